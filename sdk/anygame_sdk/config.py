@@ -1,0 +1,97 @@
+"""`agr.toml`: corrections to capture and casting that leave the game's code alone."""
+
+from __future__ import annotations
+
+import difflib
+import tomllib
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from anygame_sdk.errors import ConfigError
+
+FILE_NAME = "agr.toml"
+MAX_BYTES = 1 << 20
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Layers(_Table):
+    """Names of classes, kinds or drawing functions whose drawing belongs to each layer."""
+
+    hud: list[str] = []
+    effects: list[str] = []
+    scenery: list[str] = []
+    entities: list[str] = []
+
+
+class Casting(_Table):
+    """Which of a look's subjects plays a kind, and which of its materials plays one of the game's."""
+
+    kinds: dict[str, str] = {}
+    materials: dict[str, str] = {}
+
+
+class Config(_Table):
+    version: Literal[1] = 1
+    layers: Layers = Layers()
+    kinds: dict[str, str] = {}  # the name that capture found -> the name to use
+    split: dict[str, str] = {}  # class -> the attribute whose value tells its kinds apart
+    materials: dict[str, str] = {}  # the name that capture found -> the name to use
+    heights: dict[str, float] = {}  # kind -> height in pixels, for 2D depth
+    casting: Casting = Casting()
+    descriptions: dict[str, str] = {}  # kind -> what it is, in words; guides casting
+    text: str = Field(default="", exclude=True)  # the file as written, which clips embed
+
+
+def parse_config(text: str, source: str = FILE_NAME) -> Config:
+    """Read the text of an `agr.toml`. `source` names it in errors."""
+    try:
+        return Config.model_validate(tomllib.loads(text)).model_copy(update={"text": text})
+    except tomllib.TOMLDecodeError as error:
+        raise ConfigError(
+            f"{source} is not valid TOML: {error}. Put values, and names with spaces, in straight quotes: "
+            'Enemy = "goblin"'
+        ) from None
+    except ValidationError as error:
+        raise ConfigError(f"{source}: " + "; ".join(_problems(error))) from None
+
+
+def load_config(path: str | Path) -> Config:
+    """Read an `agr.toml` from disk."""
+    path = Path(path)
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise ConfigError(f"{path} is over the 1 MB limit for an {FILE_NAME}. Is it the right file?")
+        return parse_config(path.read_text(encoding="utf-8-sig"), str(path))
+    except UnicodeDecodeError:
+        raise ConfigError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except OSError as error:
+        raise ConfigError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def find_config(folder: str | Path) -> Config:
+    """The `agr.toml` in `folder`, or the defaults when there is none."""
+    path = Path(folder) / FILE_NAME
+    return load_config(path) if path.exists() else Config()
+
+
+def _problems(error: ValidationError) -> list[str]:
+    settings = [name for name in Config.model_fields if name != "text"]
+    settings += [f"layers.{name}" for name in Layers.model_fields]
+    settings += [f"casting.{name}" for name in Casting.model_fields]
+    problems = []
+    for problem in error.errors():
+        where = ".".join(map(str, problem["loc"]))
+        if problem["type"] == "extra_forbidden":
+            near = difflib.get_close_matches(where.lower(), settings, n=1, cutoff=0.4)
+            advice = f"did you mean '{near[0]}'?" if near else f"the settings are {', '.join(settings)}"
+            problems.append(f"'{where}' is not a setting; {advice}")
+        elif where == "version":
+            problems.append("this anygame reads version 1; upgrade anygame or write version = 1")
+        else:
+            problems.append(f"'{where}' is {problem['input']!r}: {problem['msg'].lower()}")
+    return problems

@@ -1,0 +1,1 @@
+"""The render server and its backends."""

@@ -1,0 +1,52 @@
+"""What the service asks of a backend: one protocol for frames and one for clips."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
+
+from anygame_sdk.config import Config
+from anygame_sdk.frame import Array, Frame
+
+#: Reports a job's stage and the share of the whole job that is done. It raises to cancel the job.
+Progress = Callable[[str, float], None]
+
+
+@dataclass(frozen=True)
+class Options:
+    """What a client asked for."""
+
+    look: str | Path | None = None  # a bundled look's name, an uploaded file, or None for the default
+    prompt: str = ""
+    anchor: Path | None = None
+    config: Config = field(default_factory=Config)
+
+
+@dataclass(frozen=True)
+class Example:
+    """A clip and the finished picture of each of its frames, to fit on."""
+
+    frames: Sequence[Frame]
+    targets: Sequence[Array]  # RGB, the frame's shape at any scale; read in ascending order, several times
+
+
+class Renderer(Protocol):
+    """Pictures are uint8 RGB at the frame's size, without effects or HUD."""
+
+    def take_notes(self) -> list[str]:
+        """Lines for the user, such as the casting, that have come up since the last call."""
+
+
+class FrameRenderer(Renderer, Protocol):
+    """Renders one live stream. Frames may be skipped, and their size may change."""
+
+    passes: frozenset[str]  # the stored passes that it reads; clients send no others
+
+    def render(self, frame: Frame) -> Array: ...
+
+
+class ClipRenderer(Renderer, Protocol):
+    def render_clip(self, frames: Sequence[Frame]) -> Iterator[Array]:
+        """One picture for each frame, in order."""
