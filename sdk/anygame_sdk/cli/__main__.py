@@ -1,0 +1,3 @@
+from anygame_sdk.cli import main
+
+main(prog_name="agr")
