@@ -7,7 +7,7 @@ game's own units. Angles are radians.
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -71,10 +71,22 @@ class Camera:
     offset: tuple[float, float] = (0.0, 0.0)  # 2D: the world position of the window's top-left corner
     view: tuple[float, ...] | None = None  # 3D: row-major 4x4, eye = view @ world, looking down -z
     projection: tuple[float, ...] | None = None  # 3D: row-major 4x4, OpenGL clip = projection @ eye
+    velocity: tuple[float, float] = (0.0, 0.0)  # 2D: the change in `offset` a second
+    view_rate: tuple[float, ...] | None = None  # 3D: the change in `view` a second
 
     @property
     def is_3d(self) -> bool:
         return self.view is not None
+
+    def after(self, earlier: Camera, seconds: float) -> Camera:
+        """This camera with its rates filled in, given where it was `seconds` ago."""
+        if seconds <= 0:
+            return self
+        if self.view is not None and earlier.view is not None:
+            rate = tuple((now - then) / seconds for now, then in zip(self.view, earlier.view, strict=True))
+            return replace(self, view_rate=rate)
+        (x, y), (old_x, old_y) = self.offset, earlier.offset
+        return replace(self, velocity=((x - old_x) / seconds, (y - old_y) / seconds))
 
 
 @dataclass(eq=False)
