@@ -1,0 +1,41 @@
+"""The command line that every sample takes."""
+
+from __future__ import annotations
+
+import argparse
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from anygame_samples.arcade import FPS
+
+MAX_SKIP_SECONDS = 600
+
+
+@dataclass(frozen=True)
+class Options:
+    autopilot: bool
+    skip_steps: int
+    headless: bool
+
+
+def parse_options(name: str, description: str | None, arguments: Sequence[str] | None = None) -> Options:
+    parser = argparse.ArgumentParser(prog=f"python -m anygame_samples.{name}", description=description)
+    driver = parser.add_mutually_exclusive_group()
+    driver.add_argument("--autopilot", action="store_true", help="let a bot play (the default when headless)")
+    driver.add_argument("--manual", action="store_true", help="take keys and clicks, even when headless")
+    parser.add_argument(
+        "--skip", type=_seconds, default=0.0, metavar="SECONDS", help="start after this much autopilot play"
+    )
+    given = parser.parse_args(arguments)
+    headless = os.environ.get("AGR_HEADLESS") == "1"
+    return Options(given.autopilot or (headless and not given.manual), round(given.skip * FPS), headless)
+
+
+def _seconds(text: str) -> float:
+    try:
+        if 0 <= float(text) <= MAX_SKIP_SECONDS:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"give a number of seconds from 0 to {MAX_SKIP_SECONDS}, not {text!r}")
