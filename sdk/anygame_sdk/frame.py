@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 from numpy.typing import NDArray
@@ -101,10 +100,11 @@ class Frame:
     camera: Camera = field(default_factory=Camera)
     kinds: tuple[str, ...] = ()  # every kind so far, by first appearance: a kind's index never changes
     materials: tuple[Material, ...] = (Material("ground"),)  # likewise
+    _derived: dict[str, Array] = field(default_factory=dict, init=False, repr=False)
 
-    @cached_property
+    @property
     def passes(self) -> Mapping[str, Array]:
         """Every stored or derived pass by name, each computed on first use."""
         from anygame_sdk.passes import Passes
 
-        return Passes(self)
+        return Passes(self, self._derived)

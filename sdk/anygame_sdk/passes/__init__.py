@@ -45,9 +45,9 @@ PASS_NAMES = (*_DERIVE, "target")
 class Passes(Mapping[str, Array]):
     """A frame's passes by name. `target` is present only where the frame stores it."""
 
-    def __init__(self, frame: Frame) -> None:
+    def __init__(self, frame: Frame, derived: dict[str, Array]) -> None:
         self._frame = frame
-        self._derived: dict[str, Array] = {}
+        self._derived = derived  # the frame holds this, not us: a cycle would keep its arrays alive
 
     def __getitem__(self, name: str) -> Array:
         if name in self._frame.stored:
