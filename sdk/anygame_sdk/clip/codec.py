@@ -1,0 +1,126 @@
+"""Frames to and from messages, for clips and the wire alike."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping
+
+import numpy as np
+
+from anygame_sdk.clip.entities import all_finite, decode_entities, encode_entities, finite
+from anygame_sdk.clip.pixels import FrameError, check_size, decode_pixels, encode_pixels
+from anygame_sdk.frame import STORED_PASSES, Array, Camera, Frame, Material
+from anygame_sdk.proto import frame_pb2
+
+MAX_NAMES = 1 << 16  # kinds, and likewise materials
+
+
+def encode_frame(frame: Frame, out: frame_pb2.Frame, passes: Collection[str] = STORED_PASSES) -> None:
+    """Fill `out`. Stored passes that are not in `passes` are never read, so lazy ones cost nothing."""
+    try:
+        _encode_state(frame, out)
+    except (TypeError, ValueError) as error:
+        raise FrameError(f"one of its fields has the wrong type or range ({error})") from None
+    for name in STORED_PASSES:
+        array = frame.stored.get(name) if name in passes else None
+        if array is not None:
+            _encode_pass(name, array, out)
+    _check_frame(out)
+
+
+def decode_frame(message: frame_pb2.Frame) -> Frame:
+    """The frame, checked against the format's limits. Each pass is unpacked and checked on first use."""
+    _check_frame(message)
+    kinds = tuple(message.kinds)
+    camera = message.camera
+    return Frame(
+        index=message.index,
+        time=message.time,
+        size=(message.width, message.height),
+        stored=_PackedPasses(message),
+        entities=decode_entities(message.entities, kinds),
+        camera=Camera(
+            (camera.offset_x, camera.offset_y), tuple(camera.view) or None, tuple(camera.projection) or None
+        ),
+        kinds=kinds,
+        materials=tuple(Material(m.name, (m.color[0], m.color[1], m.color[2])) for m in message.materials),
+    )
+
+
+def _encode_state(frame: Frame, out: frame_pb2.Frame) -> None:
+    out.index, out.time = frame.index, frame.time
+    out.width, out.height = frame.size
+    kinds = list(dict.fromkeys([*frame.kinds, *(entity.kind for entity in frame.entities)]))
+    out.kinds.extend(kinds)
+    out.entities = encode_entities(frame.entities, {kind: index for index, kind in enumerate(kinds)})
+    for material in frame.materials:
+        out.materials.add(name=material.name, color=material.color)
+    out.camera.offset_x, out.camera.offset_y = finite(frame.camera.offset)
+    if frame.camera.view is not None:
+        out.camera.view.extend(finite(frame.camera.view))
+    if frame.camera.projection is not None:
+        out.camera.projection.extend(finite(frame.camera.projection))
+
+
+def _encode_pass(name: str, array: Array, out: frame_pb2.Frame) -> None:
+    if array.dtype.kind == "f" and not np.isfinite(array).all():
+        array = np.nan_to_num(array, nan=0.0, posinf=0.0, neginf=0.0)
+    try:
+        encode_pixels(array, STORED_PASSES[name], out.passes.add(name=name).pixels)
+        _check_materials(name, array, len(out.materials))
+    except FrameError as error:
+        raise FrameError(f"in its {name} pass, {error}") from None
+
+
+def _check_frame(message: frame_pb2.Frame) -> None:
+    size = (message.width, message.height)
+    check_size(*size)
+    camera = message.camera
+    if len(camera.view) not in (0, 16) or len(camera.projection) != len(camera.view):
+        raise FrameError("a 3D camera needs a view and a projection of 16 numbers each")
+    if not all_finite([message.time, camera.offset_x, camera.offset_y, *camera.view, *camera.projection]):
+        raise FrameError("its time or camera is not a finite number")
+    if max(len(message.kinds), len(message.materials)) > MAX_NAMES:
+        raise FrameError(f"it has more than {MAX_NAMES} kinds or materials")
+    if any(len(material.color) != 3 or max(material.color) > 255 for material in message.materials):
+        raise FrameError("a material's colour must be three values from 0 to 255")
+    for stored in message.passes:
+        width, height = stored.pixels.width, stored.pixels.height
+        if stored.name in STORED_PASSES and stored.name != "target" and (width, height) != size:
+            raise FrameError(f"its {stored.name} pass is {width}x{height}, not {size[0]}x{size[1]}")
+
+
+def _check_materials(name: str, array: Array, count: int) -> None:
+    if name == "material" and array.max() >= count:
+        raise FrameError(f"a pixel has material {array.max()}, and the frame lists only {count}")
+
+
+class _PackedPasses(Mapping[str, Array]):
+    def __init__(self, message: frame_pb2.Frame) -> None:
+        self._packed = {each.name: each.pixels for each in message.passes if each.name in STORED_PASSES}
+        self._arrays: dict[str, Array] = {}
+        self._index = message.index
+        self._materials = len(message.materials)
+
+    def __getitem__(self, name: str) -> Array:
+        if name not in self._arrays:
+            try:
+                self._arrays[name] = self._unpack(name)
+            except FrameError as error:
+                raise FrameError(f"The {name} pass of frame {self._index} is malformed: {error}.") from None
+        return self._arrays[name]
+
+    def _unpack(self, name: str) -> Array:
+        array = decode_pixels(self._packed[name], STORED_PASSES[name])
+        _check_materials(name, array, self._materials)
+        if array.dtype.kind == "f" and not np.isfinite(array).all():
+            raise FrameError("it holds numbers that are not finite")
+        return array
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._packed
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._packed)
+
+    def __len__(self) -> int:
+        return len(self._packed)

@@ -1,0 +1,110 @@
+"""Entities to and from columns, which cost a fraction of a message for each entity."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, repeat
+from operator import attrgetter
+from typing import Any
+
+from google.protobuf.message import DecodeError
+
+from anygame_sdk.clip.pixels import FrameError, compress, decompress
+from anygame_sdk.frame import MAX_ENTITIES, Entity
+from anygame_sdk.proto.frame_pb2 import Entities
+
+#: The values that each column holds for one entity, in the order of Entity's fields.
+_WIDTHS = {
+    "id": 1,
+    "kind": 1,
+    "box": 4,
+    "order": 1,
+    "position": 3,
+    "size": 3,
+    "heading": 1,
+    "flip": 1,
+    "height": 1,
+    "velocity": 3,
+    "distance": 1,
+    "visible": 1,
+    "color": 3,
+    "tint": 4,
+    "opacity": 1,
+    "rotation": 4,
+}
+_REAL = {"position", "size", "heading", "height", "velocity", "distance", "visible", "opacity", "rotation"}
+_NO_ROTATION = (0.0, 0.0, 0.0, 0.0)
+_MAX_BYTES = MAX_ENTITIES * 512
+_fields_of = attrgetter(*_WIDTHS)
+
+
+def all_finite(numbers: Sequence[float]) -> bool:
+    return math.isfinite(sum(numbers)) or all(map(math.isfinite, numbers))
+
+
+def finite(numbers: Sequence[float]) -> Sequence[float]:
+    """With 0 for NaN and infinity: a slip in a game's arithmetic should not end its recording."""
+    return numbers if all_finite(numbers) else [n if math.isfinite(n) else 0.0 for n in numbers]
+
+
+def encode_entities(entities: Sequence[Entity], kinds: Mapping[str, int]) -> bytes:
+    if not entities:
+        return b""
+    _check_count(len(entities))
+    columns: dict[str, Sequence[Any]] = dict(
+        zip(_WIDTHS, zip(*map(_fields_of, entities), strict=True), strict=True)
+    )
+    columns["kind"] = [kinds[kind] for kind in columns["kind"]]
+    columns["flip"] = list(map(bool, columns["flip"]))
+    rotations = columns.pop("rotation")
+    if any(rotation is not None for rotation in rotations):
+        columns["rotation"] = [_NO_ROTATION if rotation is None else rotation for rotation in rotations]
+    message = Entities()
+    for name, column in columns.items():
+        values = column if _WIDTHS[name] == 1 else list(chain.from_iterable(column))
+        values = finite(values) if name in _REAL else values
+        _check_column(name, values, len(entities))
+        getattr(message, name).extend(values)
+    return compress(message.SerializeToString())
+
+
+def decode_entities(data: bytes, kinds: Sequence[str]) -> tuple[Entity, ...]:
+    if not data:
+        return ()
+    try:
+        message = Entities.FromString(decompress(data, _MAX_BYTES).tobytes())
+    except DecodeError:
+        raise FrameError("its entities are corrupt") from None
+    count = len(message.id)
+    _check_count(count)
+    if max(message.kind, default=-1) >= len(kinds):
+        raise FrameError("an entity has a kind that the frame does not list")
+    columns = {name: _column(message, name, count) for name in _WIDTHS if name != "rotation"}
+    columns["kind"] = map(kinds.__getitem__, columns["kind"])
+    columns["rotation"] = repeat(None)
+    if message.rotation:
+        columns["rotation"] = (None if q == _NO_ROTATION else q for q in _column(message, "rotation", count))
+    return tuple(map(Entity, *columns.values()))
+
+
+def _column(message: Entities, name: str, count: int) -> Iterable[Any]:
+    values = getattr(message, name)[:]
+    _check_column(name, values, count)
+    if name in _REAL and not all_finite(values):
+        raise FrameError(f"an entity's {name} is not a finite number")
+    return values if _WIDTHS[name] == 1 else zip(*[iter(values)] * _WIDTHS[name], strict=True)
+
+
+def _check_count(count: int) -> None:
+    if count > MAX_ENTITIES:
+        raise FrameError(f"it has {count} entities, and the limit is {MAX_ENTITIES}")
+
+
+def _check_column(name: str, values: Sequence[Any], count: int) -> None:
+    if len(values) != count * _WIDTHS[name]:
+        raise FrameError(f"each entity's {name} must have {_WIDTHS[name]} values")
+    if name in ("color", "tint") and max(values, default=0) > 255:
+        raise FrameError(f"an entity's {name} has a value over 255")
+    if name == "id" and 0 in values:
+        raise FrameError("an entity has the id 0, which means none")

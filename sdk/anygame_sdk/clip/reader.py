@@ -1,0 +1,187 @@
+"""Reading a clip, or what is intact of one."""
+
+from __future__ import annotations
+
+import threading
+import warnings
+import weakref
+from array import array
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import BinaryIO, overload
+
+from anygame_sdk.clip import records
+from anygame_sdk.clip.codec import decode_frame
+from anygame_sdk.clip.corrections import Corrections
+from anygame_sdk.clip.pixels import FrameError
+from anygame_sdk.config import Config, parse_config
+from anygame_sdk.errors import ClipError
+from anygame_sdk.frame import Frame
+from anygame_sdk.proto.clip_pb2 import ClipHeader
+
+DEFAULT_FPS = 60.0  # for a clip too short to have a rate
+
+
+class DamagedClipWarning(UserWarning):
+    """A clip was cut short or corrupted. Its intact frames can still be read."""
+
+
+def open_clip(path: str | Path, config: Config | None = None) -> Clip:
+    """Open a clip. `config` takes the place of the `agr.toml` that it was recorded with."""
+    clip = Clip(Path(path), config)
+    if clip.damage:
+        warnings.warn(f"{path} {clip.damage}", DamagedClipWarning, stacklevel=2)
+    return clip
+
+
+class Clip(Sequence[Frame]):
+    """Recorded frames, each read from the file when it is asked for. Threads may share one."""
+
+    path: Path
+    game: str  # what was recorded
+    config: Config
+    times: Sequence[float]  # each frame's game time in seconds
+    size: tuple[int, int]  # the width and height that most frames have
+    damage: str | None  # what is wrong with the file, as the rest of a sentence that starts with its name
+
+    def __init__(self, path: Path, config: Config | None = None) -> None:
+        self.path = path
+        self._lock = threading.Lock()
+        try:
+            self._file = path.open("rb")
+            self._close = weakref.finalize(self, self._file.close)
+            self._index = _Index(self._file, path)
+        except OSError as error:
+            raise ClipError(f"Cannot read the clip {path}: {error.strerror}.") from None
+        header = self._index.header or ClipHeader()
+        recorded = parse_config(header.config, f"The agr.toml inside {path}")
+        self._corrections = None if config is None else Corrections(recorded, config)
+        self.config = recorded if config is None else config
+        self.game = header.game
+        self.times = tuple(self._index.times)
+        self.size = self._index.sizes.most_common(1)[0][0]
+        self.damage = self._index.damage()
+
+    @property
+    def fps(self) -> float:
+        """The mean frames a second of game time."""
+        span = self.times[-1] - self.times[0]
+        return (len(self) - 1) / span if span > 0 else DEFAULT_FPS
+
+    def __len__(self) -> int:
+        return len(self.times)
+
+    @overload
+    def __getitem__(self, index: int) -> Frame: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Frame]: ...
+    def __getitem__(self, index: int | slice) -> Frame | Sequence[Frame]:
+        if isinstance(index, slice):
+            return _Slice(self, range(len(self))[index])
+        if not -len(self) <= index < len(self):
+            raise IndexError(f"{self.path} has {len(self)} frames, so there is no frame {index}")
+        try:
+            frame = self._read(index)
+        except FrameError as error:
+            raise ClipError(f"Frame {index} of {self.path} is malformed: {error}.") from None
+        except OSError as error:
+            raise ClipError(f"Cannot read the clip {self.path}: {error.strerror}.") from None
+        return self._corrections.apply(frame) if self._corrections else frame
+
+    def __iter__(self) -> Iterator[Frame]:
+        return (self[index] for index in range(len(self)))
+
+    def close(self) -> None:
+        """Release the file. Frames that were already read stay usable."""
+        with self._lock:
+            self._close()
+
+    def __enter__(self) -> Clip:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<Clip {self.path}: {len(self)} frames of {self.size[0]}x{self.size[1]}>"
+
+    def _read(self, index: int) -> Frame:
+        with self._lock:
+            if self._file.closed:
+                raise ClipError(f"{self.path} is closed. Read its frames inside the `with` block.")
+            record = records.read_record(self._file, self._index.offsets[index], self._index.lengths[index])
+        if record is None:
+            raise ClipError(f"{self.path} has changed since it was opened. Open it again.")
+        return decode_frame(record.frame)
+
+
+class _Slice(Sequence[Frame]):
+    """Some of a clip's frames, as lazy as the clip."""
+
+    def __init__(self, clip: Clip, indices: range) -> None:
+        self._clip = clip
+        self._indices = indices
+
+    def __len__(self) -> int:
+        return len(self._indices)
+
+    @overload
+    def __getitem__(self, index: int) -> Frame: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Frame]: ...
+    def __getitem__(self, index: int | slice) -> Frame | Sequence[Frame]:
+        if isinstance(index, slice):
+            return _Slice(self._clip, self._indices[index])
+        return self._clip[self._indices[index]]
+
+
+class _Index:
+    """Where each intact frame is, from one pass over the file."""
+
+    def __init__(self, file: BinaryIO, path: Path) -> None:
+        self.header: ClipHeader | None = None
+        self.offsets, self.lengths, self.times = array("q"), array("q"), array("d")
+        self.sizes: Counter[tuple[int, int]] = Counter()
+        self._gaps = 0
+        self._written: int | None = None
+        if not file.read(1):
+            raise ClipError(f"{path} is empty. Record it again with `agr record`.")
+        if records.looks_like_clip(file):
+            for found in records.scan(file):
+                self._add(found, path)
+        if not self.times:
+            file.seek(0)
+            if self.header or file.read(len(records.MCAP_MAGIC)) == records.MCAP_MAGIC:
+                raise ClipError(f"{path} holds no intact anygame frames. Record it again with `agr record`.")
+            raise ClipError(f"{path} is not a clip. Clips are the .agr files that `agr record` writes.")
+
+    def _add(self, found: records.Found, path: Path) -> None:
+        record = found.record
+        self._gaps += found.after_damage
+        if record.HasField("frame"):
+            self.offsets.append(found.offset)
+            self.lengths.append(found.length)
+            self.times.append(record.frame.time)
+            self.sizes[record.frame.width, record.frame.height] += 1
+        elif record.HasField("end"):
+            self._written = record.end.frames
+        elif record.HasField("header"):
+            self.header = record.header
+            if self.header.version > records.VERSION:
+                raise ClipError(
+                    f"{path} is a version {self.header.version} clip, and this anygame reads version "
+                    f"{records.VERSION}. Upgrade anygame."
+                )
+
+    def damage(self) -> str | None:
+        faults = []
+        if self.header is None:
+            faults.append("is damaged at the start, where its agr.toml was")
+        if self._written is not None and self._written > len(self.times):
+            faults.append(f"is damaged and has lost {self._written - len(self.times)} of its frames")
+        elif self._gaps:
+            faults.append("is damaged part of the way through")
+        if self._written is None:
+            faults.append("was cut short, or is still being recorded")
+        return f"{' and '.join(faults)}; {len(self.times)} frames are intact." if faults else None

@@ -1,0 +1,194 @@
+"""Writing a clip as play goes on."""
+
+from __future__ import annotations
+
+import errno
+import io
+import os
+import queue
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from google.protobuf.descriptor_pb2 import FileDescriptorSet
+from mcap.writer import Writer
+
+from anygame_sdk.clip.codec import encode_frame
+from anygame_sdk.clip.pixels import FrameError
+from anygame_sdk.clip.records import MAX_RECORD_BYTES, VERSION, seal
+from anygame_sdk.config import Config
+from anygame_sdk.errors import ClipError
+from anygame_sdk.frame import Frame
+from anygame_sdk.outputs import scratch_beside
+from anygame_sdk.proto import clip_pb2, frame_pb2
+
+_QUEUED_FRAMES = 6  # bounds both the memory held and what a kill can lose
+
+
+class ClipWriter:
+    """Appends frames to a clip on a thread of its own. Each reaches the file as soon as it is encoded.
+
+    A file that is already at `path` stays until the first frame has been written.
+    """
+
+    def __init__(self, path: str | Path, *, config: Config, game: str = "") -> None:
+        self.path = Path(path)
+        _check_writable(self.path)
+        game = game.encode(errors="replace").decode()  # a file's name need not be valid Unicode
+        self._file = _ClipFile(self.path, clip_pb2.ClipHeader(version=VERSION, game=game, config=config.text))
+        self._queue: queue.Queue[Frame | None] = queue.Queue(_QUEUED_FRAMES)
+        self._failure: str | None = None
+        self._reported = False
+        self._closed = False
+        self._thread = threading.Thread(target=self._run, name="anygame-clip", daemon=True)
+        self._thread.start()
+
+    def write(self, frame: Frame) -> None:
+        """Queue a frame, waiting only if the disk or the encoder is several frames behind."""
+        self._raise_failure()
+        if self._closed:
+            raise ClipError(f"{self.path} is closed, so no more frames can be added.")
+        self._queue.put(frame)
+
+    def close(self) -> None:
+        """Finish the clip. Raises a failure that `write` has not raised already."""
+        if not self._closed:
+            self._queue.put(None)
+            self._closed = True
+        self._thread.join()
+        if not self._reported:
+            self._raise_failure()
+
+    def __enter__(self) -> ClipWriter:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _raise_failure(self) -> None:
+        if self._failure:
+            self._reported = True
+            raise ClipError(self._failure)
+
+    def _run(self) -> None:
+        while (frame := self._queue.get()) is not None:
+            if not self._failure:  # after one, go on emptying the queue so that nobody waits on it
+                self._store(frame)
+        if not self._failure:
+            self._store(None)
+        self._file.close()
+
+    def _store(self, frame: Frame | None) -> None:
+        try:
+            self._file.finish() if frame is None else self._file.add(frame)
+        except Exception as error:
+            kept = self._file.frames
+            outcome = f"The first {kept} frames are intact." if kept else "Nothing was recorded."
+            self._failure = f"Cannot write {self.path}: {_reason(error, kept)}. {outcome}"
+
+
+class _ClipFile:
+    def __init__(self, path: Path, header: clip_pb2.ClipHeader) -> None:
+        self.frames = 0
+        self._path = Path(os.path.realpath(path))
+        self._disk: BinaryIO | None = None
+        self._pending = _Pending()
+        self._mcap = Writer(self._pending, use_chunking=False)  # type: ignore[arg-type]
+        self._mcap.start(library="anygame")
+        schema = self._mcap.register_schema(clip_pb2.ClipRecord.DESCRIPTOR.full_name, "protobuf", _schema())
+        self._channel = self._mcap.register_channel("/clip", "protobuf", schema)
+        self._nanoseconds = 0
+        self._append(clip_pb2.ClipRecord(header=header))
+
+    def add(self, frame: Frame) -> None:
+        record = clip_pb2.ClipRecord()
+        encode_frame(frame, record.frame)
+        self._nanoseconds = max(self._nanoseconds, round(frame.time * 1e9))
+        self._append(record)
+        self._flush()
+        self.frames += 1
+
+    def finish(self) -> None:
+        if self.frames:
+            self._append(clip_pb2.ClipRecord(end=clip_pb2.ClipEnd(frames=self.frames)))
+            self._mcap.finish()
+            self._flush()
+
+    def close(self) -> None:
+        if self._disk:
+            with suppress(OSError):  # only a flush that has already failed can fail here
+                self._disk.close()
+
+    def _append(self, record: clip_pb2.ClipRecord) -> None:
+        data = seal(record)
+        if len(data) > MAX_RECORD_BYTES:
+            raise FrameError("it is over 1 GB when compressed")
+        self._mcap.add_message(self._channel, self._nanoseconds, data, self._nanoseconds, self.frames)
+
+    def _flush(self) -> None:
+        data = self._pending.take()
+        if self._disk is None:
+            if self._path.is_file() or not self._path.exists():  # never rename over a device or a pipe
+                _replace(self._path, data)
+                data = b""
+            self._disk = self._path.open("ab")
+        self._disk.write(data)
+        self._disk.flush()
+
+
+class _Pending:
+    """The stream that mcap writes to, so that nothing touches the disk until a frame is whole."""
+
+    def __init__(self) -> None:
+        self._buffer = io.BytesIO()
+        self._taken = 0
+
+    def write(self, data: bytes) -> None:
+        self._buffer.write(data)
+
+    def tell(self) -> int:
+        return self._taken + self._buffer.tell()
+
+    def take(self) -> bytes:
+        data, self._buffer = self._buffer.getvalue(), io.BytesIO()
+        self._taken += len(data)
+        return data
+
+
+def _replace(path: Path, data: bytes) -> None:
+    scratch = scratch_beside(path)
+    try:
+        scratch.write_bytes(data)
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def _schema() -> bytes:
+    """The message definitions, so that any MCAP tool can show a clip."""
+    files = FileDescriptorSet()
+    for module in (frame_pb2, clip_pb2):
+        module.DESCRIPTOR.CopyToProto(files.file.add())
+    return files.SerializeToString()
+
+
+def _check_writable(path: Path) -> None:
+    try:
+        if path.is_dir():
+            raise ClipError(f"Cannot write {path}: it is a folder. Name a file, such as {path / 'run.agr'}.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if not os.access(path if path.exists() else path.parent, os.W_OK):
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+    except OSError as error:
+        raise ClipError(f"Cannot write {path}: {error.strerror}. Choose another place.") from None
+
+
+def _reason(error: Exception, index: int) -> str:
+    if isinstance(error, FrameError):
+        return f"frame {index} cannot be stored, because {error}"
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return f"the disk is full ({error.strerror}). Free some space or record to another disk"
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror
+    return f"frame {index} failed with {type(error).__name__}: {error}"

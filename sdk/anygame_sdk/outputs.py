@@ -1,0 +1,89 @@
+"""Writing a command's output whole or not at all."""
+
+from __future__ import annotations
+
+import os
+import re
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from anygame_sdk.errors import AnygameError
+
+_FRAME_FILE = re.compile(r"[0-9]{6}\.png")
+
+
+class OutputError(AnygameError):
+    """An output cannot be written."""
+
+
+def frame_file(index: int) -> str:
+    return f"{index:06d}.png"
+
+
+def scratch_beside(path: Path) -> Path:
+    """An unused hidden name on the same disk as `path`, so that renaming it is one step."""
+    return path.with_name(f".{path.name[:40]}.{secrets.token_hex(4)}.part")
+
+
+def refuse_overwrite(output: str | Path, *inputs: str | Path | None) -> None:
+    """Raise if writing `output` would destroy one of `inputs`, under whatever name."""
+    for source in inputs:
+        if source and os.path.exists(source) and os.path.exists(output) and os.path.samefile(source, output):
+            raise OutputError(f"{output} is also an input, and would be overwritten. Choose another output.")
+
+
+@contextmanager
+def whole_file(path: str | Path) -> Iterator[Path]:
+    """A file to write, which takes the place of `path` only if the block succeeds."""
+    final = Path(os.path.realpath(path))
+    with _explained(path):
+        if final.exists() and not final.is_file():
+            raise OutputError(f"Cannot write {path}: it is a folder or a device. Name a file.")
+        final.parent.mkdir(parents=True, exist_ok=True)
+        scratch = scratch_beside(final)
+        try:
+            scratch.touch()
+            yield scratch
+            scratch.replace(final)
+        finally:
+            scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def whole_folder(path: str | Path) -> Iterator[Path]:
+    """A folder to fill with `frame_file`s, which replace all those in `path` only if the block succeeds."""
+    final = Path(path)
+    with _explained(path):
+        is_new = not final.exists()
+        if not is_new and not final.is_dir():
+            raise OutputError(f"Cannot write frames into {path}: it is a file. Name a folder or an .mp4.")
+        scratch = scratch_beside(final / "frames")
+        scratch.mkdir(parents=True)
+        try:
+            yield scratch
+            _swap_frames(scratch, final)
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+            if is_new:
+                with suppress(OSError):  # it is empty only after a failure
+                    final.rmdir()
+
+
+def _swap_frames(source: Path, folder: Path) -> None:
+    for name in os.listdir(folder):
+        if _FRAME_FILE.fullmatch(name):
+            (folder / name).unlink()
+    for name in os.listdir(source):
+        (source / name).replace(folder / name)
+
+
+@contextmanager
+def _explained(path: str | Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        reason = error.strerror or error
+        raise OutputError(f"Cannot write {path}: {reason}. Choose a writable place with room.") from None

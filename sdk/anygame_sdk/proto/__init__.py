@@ -1,0 +1,1 @@
+"""Stubs written by proto/generate.py. Edit the .proto files, not these."""

@@ -1,0 +1,195 @@
+from anygame_sdk.proto import frame_pb2 as _frame_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class Blob(_message.Message):
+    __slots__ = ["sha256", "size"]
+    SHA256_FIELD_NUMBER: _ClassVar[int]
+    SIZE_FIELD_NUMBER: _ClassVar[int]
+    sha256: str
+    size: int
+    def __init__(self, sha256: _Optional[str] = ..., size: _Optional[int] = ...) -> None: ...
+
+class BlobState(_message.Message):
+    __slots__ = ["complete", "received"]
+    COMPLETE_FIELD_NUMBER: _ClassVar[int]
+    RECEIVED_FIELD_NUMBER: _ClassVar[int]
+    complete: bool
+    received: int
+    def __init__(self, received: _Optional[int] = ..., complete: bool = ...) -> None: ...
+
+class Chunk(_message.Message):
+    __slots__ = ["blob", "data", "offset"]
+    BLOB_FIELD_NUMBER: _ClassVar[int]
+    DATA_FIELD_NUMBER: _ClassVar[int]
+    OFFSET_FIELD_NUMBER: _ClassVar[int]
+    blob: Blob
+    data: bytes
+    offset: int
+    def __init__(self, blob: _Optional[_Union[Blob, _Mapping]] = ..., offset: _Optional[int] = ..., data: _Optional[bytes] = ...) -> None: ...
+
+class Example(_message.Message):
+    __slots__ = ["clip", "paintings", "target_pictures", "target_video"]
+    CLIP_FIELD_NUMBER: _ClassVar[int]
+    PAINTINGS_FIELD_NUMBER: _ClassVar[int]
+    TARGET_PICTURES_FIELD_NUMBER: _ClassVar[int]
+    TARGET_VIDEO_FIELD_NUMBER: _ClassVar[int]
+    clip: Blob
+    paintings: _containers.RepeatedCompositeFieldContainer[Painting]
+    target_pictures: _containers.RepeatedCompositeFieldContainer[Blob]
+    target_video: Blob
+    def __init__(self, clip: _Optional[_Union[Blob, _Mapping]] = ..., target_video: _Optional[_Union[Blob, _Mapping]] = ..., target_pictures: _Optional[_Iterable[_Union[Blob, _Mapping]]] = ..., paintings: _Optional[_Iterable[_Union[Painting, _Mapping]]] = ...) -> None: ...
+
+class FetchRequest(_message.Message):
+    __slots__ = ["blob", "offset"]
+    BLOB_FIELD_NUMBER: _ClassVar[int]
+    OFFSET_FIELD_NUMBER: _ClassVar[int]
+    blob: Blob
+    offset: int
+    def __init__(self, blob: _Optional[_Union[Blob, _Mapping]] = ..., offset: _Optional[int] = ...) -> None: ...
+
+class FitRequest(_message.Message):
+    __slots__ = ["anchor", "config", "examples"]
+    ANCHOR_FIELD_NUMBER: _ClassVar[int]
+    CONFIG_FIELD_NUMBER: _ClassVar[int]
+    EXAMPLES_FIELD_NUMBER: _ClassVar[int]
+    anchor: Blob
+    config: str
+    examples: _containers.RepeatedCompositeFieldContainer[Example]
+    def __init__(self, examples: _Optional[_Iterable[_Union[Example, _Mapping]]] = ..., anchor: _Optional[_Union[Blob, _Mapping]] = ..., config: _Optional[str] = ...) -> None: ...
+
+class Job(_message.Message):
+    __slots__ = ["error", "id", "notes", "progress", "results", "stage", "state", "title"]
+    class State(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = []
+    ERROR_FIELD_NUMBER: _ClassVar[int]
+    ID_FIELD_NUMBER: _ClassVar[int]
+    NOTES_FIELD_NUMBER: _ClassVar[int]
+    PROGRESS_FIELD_NUMBER: _ClassVar[int]
+    RESULTS_FIELD_NUMBER: _ClassVar[int]
+    STAGE_FIELD_NUMBER: _ClassVar[int]
+    STATE_CANCELLED: Job.State
+    STATE_DONE: Job.State
+    STATE_FAILED: Job.State
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    STATE_QUEUED: Job.State
+    STATE_RUNNING: Job.State
+    TITLE_FIELD_NUMBER: _ClassVar[int]
+    error: str
+    id: str
+    notes: _containers.RepeatedScalarFieldContainer[str]
+    progress: float
+    results: _containers.RepeatedCompositeFieldContainer[Blob]
+    stage: str
+    state: Job.State
+    title: str
+    def __init__(self, id: _Optional[str] = ..., title: _Optional[str] = ..., state: _Optional[_Union[Job.State, str]] = ..., stage: _Optional[str] = ..., progress: _Optional[float] = ..., notes: _Optional[_Iterable[str]] = ..., error: _Optional[str] = ..., results: _Optional[_Iterable[_Union[Blob, _Mapping]]] = ...) -> None: ...
+
+class JobId(_message.Message):
+    __slots__ = ["id"]
+    ID_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    def __init__(self, id: _Optional[str] = ...) -> None: ...
+
+class ListJobsRequest(_message.Message):
+    __slots__ = []
+    def __init__(self) -> None: ...
+
+class ListJobsResponse(_message.Message):
+    __slots__ = ["jobs"]
+    JOBS_FIELD_NUMBER: _ClassVar[int]
+    jobs: _containers.RepeatedCompositeFieldContainer[Job]
+    def __init__(self, jobs: _Optional[_Iterable[_Union[Job, _Mapping]]] = ...) -> None: ...
+
+class LiveFrame(_message.Message):
+    __slots__ = ["frame", "sequence"]
+    FRAME_FIELD_NUMBER: _ClassVar[int]
+    SEQUENCE_FIELD_NUMBER: _ClassVar[int]
+    frame: _frame_pb2.Frame
+    sequence: int
+    def __init__(self, sequence: _Optional[int] = ..., frame: _Optional[_Union[_frame_pb2.Frame, _Mapping]] = ...) -> None: ...
+
+class LiveOpen(_message.Message):
+    __slots__ = ["raw_pictures", "style"]
+    RAW_PICTURES_FIELD_NUMBER: _ClassVar[int]
+    STYLE_FIELD_NUMBER: _ClassVar[int]
+    raw_pictures: bool
+    style: Style
+    def __init__(self, style: _Optional[_Union[Style, _Mapping]] = ..., raw_pictures: bool = ...) -> None: ...
+
+class LivePicture(_message.Message):
+    __slots__ = ["pixels", "render_seconds", "sequence"]
+    PIXELS_FIELD_NUMBER: _ClassVar[int]
+    RENDER_SECONDS_FIELD_NUMBER: _ClassVar[int]
+    SEQUENCE_FIELD_NUMBER: _ClassVar[int]
+    pixels: _frame_pb2.Pixels
+    render_seconds: float
+    sequence: int
+    def __init__(self, sequence: _Optional[int] = ..., pixels: _Optional[_Union[_frame_pb2.Pixels, _Mapping]] = ..., render_seconds: _Optional[float] = ...) -> None: ...
+
+class LiveReady(_message.Message):
+    __slots__ = ["passes"]
+    PASSES_FIELD_NUMBER: _ClassVar[int]
+    passes: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, passes: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class LiveRequest(_message.Message):
+    __slots__ = ["frame", "open"]
+    FRAME_FIELD_NUMBER: _ClassVar[int]
+    OPEN_FIELD_NUMBER: _ClassVar[int]
+    frame: LiveFrame
+    open: LiveOpen
+    def __init__(self, open: _Optional[_Union[LiveOpen, _Mapping]] = ..., frame: _Optional[_Union[LiveFrame, _Mapping]] = ...) -> None: ...
+
+class LiveResponse(_message.Message):
+    __slots__ = ["notes", "picture", "ready"]
+    NOTES_FIELD_NUMBER: _ClassVar[int]
+    PICTURE_FIELD_NUMBER: _ClassVar[int]
+    READY_FIELD_NUMBER: _ClassVar[int]
+    notes: _containers.RepeatedScalarFieldContainer[str]
+    picture: LivePicture
+    ready: LiveReady
+    def __init__(self, ready: _Optional[_Union[LiveReady, _Mapping]] = ..., picture: _Optional[_Union[LivePicture, _Mapping]] = ..., notes: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Painting(_message.Message):
+    __slots__ = ["frame", "picture"]
+    FRAME_FIELD_NUMBER: _ClassVar[int]
+    PICTURE_FIELD_NUMBER: _ClassVar[int]
+    frame: int
+    picture: Blob
+    def __init__(self, frame: _Optional[int] = ..., picture: _Optional[_Union[Blob, _Mapping]] = ...) -> None: ...
+
+class RestyleRequest(_message.Message):
+    __slots__ = ["clip", "output", "style"]
+    class Output(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = []
+    CLIP_FIELD_NUMBER: _ClassVar[int]
+    OUTPUT_FIELD_NUMBER: _ClassVar[int]
+    OUTPUT_MP4: RestyleRequest.Output
+    OUTPUT_PNGS: RestyleRequest.Output
+    STYLE_FIELD_NUMBER: _ClassVar[int]
+    clip: Blob
+    output: RestyleRequest.Output
+    style: Style
+    def __init__(self, clip: _Optional[_Union[Blob, _Mapping]] = ..., style: _Optional[_Union[Style, _Mapping]] = ..., output: _Optional[_Union[RestyleRequest.Output, str]] = ...) -> None: ...
+
+class Style(_message.Message):
+    __slots__ = ["anchor", "backend", "config", "look_file", "look_name", "prompt"]
+    ANCHOR_FIELD_NUMBER: _ClassVar[int]
+    BACKEND_FIELD_NUMBER: _ClassVar[int]
+    CONFIG_FIELD_NUMBER: _ClassVar[int]
+    LOOK_FILE_FIELD_NUMBER: _ClassVar[int]
+    LOOK_NAME_FIELD_NUMBER: _ClassVar[int]
+    PROMPT_FIELD_NUMBER: _ClassVar[int]
+    anchor: Blob
+    backend: str
+    config: str
+    look_file: Blob
+    look_name: str
+    prompt: str
+    def __init__(self, backend: _Optional[str] = ..., look_name: _Optional[str] = ..., look_file: _Optional[_Union[Blob, _Mapping]] = ..., prompt: _Optional[str] = ..., anchor: _Optional[_Union[Blob, _Mapping]] = ..., config: _Optional[str] = ...) -> None: ...
