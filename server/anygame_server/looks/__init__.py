@@ -1,0 +1,1 @@
+"""The look renderer: learned textures and a small network, played on a CPU without torch."""

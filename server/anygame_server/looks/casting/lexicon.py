@@ -1,0 +1,105 @@
+"""What the words in game programmers' names suggest."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable
+from itertools import pairwise
+
+from anygame_sdk.errors import LookError
+from anygame_sdk.passes.colors import words
+from anygame_server.looks.look import Role
+
+_ROLES: dict[Role, str] = {
+    "hero": "player hero knight avatar character protagonist survivor warrior wizard mage paladin soldier",
+    "enemy": "enemy enemie monster mob foe creep minion boss zombie goblin orc ogre troll skeleton ghost slime "
+    "bat wolf spider alien invader ufo demon dragon vampire rat bug bee chimp bandit attacker",
+    "tower": "tower turret castle base fort keep building house defender sentry barrack",
+    "vehicle": "kart car truck vehicle racer bike buggy",
+    "shot": "bullet shot projectile arrow missile rocket laser bolt fireball cannonball ball bomb shell "
+    "grenade spell dart knife pellet orb",
+    "pickup": "pickup powerup coin gem heart chest loot item key star food apple fruit potion bonus treasure "
+    "xp collectible gold drop upgrade",
+    "prop": "tree pine rock stone boulder bush mushroom crate box barrel wall block brick obstacle pipe "
+    "platform asteroid meteor paddle prop decoration plant",
+    "burst": "explosion blast burst boom impact",
+}
+_ROLE_OF = {word: role for role, names in _ROLES.items() for word in names.split()}
+
+#: Words on one line suggest one another, whether they name a kind, a subject or a material.
+_AKIN = [
+    frozenset(line.split())
+    for line in (
+        "ogre troll giant golem brute boss tank big large heavy strong elite",
+        "wolf dog fox rat fast quick runner scout swift",
+        "bat bird bee fly flying flyer drone dragon vampire",
+        "ghost spirit wraith phantom alien ufo invader",
+        "skeleton zombie undead bone skull",
+        "slime blob jelly ooze",
+        "goblin orc imp grunt enemy creep minion",
+        "frost ice freeze cold slow snow",
+        "cannon cannonball missile bomb rocket mortar splash shell grenade ball",
+        "archer arrow bow sniper basic dart",
+        "fireball fire flame plasma spell bullet shot projectile",
+        "castle base fort keep home house building",
+        "heart health heal life hp medkit potion apple food",
+        "gem xp experience crystal diamond jewel",
+        "coin gold money star score",
+        "chest treasure loot powerup bonus upgrade",
+        "tree pine bush plant forest",
+        "rock boulder asteroid meteor obstacle",
+        "crate box barrel block brick wall platform paddle pipe",
+        "player hero",
+        "rival opponent enemy ai cpu traffic",
+        "grass lawn meadow field turf",
+        "dirt path trail mud earth soil lane",
+        "water lake river sea pond ocean pool",
+        "stone wall cobble paving brick dungeon ruin",
+        "sand beach shore desert",
+        "road track street asphalt",
+        "kerb curb rumble",
+        "planks plank wood bridge deck platform",
+    )
+]
+
+
+def vocabulary(name: str) -> list[str]:
+    """A name's words in the singular, with neighbours joined too, so that `PowerUps` gives `powerup`."""
+    parts = [word.removesuffix("s") if len(word) > 3 and word[-2:] != "ss" else word for word in words(name)]
+    return parts + [a + b for a, b in pairwise(parts) if a + b in _ROLE_OF]
+
+
+def role_named(name: str) -> Role | None:
+    """The role that a name gives away. The last noun decides: an `EnemyBullet` is a shot."""
+    for piece in name.split("."):
+        for word in reversed(vocabulary(piece)):
+            if word in _ROLE_OF:
+                return _ROLE_OF[word]
+    return None
+
+
+def likeness(name: str, other: str) -> float:
+    """3 for the same name; otherwise, over `other`'s words, 2 for each shared and 1 for each akin."""
+    ours, theirs = vocabulary(name), vocabulary(other)
+    if name.casefold() == other.casefold() or (ours and ours == theirs):
+        return 3.0
+    akin = set().union(*(group for group in _AKIN if not group.isdisjoint(ours)))
+    return sum(2 if word in ours else word in akin for word in theirs) / max(len(theirs), 1)
+
+
+def chosen(choices: dict[str, str], names: Iterable[str], what: str) -> dict[str, str]:
+    """A table from `agr.toml` with its keys case-folded and its values spelled as the look spells them."""
+    known = {"".join(words(name)) or name: name for name in names} | {name: name for name in names}
+    table = {}
+    for key, value in choices.items():
+        found = known.get(value) or known.get("".join(words(value)))
+        if found is None:
+            options = list(dict.fromkeys(known.values()))
+            near = difflib.get_close_matches(value, options, n=1)
+            advice = f"Did you mean '{near[0]}'? " if near else ""
+            raise LookError(
+                f"agr.toml casts '{key}' as '{value}', but the look has no such {what}. "
+                f"{advice}It has: {', '.join(options)}."
+            )
+        table[key.casefold()] = found
+    return table

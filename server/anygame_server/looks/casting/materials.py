@@ -1,0 +1,163 @@
+"""Casts a look's materials onto a game's, from their names, colours and shapes."""
+
+from __future__ import annotations
+
+import colorsys
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from anygame_sdk.config import Config
+from anygame_sdk.frame import Array, Frame, Material, Rgb
+from anygame_server.looks.casting.lexicon import chosen, likeness
+from anygame_server.looks.look import SKY, Look
+
+#: Scenery thinner than this many pixels, such as grid lines and stars, is a marking on what surrounds it.
+_THIN = 5.0
+#: Game seconds between second looks at markings: a lake scrolling into view starts as a sliver.
+_REVIEW = 0.25
+#: Game colours nearer than this are shades of one material.
+_ALIKE = 36.0
+_FOR_PATHS = ("dirt", "stone", "sand", "road", "planks")
+_FOR_PATCHES = ("stone", "dirt", "sand", "planks", "snow", "road")
+
+
+class Ground(NamedTuple):
+    """A look's material as one of the game's plays it. The shade tells apart those that share one."""
+
+    name: str
+    shade: float = 1.0
+
+
+@dataclass(frozen=True)
+class _Region:
+    """Where a material lies in one frame."""
+
+    share: float
+    thickness: float  # pixels
+    length: float  # thicknesses
+    neighbour: int  # the material that it borders most
+    overhead: bool  # it fills the window's top edge and not its bottom one
+
+
+class MaterialCasting:
+    def __init__(self, look: Look, config: Config) -> None:
+        self._look = look
+        self._main = next(iter(look.materials))
+        self._chosen = chosen(config.casting.materials, look.material_names, "material")
+        self._cast: dict[str, Ground] = {}
+        self._markings: set[str] = set()
+        self._reviewed = -math.inf
+        self._notes: dict[str, str] = {}
+
+    def watch(self, frame: Frame) -> list[Ground]:
+        """The ground that plays each of `frame.materials`."""
+        open_ = [
+            i for i, m in enumerate(frame.materials) if m.name not in self._cast or m.name in self._markings
+        ]
+        if open_:
+            counts = np.bincount(frame.passes["material"].ravel(), minlength=len(frame.materials))
+            review = abs(frame.time - self._reviewed) >= _REVIEW
+            due = [i for i in open_ if counts[i] and (review or frame.materials[i].name not in self._cast)]
+            if due:
+                self._reviewed = frame.time
+                regions = _regions(frame.passes["material"], counts)
+                for i in sorted(due, key=lambda i: (regions[i].thickness < _THIN, -counts[i])):
+                    self._cast_one(frame.materials, i, regions)
+        return [self._cast.get(material.name, Ground(self._main)) for material in frame.materials]
+
+    def take_notes(self) -> list[str]:
+        notes, self._notes = list(self._notes.values()), {}
+        return notes
+
+    def _cast_one(self, materials: tuple[Material, ...], index: int, regions: dict[int, _Region]) -> None:
+        material, region = materials[index], regions[index]
+        others = [materials[i] for i in regions if i != index and materials[i].name in self._cast]
+        named = max(self._look.material_names, key=lambda name: likeness(material.name, name))
+        self._markings.discard(material.name)
+        if choice := self._chosen.get(material.name.casefold()):
+            ground, reason = Ground(choice), "agr.toml"
+        elif likeness(material.name, named) >= 1:
+            ground, reason = self._distinct(named, material, others), "by name"
+        elif region.thickness < _THIN and (host := materials[region.neighbour]) in others:
+            self._markings.add(material.name)
+            under = self._cast[host.name]
+            ground, reason = (
+                Ground(under.name, round(under.shade * _shade(material, host, 0.12), 2)),
+                "a marking",
+            )
+        else:
+            largest = materials[max(regions, key=lambda i: regions[i].share)]
+            name = self._by_appearance(material, region, largest, others)
+            ground, reason = self._distinct(name, material, others), "by colour and shape"
+        if self._cast.get(material.name) != ground:
+            self._cast[material.name] = ground
+            shade = "" if ground.shade == 1 else ", lighter" if ground.shade > 1 else ", darker"
+            self._notes[material.name] = f"material {material.name} -> {ground.name}{shade} ({reason})"
+
+    def _by_appearance(
+        self, material: Material, region: _Region, largest: Material, others: list[Material]
+    ) -> str:
+        solid = [other for other in others if other.name not in self._markings]
+        twin = min(solid, key=lambda other: math.dist(other.color, material.color), default=None)
+        if twin and math.dist(twin.color, material.color) < _ALIKE and region.length < 12:
+            return self._cast[twin.name].name
+        suggested = _suggested(material.color)
+        if region.overhead and suggested == "water" and self._look.sky is not None:
+            return SKY
+        # Colour means something only in a game that draws its world in natural colours.
+        if suggested in self._look.materials and _suggested(largest.color):
+            return suggested
+        if material is largest:
+            return self._main
+        taken = {self._cast[other.name].name for other in solid}
+        wanted = [*(_FOR_PATHS if region.length > 8 else _FOR_PATCHES), *self._look.materials]
+        if self._main not in taken:
+            wanted.insert(0, self._main)
+        return min((name for name in wanted if name in self._look.materials), key=lambda name: name in taken)
+
+    def _distinct(self, name: str, material: Material, others: list[Material]) -> Ground:
+        sharing = [other for other in others if self._cast[other.name].name == name]
+        sharing = [other for other in sharing if other.name not in self._markings]
+        if not sharing:
+            return Ground(name)
+        step = min(0.04 + math.dist(material.color, sharing[0].color) / 400, 0.25)
+        return Ground(name, round(_shade(material, sharing[0], step), 2))
+
+
+def _shade(material: Material, beside: Material, step: float) -> float:
+    return 1 + step if sum(material.color) > sum(beside.color) else 1 - step
+
+
+def _suggested(color: Rgb) -> str | None:
+    """The natural material that a colour brings to mind."""
+    hue, saturation, value = colorsys.rgb_to_hsv(*(channel / 255 for channel in color))
+    if saturation < 0.2 or value < 0.28:
+        return None
+    if 15 <= hue * 360 < 65:
+        return "sand" if value > 0.78 else "dirt"
+    if 65 <= hue * 360 < 165:
+        return "grass"
+    return "water" if 165 <= hue * 360 < 245 and value > 0.5 else None
+
+
+def _regions(material: Array, counts: Array) -> dict[int, _Region]:
+    pairs = []
+    for a, b in ((material[1:], material[:-1]), (material[:, 1:], material[:, :-1])):
+        edge = a != b
+        pairs += [np.stack([a[edge], b[edge]]), np.stack([b[edge], a[edge]])]
+    inside, outside = np.concatenate(pairs, axis=1)
+    regions = {}
+    for i in np.flatnonzero(counts).tolist():
+        borders = outside[inside == i]
+        thickness = 2 * counts[i] / max(len(borders), 1)
+        regions[i] = _Region(
+            share=counts[i] / material.size,
+            thickness=thickness,
+            length=counts[i] / thickness**2,
+            neighbour=int(np.bincount(borders).argmax()) if len(borders) else i,
+            overhead=bool((material[0] == i).mean() > 0.6 and (material[-1] == i).mean() < 0.4),
+        )
+    return regions

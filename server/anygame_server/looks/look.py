@@ -1,0 +1,70 @@
+"""What a look is made of."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from anygame_sdk.frame import Array, Rgb
+
+Role = Literal["hero", "enemy", "tower", "vehicle", "shot", "pickup", "prop", "burst"]
+
+#: A subject's picture spans this many times its entity's body, so that art can reach past the proxy.
+REACH = 2.0
+#: 3D scenery is textured as if a metre were this many pixels of a 2D world.
+PIXELS_PER_METRE = 24.0
+#: The sky's rows run between these elevations, top to bottom, in radians.
+SKY_TOP, SKY_BOTTOM = 0.9, -0.1
+#: Learned numbers for each material, which tell the network what meets what.
+FEATURES = 4
+SKY = "sky"
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """The art that plays a kind."""
+
+    name: str
+    role: Role
+    bulk: float  # the size of the kind it was learned from, as a share of the window's height
+    sheet: Array  # uint8 straight RGBA, (facings, phases, side, side, 4). Facing 0 is right, then clockwise
+    stride: float = 0.0  # body lengths travelled in one cycle of its phases
+    turns: bool = False  # its one facing is rotated to the heading, like an arrow
+
+    @cached_property
+    def color(self) -> Rgb:
+        pixels = self.sheet[:, 0].reshape(-1, 4)
+        weights = (pixels[:, 3] / 255.0) ** 4 * (np.ptp(pixels[:, :3], axis=1) + 1.0) + 1e-9
+        red, green, blue = np.average(pixels[:, :3], axis=0, weights=weights)
+        return int(red), int(green), int(blue)
+
+
+@dataclass(frozen=True, eq=False)
+class Texture:
+    """The art that plays a material."""
+
+    name: str
+    tile: Array  # uint8 RGB, square and seamless
+    features: Array  # uint8, (FEATURES,)
+
+    @cached_property
+    def color(self) -> Rgb:
+        red, green, blue = self.tile.mean(axis=(0, 1))
+        return int(red), int(green), int(blue)
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    name: str
+    subjects: dict[str, Subject]
+    materials: dict[str, Texture]  # the most widespread first
+    period: int  # world pixels after which every tile repeats
+    network: dict[str, Array]  # see `network.SHAPES`
+    sky: Array | None = None  # uint8 RGB panorama: a full turn across, SKY_TOP to SKY_BOTTOM down
+
+    @property
+    def material_names(self) -> list[str]:
+        return [*self.materials, *([] if self.sky is None else [SKY])]
