@@ -6,6 +6,7 @@ import pygame
 from pygame import Vector2
 
 from anygame_samples.arcade import FPS, RESTART_SECONDS, STEP, WINDOW
+from anygame_samples.arcade.keys import quits
 from anygame_samples.arcade.options import parse_options
 from anygame_samples.tower_defense import view
 from anygame_samples.tower_defense.autopilot import Autopilot
@@ -72,7 +73,7 @@ def main() -> None:
     clock = pygame.time.Clock()
     while True:
         for event in pygame.event.get():
-            if event.type == pygame.QUIT or (event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE):
+            if quits(event):
                 return
             app.handle(event)
         app.update(options.autopilot)
