@@ -5,14 +5,28 @@ from __future__ import annotations
 import difflib
 import tomllib
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, PrivateAttr, ValidationError
 
 from anygame_sdk.errors import ConfigError
 
 FILE_NAME = "agr.toml"
 MAX_BYTES = 1 << 20
+
+
+def _undotted(table: object) -> object:
+    """TOML reads an unquoted `Enemy.fast = ...` as a nested table; here it is one name."""
+    if not isinstance(table, dict):
+        return table
+    flat = {}
+    for name, value in table.items():
+        flat |= {f"{name}.{k}": v for k, v in value.items()} if isinstance(value, dict) else {name: value}
+    return flat
+
+
+_Names = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+_Renames = Annotated[dict[str, str], BeforeValidator(_undotted)]
 
 
 class _Table(BaseModel):
@@ -22,35 +36,40 @@ class _Table(BaseModel):
 class Layers(_Table):
     """Names of classes, kinds or drawing functions whose drawing belongs to each layer."""
 
-    hud: list[str] = []
-    effects: list[str] = []
-    scenery: list[str] = []
-    entities: list[str] = []
+    hud: _Names = []
+    effects: _Names = []
+    scenery: _Names = []
+    entities: _Names = []
 
 
 class Casting(_Table):
     """Which of a look's subjects plays a kind, and which of its materials plays one of the game's."""
 
-    kinds: dict[str, str] = {}
-    materials: dict[str, str] = {}
+    kinds: _Renames = {}
+    materials: _Renames = {}
 
 
 class Config(_Table):
     version: Literal[1] = 1
     layers: Layers = Layers()
-    kinds: dict[str, str] = {}  # the name that capture found -> the name to use
-    split: dict[str, str] = {}  # class -> the attribute whose value tells its kinds apart
-    materials: dict[str, str] = {}  # the name that capture found -> the name to use
-    heights: dict[str, float] = {}  # kind -> height in pixels, for 2D depth
+    kinds: _Renames = {}  # the name that capture found -> the name to use
+    split: _Renames = {}  # class -> the attribute whose value tells its kinds apart
+    materials: _Renames = {}  # the name that capture found -> the name to use
+    heights: Annotated[dict[str, float], BeforeValidator(_undotted)] = {}  # kind -> pixels, for 2D depth
     casting: Casting = Casting()
-    descriptions: dict[str, str] = {}  # kind -> what it is, in words; guides casting
-    text: str = Field(default="", exclude=True)  # the file as written, which clips embed
+    descriptions: _Renames = {}  # kind -> what it is, in words; guides casting
+    _text: str = PrivateAttr("")
+
+    @property
+    def text(self) -> str:
+        """The file as written, which clips embed."""
+        return self._text
 
 
 def parse_config(text: str, source: str = FILE_NAME) -> Config:
     """Read the text of an `agr.toml`. `source` names it in errors."""
     try:
-        return Config.model_validate(tomllib.loads(text)).model_copy(update={"text": text})
+        config = Config.model_validate(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
         raise ConfigError(
             f"{source} is not valid TOML: {error}. Put values, and names with spaces, in straight quotes: "
@@ -58,6 +77,8 @@ def parse_config(text: str, source: str = FILE_NAME) -> Config:
         ) from None
     except ValidationError as error:
         raise ConfigError(f"{source}: " + "; ".join(_problems(error))) from None
+    config._text = text
+    return config
 
 
 def load_config(path: str | Path) -> Config:
@@ -80,13 +101,15 @@ def find_config(folder: str | Path) -> Config:
 
 
 def _problems(error: ValidationError) -> list[str]:
-    settings = [name for name in Config.model_fields if name != "text"]
+    settings = list(Config.model_fields)
     settings += [f"layers.{name}" for name in Layers.model_fields]
     settings += [f"casting.{name}" for name in Casting.model_fields]
     problems = []
     for problem in error.errors():
         where = ".".join(map(str, problem["loc"]))
-        if problem["type"] == "extra_forbidden":
+        if problem["type"] == "extra_forbidden" and where.startswith("casting."):
+            problems.append(f"'{problem['loc'][-1]}' belongs under [casting.kinds] or [casting.materials]")
+        elif problem["type"] == "extra_forbidden":
             near = difflib.get_close_matches(where.lower(), settings, n=1, cutoff=0.4)
             advice = f"did you mean '{near[0]}'?" if near else f"the settings are {', '.join(settings)}"
             problems.append(f"'{where}' is not a setting; {advice}")

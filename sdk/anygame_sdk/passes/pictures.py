@@ -15,7 +15,7 @@ def view(frame: Frame, name: str) -> Array:
     match name:
         case "effects" | "hud":
             ys, xs = np.indices(values.shape[:2]) // 8
-            return over(_rgb(0.2 + 0.08 * ((xs + ys) % 2)), values)
+            return over(_rgb(np.where((xs + ys) % 2, 0.28, 0.2)), values)
         case "instance":
             return _scattered(values) * (values > 0)[..., None]
         case "material":

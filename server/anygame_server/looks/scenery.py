@@ -34,15 +34,15 @@ class SceneryReader:
     def __init__(self, look: Look) -> None:
         self._look = look
         self._texels: dict[tuple[Ground, bool], Array] = {}
-        self._atlas_key: object = None
         self._atlas = np.zeros(0, np.uint64)
 
     def read(self, frame: Frame, grounds: Sequence[Ground]) -> Features:
         """`grounds[i]` plays `frame.materials[i]`."""
         distinct = tuple(dict.fromkeys(grounds))
-        if self._atlas_key != (key := (distinct, frame.camera.is_3d)):
-            self._texels = {(g, key[1]): self._pack(g, key[1]) for g in distinct}
-            self._atlas_key, self._atlas = key, np.stack(list(self._texels.values()))
+        keys = [(ground, frame.camera.is_3d) for ground in distinct]
+        if keys != list(self._texels):
+            self._texels = {key: self._pack(*key) for key in keys}
+            self._atlas = np.stack(list(self._texels.values()))
         starts = np.array([distinct.index(g) * self._atlas.shape[1] for g in grounds], np.int32)
         is_sky = np.array([ground.name == SKY for ground in grounds])
         return (self._read_3d if frame.camera.is_3d else self._read_2d)(frame, starts, is_sky)
@@ -105,7 +105,7 @@ class SceneryReader:
 
 
 def ground_coordinates(world: Array) -> Array:
-    """World points (3, ...) as 2D world pixels (2, ...). Height shears both, so that walls are textured too."""
+    """World points (3, ...) as 2D world pixels (2, ...). Height shears both, to texture walls too."""
     return (world[::2] + world[1]) * np.float32(PIXELS_PER_METRE)
 
 

@@ -12,8 +12,8 @@ from anygame_server.looks.look import Role
 
 _ROLES: dict[Role, str] = {
     "hero": "player hero knight avatar character protagonist survivor warrior wizard mage paladin soldier",
-    "enemy": "enemy enemie monster mob foe creep minion boss zombie goblin orc ogre troll skeleton ghost slime "
-    "bat wolf spider alien invader ufo demon dragon vampire rat bug bee chimp bandit attacker",
+    "enemy": "enemy enemie monster mob foe creep minion boss zombie goblin orc ogre troll skeleton ghost "
+    "slime bat wolf spider alien invader ufo demon dragon vampire rat bug bee chimp bandit attacker",
     "tower": "tower turret castle base fort keep building house defender sentry barrack",
     "vehicle": "kart car truck vehicle racer bike buggy",
     "shot": "bullet shot projectile arrow missile rocket laser bolt fireball cannonball ball bomb shell "

@@ -54,7 +54,8 @@ def open_reels(examples: Sequence[Example], progress: Progress) -> list[Reel]:
     reels = []
     for done, example in enumerate(examples):
         count = min(len(example.frames), MAX_FRAMES)
-        shots, scenes = [], []
+        shots: list[Frame] = []
+        scenes = []
         for index in np.linspace(0, len(example.frames) - 1, count).round().astype(int).tolist():
             progress("", (done + len(shots) / count) / len(examples))
             frame = example.frames[index]

@@ -134,7 +134,10 @@ def _cut(layers: list[Image.Image], candidate: _Candidate, side: int, scale: int
     around = (math.floor(left) - 3, math.floor(top) - 3, math.ceil(right) + 3, math.ceil(bottom) + 3)
     box = (left - around[0], top - around[1], right - around[0], bottom - around[1])
     cutout = np.dstack(
-        [layer.crop(around).resize((side, side), Image.Resampling.LANCZOS, box) for layer in layers]
+        [
+            np.asarray(layer.crop(around).resize((side, side), Image.Resampling.LANCZOS, box))
+            for layer in layers
+        ]
     )
     ys, xs = ((np.indices((side, side)) + 0.5) / side * 2 - 1) * half
     trust = (cutout[..., -1] > 250) * 255.0

@@ -1,0 +1,1 @@
+"""Makes the bundled `storybook` look from the samples and their finished pass."""
