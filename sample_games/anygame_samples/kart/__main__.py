@@ -1,0 +1,74 @@
+"""Win a cup of three races against five rivals."""
+
+from __future__ import annotations
+
+import sys
+
+import pygame
+
+from anygame_samples.arcade import FPS, RESTART_SECONDS, WINDOW
+from anygame_samples.arcade.keys import arrows, quits
+from anygame_samples.arcade.options import parse_options
+from anygame_samples.kart.autopilot import Autopilot
+from anygame_samples.kart.game import Race
+from anygame_samples.kart.things import Controls
+from anygame_sdk.errors import AnygameError
+from anygame_sdk.play import running_session
+from anygame_sdk.session import Session
+
+
+class App:
+    def __init__(self) -> None:
+        self.start(Race())
+
+    def start(self, race: Race) -> None:
+        self.race = race
+        self.autopilot = Autopilot(race.player)
+
+    def update(self, automatic: bool) -> None:
+        race = self.race
+        race.update(self.autopilot.controls(race.karts) if automatic or race.result else _held_controls())
+        if automatic and race.result and race.time - race.finish_time > RESTART_SECONDS:
+            self.start(race.following())
+
+
+def _held_controls() -> Controls:
+    right, down = arrows()
+    held = pygame.key.get_pressed()
+    return Controls(-down, right, held[pygame.K_SPACE], held[pygame.K_LSHIFT] or held[pygame.K_RSHIFT])
+
+
+def main() -> None:
+    options = parse_options("kart", __doc__)
+    from anygame_sdk.gl import open_window  # before our own import of moderngl: its error names the extra
+
+    ctx = open_window(WINDOW)
+    from anygame_samples.kart.view import View
+
+    pygame.font.init()
+    pygame.display.set_caption("Kart")
+    app = App()
+    for _ in range(options.skip_steps):
+        app.update(automatic=True)
+    clock = pygame.time.Clock()
+    with Session() as session:
+        view = View(ctx, session)
+        while True:
+            for event in pygame.event.get():
+                if quits(event):
+                    return
+                if event.type == pygame.KEYDOWN and event.key == pygame.K_r and app.race.result:
+                    app.start(app.race.following())
+            app.update(options.autopilot)
+            view.draw(app.race)
+            pygame.display.flip()
+            clock.tick(FPS)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except AnygameError as error:
+        if running_session():
+            raise
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,109 @@
+"""`agr inspect`: what capture found in a clip."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from anygame_sdk.cli._jobs import config_option
+from anygame_sdk.cli._reading import read_clip
+
+_EXAMPLES = """\b
+Examples:
+  agr inspect run.agr
+  agr inspect run.agr --sheet run.png
+  agr inspect run.agr --json --config agr.toml
+"""
+
+
+@click.command("inspect", epilog=_EXAMPLES)
+@click.argument("path", metavar="CLIP", type=click.Path(path_type=Path))
+@click.option("--json", "as_json", is_flag=True, help="Print JSON in place of the tables.")
+@click.option("--sheet", type=click.Path(path_type=Path), metavar="PNG", help="Also draw a contact sheet.")
+@config_option
+def command(path: Path, as_json: bool, sheet: Path | None, config_path: Path | None) -> None:
+    """Show the kinds, materials and camera that capture found in CLIP."""
+    from anygame_sdk.cli._census import Census
+    from anygame_sdk.cli._sheet import contact_sheet
+    from anygame_sdk.outputs import OutputError, refuse_overwrite, whole_file
+
+    if sheet is not None:
+        refuse_overwrite(sheet, path, config_path)
+        if sheet.suffix.lower() != ".png":
+            raise OutputError(f"Cannot write {sheet}: a contact sheet is a PNG. End its name with .png.")
+    with read_clip(path, config_path) as clip:
+        census = Census(clip)
+        summary = census.summary()
+        if sheet is not None:
+            with whole_file(sheet) as scratch:
+                contact_sheet(census, f"{path.name}: {_overview(summary)}").save(scratch, "PNG")
+    if as_json:
+        click.echo(json.dumps(summary, indent=2))
+    else:
+        _print(path, summary)
+    if sheet is not None:
+        click.echo(f"Wrote {sheet}", err=as_json)
+
+
+def _overview(summary: dict[str, Any]) -> str:
+    frames, (width, height) = summary["frames"], summary["size"]
+    timing = f"{summary['duration']:.1f} s at {summary['fps']:.0f} fps"
+    return f"{frames} frame{'s' * (frames != 1)} of {width}x{height}, {timing}"
+
+
+def _print(path: Path, summary: dict[str, Any]) -> None:
+    console = Console(markup=False, highlight=False, emoji=False)
+    camera = summary["camera"]
+    unit = "units" if camera["type"] == "3d" else "px"
+    click.echo(f"{path}: {_overview(summary)}")
+    if summary["damage"]:
+        click.echo(f"Damage: it {summary['damage']}")
+    if summary["game"]:
+        click.echo(f"Game: {_plain(summary['game'])}")
+    travel = f", travelling {camera['travel']:g} {unit}" if camera["travel"] else ""
+    click.echo(f"Camera: {camera['type'].replace('3d', '3D')}{travel}")
+    click.echo(f"Stored passes: {', '.join(summary['passes'])}")
+    if summary["kinds"]:
+        console.print(_kinds_table(summary["kinds"], unit))
+    else:
+        click.echo("\nNo entities were found. Name their classes under [layers] entities in agr.toml.")
+    console.print(_materials_table(summary["materials"]))
+
+
+def _table(name: str, *numbers: str) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    table.add_column(name, overflow="fold")
+    for heading in numbers:
+        table.add_column(heading, justify="right")
+    return table
+
+
+def _kinds_table(kinds: list[dict[str, Any]], unit: str) -> Table:
+    table = _table("Kind", "Count", "At once", f"Size ({unit})", f"Speed ({unit}/s)", "Frames")
+    digits = 0 if unit == "px" else 1
+    for kind in kinds:
+        size = " x ".join(f"{side:.{digits}f}" for side in kind["size"])
+        cells = kind["count"], kind["most_at_once"], size, f"{kind['speed']:.{digits}f}", kind["frames"]
+        table.add_row(_plain(kind["name"]), *map(str, cells))
+    return table
+
+
+def _materials_table(materials: list[dict[str, Any]]) -> Table:
+    table = _table("Material", "Colour", "Share")
+    for material in materials:
+        code = "#" + bytes(material["color"]).hex()
+        swatch = Text.assemble(("  ", f"on {code}"), " ", code)
+        table.add_row(_plain(material["name"]), swatch, f"{material['share']:.1%}")
+    return table
+
+
+def _plain(name: str) -> str:
+    """A name from a clip, without characters that would steer the terminal."""
+    return "".join(character if character.isprintable() else "?" for character in name)

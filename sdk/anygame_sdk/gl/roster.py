@@ -1,0 +1,71 @@
+"""What is remembered from frame to frame: ids, kinds, materials and their colours."""
+
+from __future__ import annotations
+
+import weakref
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from itertools import count
+
+import numpy as np
+
+from anygame_sdk.frame import Array, Rgb
+
+FORGET_SECONDS = 10.0  # for owners whose death cannot be seen
+
+
+def key_of(owner: object) -> Hashable:
+    """Numbers and strings name an entity by value, and anything else by identity."""
+    return ("value", owner) if isinstance(owner, int | str | np.integer) else id(owner)
+
+
+@dataclass
+class Swatch:
+    """A colour, measured again whenever twice as much of it comes into view."""
+
+    color: Rgb = (128, 128, 128)
+    pixels: int = 0
+
+    def wants(self, pixels: int) -> bool:
+        return pixels > 2 * self.pixels
+
+    def measure(self, samples: Array) -> None:
+        red, green, blue = np.median(samples[:: 1 + len(samples) // 500], axis=0).astype(int).tolist()
+        self.color, self.pixels = (red, green, blue), len(samples)
+
+
+@dataclass
+class Member:
+    id: int
+    owner: Callable[[], object]
+    seen: float
+    swatch: Swatch = field(default_factory=Swatch)
+
+
+class Roster:
+    def __init__(self) -> None:
+        self._members: dict[Hashable, Member] = {}
+        self._ids = count(1)
+
+    def member(self, owner: object, time: float) -> Member:
+        key = key_of(owner)
+        member = self._members.get(key)
+        if member is None or member.owner() is None:  # a dead object's address is soon reused
+            member = self._members[key] = Member(next(self._ids), _hold(owner), time)
+        member.seen = time
+        return member
+
+    def sweep(self, time: float) -> None:
+        self._members = {
+            key: member
+            for key, member in self._members.items()
+            if member.owner() is not None
+            and (isinstance(member.owner, weakref.ref) or time - member.seen < FORGET_SECONDS)
+        }
+
+
+def _hold(owner: object) -> Callable[[], object]:
+    try:
+        return weakref.ref(owner)
+    except TypeError:
+        return lambda: owner
