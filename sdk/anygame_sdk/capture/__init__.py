@@ -1,0 +1,21 @@
+"""Turns a pygame game's drawing into frames. docs/capture.md describes the rules.
+
+hooks -> recorder (strokes, with owners) -> sorting -> entities, scrolling, materials -> replay (passes)
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from anygame_sdk.capture.pygame_capture import PygameCapture
+
+__all__ = ["PygameCapture"]
+
+
+def __getattr__(name: str) -> Any:
+    if name != "PygameCapture":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from anygame_sdk.capture.pygame_capture import PygameCapture  # `motion` must import without pygame
+
+    return PygameCapture

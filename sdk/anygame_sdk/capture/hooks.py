@@ -1,0 +1,274 @@
+"""The wrappers. Each calls pygame first and returns its result; recording comes after and never raises."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+from types import FrameType, GeneratorType
+from typing import Any
+
+import pygame
+import pygame.freetype
+import pygame.gfxdraw
+import pygame.pixelcopy
+from pygame import Surface
+
+from anygame_sdk.capture import native, objects, shapes
+from anygame_sdk.capture.owners import Owner
+from anygame_sdk.capture.patches import Patches, Wrap
+from anygame_sdk.capture.recorder import Recorder
+from anygame_sdk.capture.strokes import Content
+
+_COPIES = ("copy", "__copy__", "convert", "convert_alpha", "premul_alpha")
+_EDITS = ("scroll", "set_palette", "set_palette_at", "get_view", "get_buffer", "premul_alpha_ip")
+_SCALES = ("scale", "smoothscale", "scale_by", "smoothscale_by", "scale2x")
+_FILTERS = ("grayscale", "invert", "box_blur", "gaussian_blur", "hsl", "solid_overlay", "laplacian", "chop")
+_render_freetype = pygame.freetype.Font.render
+
+
+class Hooks:
+    """Tells a recorder about everything that the game draws."""
+
+    def __init__(self, recorder: Recorder, on_failure: Callable[[Exception], None]) -> None:
+        self.listening = False
+        self._recorder = recorder
+        self._fail = on_failure
+        self._patches = Patches()
+
+    def install(self) -> None:
+        method, function, after = self._patches.method, self._patches.function, self._after
+        method(Surface, "blit", self._wrap_blit)
+        method(Surface, "blits", partial(self._wrap_blits, False))
+        method(Surface, "fblits", partial(self._wrap_blits, True))
+        method(Surface, "fill", after(self._filled))
+        method(Surface, "set_at", after(self._dotted))
+        method(Surface, "set_colorkey", after(self._keyed))
+        for name in _COPIES:
+            method(Surface, name, after(partial(self._copied, name)))
+        for name in _EDITS:
+            method(Surface, name, after(self._touched))
+        method(pygame.font.Font, "render", after(self._rendered))
+        method(pygame.freetype.Font.__base__ or object, "render", after(self._rendered))
+        method(pygame.freetype.Font.__base__ or object, "render_to", after(self._rendered_to))
+        for module, table in ((pygame.draw, shapes.DRAW), (pygame.gfxdraw, shapes.GFXDRAW)):
+            for name, shape in table.items():
+                function(module, name, partial(self._wrap_shape, shape))
+        for name in _SCALES + _FILTERS + ("flip", "rotate", "rotozoom"):
+            function(pygame.transform, name, after(partial(self._transformed, name)))
+        function(pygame.draw, "flood_fill", after(self._touched))
+        function(pygame.gfxdraw, "textured_polygon", after(self._touched))
+        function(pygame.transform, "threshold", after(self._touched))
+        function(pygame.pixelcopy, "array_to_surface", after(self._replaced))
+        for name in ("load", "load_extended", "frombytes", "fromstring", "frombuffer"):
+            function(pygame.image, name, after(self._loaded))
+        function(pygame.display, "set_mode", after(self._opened))
+        self._patches.spread()
+        self.listening = True
+
+    def uninstall(self) -> None:
+        self.listening = False
+        self._patches.undo()
+
+    def _after(self, note: Callable[..., None]) -> Wrap:
+        """A wrapper that calls `note(caller's frame, result, *arguments)`."""
+
+        def wrap(original: Any) -> Any:
+            def wrapper(*args: Any, **kwargs: Any) -> Any:
+                result = original(*args, **kwargs)
+                if self.listening:
+                    try:
+                        note(sys._getframe(1), result, *args, **kwargs)
+                    except Exception as error:
+                        self._fail(error)
+                return result
+
+            return wrapper
+
+        return wrap
+
+    def _wrap_blit(self, original: Any) -> Any:
+        record = self._recorder.blit
+
+        def blit(target: Surface, /, *args: Any, **kwargs: Any) -> Any:
+            result = original(target, *args, **kwargs)
+            if self.listening:
+                try:
+                    if len(args) == 2 and not kwargs:
+                        record(target, args[0], args[1], None, 0, sys._getframe(1))
+                    else:
+                        record(target, *_blit_arguments(*args, **kwargs), sys._getframe(1))
+                except Exception as error:
+                    self._fail(error)
+            return result
+
+        return blit
+
+    def _wrap_shape(self, shape: shapes.Shape, original: Any) -> Any:
+        record = self._recorder.shape
+
+        def draw(*args: Any, **kwargs: Any) -> Any:
+            result = original(*args, **kwargs)
+            if self.listening:
+                try:
+                    if kwargs:
+                        args = _positional(shape, args, kwargs)
+                    if shape.color_last:
+                        record(args[0], shape, args[-1], args[1:-1], None, sys._getframe(1))
+                    else:
+                        record(args[0], shape, args[1], args[2:], result, sys._getframe(1))
+                except Exception as error:
+                    self._fail(error)
+            return result
+
+        return draw
+
+    def _wrap_blits(self, fast: bool, original: Any) -> Any:
+        def blits(target: Surface, /, *args: Any, **kwargs: Any) -> Any:
+            items = args[0] if args else kwargs.get("blit_sequence")
+            if not self.listening or items is None:
+                return original(target, *args, **kwargs)
+            blend = args[1] if fast and len(args) > 1 else 0
+            if isinstance(items, Iterator):  # it can be read only once, so note each item on its way past
+                noted = self._noting(target, items, blend, sys._getframe(1))
+                if args:
+                    return original(target, noted, *args[1:], **kwargs)
+                return original(target, **{**kwargs, "blit_sequence": noted})
+            result = original(target, *args, **kwargs)
+            for _ in self._noting(target, items, blend, sys._getframe(1)):
+                pass
+            return result
+
+        return blits
+
+    def _noting(self, target: Surface, items: Any, blend: int, frame: FrameType) -> Iterator[Any]:
+        sprites = None
+        for item in items:
+            yield item
+            try:
+                sprites = _sprites_by_rect(frame) if sprites is None else sprites
+                image, dest, area, flags = _blit_arguments(*item)
+                owner = self._item_owner(sprites.get(id(dest)), items)
+                self._recorder.blit(target, image, dest, area, flags or blend, frame, owner)
+            except Exception as error:
+                self._fail(error)
+
+    def _item_owner(self, sprite: Any, items: Any) -> Owner | None:
+        owners = self._recorder.owners
+        if sprite is not None:
+            return owners.owner(sprite)
+        if isinstance(items, GeneratorType) and items.gi_frame is not None:
+            return owners.source(items.gi_frame).owner
+        return None
+
+    def _filled(
+        self, frame: FrameType, _: Any, target: Surface, color: Any, rect: Any = None, special_flags: int = 0
+    ) -> None:
+        self._recorder.fill(target, color, rect, special_flags, frame)
+
+    def _dotted(self, frame: FrameType, _: Any, target: Surface, position: Any, color: Any) -> None:
+        self._recorder.fill(target, color, (position[0], position[1], 1, 1), 0, frame)
+
+    def _keyed(self, frame: FrameType, _: Any, surface: Surface, *args: Any, **kwargs: Any) -> None:
+        sheet = self._recorder.sheet(surface)
+        sheet.content = sheet.content.edited()
+
+    def _touched(self, frame: FrameType, _: Any, *args: Any, **kwargs: Any) -> None:
+        surface = args[0] if args else kwargs.get("surface", kwargs.get("dest_surface"))
+        if surface is not None:
+            self._recorder.touch(surface)
+
+    def _replaced(self, frame: FrameType, _: Any, surface: Surface, *args: Any, **kwargs: Any) -> None:
+        self._recorder.sheet(surface.get_abs_parent()).lose()
+
+    def _loaded(self, frame: FrameType, result: Surface, *args: Any, **kwargs: Any) -> None:
+        self._recorder.sheet(result).blank = not result.get_masks()[3]
+
+    def _opened(self, frame: FrameType, window: Surface, *args: Any, **kwargs: Any) -> None:
+        if not window.get_flags() & pygame.OPENGL:
+            self._recorder.adopt(window)
+
+    def _rendered(
+        self, frame: FrameType, result: Any, font: Any, text: Any = "", *args: Any, **kw: Any
+    ) -> None:
+        surface = result[0] if isinstance(result, tuple) else result
+        self._recorder.sheet(surface).content = Content(text=max(1, len(text or "")))
+
+    def _rendered_to(
+        self,
+        frame: FrameType,
+        rect: Any,
+        font: Any,
+        surf: Surface,
+        dest: Any,
+        text: Any,
+        *args: Any,
+        **kw: Any,
+    ) -> None:
+        image = _render_freetype(font, text, *args, **kw)[0]
+        self._rendered(frame, image, font, text)
+        self._recorder.blit(surf, image, rect, None, 0, frame)
+
+    def _copied(
+        self, name: str, frame: FrameType, result: Surface, image: Surface, *args: Any, **kw: Any
+    ) -> None:
+        if not self._recorder.stretch(image, result):
+            self._derive(image, result, (name, result.get_bitsize(), result.get_masks()))
+
+    def _transformed(
+        self, name: str, frame: FrameType, result: Surface, surface: Surface, *args: Any, **kwargs: Any
+    ) -> None:
+        recorder = self._recorder
+        if not result.get_width() or not result.get_height() or not surface.get_width():
+            return
+        if name in _SCALES and recorder.stretch(surface, result):
+            return
+        if result.get_parent() is not None or result is pygame.display.get_surface():
+            recorder.blit(result, native.copy(result), (0, 0), None, 0, frame)
+            return
+        values = (*args, *kwargs.values())
+        recipe = (name, result.get_size(), *kwargs, *(() if name in _SCALES else map(repr, values)))
+        content = self._derive(surface, result, recipe)
+        if content is None:
+            return
+        origin = recorder.sheet(surface.get_abs_parent())
+        content.plain |= (origin.live or surface is pygame.display.get_surface()) and origin.has_actors()
+        if name == "flip":
+            content.flip ^= bool(kwargs.get("flip_x", values[0] if args else False))
+        elif name in ("rotate", "rotozoom"):
+            content.angle = (content.angle or 0.0) + float(kwargs.get("angle", values[0]))
+            content.upright = content.upright or recorder.picture(surface)
+            content.zoom *= float(kwargs.get("scale", values[-1])) if name == "rotozoom" else 1.0
+        elif name in _SCALES and content.upright is not None:
+            content.zoom *= result.get_width() / surface.get_width()
+
+    def _derive(self, image: Surface, result: Surface, recipe: Any) -> Content | None:
+        """Give `result` the content that `recipe` makes of `image`. Returns it if it is new."""
+        content, new = self._recorder.content(image).derive(recipe, result.get_size())
+        sheet = self._recorder.sheet(result)
+        sheet.content, sheet.strokes = content, None
+        sheet.blank = not result.get_masks()[3] or self._recorder.sheet(image).blank
+        return content if new else None
+
+
+def _blit_arguments(
+    source: Surface, dest: Any = (0, 0), area: Any = None, special_flags: int = 0
+) -> tuple[Surface, Any, Any, int]:
+    return source, dest, area, special_flags
+
+
+def _positional(shape: shapes.Shape, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:
+    """A call's arguments in order, with pygame's defaults in the gaps."""
+    names = ("surface", "color", *shape.names)
+    last = max((names.index(name) for name in kwargs if name in names), default=0)
+    defaults = {name: -1 for name in names if name.startswith("border_") and name != "border_radius"}
+    return args + tuple(kwargs.get(name, defaults.get(name, 0)) for name in names[len(args) : last + 1])
+
+
+def _sprites_by_rect(frame: FrameType) -> dict[int, Any]:
+    """The sprites of the group that is drawing, by the id of the rect that each passes to `blits`."""
+    group = frame.f_locals.get("self") if frame.f_code.co_varnames[:1] == ("self",) else None
+    if not isinstance(group, pygame.sprite.AbstractGroup):
+        return {}
+    sprites = frame.f_locals.get("sprites") or vars(group).get("spritedict", ())
+    return {id(rect): sprite for sprite in sprites if (rect := objects.rect_of(sprite)) is not None}

@@ -1,0 +1,267 @@
+"""Who is drawing: the game's object behind each stroke, found on the call stack."""
+
+from __future__ import annotations
+
+import sys
+import weakref
+from dataclasses import dataclass
+from types import FrameType
+from typing import Any
+
+from anygame_sdk.capture import objects
+from anygame_sdk.capture.sites import LOOP, OTHER, SELF, Site, Suspect, read_site
+from anygame_sdk.capture.strokes import EFFECTS, HUD, SCENERY
+from anygame_sdk.capture.vocabulary import is_actor, layer_of_thing
+from anygame_sdk.config import Config
+
+_MAX_DEPTH = 8
+_MAX_SITES = 20_000
+_HOLD_FRAMES = 600  # how long an undrawn object that takes no weak reference keeps its id
+_NOTHING, _VALUE, _INSTANCE, _BODY = range(4)
+
+
+@dataclass(slots=True, eq=False)
+class Owner:
+    """One of the game's objects."""
+
+    name: str  # its class, or the variable that holds it
+    kind: str = ""
+    value: bool = False  # a dict, Rect or list rather than an instance of the game's own class
+    layer: str | None = None  # from agr.toml or its name
+    forced: bool = False  # agr.toml gave the layer
+    splitter: str | None = None
+    variety: Any = None  # the splitter's value
+    reference: Any = None  # weak
+    held: Any = None  # the object itself, when it takes no weak reference
+    born: int = 0
+    seen: int = -1
+    track: Any = None  # its entity's history
+
+    @property
+    def obj(self) -> Any:
+        return self.reference() if self.reference else self.held
+
+
+@dataclass(slots=True)
+class Hint:
+    """What the game said of an entity. None leaves a field to capture."""
+
+    kind: str | None = None
+    heading: float | None = None
+    flip: bool | None = None
+    height: float | None = None
+    tint: tuple[int, int, int, int] | None = None
+    opacity: float | None = None
+
+
+@dataclass(slots=True)
+class Source:
+    """Where a stroke came from."""
+
+    site: Site  # the line that drew it
+    owner: Owner | None = None
+    layer: str | None = None  # what hints, agr.toml or names say
+    sure: bool = False  # a hint or agr.toml says it
+    material: str | None = None
+    hint: Hint | None = None
+    caller: Site | None = None  # the nearest line that names a subject
+    hud_class: bool = False
+    menu: bool = False
+
+
+NO_SITE = Site(constant=True)
+BACKDROP = Source(NO_SITE, layer=SCENERY)
+PLAIN = Source(NO_SITE, layer=HUD, sure=True)
+
+
+class Owners:
+    """Finds owners, and keeps one Owner for each object for as long as the game keeps the object."""
+
+    def __init__(self, config: Config) -> None:
+        self.frame = 0
+        self._config = config
+        self._forced = {name: layer for layer, names in config.layers for name in names}
+        self._sites: dict[tuple[int, int], Site] = {}
+        self._natures: weakref.WeakKeyDictionary[type, int] = weakref.WeakKeyDictionary()
+        self._owners: dict[Any, Owner] = {}
+
+    def site(self, frame: FrameType) -> Site:
+        key = (id(frame.f_code), frame.f_lasti)
+        site = self._sites.get(key)
+        if site is None:
+            if len(self._sites) > _MAX_SITES:
+                self._sites.clear()
+            site = self._sites[key] = read_site(frame, self._forced)
+        return site
+
+    def source(self, frame: FrameType | None, owner: Owner | None = None) -> Source:
+        """Attribute a stroke that the game drew at `frame`."""
+        source = Source(NO_SITE)
+        for depth in range(_MAX_DEPTH):
+            if frame is None:
+                break
+            site = self._sites.get((id(frame.f_code), frame.f_lasti)) or self.site(frame)
+            if not depth:
+                source.site = site
+            if site.forced and not source.sure:
+                source.layer, source.sure = site.forced, True
+            elif site.named and not source.sure and (site.named == HUD or source.layer is None):
+                source.layer = site.named
+            if owner is None or owner.value:
+                if site.suspects:
+                    owner = self._search(site, frame, owner)
+                if site.subject and source.caller is None:
+                    source.caller = site
+                source.hud_class |= site.hud_class
+                source.menu |= site.menu
+            if site.main_loop:
+                break
+            frame = frame.f_back
+        if owner is not None:
+            self._assign(source, owner)
+        return source
+
+    def owner(self, obj: Any, name: str = "", key: Any = None) -> Owner:
+        """The Owner of `obj`. With a `key`, whatever object is found under that key is the same owner."""
+        owner = self._owners.get(key or id(obj))
+        if (
+            owner is not None
+            and not key
+            and (owner.reference() if owner.reference else owner.held) is not obj
+        ):
+            owner = None  # a new object at a dead one's address
+        if owner is None:
+            owner = self._owners[key or id(obj)] = self._adopt(obj, name, hold=not key)
+        elif owner.splitter and owner.seen != self.frame:
+            if objects.peek(obj, owner.splitter) is not owner.variety:
+                self._name(owner, obj)
+        owner.seen = self.frame
+        return owner
+
+    def rename(self, kind: str) -> tuple[str, str | None]:
+        """A kind's name after agr.toml, and the layer that agr.toml gives it."""
+        base = kind.partition(".")[0]
+        renamed = self._config.kinds.get(kind) or self._config.kinds.get(base) or kind
+        return renamed, self._forced.get(renamed) or self._forced.get(kind) or self._forced.get(base)
+
+    def sweep(self) -> None:
+        """End the frame, letting go of every object that the game has let go of."""
+        self.frame += 1
+        alone = Owner("", held=[])
+        ours = sys.getrefcount(alone.held)
+        for key, owner in list(self._owners.items()):
+            if owner.reference is not None:
+                gone = owner.reference() is None
+            else:
+                gone = self.frame - owner.seen > _HOLD_FRAMES or sys.getrefcount(owner.held) <= ours
+            if gone:
+                owner.held = None
+                del self._owners[key]
+
+    def forget(self) -> None:
+        for owner in self._owners.values():
+            owner.held = None
+        self._owners.clear()
+
+    def in_menu(self) -> bool:
+        """Whether the game's loop, or a function between it and here, is named like a menu."""
+        frame: FrameType | None = sys._getframe()
+        while frame is not None:
+            if not str(frame.f_globals.get("__name__")).startswith("anygame_sdk."):
+                site = self.site(frame)
+                if site.menu or site.main_loop:
+                    return site.menu
+            frame = frame.f_back
+        return False
+
+    def _assign(self, source: Source, owner: Owner) -> None:
+        source.owner = owner
+        if owner.forced:
+            source.layer, source.sure = owner.layer, True
+        elif not source.sure and source.layer != HUD:
+            if owner.layer and (owner.layer != SCENERY or source.layer != EFFECTS):
+                source.layer = owner.layer
+            elif source.layer == SCENERY and (not owner.value or is_actor(owner.name)):
+                source.layer = None  # draw_map() may draw trees too
+
+    def _search(self, site: Site, frame: FrameType, fallback: Owner | None) -> Owner | None:
+        """The best owner among a site's variables. An instance beats a Rect or dict, which may be its part."""
+        local = frame.f_locals
+        for suspect in site.suspects:
+            chain = suspect.chain
+            obj = local.get(chain[0]) if len(chain) == 1 else None
+            if obj is None and (obj := objects.follow(chain, local, frame.f_globals)) is None:
+                if len(chain) > 1 and suspect.role == OTHER and not is_actor(suspect.name):
+                    site.suspects = [other for other in site.suspects if other is not suspect]
+                continue
+            known = self._owners.get(id(obj))
+            if known is not None and known.seen == self.frame and not known.value and known.obj is obj:
+                return known
+            nature = self._nature(obj)
+            if nature == _BODY or (nature == _INSTANCE and suspect.role == LOOP):
+                return fallback if fallback and fallback.layer == EFFECTS else self.owner(obj)
+            if nature != _VALUE or suspect.role == SELF:
+                site.suspects = [other for other in site.suspects if other is not suspect]
+            elif (inner := self._inside(obj, suspect)) is not None:
+                return self.owner(inner)
+            elif fallback is None:
+                fallback = self._value_owner(obj, suspect)
+        return fallback
+
+    def _inside(self, value: Any, suspect: Suspect) -> Any:
+        """The object in a render queue's entry, such as (depth, enemy)."""
+        if suspect.role == LOOP and type(value) in (tuple, list) and len(value) <= 6:
+            for item in value:
+                if type(item) not in (int, float) and self._nature(item) == _BODY:
+                    return item
+        return None
+
+    def _value_owner(self, value: Any, suspect: Suspect) -> Owner | None:
+        if isinstance(value, tuple) or not (
+            objects.has_place(value) if isinstance(value, dict) else objects.place(value)
+        ):
+            return None
+        if suspect.role == LOOP:
+            return self.owner(value, suspect.name or type(value).__name__)
+        if not suspect.name or (isinstance(value, list) and len(value) != 2):
+            return None
+        if isinstance(value, dict) or id(value) in self._owners:
+            return self.owner(value, suspect.name)
+        return None  # a lone Rect is often made afresh each frame; it is followed by its name
+
+    def _nature(self, obj: Any) -> int:
+        cls = type(obj)
+        if cls in objects.VALUES:
+            return _VALUE
+        nature = self._natures.get(cls)
+        if nature is None:
+            nature = _NOTHING
+            if objects.is_instance(obj) and not isinstance(obj, tuple):
+                nature = _BODY if objects.has_place(obj) else _INSTANCE
+            self._natures[cls] = nature
+        return nature
+
+    def _adopt(self, obj: Any, name: str, hold: bool) -> Owner:
+        value = type(obj) in objects.VALUES
+        owner = Owner(name if value and name else type(obj).__name__, value=value, born=self.frame)
+        if hold:
+            try:
+                owner.reference = weakref.ref(obj)
+            except TypeError:
+                owner.held = obj
+        if not value or isinstance(obj, dict):
+            owner.splitter = self._config.split.get(owner.name)
+            if owner.splitter is None:
+                owner.splitter = objects.splitter(obj)
+        self._name(owner, obj)
+        return owner
+
+    def _name(self, owner: Owner, obj: Any) -> None:
+        label = ""
+        if owner.splitter:
+            variety = objects.peek(obj, owner.splitter)
+            label = str(variety) if type(variety) in (int, bool) else objects.label(variety)
+            owner.variety = variety if label else None
+        owner.kind, layer = self.rename(f"{owner.name}.{label}" if label else owner.name)
+        owner.forced = layer is not None
+        owner.layer = layer or layer_of_thing(owner.name)

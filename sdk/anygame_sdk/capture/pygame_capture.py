@@ -1,0 +1,273 @@
+"""The capture that a Session drives."""
+
+from __future__ import annotations
+
+import math
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import Any
+
+import pygame
+from pygame import Surface
+
+from anygame_sdk.capture import native, stored
+from anygame_sdk.capture.entities import Entities
+from anygame_sdk.capture.hooks import Hooks
+from anygame_sdk.capture.materials import Materials
+from anygame_sdk.capture.owners import NO_SITE, Hint, Owners, Source
+from anygame_sdk.capture.recorder import Recorder
+from anygame_sdk.capture.scrolling import Scrolling
+from anygame_sdk.capture.sorting import Sorter
+from anygame_sdk.capture.strokes import EFFECTS, ENTITY, HUD, SCENERY, Stroke
+from anygame_sdk.config import Config
+from anygame_sdk.errors import CaptureError
+from anygame_sdk.frame import MAX_ENTITIES, Camera, Frame, Material
+
+_MAX_NOTES = 20
+_MAX_STALE = 1500  # strokes left over from earlier frames on a window that is never wiped
+_AUDIT_FRAMES = 120
+_UNSEEN_SHARE = 0.004  # of the window
+
+
+class PygameCapture:
+    """Watches a game draw, and turns what is in its window into frames."""
+
+    def __init__(self, config: Config) -> None:
+        self._owners = Owners(config)
+        self._recorder = Recorder(self._owners)
+        self._hooks = Hooks(self._recorder, self._failed)
+        self._sorter = Sorter(self._owners)
+        self._entities = Entities(config, self._sorter.kinds)
+        self._materials = Materials(config)
+        self._scrolling = Scrolling()
+        self._offset = (0.0, 0.0)
+        self._told: tuple[float, float] | None = None  # the camera hint
+        self._installed = self._broken = self._unseen = False
+        self._said: set[str] = set()
+        self._notes: list[str] = []
+
+    def install(self) -> None:
+        """Start watching. Raises CaptureError if this Python will not let pygame be wrapped."""
+        if self._installed:
+            return
+        try:
+            self._hooks.install()
+            self._self_test()
+        except Exception as error:
+            self._hooks.uninstall()
+            raise CaptureError(
+                f"Cannot watch the drawing of pygame {pygame.version.ver} on {sys.implementation.name} "
+                f"{sys.version.split()[0]} ({error}). Use CPython 3.11 or later, with pygame 2.6 or "
+                "pygame-ce 2.5 or later."
+            ) from error
+        self._installed = True
+        window = pygame.display.get_surface()
+        if window is not None and not window.get_flags() & pygame.OPENGL:
+            self._recorder.adopt(window)
+
+    def uninstall(self) -> None:
+        """Put pygame back as it was."""
+        self._installed = False
+        self._hooks.uninstall()
+        self._recorder.forget()
+        self._owners.forget()
+
+    def snapshot(self, index: int, time: float) -> Frame:
+        """The frame that is about to be shown. It owns its data, and any thread may read it."""
+        window = pygame.display.get_surface()
+        if window is None:
+            raise CaptureError("There is no window to capture. Call pygame.display.set_mode first.")
+        if window.get_flags() & pygame.OPENGL:
+            self._note("This game draws with OpenGL, which capture cannot see. Use anygame_sdk.gl.")
+            return self._frame(index, time, window, stored.plain(native.opaque(window.get_size())))
+        shot = stored.shoot(window)
+        try:
+            frame = None if self._broken else self._take_apart(window, shot, index, time)
+        except Exception as error:
+            self._failed(error)
+            frame = None
+        self._broken = False
+        self._owners.sweep()
+        return frame or self._frame(index, time, window, stored.plain(shot))
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Drawing inside this block is not the game's. The caller puts the window's pixels back."""
+        listening, self._hooks.listening = self._hooks.listening, False
+        try:
+            yield
+        finally:
+            self._hooks.listening = listening and self._installed
+
+    def camera(self, x: float, y: float) -> None:
+        """The world position of the window's top-left corner, until the next call."""
+        self._told = (self._number("camera x", x) or 0.0, self._number("camera y", y) or 0.0)
+
+    def scenery(self, name: str) -> AbstractContextManager[None]:
+        return _Hinted(self._recorder.hints, Source(NO_SITE, layer=SCENERY, material=str(name)))
+
+    def entity(
+        self,
+        obj: Any,
+        *,
+        kind: str | None = None,
+        heading: float | None = None,
+        flip: bool | None = None,
+        height: float | None = None,
+        tint: Any = None,
+        opacity: float | None = None,
+    ) -> AbstractContextManager[None]:
+        """`obj` is the game's object, or any number, string or tuple that stays the same for its life."""
+        try:
+            by_value = isinstance(obj, str | int | float | tuple)
+            owner = self._owners.owner(obj, key=("hint", repr(obj)) if by_value else None)
+        except Exception as error:
+            self._failed(error)
+            owner = None
+        layer = owner.layer if owner is not None and owner.forced else None
+        if kind is not None:
+            kind, forced = self._owners.rename(str(kind))
+            layer = forced or layer
+        if opacity is not None and (opacity := self._number("opacity", opacity)) is not None:
+            opacity = min(1.0, max(0.0, opacity))
+        hint = Hint(
+            kind,
+            None if heading is None else self._number("heading", heading),
+            None if flip is None else bool(flip),
+            None if height is None else self._number("height", height),
+            None if tint is None else self._color(tint),
+            opacity,
+        )
+        return _Hinted(self._recorder.hints, Source(NO_SITE, owner, layer or ENTITY, True, None, hint))
+
+    def hud(self) -> AbstractContextManager[None]:
+        return _Hinted(self._recorder.hints, Source(NO_SITE, layer=HUD))
+
+    def effects(self) -> AbstractContextManager[None]:
+        return _Hinted(self._recorder.hints, Source(NO_SITE, layer=EFFECTS))
+
+    def take_notes(self) -> list[str]:
+        """What the user should be told, each thing once."""
+        notes, self._notes = self._notes, []
+        return notes
+
+    def _take_apart(self, window: Surface, shot: Surface, index: int, time: float) -> Frame | None:
+        strokes = self._strokes(window)
+        if strokes is None:
+            return None
+        bounds, count = window.get_rect(), self._owners.frame
+        result = self._sorter.sort(strokes, bounds, self._owners.in_menu())
+        if len(result.figures) > MAX_ENTITIES:
+            self._note(f"A frame has over {MAX_ENTITIES} entities, so it is kept as the game drew it.")
+            return None
+        order = {stroke: number for number, stroke in enumerate(strokes)}
+        result.figures.sort(key=lambda pair: order[pair[1].body])
+        scenery = [stroke for stroke in strokes if result.layers[stroke] == SCENERY]
+        before = self._offset
+        if self._told is None:
+            step = self._scrolling.update(scenery, result.figures, bounds, count)
+            self._offset = (before[0] + step[0], before[1] + step[1])
+        else:
+            self._offset = self._told
+        self._sorter.watch(result.loose, (self._offset[0] - before[0], self._offset[1] - before[1]))
+        entities = self._entities.build(result.figures, bounds, self._offset, count, time)
+        ids = {part: figure.track.id for _, figure in result.figures for part in figure.parts}
+        self._audit(shot, strokes)
+        material = self._materials.layout(scenery, bounds.size)
+        passes = stored.Stored(shot, strokes, result.layers, ids, material, self._unseen, self._report)
+        frame = self._frame(index, time, window, passes)
+        frame.entities = entities
+        return frame
+
+    def _frame(self, index: int, time: float, window: Surface, passes: Any) -> Frame:
+        kinds, materials = tuple(self._entities.names), self._materials.all or (Material("ground"),)
+        return Frame(index, time, window.get_size(), passes, (), Camera(self._offset), kinds, materials)
+
+    def _strokes(self, window: Surface) -> list[Stroke] | None:
+        """The strokes of the window's picture, or None if they are not known."""
+        sheet, count = self._recorder.sheet(window), self._owners.frame
+        sheet.prune(count, window.get_rect())
+        if sheet.strokes is not None and sheet.cleared != count:
+            if sum(stroke.frame != count for stroke in sheet.strokes[sheet.base :]) > _MAX_STALE:
+                sheet.lose()
+        if sheet.strokes is None:
+            self._note(
+                "Some frames are kept as the game drew them, unstyled: it writes the window's pixels directly, "
+                "never clears the window, or makes over 30,000 drawing calls a frame."
+            )
+            return None
+        return list(sheet.strokes)
+
+    def _audit(self, shot: Surface, strokes: list[Stroke]) -> None:
+        """Now and then, check that the strokes explain the picture."""
+        if self._owners.frame % _AUDIT_FRAMES == 1 or self._recorder.exposed:
+            self._unseen = stored.strays(native.words(shot), strokes, step=4).mean() > _UNSEEN_SHARE
+            self._unseen |= self._recorder.exposed
+            if self._unseen:
+                self._recorder.refresh()
+                self._note(
+                    "The game draws some pixels in a way that capture cannot follow, such as with surfarray or "
+                    "PixelArray. They are kept, unstyled, among the effects."
+                )
+        self._recorder.exposed = False
+
+    def _self_test(self) -> None:
+        canvas = native.opaque((128, 128))
+        canvas.fill((1, 2, 3))
+        canvas.blit(native.opaque((4, 4)), (8, 8))
+        pygame.draw.line(canvas, (9, 9, 9), (0, 0), (5, 5))
+        if len(self._recorder.sheet(canvas).strokes or ()) != 3:
+            raise RuntimeError("a test drawing went unseen")
+
+    def _number(self, name: str, value: Any) -> float | None:
+        try:
+            if math.isfinite(value):
+                return float(value)
+        except TypeError:
+            pass
+        self._note(f"A hint's {name} is not a finite number, so it is ignored.")
+        return None
+
+    def _color(self, value: Any) -> tuple[int, int, int, int] | None:
+        try:
+            red, green, blue, alpha = pygame.Color(value)
+        except (TypeError, ValueError):
+            self._note(
+                "A hint's tint is not a colour, so it is ignored. Use (red, green, blue, strength), 0 to 255."
+            )
+            return None
+        return red, green, blue, alpha
+
+    def _failed(self, error: Exception) -> None:
+        self._broken = True
+        self._report(error)
+
+    def _report(self, error: Exception) -> None:
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        self._note(
+            f"Capture failed on a frame ({type(error).__name__} at {Path(place.filename).name}:{place.lineno}), "
+            "so such frames are kept as the game drew them. Please report this."
+        )
+
+    def _note(self, text: str) -> None:
+        if text not in self._said and len(self._said) < _MAX_NOTES:
+            self._said.add(text)
+            self._notes.append(text)
+
+
+class _Hinted:
+    """A hint's `with` block. Games open hundreds a frame, so it is not a generator."""
+
+    __slots__ = ("_hints", "_source")
+
+    def __init__(self, hints: list[Source], source: Source) -> None:
+        self._hints, self._source = hints, source
+
+    def __enter__(self) -> None:
+        self._hints.append(self._source)
+
+    def __exit__(self, *exception: object) -> None:
+        self._hints.pop()

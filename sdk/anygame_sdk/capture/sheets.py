@@ -1,0 +1,123 @@
+"""What capture knows about one of the game's surfaces."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from pygame import Rect
+
+from anygame_sdk.capture.owners import BACKDROP
+from anygame_sdk.capture.strokes import SCENERY, Content, Ground, Stroke
+from anygame_sdk.capture.vocabulary import is_actor
+
+MAX_STROKES = 30_000
+
+
+@dataclass(slots=True, eq=False)
+class Sheet:
+    """A surface's content and, for a window or canvas, the strokes that make up its picture."""
+
+    reference: Any  # weak, to the surface
+    content: Content = field(default_factory=Content)
+    strokes: list[Stroke] | None = None  # None while they are unknown
+    blank: bool = True  # nothing is known to have been drawn on it
+    solid: bool = False  # its strokes leave no pixel transparent
+    cleared: int = -1  # the frame in which it was last wiped
+    live: bool = False  # it has been wiped in more than one frame: a canvas, not a baked backdrop
+    backdrop: Any = None  # the content or colour that it was wiped with
+    base: int = 0  # how many strokes that took
+    baked: tuple[Stroke, int] | None = None  # its first strokes as one, and how many they are
+
+    def restart(self, strokes: list[Stroke], frame: int, backdrop: Any = None, solid: bool = True) -> None:
+        """Everything drawn so far is covered."""
+        self.live |= self.cleared not in (-1, frame)
+        self.strokes, self.base, self.baked = strokes, len(strokes), None
+        self.cleared, self.backdrop, self.solid, self.blank = frame, backdrop, solid, False
+        self.content = Content()
+
+    def lose(self) -> None:
+        """Its strokes no longer describe it."""
+        plain = self.content.plain or (self.live and self.has_actors())
+        self.content = self.content.edited()
+        self.content.plain = plain
+        self.strokes, self.baked, self.backdrop, self.blank = None, None, None, False
+
+    def erase(self, rect: Rect) -> None:
+        """The backdrop has been put back within `rect`."""
+        assert self.strokes is not None
+        window = self.strokes[0].shown if self.strokes else rect
+        kept = [s for s in self.strokes[self.base :] if not rect.contains(s.shown.clip(window))]
+        self.strokes[self.base :] = kept
+
+    def prune(self, frame: int, bounds: Rect) -> None:
+        """If it was not wiped in this frame, drop the strokes that this frame's have replaced."""
+        if not self.strokes or self.cleared == frame or self.strokes[-1].frame != frame:
+            return
+        strokes = self.strokes[self.base :]
+        fresh = [stroke for stroke in strokes if stroke.frame == frame]
+        stale = [stroke for stroke in strokes if stroke.frame != frame]
+        covers = [stroke.shown.clip(bounds) for stroke in fresh if _is_block(stroke)]
+        if _tile(covers, bounds):
+            self.restart(fresh, frame)
+            self.base = 0
+        elif fresh and fresh[0].rect.contains(bounds) and any(stroke.source.owner for stroke in fresh[1:]):
+            self.strokes[self.base :] = fresh[1:]  # a veil that fades the last frame away, to leave trails
+        else:
+            again = {
+                (s.source.site, *s.rect) for s in fresh if s.alpha == 255 and not s.rect.contains(bounds)
+            }
+            stale = [
+                s for s in stale if (s.source.site, *s.rect) not in again and not _hidden(s.rect, covers)
+            ]
+            self.strokes[self.base :] = stale + fresh
+            if self.baked is not None and len(self.strokes) < len(strokes) + self.base:
+                self.baked = None
+
+    def has_actors(self) -> bool:
+        return any(_is_actor(stroke) for stroke in self.strokes or ())
+
+    def export(self, size: tuple[int, int], area: Rect, frame: int) -> list[Stroke]:
+        """The strokes that show in `area`. A backdrop's thousands of strokes come as one."""
+        self.prune(frame, Rect((0, 0), size))
+        strokes = self.strokes or []
+        if self.solid and not self.live:
+            if self.baked is None:
+                count = next((n for n, stroke in enumerate(strokes) if _is_actor(stroke)), len(strokes))
+                ground = Ground(size, strokes[:count])
+                self.baked = Stroke(Rect((0, 0), size), BACKDROP, 0, ground=ground), count
+            strokes = [self.baked[0], *strokes[self.baked[1] :]]
+        return [stroke for stroke in strokes if area.colliderect(stroke.rect)]
+
+
+def _is_actor(stroke: Stroke) -> bool:
+    """Whether it is evidently more than scenery."""
+    source = stroke.source
+    if source.layer is not None:
+        return source.layer != SCENERY
+    if source.owner is not None and (not source.owner.value or is_actor(source.owner.name)):
+        return True
+    return bool(stroke.text) or (source.caller is not None and is_actor(source.caller.subject))
+
+
+def _is_block(stroke: Stroke) -> bool:
+    """Whether it hides everything within its rect."""
+    if stroke.alpha < 255 or stroke.blend:
+        return False
+    if stroke.picture is not None:
+        return stroke.picture.opaque
+    if stroke.shape is not None:
+        return stroke.shape.form == "rect" and stroke.filled and len(stroke.args) < 3
+    return True
+
+
+def _hidden(rect: Rect, covers: list[Rect]) -> bool:
+    return any(covers[index].contains(rect) for index in rect.collidelistall(covers))
+
+
+def _tile(rects: list[Rect], bounds: Rect) -> bool:
+    """Whether together they cover `bounds`, as a level's tiles do, judged on a grid of points."""
+    if sum(rect.w * rect.h for rect in rects) < bounds.w * bounds.h:
+        return False
+    spots = [((2 * i + 1) * bounds.w // 16, (2 * j + 1) * bounds.h // 16) for i in range(8) for j in range(8)]
+    return all(Rect(spot, (1, 1)).collidelist(rects) >= 0 for spot in spots)

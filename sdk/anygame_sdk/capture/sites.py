@@ -1,0 +1,122 @@
+"""A site is a line of the game that draws, or that calls something which draws."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from types import FrameType
+from typing import Any
+
+from anygame_sdk.capture import vocabulary
+from anygame_sdk.capture.bytecode import Chain, Inputs, Item, inputs_of
+from anygame_sdk.capture.strokes import HUD
+from anygame_sdk.capture.vocabulary import CAMERAS, PLACES, stem, words
+
+LOOP, SELF, OTHER = range(3)
+_BUILTINS = {"enumerate", "zip", "sorted", "reversed", "list", "tuple"}
+_VISUALS = {"image", "img", "sprite", "surface", "surf", "draw", "render"}
+
+
+@dataclass(slots=True)
+class Suspect:
+    """A variable that may hold the thing being drawn."""
+
+    chain: Chain
+    role: int
+    name: str  # what to call a dict or Rect that is found there
+
+
+@dataclass(slots=True, eq=False)
+class Site:
+    code: Any = None  # held so that its id stays its own
+    function: str = ""
+    suspects: list[Suspect] = field(default_factory=list)  # likeliest first; narrowed as values are seen
+    forced: str | None = None  # the layer that agr.toml gives its function or class
+    named: str | None = None  # the layer that its function's name announces
+    hud_class: bool = False  # it is in a class named like part of the HUD
+    menu: bool = False
+    accent: bool = False  # it uses a variable named like an effect
+    shadow: bool = False
+    moves: int = 0  # frames in which a nameless shape from here has moved
+    subject: str = ""  # the thing that its variables are named after: `player` for `player_x`
+    series: bool = False  # `subject` names a collection that it loops over
+    constant: bool = False  # it reads no variable that could place it
+    main_loop: bool = False
+
+
+def read_site(frame: FrameType, forced: dict[str, str]) -> Site:
+    """Everything that the code at this point says about what it draws."""
+    code = frame.f_code
+    inputs = inputs_of(code, frame.f_lasti)
+    function, holder = code.co_name, code.co_qualname.rpartition(".")[0].rpartition(".")[2]
+    site = Site(code, function, _suspects(inputs, code), main_loop=inputs.main_loop)
+    site.forced = forced.get(code.co_qualname) or forced.get(function) or forced.get(holder)
+    site.menu = not vocabulary.MENUS.isdisjoint(words(code.co_qualname))
+    if not inputs.main_loop:
+        site.named = vocabulary.layer_of_function(function)
+        site.hud_class = vocabulary.layer_of_thing(holder) == HUD
+    names = [name for chain in inputs.direct if chain != ("range",) for name in _names(chain)]
+    site.accent = any(not vocabulary.EFFECT_WORDS.isdisjoint(words(name)) for name in names)
+    site.shadow = any("shadow" in words(name) for name in (function, *names))
+    site.constant = (
+        not any(set(words(name)) & PLACES for name in names if name != "rect") and not inputs.loops
+    )
+    site.subject, site.series = _subject(inputs, function)
+    return site
+
+
+def _names(chain: Chain) -> list[str]:
+    steps = (step.key if isinstance(step, Item) and not step.variable else step for step in chain)
+    return [step for step in steps if isinstance(step, str)]
+
+
+def _collection(inputs: list[Chain]) -> str:
+    """The name of what a loop runs over; empty for a count."""
+    if ("range",) in inputs:
+        return ""
+    names = [name for chain in inputs for name in reversed(_names(chain))]
+    return next((stem(n) for n in names if stem(n) and n not in _BUILTINS | {"values", "items"}), "")
+
+
+def _subject(inputs: Inputs, function: str) -> tuple[str, bool]:
+    for loop in inputs.loops:
+        if name := _collection(loop.inputs):
+            return name, True
+    names = [name for chain in inputs.direct + inputs.indirect for name in _names(chain)]
+    for name in names:
+        found = set(words(name))
+        if found & PLACES and not found & CAMERAS and stem(name):
+            return stem(name), False
+    return (stem(function) if vocabulary.is_actor(function) else ""), False
+
+
+def _suspects(inputs: Inputs, code: Any) -> list[Suspect]:
+    chains = inputs.direct + inputs.indirect
+    suspects = []
+    for loop in inputs.loops:
+        name = stem(loop.name) or _collection(loop.inputs)
+        suspects.append(Suspect((loop.name,), LOOP, name))
+        for chain in chains:  # enemies[i]
+            if (step := Item(loop.name, True)) in chain:
+                element = chain[: chain.index(step) + 1]
+                suspects.append(Suspect(element, LOOP, stem(_names(element)[-1])))
+    parameters = code.co_varnames[: code.co_argcount]
+    if parameters[:1] == ("self",):
+        suspects.append(Suspect(("self",), SELF, ""))
+    for chain in sorted(chains, key=lambda chain: chain[0] not in parameters):
+        if chain[0] in parameters[parameters[:1] == ("self",) :] or not inputs.loops:
+            suspects += _holders(chain)
+    unique = {suspect.chain: suspect for suspect in reversed(suspects)}
+    return [suspect for suspect in suspects if unique[suspect.chain] is suspect]
+
+
+def _holders(chain: Chain) -> list[Suspect]:
+    """The parts of a chain that are used whole, or for their place or picture: not `player` in `player.hp`."""
+    holders = []
+    for end in range(1, len(chain) + 1):
+        name = _names(chain[:end])[-1]
+        if set(words(name)) & CAMERAS or name.isupper():
+            break
+        following = _names(chain[end : end + 1])
+        if not following or set(words(following[0])) & (PLACES | _VISUALS):
+            holders.append(Suspect(chain[:end], OTHER, stem(name)))
+    return holders

@@ -1,0 +1,187 @@
+"""A captured frame's stored passes, each replayed from its strokes when first read."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterator, Mapping
+
+import numpy as np
+import pygame
+from PIL import Image
+from pygame import Rect, Surface
+
+from anygame_sdk.capture import native, replay
+from anygame_sdk.capture.pictures import LIGHTING
+from anygame_sdk.capture.strokes import EFFECTS, ENTITY, HUD, SCENERY, Stroke
+from anygame_sdk.frame import Array
+
+_STRAY = 32  # a pixel that differs this much from the replay was drawn unseen
+_OPAQUE = np.uint32(0xFF000000)
+
+
+class Stored(Mapping[str, Array]):
+    """`shot` is a copy of the window. With `unseen`, whatever the strokes do not explain joins the effects."""
+
+    def __init__(
+        self, shot: Surface, strokes: list[Stroke], layers: dict[Stroke, str], ids: dict[Stroke, int],
+        material: Callable[[], Array], unseen: bool, on_failure: Callable[[Exception], None],
+    ) -> None:  # fmt: skip
+        self._shot, self._fail = shot, on_failure
+        self._size = shot.get_size()
+        self._final = native.words(shot)
+        self._strokes, self._layers, self._ids, self._unseen = strokes, layers, ids, unseen
+        self._makers = {
+            "color": Stored._color,
+            "instance": Stored._instance,
+            "material": lambda _: material(),
+        }
+        present = set(layers.values())
+        if EFFECTS in present or unseen:
+            self._makers["effects"] = Stored._effects
+        if HUD in present:
+            self._makers["hud"] = Stored._hud
+        self._made: dict[str, Array] = {}
+        self._lock = threading.RLock()
+
+    def __getitem__(self, name: str) -> Array:
+        if name not in self._made:
+            with self._lock:
+                if name not in self._made:
+                    self._make(name)
+        return self._made[name]
+
+    def _make(self, name: str) -> None:
+        maker = self._makers[name]
+        try:
+            self._made[name] = maker(self)
+        except Exception as error:
+            self._fail(error)
+            whole = plain(self._shot)
+            self._made[name] = whole["hud" if name == "effects" else name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._makers
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._makers)
+
+    def __len__(self) -> int:
+        return len(self._makers)
+
+    def _instance(self) -> Array:
+        paints: list[tuple[Stroke, int | Surface]] = []
+        covered: list[Rect] = []
+        for stroke in self._strokes:
+            if stroke in self._ids:
+                paints.append((stroke, self._ids[stroke] % 0xFFFFFF))
+                covered.append(stroke.rect)
+            elif covered and self._layers[stroke] == SCENERY and stroke.rect.collidelist(covered) >= 0:
+                paints.append((stroke, 0))
+        return native.words(replay.labels(paints, self._size)) & 0xFFFFFF
+
+    def _hud(self) -> Array:
+        return self._straight(self._layer(HUD), None)
+
+    def _effects(self) -> Array:
+        effects = self._straight(self._layer(EFFECTS), self.get("hud"))
+        if self._unseen:
+            stray = strays(self._final, self._strokes)
+            _as_words(effects)[stray] = _to_rgba(self._final[stray])
+        return effects
+
+    def _layer(self, name: str) -> Surface:
+        strokes, covered = [], []
+        for stroke in self._strokes:
+            layer = self._layers[stroke]
+            if layer == name:
+                strokes.append((stroke, True))
+                covered.append(stroke.rect)
+            elif covered and layer in (ENTITY, SCENERY) and stroke.rect.collidelist(covered) >= 0:
+                if stroke.blend not in LIGHTING:
+                    strokes.append((stroke, False))
+        return replay.layer(strokes, self._size)
+
+    def _straight(self, layer: Surface, above: Array | None) -> Array:
+        """Straight RGBA. Opaque pixels that nothing covers are the game's own, to the last bit."""
+        premultiplied = native.words(layer).ravel()
+        rgba = np.zeros((self._size[1], self._size[0], 4), np.uint8)
+        where = np.flatnonzero(premultiplied >= 0x01000000)
+        if where.size:
+            pixels = premultiplied[where]
+            own = pixels >= _OPAQUE
+            if above is not None:
+                own &= _as_words(above).ravel()[where] < 0x01000000
+            pixels = np.where(own, self._final.ravel()[where] | _OPAQUE, pixels)
+            row = Image.frombuffer("RGBa", (where.size, 1), pixels.data, "raw", "BGRa", 0, 1).convert("RGBA")
+            _as_words(rgba).ravel()[where] = np.frombuffer(row.tobytes(), np.uint32)
+        return rgba
+
+    def _color(self) -> Array:
+        """The game's own pixels, and a replay of what lies beneath effects and the HUD."""
+        overlays = [_as_words(self[name]).ravel() for name in ("effects", "hud") if name in self]
+        pixels = self._final
+        if overlays:
+            where = np.flatnonzero((overlays[0] | overlays[-1]) >= 0x01000000)
+            below = [stroke for stroke in self._strokes if self._layers[stroke] in (SCENERY, ENTITY)]
+            beneath = native.words(replay.picture(below, self._size)).ravel()[where]
+            pixels = pixels.copy()
+            pixels.ravel()[where] = _reconcile(beneath, pixels.ravel()[where], [o[where] for o in overlays])
+        return np.array(Image.frombuffer("RGB", self._size, pixels.data, "raw", "BGRX", 0, 1))
+
+
+def plain(shot: Surface) -> dict[str, Array]:
+    """The passes of a frame that could not be taken apart: all of it is HUD, so all of it stays visible."""
+    final = native.words(shot)
+    hud = native.channels(_to_rgba(final))
+    return {
+        "color": hud[..., :3].copy(),
+        "hud": hud,
+        "instance": np.zeros(final.shape, np.uint32),
+        "material": np.zeros(final.shape, np.uint16),
+    }
+
+
+def strays(final: Array, strokes: list[Stroke], step: int = 1) -> Array:
+    """Which pixels of the window, on a grid of `step`, the strokes do not account for."""
+    replayed = native.words(replay.picture(strokes, (final.shape[1], final.shape[0])))
+    a, b = (native.channels(np.ascontiguousarray(pixels[::step, ::step])) for pixels in (final, replayed))
+    differs = (np.maximum(a, b) - np.minimum(a, b) > _STRAY).view(np.uint32)[..., 0]
+    return differs & 0xFFFFFF != 0
+
+
+def shoot(window: Surface) -> Surface:
+    """A copy of the window's pixels, whatever its format."""
+    shot = native.opaque(window.get_size())
+    if window.get_masks()[3] or window.get_colorkey() or window.get_alpha() not in (None, 255):
+        native.blit(shot, window, (0, 0), None, pygame.BLEND_RGB_ADD)
+    else:
+        native.blit(shot, native.copy(window) if window.get_locked() else window, (0, 0))
+    return shot
+
+
+def _reconcile(beneath: Array, final: Array, overlays: list[Array]) -> Array:
+    """Correct replayed pixels where the layers over them would not give the game's picture."""
+    solid = np.zeros(len(final), bool)
+    for overlay in overlays:
+        solid |= overlay >= _OPAQUE
+    sheer = np.flatnonzero(~solid)
+    light, through = np.zeros((3, len(sheer)), np.float32), np.ones(len(sheer), np.float32)
+    for overlay in overlays:
+        rgba = native.channels(overlay[sheer]).T.astype(np.float32, order="C")
+        alpha = rgba[3] / 255
+        light += (rgba[2::-1] - light) * alpha
+        through *= 1 - alpha
+    guess, goal = (native.channels(p[sheer]).T[:3].astype(np.float32, order="C") for p in (beneath, final))
+    wrong = np.flatnonzero(np.abs(light + guess * through - goal).max(0) > 2.5)
+    solved = np.clip(np.rint((goal[:, wrong] - light[:, wrong]) / through[wrong]), 0, 255)
+    native.channels(beneath)[sheer[wrong], :3] = solved.T
+    return beneath
+
+
+def _as_words(rgba: Array) -> Array:
+    return rgba.view(np.uint32)[..., 0]
+
+
+def _to_rgba(pixels: Array) -> Array:
+    """0x??RRGGBB words as opaque words whose bytes are red, green, blue, alpha."""
+    return pixels >> 16 & 0xFF | pixels & 0xFF00 | (pixels & 0xFF) << 16 | _OPAQUE

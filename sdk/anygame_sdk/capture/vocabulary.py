@@ -1,0 +1,94 @@
+"""What the names in a game's code say about the things that they draw."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from anygame_sdk.capture.strokes import EFFECTS, HUD, SCENERY
+
+
+def _set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+MENUS = _set("menu title splash intro credit lobby")
+HUD_WORDS = MENUS | _set(
+    "hud ui gui button btn panel score scoreboard overlay minimap radar cursor crosshair tooltip dialog icon "
+    "banner sidebar toolbar hotbar inventory widget slider checkbox gameover"
+)
+EFFECT_WORDS = _set(
+    "particle spark sparkle trail aura glow beam bar healthbar hpbar range floating floater popup smoke "
+    "effect fx vfx ripple shockwave lightning confetti muzzle highlight preview puff debris"
+)
+SCENERY_WORDS = _set(
+    "background bg backdrop tile tilemap terrain ground floor wall path road map grid platform water grass "
+    "sky starfield scenery decor decoration tuft river lake pond maze"
+)
+ACTORS = _set(
+    "player hero enemy enemie monster boss alien invader zombie ghost bullet shot projectile missile arrow "
+    "ball paddle ship bird car snake food apple fruit coin gem pellet pickup powerup item tower turret tree "
+    "rock asteroid obstacle goal"
+)
+#: Classes that hold or draw the whole game, whatever position they have.
+STAGES = _set("game app application world scene level renderer manager system engine camera group state view")
+CAMERAS = _set("camera cam scroll offset shake viewport view cx cy ox oy")
+PLACES = _set("x y pos position rect center centre centerx centery topleft loc location xy hitbox")
+#: Words that name a variable's type or role, not the thing that it belongs to.
+FILLER = PLACES | _set(
+    "self draw render blit paint show display screen surface surf img image sprite list all new get "
+    "obj object element entry data left top row col cell point"
+)
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+
+
+@lru_cache(maxsize=4096)
+def words(name: str) -> tuple[str, ...]:
+    """The words of a name in any case style, lower case and without a plural s."""
+    found = (word.lower() for word in _WORD.findall(name))
+    return tuple(
+        w[:-1] if w.endswith("s") and not w.endswith(("ss", "pos")) and len(w) > 3 else w for w in found
+    )
+
+
+def layer_of_function(name: str) -> str | None:
+    """The layer that a function such as `draw_health_bar` announces."""
+    found = set(words(name))
+    if found & {"and", "with"}:
+        return None
+    if found >= {"game", "over"}:
+        return HUD
+    return _layer(found)
+
+
+def layer_of_thing(name: str) -> str | None:
+    """The layer that a class or variable announces. The last word counts: a WallTower is a tower."""
+    found = words(name)
+    if found and found[0] in ("floating", "damage") and found[-1] in ("text", "number", "label"):
+        return EFFECTS
+    if found and found[0] in ("ui", "hud", "gui"):
+        return HUD
+    return _layer(set(_nouns(found)[-1:]))
+
+
+def is_actor(name: str) -> bool:
+    return not ACTORS.isdisjoint(words(name))
+
+
+def stem(name: str) -> str:
+    """`player` from `player_rect`; empty when the name says nothing."""
+    parts = [part for part in name.split("_") if part and not set(words(part)) <= FILLER]
+    joined = "_".join(parts).lower()
+    return joined if len(joined) > 2 else ""
+
+
+def _nouns(found: tuple[str, ...]) -> list[str]:
+    return [word for word in found if word not in FILLER]
+
+
+def _layer(found: set[str]) -> str | None:
+    for layer, known in ((HUD, HUD_WORDS), (EFFECTS, EFFECT_WORDS), (SCENERY, SCENERY_WORDS)):
+        if found & known:
+            return layer
+    return None
