@@ -4,7 +4,7 @@ Color = tuple[int, int, int]
 
 WINDOW = (640, 360)
 FPS = 60
-STEP = 1 / FPS  # seconds of play in one frame: fixed, so that a seed replays exactly
+STEP = 1 / FPS  # seconds of play in one step: fixed, so that a seed replays exactly
 FLASH_SECONDS = 0.08
 RESTART_SECONDS = 3.0  # how long an autopilot leaves the result on screen
 

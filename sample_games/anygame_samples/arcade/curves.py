@@ -22,7 +22,7 @@ def rounded(corners: Sequence[Point], radius: float) -> list[Vector2]:
     return [*line, points[-1]]
 
 
-def blob(centre: Point, width: float, height: float, phase: float = 0.0) -> list[Vector2]:
+def blob(centre: Point | Vector2, width: float, height: float, phase: float = 0.0) -> list[Vector2]:
     """The outline of an uneven oval with these radii, such as a pond."""
     outline = []
     for i in range(48):

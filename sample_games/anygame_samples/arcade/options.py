@@ -16,7 +16,6 @@ MAX_SKIP_SECONDS = 600
 class Options:
     autopilot: bool
     skip_steps: int
-    headless: bool
 
 
 def parse_options(name: str, description: str | None, arguments: Sequence[str] | None = None) -> Options:
@@ -29,7 +28,7 @@ def parse_options(name: str, description: str | None, arguments: Sequence[str] |
     )
     given = parser.parse_args(arguments)
     headless = os.environ.get("AGR_HEADLESS") == "1"
-    return Options(given.autopilot or (headless and not given.manual), round(given.skip * FPS), headless)
+    return Options(given.autopilot or (headless and not given.manual), round(given.skip * FPS))
 
 
 def _seconds(text: str) -> float:

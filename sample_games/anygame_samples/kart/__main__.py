@@ -6,9 +6,10 @@ import sys
 
 import pygame
 
-from anygame_samples.arcade import FPS, RESTART_SECONDS, WINDOW
+from anygame_samples.arcade import RESTART_SECONDS, WINDOW
 from anygame_samples.arcade.keys import arrows, quits
 from anygame_samples.arcade.options import parse_options
+from anygame_samples.arcade.pace import Pace
 from anygame_samples.kart.autopilot import Autopilot
 from anygame_samples.kart.game import Race
 from anygame_samples.kart.things import Controls
@@ -50,7 +51,7 @@ def main() -> None:
     app = App()
     for _ in range(options.skip_steps):
         app.update(automatic=True)
-    clock = pygame.time.Clock()
+    pace = Pace()
     with Session() as session:
         view = View(ctx, session)
         while True:
@@ -59,10 +60,11 @@ def main() -> None:
                     return
                 if event.type == pygame.KEYDOWN and event.key == pygame.K_r and app.race.result:
                     app.start(app.race.following())
-            app.update(options.autopilot)
+            for _ in range(pace.steps):
+                app.update(options.autopilot)
             view.draw(app.race)
             pygame.display.flip()
-            clock.tick(FPS)
+            pace.tick()
 
 
 if __name__ == "__main__":

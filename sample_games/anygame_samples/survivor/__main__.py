@@ -5,9 +5,10 @@ from __future__ import annotations
 import pygame
 from pygame import Vector2
 
-from anygame_samples.arcade import FPS, RESTART_SECONDS, STEP, WINDOW
+from anygame_samples.arcade import RESTART_SECONDS, STEP, WINDOW
 from anygame_samples.arcade.keys import arrows, quits
 from anygame_samples.arcade.options import parse_options
+from anygame_samples.arcade.pace import Pace
 from anygame_samples.survivor import view
 from anygame_samples.survivor.autopilot import Autopilot
 from anygame_samples.survivor.game import Game
@@ -54,7 +55,7 @@ def main() -> None:
     pygame.font.init()
     pygame.display.set_caption("Survivor")
     screen = pygame.display.set_mode(WINDOW)
-    clock = pygame.time.Clock()
+    pace = Pace()
     with Session() as session:
         while True:
             for event in pygame.event.get():
@@ -62,10 +63,11 @@ def main() -> None:
                     return
                 if event.type == pygame.KEYDOWN:
                     app.press(event.key)
-            app.update(options.autopilot)
+            for _ in range(pace.steps):
+                app.update(options.autopilot)
             view.draw(screen, session, app.game, app.paused)
             pygame.display.flip()
-            clock.tick(FPS)
+            pace.tick()
 
 
 if __name__ == "__main__":

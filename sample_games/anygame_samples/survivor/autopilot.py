@@ -37,7 +37,7 @@ class Autopilot:
             self._plan()
         self._steps += 1
         self._steer = self._steer.lerp(self._way, 0.2)
-        return self._steer
+        return self._steer if self._way else Vector2()
 
     def _plan(self) -> None:
         game, here = self.game, self.game.knight.pos
@@ -51,7 +51,8 @@ class Autopilot:
             blocked = any(there.distance_to(obstacle.pos) < obstacle.radius for obstacle in obstacles)
             return 260 * danger + 70 * blocked + there.distance_to(goal) - 16 * way.dot(self._way)
 
-        self._way = min(WAYS, key=cost)
+        content = here.distance_to(goal) < 2 * STRIDE and goal is self._stand and not threats
+        self._way = Vector2() if content else min(WAYS, key=cost)
         if sum(here.distance_to(threat) < 26 for threat in threats) >= 2:
             game.dash()
 

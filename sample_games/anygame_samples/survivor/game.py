@@ -30,7 +30,9 @@ class Game:
         self.fireballs: list[Fireball] = []
         self.explosions: list[Explosion] = []
         self.gems: list[Gem] = []
-        self.treasure: list[Heart | Chest] = [Chest(centre) for centre in world.ruins[1::2] if centre.x > 0]
+        self.treasure: list[Heart | Chest] = [
+            Chest(centre) for centre in world.ruins[1::2] if BOUNDS.collidepoint(centre)
+        ]
         self.particles: list[Particle] = []
         self.time = 0.0
         self.kills = self.experience = 0

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cache
-
 import pygame
 
 from anygame_samples.arcade import WHITE
@@ -27,8 +25,16 @@ OUTLINES: dict[type[Actor], list[tuple[float, float]]] = {
 }
 
 
-@cache
+_painted: dict[tuple[type[Actor], bool], pygame.Surface] = {}
+
+
 def sprite(kind: type[Actor], flashing: bool) -> pygame.Surface:
+    if (kind, flashing) not in _painted:
+        _painted[kind, flashing] = _paint(kind, flashing)
+    return _painted[kind, flashing]
+
+
+def _paint(kind: type[Actor], flashing: bool) -> pygame.Surface:
     size = kind.size
     color = WHITE if flashing else kind.color
     picture = pygame.Surface((size, size), pygame.SRCALPHA)

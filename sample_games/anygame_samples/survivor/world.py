@@ -88,11 +88,11 @@ class World:
 
     def _plant(self) -> None:
         taken = [patch.area.inflate(24, 24) for patch in self.patches] + [Rect(START, (0, 0)).inflate(90, 90)]
-        for kind in (Tree, Tree, Rock, Mushroom) * 190:
+        for kind in (Tree, Tree, Rock, Mushroom) * 380:
             x, y = self._dice.randrange(BOUNDS.width), self._dice.randrange(BOUNDS.height)
             if Rect(x, y, 1, 1).collidelist(taken) < 0:
                 self.props.append(kind(Vector2(x, y)))
-                taken.append(Rect(x - 60, y - 60, 120, 120))
+                taken.append(Rect(x - 52, y - 52, 104, 104))
 
 
 def _meander(along: float) -> float:

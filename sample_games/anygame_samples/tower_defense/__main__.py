@@ -5,9 +5,10 @@ from __future__ import annotations
 import pygame
 from pygame import Vector2
 
-from anygame_samples.arcade import FPS, RESTART_SECONDS, STEP, WINDOW
+from anygame_samples.arcade import RESTART_SECONDS, STEP, WINDOW
 from anygame_samples.arcade.keys import quits
 from anygame_samples.arcade.options import parse_options
+from anygame_samples.arcade.pace import Pace
 from anygame_samples.tower_defense import view
 from anygame_samples.tower_defense.autopilot import Autopilot
 from anygame_samples.tower_defense.game import Game
@@ -70,20 +71,21 @@ def main() -> None:
     pygame.display.set_caption("Tower defense")
     screen = pygame.display.set_mode(WINDOW)
     ground = paint_ground()
-    clock = pygame.time.Clock()
+    pace = Pace()
     while True:
         for event in pygame.event.get():
             if quits(event):
                 return
             app.handle(event)
-        app.update(options.autopilot)
+        for _ in range(pace.steps):
+            app.update(options.autopilot)
         view.draw_world(screen, ground, app.game)
         view.draw_effects(screen, app.game)
         if app.pointer and not options.autopilot:
             view.draw_build_cursor(screen, app.game, app.choice, app.pointer)
         view.draw_hud(screen, app.game, app.choice)
         pygame.display.flip()
-        clock.tick(FPS)
+        pace.tick()
 
 
 if __name__ == "__main__":

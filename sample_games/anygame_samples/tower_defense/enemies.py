@@ -24,7 +24,7 @@ class Enemy:
 
     def __init__(self, wave: int) -> None:
         self.route = FLYWAY if self.flies else PATH
-        self.full_health = self.health = self.base_health * (1 + 0.15 * (wave - 1) + 0.015 * (wave - 1) ** 2)
+        self.full_health = self.health = self.base_health * (1 + 0.15 * (wave - 1) + 0.0115 * (wave - 1) ** 2)
         self.travelled = 0.0
         self.lane = Vector2(random.uniform(-4, 4), random.uniform(-7, -1))
         self.pos = self.route.at(0) + self.lane

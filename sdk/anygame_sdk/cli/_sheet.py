@@ -105,7 +105,7 @@ def _kind_card(census: Census, name: str, tally: KindTally) -> Card:
     color, own = frame.passes["color"], frame.passes["instance"] == entity.id
     spotlit = Image.fromarray(np.where(own[..., None], color, color // 4 + 40))
     picture = spotlit.crop((centre_x - reach, centre_y - reach, centre_x + reach, centre_y + reach))
-    return picture, name, f"{tally.count} seen", _outline(frame, name)
+    return picture, name, f"{tally.count} seen" if entity.visible else "never in view", _outline(frame, name)
 
 
 def _card_bands(title: str, cards: list[Card], total: int, height: int) -> list[Image.Image]:
