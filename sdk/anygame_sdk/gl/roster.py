@@ -12,11 +12,12 @@ import numpy as np
 from anygame_sdk.frame import Array, Rgb
 
 FORGET_SECONDS = 10.0  # for owners whose death cannot be seen
+_NAMES = (int, str, np.integer)
 
 
 def key_of(owner: object) -> Hashable:
     """Numbers and strings name an entity by value, and anything else by identity."""
-    return ("value", owner) if isinstance(owner, int | str | np.integer) else id(owner)
+    return ("value", owner) if isinstance(owner, _NAMES) else id(owner)
 
 
 @dataclass
