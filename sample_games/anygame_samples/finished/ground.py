@@ -1,0 +1,125 @@
+"""Draws the scenery: each material as a layer with a finished edge, and in 3D the sky behind them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy import ndimage
+
+from anygame_samples.finished.gpu import FinishedPassError, draw, load_quad, upload
+from anygame_samples.finished.sky import paint_sky
+from anygame_samples.finished.staging import WINDOW, camera_projection
+from anygame_samples.finished.canvas import PERIOD
+from anygame_samples.finished.tiles import SURFACES
+from anygame_sdk.frame import Array, Frame
+
+if TYPE_CHECKING:
+    from moderngl import Context, Texture
+
+PERIOD_3D = 8.0  # metres
+SKY = "sky"
+LAYERS = (SKY, *SURFACES)  # lowest first
+
+
+class Ground:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._flat = load_quad(context, "ground_2d")
+        self._deep = load_quad(context, "ground_3d")
+        self._sky = load_quad(context, "sky")
+        self._paintings: dict[str, Texture] = {}
+
+    def draw(self, frame: Frame) -> None:
+        self._context.enable_only(self._context.BLEND)
+        with ExitStack() as textures:
+            if frame.camera.is_3d:
+                self._draw_3d(frame, textures)
+            else:
+                self._draw_2d(frame, textures)
+
+    def _draw_2d(self, frame: Frame, textures: ExitStack) -> None:
+        span = (*np.mod(frame.camera.offset, PERIOD) / PERIOD, *np.divide(frame.size, PERIOD))
+        for name, field in _fields(_masks(frame), softness=1.9).items():
+            layer = self._layer(name, field, textures)
+            draw(self._flat, **layer, span=span, lip=SURFACES[name].lip if name != SKY else 0.0)
+
+    def _draw_3d(self, frame: Frame, textures: ExitStack) -> None:
+        depth = frame.stored["scenery_depth"]
+        solid = depth > 0
+        masks = {name: mask & solid for name, mask in _masks(frame).items()} | {SKY: ~solid}
+        nearness = np.divide(1, depth, out=np.zeros_like(depth), where=solid)  # linear across a plane
+        nearness = np.where(solid, nearness, ndimage.maximum_filter(nearness, 5))
+        to_world = np.linalg.inv(np.reshape(frame.camera.view or (), (4, 4)))
+        lens = camera_projection(frame)
+        to_eye = [[1 / lens[0, 0], 0, lens[0, 2] / lens[0, 0]], [0, 1 / lens[1, 1], lens[1, 2] / lens[1, 1]]]
+        rays = to_world[:3, :3] @ np.array([*to_eye, [0, 0, -1]])
+        eye = tuple(np.mod(to_world[::2, 3], PERIOD_3D))
+        near = self._lend(nearness, textures)
+        for name, field in _fields(masks, softness=0.8).items():
+            if name == SKY:
+                draw(self._sky, rect=_extent(field), rays=rays, panorama=self._painting(SKY))
+            else:
+                layer = self._layer(name, field, textures)
+                draw(self._deep, **layer, nearness=near, rays=rays, eye=eye, period=PERIOD_3D)
+
+    def _layer(self, name: str, field: Array, textures: ExitStack) -> dict[str, Any]:
+        return {"rect": _extent(field), "field": self._lend(field, textures), "tile": self._painting(name)}
+
+    def _lend(self, pixels: Array, textures: ExitStack) -> Texture:
+        texture = upload(self._context, pixels)
+        textures.callback(texture.release)
+        return texture
+
+    def _painting(self, name: str) -> Texture:
+        if name not in self._paintings:
+            pixels = paint_sky() if name == SKY else SURFACES[name].paint()
+            texture = self._paintings[name] = upload(self._context, pixels, repeat=True)
+            if name == SKY:
+                texture.repeat_y = False
+            else:
+                texture.build_mipmaps()
+        return self._paintings[name]
+
+
+def _masks(frame: Frame) -> dict[str, Array]:
+    """Where each material in view lies."""
+    indices = frame.stored["material"]
+    masks: dict[str, Array] = defaultdict(lambda: np.zeros(indices.shape, bool))
+    for index in np.flatnonzero(np.bincount(indices.ravel())):
+        name = frame.materials[index].name
+        if name.lower() not in LAYERS:
+            raise FinishedPassError(
+                f"The finished pass has no material {name!r}. Name it one of: {', '.join(LAYERS)}."
+            )
+        masks[name.lower()] |= indices == index
+    return masks
+
+
+def _fields(masks: dict[str, Array], softness: float) -> dict[str, Array]:
+    """For each layer, lowest first, the nearby share of: it or above, itself, and water below it."""
+    names = [name for name in LAYERS if name in masks and masks[name].any()]
+    shares = {n: ndimage.gaussian_filter(masks[n].astype("f4"), softness, truncate=2.7) for n in names}
+    level = np.ones_like(shares[names[0]])
+    water = np.zeros_like(level)
+    fields = {}
+    for name, share in shares.items():
+        channels = np.stack([level, share, water, water], -1)
+        fields[name] = (channels * 255 + 0.5).astype(np.uint8)
+        level = np.maximum(level - share, 0)
+        water = share if name == "water" else water
+    return fields
+
+
+def _extent(field: Array) -> tuple[float, ...]:
+    """The part of the window that a layer touches."""
+    touched = field[..., 1] > 0
+    if not touched.any():
+        return WINDOW
+    rows, columns = (np.flatnonzero(touched.any(axis)) for axis in (1, 0))
+    height, width = touched.shape
+    left, right = (columns[[0, -1]] + (-3, 4)) / width * 2 - 1
+    top, bottom = 1 - (rows[[0, -1]] + (-3, 4)) / height * 2
+    return left, bottom, right, top

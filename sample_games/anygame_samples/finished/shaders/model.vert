@@ -1,0 +1,23 @@
+uniform mat4 joints[12];  // each from the model to the eye
+uniform mat4 projection;
+uniform float line;       // how far to swell the mesh, whose back faces then make the outline
+
+in vec3 position;
+in vec3 normal;
+in vec3 color;
+in vec4 finish;  // occlusion, gloss, glow, facets
+in vec2 rig;     // line weight, joint
+out vec3 v_position;
+out vec3 v_normal;
+out vec3 v_color;
+out vec4 v_finish;
+
+void main() {
+    mat4 joint = joints[int(rig.y)];
+    v_normal = normalize(mat3(joint) * normal);
+    v_position = (joint * vec4(position, 1.0)).xyz;
+    v_color = color;
+    v_finish = finish;
+    vec2 outwards = v_normal.xy / max(length(v_normal.xy), 0.45);
+    gl_Position = projection * vec4(v_position + line * vec3(outwards * rig.x, -0.8), 1.0);
+}
