@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -25,7 +24,7 @@ def frame_file(index: int) -> str:
 
 def scratch_beside(path: Path) -> Path:
     """An unused hidden name on the same disk as `path`, so that renaming it is one step."""
-    return path.with_name(f".{path.name[:40]}.{secrets.token_hex(4)}.part")
+    return path.with_name(f".{path.name[:40]}.{os.urandom(4).hex()}.part")
 
 
 def refuse_overwrite(output: str | Path, *inputs: str | Path | None) -> None:

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Collection, Iterator, Mapping
+from itertools import chain
 
 import numpy as np
 
 from anygame_sdk.clip.entities import all_finite, decode_entities, encode_entities, finite
 from anygame_sdk.clip.pixels import FrameError, check_size, decode_pixels, encode_pixels
+from anygame_sdk.config import Config, parse_config
 from anygame_sdk.frame import STORED_PASSES, Array, Camera, Frame, Material
 from anygame_sdk.proto import frame_pb2
 
 MAX_NAMES = 1 << 16  # kinds, and likewise materials
+_MATRICES = ("view", "projection", "view_rate")
 
 
 def encode_frame(frame: Frame, out: frame_pb2.Frame, passes: Collection[str] = STORED_PASSES) -> None:
@@ -31,19 +35,30 @@ def decode_frame(message: frame_pb2.Frame) -> Frame:
     """The frame, checked against the format's limits. Each pass is unpacked and checked on first use."""
     _check_frame(message)
     kinds = tuple(message.kinds)
-    camera = message.camera
     return Frame(
         index=message.index,
         time=message.time,
         size=(message.width, message.height),
         stored=_PackedPasses(message),
         entities=decode_entities(message.entities, kinds),
-        camera=Camera(
-            (camera.offset_x, camera.offset_y), tuple(camera.view) or None, tuple(camera.projection) or None
-        ),
+        camera=_decode_camera(message.camera),
         kinds=kinds,
         materials=tuple(Material(m.name, (m.color[0], m.color[1], m.color[2])) for m in message.materials),
     )
+
+
+def encode_config(config: Config) -> str:
+    """The `agr.toml` as it was written, or an equal one for a config that was made in code."""
+    settings = config.model_dump(exclude_defaults=True)
+    if parse_config(config.text).model_dump(exclude_defaults=True) == settings:
+        return config.text
+    return "".join(f"{name} = {_toml(value)}\n" for name, value in settings.items())
+
+
+def _toml(value: object) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_toml(key)} = {_toml(each)}" for key, each in value.items()) + "}"
+    return json.dumps(value, ensure_ascii=False)
 
 
 def _encode_state(frame: Frame, out: frame_pb2.Frame) -> None:
@@ -54,11 +69,23 @@ def _encode_state(frame: Frame, out: frame_pb2.Frame) -> None:
     out.entities = encode_entities(frame.entities, {kind: index for index, kind in enumerate(kinds)})
     for material in frame.materials:
         out.materials.add(name=material.name, color=material.color)
-    out.camera.offset_x, out.camera.offset_y = finite(frame.camera.offset)
-    if frame.camera.view is not None:
-        out.camera.view.extend(finite(frame.camera.view))
-    if frame.camera.projection is not None:
-        out.camera.projection.extend(finite(frame.camera.projection))
+    _encode_camera(frame.camera, out.camera)
+
+
+def _encode_camera(camera: Camera, out: frame_pb2.Camera) -> None:
+    out.offset_x, out.offset_y = finite(camera.offset)
+    out.velocity_x, out.velocity_y = finite(camera.velocity)
+    for name in _MATRICES:
+        if (matrix := getattr(camera, name)) is not None:
+            getattr(out, name).extend(finite(matrix))
+
+
+def _decode_camera(camera: frame_pb2.Camera) -> Camera:
+    return Camera(
+        offset=(camera.offset_x, camera.offset_y),
+        velocity=(camera.velocity_x, camera.velocity_y),
+        **{name: tuple(getattr(camera, name)) or None for name in _MATRICES},
+    )
 
 
 def _encode_pass(name: str, array: Array, out: frame_pb2.Frame) -> None:
@@ -75,9 +102,11 @@ def _check_frame(message: frame_pb2.Frame) -> None:
     size = (message.width, message.height)
     check_size(*size)
     camera = message.camera
-    if len(camera.view) not in (0, 16) or len(camera.projection) != len(camera.view):
+    matrices = [getattr(camera, name) for name in _MATRICES]
+    if [len(matrix) for matrix in matrices] not in ([0, 0, 0], [16, 16, 0], [16, 16, 16]):
         raise FrameError("a 3D camera needs a view and a projection of 16 numbers each")
-    if not all_finite([message.time, camera.offset_x, camera.offset_y, *camera.view, *camera.projection]):
+    scroll = [camera.offset_x, camera.offset_y, camera.velocity_x, camera.velocity_y]
+    if not all_finite([message.time, *scroll, *chain.from_iterable(matrices)]):
         raise FrameError("its time or camera is not a finite number")
     if max(len(message.kinds), len(message.materials)) > MAX_NAMES:
         raise FrameError(f"it has more than {MAX_NAMES} kinds or materials")

@@ -14,7 +14,7 @@ from typing import BinaryIO
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
 from mcap.writer import Writer
 
-from anygame_sdk.clip.codec import encode_frame
+from anygame_sdk.clip.codec import encode_config, encode_frame
 from anygame_sdk.clip.pixels import FrameError
 from anygame_sdk.clip.records import MAX_RECORD_BYTES, VERSION, seal
 from anygame_sdk.config import Config
@@ -36,7 +36,8 @@ class ClipWriter:
         self.path = Path(path)
         _check_writable(self.path)
         game = game.encode(errors="replace").decode()  # a file's name need not be valid Unicode
-        self._file = _ClipFile(self.path, clip_pb2.ClipHeader(version=VERSION, game=game, config=config.text))
+        header = clip_pb2.ClipHeader(version=VERSION, game=game, config=encode_config(config))
+        self._file = _ClipFile(self.path, header)
         self._queue: queue.Queue[Frame | None] = queue.Queue(_QUEUED_FRAMES)
         self._failure: str | None = None
         self._reported = False

@@ -7,16 +7,22 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Camera(_message.Message):
-    __slots__ = ["offset_x", "offset_y", "projection", "view"]
+    __slots__ = ["offset_x", "offset_y", "projection", "velocity_x", "velocity_y", "view", "view_rate"]
     OFFSET_X_FIELD_NUMBER: _ClassVar[int]
     OFFSET_Y_FIELD_NUMBER: _ClassVar[int]
     PROJECTION_FIELD_NUMBER: _ClassVar[int]
+    VELOCITY_X_FIELD_NUMBER: _ClassVar[int]
+    VELOCITY_Y_FIELD_NUMBER: _ClassVar[int]
     VIEW_FIELD_NUMBER: _ClassVar[int]
+    VIEW_RATE_FIELD_NUMBER: _ClassVar[int]
     offset_x: float
     offset_y: float
     projection: _containers.RepeatedScalarFieldContainer[float]
+    velocity_x: float
+    velocity_y: float
     view: _containers.RepeatedScalarFieldContainer[float]
-    def __init__(self, offset_x: _Optional[float] = ..., offset_y: _Optional[float] = ..., view: _Optional[_Iterable[float]] = ..., projection: _Optional[_Iterable[float]] = ...) -> None: ...
+    view_rate: _containers.RepeatedScalarFieldContainer[float]
+    def __init__(self, offset_x: _Optional[float] = ..., offset_y: _Optional[float] = ..., view: _Optional[_Iterable[float]] = ..., projection: _Optional[_Iterable[float]] = ..., velocity_x: _Optional[float] = ..., velocity_y: _Optional[float] = ..., view_rate: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class Entities(_message.Message):
     __slots__ = ["box", "color", "distance", "flip", "heading", "height", "id", "kind", "opacity", "order", "position", "rotation", "size", "tint", "velocity", "visible"]

@@ -1,0 +1,29 @@
+"""Talking to a render server. gRPC is imported only when a connection is made."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from anygame_sdk.client.live import LiveClient
+from anygame_sdk.client.window import Styled
+
+if TYPE_CHECKING:
+    from anygame_sdk.client.jobs import JobClient
+
+__all__ = ["LiveClient", "Styled", "connect"]
+
+
+@contextmanager
+def connect(server: str | None = None) -> Iterator[JobClient]:
+    """A client for jobs on the server at HOST:PORT, or on an embedded one that lasts for the block."""
+    from anygame_sdk.client.address import Address
+    from anygame_sdk.client.embedded import EmbeddedServer
+    from anygame_sdk.client.jobs import JobClient
+
+    if server is not None:
+        yield JobClient(Address.parse(server))
+        return
+    with EmbeddedServer(beside_game=False) as embedded:
+        yield JobClient(embedded)

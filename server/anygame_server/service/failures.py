@@ -1,0 +1,29 @@
+"""What a client is told when its request fails."""
+
+from __future__ import annotations
+
+import logging
+import re
+
+from anygame_sdk.errors import AnygameError, ServerError
+
+_log = logging.getLogger("anygame_server")
+_BLOB_PATH = re.compile(r"(?:[A-Za-z]:)?[/\\][^:'\"]*[/\\]blobs[/\\][0-9a-f]{64}")
+_OUT_OF_MEMORY = re.compile(r"out of memory|(can't|failed to) allocate|bad[_ ]alloc", re.IGNORECASE)
+_MAX_CHARACTERS = 600  # a gRPC status travels in a header, which has a small limit
+
+
+class BusyError(ServerError):
+    """A limit on streams or jobs has been reached. The same request may work later."""
+
+
+def explain(error: BaseException) -> str:
+    """A sentence for the user. Call it while handling `error`, which is logged unless it is theirs."""
+    if isinstance(error, AnygameError):
+        return _BLOB_PATH.sub("(uploaded file)", str(error))[:_MAX_CHARACTERS]
+    _log.exception("A request failed")
+    if isinstance(error, MemoryError) or _OUT_OF_MEMORY.search(str(error)):
+        return "The server ran out of memory. Lower the game's window size, or use a shorter clip."
+    if isinstance(error, OSError) and error.strerror:
+        return f"The server cannot use its files: {error.strerror}. Check the room in its temporary folder."
+    return f"The backend failed with {type(error).__name__}: {error}"[:_MAX_CHARACTERS]

@@ -1,0 +1,61 @@
+"""The backends by name. Each is imported on first use, so nobody pays for one that they do not run."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+
+import numpy as np
+
+from anygame_sdk.errors import MissingExtraError, ServerError
+from anygame_sdk.frame import Array
+from anygame_server.backend import ClipRenderer, Example, FrameRenderer, Options, Progress
+
+DEFAULT = "look"
+
+#: Modules with `open_offline(options)` and, where frames can be rendered one by one, `open_live(options)`.
+BACKENDS = {
+    "look": "anygame_server.looks.backend",
+    "passthrough": "anygame_server.service.passthrough",
+}
+FITTER = "anygame_server.looks.fitting"
+
+
+def backend_name(name: str) -> str:
+    known = name.strip().lower() or DEFAULT
+    if known not in BACKENDS:
+        raise ServerError(f"There is no backend named '{name}'. Use one of: {', '.join(BACKENDS)}.")
+    return known
+
+
+def open_live(name: str, options: Options) -> FrameRenderer:
+    module = _module(name)
+    if not hasattr(module, "open_live"):
+        raise ServerError(f"The {name} backend cannot render live. Record a clip and use `agr restyle`.")
+    return module.open_live(options)
+
+
+def open_offline(name: str, options: Options) -> ClipRenderer:
+    return _module(name).open_offline(options)
+
+
+def fit(examples: list[Example], out: Path, progress: Progress) -> list[str]:
+    try:
+        return import_module(FITTER).fit_look(examples, out, progress)
+    except ModuleNotFoundError as error:
+        if error.name == "torch":
+            raise MissingExtraError("Fitting a look", "train") from None
+        raise
+
+
+def checked(picture: Array, size: tuple[int, int]) -> Array:
+    """A backend's picture, once it is known to keep to the protocol for a frame of that width and height."""
+    shape = (size[1], size[0], 3)
+    if picture.dtype != np.uint8 or picture.shape != shape:
+        raise ValueError(f"its picture is {picture.dtype} {picture.shape}, and must be uint8 {shape}")
+    return picture
+
+
+def _module(name: str) -> ModuleType:
+    return import_module(BACKENDS[backend_name(name)])

@@ -1,0 +1,42 @@
+"""The Restyle job: a clip in, an mp4 or PNGs out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from anygame_sdk.clip import Clip
+from anygame_sdk.frame import Array
+from anygame_sdk.outputs import frame_file
+from anygame_sdk.passes import over
+from anygame_sdk.proto.render_pb2 import RestyleRequest
+from anygame_sdk.video import write_pictures
+from anygame_server.backend import ClipRenderer, Progress
+from anygame_server.service import registry
+from anygame_server.service.blobs import Blobs
+from anygame_server.service.jobs import Outcome
+from anygame_server.service.styles import config_of, options_of
+
+
+def restyle(request: RestyleRequest, blobs: Blobs, progress: Progress) -> Outcome:
+    style = request.style
+    backend = registry.backend_name(style.backend)
+    as_video = request.output == RestyleRequest.OUTPUT_MP4
+    with Clip(blobs.path(request.clip), config_of(style)) as clip, blobs.scratch() as scratch:
+        renderer = registry.open_offline(backend, options_of(style, clip.config, blobs))
+        out = Path(scratch, "styled.mp4" if as_video else "styled")
+        metadata = {"comment": f"Restyled by anygame with the {backend} backend", "anygame_backend": backend}
+        write_pictures(
+            out, _finished(renderer, clip, progress), clip.times, size=clip.size, metadata=metadata
+        )
+        files = [out] if as_video else [out / frame_file(index) for index in range(len(clip))]
+        return Outcome([blobs.keep(file) for file in files], renderer.take_notes())
+
+
+def _finished(renderer: ClipRenderer, clip: Clip, progress: Progress) -> Iterator[Array]:
+    """The backend's pictures with the game's effects and HUD back on top."""
+    progress("Preparing", 0.0)
+    for done, (frame, picture) in enumerate(zip(clip, renderer.render_clip(clip), strict=True), 1):
+        layers = [frame.stored[name] for name in ("effects", "hud") if name in frame.stored]
+        yield over(registry.checked(picture, frame.size), *layers)
+        progress("Restyling", done / len(clip))

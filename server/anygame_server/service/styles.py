@@ -1,0 +1,25 @@
+"""From a request's `Style` to a backend's `Options`."""
+
+from __future__ import annotations
+
+from anygame_sdk.config import MAX_BYTES, Config, parse_config
+from anygame_sdk.errors import ConfigError
+from anygame_sdk.proto.render_pb2 import FitRequest, Style
+from anygame_server.backend import Options
+from anygame_server.service.blobs import Blobs
+
+
+def config_of(message: Style | FitRequest) -> Config | None:
+    """The `agr.toml` that came with a request, if one did."""
+    if len(message.config) > MAX_BYTES:
+        raise ConfigError("The agr.toml is over the limit of 1 MB. Is it the right file?")
+    return parse_config(message.config) if message.HasField("config") else None
+
+
+def options_of(style: Style, config: Config, blobs: Blobs) -> Options:
+    return Options(
+        look=blobs.path(style.look_file) if style.HasField("look_file") else style.look_name or None,
+        prompt=style.prompt,
+        anchor=blobs.path(style.anchor) if style.HasField("anchor") else None,
+        config=config,
+    )
