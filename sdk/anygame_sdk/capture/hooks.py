@@ -33,6 +33,7 @@ class Hooks:
     def __init__(self, recorder: Recorder, on_failure: Callable[[Exception], None]) -> None:
         self.listening = False
         self._recorder = recorder
+        self._surfaces = recorder.surfaces
         self._fail = on_failure
         self._patches = Patches()
 
@@ -170,7 +171,7 @@ class Hooks:
         self._recorder.fill(target, color, (position[0], position[1], 1, 1), 0, frame)
 
     def _keyed(self, frame: FrameType, _: Any, surface: Surface, *args: Any, **kwargs: Any) -> None:
-        sheet = self._recorder.sheet(surface)
+        sheet = self._surfaces.sheet(surface)
         sheet.content = sheet.content.edited()
 
     def _touched(self, frame: FrameType, _: Any, *args: Any, **kwargs: Any) -> None:
@@ -179,20 +180,20 @@ class Hooks:
             self._recorder.touch(surface)
 
     def _replaced(self, frame: FrameType, _: Any, surface: Surface, *args: Any, **kwargs: Any) -> None:
-        self._recorder.sheet(surface.get_abs_parent()).lose()
+        self._recorder.overwrite(surface)
 
     def _loaded(self, frame: FrameType, result: Surface, *args: Any, **kwargs: Any) -> None:
-        self._recorder.sheet(result).blank = not result.get_masks()[3]
+        self._surfaces.sheet(result).blank = not result.get_masks()[3]
 
     def _opened(self, frame: FrameType, window: Surface, *args: Any, **kwargs: Any) -> None:
         if not window.get_flags() & pygame.OPENGL:
-            self._recorder.adopt(window)
+            self._surfaces.adopt(window, self._recorder.owners.frame)
 
     def _rendered(
         self, frame: FrameType, result: Any, font: Any, text: Any = "", *args: Any, **kw: Any
     ) -> None:
         surface = result[0] if isinstance(result, tuple) else result
-        self._recorder.sheet(surface).content = Content(text=max(1, len(text or "")))
+        self._surfaces.sheet(surface).content = Content(text=max(1, len(text or "")))
 
     def _rendered_to(
         self,
@@ -212,7 +213,7 @@ class Hooks:
     def _copied(
         self, name: str, frame: FrameType, result: Surface, image: Surface, *args: Any, **kw: Any
     ) -> None:
-        if not self._recorder.stretch(image, result):
+        if not self._recorder.stretch(image, result, frame):
             self._derive(image, result, (name, result.get_bitsize(), result.get_masks()))
 
     def _transformed(
@@ -221,7 +222,7 @@ class Hooks:
         recorder = self._recorder
         if not result.get_width() or not result.get_height() or not surface.get_width():
             return
-        if name in _SCALES and recorder.stretch(surface, result):
+        if name in _SCALES and recorder.stretch(surface, result, frame):
             return
         if result.get_parent() is not None or result is pygame.display.get_surface():
             recorder.blit(result, native.copy(result), (0, 0), None, 0, frame)
@@ -231,23 +232,23 @@ class Hooks:
         content = self._derive(surface, result, recipe)
         if content is None:
             return
-        origin = recorder.sheet(surface.get_abs_parent())
+        origin = self._surfaces.sheet(surface.get_abs_parent())
         content.plain |= (origin.live or surface is pygame.display.get_surface()) and origin.has_actors()
         if name == "flip":
             content.flip ^= bool(kwargs.get("flip_x", values[0] if args else False))
         elif name in ("rotate", "rotozoom"):
             content.angle = (content.angle or 0.0) + float(kwargs.get("angle", values[0]))
-            content.upright = content.upright or recorder.picture(surface)
+            content.upright = content.upright or self._surfaces.picture(surface)
             content.zoom *= float(kwargs.get("scale", values[-1])) if name == "rotozoom" else 1.0
         elif name in _SCALES and content.upright is not None:
             content.zoom *= result.get_width() / surface.get_width()
 
     def _derive(self, image: Surface, result: Surface, recipe: Any) -> Content | None:
         """Give `result` the content that `recipe` makes of `image`. Returns it if it is new."""
-        content, new = self._recorder.content(image).derive(recipe, result.get_size())
-        sheet = self._recorder.sheet(result)
-        sheet.content, sheet.strokes = content, None
-        sheet.blank = not result.get_masks()[3] or self._recorder.sheet(image).blank
+        content, new = self._surfaces.content(image).derive(recipe, result.get_size())
+        sheet = self._surfaces.sheet(result)
+        sheet.content, sheet.strokes, sheet.backdrop = content, None, None
+        sheet.blank = not result.get_masks()[3] or self._surfaces.sheet(image.get_abs_parent()).is_empty()
         return content if new else None
 
 

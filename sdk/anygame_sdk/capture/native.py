@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 import pygame
 from pygame import Surface
@@ -13,7 +15,7 @@ fill = Surface.fill
 copy = Surface.copy
 subsurface = Surface.subsurface
 set_colorkey = Surface.set_colorkey
-get_buffer = Surface.get_buffer
+get_buffer: Any = Surface.get_buffer
 scale = pygame.transform.scale
 
 _BGRA = (0xFF0000, 0xFF00, 0xFF, 0xFF000000)

@@ -132,9 +132,8 @@ class Owners:
             owner = None  # a new object at a dead one's address
         if owner is None:
             owner = self._owners[key or id(obj)] = self._adopt(obj, name, hold=not key)
-        elif owner.splitter and owner.seen != self.frame:
-            if objects.peek(obj, owner.splitter) is not owner.variety:
-                self._name(owner, obj)
+        elif owner.splitter and objects.peek(obj, owner.splitter) is not owner.variety:
+            self._name(owner, obj)
         owner.seen = self.frame
         return owner
 
@@ -185,7 +184,7 @@ class Owners:
                 source.layer = None  # draw_map() may draw trees too
 
     def _search(self, site: Site, frame: FrameType, fallback: Owner | None) -> Owner | None:
-        """The best owner among a site's variables. An instance beats a Rect or dict, which may be its part."""
+        """The best owner among a site's variables. An instance beats a Rect or dict, perhaps its part."""
         local = frame.f_locals
         for suspect in site.suspects:
             chain = suspect.chain

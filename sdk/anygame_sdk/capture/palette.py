@@ -60,10 +60,11 @@ def regions(pixels: Array) -> tuple[list[Rgb], Array]:
 
 
 def _dominant(means: Array, counts: Array) -> list[int]:
-    """The fullest cells that are well apart. A cell counts with its neighbours, so texture does not hide it."""
+    """The fullest cells that are well apart. Each counts with its neighbours, to see through texture."""
     used = np.flatnonzero(counts)
     near = np.linalg.norm(means[used, None] - means[used], axis=2) < _APART
-    free, chosen = np.ones(len(used), bool), []
+    free = np.ones(len(used), bool)
+    chosen: list[int] = []
     while free.any() and len(chosen) < _MAX_COLORS:
         best = int(np.argmax(counts[used] * free))
         if not chosen or counts[used][near[best] & free].sum() >= _MIN_SHARE * counts.sum():

@@ -55,8 +55,11 @@ class Picture:
 
     @cached_property
     def measures(self) -> Measures:
-        step = max(1, max(self.size) // _SAMPLES) if max(self.size) > 4 * _SAMPLES else 1
-        sample = native.channels(self.pixels)[::step, ::step]
+        step = max(self.size) // _SAMPLES if max(self.size) > 2 * _SAMPLES else 1
+        small = self
+        if step > 1:
+            small = Picture(native.scale(self.surface, [-(-side // step) for side in self.size]))
+        sample = native.channels(small.pixels)
         alpha = sample[..., 3]
         peak = int(alpha.max())
         if not peak:
@@ -79,6 +82,12 @@ class Picture:
             len(chosen) * step * step,
             trim.clip((0, 0), self.size),
         )
+
+    @cached_property
+    def is_tile(self) -> bool:
+        """Whether it fills its rectangle, or nearly."""
+        measures = self.measures
+        return measures.peak == 255 and measures.area >= 0.85 * self.size[0] * self.size[1]
 
     @cached_property
     def premultiplied(self) -> Surface:

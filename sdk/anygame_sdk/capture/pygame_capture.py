@@ -16,10 +16,12 @@ from pygame import Surface
 from anygame_sdk.capture import native, stored
 from anygame_sdk.capture.entities import Entities
 from anygame_sdk.capture.hooks import Hooks
+from anygame_sdk.capture.leftovers import is_raycast
 from anygame_sdk.capture.materials import Materials
-from anygame_sdk.capture.owners import NO_SITE, Hint, Owners, Source
+from anygame_sdk.capture.owners import NO_SITE, PLAIN, Hint, Owners, Source
 from anygame_sdk.capture.recorder import Recorder
 from anygame_sdk.capture.scrolling import Scrolling
+from anygame_sdk.capture.sheets import MAX_STROKES
 from anygame_sdk.capture.sorting import Sorter
 from anygame_sdk.capture.strokes import EFFECTS, ENTITY, HUD, SCENERY, Stroke
 from anygame_sdk.config import Config
@@ -30,6 +32,24 @@ _MAX_NOTES = 20
 _MAX_STALE = 1500  # strokes left over from earlier frames on a window that is never wiped
 _AUDIT_FRAMES = 120
 _UNSEEN_SHARE = 0.004  # of the window
+_PATIENCE_FRAMES = 1200
+
+_OVERDRAWN = (
+    f"Some frames are kept as the game drew them, unstyled: it made over {MAX_STROKES:,} drawing calls in a "
+    "frame, or kept drawing without clearing the window."
+)
+_RAYCAST = (
+    "This looks like a raycaster, whose 3D scene capture cannot see, so it is kept as the game drew it. "
+    "Give its frames to Session.present instead."
+)
+_UNSEEN = (
+    "The game draws some pixels in a way that capture cannot follow, such as with surfarray or PixelArray. "
+    "They are kept, unstyled, among the effects."
+)
+_EMPTY = (
+    "No entities have been found yet. If the game is past its menu, name their classes or drawing functions "
+    "under [layers] entities in agr.toml, or use Session.entity."
+)
 
 
 class PygameCapture:
@@ -38,6 +58,7 @@ class PygameCapture:
     def __init__(self, config: Config) -> None:
         self._owners = Owners(config)
         self._recorder = Recorder(self._owners)
+        self._surfaces = self._recorder.surfaces
         self._hooks = Hooks(self._recorder, self._failed)
         self._sorter = Sorter(self._owners)
         self._entities = Entities(config, self._sorter.kinds)
@@ -66,13 +87,13 @@ class PygameCapture:
         self._installed = True
         window = pygame.display.get_surface()
         if window is not None and not window.get_flags() & pygame.OPENGL:
-            self._recorder.adopt(window)
+            self._surfaces.adopt(window, self._owners.frame)
 
     def uninstall(self) -> None:
         """Put pygame back as it was."""
         self._installed = False
         self._hooks.uninstall()
-        self._recorder.forget()
+        self._surfaces.forget()
         self._owners.forget()
 
     def snapshot(self, index: int, time: float) -> Frame:
@@ -175,7 +196,7 @@ class PygameCapture:
         self._sorter.watch(result.loose, (self._offset[0] - before[0], self._offset[1] - before[1]))
         entities = self._entities.build(result.figures, bounds, self._offset, count, time)
         ids = {part: figure.track.id for _, figure in result.figures for part in figure.parts}
-        self._audit(shot, strokes)
+        self._audit(window, shot, strokes)
         material = self._materials.layout(scenery, bounds.size)
         passes = stored.Stored(shot, strokes, result.layers, ids, material, self._unseen, self._report)
         frame = self._frame(index, time, window, passes)
@@ -187,39 +208,42 @@ class PygameCapture:
         return Frame(index, time, window.get_size(), passes, (), Camera(self._offset), kinds, materials)
 
     def _strokes(self, window: Surface) -> list[Stroke] | None:
-        """The strokes of the window's picture, or None if they are not known."""
-        sheet, count = self._recorder.sheet(window), self._owners.frame
+        """The strokes of the window's picture, or None if they do not describe it."""
+        sheet, count = self._surfaces.sheet(window), self._owners.frame
         sheet.prune(count, window.get_rect())
-        if sheet.strokes is not None and sheet.cleared != count:
-            if sum(stroke.frame != count for stroke in sheet.strokes[sheet.base :]) > _MAX_STALE:
-                sheet.lose()
-        if sheet.strokes is None:
-            self._note(
-                "Some frames are kept as the game drew them, unstyled: it writes the window's pixels directly, "
-                "never clears the window, or makes over 30,000 drawing calls a frame."
-            )
+        strokes = sheet.strokes
+        if strokes is not None and sheet.cleared != count:
+            stale = sum(stroke.frame != count for stroke in strokes[sheet.base :])
+            strokes = None if stale > _MAX_STALE else strokes
+        if strokes is None:
+            self._note(_OVERDRAWN)
+            self._surfaces.adopt(window, count, PLAIN)
             return None
-        return list(sheet.strokes)
+        if is_raycast(strokes, window.get_rect()):
+            self._note(_RAYCAST)
+            return None
+        return list(strokes)
 
-    def _audit(self, shot: Surface, strokes: list[Stroke]) -> None:
+    def _audit(self, window: Surface, shot: Surface, strokes: list[Stroke]) -> None:
         """Now and then, check that the strokes explain the picture."""
-        if self._owners.frame % _AUDIT_FRAMES == 1 or self._recorder.exposed:
-            self._unseen = stored.strays(native.words(shot), strokes, step=4).mean() > _UNSEEN_SHARE
-            self._unseen |= self._recorder.exposed
+        exposed, self._recorder.exposed = self._recorder.exposed, False
+        due = self._owners.frame % _AUDIT_FRAMES == 1 and not self._surfaces.sheet(window).leaky
+        if exposed or due:
+            share = stored.strays(native.words(shot), strokes, step=1 if exposed else 4).mean()
+            self._unseen = bool(share > (0 if exposed else _UNSEEN_SHARE))
             if self._unseen:
-                self._recorder.refresh()
-                self._note(
-                    "The game draws some pixels in a way that capture cannot follow, such as with surfarray or "
-                    "PixelArray. They are kept, unstyled, among the effects."
-                )
-        self._recorder.exposed = False
+                self._note(_UNSEEN)
+            if self._unseen and not exposed:
+                self._surfaces.refresh()
+        if self._owners.frame == _PATIENCE_FRAMES and not self._entities.names:
+            self._note(_EMPTY)
 
     def _self_test(self) -> None:
         canvas = native.opaque((128, 128))
         canvas.fill((1, 2, 3))
         canvas.blit(native.opaque((4, 4)), (8, 8))
         pygame.draw.line(canvas, (9, 9, 9), (0, 0), (5, 5))
-        if len(self._recorder.sheet(canvas).strokes or ()) != 3:
+        if len(self._surfaces.sheet(canvas).strokes or ()) != 3:
             raise RuntimeError("a test drawing went unseen")
 
     def _number(self, name: str, value: Any) -> float | None:
@@ -235,9 +259,7 @@ class PygameCapture:
         try:
             red, green, blue, alpha = pygame.Color(value)
         except (TypeError, ValueError):
-            self._note(
-                "A hint's tint is not a colour, so it is ignored. Use (red, green, blue, strength), 0 to 255."
-            )
+            self._note("A hint's tint is not a colour, so it is ignored. Use (r, g, b, strength).")
             return None
         return red, green, blue, alpha
 

@@ -15,14 +15,14 @@ from anygame_sdk.capture.strokes import Stroke, stretch
 Size = tuple[int, int]
 
 
-def labels(paints: Iterable[tuple[Stroke, int | Surface]], size: Size) -> Surface:
-    """Each stroke's solid pixels as a 24-bit value, or as a surface of such values."""
+def labels(paints: Iterable[tuple[Stroke, int | Surface]], size: Size, exact: bool = False) -> Surface:
+    """Each stroke as a 24-bit value, or as a surface of them. Unless `exact`, tiles' gaps are filled."""
     canvas = native.opaque(size)
     for stroke, paint in paints:
         canvas.set_clip(stroke.clip)
         if not isinstance(paint, int):
             _put(canvas, paint, stroke)
-        elif stroke.picture is not None and stroke.picture.opaque:
+        elif stroke.picture is not None and (stroke.picture.opaque if exact else stroke.picture.is_tile):
             native.fill(canvas, paint, stroke.rect.clip(canvas.get_clip()))
         elif _is_crisp(stroke):
             _draw(canvas, stroke, (paint >> 16, paint >> 8 & 255, paint & 255))

@@ -24,17 +24,28 @@ class Sheet:
     blank: bool = True  # nothing is known to have been drawn on it
     solid: bool = False  # its strokes leave no pixel transparent
     cleared: int = -1  # the frame in which it was last wiped
-    live: bool = False  # it has been wiped in more than one frame: a canvas, not a baked backdrop
+    live: bool = False  # it is wiped frame after frame: a canvas, not a baked backdrop
+    leaky: bool = False  # it was wiped with tiles that have gaps, where old pixels linger
     backdrop: Any = None  # the content or colour that it was wiped with
     base: int = 0  # how many strokes that took
     baked: tuple[Stroke, int] | None = None  # its first strokes as one, and how many they are
 
     def restart(self, strokes: list[Stroke], frame: int, backdrop: Any = None, solid: bool = True) -> None:
         """Everything drawn so far is covered."""
-        self.live |= self.cleared not in (-1, frame)
+        if frame != self.cleared:
+            self.live = self.cleared >= 0 and frame - self.cleared <= 2
         self.strokes, self.base, self.baked = strokes, len(strokes), None
         self.cleared, self.backdrop, self.solid, self.blank = frame, backdrop, solid, False
-        self.content = Content()
+        self.content, self.leaky = Content(), False
+
+    def extend(self, strokes: list[Stroke]) -> None:
+        if self.strokes is not None:
+            self.strokes += strokes
+            if len(self.strokes) > MAX_STROKES:
+                self.lose()
+
+    def is_empty(self) -> bool:
+        return self.blank if self.strokes is None else not self.strokes
 
     def lose(self) -> None:
         """Its strokes no longer describe it."""
@@ -49,6 +60,8 @@ class Sheet:
         window = self.strokes[0].shown if self.strokes else rect
         kept = [s for s in self.strokes[self.base :] if not rect.contains(s.shown.clip(window))]
         self.strokes[self.base :] = kept
+        if self.baked is not None and self.baked[1] > self.base:
+            self.baked = None
 
     def prune(self, frame: int, bounds: Rect) -> None:
         """If it was not wiped in this frame, drop the strokes that this frame's have replaced."""
@@ -58,9 +71,10 @@ class Sheet:
         fresh = [stroke for stroke in strokes if stroke.frame == frame]
         stale = [stroke for stroke in strokes if stroke.frame != frame]
         covers = [stroke.shown.clip(bounds) for stroke in fresh if _is_block(stroke)]
-        if _tile(covers, bounds):
+        tiles = [stroke.shown.clip(bounds) for stroke in fresh if _is_tile(stroke)]
+        if _tile(covers + tiles, bounds):
             self.restart(fresh, frame)
-            self.base = 0
+            self.base, self.leaky = 0, bool(tiles)
         elif fresh and fresh[0].rect.contains(bounds) and any(stroke.source.owner for stroke in fresh[1:]):
             self.strokes[self.base :] = fresh[1:]  # a veil that fades the last frame away, to leave trails
         else:
@@ -70,9 +84,8 @@ class Sheet:
             stale = [
                 s for s in stale if (s.source.site, *s.rect) not in again and not _hidden(s.rect, covers)
             ]
-            self.strokes[self.base :] = stale + fresh
-            if self.baked is not None and len(self.strokes) < len(strokes) + self.base:
-                self.baked = None
+            if len(stale) + len(fresh) < len(strokes):
+                self.strokes[self.base :], self.baked = stale + fresh, None
 
     def has_actors(self) -> bool:
         return any(_is_actor(stroke) for stroke in self.strokes or ())
@@ -85,7 +98,8 @@ class Sheet:
             if self.baked is None:
                 count = next((n for n, stroke in enumerate(strokes) if _is_actor(stroke)), len(strokes))
                 ground = Ground(size, strokes[:count])
-                self.baked = Stroke(Rect((0, 0), size), BACKDROP, 0, ground=ground), count
+                whole = Stroke(Rect((0, 0), size), BACKDROP, 0, ground=ground)
+                self.baked = strokes[0] if count == 1 and strokes[0].shape is None else whole, count
             strokes = [self.baked[0], *strokes[self.baked[1] :]]
         return [stroke for stroke in strokes if area.colliderect(stroke.rect)]
 
@@ -97,7 +111,9 @@ def _is_actor(stroke: Stroke) -> bool:
         return source.layer != SCENERY
     if source.owner is not None and (not source.owner.value or is_actor(source.owner.name)):
         return True
-    return bool(stroke.text) or (source.caller is not None and is_actor(source.caller.subject))
+    if stroke.text or source.site.moves:
+        return True
+    return source.caller is not None and is_actor(source.caller.subject)
 
 
 def _is_block(stroke: Stroke) -> bool:
@@ -109,6 +125,18 @@ def _is_block(stroke: Stroke) -> bool:
     if stroke.shape is not None:
         return stroke.shape.form == "rect" and stroke.filled and len(stroke.args) < 3
     return True
+
+
+def _is_tile(stroke: Stroke) -> bool:
+    """Whether it is a picture that hides most of its rect, but not all."""
+    picture = stroke.picture
+    return (
+        picture is not None
+        and stroke.alpha == 255
+        and not stroke.blend
+        and picture.is_tile
+        and not picture.opaque
+    )
 
 
 def _hidden(rect: Rect, covers: list[Rect]) -> bool:

@@ -41,6 +41,12 @@ class Site:
     series: bool = False  # `subject` names a collection that it loops over
     constant: bool = False  # it reads no variable that could place it
     main_loop: bool = False
+    wiped: int = -2  # the frame in which it last cleared a surface
+
+    def repeats(self, frame: int) -> bool:
+        """Note that it cleared a surface in this frame. Did it in the last, too?"""
+        last, self.wiped = self.wiped, frame
+        return last == frame - 1
 
 
 def read_site(frame: FrameType, forced: dict[str, str]) -> Site:
@@ -110,7 +116,7 @@ def _suspects(inputs: Inputs, code: Any) -> list[Suspect]:
 
 
 def _holders(chain: Chain) -> list[Suspect]:
-    """The parts of a chain that are used whole, or for their place or picture: not `player` in `player.hp`."""
+    """The parts of a chain that are used whole or for a place or picture: not `player` in `player.hp`."""
     holders = []
     for end in range(1, len(chain) + 1):
         name = _names(chain[:end])[-1]

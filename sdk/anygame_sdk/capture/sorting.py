@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from pygame import Rect
 
-from anygame_sdk.capture import vocabulary
+from anygame_sdk.capture import leftovers, vocabulary
+from anygame_sdk.capture.leftovers import MANY, SPECK
 from anygame_sdk.capture.owners import Owner, Owners
-from anygame_sdk.capture.parts import Figure, figure_of, is_bar, is_solid, strength
-from anygame_sdk.capture.pictures import LIGHTING
+from anygame_sdk.capture.parts import Figure, figure_of, is_solid
 from anygame_sdk.capture.sites import Site
 from anygame_sdk.capture.strokes import EFFECTS, ENTITY, HUD, SCENERY, Stroke
 from anygame_sdk.capture.tracks import Kind, Strays, Track
 
-_SPECK = 4  # pixels a side; smaller things are particles
-_MANY = 8  # strokes from one line of code, or entities of one kind: perhaps tiles
 _MOVES = 3  # frames of movement that make a nameless shape an entity
 
 
@@ -55,8 +53,10 @@ class Sorter:
             for part in figure.parts:
                 result.layers[part] = ENTITY
         if len(result.layers) < len(strokes):
-            _sort_rest(strokes, window, result)
-        _settle(strokes, window, result, menu)
+            leftovers.sort(strokes, window, result.layers, [figure.body.rect for _, figure in result.figures])
+        if not result.figures and leftovers.is_menu(strokes, window, result.layers, menu):
+            result.layers.update(dict.fromkeys(strokes, HUD))
+        leftovers.keep_order(strokes, result.layers)
         if self._owners.frame % 64 == 0:
             self._strays.sweep(self._owners.frame)
         return result
@@ -79,7 +79,7 @@ class Sorter:
         self._places = places
 
     def _sort_owned(self, owned: dict[Owner, list[Stroke]], window: Rect, result: Sorted) -> list[Stroke]:
-        """Make figures of the owners that are entities. Returns the strokes of owners that are no one thing."""
+        """Make figures of the owners that are entities. Returns the strokes of those that sprawl."""
         frame, loose = self._owners.frame, []
         newborn: dict[str, list[tuple[Owner, Figure]]] = defaultdict(list)
         for owner, strokes in owned.items():
@@ -116,7 +116,7 @@ class Sorter:
         """The layer of an owner that turns out to be a label, a button or a particle."""
         if figure is not None:
             body = figure.body
-            if max(body.rect.size) <= _SPECK and not vocabulary.is_actor(owner.name):
+            if max(body.rect.size) <= SPECK and not vocabulary.is_actor(owner.name):
                 return EFFECTS
             caption = body.content.caption if body.content else 0
             if len(strokes) > 1 and not caption:
@@ -150,7 +150,7 @@ class Sorter:
                 result.layers[stroke] = named or SCENERY
             elif source.sure or forced or source.site.moves >= _MOVES or vocabulary.is_actor(site.subject):
                 _join(runs[kind], stroke)
-            elif not source.site.constant and min(stroke.rect.size) > _SPECK and is_solid(stroke):
+            elif not source.site.constant and min(stroke.rect.size) > SPECK and is_solid(stroke):
                 result.loose.append(stroke)
         for kind, groups in runs.items():
             figures = [figure_of(group, group[0].source.sure) for group in groups]
@@ -171,7 +171,7 @@ class Sorter:
             kind = self.kinds[name]
             if kind.moves or figures[0].body.source.sure:
                 continue
-            if not kind.tiled and len(figures) >= _MANY and not vocabulary.is_actor(name):
+            if not kind.tiled and len(figures) >= MANY and not vocabulary.is_actor(name):
                 kind.tiled = _abut([figure.body.rect for figure in figures])
             if kind.tiled:
                 result.figures = [pair for pair in result.figures if pair[0] != name]
@@ -191,15 +191,15 @@ def _join(groups: list[list[Stroke]], stroke: Stroke) -> None:
 
 def _sprawls(strokes: list[Stroke], window: Rect) -> bool:
     """Whether an owner is a level, a board or a whole scene rather than a thing in one."""
-    if len(strokes) > 3 * _MANY:
+    if len(strokes) > 3 * MANY:
         rects = [stroke.rect for stroke in strokes if is_solid(stroke) and stroke.frame == strokes[-1].frame]
-        if len(rects) > 3 * _MANY and rects[0].unionall(rects).w > 0.4 * window.w:
+        if len(rects) > 3 * MANY and rects[0].unionall(rects).w > 0.4 * window.w:
             return True
     for stroke in strokes:
         width, height = stroke.rect.size
-        if width > 0.7 * window.w or width * height > 0.3 * window.w * window.h:
-            if stroke.ground or is_solid(stroke):
-                return True
+        vast = width > 0.7 * window.w or width * height > 0.3 * window.w * window.h
+        if vast and (stroke.ground or is_solid(stroke)):
+            return True
     return False
 
 
@@ -207,93 +207,3 @@ def _abut(rects: list[Rect]) -> bool:
     corners = {rect.topleft for rect in rects}
     touching = sum(rect.topright in corners or rect.bottomleft in corners for rect in rects)
     return touching >= 0.6 * len(rects)
-
-
-def _sort_rest(strokes: list[Stroke], window: Rect, result: Sorted) -> None:
-    """Place the strokes that nothing owns or names, by when they were drawn and what they look like."""
-    layers = result.layers
-    actors = [index for index, stroke in enumerate(strokes) if layers.get(stroke) == ENTITY]
-    rest = [(index, stroke) for index, stroke in enumerate(strokes) if stroke not in layers]
-    counts = Counter(stroke.source.site for _, stroke in rest)
-    texts = [(index, stroke.rect) for index, stroke in enumerate(strokes) if stroke.text]
-    bodies = [figure.body.rect for _, figure in result.figures]
-    first, last = (actors[0], actors[-1]) if actors else (len(strokes), -1)
-    in_hud = False
-    for index, stroke in rest:
-        rect, many = stroke.rect, counts[stroke.source.site] > _MANY
-        large = rect.w * rect.h > 0.5 * window.w * window.h
-        if stroke.text:
-            near = index < last or rect.inflate(24, 24).collidelist(bodies) >= 0
-            layer = EFFECTS if near and stroke.source.site.series else HUD
-        elif index == 0 or stroke.ground or (large and index < first and not in_hud and is_solid(stroke)):
-            layer = SCENERY
-        elif _is_panel(stroke, index, texts) and not large and (index > last or not many):
-            layer = HUD
-        elif index > last and (actors or in_hud or stroke.source.hud_class):
-            layer = _late_layer(stroke, bodies, many and not in_hud)
-        else:
-            layer = _early_layer(stroke, window, many, index < first)
-        layers[stroke] = layer
-        in_hud |= layer == HUD and index > last
-
-
-def _is_panel(stroke: Stroke, index: int, texts: list[tuple[int, Rect]]) -> bool:
-    if stroke.shape is not None and stroke.shape.form != "rect":
-        return False
-    if stroke.content is not None and stroke.content.caption:
-        return True
-    area = stroke.rect.inflate(4, 4)
-    return any(later > index and area.contains(text) for later, text in texts)
-
-
-def _late_layer(stroke: Stroke, bodies: list[Rect], many: bool) -> str:
-    """For a stroke drawn after the last entity."""
-    rect, site = stroke.rect, stroke.source.site
-    if stroke.shape is not None and stroke.shape.form != "rect":
-        marks = not stroke.filled or max(rect.size) <= 2 * _SPECK
-        return EFFECTS if many or (marks and not site.constant) else HUD
-    if stroke.picture is not None and not is_solid(stroke) and rect.w == rect.h:
-        return EFFECTS
-    by_body = not site.constant and rect.w <= 96 and rect.inflate(0, 32).collidelist(bodies) >= 0
-    return EFFECTS if (by_body and rect.h <= 10) or max(rect.size) <= _SPECK else HUD
-
-
-def _early_layer(stroke: Stroke, window: Rect, many: bool, beneath: bool) -> str:
-    """For a stroke drawn before the last entity, and `beneath` all of them or not."""
-    if stroke.blend in LIGHTING:
-        return EFFECTS
-    faint = min(strength(stroke), stroke.alpha) < 128
-    if faint or (stroke.shape is not None and stroke.shape.form == "round" and not stroke.filled):
-        return SCENERY if many and beneath else EFFECTS
-    if is_bar(stroke) and stroke.source.site.accent:
-        return EFFECTS
-    if many or max(stroke.rect.size) > 0.15 * max(window.size):
-        return SCENERY
-    return SCENERY if beneath else EFFECTS
-
-
-def _settle(strokes: list[Stroke], window: Rect, result: Sorted, menu: bool) -> None:
-    """Make a menu all HUD, and keep the layers in order: an effect drawn over the HUD joins it."""
-    layers = result.layers
-    if not result.figures and _is_menu(strokes, window, layers, menu):
-        layers.update(dict.fromkeys(strokes, HUD))
-        return
-    covered: list[Rect] = []
-    for stroke in strokes:
-        layer = layers[stroke]
-        if layer == HUD:
-            covered.append(stroke.rect)
-        elif layer == EFFECTS and covered and stroke.rect.collidelist(covered) >= 0:
-            layers[stroke] = HUD
-            covered.append(stroke.rect)
-
-
-def _is_menu(strokes: list[Stroke], window: Rect, layers: dict[Stroke, str], named: bool) -> bool:
-    texts = [stroke.rect for stroke in strokes if stroke.text and layers[stroke] == HUD]
-    scenery = [stroke for stroke in strokes if layers[stroke] == SCENERY]
-    if not texts or any(stroke.source.sure for stroke in scenery):
-        return False
-    if named or any(stroke.source.menu for stroke in scenery):
-        return True
-    bare = len(scenery) == 1 and scenery[0].shape is not None
-    return bare and window.inflate(-0.5 * window.w, -0.3 * window.h).collidelist(texts) >= 0

@@ -20,7 +20,7 @@ _OPAQUE = np.uint32(0xFF000000)
 
 
 class Stored(Mapping[str, Array]):
-    """`shot` is a copy of the window. With `unseen`, whatever the strokes do not explain joins the effects."""
+    """`shot` is a copy of the window. With `unseen`, what the strokes do not explain joins the effects."""
 
     def __init__(
         self, shot: Surface, strokes: list[Stroke], layers: dict[Stroke, str], ids: dict[Stroke, int],
@@ -77,7 +77,7 @@ class Stored(Mapping[str, Array]):
                 covered.append(stroke.rect)
             elif covered and self._layers[stroke] == SCENERY and stroke.rect.collidelist(covered) >= 0:
                 paints.append((stroke, 0))
-        return native.words(replay.labels(paints, self._size)) & 0xFFFFFF
+        return native.words(replay.labels(paints, self._size, exact=True)) & 0xFFFFFF
 
     def _hud(self) -> Array:
         return self._straight(self._layer(HUD), None)
@@ -90,15 +90,19 @@ class Stored(Mapping[str, Array]):
         return effects
 
     def _layer(self, name: str) -> Surface:
-        strokes, covered = [], []
+        strokes, covered, below = [], [], (ENTITY, SCENERY)
         for stroke in self._strokes:
             layer = self._layers[stroke]
             if layer == name:
                 strokes.append((stroke, True))
                 covered.append(stroke.rect)
-            elif covered and layer in (ENTITY, SCENERY) and stroke.rect.collidelist(covered) >= 0:
-                if stroke.blend not in LIGHTING:
-                    strokes.append((stroke, False))
+            elif (
+                covered
+                and layer in below
+                and stroke.blend not in LIGHTING
+                and stroke.rect.collidelist(covered) >= 0
+            ):
+                strokes.append((stroke, False))
         return replay.layer(strokes, self._size)
 
     def _straight(self, layer: Surface, above: Array | None) -> Array:
@@ -112,7 +116,7 @@ class Stored(Mapping[str, Array]):
             if above is not None:
                 own &= _as_words(above).ravel()[where] < 0x01000000
             pixels = np.where(own, self._final.ravel()[where] | _OPAQUE, pixels)
-            row = Image.frombuffer("RGBa", (where.size, 1), pixels.data, "raw", "BGRa", 0, 1).convert("RGBA")
+            row = Image.frombuffer("RGBa", (where.size, 1), pixels, "raw", "BGRa", 0, 1).convert("RGBA")
             _as_words(rgba).ravel()[where] = np.frombuffer(row.tobytes(), np.uint32)
         return rgba
 
@@ -126,7 +130,7 @@ class Stored(Mapping[str, Array]):
             beneath = native.words(replay.picture(below, self._size)).ravel()[where]
             pixels = pixels.copy()
             pixels.ravel()[where] = _reconcile(beneath, pixels.ravel()[where], [o[where] for o in overlays])
-        return np.array(Image.frombuffer("RGB", self._size, pixels.data, "raw", "BGRX", 0, 1))
+        return np.array(Image.frombuffer("RGB", self._size, pixels, "raw", "BGRX", 0, 1))
 
 
 def plain(shot: Surface) -> dict[str, Array]:

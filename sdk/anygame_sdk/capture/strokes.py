@@ -31,6 +31,7 @@ class Content:
     zoom: float = 1.0  # how much it has grown since `upright`
     flip: bool = False
     plain: bool = False  # it holds entities that capture could not follow, so it must stay visible
+    shared: bool = False  # something else refers to it, so drawing on its surface must replace it
     depth: int = 0
     memo: dict[Any, Content] | None = None
     spent: int = 0  # pixels in the memo
@@ -43,7 +44,7 @@ class Content:
         if self.memo is not None and (known := self.memo.get(recipe)) is not None:
             return known, False
         child = self.edited()
-        child.depth = self.depth + 1
+        child.depth, child.shared, self.shared = self.depth + 1, True, True
         if self.depth < _MEMO_DEPTH:
             if self.memo is None or self.spent > _MEMO_PIXELS:
                 self.memo, self.spent = {}, 0

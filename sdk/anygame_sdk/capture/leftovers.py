@@ -1,0 +1,113 @@
+"""Layers for the strokes that nothing owns or names, and for whole frames that are not play."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from pygame import Rect
+
+from anygame_sdk.capture.parts import is_bar, is_solid, strength
+from anygame_sdk.capture.pictures import LIGHTING
+from anygame_sdk.capture.strokes import EFFECTS, ENTITY, HUD, SCENERY, Stroke
+
+SPECK = 4  # pixels a side; smaller things are particles
+MANY = 8  # strokes from one line of code, or entities of one kind: perhaps tiles
+_RAYS = 60
+
+
+def sort(strokes: list[Stroke], window: Rect, layers: dict[Stroke, str], bodies: list[Rect]) -> None:
+    """Place the strokes that nothing owns or names, by when they were drawn and what they look like."""
+    actors = [index for index, stroke in enumerate(strokes) if layers.get(stroke) == ENTITY]
+    rest = [(index, stroke) for index, stroke in enumerate(strokes) if stroke not in layers]
+    counts = Counter(stroke.source.site for _, stroke in rest)
+    texts = [(index, stroke.rect) for index, stroke in enumerate(strokes) if stroke.text]
+    first, last = (actors[0], actors[-1]) if actors else (len(strokes), -1)
+    in_hud = False
+    for index, stroke in rest:
+        rect, many = stroke.rect, counts[stroke.source.site] > MANY
+        large = rect.w * rect.h > 0.5 * window.w * window.h
+        if stroke.text:
+            near = index < last or rect.inflate(24, 24).collidelist(bodies) >= 0
+            layer = EFFECTS if near and stroke.source.site.series else HUD
+        elif index and stroke.content is not None and stroke.content.caption:
+            layer = HUD
+        elif index == 0 or stroke.ground or (large and index < first and not in_hud and is_solid(stroke)):
+            layer = SCENERY
+        elif _is_panel(stroke, index, texts) and not large and (index > last or not many):
+            layer = HUD
+        elif index > last and (actors or in_hud or stroke.source.hud_class):
+            layer = _late_layer(stroke, bodies, many and not in_hud)
+        else:
+            layer = _early_layer(stroke, window, many, index < first)
+        layers[stroke] = layer
+        in_hud |= layer == HUD and index > last
+
+
+def _is_panel(stroke: Stroke, index: int, texts: list[tuple[int, Rect]]) -> bool:
+    if stroke.shape is not None and stroke.shape.form != "rect":
+        return False
+    area = stroke.rect.inflate(4, 4)
+    return any(later > index and area.contains(text) for later, text in texts)
+
+
+def _late_layer(stroke: Stroke, bodies: list[Rect], many: bool) -> str:
+    """For a stroke drawn after the last entity."""
+    rect, site = stroke.rect, stroke.source.site
+    if stroke.shape is not None and stroke.shape.form != "rect":
+        marks = not stroke.filled or max(rect.size) <= 2 * SPECK
+        return EFFECTS if many or (marks and not site.constant) else HUD
+    if stroke.picture is not None and not is_solid(stroke) and rect.w == rect.h:
+        return EFFECTS
+    by_body = not site.constant and rect.w <= 96 and rect.inflate(0, 32).collidelist(bodies) >= 0
+    return EFFECTS if (by_body and rect.h <= 10) or max(rect.size) <= SPECK else HUD
+
+
+def _early_layer(stroke: Stroke, window: Rect, many: bool, beneath: bool) -> str:
+    """For a stroke drawn before the last entity, and `beneath` all of them or not."""
+    if stroke.blend in LIGHTING:
+        return EFFECTS
+    faint = min(strength(stroke), stroke.alpha) < 128
+    if faint or (stroke.shape is not None and stroke.shape.form == "round" and not stroke.filled):
+        return SCENERY if many and beneath else EFFECTS
+    if is_bar(stroke) and stroke.source.site.accent:
+        return EFFECTS
+    if many or max(stroke.rect.size) > 0.15 * max(window.size):
+        return SCENERY
+    return SCENERY if beneath else EFFECTS
+
+
+def keep_order(strokes: list[Stroke], layers: dict[Stroke, str]) -> None:
+    """The HUD goes over the effects, so an effect that was drawn over the HUD joins it."""
+    covered: list[Rect] = []
+    for stroke in strokes:
+        layer = layers[stroke]
+        if layer == HUD:
+            covered.append(stroke.rect)
+        elif layer == EFFECTS and covered and stroke.rect.collidelist(covered) >= 0:
+            layers[stroke] = HUD
+            covered.append(stroke.rect)
+
+
+def is_menu(strokes: list[Stroke], window: Rect, layers: dict[Stroke, str], named: bool) -> bool:
+    """Whether a frame without entities is a menu: named like one, or text in the middle of a bare fill."""
+    texts = [stroke.rect for stroke in strokes if stroke.text and layers[stroke] == HUD]
+    scenery = [stroke for stroke in strokes if layers[stroke] == SCENERY]
+    if not texts or any(stroke.source.sure for stroke in scenery):
+        return False
+    if named or any(stroke.source.menu for stroke in scenery):
+        return True
+    bare = len(scenery) == 1 and scenery[0].shape is not None
+    return bare and window.inflate(-0.5 * window.w, -0.3 * window.h).collidelist(texts) >= 0
+
+
+def is_raycast(strokes: list[Stroke], window: Rect) -> bool:
+    """Whether the picture is thin columns of many heights, centred on one horizon, right across."""
+    if len(strokes) < _RAYS:
+        return False
+    thin = window.w / _RAYS + 1
+    columns = [s.rect for s in strokes if s.rect.w <= thin and s.rect.h > 2 * thin]
+    if len(columns) < _RAYS:
+        return False
+    horizon = Counter(rect.centery for rect in columns).most_common(1)[0][0]
+    walls = [rect for rect in columns if abs(rect.centery - horizon) <= 2]
+    return sum(rect.w for rect in walls) > 0.6 * window.w and len({rect.h for rect in walls}) > MANY
