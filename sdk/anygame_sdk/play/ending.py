@@ -1,0 +1,81 @@
+"""Stopping a game that does not know that it should stop."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from enum import Enum, auto
+
+STALL_SECONDS = 30.0  # a headless game that draws nothing for this long is given up on
+_GRACE_SECONDS = 5.0  # for the game's own clean-up
+_NOTICE_SECONDS = 1.0  # for a game to reach its next flip, where it can be stopped
+_MAX_REFUSALS = 3
+
+
+class Reason(Enum):
+    LIMIT = auto()  # the frames or seconds asked for
+    INTERRUPTED = auto()
+    STALLED = auto()  # no frames are coming
+    FAILED = auto()  # there is nothing left to record or show
+
+
+class GameStopped(SystemExit):
+    """Unwinds the game as `sys.exit()` would, which `except Exception` and asyncio both let through."""
+
+
+class Ending:
+    """Raises GameStopped in the game, and calls `abandon` (which must not return) if that does not end it."""
+
+    def __init__(self, abandon: Callable[[], None]) -> None:
+        self.reason: Reason | None = None
+        self._abandon = abandon
+        self._raised = 0
+        self._abandon_at = math.inf
+        self._expiry: tuple[float, Reason] = (math.inf, Reason.STALLED)
+
+    def request(self, reason: Reason) -> None:
+        if self.reason is None:
+            self.reason, self._abandon_at = reason, time.monotonic() + _NOTICE_SECONDS
+
+    def expect_frame(self, seconds: float, otherwise: Reason) -> None:
+        """End the game unless this is called again within `seconds` of real time."""
+        self._expiry = (time.monotonic() + seconds, otherwise)
+
+    def check(self) -> None:
+        """Call on the game's thread, wherever the game may be stopped."""
+        if self.reason is None:
+            return
+        self._raised += 1
+        if self._raised == 1:
+            self._abandon_at = time.monotonic() + _GRACE_SECONDS
+        elif self._raised > _MAX_REFUSALS:  # a bare `except:` in its loop
+            self._abandon()
+        raise GameStopped
+
+    @contextlib.contextmanager
+    def watching(self) -> Iterator[None]:
+        """Watch for Ctrl-C, and for a game that stalls or will not stop."""
+        done = threading.Event()
+        numbers = (
+            (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+        )
+        handlers = {n: signal.signal(n, lambda *_: self.request(Reason.INTERRUPTED)) for n in numbers}
+        threading.Thread(target=self._watch, args=(done,), name="agr-watchdog", daemon=True).start()
+        try:
+            yield
+        finally:
+            done.set()
+            for number, handler in handlers.items():
+                signal.signal(number, handler)
+
+    def _watch(self, done: threading.Event) -> None:
+        while not done.wait(0.2):
+            expires, reason = self._expiry
+            if time.monotonic() > expires:
+                self.request(reason)
+            if time.monotonic() > self._abandon_at:
+                self._abandon()

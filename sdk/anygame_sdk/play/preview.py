@@ -1,0 +1,185 @@
+"""Styled play in the game's own window."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+
+import numpy as np
+import pygame
+
+from anygame_sdk.client import LiveClient, Styled
+from anygame_sdk.frame import Array, Frame
+from anygame_sdk.play.hotkey import Hotkey
+from anygame_sdk.play.painter import Painter, as_surface, paint_hint
+from anygame_sdk.play.patches import Patches
+from anygame_sdk.play.stats import Stats
+from anygame_sdk.play.trouble import Trouble, note
+
+MODES = ("styled", "split", "raw")
+STALE_SECONDS = 1.0  # a styled picture that has been out of date for longer gives way to the game's own
+HINT_SECONDS = 1.5
+_IDLE_SECONDS = 0.05  # without a flip for this long, the window is repainted between flips
+
+
+class Preview:
+    """Sends frames to the server, and puts what comes back on the display for the length of a flip."""
+
+    def __init__(
+        self, client: LiveClient, unseen: Callable[[], AbstractContextManager[object]], trouble: Trouble
+    ) -> None:
+        self.client = client
+        self.stats = Stats()
+        self.working = True
+        self.keep_screenshot = False
+        self.screenshot: pygame.Surface | None = None  # the last picture shown, without the hint
+        self._unseen, self._trouble = unseen, trouble
+        self._painter = Painter()
+        self._hotkey = Hotkey(self._next_mode, self._repaint)
+        self._real_flip = pygame.display.flip
+        self._mode = MODES[0]
+        self._hint_until = 0.0
+        self._submitted: deque[tuple[int, float]] = deque(
+            maxlen=4096
+        )  # index and time, since the last styled
+        self._counted = -1  # the index of the last styled frame shown
+        self._flipped: tuple[Frame, bytes, int] | None = None  # the last frame, its pixels, and its thread
+        self._flipped_at = 0.0
+        self._showing: tuple[int, str, bool] | None = (
+            None  # styled index, mode, hint; None for the game's own
+        )
+
+    def install(self, patches: Patches) -> None:
+        self._hotkey.install(patches)
+
+    def close(self) -> None:
+        try:
+            self._hear_server()
+        finally:
+            self.working = False
+            self.client.close()
+
+    def submit(self, frame: Frame) -> None:
+        if self.working:
+            self.stats.count_frame()
+            self._submitted.append((frame.index, time.perf_counter()))
+            self.client.submit(frame)
+            self._hotkey.check()
+            self._hear_server()
+
+    def flip(self, frame: Frame | None, display: pygame.Surface) -> bool:
+        """Show the preview for the game's flip. False leaves the flip to the game."""
+        self._flipped, self._flipped_at = None, time.perf_counter()
+        if frame is None or not self.working or display.get_locked():  # SDL cannot blit to a locked surface
+            if self._showing is not None:
+                self._showing = None
+                self._real_flip()  # the game's own update may cover only part of our picture
+            return False
+        with self._unseen():
+            self._flipped = (frame, display.get_buffer().raw, threading.get_ident())
+            return self._show(display, frame, restore=self._flipped[1])
+
+    def picture(self, frame: Frame) -> Array | None:
+        """The preview as RGB, for a game that shows its own pictures. None stands for the game's own."""
+        styled = self._styled(frame) if self.working else None
+        if styled is None and not self._hinting and not self.keep_screenshot:
+            return None
+        with self._unseen():
+            canvas = pygame.Surface(frame.size, 0, 32)
+            if styled is None or self._mode == "split":
+                canvas.blit(as_surface(frame.passes["final"]), (0, 0))
+            self._paint(canvas, styled, frame)
+            if styled is None and not self._hinting:
+                return None
+            picture = np.empty((frame.size[1], frame.size[0], 3), np.uint8)
+            as_surface(picture).blit(canvas, (0, 0))
+        return picture
+
+    @property
+    def _hinting(self) -> bool:
+        return time.perf_counter() < self._hint_until
+
+    def _next_mode(self) -> None:
+        self._mode = MODES[(MODES.index(self._mode) + 1) % len(MODES)]
+        self._hint_until = time.perf_counter() + HINT_SECONDS
+
+    def _hear_server(self) -> None:
+        for message in self.client.take_notes():
+            note(message)
+        if self.working and self.client.error is not None:
+            self.working = False
+            self._trouble.report(f"The game is shown unstyled. {self.client.error}")
+
+    def _styled(self, newest: Frame) -> Styled | None:
+        """The styled picture to show now, if there is one fit to show."""
+        styled = self.client.latest()
+        if styled is None or self._mode == "raw" or styled.frame.size != newest.size:
+            return None
+        while self._submitted and self._submitted[0][0] <= styled.frame.index:
+            self._submitted.popleft()
+        if self._submitted and time.perf_counter() - self._submitted[0][1] > STALE_SECONDS:
+            return None
+        return styled
+
+    def _paint(self, target: pygame.Surface, styled: Styled | None, newest: Frame) -> None:
+        if styled is not None:
+            self._painter.paint(target, styled.picture, styled.frame, newest, split=self._mode == "split")
+            if self._counted < 0:
+                self._hint_until = time.perf_counter() + HINT_SECONDS
+            if styled.frame.index != self._counted:
+                self._counted = styled.frame.index
+                self.stats.count_styled(styled.submitted_at)
+        if self.keep_screenshot:
+            self.screenshot = target.copy()
+        if self._hinting:
+            paint_hint(target, f"F8: {self._mode}")
+
+    def _state(self, styled: Styled | None) -> tuple[int, str, bool] | None:
+        if styled is None and not self._hinting:
+            return None
+        return (-1 if styled is None else styled.frame.index, self._mode, self._hinting)
+
+    def _show(self, display: pygame.Surface, frame: Frame, restore: bytes) -> bool:
+        """Paint over the game's picture, flip the whole window, and put the pixels in `restore` back."""
+        styled = self._styled(frame) if display.get_size() == frame.size else None
+        was, clip = self._showing, display.get_clip()
+        try:
+            display.set_clip(None)
+            self._paint(display, styled, frame)
+            self._showing = self._state(styled)
+            if was is None and self._showing is None:
+                return False
+            self._real_flip()
+        except Exception as error:
+            self.working = False
+            self._trouble.report(f"The game is shown unstyled, because the preview failed: {error!r}")
+            return False
+        finally:
+            display.get_buffer().write(restore)
+            display.set_clip(clip)
+        return True
+
+    def _repaint(self) -> None:
+        """Catch up while the game is not flipping: with a late styled picture, a new mode or a faded hint."""
+        if (
+            self._flipped is None
+            or not self.working
+            or time.perf_counter() - self._flipped_at < _IDLE_SECONDS
+        ):
+            return
+        frame, pixels, thread = self._flipped
+        display = pygame.display.get_surface()
+        if thread != threading.get_ident() or display is None or display.get_locked():
+            return
+        self._hotkey.check()
+        self._hear_server()
+        if display.get_size() != frame.size or self._state(self._styled(frame)) == self._showing:
+            return
+        with self._unseen():
+            current = display.get_buffer().raw  # the game may be halfway through its next picture
+            if len(current) == len(pixels):
+                display.get_buffer().write(pixels)
+                self._show(display, frame, restore=current)

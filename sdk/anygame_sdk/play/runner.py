@@ -1,0 +1,194 @@
+"""Running a game under capture for `agr record` and `agr preview`."""
+
+from __future__ import annotations
+
+import math
+import os
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import pygame
+
+from anygame_sdk.errors import AnygameError
+from anygame_sdk.play.clock import VirtualClock
+from anygame_sdk.play.ending import STALL_SECONDS, Ending, Reason
+from anygame_sdk.play.event_queue import EventQueue
+from anygame_sdk.play.game import Game
+from anygame_sdk.play.game_time import GameTime
+from anygame_sdk.play.input_file import InputFile
+from anygame_sdk.play.libraries import is_ours
+from anygame_sdk.play.live_input import InputSaver
+from anygame_sdk.play.patches import Patches
+from anygame_sdk.play.seeding import seed_game
+from anygame_sdk.play.stage import Stage
+from anygame_sdk.session import Session
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How to play a game."""
+
+    game: Game
+    headless: bool = False
+    frames: int | None = None
+    seconds: float | None = None  # of game time
+    seed: int | None = None  # with a seed, the game runs on the virtual clock
+    script: InputFile | None = None
+    save_input: Path | None = None  # for live play with a seed
+
+
+class Run:
+    """One play of a game on a stage.
+
+    `report` is called once, when the stage is closed, and returns the exit status. If the game cannot be
+    stopped, the process ends right after it.
+    """
+
+    def __init__(self, plan: Plan, stage: Stage, report: Callable[[Run], int]) -> None:
+        self.plan, self.stage = plan, stage
+        self.clock: VirtualClock | None = None
+        self.crash: str | None = None  # how the game itself failed
+        self._report = report
+        self._ending = Ending(self._abandon)
+        self._session = Session()
+        self._patches = Patches()
+        self._queue: EventQueue | None = None
+        self._finishing = threading.RLock()
+        self._status: int | None = None
+        stage.after_frame = self._after_frame
+
+    @property
+    def stopped(self) -> Reason | None:
+        """Why we stopped the game; None if it ended by itself."""
+        return self._ending.reason
+
+    def play(self) -> int:
+        threads = set(threading.enumerate())
+        self._session._own(self.stage)
+        self._take_control()
+        self._expect_frame()
+        with self._ending.watching(), self.plan.game.surroundings():
+            self._run_game()
+        status = self._finish()
+        if any(not thread.daemon for thread in set(threading.enumerate()) - threads):
+            self._abandon()  # Python would wait for ever for the game's threads
+        return status
+
+    def _take_control(self) -> None:
+        """Give the game our clock, random numbers and input, as far as the plan asks."""
+        plan, timers = self.plan, None
+        script = plan.script or (InputFile() if plan.headless else None)
+        epoch = script.epoch if script else int(time.time())
+        if plan.seed is not None:
+            self.clock = VirtualClock(script.late if script else None)
+            self.stage.now = self.clock.seconds
+            if not plan.headless:
+                self.clock.pace(_real_sleep(), None if script else self._save_late)
+            timers = GameTime(self.clock, epoch, plan.game.package)
+            timers.install(self._patches)
+            seed_game(plan.seed, plan.game.package, self._patches)
+        if plan.seed is not None or plan.script is not None:
+            self._queue = EventQueue(script, self.clock, timers)
+            self._queue.on_poll = self._on_poll
+            if plan.headless:
+                self._queue.on_starved = lambda: self._ending.request(Reason.STALLED)
+            if plan.save_input is not None and plan.seed is not None:
+                self._queue.saver = InputSaver(plan.save_input, plan.seed, epoch, self.stage.trouble)
+            self._queue.install(self._patches)
+
+    def _run_game(self) -> None:
+        try:
+            self.plan.game.run()
+        except SystemExit as exit:
+            if exit.code and self.stopped is None:
+                how = f"with status {exit.code}" if isinstance(exit.code, int) else f"saying: {exit.code}"
+                self.crash = f"The game exited {how}."
+        except KeyboardInterrupt:
+            self._ending.request(Reason.INTERRUPTED)
+        except AnygameError as error:
+            self.crash = str(error)
+        except BaseException as error:
+            if self.stopped is None:
+                _print_game_traceback(error)
+                self.crash = f"The game crashed with {type(error).__name__}; its traceback is above."
+
+    def _save_late(self, frame: int, milliseconds: int) -> None:
+        if self._queue is not None and self._queue.saver is not None:
+            self._queue.saver.add_late(frame, milliseconds)
+
+    def _on_poll(self) -> None:
+        if self.stopped is not None:
+            self.stage.finished = True
+            self._ending.check()
+
+    def _after_frame(self) -> None:
+        plan, stage = self.plan, self.stage
+        if stage.frames >= (plan.frames or math.inf) or stage.duration + 1e-4 >= (plan.seconds or math.inf):
+            self._ending.request(Reason.LIMIT)
+        elif plan.headless and not stage.active:
+            self._ending.request(Reason.FAILED)
+        self._on_poll()
+        self._expect_frame()
+        if self.clock is not None:
+            self.clock.end_frame()
+        if self._queue is not None:
+            self._queue.end_frame()
+            if self._queue.saver is not None:
+                self._queue.saver.end_frame(stage.frames)
+
+    def _expect_frame(self) -> None:
+        plan = self.plan
+        patience = STALL_SECONDS if plan.headless else math.inf
+        flat_out = plan.headless and self.clock is not None
+        left = (
+            plan.seconds - self.stage.time
+            if plan.seconds and self.stage.frames and not flat_out
+            else math.inf
+        )
+        self._ending.expect_frame(
+            min(patience, left + 1), Reason.LIMIT if left + 1 < patience else Reason.STALLED
+        )
+
+    def _finish(self) -> int:
+        with self._finishing:
+            if self._status is None:
+                self._status = 1
+                self.stage.trouble.silent = True
+                self._patches.undo()
+                self._session.__exit__()
+                if self._queue is not None and self._queue.saver is not None:
+                    self._queue.saver.close(self.stage.frames)
+                self._status = self._report(self)
+            return self._status
+
+    def _abandon(self) -> None:
+        status = 1
+        try:
+            status = self._finish()
+            sys.stdout.flush()
+            sys.stderr.flush()
+        except Exception:
+            traceback.print_exc()
+        finally:
+            os._exit(status)
+
+
+def _real_sleep() -> Callable[[float], object]:
+    """Sleeps for seconds. Long sleeps go through pygame, where the preview uses them to repaint."""
+    sleep, wait = time.sleep, pygame.time.wait
+    return lambda seconds: sleep(seconds) if seconds < 0.1 else wait(int(seconds * 1000))
+
+
+def _print_game_traceback(error: BaseException) -> None:
+    """Print it as Python would have, without the lines that started the game."""
+    entry = error.__traceback__
+    while entry and (
+        is_ours(entry.tb_frame.f_globals) or entry.tb_frame.f_globals.get("__name__") == "runpy"
+    ):
+        entry = entry.tb_next
+    traceback.print_exception(type(error), error, entry)

@@ -1,0 +1,175 @@
+"""What happens at each flip: capture the frame, record it, and show it styled."""
+
+from __future__ import annotations
+
+import functools
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pygame
+
+from anygame_sdk.capture import PygameCapture
+from anygame_sdk.clip import ClipWriter
+from anygame_sdk.clip.corrections import Corrections
+from anygame_sdk.config import Config
+from anygame_sdk.errors import AnygameError, CaptureError
+from anygame_sdk.frame import Array, Camera, Frame
+from anygame_sdk.play.patches import Patches
+from anygame_sdk.play.trouble import Trouble, note
+
+if TYPE_CHECKING:
+    from anygame_sdk.play.preview import Preview
+
+
+class Stage:
+    """One game's capture, with the clip and the preview that it feeds.
+
+    A part that fails is reported and switched off. The other parts, and the game, go on.
+    """
+
+    def __init__(self, config: Config) -> None:
+        self.capture = PygameCapture(config)
+        self.trouble = Trouble()
+        self.preview: Preview | None = None
+        self.now: Callable[[], float] = time.perf_counter  # the game's clock, in seconds
+        self.after_frame: Callable[[], None] = lambda: None  # may raise, to stop the game
+        self.finished = False  # once set, flips are no longer frames
+        self.frames = 0
+        self.recorded = 0
+        self.clip_failed = False
+        self.time = 0.0  # game seconds from the first frame to the newest
+        self._config = config
+        self._patches = Patches()
+        self._corrections = Corrections(Config(), config)  # capture makes these itself; `present` needs them
+        self._camera = Camera()  # of the newest frame
+        self._writer: ClipWriter | None = None
+        self._began = 0.0
+        self._presented = False  # `present` has made the frame of the coming flip
+        self._broken = False
+
+    @property
+    def active(self) -> bool:
+        showing = self.preview is not None and self.preview.working
+        return (self._writer is not None or showing) and not (self._broken or self.finished)
+
+    @property
+    def duration(self) -> float:
+        """Game seconds so far, with the newest frame lasting as long as the average one."""
+        return self.time * self.frames / max(self.frames - 1, 1)
+
+    def record(self, path: Path, game: str) -> None:
+        """Write frames to `path`. A clip already there stays until the first frame arrives."""
+        self._writer = ClipWriter(path, config=self._config, game=game)
+
+    def show(self, *, look: str | Path | None, server: str | None, backend: str) -> Preview:
+        """Show frames styled. The server is started or reached in the background."""
+        from anygame_sdk.client import LiveClient
+        from anygame_sdk.play.preview import Preview
+
+        client = LiveClient(server=server, look=look, backend=backend, config=self._config)
+        self.preview = Preview(client, self.capture.paused, self.trouble)
+        return self.preview
+
+    def open(self) -> None:
+        try:
+            self.capture.install()
+        except BaseException:
+            self.close()
+            raise
+        if self.preview is not None:
+            self.preview.install(self._patches)
+        for name in ("flip", "update"):
+            self._patches.set(pygame.display, name, self._hook(getattr(pygame.display, name)))
+        self._patches.reach_imported_names()
+
+    def close(self) -> None:
+        self.finished = True
+        self._patches.undo()
+        self.capture.uninstall()
+        try:
+            self._close_clip()
+        finally:
+            if self.preview is not None:
+                self.preview.close()
+
+    def present(self, make_frame: Callable[[int, float], Frame]) -> Array | None:
+        if self._presented:  # the game shows its pictures without pygame's flip
+            self.after_frame()
+        self._presented = True
+        frame = self._take(lambda index, game_time: self._corrected(make_frame(index, game_time)))
+        return self.preview.picture(frame) if frame is not None and self.preview is not None else None
+
+    def _hook(self, original: Callable[..., None]) -> Callable[..., None]:
+        @functools.wraps(original)
+        def flip(*args: Any, **kwargs: Any) -> None:
+            surface = pygame.display.get_surface()
+            if surface is None:
+                return original(*args, **kwargs)  # raises pygame's own error
+            frame = None if self._presented else self._take(self._snapshot)
+            self._presented = False
+            if self.preview is None or not self.preview.flip(frame, surface):
+                original(*args, **kwargs)
+            self.after_frame()
+
+        return flip
+
+    def _snapshot(self, index: int, game_time: float) -> Frame:
+        surface = pygame.display.get_surface()
+        if surface is not None and surface.get_flags() & pygame.OPENGL:
+            raise CaptureError(
+                "This game draws with OpenGL, which capture cannot see. Hand its frames over with "
+                "anygame_sdk.gl."
+            )
+        return self.capture.snapshot(index, game_time)
+
+    def _corrected(self, frame: object) -> Frame:
+        if not isinstance(frame, Frame):
+            raise CaptureError(f"session.present() needs a function that returns a Frame, not {frame!r:.60}.")
+        return self._corrections.apply(frame)
+
+    def _take(self, make_frame: Callable[[int, float], Frame]) -> Frame | None:
+        """Count a frame, and if anything wants it, make it and pass it on."""
+        if self.finished:
+            return None
+        if self.frames == 0:
+            self._began = self.now()
+        index, earlier = self.frames, self.time
+        self.time = self.now() - self._began if index else 0.0
+        self.frames += 1
+        if not self.active:
+            return None
+        try:
+            frame = make_frame(index, self.time)
+            frame.camera = self._camera = frame.camera.after(self._camera, self.time - earlier)
+        except Exception as error:
+            self._broken = True
+            cause = str(error) if isinstance(error, AnygameError) else repr(error)
+            self.trouble.report(f"Capture stopped at frame {index}. {cause}")
+            return None
+        for message in self.capture.take_notes():
+            note(message)
+        self._write(frame)
+        if self.preview is not None:
+            self.preview.submit(frame)
+        return frame
+
+    def _write(self, frame: Frame) -> None:
+        if self._writer is not None:
+            try:
+                self._writer.write(frame)
+                self.recorded += 1
+            except AnygameError as error:
+                self._close_clip(error)
+
+    def _close_clip(self, failure: AnygameError | None = None) -> None:
+        writer, self._writer = self._writer, None
+        try:
+            if writer is not None:
+                writer.close()
+        except AnygameError as error:
+            failure = failure or error
+        if failure is not None:
+            self.clip_failed = True
+            self.trouble.report(f"Recording stopped. {failure}")

@@ -1,0 +1,211 @@
+"""`Session`: record a game, or play it in a look, from inside its own loop."""
+
+from __future__ import annotations
+
+import atexit
+import math
+import sys
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from anygame_sdk.errors import AnygameError
+from anygame_sdk.frame import Array, Frame
+
+if TYPE_CHECKING:
+    from anygame_sdk.play.stage import Stage
+
+_NO_HINT = nullcontext()
+_MAX_NAME = 200  # characters
+_MAX_NUMBER = 1e9
+
+_stage: Stage | None = None  # pygame has one display, so a process has one stage, which all sessions share
+_owner: Session | None = None
+
+
+class Session:
+    """Inside its `with` block, every `pygame.display.flip` or `update` is a frame.
+
+    `record` is the clip to write. `look` (a bundled name or a .look file) or `server` ("host:port") turns on
+    styled play in the game's window. `config` replaces the `agr.toml` beside the main script.
+
+    Trouble never reaches the game as an exception: it is a RuntimeWarning, and the game goes on. With nothing
+    to record or show a session does nothing, and under `agr record` or `agr preview` it joins theirs.
+    """
+
+    def __init__(
+        self,
+        record: str | Path | None = None,
+        look: str | Path | None = None,
+        server: str | None = None,
+        *,
+        backend: str = "look",
+        config: str | Path | None = None,
+    ) -> None:
+        self._record, self._look, self._server = record, look, server
+        self._backend, self._config = backend, config
+
+    def __enter__(self) -> Self:
+        if self._record is None and self._look is None and self._server is None:
+            return self
+        from anygame_sdk.play.trouble import note, warn
+
+        if _stage is not None:
+            note(
+                "A session is already running, so this one joins it: its record, look and server are unused."
+            )
+            return self
+        try:
+            self._own(self._open_stage())
+        except (AnygameError, OSError, TypeError, ValueError) as error:
+            warn(f"The game runs without anygame. {error}")
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        global _stage, _owner
+        if _owner is self and _stage is not None:
+            stage, _stage, _owner = _stage, None, None
+            atexit.unregister(self.__exit__)
+            stage.close()
+
+    @property
+    def active(self) -> bool:
+        """Whether frames are being recorded or shown."""
+        return _stage is not None and _stage.active
+
+    def camera(self, x: float, y: float) -> None:
+        """Give the world position of the window's top-left corner, in pixels."""
+        if _stage is not None:
+            left, top = _checked("camera", "x", x, _number), _checked("camera", "y", y, _number)
+            if left is not None and top is not None:
+                _stage.capture.camera(left, top)
+
+    def scenery(self, name: str) -> AbstractContextManager[object]:
+        """Mark what is drawn inside the block as scenery of the material `name`."""
+        if _stage is None or _checked("scenery", "name", name, _name) is None:
+            return _NO_HINT
+        return _stage.capture.scenery(name)
+
+    def entity(
+        self,
+        obj: object,
+        *,
+        kind: str | None = None,
+        heading: float | None = None,
+        flip: bool | None = None,
+        height: float | None = None,
+        tint: tuple[int, ...] | None = None,
+        opacity: float | None = None,
+    ) -> AbstractContextManager[object]:
+        """Mark what is drawn inside the block as the entity `obj`, which keeps its id for life.
+
+        `heading` is in radians, clockwise from right. `height` is in pixels above the ground. `tint` is a
+        passing colour such as a hit flash: RGB, or RGBA with alpha as its strength. `opacity` is 0 to 1.
+        """
+        if _stage is None:
+            return _NO_HINT
+        return _stage.capture.entity(
+            obj,
+            kind=None if kind is None else _checked("entity", "kind", kind, _name),
+            heading=None if heading is None else _checked("entity", "heading", heading, _number),
+            flip=None if flip is None else _checked("entity", "flip", flip, _flag),
+            height=None if height is None else _checked("entity", "height", height, _number),
+            tint=None if tint is None else _checked("entity", "tint", tint, _color),
+            opacity=None if opacity is None else _checked("entity", "opacity", opacity, _share),
+        )
+
+    def hud(self) -> AbstractContextManager[object]:
+        """Mark what is drawn inside the block as HUD, which goes back over the styled picture."""
+        return _NO_HINT if _stage is None else _stage.capture.hud()
+
+    def effects(self) -> AbstractContextManager[object]:
+        """Mark what is drawn inside the block as effects: health bars, range rings, beams, particles."""
+        return _NO_HINT if _stage is None else _stage.capture.effects()
+
+    def present(self, make_frame: Callable[[int, float], Frame]) -> Array | None:
+        """Hand over a frame that was not drawn on pygame surfaces. Call it just before the flip.
+
+        `make_frame` gets the frame's index and game time in seconds, and is called only while the session is
+        active. Returns the RGB picture to show in place of the game's own, or None to show the game's own.
+        """
+        return None if _stage is None else _stage.present(make_frame)
+
+    def _open_stage(self) -> Stage:
+        from anygame_sdk.config import find_config, load_config
+        from anygame_sdk.play.libraries import import_pygame
+
+        import_pygame()
+        from anygame_sdk.play.stage import Stage
+
+        script = getattr(sys.modules.get("__main__"), "__file__", None)
+        folder = Path(script).parent if script else Path.cwd()
+        stage = Stage(find_config(folder) if self._config is None else load_config(self._config))
+        if self._record is not None:
+            with stage.trouble.catching("Nothing is recorded."):
+                stage.record(Path(self._record).expanduser(), game=Path(script or "").stem)
+        if self._look is not None or self._server is not None:
+            with stage.trouble.catching("The game is shown unstyled."):
+                stage.show(look=self._look, server=self._server, backend=self._backend)
+        return stage
+
+    def _own(self, stage: Stage) -> None:
+        """Start `stage` and make it the one that all sessions share, until this session ends."""
+        global _stage, _owner
+        stage.open()
+        _stage, _owner = stage, self
+        atexit.register(self.__exit__)
+
+
+def running_session() -> Session | None:
+    """The session that is recording or showing this process's game, if any."""
+    return _owner
+
+
+def _checked(hint: str, name: str, value: Any, convert: Callable[[Any], Any]) -> Any:
+    """`value` in the form that capture takes, or None after a warning."""
+    try:
+        return convert(value)
+    except (TypeError, ValueError, OverflowError):
+        if _stage is not None:
+            message = f"session.{hint}() ignores {name}={value!r:.60}: it must be {_EXPECTED[convert]}."
+            _stage.trouble.report(message, once=f"{hint} {name}")
+        return None
+
+
+def _number(value: Any) -> float:
+    if not math.fabs(value) <= _MAX_NUMBER:
+        raise ValueError
+    return float(value)
+
+
+def _share(value: Any) -> float:
+    if not -0.01 <= value <= 1.01:  # a fade may overshoot by rounding
+        raise ValueError
+    return min(max(float(value), 0.0), 1.0)
+
+
+def _name(value: Any) -> str:
+    if not isinstance(value, str) or not 0 < len(value) <= _MAX_NAME:
+        raise ValueError
+    return value
+
+
+def _flag(value: Any) -> bool:
+    return bool(value)
+
+
+def _color(value: Any) -> tuple[int, ...]:
+    channels = tuple(round(channel) for channel in value)
+    if len(channels) not in (3, 4) or min(channels) < 0 or max(channels) > 255:
+        raise ValueError
+    return (*channels, 255)[:4]
+
+
+_EXPECTED: dict[Callable[[Any], Any], str] = {
+    _number: "a finite number, within a billion of zero",
+    _share: "a number from 0 to 1",
+    _name: f"text of 1 to {_MAX_NAME} characters",
+    _flag: "True or False",
+    _color: "three or four numbers from 0 to 255",
+}
