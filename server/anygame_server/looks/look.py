@@ -33,6 +33,12 @@ class Subject:
     sheet: Array  # uint8 straight RGBA, (facings, phases, side, side, 4). Facing 0 is right, then clockwise
     stride: float = 0.0  # body lengths travelled in one cycle of its phases
     turns: bool = False  # its one facing is rotated to the heading, like an arrow
+    solid: bool = False  # it was learned from 3D play, where a body is measured more generously
+
+    @cached_property
+    def fullest_facing(self) -> int:
+        """The facing that shows the most of it, such as a coin's face."""
+        return int((self.sheet[..., 3] > 200).sum(axis=(1, 2, 3)).argmax())
 
     @cached_property
     def color(self) -> Rgb:

@@ -22,7 +22,11 @@ class Placement(NamedTuple):
     aspect: float  # width over height; 1 in 3D
     facing: float  # its heading as the camera sees it: 0 is right, pi/2 is toward the viewer
     travel: float  # body lengths travelled
-    nearest: float = 0.0  # 3D: scenery nearer than this depth hides it
+    nearest: float | None = None  # 3D: scenery nearer than this depth hides it
+
+    @property
+    def in_3d(self) -> bool:
+        return self.nearest is not None
 
 
 def place(frame: Frame) -> list[Placement]:

@@ -19,6 +19,7 @@ _TURNS = 64  # the angles at which a turning subject is cached
 _MAX_STRETCH = 1.3  # width over height; more than this looks wrong on any character
 _ROW_ASPECT = 2.6  # a body longer than this, such as a wall, is painted as a row of subjects
 _MIN_BODY = {"shot": 9.0, "pickup": 9.0}  # pixels; smaller art would be lost on textured ground
+_SOLID_IN_2D = 1.3  # enlarges a subject learned in 3D to fill a 2D body, and shrinks the reverse
 _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
 
@@ -42,7 +43,6 @@ class SpritePainter:
         self._pixels = 0
 
     def paint(self, canvas: Image.Image, frame: Frame, parts: Mapping[str, Part]) -> None:
-        depth = frame.passes["scenery_depth"] if frame.camera.is_3d else None
         largest = max(canvas.size)
         for whole in place(frame):
             part = parts[whole.entity.kind]
@@ -51,7 +51,7 @@ class SpritePainter:
                 if -reach < spot.x < canvas.width + reach and -reach < spot.y < canvas.height + reach:
                     sprite, left, top = self._sprite(_pose(spot, part, largest))
                     corner = (math.floor(spot.x + 0.5) + left, math.floor(spot.y + 0.5) + top)
-                    mask = sprite if depth is None else _unhidden(sprite, corner, depth, spot.nearest)
+                    mask = sprite if spot.nearest is None else _unhidden(sprite, corner, frame, spot.nearest)
                     canvas.paste(sprite, corner, mask)
 
     def _sprite(self, pose: _Pose) -> tuple[Image.Image, int, int]:
@@ -90,11 +90,12 @@ def _pose(spot: Placement, part: Part, largest: int) -> _Pose:
     facings, phases = subject.sheet.shape[:2]
     laps = spot.facing / math.tau
     stretch = 1.0 if subject.turns else math.sqrt(min(max(spot.aspect, 1 / _MAX_STRETCH), _MAX_STRETCH))
-    floor = 1.0 if spot.nearest else _MIN_BODY.get(subject.role, 1.0)
-    half = min(max(spot.body, floor), largest) * REACH / 2
+    body = spot.body if spot.in_3d else max(spot.body, _MIN_BODY.get(subject.role, 1.0))
+    half = min(body * _SOLID_IN_2D ** (subject.solid - spot.in_3d), largest) * REACH / 2
+    posed = subject.solid and not spot.in_3d and subject.role in ("pickup", "prop")
     return _Pose(
         part,
-        round(laps * facings) % facings,
+        subject.fullest_facing if posed else round(laps * facings) % facings,
         round(spot.travel / subject.stride * phases) % phases if subject.stride else 0,
         2 * max(1, round(half * stretch)),
         2 * max(1, round(half / stretch)),
@@ -129,11 +130,11 @@ def _recolored(cell: Array, dye: Rgb | None, tint: tuple[int, int, int, int], op
     return np.dstack([color, alpha * opacity]).clip(0, 255).astype(np.uint8)
 
 
-def _unhidden(sprite: Image.Image, corner: tuple[int, int], depth: Array, nearest: float) -> Image.Image:
+def _unhidden(sprite: Image.Image, corner: tuple[int, int], frame: Frame, nearest: float) -> Image.Image:
     """The sprite's alpha, less what scenery in front of it hides."""
     left, top = corner
     x, y = max(left, 0), max(top, 0)
-    region = depth[y : max(top + sprite.height, 0), x : max(left + sprite.width, 0)]
+    region = frame.passes["scenery_depth"][y : max(top + sprite.height, 0), x : max(left + sprite.width, 0)]
     hidden = (region < nearest) & (region > 0)
     if not hidden.any():
         return sprite

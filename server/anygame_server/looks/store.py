@@ -36,6 +36,7 @@ class _SubjectEntry(BaseModel):
     phases: int = Field(ge=1, le=32)
     stride: float = Field(ge=0, allow_inf_nan=False)
     turns: bool
+    solid: bool
 
 
 class _MaterialEntry(BaseModel):
@@ -65,6 +66,7 @@ def save_look(look: Look, path: Path) -> None:
                 phases=s.sheet.shape[1],
                 stride=s.stride,
                 turns=s.turns,
+                solid=s.solid,
             )
             for s in look.subjects.values()
         ],
@@ -124,7 +126,9 @@ def _assemble(metadata: _Metadata, tensors: dict[str, Array]) -> Look:
         atlas = np.array(images[f"subjects.{i}"].convert("RGBA"))
         side = atlas.shape[0] // entry.facings
         sheet = atlas.reshape(entry.facings, side, entry.phases, side, 4).swapaxes(1, 2)
-        subjects[entry.name] = Subject(entry.name, entry.role, entry.bulk, sheet, entry.stride, entry.turns)
+        subjects[entry.name] = Subject(
+            entry.name, entry.role, entry.bulk, sheet, entry.stride, entry.turns, entry.solid
+        )
     materials = {
         m.name: Texture(
             m.name, np.array(images[f"materials.{i}"].convert("RGB")), np.array(m.features, np.uint8)

@@ -16,7 +16,7 @@ _ROUNDS = 4
 
 def split(cutouts: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """uint8 (n, side, side, 7) as target, scenery and trust, each (n, channel, side, side) from 0 to 1."""
-    planes = cutouts.permute(0, 3, 1, 2).float() / 255
+    planes = cutouts.permute(0, 3, 1, 2).contiguous().float() / 255
     return planes[:, :3], planes[:, 3:6], planes[:, 6:]
 
 
@@ -24,7 +24,7 @@ def guess_alpha(target: Tensor, scenery: Tensor) -> Tensor:
     light = ((target * scenery).sum(1, keepdim=True) / ((scenery**2).sum(1, keepdim=True) + 1e-4)).clamp(
         0.5, 1
     )
-    unexplained = (target - light * scenery).norm(dim=1, keepdim=True)
+    unexplained = ((target - light * scenery) ** 2).sum(1, keepdim=True).sqrt()
     return torch.maximum(1 - light, ((unexplained - 0.05) / 0.07).clamp(0, 1))
 
 

@@ -24,7 +24,7 @@ def fit_subject(kind: str, seen: Sightings) -> Subject:
     cutouts = torch.from_numpy(np.stack(seen.cutouts))
     facing = torch.tensor([spot.facing for spot in seen.spots], dtype=torch.float32)
     travel = torch.tensor([spot.travel for spot in seen.spots], dtype=torch.float32)
-    in_3d = seen.spots[0].nearest != 0
+    in_3d = seen.spots[0].in_3d
     thumbnails = torch.cat([_thumbnails(part) for part in cutouts.split(64)])
     bins = (facing / math.tau * _BINS).round().long() % _BINS
     as_one = torch.zeros_like(bins)
@@ -32,10 +32,14 @@ def fit_subject(kind: str, seen: Sightings) -> Subject:
     plain, by_facing = _variance(thumbnails, as_one), _variance(thumbnails, bins)
     upright = _unturned(thumbnails, facing)
     turns = not in_3d and _variance(upright, as_one) < min(0.5 * plain, 2 * by_facing + 0.1 * plain)
-    faces = not turns and by_facing < 0.8 * plain
     stride = (
-        0.0 if in_3d else _find_stride(upright if turns else thumbnails, bins if faces else as_one, travel)
+        0.0 if in_3d else _find_stride(upright if turns else thumbnails, as_one if turns else bins, travel)
     )
+    if stride:  # a hop changes a picture far more than a face does, so take the cycle out before judging
+        average = thumbnails.mean(0)
+        for mask, rows in _residuals(thumbnails, (travel / stride % 1 * _BINS).long()):
+            thumbnails[mask] = average + rows.view(-1, *average.shape)
+    faces = not turns and _variance(thumbnails, bins) < 0.9 * _variance(thumbnails, as_one)
     facings = 1 if not faces else 32 if in_3d else 8 if stride else 16
     phases = _PHASES if stride else 1
 
@@ -50,7 +54,7 @@ def fit_subject(kind: str, seen: Sightings) -> Subject:
                 apart += (phases * _wrapped(travel / stride - p / phases)) ** 2
             sheet[f, p] = _learn_pose(cutouts, apart, facing if turns else None)
     pixels = (sheet * 255).round().clamp(0, 255).to(torch.uint8).permute(0, 1, 3, 4, 2).numpy()
-    return Subject(kind, seen.traits.role, seen.traits.bulk, pixels, stride, turns)
+    return Subject(kind, seen.traits.role, seen.traits.bulk, pixels, stride, turns, in_3d)
 
 
 def _learn_pose(cutouts: Tensor, apart: Tensor, headings: Tensor | None) -> Tensor:
@@ -58,11 +62,11 @@ def _learn_pose(cutouts: Tensor, apart: Tensor, headings: Tensor | None) -> Tens
     nearest = (apart + shuffled).argsort()[:_PER_POSE]
     excess = apart[nearest] - apart[nearest[0]]
     width = excess[: _PER_POSE // 4].max().clamp(0.005, 0.25)  # narrow where sightings are plenty
+    weights = (-excess / width).exp()
+    nearest, weights = nearest[weights > 0.02], weights[weights > 0.02]
     planes = split(cutouts[nearest])
     target, scenery, trust = planes if headings is None else (_unturned(x, headings[nearest]) for x in planes)
-    return matte(
-        target, scenery, trust.clamp(0, 1) * (-excess / width).exp().clamp(min=1e-6)[:, None, None, None]
-    )
+    return matte(target, scenery, trust.clamp(0, 1) * weights[:, None, None, None])
 
 
 def _thumbnails(cutouts: Tensor) -> Tensor:

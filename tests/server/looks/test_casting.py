@@ -1,0 +1,109 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from support.meadow import entity, frame
+
+from anygame_sdk import Frame, Material
+from anygame_sdk.config import parse_config
+from anygame_sdk.errors import LookError
+from anygame_server.looks.casting import KindCasting, MaterialCasting
+from anygame_server.looks.library import open_look
+
+
+def cast(*entities, toml=""):
+    casting = KindCasting(open_look(None), parse_config(toml))
+    for time in (0.0, 0.5):
+        casting.watch(replace(frame(entities, time=time), size=(640, 360)))
+    return casting
+
+
+@pytest.mark.parametrize(
+    ("kind", "role"),
+    [
+        ("Player", "hero"),
+        ("EnemyBullet", "shot"),
+        ("player_laser", "shot"),
+        ("Tower.missile", "tower"),
+        ("ShieldPowerUp", "pickup"),
+        ("zombies", "enemy"),
+        ("AICar", "vehicle"),
+        ("Explosion", "burst"),
+    ],
+)
+def test_a_name_decides_the_role(kind, role):
+    assert cast(entity(1, kind, 50, 50)).parts[kind].subject.role == role
+
+
+@pytest.mark.parametrize(
+    ("kind", "subject"),
+    [("FastEnemy", "Wolf"), ("BossEnemy", "Ogre"), ("Tower.freeze", "FrostTower"), ("XpGem", "Gem")],
+)
+def test_a_name_suggests_a_subject(kind, subject):
+    assert cast(entity(1, kind, 50, 50, body=24)).parts[kind].subject.name == subject
+
+
+def test_size_and_movement_decide_when_names_say_nothing():
+    parts = cast(
+        entity(1, "A", 9, 9, body=24, velocity=(90, 0, 0)),
+        entity(2, "B", 9, 9, body=24, velocity=(50, 0, 0)),
+        entity(3, "B", 9, 9, body=24, velocity=(50, 0, 0)),
+        entity(4, "C", 9, 9, body=6, velocity=(400, 0, 0)),
+        entity(5, "D", 9, 9, body=10),
+        entity(6, "E", 9, 9, body=40),
+    ).parts
+    assert [parts[kind].subject.role for kind in "ABCDE"] == ["hero", "enemy", "shot", "pickup", "prop"]
+
+
+def test_more_kinds_than_subjects_still_all_differ():
+    parts = cast(*(entity(i + 1, f"Enemy.{i}", 9, 9) for i in range(40))).parts
+    assert len(set(parts.values())) == 40
+    assert {part.subject.role for part in parts.values()} == {"enemy"}
+
+
+def test_agr_toml_overrides_and_the_casting_is_reported_once():
+    casting = cast(entity(1, "Enemy.fast", 9, 9), toml='[casting.kinds]\nenemy = "cannon tower"')
+    assert casting.take_notes() == ["kind Enemy.fast -> CannonTower (agr.toml)"]
+    assert casting.take_notes() == []
+
+
+def test_a_description_guides_the_casting():
+    parts = cast(entity(1, "Thing", 9, 9), toml='[descriptions]\nThing = "a rattling skeleton"').parts
+    assert parts["Thing"].subject.name == "Skeleton"
+
+
+def test_an_unknown_subject_lists_the_known():
+    with pytest.raises(LookError, match=r"Did you mean 'Goblin'.*Ogre"):
+        cast(toml='[casting.kinds]\nEnemy = "Gobiln"')
+
+
+def grounds(*materials, toml=""):
+    """Casts a backdrop, a long path, a pond and one-pixel stars."""
+    plane = np.zeros((200, 400), np.uint16)
+    plane[5::20, 5::20] = 3
+    plane[90:110] = 1
+    plane[130:180, 40:100] = 2
+    scene = Frame(0, 0.0, (400, 200), {"material": plane}, materials=materials)
+    return MaterialCasting(open_look(None), parse_config(toml)).watch(scene)
+
+
+def unnamed(*colors):
+    return [Material(f"m{i}", color) for i, color in enumerate(colors)]
+
+
+def test_abstract_scenery_is_cast_by_shape():
+    backdrop, path, patch, stars = grounds(*unnamed((10, 10, 30), (70, 130, 180), (90, 0, 90), (255,) * 3))
+    assert (backdrop.name, path.name, patch.name, stars.name) == ("grass", "dirt", "stone", "grass")
+    assert stars.shade > backdrop.shade
+
+
+def test_natural_scenery_is_cast_by_colour():
+    cast = grounds(*unnamed((230, 210, 150), (60, 120, 220), (50, 150, 50), (0, 0, 0)))
+    assert [ground.name for ground in cast[:3]] == ["sand", "water", "grass"]
+
+
+def test_materials_are_cast_by_name_and_by_agr_toml():
+    materials = [Material(name) for name in ("lake", "Bridge", "m", "river")]
+    cast = grounds(*materials, toml='[casting.materials]\nm = "snow"')
+    assert [ground.name for ground in cast] == ["water", "planks", "snow", "water"]
+    assert len(set(cast)) == 4
