@@ -118,7 +118,7 @@ class Figures:
             flatten[0, 1], flatten[1, 1], flatten[1, 2] = *SHADOW_FALL, 1
             self._hard_shadow.begin()
             context.enable_only(context.CULL_FACE)
-            onto_floor = stretch(1 / _shadow_reach(model, staging)) @ flatten
+            onto_floor = shift((0.02, 0.03, 0)) @ stretch(1.06 / _shadow_reach(model, staging)) @ flatten
             draw(mesh.shadow, joints=staging.to_stage @ staging.joints, projection=onto_floor, line=0.0)
             sprite.shadow.begin()
             context.enable_only(context.NOTHING)
@@ -153,4 +153,4 @@ class Figures:
 def _shadow_reach(model: Model, staging: Staging) -> float:
     """Half the side of a square of the stage's floor that holds the whole shadow."""
     points: Array = apply(staging.to_stage, model.shape.points[::7])
-    return 1.35 * float(np.abs(points[:, ::2] + points[:, 1:2] * SHADOW_FALL).max())
+    return 1.45 * float(np.abs(points[:, ::2] + points[:, 1:2] * SHADOW_FALL).max())

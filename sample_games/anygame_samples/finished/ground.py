@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy import ndimage
 
+from anygame_samples.finished.canvas import PERIOD
 from anygame_samples.finished.gpu import FinishedPassError, draw, load_quad, upload
 from anygame_samples.finished.sky import paint_sky
 from anygame_samples.finished.staging import WINDOW, camera_projection
-from anygame_samples.finished.canvas import PERIOD
 from anygame_samples.finished.tiles import SURFACES
 from anygame_sdk.frame import Array, Frame
 
@@ -58,7 +58,7 @@ class Ground:
         rays = to_world[:3, :3] @ np.array([*to_eye, [0, 0, -1]])
         eye = tuple(np.mod(to_world[::2, 3], PERIOD_3D))
         near = self._lend(nearness, textures)
-        for name, field in _fields(masks, softness=0.8).items():
+        for name, field in _fields(masks, softness=1.15).items():
             if name == SKY:
                 draw(self._sky, rect=_extent(field), rays=rays, panorama=self._painting(SKY))
             else:

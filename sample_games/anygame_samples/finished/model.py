@@ -34,6 +34,7 @@ class Model:
     fill: float = 1.28  # 2D: the silhouette's longer side, in body sizes
     stride: float = 2.0  # body sizes travelled in one cycle of its gait
     elevation: float = 35.0  # 2D: degrees above the horizon that it is seen from
+    yaw: float = 0.0  # 2D: degrees that a prop is turned, or that a side-on walker turns to show its face
     halo: str = "#00000000"  # the light around it, with its strength as alpha
     shadow: bool = True
 

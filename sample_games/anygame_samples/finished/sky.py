@@ -48,7 +48,7 @@ def _cloud(sky: Array, random: np.random.Generator, azimuth: float, base: float,
         radius = (1.45 - 0.27 * abs(centre)) * random.uniform(0.8, 1.2)
         rise = radius * random.uniform(0.35, 0.8)
         inside = np.maximum(inside, radius - np.hypot((x - centre) / 1.15, y - rise))
-        lit = np.maximum(lit, radius - np.hypot((x - centre + 0.18) / 1.15, y - rise - 0.42))
+        lit = np.maximum(lit, radius - np.hypot((x - centre + 0.25) / 1.1, y - rise - 0.6))
     cover = np.clip(np.minimum(inside, y + 0.1) * size * TEXELS / 2, 0, 1)[..., None]
-    color = mix("#d9e3f5", "#fffdf4", np.clip(lit * 5 + 0.3, 0, 1))
+    color = mix("#d3def4", "#fffdf4", np.clip(lit * 3.5, 0, 1))
     sky[:, columns] += (color - sky[:, columns]) * cover * 0.95

@@ -20,7 +20,7 @@ from anygame_sdk.frame import Array, Entity, Frame
 
 Rect = tuple[float, float, float, float]  # left, bottom, right, top; the window spans -1 to 1
 WINDOW: Rect = (-1.0, -1.0, 1.0, 1.0)
-TOWARDS_VIEWER = 22.0  # degrees by which a walker seen side-on shows more of its face
+MAX_STRETCH = 1.25  # how far a model is pulled out of proportion to fill a 3D box
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def stage_2d(model: Model, entity: Entity, frame: Frame) -> Staging | None:
         projection=stretch((1 / half_x, 1 / half_y, -1 / (4 * body))),
         rect=rect,
         shadow_rect=rect,
-        line=0.17 * body**0.4,
+        line=0.19 * body**0.4,
     )
 
 
@@ -70,14 +70,13 @@ def stage_3d(model: Model, entity: Entity, frame: Frame) -> Staging | None:
         return None
     low, high = model.bounds
     ratios = np.array([width, up, length]) / (high - low)
-    ratios = np.clip(ratios, 0.85 * np.median(ratios), 1.15 * np.median(ratios))
-    ratios[Y] = min(ratios[Y], up / (high - low)[Y])
+    ratios = np.minimum(ratios, MAX_STRETCH * ratios.min())
     fit = shift((0, -up / 2, 0)) @ stretch(ratios) @ shift((0, -low[Y], -(low[Z] + high[Z]) / 2))
     turn, aim = _turn_3d(model, entity)
     to_world = shift(entity.position) @ turn @ fit
     corners = np.array(list(itertools.product(*(model.bounds + np.outer((-1, 1), high - low) * 0.15).T)))
     rect = _covered(apply(view @ to_world, corners), projection)
-    foot = np.subtract(entity.position, (0, up / 2 + entity.height, 0))
+    foot = np.subtract(entity.position, (0, up / 2, 0))
     away = np.linalg.inv(view)[:3, 3] - foot
     stage = shift(foot) @ spin(Y, math.degrees(math.atan2(away[X], away[Z])))
     if rect is None:
@@ -101,10 +100,12 @@ def camera_projection(frame: Frame) -> Array:
 def _turn_2d(model: Model, heading: float) -> tuple[Array, float]:
     """The whole model's rotation, and its aiming joint's in degrees."""
     if model.stance is Stance.WALKER:
-        return spin(Y, 90 - math.degrees(heading) - TOWARDS_VIEWER * math.cos(heading)), 0.0
+        return spin(Y, 90 - math.degrees(heading) - model.yaw * math.cos(heading)), 0.0
     if model.stance is Stance.SHOT:
         return spin(Z, -math.degrees(heading)) @ spin(Y, 90), 0.0
-    return np.eye(4), 90 - math.degrees(heading)
+    if model.stance is Stance.TURRET:
+        return np.eye(4), 90 - math.degrees(heading)
+    return spin(Y, -model.yaw), 0.0
 
 
 def _turn_3d(model: Model, entity: Entity) -> tuple[Array, float]:

@@ -7,14 +7,16 @@ from anygame_samples.finished.model import Model, Stance
 from anygame_samples.finished.models import buildings, creatures, fighters, karts, nature, pickups, shots
 
 MODELS = {
-    "Knight": Model(fighters.knight, Stance.WALKER, fill=1.34, elevation=30),
-    "Goblin": Model(fighters.goblin, Stance.WALKER, fill=1.3, elevation=30, stride=1.7),
-    "Skeleton": Model(fighters.skeleton, Stance.WALKER, fill=1.3, elevation=30, stride=1.7),
-    "Ogre": Model(fighters.ogre, Stance.WALKER, fill=1.3, elevation=30, stride=1.5),
-    "Wolf": Model(creatures.wolf, Stance.WALKER, fill=1.32, elevation=30),
-    "Bat": Model(creatures.bat, Stance.WALKER, fill=1.36, elevation=30),
-    "Slime": Model(creatures.slime, Stance.WALKER, fill=1.12, elevation=30),
-    "Ghost": Model(creatures.ghost, Stance.WALKER, fill=1.2, elevation=30, stride=2.5, halo="#cfe6ff38"),
+    "Knight": Model(fighters.knight, Stance.WALKER, fill=1.34, elevation=30, yaw=28),
+    "Goblin": Model(fighters.goblin, Stance.WALKER, fill=1.3, elevation=30, yaw=28, stride=1.7),
+    "Skeleton": Model(fighters.skeleton, Stance.WALKER, fill=1.3, elevation=30, yaw=28, stride=1.7),
+    "Ogre": Model(fighters.ogre, Stance.WALKER, fill=1.3, elevation=30, yaw=28, stride=1.5),
+    "Wolf": Model(creatures.wolf, Stance.WALKER, fill=1.32, elevation=30, yaw=12),
+    "Bat": Model(creatures.bat, Stance.WALKER, fill=1.26, elevation=24, yaw=46),
+    "Slime": Model(creatures.slime, Stance.WALKER, fill=1.14, elevation=30, yaw=40),
+    "Ghost": Model(
+        creatures.ghost, Stance.WALKER, fill=1.2, elevation=30, yaw=36, stride=2.5, halo="#cfe6ff38"
+    ),
     "ArcherTower": Model(buildings.archer_tower, Stance.TURRET, fill=1.48),
     "CannonTower": Model(buildings.cannon_tower, Stance.TURRET, fill=1.36),
     "FrostTower": Model(buildings.frost_tower, Stance.TURRET, fill=1.48, halo="#bdf0ff40"),
@@ -27,7 +29,7 @@ MODELS = {
     "Heart": Model(pickups.heart, Stance.PROP, fill=1.15, elevation=20, halo="#ffb0b050"),
     "Coin": Model(pickups.coin, Stance.PROP, fill=1.15, elevation=20),
     "Chest": Model(pickups.chest, Stance.PROP, fill=1.2, elevation=30),
-    "Crate": Model(pickups.crate, Stance.PROP, fill=1.2),
+    "Crate": Model(pickups.crate, Stance.PROP, fill=1.25, yaw=28),
     "Arrow": Model(shots.arrow, Stance.SHOT, fill=1.4, shadow=False),
     "Cannonball": Model(shots.cannonball, Stance.SHOT, fill=1.15, shadow=False),
     "FrostBolt": Model(shots.frost_bolt, Stance.SHOT, fill=1.5, halo="#9fe8ffc0", shadow=False),

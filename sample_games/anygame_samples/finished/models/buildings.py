@@ -73,7 +73,7 @@ def archer_tower(kit: Kit) -> None:
 
 
 def _archer(kit: Kit) -> None:
-    cloth = Paint("#46b45c", "#2c8a52")
+    cloth = Paint("#4fc46a", "#34995a")
     kit.vase(cloth, [(0.14, 0), (0.12, 0.14), (0.06, 0.26)])
     head = (0.15, 0.135, 0.14)
     with kit.at((0, 0.35, 0), (-16, 0, 0)):
@@ -87,9 +87,9 @@ def _archer(kit: Kit) -> None:
             kit.tube(RED, [(0.11, 0.05, 0), (0.17, 0.15, -0.03), (0.18, 0.23, -0.1)], 0.014, 0.034, 0.008)
     for _ in kit.mirrored():
         kit.tube(cloth, [(0.1, 0.19, 0.02), (0.03, 0.19, 0.22)], 0.036)
-    with kit.at((0, 0.2, 0.29), (0, 0, 38)):
+    with kit.at((0, 0.22, 0.29), (0, 0, 68)):
         bow = [(-0.29, 0, -0.11), (-0.17, 0, -0.01), (0, 0, 0.04), (0.17, 0, -0.01), (0.29, 0, -0.11)]
-        kit.tube(Paint("#f2b548", "#d98c34"), bow, 0.014, 0.03, 0.014)
+        kit.tube(Paint("#f2b548", "#d98c34"), bow, 0.016, 0.034, 0.016)
         for _ in kit.mirrored():
             kit.tube(Paint("#fff6de", line=0.3, glow=0.6), [bow[-1], (0, 0, -0.17)], 0.007)
         kit.tube(IVORY, [(0, 0.02, -0.15), (0, 0.02, 0.1)], 0.012)

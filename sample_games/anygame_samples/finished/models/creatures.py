@@ -10,12 +10,12 @@ from anygame_samples.finished.models.parts import BLUSH, INK, IVORY, WHITE, bead
 from anygame_samples.finished.motion import bob, squash, swing
 from anygame_samples.finished.space import X, Y, Z
 
-FUR = Paint("#8e99b3", "#6b7596")
-DARK_FUR = Paint("#5b6384", "#4b5070")
+FUR = Paint("#a3adc4", "#7c86a6")
+DARK_FUR = Paint("#6c7598", "#585e82")
 PALE_FUR = Paint("#f6f1e8", "#d9d8de", line=0.8, glow=0.15)
 PINK = Paint("#f59aa8", line=0)
 TONGUE = Paint("#f2607a", line=0, glow=0.4)
-BAT = Paint("#8059b8", "#5c3f94")
+BAT = Paint("#9268cc", "#6a49a6")
 
 
 def wolf(kit: Kit) -> None:
@@ -25,15 +25,15 @@ def wolf(kit: Kit) -> None:
                 kit.tube(FUR, [(0.11, 0.32, z), (0.115, 0.06, z)], 0.075, 0.045)
                 kit.ball(PALE_FUR, (0.115, 0.045, z + 0.025), (0.058, 0.048, 0.075))
     with kit.joint((0, 0.35, 0), bob(0.035, 2), swing(X, 4)):
-        kit.tube(FUR, [(0, 0.36, -0.22), (0, 0.39, 0.1)], 0.14, 0.18)
-        kit.ball(Paint(DARK_FUR.color, line=0), (0, 0.45, -0.08), (0.125, 0.11, 0.27))
+        kit.tube(FUR, [(0, 0.36, -0.22), (0, 0.39, 0.1)], 0.155, 0.19)
+        kit.ball(Paint(DARK_FUR.color, line=0), (0, 0.46, -0.08), (0.135, 0.115, 0.27))
         kit.ball(PALE_FUR, (0, 0.36, 0.2), (0.14, 0.16, 0.12))
         for x, y in ((0, 0.56), (-0.12, 0.5), (0.12, 0.5)):
-            kit.tube(DARK_FUR, [(x, y, 0.1), (x * 1.3, y + 0.05, -0.07)], 0.08, 0.01)
+            kit.tube(Paint(FUR.color, line=0.5), [(x, y, 0.1), (x * 1.3, y + 0.05, -0.07)], 0.09, 0.01)
         with kit.joint((0, 0.4, -0.32), swing(Y, 22)):
             kit.tube(FUR, [(0, 0.41, -0.33), (0, 0.48, -0.46), (0, 0.6, -0.52)], 0.04, 0.09, 0.075)
             kit.tube(PALE_FUR, [(0, 0.6, -0.52), (0, 0.75, -0.53)], 0.076, 0.012)
-        with kit.at((0, 0.62, 0.26), (-12, 0, 0)):
+        with kit.at((0, 0.63, 0.26), (-9, 0, 0), 1.12):
             _wolf_head(kit)
 
 
@@ -72,7 +72,7 @@ def bat(kit: Kit) -> None:
                 kit.tube(PINK, [(0, 0.05, 0.055), (0, 0.16, 0.025)], 0.042, 0.008)
             kit.tube(BAT, [(0.06, -0.17, 0), (0.07, -0.24, 0.02)], 0.024)
             flap = swing(Z, side * 30), swing(Y, side * 10, 0.25)
-            with kit.joint((0.12, 0, -0.04), *flap), kit.at((0.14, 0, -0.04), (-26, 8, 6)):
+            with kit.joint((0.12, 0, -0.04), *flap), kit.at((0.14, 0, -0.04), (10, 8, 6)):
                 _wing(kit)
 
 
@@ -89,17 +89,28 @@ def _wing(kit: Kit) -> None:
 
 def slime(kit: Kit) -> None:
     jelly = Paint("#a6f7c0", "#2fcf9c", gloss=0.9, glow=0.3)
-    profile = [(0.34, 0), (0.49, 0.1), (0.5, 0.28), (0.39, 0.53), (0.2, 0.7), (0.07, 0.8), (0.012, 0.92)]
+    profile = [
+        (0.44, 0),
+        (0.55, 0.07),
+        (0.505, 0.28),
+        (0.42, 0.52),
+        (0.27, 0.68),
+        (0.12, 0.745),
+        (0.02, 0.76),
+    ]
     with kit.joint(ORIGIN, bob(0.13, lag=0.6), squash(0.15)):
         kit.vase(jelly, profile)
-        body = (0.505, 0.48, 0.505)
+        body = (0.51, 0.56, 0.51)
         with kit.at((0, 0.2, 0)):
             for _ in kit.mirrored():
-                with kit.on(body, 23, 22):
-                    bead_eye(kit, 0.092)
-                with kit.on(body, 42, 7):
+                with kit.on(body, 24, 25):
+                    bead_eye(kit, 0.1)
+                with kit.on(body, 43, 11):
                     kit.ball(BLUSH, ORIGIN, (0.07, 0.042, 0.02))
-            with kit.on(body, 0, 9):
+            for yaw, pitch, size in ((-30, 52, 0.06), (150, 35, 0.07), (172, 18, 0.04), (-115, 22, 0.05)):
+                with kit.on(body, yaw, pitch):
+                    kit.ball(Paint("#e4fff0", line=0, glow=0.8), ORIGIN, (size, size * 0.8, 0.02))
+            with kit.on(body, 0, 13):
                 smile = [(0.085 * np.cos(a), -0.085 * np.sin(a)) for a in np.linspace(0, np.pi, 8)]
                 kit.plate(INK, smile, 0.02)
                 kit.ball(TONGUE, (0, -0.055, 0.016), (0.042, 0.024, 0.01))

@@ -28,7 +28,7 @@ from anygame_samples.finished.space import X, Y, Z
 BLADE = Paint("#ffffff", "#b9cde6", gloss=0.6, glow=0.3, line=0.8)
 GOBLIN = Paint("#b9e04f", "#8cc63c")
 BONE = Paint("#fdf6e0", "#e6d9ba", glow=0.15, line=0.9)
-OGRE = Paint("#e8935c", "#c96a4c")
+OGRE = Paint("#8fc3d0", "#5f92b4")
 
 
 def _legs(kit: Kit, leg: Paint, boot: Paint, apart: float, thick: float) -> None:
@@ -102,12 +102,12 @@ def goblin(kit: Kit) -> None:
         kit.ring(DARK_WOOD, (0, 0.26, 0), 0.152, 0.022)
         kit.box(GOLD, (0, 0.26, 0.168), (0.034, 0.03, 0.014))
         for side in kit.mirrored():
-            with stepping(kit, (0.14, 0.41, 0), -side, 28):
+            with stepping(kit, (0.14, 0.41, 0), -side, 20):
                 kit.tube(GOBLIN, [(0.13, 0.41, 0), (0.24, 0.28, 0.08)], 0.038)
                 kit.ball(GOBLIN, (0.25, 0.27, 0.1), 0.056)
                 if side < 0:
-                    with kit.at((0.25, 0.27, 0.11), (48, 20, -14)):
-                        sword(kit, BLADE, 0.3, 0.048)
+                    with kit.at((0.26, 0.27, 0.12), (16, 30, -20)):
+                        sword(kit, BLADE, 0.28, 0.05)
         with kit.at((0, 0.65, 0.03), (-14, 0, 0)):
             _goblin_head(kit)
 
@@ -124,7 +124,7 @@ def _goblin_head(kit: Kit) -> None:
             brow(kit, Paint("#4f7a2a", line=0), 0.074)
         with kit.on(head, 16, -34):
             kit.tube(IVORY, [(0, -0.005, 0.01), (0, 0.04, 0.025)], 0.018, 0.005)
-        with kit.at((0.22, 0.0, -0.02), (-10, 22, 20)):
+        with kit.at((0.22, 0.0, -0.02), (8, 22, 20)):
             ear = [(0, -0.08), (0.13, -0.085), (0.33, 0.03), (0.12, 0.095), (0, 0.07)]
             kit.plate(GOBLIN, ear, 0.05, 0.7)
             with kit.at((0.055, 0, 0.036), size=0.6):
@@ -139,16 +139,16 @@ def skeleton(kit: Kit) -> None:
     with kit.joint((0, 0.2, 0), bob(0.03, 2), swing(Z, 5)):
         kit.ball(BONE, (0, 0.245, 0), (0.125, 0.05, 0.075))
         kit.tube(BONE, [(0, 0.25, -0.05), (0, 0.6, -0.05)], 0.028)
-        kit.ball(INK, (0, 0.42, 0), (0.105, 0.12, 0.085))
-        for y, radius in ((0.345, 0.095), (0.42, 0.12), (0.495, 0.125)):
-            kit.ring(Paint(BONE.color, line=0.6, glow=0.4), (0, y, 0), radius, 0.021, (-12, 0, 0))
+        kit.ball(INK, (0, 0.42, 0), (0.11, 0.125, 0.1))
+        for y, radius in ((0.335, 0.09), (0.42, 0.115), (0.505, 0.115)):
+            kit.ring(Paint(BONE.color, line=0.6, glow=0.4), (0, y, 0), radius, 0.019, (-24, 0, 0))
         for side in kit.mirrored():
-            with stepping(kit, (0.15, 0.5, 0), -side, 26):
+            with stepping(kit, (0.15, 0.5, 0), -side, 18):
                 kit.tube(BONE, [(0.15, 0.5, 0), (0.23, 0.4, 0), (0.27, 0.34, 0.1)], 0.036, 0.022, 0.026)
                 kit.ball(BONE, (0.275, 0.33, 0.12), 0.048)
                 if side < 0:
-                    with kit.at((0.28, 0.33, 0.12), (26, 30, -18)):
-                        sword(kit, Paint("#cfd6dc", "#b08a70", line=0.8), 0.42, 0.046)
+                    with kit.at((0.28, 0.33, 0.12), (10, 20, -26)):
+                        sword(kit, Paint("#e8eef2", "#c79a78", line=0.8, glow=0.3), 0.42, 0.046)
         with kit.joint((0, 0.58, 0), swing(Z, 6, 0.2)), kit.at((0, 0.8, 0.01), (-15, 0, 0)):
             _skull(kit)
 
@@ -175,26 +175,26 @@ def ogre(kit: Kit) -> None:
     _legs(kit, OGRE, OGRE, 0.16, 0.085)
     with kit.joint((0, 0.2, 0), bob(0.025, 2), swing(Z, 5), swing(Y, 6)):
         kit.ball(OGRE, (0, 0.5, -0.02), (0.33, 0.32, 0.28))
-        kit.ball(Paint("#f8c896", "#efae7c", line=0), (0, 0.46, 0.1), (0.235, 0.22, 0.2))
-        kit.vase(Paint("#6b5578", "#53405f"), [(0.3, 0.18), (0.31, 0.26), (0.29, 0.34)])
+        kit.ball(Paint("#d5e9dc", "#b4d4d0", line=0), (0, 0.46, 0.1), (0.235, 0.22, 0.2))
+        kit.vase(Paint("#c9683e", "#9c4a34"), [(0.3, 0.18), (0.31, 0.26), (0.29, 0.34)])
         kit.ring(LEATHER, (0, 0.335, 0.005), 0.285, 0.032)
         kit.box(GOLD, (0, 0.335, 0.31), (0.055, 0.045, 0.02))
         for side in kit.mirrored():
-            with stepping(kit, (0.3, 0.68, 0), -side, 20):
+            with stepping(kit, (0.3, 0.68, 0), -side, 14):
                 kit.tube(OGRE, [(0.29, 0.67, -0.02), (0.42, 0.53, 0), (0.45, 0.41, 0.1)], 0.115, 0.085)
                 kit.ball(OGRE, (0.45, 0.37, 0.14), 0.11)
                 if side < 0:
-                    with kit.at((0.45, 0.37, 0.16), (26, 0, -12)):
+                    with kit.at((0.47, 0.38, 0.19), (8, 0, -20), 1.1):
                         _club(kit)
                 else:
-                    kit.ball(Paint("#8e93a8", "#62667e", gloss=0.5), (0.33, 0.73, -0.02), (0.15, 0.1, 0.15))
+                    kit.ball(LEATHER, (0.33, 0.73, -0.02), (0.15, 0.1, 0.15))
                     kit.tube(IVORY, [(0.37, 0.8, -0.02), (0.43, 0.92, -0.02)], 0.04, 0.006)
-        with kit.at((0, 0.87, 0.1), (-15, 0, 0)):
+        with kit.at((0, 0.9, 0.1), (-17, 0, 0), 1.25):
             _ogre_head(kit)
 
 
 def _club(kit: Kit) -> None:
-    kit.tube(WOOD, [(0, -0.13, 0), (0, 0.5, 0)], 0.036, 0.055, 0.11)
+    kit.tube(WOOD, [(0, -0.13, 0), (0, 0.5, 0)], 0.036, 0.06, 0.115)
     for y, start in ((0.38, 0), (0.51, 45)):
         for _ in kit.around(4, start):
             kit.tube(IVORY, [(0, y, 0.08), (0, y + 0.015, 0.155)], 0.03, 0.005)
@@ -205,11 +205,11 @@ def _ogre_head(kit: Kit) -> None:
     kit.ball(OGRE, ORIGIN, head)
     kit.ball(OGRE, (0, -0.115, 0.06), (0.225, 0.11, 0.185))
     kit.tube(INK, [(-0.13, -0.085, 0.2), (0, -0.075, 0.232), (0.13, -0.085, 0.2)], 0.014)
-    kit.ball(Paint("#e07a52", line=0.5), (0, -0.005, 0.195), (0.058, 0.04, 0.045))
+    kit.ball(Paint("#76a8c6", line=0.5), (0, -0.005, 0.195), (0.058, 0.04, 0.045))
     kit.tube(Paint("#4c3444"), [(0, 0.18, -0.02), (0, 0.26, -0.04), (0, 0.28, -0.13)], 0.04, 0.055, 0.01)
     for _ in kit.mirrored():
         with kit.on(head, 29, 15):
-            eye(kit, 0.05)
+            eye(kit, 0.056)
             brow(kit, Paint("#4c3444", line=0), 0.06)
         kit.tube(IVORY, [(0.11, -0.1, 0.215), (0.135, -0.045, 0.245), (0.14, 0.015, 0.24)], 0.032, 0.007)
         kit.tube(IVORY, [(0.14, 0.12, 0), (0.23, 0.18, 0), (0.24, 0.29, 0.02)], 0.05, 0.008)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from anygame_samples.finished.kit import ORIGIN, Kit, Paint
 from anygame_samples.finished.models.parts import BLUSH, GOLD, INK, IRON, SKIN, STEEL, bead_eye
 from anygame_samples.finished.motion import bob, roll, swing
-from anygame_samples.finished.shapes import star
+from anygame_samples.finished.shapes import lathe, star
 from anygame_samples.finished.space import Point, Z
 
-TYRE = Paint("#494658", "#33303f")
+TYRE = Paint("#524e62", "#3a3646")
 CREAM = Paint("#fff8ea", "#e9e0d6", gloss=0.5, glow=0.15)
 HEAD = (0.31, 0.29, 0.3)
 
@@ -60,22 +60,29 @@ def _body(kit: Kit, paint: Paint, trim: Paint) -> None:
     kit.box(IRON, (0, 0.2, 0), (0.42, 0.05, 0.72))
     kit.box(paint, (0, 0.36, -0.2), (0.36, 0.16, 0.52), bevel=0.1)
     kit.ball(paint, (0, 0.36, 0.42), (0.35, 0.22, 0.54))
-    kit.ball(Paint(trim.color, line=0), (0, 0.372, 0.43), (0.12, 0.222, 0.535))
+    _stripe(kit, trim, (0, 0.36, 0.42), (0.35, 0.22, 0.54))
     kit.tube(trim, [(-0.42, 0.22, 0.87), (0, 0.22, 0.95), (0.42, 0.22, 0.87)], 0.065)
     kit.box(TYRE, (0, 0.58, -0.4), (0.21, 0.15, 0.05), (-10, 0, 0), 0.05)
     kit.box(STEEL, (0, 0.42, -0.72), (0.17, 0.12, 0.12), bevel=0.04)
-    kit.box(paint, (0, 0.71, -0.84), (0.5, 0.028, 0.13), (12, 0, 0))
-    kit.box(Paint(trim.color, line=0), (0, 0.71, -0.84), (0.08, 0.033, 0.135), (12, 0, 0))
+    kit.box(paint, (0, 0.71, -0.84), (0.5, 0.028, 0.13), (-14, 0, 0))
+    kit.box(Paint(trim.color, line=0), (0, 0.71, -0.84), (0.08, 0.033, 0.135), (-14, 0, 0))
     kit.ring(TYRE, (0, 0.66, 0.24), 0.13, 0.028, (-58, 0, 0))
     for _ in kit.mirrored():
         kit.tube(paint, [(0.42, 0.3, -0.14), (0.42, 0.29, 0.2)], 0.13, 0.11)
         kit.ball(Paint("#fff3b0", glow=0.9, line=0.7), (0.2, 0.43, 0.79), 0.075)
-        kit.box(IRON, (0.25, 0.59, -0.77), (0.02, 0.13, 0.04), (-20, 0, 0))
+        kit.box(IRON, (0.2, 0.6, -0.77), (0.02, 0.11, 0.04), (-20, 0, 0))
         kit.box(trim, (0.51, 0.73, -0.84), (0.022, 0.085, 0.15), (12, 0, 0))
-        kit.box(Paint("#ffb23c", glow=0.9, line=0.5), (0.26, 0.42, -0.72), (0.05, 0.035, 0.02))
+        kit.box(Paint("#ffb23c", glow=0.9, line=0.5), (0.27, 0.41, -0.73), (0.05, 0.035, 0.04))
         with kit.at((0.14, 0.29, -0.72), (-80, 0, 0)):
             kit.lathe(STEEL, [(0.055, 0), (0.06, 0.14), (0.088, 0.25)], sides=12)
             kit.lathe(INK, [(0.062, 0.24), (0.062, 0.256)], sides=12)
+
+
+def _stripe(kit: Kit, paint: Paint, at: Point, radii: Point) -> None:
+    """A racing stripe over the middle of an ellipsoid."""
+    with kit.at(at, size=radii), kit.at(turn=(0, 0, 90)):
+        band = lathe([(0.96, -0.21), (1.0, -0.2), (1.02, 0), (1.0, 0.2), (0.96, 0.21)], 28)
+        kit.add(Paint(paint.color, line=0, gloss=0.6), band)
 
 
 def _driver(kit: Kit, suit: Paint, skin: Paint, helmet: Paint, stripe: Paint) -> None:
@@ -86,11 +93,11 @@ def _driver(kit: Kit, suit: Paint, skin: Paint, helmet: Paint, stripe: Paint) ->
         kit.ball(CREAM, (0.14, 0.68, 0.22), 0.072)
     with kit.at((0, 1.03, -0.14), (-6, 0, 0)):
         kit.ball(helmet, ORIGIN, HEAD)
-        kit.ball(Paint(stripe.color, line=0, gloss=0.6), (0, 0.006, -0.006), (0.16, 0.3, 0.31))
+        _stripe(kit, stripe, ORIGIN, HEAD)
         face = (0.235, 0.18, 0.2)
         for _ in kit.mirrored():
-            with kit.on(HEAD, 100, 0):
-                kit.plate(Paint(stripe.color, line=0), star(5, 0.1, 0.048), 0.012)
+            with kit.on(HEAD, 100, 0), kit.at((0, 0, 0.004)):
+                kit.plate(Paint(stripe.color, line=0), star(5, 0.09, 0.044), 0.02)
             with kit.on(HEAD, 20, 32):
                 kit.ring(GOLD, (0, 0, 0.01), 0.075, 0.024, (90, 0, 0))
                 kit.ball(Paint("#9fe4ff", gloss=1, line=0), ORIGIN, (0.07, 0.07, 0.03))

@@ -84,20 +84,22 @@ def pine(kit: Kit) -> None:
 
 
 def rock(kit: Kit) -> None:
-    random = np.random.default_rng(4)
-    stone = Paint("#c9c6c4", "#8d8b9c", facets=True)
+    random = np.random.default_rng(7)
+    stone = Paint("#d9d5cc", "#a09eaa", facets=True)
     for at, size, count in (
-        ((-0.04, 0.2, -0.03), (0.42, 0.42, 0.34), 30),
-        ((0.33, 0.09, 0.17), (0.2, 0.19, 0.18), 18),
-        ((-0.33, 0.04, 0.27), (0.12, 0.1, 0.11), 14),
+        ((-0.08, 0.16, -0.06), (0.4, 0.52, 0.34), 17),
+        ((0.26, 0.08, 0.08), (0.27, 0.29, 0.25), 14),
+        ((-0.27, 0.03, 0.27), (0.16, 0.14, 0.13), 12),
     ):
-        points = unit(_spiral(count) + random.normal(0, 0.14, (count, 3))) * size + at
-        points[:, 1] = np.maximum(points[:, 1], 0)
-        kit.add(stone, _hull(points))
-    for x, z in ((0.05, 0.32), (-0.45, 0.08)):
+        points = unit(_spiral(count) + random.normal(0, 0.13, (count, 3))) * size + at
+        points[:, 1] = np.clip(points[:, 1], 0, at[1] + 0.8 * size[1])
+        chipped = points[_hull(points).faces]  # each face shrinks, which bevels the edges between them
+        chipped += 0.14 * (chipped.mean(1, keepdims=True) - chipped)
+        kit.add(stone, _hull(chipped.reshape(-1, 3)))
+    for x, z in ((0.04, 0.3), (-0.46, 0.08)):
         for lean in (-0.06, 0, 0.06):
-            blade = [(x + lean / 2, 0, z), (x + lean * 1.3, 0.15 - abs(lean), z + 0.02)]
-            kit.tube(Paint("#9ad05c", "#5a9e48", line=0.5), blade, 0.025, 0.005)
+            blade = [(x + lean / 2, 0, z), (x + lean * 1.3, 0.17 - abs(lean), z + 0.02)]
+            kit.tube(Paint("#b0e068", "#6cb04c", line=0.4, glow=0.4), blade, 0.032, 0.006)
 
 
 def mushroom(kit: Kit) -> None:

@@ -14,7 +14,7 @@ BLUSH = Paint("#ff9a96", line=0, glow=0.3)
 IVORY = Paint("#fff6de", line=0.6, glow=0.3)
 SKIN = Paint("#ffd2a6", "#f7b98e", glow=0.25)
 GOLD = Paint("#ffd44f", "#f0a32e", gloss=0.7, line=0.7, glow=0.15)
-STEEL = Paint("#e3ebf2", "#a5b5cd", gloss=0.85)
+STEEL = Paint("#cfdbe8", "#93a6c4", gloss=0.85)
 IRON = Paint("#666c82", "#3c3f54", gloss=0.45)
 WOOD = Paint("#c98a4b", "#a86a38")
 DARK_WOOD = Paint("#8a5632", "#6c4028")
@@ -27,7 +27,7 @@ def eye(kit: Kit, size: float, iris: Paint = INK, white: Paint = WHITE) -> None:
     """A cartoon eye on the xy plane, looking a little towards -x: the nose, once mirrored."""
     kit.ball(INK, ORIGIN, (size * 1.1, size * 1.25, size * 0.3))
     kit.ball(white, (0, -0.03 * size, 0.1 * size), (size * 0.95, size * 1.08, size * 0.36))
-    kit.ball(iris, (-0.17 * size, -0.03 * size, 0.34 * size), (size * 0.56, size * 0.7, size * 0.22))
+    kit.ball(iris, (-0.17 * size, -0.03 * size, 0.34 * size), (size * 0.62, size * 0.76, size * 0.22))
     kit.ball(WHITE, (-0.26 * size, 0.28 * size, 0.52 * size), (size * 0.2, size * 0.2, size * 0.1))
 
 

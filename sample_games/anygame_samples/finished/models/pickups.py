@@ -19,7 +19,7 @@ def gem(kit: Kit) -> None:
 
 def heart(kit: Kit) -> None:
     t = np.linspace(0, 2 * np.pi, 36, endpoint=False)
-    x = 16 * np.sign(np.sin(t)) * np.abs(np.sin(t)) ** 2.2
+    x = 16 * np.sign(np.sin(t)) * np.abs(np.sin(t)) ** 2.0
     y = 13 * np.cos(t) - 5 * np.cos(2 * t) - 1.6 * np.cos(3 * t) - 0.6 * np.cos(4 * t)
     with kit.at((0, 0.62, 0), (-14, 0, 0)):
         kit.plate(Paint("#ff5c72", "#e82a50", glow=0.3), np.column_stack([x, y]) / 32, 0.2, 1.0)
@@ -32,8 +32,7 @@ def coin(kit: Kit) -> None:
         with kit.at(turn=(90, 0, 0)):
             profile = [(radius, -y) for radius, y in rim] + rim[::-1]
             kit.lathe(Paint("#ffd440", "#f5a623", gloss=0.5, glow=0.4), profile, sides=28)
-        with kit.at(size=(1, 1, 1)):
-            kit.plate(Paint("#fff4a8", "#ffe070", glow=0.6, line=0.45), shapes.star(5, 0.3, 0.14), 0.1, 0.25)
+        kit.plate(Paint("#fff4a8", "#ffe070", glow=0.75, line=0.45), shapes.star(5, 0.3, 0.14), 0.1, 0.25)
 
 
 def chest(kit: Kit) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from anygame_samples.finished import shapes
 from anygame_samples.finished.kit import ORIGIN, Kit, Paint
 from anygame_samples.finished.models.parts import WHITE
+from anygame_samples.finished.space import stretch
 
 
 def arrow(kit: Kit) -> None:
@@ -34,28 +35,31 @@ def frost_bolt(kit: Kit) -> None:
 
 def fireball(kit: Kit) -> None:
     """Hotter flames sit inside cooler ones, and bulge out of both flanks."""
-    flames = (("#ff5a24", 1.0, 1.0, 0.8), ("#ffa52c", 0.76, 1.2, 0), ("#fff3a0", 0.48, 1.45, 0))
+    flames = (("#ff5a24", 1.0, 0.8, 0.8), ("#ffab2e", 0.78, 1.3, 0), ("#fff6b0", 0.5, 2.2, 0))
+    tongues = (
+        ([ORIGIN, (0, -0.02, -0.3), (0, 0.04, -0.52), (0, 0, -0.72)], (0.28, 0.17, 0.01)),
+        ([(0, 0.12, 0), (0, 0.2, -0.24), (0, 0.27, -0.46)], (0.15, 0.09, 0.008)),
+        ([(0, -0.12, 0), (0, -0.21, -0.2), (0, -0.24, -0.42)], (0.15, 0.085, 0.008)),
+    )
     for color, size, width, line in flames:
-        paint = Paint(color, glow=1, line=line)
         with kit.at((0, 0, 0.22), size=(width, size, size)):
-            kit.ball(paint, ORIGIN, 0.28)
-            kit.tube(paint, [ORIGIN, (0, -0.02, -0.3), (0, 0.04, -0.52), (0, 0, -0.72)], 0.26, 0.16, 0.01)
-            kit.tube(paint, [(0, 0.12, 0), (0, 0.2, -0.24), (0, 0.27, -0.46)], 0.15, 0.09, 0.008)
-            kit.tube(paint, [(0, -0.12, 0), (0, -0.21, -0.2), (0, -0.24, -0.42)], 0.15, 0.085, 0.008)
+            for path, radii in tongues:
+                kit.add(Paint(color, glow=1, line=line), shapes.sweep(path, radii, 10))
+            kit.add(Paint(color, glow=1, line=line), shapes.sphere(16), stretch(0.285))
 
 
 def explosion(kit: Kit) -> None:
-    random = np.random.default_rng(2)
-    burst = shapes.star(10, 0.56, 0.3) * random.uniform(0.88, 1.08, (20, 1))
-    kit.plate(Paint("#ffc43c", glow=1, line=0.7), burst, 0.02)
-    billows = (
-        (Paint("#ff7d2e", "#e2402c", glow=0.62, line=0.7), 9, 0.29, 0.135),
-        (Paint("#ffd04a", "#ff9a2c", glow=0.8, line=0), 7, 0.17, 0.125),
-    )
-    for layer, (paint, count, reach, radius) in enumerate(billows):
-        for angle in np.arange(count) * 2 * np.pi / count + layer:
-            at = (reach * np.cos(angle), reach * np.sin(angle), 0.1 * layer)
-            kit.ball(paint, at, radius * random.uniform(0.85, 1.15))
-    with kit.at((0, 0, 0.25)):
-        kit.plate(Paint("#fff3a8", glow=1, line=0), shapes.star(8, 0.23, 0.125), 0.02)
-        kit.ball(WHITE, ORIGIN, (0.1, 0.1, 0.04))
+    random = np.random.default_rng(5)
+    smoke = Paint("#d98a5a", "#96504c", glow=0.35, line=0.8)
+    for x, y, radius in ((-0.25, 0.22, 0.17), (-0.02, 0.33, 0.14), (0.27, 0.2, 0.16), (0.3, -0.17, 0.14)):
+        kit.ball(smoke, (x, y, -0.2), radius)
+        kit.ball(smoke, (-y * 1.2 + 0.1, -abs(x) - 0.03, -0.2), radius * 0.8)
+    burst = shapes.star(11, 0.52, 0.29) * random.uniform(0.78, 1.14, (22, 1))
+    for layer, (color, size) in enumerate(
+        (("#f4502a", 1), ("#ff9d2e", 0.8), ("#ffdf5c", 0.57), ("#fffbe0", 0.33))
+    ):
+        with kit.at((0, 0, 0.04 * layer), (0, 0, 7 * layer), size):
+            kit.plate(Paint(color, glow=1, line=0 if layer else 0.8), burst, 0.015)
+    for angle in (0.5, 1.9, 2.9, 4.1, 5.5):
+        ray = np.array([np.cos(angle), np.sin(angle), 0])
+        kit.tube(Paint("#ffd84a", glow=1, line=0.5), [tuple(ray * 0.46), tuple(ray * 0.55)], 0.006, 0.022)

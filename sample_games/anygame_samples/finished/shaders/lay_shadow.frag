@@ -8,5 +8,5 @@ out vec4 result;
 void main() {
     vec2 inside = (clip.xy / clip.w - limit.xy) / (limit.zw - limit.xy);
     vec2 fade = smoothstep(0.0, 0.04, min(inside, 1.0 - inside));
-    result = vec4(SHADOW, 1.0) * 0.36 * texture(shadow, uv).r * fade.x * fade.y * opacity;
+    result = vec4(SHADOW, 1.0) * 0.4 * texture(shadow, uv).r * fade.x * fade.y * opacity;
 }
