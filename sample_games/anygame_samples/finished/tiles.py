@@ -165,7 +165,7 @@ def _pebble(canvas: Canvas, at: Array, color: str, shadow: str) -> None:
 def _ripple(
     canvas: Canvas, at: Array, color: str | Array, length: float, wave: float, width: float, opacity: float
 ) -> None:
-    path = np.column_stack([ALONG * length, wave * np.sin(ALONG * length * 0.55 + at[0])])
+    path = np.column_stack([ALONG * length, wave * np.sin(ALONG * min(length * 0.55, 6) + at[0])])
     canvas.stroke(color, at + path, width, opacity)
 
 

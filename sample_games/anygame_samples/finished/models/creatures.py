@@ -107,7 +107,7 @@ def slime(kit: Kit) -> None:
                     bead_eye(kit, 0.1)
                 with kit.on(body, 43, 11):
                     kit.ball(BLUSH, ORIGIN, (0.07, 0.042, 0.02))
-            for yaw, pitch, size in ((-30, 52, 0.06), (150, 35, 0.07), (172, 18, 0.04), (-115, 22, 0.05)):
+            for yaw, pitch, size in ((-30, 52, 0.06), (150, 35, 0.07), (172, 18, 0.04)):
                 with kit.on(body, yaw, pitch):
                     kit.ball(Paint("#e4fff0", line=0, glow=0.8), ORIGIN, (size, size * 0.8, 0.02))
             with kit.on(body, 0, 13):

@@ -13,7 +13,7 @@ void main() {
     vec2 near = texture(field, uv).rg;
     float depth = 1.0 / max(texture(nearness, uv).r, 1e-4);
     vec2 world = eye + (rays * vec3(window, 1.0)).xz * depth;
-    vec3 color = texture(tile, world / period, -1.0).rgb;
+    vec3 color = texture(tile, world / period, -1.0).rgb;  // biased, as the view is so slanted
     color *= mix(0.86, 1.0, smoothstep(0.6, 0.9, near.r));
     float cover = smoothstep(0.39, 0.61, near.r) * smoothstep(0.0, 0.02, near.g);
     result = vec4(hazed(color, depth), 1.0) * cover;
