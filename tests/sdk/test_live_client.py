@@ -1,0 +1,178 @@
+import os
+import signal
+import sys
+import threading
+
+import numpy as np
+import pytest
+
+from anygame_sdk.client import LiveClient
+from anygame_sdk.client.address import Address
+from anygame_sdk.client.window import IN_FLIGHT, Window
+from anygame_sdk.config import Config
+from anygame_sdk.errors import ServerError
+from anygame_server.service import servicer
+from support.frames import make_frame
+from support.servers import child, eventually, local_server, script_backend, served, styled
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="stops a process with a signal")
+
+
+def live(server, backend="passthrough", **options):
+    return LiveClient(server=server, backend=backend, config=options.pop("config", Config()), **options)
+
+
+def test_only_the_backends_passes_go_up_and_notes_come_back(monkeypatch, tmp_path):
+    seen = []
+    opened = script_backend(monkeypatch, lambda frame: seen.append(set(frame.stored)))
+    (tmp_path / "my.look").write_bytes(b"weights")
+    config = Config(descriptions={"Slime": "a blob"})
+    with (
+        local_server() as server,
+        live(server, "scripted", look=str(tmp_path / "my.look"), config=config) as client,
+    ):
+        client.wait_ready(30)
+        frame = make_frame()
+        np.testing.assert_array_equal(styled(client, frame).picture, frame.stored["color"])
+        assert seen[0] == {"color"}
+        assert client.take_notes() == ["Knight is played by [hero]"]
+        assert opened[0].options.look.read_bytes() == b"weights"
+        assert opened[0].options.look.parent != tmp_path
+        assert opened[0].options.config.descriptions == config.descriptions
+
+
+@pytest.mark.parametrize("on_loopback", [True, False])
+def test_a_large_noisy_frame_passes_both_ways(monkeypatch, on_loopback):
+    frame = make_frame(size=(1920, 1080))
+    frame.stored["color"] = np.random.default_rng(0).integers(0, 256, (1080, 1920, 3), np.uint8)
+    monkeypatch.setenv("no_grpc_proxy", "127.0.0.1")  # a client that thinks it is remote may use a proxy
+    with local_server() as server:
+        monkeypatch.setattr(Address, "is_loopback", on_loopback)
+        with live(server) as client:
+            np.testing.assert_array_equal(styled(client, frame).picture, frame.stored["color"])
+
+
+def test_a_slow_renderer_never_builds_a_backlog_and_drops_are_counted(monkeypatch):
+    turn, rendered = threading.Semaphore(0), []
+
+    def render(frame):
+        rendered.append(frame.index)
+        turn.acquire(timeout=30)
+
+    script_backend(monkeypatch, render)
+    with local_server() as server, live(server, "scripted") as client:
+        for index in range(300):  # six frames from the game for each picture
+            client.submit(make_frame(index))
+            if index % 6 == 5:
+                eventually(lambda: len(rendered) > index // 6)  # noqa: B023
+                assert index - rendered[-1] < 6 * (IN_FLIGHT + 1)
+                turn.release()
+                client.submit(make_frame(index))
+        turn.release(9)
+        last = make_frame(300)
+        client.submit(last)
+        eventually(lambda: client.latest().frame is last)
+        assert client.dropped == 351 - len(rendered)
+
+
+def test_an_answer_settles_the_frames_that_the_server_skipped():
+    window = Window()
+    for index in range(2):
+        window.put(make_frame(index))
+        sent = window.take(window.stream)
+    window.settle(sent.sequence, np.zeros(1), 0.0)
+    assert (window.latest.frame.index, window.dropped, window.unanswered_seconds()) == (1, 1, 0)
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"backend": "nope"}, "no backend named 'nope'"),
+        ({"backend": "look", "look": "nope"}, "no look named 'nope'"),
+        ({"look": "missing.look"}, "no look file"),
+    ],
+)
+def test_a_refusal_lasts(options, words):
+    with local_server() as server, live(server, **options) as client:
+        with pytest.raises(ServerError, match=words):
+            client.wait_ready(30)
+        assert words in client.error
+
+
+@pytest.mark.parametrize("text", ["", "localhost", "http://localhost:1", "localhost:0", "localhost:99999"])
+def test_a_bad_address_is_refused(text):
+    with pytest.raises(ServerError, match="HOST:PORT"):
+        Address.parse(text)
+
+
+def test_a_malformed_frame_is_skipped_with_one_note():
+    bad = make_frame()
+    bad.size = (3, 3)
+    with local_server() as server, live(server) as client:
+        client.submit(bad)
+        assert "Frame 0 cannot be styled" in eventually(client.take_notes)[0]
+        assert styled(client, make_frame(1))
+
+
+def test_the_client_outlives_its_server_and_reconnects():
+    with local_server() as server:
+        client = live(server)
+        styled(client, make_frame(0))
+    with client:
+        assert "No server answers" in eventually(client.take_notes)[0]
+        eventually(lambda: client.latest() is None)
+        with local_server(Address.parse(server).port):
+            assert styled(client, make_frame(1))
+
+
+def test_a_killed_client_frees_its_slot_and_leaves_no_history(monkeypatch):
+    monkeypatch.setattr(servicer, "MAX_STREAMS", 1)
+    opened = script_backend(monkeypatch, lambda frame: None)
+    game = """if True:
+        import sys
+        from anygame_sdk.client import LiveClient
+        from support.frames import *
+        client = LiveClient(server=sys.argv[1], backend="scripted", config=Config())
+        while True:
+            client.submit(make_frame())"""
+    with local_server() as server, child([sys.executable, "-c", game, server]) as process:
+        eventually(lambda: opened)
+        with live(server, "scripted") as client:
+            assert "already has 1 live streams" in eventually(client.take_notes)[0]
+            process.kill()
+            styled(client, make_frame())
+    assert len(opened) == 2
+
+
+@posix_only
+def test_a_stopped_server_stalls_neither_the_game_nor_its_exit(tmp_path):
+    game = """if True:
+        import os, signal, sys
+        from anygame_sdk.client import LiveClient
+        from support.frames import *
+        from support.servers import styled
+        client = LiveClient(server=sys.argv[1], backend="passthrough", config=Config())
+        styled(client, make_frame())
+        os.kill(int(sys.argv[2]), signal.SIGSTOP)
+        frame = make_frame(size=(1920, 1080))
+        frame.stored["color"] = np.random.randint(0, 256, (1080, 1920, 3), np.uint8)
+        for _ in range(100_000):
+            client.submit(frame)
+        client.close()
+        print(client.dropped)"""
+    with (
+        served(tmp_path) as (server, address),
+        child([sys.executable, "-c", game, address, server.pid]) as process,
+    ):
+        out, errors = process.communicate(timeout=60)
+        server.send_signal(signal.SIGCONT)
+        with live(address) as client:
+            assert styled(client, make_frame())
+    assert (process.returncode, errors) == (0, "")
+    assert int(out) >= 99_999
+
+
+def test_grpc_and_the_server_are_not_imported_before_connecting():
+    code = "import sys, anygame_sdk.client; print({'grpc', 'anygame_server', 'av'} & set(sys.modules))"
+    with child([sys.executable, "-c", code]) as process:
+        assert process.stdout.read().strip() == "set()"

@@ -1,0 +1,60 @@
+"""What every backend must do. A new entry in the registry is tested here without more work."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from anygame_sdk.frame import STORED_PASSES
+from anygame_server.backend import Options
+from anygame_server.service import registry
+from support.frames import make_frame
+
+pytestmark = pytest.mark.parametrize("backend", registry.BACKENDS)
+
+
+def as_sent(frame, renderer):
+    """Only the passes that the backend asked for, and read-only so that changing them shows."""
+    stored = {name: array for name, array in frame.stored.items() if name in renderer.passes}
+    for array in stored.values():
+        array.flags.writeable = False
+    return replace(frame, stored=stored)
+
+
+def test_live_pictures_fit_frames_that_skip_and_change_size(backend):
+    renderer = registry.open_live(backend, Options())
+    assert renderer.passes <= set(STORED_PASSES)
+    for index, size, entities in [(0, (96, 64), 3), (9, (97, 33), 300), (10, (1, 1), 1), (500, (96, 64), 0)]:
+        picture = renderer.render(as_sent(make_frame(index, size=size, entities=entities), renderer))
+        assert (picture.dtype, picture.shape) == (np.uint8, (size[1], size[0], 3))
+
+
+def test_a_picture_shows_entities_and_is_not_reused_for_the_next(backend):
+    renderer = registry.open_live(backend, Options())
+    first = renderer.render(as_sent(make_frame(0), renderer))
+    kept = first.copy()
+    empty = renderer.render(as_sent(make_frame(1, entities=0), renderer))
+    np.testing.assert_array_equal(first, kept)
+    assert (first != empty).any()
+
+
+def test_effects_and_hud_are_left_to_the_caller(backend):
+    pictures = [
+        next(registry.open_offline(backend, Options()).render_clip([make_frame(layers=layers)]))
+        for layers in (True, False)
+    ]
+    np.testing.assert_array_equal(*pictures)
+
+
+@pytest.mark.parametrize("count", [1, 4, 31])
+def test_a_clip_gives_one_picture_for_each_frame(backend, count):
+    frames = [make_frame(index, size=(96 + index % 2, 64)) for index in range(count)]
+    pictures = list(registry.open_offline(backend, Options()).render_clip(frames))
+    assert [(p.dtype, p.shape[1::-1]) for p in pictures] == [(np.uint8, frame.size) for frame in frames]
+
+
+def test_notes_are_lines_that_are_given_once(backend):
+    renderer = registry.open_live(backend, Options())
+    renderer.render(as_sent(make_frame(), renderer))
+    assert all(isinstance(note, str) for note in renderer.take_notes())
+    assert renderer.take_notes() == []

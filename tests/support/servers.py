@@ -1,0 +1,87 @@
+"""Servers on loopback for tests, and a backend whose behaviour each test scripts."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from types import SimpleNamespace
+
+from anygame_sdk.client.address import Address
+from anygame_server.service import registry
+from anygame_server.service.passthrough import Passthrough
+from anygame_server.service.server import serving
+
+AGR = [sys.executable, "-m", "anygame_sdk.cli"]
+TESTS = str(Path(__file__).parent.parent)
+
+
+@contextmanager
+def local_server(port=0):
+    """A server in this process. Yields HOST:PORT."""
+    with TemporaryDirectory() as folder, serving(Address("127.0.0.1", port), Path(folder)) as address:
+        yield str(address)
+
+
+@contextmanager
+def child(command, **options):
+    """A process whose output is text, which can import `support` and is killed after the block."""
+    env = {**os.environ, "PYTHONPATH": TESTS, **options.pop("env", {})}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([str(part) for part in command], env=env, **pipes, **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+@contextmanager
+def served(tmp_path):
+    """`agr serve` in a child. Yields the process and HOST:PORT."""
+    with child([*AGR, "serve", "--port", "0"], env={"TMPDIR": str(tmp_path)}) as process:
+        yield process, re.search(r"127\.0\.0\.1:\d+", process.stdout.readline())[0]
+
+
+def script_backend(monkeypatch, render):
+    """Register the backend "scripted", which calls `render(frame)` and else acts as passthrough."""
+    opened = []
+
+    class Scripted(Passthrough):
+        def __init__(self, options):
+            self.options, self.notes = options, ["Knight is played by [hero]"]
+            opened.append(self)
+
+        def render(self, frame):
+            picture = render(frame)
+            return super().render(frame) if picture is None else picture
+
+        def take_notes(self):
+            notes, self.notes = self.notes, []
+            return notes
+
+    monkeypatch.setitem(sys.modules, "scripted", SimpleNamespace(open_live=Scripted, open_offline=Scripted))
+    monkeypatch.setitem(registry.BACKENDS, "scripted", "scripted")
+    return opened
+
+
+def eventually(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.005)
+    return value
+
+
+def styled(client, frame):
+    """Submit a frame until its picture comes."""
+
+    def arrived():
+        assert client.error is None
+        if (latest := client.latest()) and latest.frame is frame:
+            return latest
+        client.submit(frame)
+
+    return eventually(arrived)
