@@ -5,9 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from PIL import Image
+from scipy import ndimage
 
 from anygame_sdk.frame import Array, Frame
 from anygame_sdk.passes.camera import eye_position, unproject
@@ -17,6 +19,8 @@ from anygame_server.looks.network import CHANNELS, MARGIN, STRIDE
 
 _MIP_SIDES = (512, 256, 128, 64, 32, 16, 8, 4)
 _MIP_STARTS = np.cumsum([0, *(side * side for side in _MIP_SIDES)]).astype(np.int32)
+_DAPPLE_SIDE = 576
+_SUNLIGHT = np.array([0.11, 0.07, 0.0], np.float32)  # lit patches are warmer as well as brighter
 _SUN = np.array([-0.45, 0.8, -0.4], np.float32)
 
 
@@ -33,6 +37,7 @@ class SceneryReader:
 
     def __init__(self, look: Look) -> None:
         self._look = look
+        self._side = look.period * max(_DAPPLE_SIDE // look.period, 1)  # of a 2D texture, in whole tiles
         self._texels: dict[tuple[Ground, bool], Array] = {}
         self._atlas = np.zeros(0, np.uint64)
 
@@ -52,10 +57,14 @@ class SceneryReader:
             return self._texels[ground, mipped]
         texture = self._look.materials.get(ground.name) or next(iter(self._look.materials.values()))
         tile = Image.fromarray(texture.tile)
-        levels = [
-            tile.resize((s, s), Image.Resampling.BOX) for s in (_MIP_SIDES if mipped else [self._look.period])
-        ]
-        colors = np.concatenate([np.array(level).reshape(-1, 3) for level in levels])
+        if mipped:
+            levels = (tile.resize((side, side), Image.Resampling.BOX) for side in _MIP_SIDES)
+            colors = np.concatenate([np.asarray(level).reshape(-1, 3) for level in levels])
+        else:
+            period, repeats = self._look.period, self._side // self._look.period
+            one = np.asarray(tile.resize((period, period), Image.Resampling.BOX))
+            colors = np.tile(one, (repeats, repeats, 1)).reshape(-1, 3)
+            colors = colors * _dapple(self._side) if ground.dappled else colors
         texels = np.zeros((len(colors), CHANNELS), np.uint8)
         texels[:, :3] = (colors * np.float32(ground.shade)).clip(0, 255)
         texels[:, 3:-1] = texture.features
@@ -66,10 +75,10 @@ class SceneryReader:
 
     def _read_2d(self, frame: Frame, starts: Array, is_sky: Array) -> Features:
         # The network's stride is laid on the world's grid, not the window's, so that a pan cannot shimmer.
-        left, top = (math.floor(value + 0.5) for value in frame.camera.offset)
+        left, top = corner(frame)
         pads, window = _padding(frame, left, top)
         material = np.pad(frame.passes["material"], pads, mode="edge")
-        period = self._look.period
+        period = self._side
         rows = (np.arange(material.shape[0], dtype=np.int32) + (top - pads[0][0]) % period) % period
         columns = (np.arange(material.shape[1], dtype=np.int32) + (left - pads[1][0]) % period) % period
         index = starts.take(material)
@@ -102,6 +111,22 @@ class SceneryReader:
         pads, window = _padding(frame, 0, 0)
         padded = np.pad(values.view(np.uint64)[..., 0], pads, mode="edge")
         return Features(padded.view(np.uint8).reshape(*padded.shape, CHANNELS), window)
+
+
+def corner(frame: Frame) -> tuple[int, int]:
+    """The world pixel at a 2D window's top left."""
+    left, top = frame.camera.offset
+    return math.floor(left + 0.5), math.floor(top + 0.5)
+
+
+@cache
+def _dapple(side: int) -> Array:
+    """Soft, seamless patches of sun and shade, which hide that a wide field is one tile repeated."""
+    noise = np.fft.fft2(np.random.default_rng(3).normal(size=(side, side)))
+    patches = np.fft.ifft2(
+        ndimage.fourier_gaussian(noise, 42) + 0.2 * ndimage.fourier_gaussian(noise, 14)
+    ).real
+    return 1 + np.tanh(1.2 * patches / patches.std()).astype(np.float32).reshape(-1, 1) * _SUNLIGHT
 
 
 def ground_coordinates(world: Array) -> Array:

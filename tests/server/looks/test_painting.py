@@ -94,3 +94,16 @@ def test_playing_imports_neither_torch_nor_opengl():
         "print({'torch', 'moderngl'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_scrolled_scenery_matches_scenery_painted_afresh(render):
+    for offset in [(0, 0), (3, 0), (3, -5), (-6, 2), (40, 30), (400, 0)]:
+        scene = frame(offset=offset)
+        afresh = open_live(Options()).render(scene)
+        assert np.abs(render(scene).astype(int) - afresh)[12:-12, 12:-12].max() <= 1
+
+
+def test_scenery_that_changes_is_repainted(render):
+    flooded = replace(frame(), stored={"material": 1 - frame().passes["material"]})
+    render(frame())
+    assert np.array_equal(render(flooded), open_live(Options()).render(flooded))

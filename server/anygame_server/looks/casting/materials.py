@@ -20,6 +20,7 @@ _THIN = 5.0
 _REVIEW = 0.25
 #: Game colours nearer than this are shades of one material.
 _ALIKE = 36.0
+_DUSK, _DARKEST = 0.8, 0.4
 _FOR_PATHS = ("dirt", "stone", "sand", "road", "planks")
 _FOR_PATCHES = ("stone", "dirt", "sand", "planks", "snow", "road")
 
@@ -29,6 +30,7 @@ class Ground(NamedTuple):
 
     name: str
     shade: float = 1.0
+    dappled: bool = False  # patches of light and shade, for ground that the look was not fitted on
 
 
 @dataclass(frozen=True)
@@ -78,23 +80,20 @@ class MaterialCasting:
         named = max(self._look.material_names, key=lambda name: likeness(material.name, name))
         self._markings.discard(material.name)
         if choice := self._chosen.get(material.name.casefold()):
-            ground, reason = Ground(choice), "agr.toml"
+            ground, reason = self._plain(choice, material), "agr.toml"
         elif likeness(material.name, named) >= 1:
             ground, reason = self._distinct(named, material, others), "by name"
         elif region.thickness < _THIN and (host := materials[region.neighbour]) in others:
             self._markings.add(material.name)
             under = self._cast[host.name]
-            ground, reason = (
-                Ground(under.name, round(under.shade * _shade(material, host, 0.12), 2)),
-                "a marking",
-            )
+            ground, reason = _shaded(under, material, host, 0.12), "a marking"
         else:
             largest = materials[max(regions, key=lambda i: regions[i].share)]
             name = self._by_appearance(material, region, largest, others)
             ground, reason = self._distinct(name, material, others), "by colour and shape"
         if self._cast.get(material.name) != ground:
             self._cast[material.name] = ground
-            shade = "" if ground.shade == 1 else ", lighter" if ground.shade > 1 else ", darker"
+            shade = "" if ground.shade == 1 else f" at {ground.shade:.0%} brightness"
             self._notes[material.name] = f"material {material.name} -> {ground.name}{shade} ({reason})"
 
     def _by_appearance(
@@ -122,13 +121,25 @@ class MaterialCasting:
         sharing = [other for other in others if self._cast[other.name].name == name]
         sharing = [other for other in sharing if other.name not in self._markings]
         if not sharing:
-            return Ground(name)
+            return self._plain(name, material)
         step = min(0.04 + math.dist(material.color, sharing[0].color) / 400, 0.25)
-        return Ground(name, round(_shade(material, sharing[0], step), 2))
+        taken = {self._cast[other.name] for other in sharing}
+        ground = self._cast[sharing[0].name]
+        while ground in taken and _DARKEST < ground.shade < 1 / _DARKEST:
+            ground = _shaded(ground, material, sharing[0], step)
+        return ground
+
+    def _plain(self, name: str, material: Material) -> Ground:
+        if name == material.name:
+            return Ground(name)
+        # Text and effects that were drawn to show on black need ground that is not too bright.
+        return Ground(name, _DUSK if max(material.color) < 64 else 1.0, dappled=True)
 
 
-def _shade(material: Material, beside: Material, step: float) -> float:
-    return 1 + step if sum(material.color) > sum(beside.color) else 1 - step
+def _shaded(ground: Ground, material: Material, beside: Material, step: float) -> Ground:
+    """The ground of `beside`, lighter or darker as the game's `material` is."""
+    factor = 1 + step if sum(material.color) > sum(beside.color) else 1 - step
+    return ground._replace(shade=round(ground.shade * factor, 2))
 
 
 def _suggested(color: Rgb) -> str | None:

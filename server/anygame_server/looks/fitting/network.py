@@ -21,6 +21,7 @@ from anygame_server.looks.scenery import SceneryReader
 
 _CROP = 32  # pixels scored in each training crop, which has a margin around them
 _BATCH = 24
+_LIGHTS = np.array([0.7, 0.8, 0.9, 1, 1, 1, 1, 1.1], np.float32)
 _NO_MATERIAL = 255  # the features that the reader gives the sky
 
 
@@ -110,4 +111,8 @@ class _Crops:
             crops.append(self._stacks[stack][top : top + side, left : left + side])
         batch = torch.from_numpy(np.stack(crops)).permute(0, 3, 1, 2).float()
         scored = batch[:, CHANNELS:, MARGIN:-MARGIN, MARGIN:-MARGIN]
+        # Casting lightens and darkens materials, and the network must not try to undo that.
+        light = torch.from_numpy(self._random.choice(_LIGHTS, (_BATCH, 1, 1, 1)))
+        for colors in (batch[:, :3], scored[:, :3]):
+            colors.mul_(light).clamp_(max=255)
         return batch[:, :CHANNELS], scored[:, :3] / 255, scored[:, 3:]

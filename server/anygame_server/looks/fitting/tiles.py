@@ -15,7 +15,7 @@ from anygame_sdk.frame import Array
 from anygame_sdk.passes.camera import unproject
 from anygame_server.looks.fitting.plates import Plate, enlarged
 from anygame_server.looks.look import FEATURES, Look, Texture
-from anygame_server.looks.scenery import ground_coordinates, sky_angles, sky_texel
+from anygame_server.looks.scenery import corner, ground_coordinates, sky_angles, sky_texel
 from anygame_server.looks.store import MAX_MATERIALS
 
 _PERIODS = np.arange(64, 321)
@@ -105,9 +105,7 @@ def _samples(plate: Plate) -> Iterator[_Samples]:
         )  # an overhead view, where there is one, is far better
         usable = usable & (depth > 0)
     else:
-        world = (np.indices(usable.shape)[::-1] + 0.5) / scale + np.floor(np.add(frame.camera.offset, 0.5))[
-            :, None, None
-        ]
+        world = (np.indices(usable.shape)[::-1] + 0.5) / scale + np.array(corner(frame))[:, None, None]
         sharpness = np.ones(usable.shape)
     for index in np.unique(material).tolist():
         inside = material == index
