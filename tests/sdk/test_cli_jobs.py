@@ -33,6 +33,7 @@ def test_restyle_starts_its_own_server_and_prints_the_casting():
     ("arguments", "words"),
     [
         (["restyle", "my run.agr", "-o", "./my run.agr"], "also an input"),
+        (["restyle", "my run.agr", "-o", ""], "no name"),
         (["restyle", "missing.agr", "-o", "a.mp4"], "Cannot read the clip missing.agr"),
         (["restyle", "my run.agr", "-o", "a.webm"], "name an .mp4"),
         (["restyle", "my run.agr", "-o", "a.mp4", "--look", "[red]"], "no look named '[red]'"),

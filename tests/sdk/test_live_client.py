@@ -120,9 +120,11 @@ def test_the_client_outlives_its_server_and_reconnects():
         styled(client, make_frame(0))
     with client:
         assert "No server answers" in eventually(client.take_notes)[0]
-        eventually(lambda: client.latest() is None)
+        assert (client.latest(), client.error) == (None, None)
+        assert server in client.trouble
         with local_server(Address.parse(server).port):
-            assert styled(client, make_frame(1))
+            styled(client, make_frame(1))
+            assert client.trouble is None
 
 
 def test_a_killed_client_frees_its_slot_and_leaves_no_history(monkeypatch):

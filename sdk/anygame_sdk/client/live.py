@@ -37,11 +37,11 @@ class LiveClient:
         config: Config,
     ) -> None:
         self.error: str | None = None  # a lasting refusal, after which no more pictures come
+        self.trouble: str | None = None  # a passing fault, also noted, until the server answers again
         self._remote = None if server is None else Address.parse(server)
         self._look, self._backend, self._config = name_or_file(look), backend, config
         self._window = Window()
         self._notes: deque[str] = deque(maxlen=_MAX_NOTES)
-        self._trouble: str | None = None  # the last one noted, until the server answers again
         self._skipped_a_frame = False
         self._settled = threading.Event()  # ready, refused or closed
         self._closed = threading.Event()
@@ -74,7 +74,7 @@ class LiveClient:
     def wait_ready(self, timeout: float) -> None:
         """Wait up to `timeout` seconds for the server to accept the stream."""
         if not self._settled.wait(timeout):
-            raise ServerError(self._trouble or f"The server was not ready after {timeout:g} seconds.")
+            raise ServerError(self.trouble or f"The server was not ready after {timeout:g} seconds.")
         if self.error or self._closed.is_set():
             raise ServerError(self.error or "The connection is closed.")
 
@@ -161,8 +161,8 @@ class LiveClient:
                 yield request
 
     def _receive(self, response: LiveResponse) -> None:
-        if self._trouble:
-            self._trouble = None
+        if self.trouble:
+            self.trouble = None
             self._notes.append("The server is answering.")
         self._notes.extend(response.notes)
         if response.HasField("picture"):
@@ -172,8 +172,8 @@ class LiveClient:
         self._settled.set()
 
     def _note_trouble(self, line: str) -> None:
-        if line != self._trouble and not self._closed.is_set():
-            self._trouble = line
+        if line != self.trouble and not self._closed.is_set():
+            self.trouble = line
             self._notes.append(line)
 
     def _start_embedded(self) -> EmbeddedServer | None:

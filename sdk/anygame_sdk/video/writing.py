@@ -29,6 +29,8 @@ _OTHER_FORMATS = {".agr", ".avi", ".gif", ".jpeg", ".jpg", ".m4v", ".mkv", ".mov
 def is_video_output(path: str | Path) -> bool:
     """Whether `path` asks for an mp4 rather than a folder. Raises when it asks for neither."""
     suffix = Path(path).suffix.lower()
+    if path == "":
+        raise OutputError("The output has no name. Name an .mp4 file, or a folder for PNG frames.")
     if os.path.isdir(path) or str(path).endswith(("/", os.sep)):
         return False
     if suffix in _OTHER_FORMATS:
