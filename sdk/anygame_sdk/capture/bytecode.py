@@ -13,7 +13,7 @@ from anygame_sdk.capture.vocabulary import CAMERAS, words
 
 _LOADS = ("LOAD_FAST", "LOAD_GLOBAL", "LOAD_NAME", "LOAD_DEREF")
 _STORES = ("STORE_FAST", "STORE_GLOBAL", "STORE_NAME", "STORE_DEREF")
-_MAIN_LOOP_NAMES = {"flip", "tick", "event", "tick_busy_loop"}
+_BEATS = (("display", "flip"), ("display", "update"), ("event", "get"))
 
 
 class Item(NamedTuple):
@@ -41,17 +41,15 @@ class Inputs:
     direct: list[Chain] = field(default_factory=list)
     indirect: list[Chain] = field(default_factory=list)  # through earlier assignments
     loops: list[Store] = field(default_factory=list)  # the `for` variables among those, innermost first
-    main_loop: bool = False  # the call is inside the game's `while` loop
+    main_loop: bool = False  # the call is inside a loop that shows frames or reads events
 
 
 def inputs_of(code: CodeType, offset: int) -> Inputs:
     """The inputs of the call at `offset`."""
-    reads, stores, whiles = _scan(code)
+    reads, stores, main_loops = _scan(code)
     call = reads[max(at for at in reads if at <= offset)]
     inputs = Inputs(direct=call)
-    inputs.main_loop = bool(_MAIN_LOOP_NAMES & set(code.co_names)) and any(
-        a <= offset <= b for a, b in whiles
-    )
+    inputs.main_loop = any(start <= offset <= end for start, end in main_loops)
     queue, seen = [(chain, offset, False) for chain in call], set()
     while queue:
         chain, before, scrolls = queue.pop(0)
@@ -73,11 +71,10 @@ def inputs_of(code: CodeType, offset: int) -> Inputs:
 
 @lru_cache(maxsize=256)
 def _scan(code: CodeType) -> tuple[dict[int, list[Chain]], list[Store], list[tuple[int, int]]]:
-    """The chains read by each call, every assignment, and the span of each `while` loop."""
+    """The chains read by each call, every assignment, and the span of each main loop."""
     reads: dict[int, list[Chain]] = {0: []}
     stores: list[Store] = []
     jumps: list[tuple[int, int]] = []
-    fors: set[int] = set()
     pending: list[tuple[int, Chain]] = []  # (line, chain) since the statement began
     previous, loop_end = "", 0
     steps = list(_steps(code))
@@ -96,13 +93,18 @@ def _scan(code: CodeType) -> tuple[dict[int, list[Chain]], list[Store], list[tup
             stores.append(Store(offset, value, [chain for at, chain in pending if at >= line], loop_end))
         elif name == "FOR_ITER":
             loop_end = value
-            fors.update(range(offset - 4, offset + 1))  # a jump may land on its EXTENDED_ARG
         elif "CALL" in name or name == "YIELD_VALUE":
             reads[offset] = [chain for at, chain in pending if at >= line]
         elif "JUMP_BACKWARD" in name:
             jumps.append((value, offset))
         previous = name
-    return reads, stores, [jump for jump in jumps if jump[0] not in fors]
+    beats = [at for at, chains in reads.items() if any(map(_is_beat, chains))]
+    return reads, stores, [(start, end) for start, end in jumps if any(start <= at <= end for at in beats)]
+
+
+def _is_beat(chain: Chain) -> bool:
+    """Whether a game does this once a frame."""
+    return chain[-1] in ("tick", "tick_busy_loop") or chain[-2:] in _BEATS
 
 
 def _item(

@@ -50,8 +50,8 @@ class Hooks:
         for name in _EDITS:
             method(Surface, name, after(self._touched))
         method(pygame.font.Font, "render", after(self._rendered))
-        method(pygame.freetype.Font.__base__ or object, "render", after(self._rendered))
-        method(pygame.freetype.Font.__base__ or object, "render_to", after(self._rendered_to))
+        method(pygame.freetype.Font, "render", after(self._rendered))
+        method(pygame.freetype.Font, "render_to", after(self._rendered_to))
         for module, table in ((pygame.draw, shapes.DRAW), (pygame.gfxdraw, shapes.GFXDRAW)):
             for name, shape in table.items():
                 function(module, name, partial(self._wrap_shape, shape))

@@ -65,6 +65,7 @@ class Source:
     material: str | None = None
     hint: Hint | None = None
     caller: Site | None = None  # the nearest line that names a subject
+    depth: int = 0  # how many calls up the stack its owner was found
     hud_class: bool = False
     menu: bool = False
 
@@ -107,9 +108,9 @@ class Owners:
                 source.layer, source.sure = site.forced, True
             elif site.named and not source.sure and (site.named == HUD or source.layer is None):
                 source.layer = site.named
-            if owner is None or owner.value:
-                if site.suspects:
-                    owner = self._search(site, frame, owner)
+            if owner is None or (owner.value and depth == 1 and not source.site.series):
+                if site.suspects and (found := self._search(site, frame, owner, depth)) is not owner:
+                    owner, source.depth = found, depth
                 if site.subject and source.caller is None:
                     source.caller = site
                 source.hud_class |= site.hud_class
@@ -183,10 +184,12 @@ class Owners:
             elif source.layer == SCENERY and (not owner.value or is_actor(owner.name)):
                 source.layer = None  # draw_map() may draw trees too
 
-    def _search(self, site: Site, frame: FrameType, fallback: Owner | None) -> Owner | None:
+    def _search(self, site: Site, frame: FrameType, fallback: Owner | None, depth: int) -> Owner | None:
         """The best owner among a site's variables. An instance beats a Rect or dict, perhaps its part."""
         local = frame.f_locals
         for suspect in site.suspects:
+            if depth and suspect.passed:
+                break
             chain = suspect.chain
             obj = local.get(chain[0]) if len(chain) == 1 else None
             if obj is None and (obj := objects.follow(chain, local, frame.f_globals)) is None:
@@ -197,7 +200,7 @@ class Owners:
             if known is not None and known.seen == self.frame and not known.value and known.obj is obj:
                 return known
             nature = self._nature(obj)
-            if nature == _BODY or (nature == _INSTANCE and suspect.role == LOOP):
+            if nature == _BODY or (nature == _INSTANCE and suspect.role == LOOP and depth < 3):
                 return fallback if fallback and fallback.layer == EFFECTS else self.owner(obj)
             if nature != _VALUE or suspect.role == SELF:
                 site.suspects = [other for other in site.suspects if other is not suspect]

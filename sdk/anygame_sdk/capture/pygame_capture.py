@@ -32,6 +32,7 @@ _MAX_NOTES = 20
 _MAX_STALE = 1500  # strokes left over from earlier frames on a window that is never wiped
 _AUDIT_FRAMES = 120
 _UNSEEN_SHARE = 0.004  # of the window
+_BLURRED_SHARE = 0.2
 _PATIENCE_FRAMES = 1200
 
 _OVERDRAWN = (
@@ -230,7 +231,8 @@ class PygameCapture:
         due = self._owners.frame % _AUDIT_FRAMES == 1 and not self._surfaces.sheet(window).leaky
         if exposed or due:
             share = stored.strays(native.words(shot), strokes, step=1 if exposed else 4).mean()
-            self._unseen = bool(share > (0 if exposed else _UNSEEN_SHARE))
+            blurred = any(stroke.scaled for stroke in strokes)  # smooth scaling softens every edge
+            self._unseen = bool(share > (_BLURRED_SHARE if blurred else 0 if exposed else _UNSEEN_SHARE))
             if self._unseen:
                 self._note(_UNSEEN)
             if self._unseen and not exposed:

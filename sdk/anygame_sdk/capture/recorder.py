@@ -140,7 +140,7 @@ class Recorder:
     def _wipe(self, root: Surface, sheet: Sheet, stroke: Stroke, shown: Rect) -> bool:
         """Deal with a filled rectangle that clears the surface or rubs out a sprite, if it does."""
         if shown.size != root.get_size():
-            if sheet.backdrop != stroke.color or sheet.cleared == stroke.frame or _is_detail(sheet, stroke):
+            if sheet.backdrop != stroke.color or _is_detail(sheet, stroke):
                 return False
             sheet.erase(shown)
             return True
@@ -212,6 +212,10 @@ def _rgba(surface: Surface, color: Any) -> tuple[tuple[int, int, int], int]:
 
 
 def _is_detail(sheet: Sheet, stroke: Stroke) -> bool:
-    """Whether a rectangle in the backdrop's colour is part of what was just drawn, such as an eye."""
-    last = sheet.strokes[-1] if sheet.strokes else None
-    return last is not None and last.frame == stroke.frame and last.rect.contains(stroke.rect)
+    """Whether a rectangle in the backdrop's colour follows this frame's drawing, and so is part of it."""
+    strokes = sheet.strokes or []
+    return (
+        len(strokes) > sheet.base
+        and strokes[-1].frame == stroke.frame
+        and (sheet.cleared == stroke.frame or strokes[-1].rect.contains(stroke.rect))
+    )

@@ -23,6 +23,7 @@ class Suspect:
     chain: Chain
     role: int
     name: str  # what to call a dict or Rect that is found there
+    passed: bool = False  # it is only handed on whole, so the callee knows better what it is for
 
 
 @dataclass(slots=True, eq=False)
@@ -92,6 +93,10 @@ def _subject(inputs: Inputs, function: str) -> tuple[str, bool]:
         found = set(words(name))
         if found & PLACES and not found & CAMERAS and stem(name):
             return stem(name), False
+    for chain in () if inputs.loops else inputs.direct:
+        name = _names(chain)[-1]
+        if not name.isupper() and vocabulary.is_actor(stem(name).rpartition("_")[2]):
+            return stem(name), False
     return (stem(function) if vocabulary.is_actor(function) else ""), False
 
 
@@ -111,6 +116,7 @@ def _suspects(inputs: Inputs, code: Any) -> list[Suspect]:
     for chain in sorted(chains, key=lambda chain: chain[0] not in parameters):
         if chain[0] in parameters[parameters[:1] == ("self",) :] or not inputs.loops:
             suspects += _holders(chain)
+    suspects.sort(key=lambda suspect: suspect.passed)
     unique = {suspect.chain: suspect for suspect in reversed(suspects)}
     return [suspect for suspect in suspects if unique[suspect.chain] is suspect]
 
@@ -124,5 +130,5 @@ def _holders(chain: Chain) -> list[Suspect]:
             break
         following = _names(chain[end : end + 1])
         if not following or set(words(following[0])) & (PLACES | _VISUALS):
-            holders.append(Suspect(chain[:end], OTHER, stem(name)))
+            holders.append(Suspect(chain[:end], OTHER, stem(name), passed=end == len(chain)))
     return holders

@@ -86,8 +86,12 @@ class Sorter:
             source = strokes[-1].source
             insist = source.sure
             if not insist and _sprawls(strokes, window):
-                loose += strokes
-                continue
+                nearest = min(stroke.source.depth for stroke in strokes)
+                own = [stroke for stroke in strokes if stroke.source.depth == nearest]
+                own = [] if _sprawls(own, window) else own
+                loose += [stroke for stroke in strokes if not own or stroke.source.depth != nearest]
+                if not (strokes := own):
+                    continue
             track = owner.track
             if strokes[0].frame != strokes[-1].frame:  # it leaves a trail on a window that is never wiped
                 result.layers.update(dict.fromkeys(strokes, EFFECTS))
@@ -150,7 +154,7 @@ class Sorter:
                 result.layers[stroke] = named or SCENERY
             elif source.sure or forced or source.site.moves >= _MOVES or vocabulary.is_actor(site.subject):
                 _join(runs[kind], stroke)
-            elif not source.site.constant and min(stroke.rect.size) > SPECK and is_solid(stroke):
+            elif min(stroke.rect.size) > SPECK and is_solid(stroke):
                 result.loose.append(stroke)
         for kind, groups in runs.items():
             figures = [figure_of(group, group[0].source.sure) for group in groups]

@@ -18,21 +18,17 @@ def colour(figure: Figure, kind: Kind, time: float) -> tuple[Rgb, tuple[int, int
     now, silhouette = _seen(figure)
     usual = track.color
     if usual is None:
-        flashed = kind.color is not None and min(now) > 240  # it was hit as it appeared
-        usual = track.color = kind.color if flashed else now
-        track.since = time
-        kind.color = kind.color or now
+        usual, track.color, track.since = now, now, time
     if now != usual and _gap(now, usual) >= _DISTINCT:
         if track.odd_since is None:
             track.odd_since = time
         lasted, before = time - track.odd_since, track.odd_since - track.since
         recoloured = not silhouette or silhouette in kind.silhouettes or min(now) > 240
-        back_to_kind = before < _NEWBORN and min(usual) > 240 and min(now) <= 240
-        if recoloured and not back_to_kind and lasted < min(_LONGEST, max(before, 2 * _NEWBORN)):
+        born_flashing = before < _NEWBORN and min(usual) > 240 and min(now) <= 240
+        if recoloured and not born_flashing and lasted < min(_LONGEST, max(before, 2 * _NEWBORN)):
             return usual, _tint(usual, now)
-        if recoloured or back_to_kind:
+        if recoloured or born_flashing:
             usual, track.color, track.since = now, now, track.odd_since
-            kind.color = now if back_to_kind else kind.color
     elif silhouette and len(kind.silhouettes) < 256:
         kind.silhouettes.add(silhouette)
     track.odd_since = None

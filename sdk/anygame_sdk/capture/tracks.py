@@ -22,7 +22,6 @@ class Kind:
 
     moves: bool = False
     tiled: bool = False  # they stand edge to edge: tiles, unless they move
-    color: Rgb | None = None
     silhouettes: set[int] = field(default_factory=set)
     corner: float | None = None  # the bearing of its polygon's first corner when first seen
     turns: bool = False  # that bearing changes

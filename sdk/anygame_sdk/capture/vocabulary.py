@@ -55,7 +55,7 @@ def words(name: str) -> tuple[str, ...]:
 def layer_of_function(name: str) -> str | None:
     """The layer that a function such as `draw_health_bar` announces."""
     found = set(words(name))
-    if found & {"and", "with"}:
+    if found & {"and", "with"} or len(found) > 5:
         return None
     if found >= {"game", "over"}:
         return HUD
