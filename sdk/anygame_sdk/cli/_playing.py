@@ -59,8 +59,9 @@ class GameCommand(click.Command):
         try:
             return super().parse_args(ctx, args)
         except click.NoSuchOption as error:
-            error.message += " (The game's own arguments go after --.)"
-            raise
+            raise click.UsageError(
+                f"{error.format_message()} A game's own options go after --.", ctx
+            ) from None
 
 
 def make_plan(options: dict[str, Any], save_input: Path | None = None) -> tuple[Plan, Config]:

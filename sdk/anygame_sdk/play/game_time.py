@@ -46,7 +46,7 @@ class GameTime:
     """The game's view of `clock`. Only the game's main thread moves it; its other threads really wait."""
 
     def __init__(self, clock: VirtualClock, epoch: int, package: str) -> None:
-        """`epoch` is what `time.time()` starts from, in seconds. `package` is the game's, if it is installed."""
+        """`time.time()` starts from `epoch`, in seconds. `package` is the game's, if it is installed."""
         self._clock, self._epoch, self._package = clock, epoch, package
         self._thread = threading.get_ident()
         self._real_sleep = time.sleep

@@ -13,6 +13,7 @@ import pygame
 
 from anygame_sdk.client import LiveClient, Styled
 from anygame_sdk.frame import Array, Frame
+from anygame_sdk.play.display import Flip
 from anygame_sdk.play.hotkey import Hotkey
 from anygame_sdk.play.painter import Painter, as_surface, paint_hint
 from anygame_sdk.play.patches import Patches
@@ -39,7 +40,7 @@ class Preview:
         self._unseen, self._trouble = unseen, trouble
         self._painter = Painter()
         self._hotkey = Hotkey(self._next_mode, self._repaint)
-        self._real_flip = pygame.display.flip
+        self._real_flip: Flip = pygame.display.flip
         self._mode = MODES[0]
         self._hint_until = 0.0
         self._submitted: deque[tuple[int, float]] = deque(
@@ -70,8 +71,9 @@ class Preview:
             self._hotkey.check()
             self._hear_server()
 
-    def flip(self, frame: Frame | None, display: pygame.Surface) -> bool:
+    def flip(self, frame: Frame | None, display: pygame.Surface, real_flip: Flip) -> bool:
         """Show the preview for the game's flip. False leaves the flip to the game."""
+        self._real_flip = real_flip
         self._flipped, self._flipped_at = None, time.perf_counter()
         if frame is None or not self.working or display.get_locked():  # SDL cannot blit to a locked surface
             if self._showing is not None:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import functools
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import pygame
 
@@ -16,6 +15,7 @@ from anygame_sdk.clip.corrections import Corrections
 from anygame_sdk.config import Config
 from anygame_sdk.errors import AnygameError, CaptureError
 from anygame_sdk.frame import Array, Camera, Frame
+from anygame_sdk.play.display import Flip, hook_flips
 from anygame_sdk.play.patches import Patches
 from anygame_sdk.play.trouble import Trouble, note
 
@@ -80,8 +80,7 @@ class Stage:
             raise
         if self.preview is not None:
             self.preview.install(self._patches)
-        for name in ("flip", "update"):
-            self._patches.set(pygame.display, name, self._hook(getattr(pygame.display, name)))
+        hook_flips(self._patches, self._flip)
         self._patches.reach_imported_names()
 
     def close(self) -> None:
@@ -101,19 +100,12 @@ class Stage:
         frame = self._take(lambda index, game_time: self._corrected(make_frame(index, game_time)))
         return self.preview.picture(frame) if frame is not None and self.preview is not None else None
 
-    def _hook(self, original: Callable[..., None]) -> Callable[..., None]:
-        @functools.wraps(original)
-        def flip(*args: Any, **kwargs: Any) -> None:
-            surface = pygame.display.get_surface()
-            if surface is None:
-                return original(*args, **kwargs)  # raises pygame's own error
-            frame = None if self._presented else self._take(self._snapshot)
-            self._presented = False
-            if self.preview is None or not self.preview.flip(frame, surface):
-                original(*args, **kwargs)
-            self.after_frame()
-
-        return flip
+    def _flip(self, surface: pygame.Surface, own: Flip, whole: Flip) -> None:
+        frame = None if self._presented else self._take(self._snapshot)
+        self._presented = False
+        if self.preview is None or not self.preview.flip(frame, surface, whole):
+            own()
+        self.after_frame()
 
     def _snapshot(self, index: int, game_time: float) -> Frame:
         surface = pygame.display.get_surface()

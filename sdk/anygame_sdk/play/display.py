@@ -1,0 +1,59 @@
+"""The ways in which a pygame game shows a picture."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import pygame
+
+from anygame_sdk.play.patches import Patches
+
+Flip = Callable[[], None]
+#: Gets the surface being shown, the game's own call, and a call that shows all of the surface.
+OnFlip = Callable[[pygame.Surface, Flip, Flip], None]
+
+
+def hook_flips(patches: Patches, on_flip: OnFlip) -> None:
+    """Send `display.flip`, `display.update` and pygame-ce's `Window.flip` through `on_flip`."""
+    whole = pygame.display.flip
+    for name in ("flip", "update"):
+        patches.set(pygame.display, name, _hooked(getattr(pygame.display, name), whole, on_flip))
+    if hasattr(pygame, "Window"):
+        window_class = _hooked_window(vars(pygame)["Window"], on_flip)
+        patches.set(pygame, "Window", window_class)
+        patches.set(vars(pygame)["window"], "Window", window_class)
+
+
+def _hooked(original: Callable[..., None], whole: Flip, on_flip: OnFlip) -> Callable[..., None]:
+    @functools.wraps(original)
+    def flip(*args: Any, **kwargs: Any) -> None:
+        surface = pygame.display.get_surface()
+        if surface is None:
+            original(*args, **kwargs)  # raises pygame's own error
+        else:
+            on_flip(surface, functools.partial(original, *args, **kwargs), whole)
+
+    return flip
+
+
+def _hooked_window(base: Any, on_flip: OnFlip) -> type:
+    class Window(base):
+        __surface: pygame.Surface | None = None
+
+        def get_surface(self) -> Any:
+            self.__surface = super().get_surface()
+            return self.__surface
+
+        def flip(self) -> None:
+            if self.__surface is None:
+                return super().flip()
+            # Capture and the preview know the window as the display surface, so be it for this call.
+            get_surface, pygame.display.get_surface = pygame.display.get_surface, self.get_surface
+            try:
+                on_flip(self.get_surface(), super().flip, super().flip)
+            finally:
+                pygame.display.get_surface = get_surface
+
+    return Window

@@ -1,0 +1,184 @@
+import hashlib
+import json
+import signal
+import subprocess
+import sys
+
+import pytest
+from PIL import Image
+
+from anygame_sdk import open_clip
+from support.playing import ENVIRONMENT, START, agr, python, record, write_game
+
+LOOP = """
+    while True:
+        pygame.event.get()
+        screen.fill((30, 90, 30))
+        pygame.display.flip()
+        clock.tick(60)
+"""
+
+RESTLESS = """
+    import random, time
+    class Dot:
+        def __init__(self):
+            self.x, self.y = random.Random().randrange(150), random.randrange(110)
+        def draw(self):
+            pygame.draw.rect(screen, (200, 30, 30), (self.x, self.y, 9, 9))
+    dots = [Dot()]
+    pygame.time.set_timer(pygame.USEREVENT, 70)
+    while True:
+        step = clock.tick(60)
+        for event in pygame.event.get():
+            if event.type in (pygame.USEREVENT, pygame.MOUSEBUTTONDOWN):
+                dots.append(Dot())
+        dots[0].x += step * pygame.key.get_pressed()[pygame.K_RIGHT] / 9
+        screen.fill((hash("word") % 99, int(time.time() * 1000) % 99, 0))
+        for dot in dots:
+            dot.draw()
+        pygame.display.flip()
+"""
+
+
+def frames(folder):
+    with open_clip(folder / "a.agr") as clip:
+        assert clip.damage is None
+        return len(clip)
+
+
+def test_a_module_records_and_the_next_step_is_named(tmp_path):
+    result = agr(
+        tmp_path, "record", "-m", "pygame.examples.aliens", "--headless", "--frames", 9, "-o", "a.agr"
+    )
+    assert result.returncode == 0, result.stderr
+    assert frames(tmp_path) == 9 and "agr restyle a.agr -o a.mp4" in result.stdout
+
+
+def test_a_seed_and_input_replay_byte_for_byte(tmp_path):
+    write_game(tmp_path, RESTLESS)
+    (tmp_path / "keys.txt").write_text("3 hold right 9\n5 click 4 4")
+    clips = []
+    for hash_seed, more in [("1", ["--input", "keys.txt"]), ("2", ["--input", "keys.txt"]), ("0", [])]:
+        arguments = ["record", "game.py", "-o", "a.agr", "--headless", "--seed", 5, "--seconds", 0.5, *more]
+        assert agr(tmp_path, *arguments, env=ENVIRONMENT | {"PYTHONHASHSEED": hash_seed}).returncode == 0
+        clips.append((tmp_path / "a.agr").read_bytes())
+    assert clips[0] == clips[1] != clips[2] and frames(tmp_path) == 30
+
+
+def test_play_in_a_window_saves_input_that_replays_it(tmp_path):
+    write_game(tmp_path, RESTLESS + "        __import__('threading').Event().wait(0.03)  # a slow machine")
+    assert agr(tmp_path, "record", "game.py", "-o", "live.agr", "--frames", 15).returncode == 0
+    assert record(tmp_path, "--input", "live.input.txt").returncode == 0
+    assert (tmp_path / "a.agr").read_bytes() == (tmp_path / "live.agr").read_bytes()
+
+
+def test_a_games_own_frames_are_the_same_under_record_and_preview(tmp_path):
+    body = """
+        import hashlib
+        veil = pygame.Surface((160, 120), pygame.SRCALPHA)
+        veil.fill((0, 40, 0, 20))
+        for frame in range(30):
+            screen.blit(veil, (0, 0))  # never cleared, so any stray pixel would show
+            pygame.draw.circle(screen, (250, 99, 0), (frame * 4, 60), 8)
+            screen.blit(pygame.font.Font(None, 20).render(str(frame), True, "white", "black"), (2, 2))
+            pygame.display.flip()
+            print(hashlib.sha1(pygame.image.tobytes(screen, "RGB")).hexdigest())
+            clock.tick(40)
+    """
+    write_game(tmp_path, body)
+    plain = python(tmp_path, "game.py").stdout.splitlines()[-30:]
+    recorded = record(tmp_path, "--frames", 99)
+    assert recorded.stdout.splitlines()[:30] == plain
+    assert recorded.returncode == 0 and "ended by itself after 30 frames" in recorded.stdout
+    with open_clip(tmp_path / "a.agr") as clip:
+        assert hashlib.sha1(clip[0].passes["final"].tobytes()).hexdigest() == plain[0]
+    shown = agr(tmp_path, "preview", "game.py", "--headless", "--stats", "s.json", "--screenshot", "s.png")
+    assert shown.returncode == 0 and shown.stdout.splitlines()[:30] == plain
+    stats = json.loads((tmp_path / "s.json").read_text())
+    assert {"game_fps", "styled_fps", "dropped", "latency_p95_ms"} <= stats.keys() and stats["frames"] == 30
+    assert Image.open(tmp_path / "s.png").size == (160, 120)
+
+
+def test_a_script_runs_as_python_would_run_it(tmp_path):
+    body = """
+        import os, sys, helper, anygame_sdk
+        print(__name__, sys.argv[1:], open("level.txt").read(), os.environ["AGR_HEADLESS"])
+        with anygame_sdk.Session(record="other.agr"):
+            pygame.display.flip()
+        pygame.display.update()
+        pygame.quit()
+        exit()
+    """
+    write_game(tmp_path, body, "my game/game.py")
+    write_game(tmp_path, "", "my game/helper.py", start="")
+    write_game(tmp_path, "meadow", "my game/level.txt", start="")
+    result = agr(tmp_path, "record", "my game/game.py", "-o", "a.agr", "--headless", "--", "--frames", "x")
+    assert result.returncode == 0 and "__main__ ['--frames', 'x'] meadow 1" in result.stdout
+    assert frames(tmp_path) == 2
+
+
+def test_an_async_function_can_be_the_game(tmp_path):
+    body = """
+        import asyncio
+        async def main():
+            while True:
+                pygame.display.flip()
+                await asyncio.sleep(100)
+    """
+    write_game(tmp_path, body)
+    result = agr(
+        tmp_path, "record", "-m", "game:main", "-o", "a.agr", "--headless", "--seed", 1, "--frames", 4
+    )
+    assert (result.returncode, result.stderr, frames(tmp_path)) == (0, "", 4)
+
+
+def test_a_game_that_swallows_every_exception_still_stops(tmp_path):
+    write_game(tmp_path, "while True:\n    try: pygame.display.flip()\n    except: pass")
+    assert record(tmp_path, "--frames", 5).returncode == 0 and frames(tmp_path) == 5
+
+
+def test_a_crash_shows_the_games_traceback_and_keeps_the_clip(tmp_path):
+    write_game(tmp_path, "pygame.display.flip()\n1 / 0")
+    result = record(tmp_path)
+    assert result.returncode == 1 and frames(tmp_path) == 1
+    assert 'game.py", line 6' in result.stderr and "runpy" not in result.stderr
+
+
+def test_a_game_that_never_flips_is_an_error_and_the_old_clip_stays(tmp_path):
+    write_game(tmp_path, "pygame.event.wait()")
+    (tmp_path / "a.agr").write_text("precious")
+    result = record(tmp_path, "--seed", 1)
+    assert result.returncode == 1 and "never called pygame.display.flip" in result.stderr
+    assert (tmp_path / "a.agr").read_text() == "precious"
+
+
+def test_a_bad_hint_fails_the_command_but_not_the_game(tmp_path):
+    write_game(tmp_path, LOOP, start=START + "import anygame_sdk\nanygame_sdk.Session().camera('left', 0)\n")
+    result = record(tmp_path, "--frames", 3)
+    assert result.returncode == 1 and frames(tmp_path) == 3
+    assert "game.py:6: RuntimeWarning" in result.stderr and "Error: session.camera()" in result.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
+def test_ctrl_c_keeps_the_clip(tmp_path):
+    write_game(tmp_path, LOOP + "        print(flush=True)")
+    command = [sys.executable, "-m", "anygame_sdk.cli", "record", "game.py", "-o", "a.agr", "--headless"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as process:
+        process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        assert "Recorded" in process.communicate(timeout=60)[0]
+    assert process.returncode == 130 and frames(tmp_path) >= 1
+
+
+def test_no_display_suggests_headless(tmp_path):
+    write_game(tmp_path, LOOP)
+    result = agr(
+        tmp_path, "record", "game.py", "-o", "a.agr", env=ENVIRONMENT | {"SDL_VIDEODRIVER": "absent"}
+    )
+    assert result.returncode == 1 and "Add --headless" in result.stderr
+
+
+def test_an_unknown_look_is_refused_before_the_game_starts(tmp_path):
+    write_game(tmp_path, "print('started')")
+    result = agr(tmp_path, "preview", "game.py", "--headless", "--look", "nonesuch")
+    assert result.returncode == 1 and "nonesuch" in result.stderr and "started" not in result.stdout

@@ -1,0 +1,140 @@
+import copy
+from pathlib import Path
+
+import pygame
+import pytest
+from pygame.event import Event
+
+from anygame_sdk.errors import ConfigError
+from anygame_sdk.play.clock import VirtualClock
+from anygame_sdk.play.event_queue import EventQueue
+from anygame_sdk.play.input_file import load_input, parse_input
+from anygame_sdk.play.live_input import InputSaver
+from anygame_sdk.play.patches import Patches
+from anygame_sdk.play.trouble import Trouble
+
+FIXTURE = Path(__file__).parents[2] / "fixtures" / "v1.input.txt"
+
+
+@pytest.fixture
+def replay(screen):
+    patches = Patches()
+
+    def start(script):
+        patches.undo()
+        queue = EventQueue(parse_input(script) if isinstance(script, str) else script, VirtualClock(), None)
+        queue.install(patches)
+        return queue
+
+    yield start
+    patches.undo()
+
+
+def test_version_1_opens():
+    script = load_input(FIXTURE)
+    assert (script.seed, script.end) == (7, 20)
+    assert [(a.frame, a.verb, a.values) for a in script.actions if a.frame < 16] == [
+        (2, "down", (pygame.K_SPACE,)),
+        (3, "up", (pygame.K_SPACE,)),
+        (4, "move", (60, 45)),
+        (4, "press", (1,)),
+        (5, "release", (1,)),
+        (8, "move", (10, 10)),
+        (8, "press", (1,)),
+        (9, "move", (20, 30)),
+        (10, "move", (30, 50)),
+        (11, "release", (1,)),
+        (12, "down", (pygame.K_LEFT,)),
+        (15, "up", (pygame.K_LEFT,)),
+    ]
+
+
+def test_files_work_as_people_type_them(tmp_path):
+    path = tmp_path / "keys.txt"
+    path.write_bytes(b"\xef\xbb\xbfSeed = 7\r\n\r\n 9:\tClick (60, 45)  # build\r\n2 KEY K_SPACE")
+    assert load_input(path) == parse_input("seed 7\n2 key space\n9 click 60 45")
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("5 key spcae", "did you mean 'space'"),
+        ("5 clik 1 2", "did you mean 'click'"),
+        ("5 click 1", "5 click 320 180"),
+        ("5 click 1.5 2", "whole number"),
+        ("key space", "frame number"),
+        ("-1 key a", "frame number"),
+        ("5 hold a 0", "from 1"),
+        ("5 type “Ada”", "straight"),
+        ("5 event NOPE {}", "not a pygame event"),
+        ("version 2", "reads version 1"),
+    ],
+)
+def test_errors_name_the_line_the_value_and_the_fix(line, advice):
+    with pytest.raises(ConfigError) as caught:
+        parse_input(f"1 key a\n{line}", "keys.txt")
+    assert all(part in str(caught.value) for part in ("keys.txt, line 2", line, advice))
+
+
+def test_polled_state_follows_the_events(replay):
+    queue = replay("1 hold shift+a 2\n1 click 7 9 right")
+    assert pygame.event.get() == [] and not pygame.key.get_pressed()[pygame.K_a]
+    queue.end_frame()
+    assert copy.deepcopy(pygame.key.get_pressed())[pygame.K_a] and pygame.key.get_mods() & pygame.KMOD_SHIFT
+    assert (pygame.mouse.get_pos(), pygame.mouse.get_pressed()) == ((7, 9), (False, False, True))
+    assert pygame.event.peek(pygame.KEYDOWN)
+    assert [event.text for event in pygame.event.get(pygame.TEXTINPUT)] == ["A"]
+    assert pygame.event.poll().key == pygame.K_LSHIFT
+    assert pygame.event.wait().unicode == "A"
+    assert [event.type for event in pygame.event.get()] == [pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN]
+    queue.end_frame()
+    queue.end_frame()
+    assert not any(pygame.key.get_pressed()) and not any(pygame.mouse.get_pressed())
+
+
+def test_posted_and_blocked_events_behave_as_in_pygame(replay):
+    replay("0 move 1 1")
+    pygame.event.clear()
+    pygame.event.set_blocked(pygame.KEYUP)
+    assert not pygame.event.post(Event(pygame.KEYUP, key=1))
+    assert pygame.event.post(Event(pygame.USEREVENT, score=3))
+    assert [event.score for event in pygame.event.get()] == [3]
+
+
+def test_a_game_that_waits_without_drawing_gets_the_next_input(replay):
+    replay("500 key a\n900 quit")
+    assert pygame.event.wait().key == pygame.K_a
+    assert any(pygame.event.get(pygame.QUIT) for _ in range(2_000_000))
+
+
+def test_live_play_replays_event_for_event(replay, tmp_path):
+    real_post = pygame.event.post
+    frames = [
+        [
+            Event(pygame.MOUSEMOTION, pos=(5, 6), rel=(1, 1)),
+            Event(pygame.MOUSEBUTTONDOWN, pos=(8, 6), button=1),
+        ],
+        [Event(pygame.KEYDOWN, key=233, unicode="é"), Event(pygame.TEXTINPUT, text="é")],
+        [
+            Event(pygame.MOUSEWHEEL, x=0, y=-1),
+            Event(pygame.JOYBUTTONDOWN, joy=0, button=2),
+            Event(pygame.QUIT),
+        ],
+    ]
+
+    def play(queue, live):
+        seen = []
+        for events in frames:
+            seen.append(pygame.event.get())
+            for event in events if live else ():
+                real_post(event)  # between two polls of one frame
+            seen += [pygame.event.get(), pygame.mouse.get_pos(), pygame.key.get_pressed()[233]]
+            queue.end_frame()
+        return seen
+
+    queue = replay(None)
+    queue.saver = InputSaver(tmp_path / "saved.txt", 1, 2, Trouble())
+    lived = play(queue, live=True)
+    queue.saver.close(3)
+    assert [event.type for event in lived[5]] == [pygame.KEYDOWN, pygame.TEXTINPUT]
+    assert play(replay(load_input(tmp_path / "saved.txt")), live=False) == lived
