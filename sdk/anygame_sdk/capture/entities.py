@@ -43,7 +43,7 @@ class Entities:
 
     def _entity(self, name: str, figure: Figure, order: int, offset: Point, time: float) -> Entity:
         if name not in self.names:
-            name = name if len(self.names) < _MAX_KINDS else name.partition(".")[0]
+            name = name if len(self.names) < _MAX_KINDS else "other"
             self.names[name] = None
         track, body, kind = figure.track, figure.body, self._kinds[name]
         if not track.id:

@@ -268,8 +268,10 @@ def _positional(shape: shapes.Shape, args: tuple[Any, ...], kwargs: dict[str, An
 
 def _sprites_by_rect(frame: FrameType) -> dict[int, Any]:
     """The sprites of the group that is drawing, by the id of the rect that each passes to `blits`."""
-    group = frame.f_locals.get("self") if frame.f_code.co_varnames[:1] == ("self",) else None
+    local = frame.f_locals
+    group, sprites = local.get("self"), local.get("sprites")
+    objects.release(frame, local)
     if not isinstance(group, pygame.sprite.AbstractGroup):
         return {}
-    sprites = frame.f_locals.get("sprites") or vars(group).get("spritedict", ())
+    sprites = sprites if isinstance(sprites, list) else objects.peek(group, "spritedict") or ()
     return {id(rect): sprite for sprite in sprites if (rect := objects.rect_of(sprite)) is not None}

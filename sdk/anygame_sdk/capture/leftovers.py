@@ -22,9 +22,10 @@ def sort(strokes: list[Stroke], window: Rect, layers: dict[Stroke, str], bodies:
     counts = Counter(stroke.source.site for _, stroke in rest)
     texts = [(index, stroke.rect) for index, stroke in enumerate(strokes) if stroke.text]
     first, last = (actors[0], actors[-1]) if actors else (len(strokes), -1)
-    in_hud = False
+    in_hud, beside, previous = False, None, -1
     for index, stroke in rest:
         rect, many = stroke.rect, counts[stroke.source.site] > MANY
+        beside, previous = (beside if index == previous + 1 else None), index
         large = rect.w * rect.h > 0.5 * window.w * window.h
         if stroke.text:
             near = index < last or rect.inflate(24, 24).collidelist(bodies) >= 0
@@ -33,13 +34,16 @@ def sort(strokes: list[Stroke], window: Rect, layers: dict[Stroke, str], bodies:
             layer = HUD
         elif index == 0 or stroke.ground or (large and index < first and not in_hud and is_solid(stroke)):
             layer = SCENERY
-        elif _is_panel(stroke, index, texts) and not large and (index > last or not many):
+        elif (_is_panel(stroke, index, texts) and not large and (index > last or not many)) or (
+            beside is not None and _is_icon(rect, beside)
+        ):
             layer = HUD
         elif index > last and (actors or in_hud or stroke.source.hud_class):
             layer = _late_layer(stroke, bodies, many and not in_hud)
         else:
             layer = _early_layer(stroke, window, many, index < first)
         layers[stroke] = layer
+        beside = rect if layer == HUD and stroke.text else beside if layer == HUD else None
         in_hud |= layer == HUD and index > last
 
 
@@ -48,6 +52,11 @@ def _is_panel(stroke: Stroke, index: int, texts: list[tuple[int, Rect]]) -> bool
         return False
     area = stroke.rect.inflate(4, 4)
     return any(later > index and area.contains(text) for later, text in texts)
+
+
+def _is_icon(rect: Rect, text: Rect) -> bool:
+    """Whether something drawn straight after HUD text is on the same line, as a row of hearts is."""
+    return rect.h <= 2 * text.h and text.top <= rect.centery <= text.bottom
 
 
 def _late_layer(stroke: Stroke, bodies: list[Rect], many: bool) -> str:

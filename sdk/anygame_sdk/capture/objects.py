@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import inspect
+import sys
 from enum import Enum
-from types import MemberDescriptorType, ModuleType
+from types import FrameType, MemberDescriptorType, ModuleType
 from typing import Any
 
 import pygame
@@ -14,6 +16,7 @@ from anygame_sdk.capture.vocabulary import PLACES, STAGES, words
 VALUES = (pygame.Rect, getattr(pygame, "FRect", pygame.Rect), pygame.Vector2, list, tuple, dict)
 _SPLITTERS = ("kind", "type", "variant", "species", "team", "faction")
 _PLACE_NAMES = PLACES - {"y"} | {"px", "cx", "col", "world_x", "world_pos", "pos_x", "x_pos", "grid_x"}
+_UNSHARED = 4  # references: the frame's, the caller's, a parameter and getrefcount's own
 _MAX_NAME = 32
 
 
@@ -41,6 +44,16 @@ def peek(obj: Any, name: str) -> Any:
         return object.__getattribute__(obj, "__dict__").get(name, member)
     except AttributeError:
         return fields(obj).get(name) if isinstance(obj, tuple) else None
+
+
+def release(frame: FrameType, local: Any) -> None:
+    """Empty the copy of a function's variables that reading `f_locals` makes before Python 3.13.
+
+    It would keep alive what the game goes on to delete, such as a pixel array that locks a surface.
+    """
+    copied = type(local) is dict and frame.f_code.co_flags & inspect.CO_OPTIMIZED
+    if copied and sys.getrefcount(local) <= _UNSHARED:
+        local.clear()
 
 
 def follow(chain: Chain, local: Any, module: dict[str, Any]) -> Any:

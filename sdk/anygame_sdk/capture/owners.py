@@ -97,29 +97,33 @@ class Owners:
 
     def source(self, frame: FrameType | None, owner: Owner | None = None) -> Source:
         """Attribute a stroke that the game drew at `frame`."""
-        source = Source(NO_SITE)
-        for depth in range(_MAX_DEPTH):
-            if frame is None:
-                break
-            site = self._sites.get((id(frame.f_code), frame.f_lasti)) or self.site(frame)
+        source, sites, depth = Source(NO_SITE), self._sites, 0
+        seeking = owner is None
+        while frame is not None and depth < _MAX_DEPTH:
+            site = sites.get((id(frame.f_code), frame.f_lasti)) or self.site(frame)
             if not depth:
                 source.site = site
-            if site.forced and not source.sure:
-                source.layer, source.sure = site.forced, True
-            elif site.named and not source.sure and (site.named == HUD or source.layer is None):
-                source.layer = site.named
-            if owner is None or (owner.value and depth == 1 and not source.site.series):
+            if (site.forced or site.named) and not source.sure:
+                if site.forced or site.named == HUD or source.layer is None:
+                    source.layer, source.sure = site.forced or site.named, bool(site.forced)
+                if source.layer in (HUD, EFFECTS) and not self._forced:
+                    seeking = False  # whoever owns it, it is no entity
+            if seeking:
                 if site.suspects and (found := self._search(site, frame, owner, depth)) is not owner:
                     owner, source.depth = found, depth
-                if site.subject and source.caller is None:
-                    source.caller = site
-                source.hud_class |= site.hud_class
-                source.menu |= site.menu
+                if owner is None:
+                    source.caller = source.caller or (site if site.subject and depth < 2 else None)
+                    source.hud_class |= site.hud_class
+                    source.menu |= site.menu
+                else:  # a Rect handed to a helper may be part of an instance, one call up
+                    seeking = owner.value and not depth and not site.series
             if site.main_loop:
                 break
-            frame = frame.f_back
+            frame, depth = frame.f_back, depth + 1
         if owner is not None:
-            self._assign(source, owner)
+            source.owner = owner
+            if owner.layer or source.layer:
+                _settle_layer(source, owner)
         return source
 
     def owner(self, obj: Any, name: str = "", key: Any = None) -> Owner:
@@ -140,6 +144,8 @@ class Owners:
 
     def rename(self, kind: str) -> tuple[str, str | None]:
         """A kind's name after agr.toml, and the layer that agr.toml gives it."""
+        if not self._forced and not self._config.kinds:
+            return kind, None
         base = kind.partition(".")[0]
         renamed = self._config.kinds.get(kind) or self._config.kinds.get(base) or kind
         return renamed, self._forced.get(renamed) or self._forced.get(kind) or self._forced.get(base)
@@ -174,30 +180,30 @@ class Owners:
             frame = frame.f_back
         return False
 
-    def _assign(self, source: Source, owner: Owner) -> None:
-        source.owner = owner
-        if owner.forced:
-            source.layer, source.sure = owner.layer, True
-        elif not source.sure and source.layer != HUD:
-            if owner.layer and (owner.layer != SCENERY or source.layer != EFFECTS):
-                source.layer = owner.layer
-            elif source.layer == SCENERY and (not owner.value or is_actor(owner.name)):
-                source.layer = None  # draw_map() may draw trees too
-
     def _search(self, site: Site, frame: FrameType, fallback: Owner | None, depth: int) -> Owner | None:
         """The best owner among a site's variables. An instance beats a Rect or dict, perhaps its part."""
+        if depth and site.suspects[0].passed:
+            return fallback
         local = frame.f_locals
+        try:
+            return self._choose(site, local, frame.f_globals, fallback, depth)
+        finally:
+            objects.release(frame, local)
+
+    def _choose(
+        self, site: Site, local: Any, module: dict[str, Any], fallback: Owner | None, depth: int
+    ) -> Owner | None:
         for suspect in site.suspects:
             if depth and suspect.passed:
                 break
             chain = suspect.chain
             obj = local.get(chain[0]) if len(chain) == 1 else None
-            if obj is None and (obj := objects.follow(chain, local, frame.f_globals)) is None:
+            if obj is None and (obj := objects.follow(chain, local, module)) is None:
                 if len(chain) > 1 and suspect.role == OTHER and not is_actor(suspect.name):
                     site.suspects = [other for other in site.suspects if other is not suspect]
                 continue
             known = self._owners.get(id(obj))
-            if known is not None and known.seen == self.frame and not known.value and known.obj is obj:
+            if known and known.seen == self.frame and known.reference and known.reference() is obj:
                 return known
             nature = self._nature(obj)
             if nature == _BODY or (nature == _INSTANCE and suspect.role == LOOP and depth < 3):
@@ -267,3 +273,14 @@ class Owners:
         owner.kind, layer = self.rename(f"{owner.name}.{label}" if label else owner.name)
         owner.forced = layer is not None
         owner.layer = layer or layer_of_thing(owner.name)
+
+
+def _settle_layer(source: Source, owner: Owner) -> None:
+    """Weigh what the owner's name says against what the functions' names say."""
+    if owner.forced:
+        source.layer, source.sure = owner.layer, True
+    elif not source.sure and source.layer != HUD:
+        if owner.layer and (owner.layer != SCENERY or source.layer != EFFECTS):
+            source.layer = owner.layer
+        elif source.layer == SCENERY and (not owner.value or is_actor(owner.name)):
+            source.layer = None  # draw_map() may draw trees too

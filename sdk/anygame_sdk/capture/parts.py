@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from anygame_sdk.capture.pictures import LIGHTING
+from anygame_sdk.capture.pictures import ADDING, LIGHTING
 from anygame_sdk.capture.strokes import Stroke
 
 _FAINT = 110  # alpha; anything fainter is a glow or a shadow, not a body
@@ -57,16 +57,18 @@ def _bars(strokes: list[Stroke]) -> list[Stroke]:
     """Gauges: a thin rectangle and another that fills it from the left, in a different colour."""
     bars = []
     for index, track in enumerate(strokes):
-        if track.rect.h <= 10 and is_bar(track):
+        if track.rect.h <= 10 and track.shape is not None and is_bar(track):
             for level in strokes[index + 1 : index + 3]:
                 inside = track.rect.contains(level.rect) and level.rect.x - track.rect.x <= 2
                 if inside and level.shape and level.shape.form == "rect" and level.color != track.color:
                     bars += [track, level]
-    return bars if len(set(bars)) < len(strokes) else []
+    return bars if bars and len(set(bars)) < len(strokes) else []
 
 
 def _body(strokes: list[Stroke], insist: bool, usual: Any) -> Stroke | None:
     candidates = [stroke for stroke in strokes if is_solid(stroke)]
+    if all(max(stroke.rect.size) <= 8 for stroke in candidates):
+        candidates += [stroke for stroke in strokes if _is_neon(stroke)]
     if len(candidates) > 1:
         main = [s for s in candidates if not (s.source.site.accent or s.source.site.shadow or is_bar(s))]
         candidates = main or candidates
@@ -81,6 +83,13 @@ def _body(strokes: list[Stroke], insist: bool, usual: Any) -> Stroke | None:
 
 def _area(stroke: Stroke) -> int:
     return stroke.rect.w * stroke.rect.h
+
+
+def _is_neon(stroke: Stroke) -> bool:
+    """A bright picture that is added to the scene: a glow, unless it is all that its owner draws."""
+    if stroke.picture is None or stroke.blend not in ADDING or stroke.source.site.accent:
+        return False
+    return max(stroke.picture.measures.color) >= _FAINT
 
 
 def _is_wireframe(stroke: Stroke) -> bool:

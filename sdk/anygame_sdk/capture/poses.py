@@ -25,9 +25,11 @@ def measure(body: Stroke, track: Track, kind: Kind) -> tuple[Point, Point, float
             size = (trim.w * content.zoom * across, trim.h * content.zoom * down)
         else:
             trim = body.picture.measures.trim
-            if track.trims is None or len(track.trims) > 16:
-                track.trims = {}
-            trim = track.trims[rect.size] = trim.union(track.trims.get(rect.size, trim))
+            known = track.trims.get(body.picture.size)
+            if known is None and len(track.trims) > 16:
+                track.trims.clear()
+            if known is not trim:
+                trim = track.trims[body.picture.size] = trim if known is None else trim.union(known)
             centre = (rect.x + (trim.x + trim.w / 2) * across, rect.y + (trim.y + trim.h / 2) * down)
             return centre, _hold(track, (trim.w * across, trim.h * down), 0.0), None
     elif body.shape is not None and body.shape.form in ("polygon", "line"):
@@ -49,6 +51,8 @@ def heading(figure: Figure, kind: Kind, centre: Point, world: Point, turn: float
 
 def _hold(track: Track, size: Point, slack: float) -> Point:
     held = track.size
+    if size == held:
+        return held
     if abs(size[0] - held[0]) > slack * held[0] or abs(size[1] - held[1]) > slack * held[1]:
         track.size = size
     return track.size

@@ -272,8 +272,8 @@ class PygameCapture:
     def _report(self, error: Exception) -> None:
         place = traceback.extract_tb(error.__traceback__)[-1]
         self._note(
-            f"Capture failed on a frame ({type(error).__name__} at {Path(place.filename).name}:{place.lineno}), "
-            "so such frames are kept as the game drew them. Please report this."
+            f"Capture failed ({type(error).__name__} at {Path(place.filename).name}:{place.lineno}), "
+            "so some frames are kept as the game drew them. Please report this."
         )
 
     def _note(self, text: str) -> None:

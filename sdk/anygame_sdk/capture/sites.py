@@ -87,7 +87,7 @@ def _collection(inputs: list[Chain]) -> str:
 def _subject(inputs: Inputs, function: str) -> tuple[str, bool]:
     for loop in inputs.loops:
         if name := _collection(loop.inputs):
-            return name, True
+            return (stem(loop.name) if vocabulary.layer_of_thing(loop.name) else name), True
     names = [name for chain in inputs.direct + inputs.indirect for name in _names(chain)]
     for name in names:
         found = set(words(name))
@@ -95,7 +95,7 @@ def _subject(inputs: Inputs, function: str) -> tuple[str, bool]:
             return stem(name), False
     for chain in () if inputs.loops else inputs.direct:
         name = _names(chain)[-1]
-        if not name.isupper() and vocabulary.is_actor(stem(name).rpartition("_")[2]):
+        if name.islower() and vocabulary.is_actor(stem(name).rpartition("_")[2]):
             return stem(name), False
     return (stem(function) if vocabulary.is_actor(function) else ""), False
 

@@ -15,6 +15,7 @@ from anygame_sdk.capture.sites import Site
 from anygame_sdk.capture.strokes import EFFECTS, ENTITY, HUD, SCENERY, Stroke
 from anygame_sdk.capture.tracks import Kind, Strays, Track
 
+_MAX_KINDS = 4000
 _MOVES = 3  # frames of movement that make a nameless shape an entity
 
 
@@ -59,6 +60,9 @@ class Sorter:
         leftovers.keep_order(strokes, result.layers)
         if self._owners.frame % 64 == 0:
             self._strays.sweep(self._owners.frame)
+            if len(self.kinds) > _MAX_KINDS:  # a game that names a new kind for each entity
+                self.kinds.clear()
+                self._fresh.clear()
         return result
 
     def watch(self, loose: list[Stroke], scroll: tuple[float, float]) -> None:

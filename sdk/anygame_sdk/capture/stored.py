@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
 
 import numpy as np
 import pygame
@@ -68,6 +69,11 @@ class Stored(Mapping[str, Array]):
     def __len__(self) -> int:
         return len(self._makers)
 
+    @cached_property
+    def _approximate(self) -> bool:
+        """Whether a replay can only come near the game's picture."""
+        return self._unseen or any(stroke.blend or stroke.scaled for stroke in self._strokes)
+
     def _instance(self) -> Array:
         paints: list[tuple[Stroke, int | Surface]] = []
         covered: list[Rect] = []
@@ -112,10 +118,17 @@ class Stored(Mapping[str, Array]):
         where = np.flatnonzero(premultiplied >= 0x01000000)
         if where.size:
             pixels = premultiplied[where]
-            own = pixels >= _OPAQUE
-            if above is not None:
-                own &= _as_words(above).ravel()[where] < 0x01000000
-            pixels = np.where(own, self._final.ravel()[where] | _OPAQUE, pixels)
+            final = self._final.ravel()[where]
+            exact = (
+                _bend(pixels, final)
+                if self._approximate
+                else np.where(pixels >= _OPAQUE, final | _OPAQUE, pixels)
+            )
+            pixels = (
+                exact
+                if above is None
+                else np.where(_as_words(above).ravel()[where] < 0x01000000, exact, pixels)
+            )
             row = Image.frombuffer("RGBa", (where.size, 1), pixels, "raw", "BGRa", 0, 1).convert("RGBA")
             _as_words(rgba).ravel()[where] = np.frombuffer(row.tobytes(), np.uint32)
         return rgba
@@ -161,6 +174,14 @@ def shoot(window: Surface) -> Surface:
     else:
         native.blit(shot, native.copy(window) if window.get_locked() else window, (0, 0))
     return shot
+
+
+def _bend(premultiplied: Array, final: Array) -> Array:
+    """The nearest pixels, of the same alpha, that give `final` when laid over some colour."""
+    pixels, goal = native.channels(premultiplied).copy(), native.channels(final)[:, :3]
+    through = 255 - pixels[:, 3:]
+    pixels[:, :3] = np.clip(pixels[:, :3], np.maximum(goal, through) - through, goal)
+    return pixels.view(np.uint32)[:, 0]
 
 
 def _reconcile(beneath: Array, final: Array, overlays: list[Array]) -> Array:

@@ -36,7 +36,7 @@ class Track:
     rect: Rect | None = None  # its body in the window, when last seen
     step: Point = (0.0, 0.0)  # how far that had moved
     place: Point | None = None  # where the game said it was
-    trims: dict[tuple[int, int], Rect] | None = None  # by picture size: the solid part of all its pictures
+    trims: dict[tuple[int, int], Rect] = field(default_factory=dict)  # its pictures' solid part, by size
     size: Point = (0.0, 0.0)
     tail: Point | None = None  # a point dragged behind it, which steadies its direction of travel
     travel: float | None = None

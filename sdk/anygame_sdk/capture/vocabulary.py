@@ -23,12 +23,12 @@ EFFECT_WORDS = _set(
 )
 SCENERY_WORDS = _set(
     "background bg backdrop tile tilemap terrain ground floor wall path road map grid platform water grass "
-    "sky starfield scenery decor decoration tuft river lake pond maze"
+    "sky starfield scenery decor decoration tuft river lake pond maze pipe"
 )
 ACTORS = _set(
     "player hero enemy enemie monster boss alien invader zombie ghost bullet shot projectile missile arrow "
     "ball paddle ship bird car snake food apple fruit coin gem pellet pickup powerup item tower turret tree "
-    "rock asteroid obstacle goal"
+    "rock asteroid goal"
 )
 #: Classes that hold or draw the whole game, whatever position they have.
 STAGES = _set("game app application world scene level renderer manager system engine camera group state view")

@@ -12,7 +12,7 @@ import pygame
 import pytest
 from pygame.draw import circle
 
-from anygame_sdk.capture import materials, patches, replay, sites
+from anygame_sdk.capture import materials, patches, pygame_capture, replay, sites
 from anygame_sdk.capture.motion import MotionTracker
 from anygame_sdk.errors import CaptureError
 from support.capture import BLUE, GRASS, RED, WHITE, Actor, Enemy, Rig, block, kinds, rigged
@@ -131,7 +131,8 @@ def test_the_game_s_objects_die_and_its_properties_are_left_alone(rig):
 
 
 @pytest.mark.parametrize("wipes", [True, False])
-def test_memory_is_flat(rig, wipes):
+def test_memory_is_flat(rig, wipes, monkeypatch):
+    monkeypatch.setattr(pygame_capture, "_MAX_STALE", 100)
     image = block((20, 20), RED)
 
     def objects_after(frames):
@@ -149,7 +150,7 @@ def test_memory_is_flat(rig, wipes):
         return len(gc.get_objects())
 
     settled = objects_after(100)
-    assert objects_after(700) - settled < (300 if wipes else 8000)
+    assert objects_after(700) - settled < (300 if wipes else 1000)
 
 
 def test_passes_can_be_read_from_several_threads(rig):
@@ -182,3 +183,19 @@ def test_motion_is_tracked_and_forgotten():
     assert tracker.update(1, (3, 0, 4), 0.5) == ((6, 0, 8), 5)
     tracker.sweep(60)
     assert tracker.update(1, (9, 9, 9), 60) == ((0, 0, 0), 0)
+
+
+def test_a_deleted_pixel_array_releases_its_surface(rig):
+    image = pygame.Surface((20, 20))
+    for enemy in [Enemy(50, 50)]:
+        view = pygame.surfarray.pixels3d(image)
+        pygame.draw.circle(rig.screen, RED, (enemy.x, enemy.y), 9)
+        del view
+        assert not image.get_locked()
+
+
+def test_a_game_s_own_locals_are_left_alone(rig):
+    for enemy in [Enemy(50, 50)]:
+        mine = locals()
+        pygame.draw.circle(rig.screen, RED, (enemy.x, enemy.y), 9)
+        assert mine["enemy"] is enemy

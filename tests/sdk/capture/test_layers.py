@@ -184,3 +184,31 @@ def test_gfxdraw_freetype_keywords_and_additive_light(rig):
     assert [e.box for e in frame.entities] == [(40, 90, 21, 21)]
     spots = [(50, 100), (89, 100), (70, 100), (205, 15), (205, 55)]
     assert [layer_at(frame, *spot) for spot in spots] == ["entity", "effects", "effects", "hud", "hud"]
+
+
+def test_a_world_that_arrives_in_one_additive_blit(rig):
+    actors = [Actor(50, 50), Actor(60, 50, block((20, 20), BLUE))]
+
+    def draw(screen, n):
+        screen.fill((10, 10, 30))
+        world = pygame.Surface(screen.get_size(), pygame.SRCALPHA)
+        for actor in actors:
+            world.blit(actor.image, actor.rect, special_flags=pygame.BLEND_ADD)
+        screen.blit(world, (0, 0), special_flags=pygame.BLEND_ADD)
+        for left in (100, 105):
+            screen.blit(block((20, 20), (140, 100, 0)), (left, 100), special_flags=pygame.BLEND_ADD)
+
+    assert kinds(rig.play(draw, 2)[1]) == ["Actor", "Actor"]
+
+
+def test_icons_after_a_label_are_hud_even_before_the_entities(rig):
+    heart, enemy = block((10, 10), RED), Enemy(100, 100)
+
+    def draw(screen, n):
+        screen.fill(GRASS)
+        screen.blit(rig.font.render("Lives", True, WHITE), (5, 5))
+        for i in range(10):
+            screen.blit(heart, (50 + 12 * i, 6))
+        enemy.draw(screen)
+
+    assert layer_at(rig.play(draw, 1)[0], 160, 10) == "hud"
