@@ -44,9 +44,9 @@ class VirtualClock:
     def seconds(self) -> float:
         return self.ns / SECOND
 
-    def read(self) -> int:
+    def read(self, weight: int = 1) -> int:
         """The time in nanoseconds, for the game. It creeps on when the game does nothing but look at it."""
-        self._reads += 1
+        self._reads += weight
         if self._reads > _SPIN_READS:
             self.wait_until(self.ns + MILLISECOND)
             self._reads = _SPIN_READS - 100

@@ -26,6 +26,13 @@ def hook_flips(patches: Patches, on_flip: OnFlip) -> None:
         patches.set(vars(pygame)["window"], "Window", window_class)
 
 
+def draws_with_opengl(window: pygame.Surface) -> bool:
+    """Whether the game asked for OpenGL. The flag alone is also set when SDL uses it behind a plain window."""
+    if window.get_flags() & (pygame.OPENGL | pygame.PREALLOC) != pygame.OPENGL:
+        return False
+    return vars(pygame.display)["_get_renderer_info"]() is None  # a SCALED window has a renderer
+
+
 def _hooked(original: Callable[..., None], whole: Flip, on_flip: OnFlip) -> Callable[..., None]:
     @functools.wraps(original)
     def flip(*args: Any, **kwargs: Any) -> None:

@@ -21,6 +21,7 @@ _MAX_EVENTS = 65_535  # as in SDL; a game may never read some types
 _WAIT_SECONDS = 0.005  # event.wait polls this often
 _STALL_SECONDS = 5.0  # a game that polls for this long without a frame is waiting for input
 _STALL_POLLS = 20
+_POLL_WEIGHT = 10  # a poll takes about as long as this many readings of the clock
 
 
 class EventQueue:
@@ -53,7 +54,7 @@ class EventQueue:
     def pump(self) -> None:
         self.on_poll()
         if self._clock is not None:
-            self._clock.read()  # a loop that only polls must still see time pass
+            self._clock.read(_POLL_WEIGHT)  # a loop that only polls must still see time pass
         self._take_real_events()
         if self._polls >= _STALL_POLLS and self._now() - self._frame_began >= _STALL_SECONDS:
             self._skip_ahead()

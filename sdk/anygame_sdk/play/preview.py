@@ -110,7 +110,12 @@ class Preview:
 
     def _hear_server(self) -> None:
         for message in self.client.take_notes():
-            note(message)
+            if message == self.client.trouble:
+                self._trouble.report(message, once="server")
+            else:
+                note(message)
+        if self.client.trouble is None:
+            self._trouble.withdraw("server")
         if self.working and self.client.error is not None:
             self.working = False
             self._trouble.report(f"The game is shown unstyled. {self.client.error}")

@@ -15,7 +15,7 @@ from anygame_sdk.clip.corrections import Corrections
 from anygame_sdk.config import Config
 from anygame_sdk.errors import AnygameError, CaptureError
 from anygame_sdk.frame import Array, Camera, Frame
-from anygame_sdk.play.display import Flip, hook_flips
+from anygame_sdk.play.display import Flip, draws_with_opengl, hook_flips
 from anygame_sdk.play.patches import Patches
 from anygame_sdk.play.trouble import Trouble, note
 
@@ -109,7 +109,7 @@ class Stage:
 
     def _snapshot(self, index: int, game_time: float) -> Frame:
         surface = pygame.display.get_surface()
-        if surface is not None and surface.get_flags() & pygame.OPENGL:
+        if surface is not None and draws_with_opengl(surface):
             raise CaptureError(
                 "This game draws with OpenGL, which capture cannot see. Hand its frames over with "
                 "anygame_sdk.gl."

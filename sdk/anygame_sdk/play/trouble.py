@@ -45,6 +45,10 @@ class Trouble:
             if not self.silent:
                 warn(message)
 
+    def withdraw(self, once: str) -> None:
+        """Forget a fault that has mended itself."""
+        self._faults.pop(once, None)
+
     @contextlib.contextmanager
     def catching(self, consequence: str) -> Iterator[None]:
         """Report an AnygameError from the block, after a sentence that says what follows from it."""

@@ -148,6 +148,17 @@ def test_a_refusal_is_a_warning_and_notes_are_printed(game, capsys):
     assert "Imp -> Goblin" in capsys.readouterr().err
 
 
+def test_a_lost_server_is_a_fault_until_it_answers_again(game):
+    game.client.trouble = "The server is gone."
+    game.client.notes = [game.client.trouble]
+    with pytest.warns(RuntimeWarning, match="gone"):
+        game.play()
+    assert agr.session._stage.trouble.faults == ["The server is gone."]
+    game.client.trouble = None
+    game.play()
+    assert agr.session._stage.trouble.faults == []
+
+
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_a_server_that_never_reads_costs_no_frames(screen, tmp_path):
     with (
