@@ -18,6 +18,7 @@ import click
 from anygame_sdk.errors import CaptureError
 from anygame_sdk.play.ending import Reason
 from anygame_sdk.play.libraries import import_pygame
+from anygame_sdk.play.trouble import note
 
 if TYPE_CHECKING:
     from anygame_sdk.config import Config
@@ -88,6 +89,8 @@ def make_plan(options: dict[str, Any], save_input: Path | None = None) -> tuple[
     script = load_input(options["input_path"]) if options["input_path"] else None
     frames, seed = options["frames"], options["seed"]
     if script is not None:
+        if not script.actions and not script.exact:
+            note(f"{options['input_path']} has no keys or clicks, so the game gets no input.")
         seed = script.seed if seed is None else seed
         frames = script.end if frames is None and seconds is None else frames
     if save_input is not None and seed is None:
