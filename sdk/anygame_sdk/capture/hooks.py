@@ -186,8 +186,7 @@ class Hooks:
         self._surfaces.sheet(result).blank = not result.get_masks()[3]
 
     def _opened(self, frame: FrameType, window: Surface, *args: Any, **kwargs: Any) -> None:
-        if not window.get_flags() & pygame.OPENGL:
-            self._surfaces.adopt(window, self._recorder.owners.frame)
+        self._surfaces.adopt(window, self._recorder.owners.frame)
 
     def _rendered(
         self, frame: FrameType, result: Any, font: Any, text: Any = "", *args: Any, **kw: Any

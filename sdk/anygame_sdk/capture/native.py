@@ -49,3 +49,12 @@ def from_words(pixels: Array) -> Surface:
     surface = transparent((pixels.shape[1], pixels.shape[0]))
     words(surface)[:] = pixels
     return surface
+
+
+def flatten(window: Surface) -> Surface:
+    """An opaque copy of a window's pixels, whatever its format."""
+    shot = opaque(window.get_size())
+    has_alpha = window.get_masks()[3] or window.get_colorkey() or window.get_alpha() not in (None, 255)
+    source = copy(window) if window.get_locked() else window
+    blit(shot, source, (0, 0), None, pygame.BLEND_RGB_ADD if has_alpha else 0)
+    return shot

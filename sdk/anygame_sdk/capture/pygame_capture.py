@@ -87,7 +87,7 @@ class PygameCapture:
             ) from error
         self._installed = True
         window = pygame.display.get_surface()
-        if window is not None and not window.get_flags() & pygame.OPENGL:
+        if window is not None:
             self._surfaces.adopt(window, self._owners.frame)
 
     def uninstall(self) -> None:
@@ -102,10 +102,7 @@ class PygameCapture:
         window = pygame.display.get_surface()
         if window is None:
             raise CaptureError("There is no window to capture. Call pygame.display.set_mode first.")
-        if window.get_flags() & pygame.OPENGL:
-            self._note("This game draws with OpenGL, which capture cannot see. Use anygame_sdk.gl.")
-            return self._frame(index, time, window, stored.plain(native.opaque(window.get_size())))
-        shot = stored.shoot(window)
+        shot = native.flatten(window)
         try:
             frame = None if self._broken else self._take_apart(window, shot, index, time)
         except Exception as error:

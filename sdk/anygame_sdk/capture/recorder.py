@@ -60,7 +60,7 @@ class Recorder:
                 return
         rgb, alpha = _rgba(target, color)
         replaces = not shape.color_last  # pygame.draw writes its alpha into the surface; gfxdraw blends
-        if replaces and alpha < 255 and not root.get_masks()[3]:
+        if replaces and alpha < 255 and (not root.get_masks()[3] or root is pygame.display.get_surface()):
             alpha = 255
         filled = not (shape.hollow or shape.width(args))
         stroke = Stroke(rect, self._source(frame), self.owners.frame, shape, args, rgb, alpha, filled)

@@ -166,16 +166,6 @@ def strays(final: Array, strokes: list[Stroke], step: int = 1) -> Array:
     return differs & 0xFFFFFF != 0
 
 
-def shoot(window: Surface) -> Surface:
-    """A copy of the window's pixels, whatever its format."""
-    shot = native.opaque(window.get_size())
-    if window.get_masks()[3] or window.get_colorkey() or window.get_alpha() not in (None, 255):
-        native.blit(shot, window, (0, 0), None, pygame.BLEND_RGB_ADD)
-    else:
-        native.blit(shot, native.copy(window) if window.get_locked() else window, (0, 0))
-    return shot
-
-
 def _bend(premultiplied: Array, final: Array) -> Array:
     """The nearest pixels, of the same alpha, that give `final` when laid over some colour."""
     pixels, goal = native.channels(premultiplied).copy(), native.channels(final)[:, :3]

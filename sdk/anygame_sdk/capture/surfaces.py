@@ -67,7 +67,7 @@ class Surfaces:
 
     def adopt(self, root: Surface, frame: int, source: Source = BACKDROP) -> None:
         """Start its strokes afresh from the pixels that it has now."""
-        stroke = Stroke(root.get_rect(), source, frame, picture=Picture(native.copy(root)))
+        stroke = Stroke(root.get_rect(), source, frame, picture=Picture(native.flatten(root)))
         self.sheet(root).restart([stroke], frame)
 
     def refresh(self) -> None:
