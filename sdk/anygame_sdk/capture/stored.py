@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 
 import numpy as np
-import pygame
 from PIL import Image
 from pygame import Rect, Surface
 
