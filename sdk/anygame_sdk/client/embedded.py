@@ -25,6 +25,9 @@ class EmbeddedServer:
     def __init__(self, *, beside_game: bool) -> None:
         try:
             self.folder = Path(tempfile.mkdtemp(prefix=FOLDER_PREFIX)).resolve()
+        except OSError as error:
+            raise ServerError(f"The embedded server has no temporary folder: {error}. Set TMPDIR.") from None
+        try:
             with (self.folder / "log").open("wb") as log:
                 self.process = subprocess.Popen(
                     [sys.executable, "-P", "-m", "anygame_server", str(self.folder)],
@@ -37,7 +40,8 @@ class EmbeddedServer:
                     creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
                 )
         except OSError as error:
-            raise ServerError(f"Cannot start the embedded server: {error}.") from None
+            shutil.rmtree(self.folder, ignore_errors=True)
+            raise ServerError(f"Cannot start the embedded server: {error}. Use `agr serve`.") from None
 
     @cached_property
     def address(self) -> Address:

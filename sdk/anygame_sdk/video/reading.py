@@ -13,7 +13,7 @@ from typing import overload
 import av
 import numpy as np
 from av.container import InputContainer
-from av.video.reformatter import Interpolation, VideoReformatter
+from av.video.reformatter import VideoReformatter
 from PIL import Image, ImageOps
 
 from anygame_sdk.errors import AnygameError
@@ -21,11 +21,12 @@ from anygame_sdk.frame import MAX_SIDE, Array
 
 #: The mp4 tag that holds the size before odd sides were padded.
 SIZE_TAG = "anygame_size"
+#: swscale's BILINEAR, FULL_CHR_H_INT, FULL_CHR_H_INP and ACCURATE_RND. PyAV 17.0 names only the first.
+EXACT_COLOR = 0x2 | 0x2000 | 0x4000 | 0x40000
 
 _SUFFIXES = {".png", ".jpg", ".jpeg", ".webp", ".bmp"}
 _PICTURE_FORMATS = ["PNG", "JPEG", "WEBP", "BMP"]
 _CONTAINERS = "mov,matroska,avi,gif,ogg"  # not playlists, which make FFmpeg open other files
-_EXACT = Interpolation.BILINEAR | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT
 
 
 class VideoError(AnygameError):
@@ -122,7 +123,7 @@ class _Video(Pictures):
             if frame is None:
                 raise VideoError(f"{self.path} is damaged after frame {self._position}. Export it again.")
             self._frame, self._position = frame, self._position + 1
-        rgb = self._reformatter.reformat(self._frame, format="rgb24", interpolation=_EXACT).to_ndarray()
+        rgb = self._reformatter.reformat(self._frame, format="rgb24", interpolation=EXACT_COLOR).to_ndarray()
         return np.ascontiguousarray(rgb[: self._size[1], : self._size[0]])
 
 

@@ -10,17 +10,16 @@ from pathlib import Path
 
 import av
 import numpy as np
-from av.video.reformatter import ColorRange, Colorspace, Interpolation, VideoReformatter
+from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 from PIL import Image, ImageOps
 
 from anygame_sdk.frame import Array
 from anygame_sdk.outputs import OutputError, frame_file, refuse_overwrite, whole_file, whole_folder
-from anygame_sdk.video.reading import SIZE_TAG, Pictures
+from anygame_sdk.video.reading import EXACT_COLOR, SIZE_TAG, Pictures
 
 _TICKS = 90_000  # a second; every common frame rate divides it
 _DEFAULT_STEP = _TICKS // 60
 _BT709 = 1  # in FFmpeg's lists of matrices, primaries and transfer curves alike
-_EXACT = Interpolation.AREA | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INP
 # Without B-frames, frames are stored in the order shown, so uneven durations come out exact.
 _X264 = {"crf": "17", "preset": "veryfast", "bf": "0", "g": "120"}
 _OTHER_FORMATS = {".agr", ".avi", ".gif", ".jpeg", ".jpg", ".m4v", ".mkv", ".mov", ".png", ".webm", ".webp"}
@@ -138,7 +137,7 @@ def _to_yuv(reformatter: VideoReformatter, picture: Array, tick: int) -> av.Vide
         format="yuv420p",
         dst_colorspace=Colorspace.ITU709,
         dst_color_range=ColorRange.MPEG,
-        interpolation=_EXACT,
+        interpolation=EXACT_COLOR,
     )
     frame.pts, frame.time_base = tick, Fraction(1, _TICKS)
     return frame
