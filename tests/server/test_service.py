@@ -1,6 +1,7 @@
 import hashlib
 import sys
 import threading
+from functools import partial
 from types import SimpleNamespace
 
 import av
@@ -15,6 +16,7 @@ from anygame_sdk.config import Config
 from anygame_sdk.errors import AnygameError, ServerError
 from anygame_sdk.proto import render_pb2 as pb
 from anygame_sdk.video import open_pictures, write_pictures
+from anygame_server.looks import fitting
 from anygame_server.service import live, registry
 from support.frames import HUD_COLOR, make_frame, write_clip
 from support.servers import eventually, local_server, script_backend
@@ -171,9 +173,21 @@ def test_fit_refuses_a_target_that_does_not_match(client, clip, tmp_path, fitted
     assert not (tmp_path / "a.look").exists()
 
 
+def test_a_look_fitted_by_a_job_restyles_a_clip(client, tmp_path, monkeypatch):
+    pytest.importorskip("torch")
+    monkeypatch.setattr(fitting, "fit_look", partial(fitting.fit_look, steps=5))
+    clip = write_clip(tmp_path / "pairs.agr", 4, entities=1, target=True)
+    client.fit([clip], tmp_path / "mine.look")
+    client.restyle(clip, tmp_path / "out", look=tmp_path / "mine.look")
+    error = (
+        open_pictures(tmp_path / "out")[2][8:-8].astype(int)
+        - 255
+        + make_frame(2, entities=1).stored["color"][8:-8]
+    )
+    assert np.abs(error).mean() < 20
+
+
 def test_fit_without_torch_names_the_extra(client, tmp_path, monkeypatch):
-    for name in [name for name in sys.modules if name.startswith(registry.FITTER)]:
-        monkeypatch.delitem(sys.modules, name)
     monkeypatch.setitem(sys.modules, "torch", None)
     with pytest.raises(ServerError, match="'train' extra"):
         client.fit([write_clip(tmp_path / "a.agr", 1, target=True)], tmp_path / "a.look")

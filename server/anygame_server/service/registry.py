@@ -8,7 +8,7 @@ from types import ModuleType
 
 import numpy as np
 
-from anygame_sdk.errors import MissingExtraError, ServerError
+from anygame_sdk.errors import ServerError
 from anygame_sdk.frame import Array
 from anygame_server.backend import ClipRenderer, Example, FrameRenderer, Options, Progress
 
@@ -41,12 +41,7 @@ def open_offline(name: str, options: Options) -> ClipRenderer:
 
 
 def fit(examples: list[Example], out: Path, progress: Progress) -> list[str]:
-    try:
-        return import_module(FITTER).fit_look(examples, out, progress)
-    except ModuleNotFoundError as error:
-        if error.name == "torch":
-            raise MissingExtraError("Fitting a look", "train") from None
-        raise
+    return import_module(FITTER).fit_look(examples, out, progress)
 
 
 def checked(picture: Array, size: tuple[int, int]) -> Array:
