@@ -9,7 +9,7 @@ from pathlib import Path
 
 from machine import AGR, describe
 
-# Runs a command and prints its peak resident size. A small parent, because a child inherits its parent's peak.
+# Runs a command and prints its peak resident size. It is small, as a child inherits its parent's peak.
 PEAK = """
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True, stdout=sys.stderr)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import math
 import os
 import secrets
@@ -91,6 +92,8 @@ def make_plan(options: dict[str, Any], save_input: Path | None = None) -> tuple[
     if script is not None:
         if not script.actions and not script.exact:
             note(f"{options['input_path']} has no keys or clicks, so the game gets no input.")
+        if game.is_sample and "--autopilot" not in game.args:  # a headless sample would play itself
+            game = dataclasses.replace(game, args=(*game.args, "--manual"))
         seed = script.seed if seed is None else seed
         frames = script.end if frames is None and seconds is None else frames
     if save_input is not None and seed is None:

@@ -9,11 +9,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from anygame_sdk.cli._playing import FILE, GameCommand, conclude, make_plan, shell_line
+from anygame_sdk.errors import ServerError
 from anygame_sdk.play.trouble import Trouble
 
 if TYPE_CHECKING:
+    from anygame_sdk.client import LiveClient
     from anygame_sdk.play.preview import Preview
 
+_REACH_SECONDS = 3.0
 _READY_SECONDS = 60.0
 
 
@@ -47,7 +50,7 @@ def command(
     preview = stage.show(look=look, server=server, backend=backend)
     preview.keep_screenshot = screenshot is not None
     try:
-        preview.client.wait_ready(_READY_SECONDS)
+        _wait_for(preview.client, remote=server is not None)
     except BaseException:
         preview.client.close()
         raise
@@ -64,6 +67,16 @@ def command(
         click.echo("Next: " + shell_line("agr", "record", *game, "-o", "run.agr"))
 
     raise SystemExit(Run(plan, stage, lambda run: conclude(run, summarize)).play())
+
+
+def _wait_for(client: LiveClient, remote: bool) -> None:
+    """A server may take a while to load its look, but a remote one that cannot be reached is refused soon."""
+    try:
+        client.wait_ready(_REACH_SECONDS)
+    except ServerError:
+        if client.error or (remote and client.trouble):
+            raise
+        client.wait_ready(_READY_SECONDS)
 
 
 def _output(path: Path | None, option: str) -> Path | None:

@@ -27,7 +27,7 @@ def hook_flips(patches: Patches, on_flip: OnFlip) -> None:
 
 
 def draws_with_opengl(window: pygame.Surface) -> bool:
-    """Whether the game asked for OpenGL. The flag alone is also set when SDL uses it behind a plain window."""
+    """Whether the game asked for OpenGL. SDL also sets the flag when it uses OpenGL for a plain window."""
     if window.get_flags() & (pygame.OPENGL | pygame.PREALLOC) != pygame.OPENGL:
         return False
     return vars(pygame.display)["_get_renderer_info"]() is None  # a SCALED window has a renderer

@@ -23,12 +23,8 @@ class Reason(Enum):
     FAILED = auto()  # there is nothing left to record or show
 
 
-class GameStopped(SystemExit):
-    """Unwinds the game as `sys.exit()` would, which `except Exception` and asyncio both let through."""
-
-
 class Ending:
-    """Raises GameStopped in the game, and calls `abandon` (which must not return) if that does not end it."""
+    """Raises SystemExit in the game, and calls `abandon` (which must not return) if that does not end it."""
 
     def __init__(self, abandon: Callable[[], None]) -> None:
         self.reason: Reason | None = None
@@ -54,7 +50,7 @@ class Ending:
             self._abandon_at = time.monotonic() + _GRACE_SECONDS
         elif self._raised > _MAX_REFUSALS:  # a bare `except:` in its loop
             self._abandon()
-        raise GameStopped
+        raise SystemExit  # which `except Exception`, asyncio and threads all let through quietly
 
     @contextlib.contextmanager
     def watching(self) -> Iterator[None]:

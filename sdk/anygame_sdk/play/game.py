@@ -41,13 +41,13 @@ class Game:
         name = (self.module or "").partition(":")[0]
         return name if name.startswith("pygame.") else name.partition(".")[0]
 
+    @property
+    def is_sample(self) -> bool:
+        return self.module in [f"anygame_samples.{sample}" for sample in SAMPLES]
+
     def config(self) -> Config:
         """The `agr.toml` beside the game, else the one in its working directory, else the defaults."""
-        folders = (
-            [self.source.parent]
-            if self.name in SAMPLES and self.module
-            else [self.source.parent, self.folder]
-        )
+        folders = [self.source.parent] if self.is_sample else [self.source.parent, self.folder]
         found = [folder / FILE_NAME for folder in folders if (folder / FILE_NAME).exists()]
         return load_config(found[0]) if found else Config()
 

@@ -23,7 +23,7 @@ from anygame_sdk.play.trouble import Trouble, note
 MODES = ("styled", "split", "raw")
 STALE_SECONDS = 1.0  # a styled picture that has been out of date for longer gives way to the game's own
 HINT_SECONDS = 1.5
-_IDLE_SECONDS = 0.05  # without a flip for this long, the window is repainted between flips
+_IDLE_SECONDS = 0.1  # without a flip for this long, the window is repainted between flips
 
 
 class Preview:

@@ -74,8 +74,10 @@ class Run:
         self._expect_frame()
         with self._ending.watching(), self.plan.game.surroundings():
             self._run_game()
+            while _new_threads(threads) and self.stopped is None and self.crash is None:
+                time.sleep(0.05)  # the game plays on in a thread
         status = self._finish()
-        if any(not thread.daemon for thread in set(threading.enumerate()) - threads):
+        if _new_threads(threads):
             self._abandon()  # Python would wait for ever for the game's threads
         return status
 
@@ -176,6 +178,11 @@ class Run:
             traceback.print_exc()
         finally:
             os._exit(status)
+
+
+def _new_threads(earlier: set[threading.Thread]) -> bool:
+    """Whether threads started since `earlier` would keep Python from exiting."""
+    return any(not thread.daemon for thread in set(threading.enumerate()) - earlier)
 
 
 def _real_sleep() -> Callable[[float], object]:

@@ -72,6 +72,14 @@ def test_play_in_a_window_saves_input_that_replays_it(tmp_path):
     assert (tmp_path / "a.agr").read_bytes() == (tmp_path / "live.agr").read_bytes()
 
 
+def test_a_sample_given_input_does_not_play_itself(tmp_path):
+    assert agr(tmp_path, "record", "survivor", "-o", "live.agr", "--frames", 12).returncode == 0
+    assert agr(
+        tmp_path, "record", "survivor", "-o", "a.agr", "--headless", "--input", "live.input.txt"
+    ).stdout
+    assert (tmp_path / "a.agr").read_bytes() == (tmp_path / "live.agr").read_bytes()
+
+
 def test_a_games_own_frames_are_the_same_under_record_and_preview(tmp_path):
     body = """
         import hashlib
@@ -135,6 +143,20 @@ def test_an_async_function_can_be_the_game(tmp_path):
 def test_a_game_that_swallows_every_exception_still_stops(tmp_path):
     write_game(tmp_path, "while True:\n    try: pygame.display.flip()\n    except: pass")
     assert record(tmp_path, "--frames", 5).returncode == 0 and frames(tmp_path) == 5
+
+
+def test_a_game_may_play_in_a_thread_and_leave_others_running(tmp_path):
+    body = """
+        import threading
+        def play():
+            while True:
+                pygame.display.flip()
+        threading.Thread(target=play).start()
+        threading.Thread(target=threading.Event().wait).start()
+    """
+    write_game(tmp_path, body)
+    result = record(tmp_path, "--frames", 50)
+    assert (result.returncode, result.stderr, frames(tmp_path)) == (0, "", 50)
 
 
 def test_a_crash_shows_the_games_traceback_and_keeps_the_clip(tmp_path):

@@ -110,7 +110,7 @@ def test_a_locked_display_is_shown_raw(game, screen):
     assert game.at(LEFT) == STYLED
 
 
-@pytest.mark.parametrize("idle", [lambda: pygame.event.wait(150), lambda: pygame.time.wait(150)])
+@pytest.mark.parametrize("idle", [lambda: pygame.event.wait(250), lambda: pygame.time.wait(250)])
 def test_a_game_that_flips_only_on_change_ends_up_styled(game, screen, idle):
     game.play()
     game.client.answer()
