@@ -24,7 +24,7 @@ TRAINING_SEED = 1
 #: Targets are rendered at twice the window's size, so that subjects stay sharp in games with large sprites.
 _SCALE = 2
 #: Each sample, the seconds of play to skip, and the frames to record. One frame in twenty is used.
-_PLAY = (("tower_defense", 90, 900), ("survivor", 30, 900), ("kart", 0, 900))
+_PLAY = (("tower_defense", 95, 900), ("survivor", 42, 900), ("kart", 0, 900))
 
 
 @click.command()
@@ -44,7 +44,7 @@ def main(out: Path) -> None:
                 examples,
                 out,
                 lambda stage, done: bar.update(task, description=stage, completed=done),
-                steps=8000,
+                steps=6000,
             )
     click.echo("\n".join([*notes, f"Wrote {out} ({out.stat().st_size / 1e6:.1f} MB)."]))
 
@@ -53,7 +53,7 @@ def _play(sample: str, skip: int, frames: int, folder: Path) -> Sequence[Frame]:
     path = folder / f"{sample}.agr"
     options = f"--headless --seed {TRAINING_SEED} --frames {frames} -- --autopilot --skip {skip}"
     record = [sys.executable, "-m", "anygame_sdk.cli", "record", sample, "-o", str(path)]
-    subprocess.run([*record, *options.split()], check=True)
+    subprocess.run([*record, *options.split()], check=True, stdout=subprocess.DEVNULL)
     with open_clip(path) as clip:
         return [clip[index] for index in range(0, len(clip), 20)]
 

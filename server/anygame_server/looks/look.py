@@ -36,6 +36,11 @@ class Subject:
     solid: bool = False  # it was learned from 3D play, where a body is measured more generously
 
     @cached_property
+    def fullness(self) -> float:
+        """The share of its picture that is solid."""
+        return float((self.sheet[..., 3] > 200).mean())
+
+    @cached_property
     def fullest_facing(self) -> int:
         """The facing that shows the most of it, such as a coin's face."""
         return int((self.sheet[..., 3] > 200).sum(axis=(1, 2, 3)).argmax())

@@ -25,7 +25,7 @@ class Painter:
 
     def paint(self, frame: Frame, grounds: Sequence[Ground], parts: Mapping[str, Part]) -> Array:
         canvas = self.scenery(frame, grounds).copy()
-        self._sprites.paint(canvas, frame, parts)
+        self._sprites.paint(canvas, frame, parts, {i for i, g in enumerate(grounds) if g.name == SKY})
         return np.asarray(canvas)
 
     def scenery(self, frame: Frame, grounds: Sequence[Ground]) -> Image.Image:

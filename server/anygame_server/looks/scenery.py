@@ -20,6 +20,8 @@ from anygame_server.looks.network import CHANNELS, MARGIN, STRIDE
 _MIP_SIDES = (512, 256, 128, 64, 32, 16, 8, 4)
 _MIP_STARTS = np.cumsum([0, *(side * side for side in _MIP_SIDES)]).astype(np.int32)
 _DAPPLE_SIDE = 576
+_PARALLAX = 4  # a 2D sky scrolls this many times slower than the ground
+_MAX_BACKDROP = 1440
 _SUNLIGHT = np.array([0.11, 0.07, 0.0], np.float32)  # lit patches are warmer as well as brighter
 _SUN = np.array([-0.45, 0.8, -0.4], np.float32)
 
@@ -40,6 +42,7 @@ class SceneryReader:
         self._side = look.period * max(_DAPPLE_SIDE // look.period, 1)  # of a 2D texture, in whole tiles
         self._texels: dict[tuple[Ground, bool], Array] = {}
         self._atlas = np.zeros(0, np.uint64)
+        self._scaled_sky = np.zeros(0, np.uint8)
 
     def read(self, frame: Frame, grounds: Sequence[Ground]) -> Features:
         """`grounds[i]` plays `frame.materials[i]`."""
@@ -49,8 +52,8 @@ class SceneryReader:
             self._texels = {key: self._pack(*key) for key in keys}
             self._atlas = np.stack(list(self._texels.values()))
         starts = np.array([distinct.index(g) * self._atlas.shape[1] for g in grounds], np.int32)
-        is_sky = np.array([ground.name == SKY for ground in grounds])
-        return (self._read_3d if frame.camera.is_3d else self._read_2d)(frame, starts, is_sky)
+        sky_shades = np.array([ground.shade * (ground.name == SKY) for ground in grounds], np.float32)
+        return (self._read_3d if frame.camera.is_3d else self._read_2d)(frame, starts, sky_shades)
 
     def _pack(self, ground: Ground, mipped: bool) -> Array:
         if (ground, mipped) in self._texels:
@@ -73,7 +76,7 @@ class SceneryReader:
     def _gather(self, index: Array) -> Array:
         return self._atlas.take(index, mode="clip").view(np.uint8).reshape(*index.shape, CHANNELS)
 
-    def _read_2d(self, frame: Frame, starts: Array, is_sky: Array) -> Features:
+    def _read_2d(self, frame: Frame, starts: Array, sky_shades: Array) -> Features:
         # The network's stride is laid on the world's grid, not the window's, so that a pan cannot shimmer.
         left, top = corner(frame)
         pads, window = _padding(frame, left, top)
@@ -85,14 +88,25 @@ class SceneryReader:
         index += rows[:, None] * period
         index += columns
         values = self._gather(index)
-        if self._look.sky is not None and is_sky.any():
-            ys, xs = np.nonzero(is_sky.take(material))
-            radians_per_pixel = 0.6 / frame.size[1]
-            bearing = (xs - pads[1][0] + left / 4) * radians_per_pixel
-            values[ys, xs] = _sky(self._look.sky, bearing, 0.6 - (ys - pads[0][0]) * radians_per_pixel)
+        if self._look.sky is not None and sky_shades.any():
+            shades = sky_shades.take(material)
+            ys, xs = np.nonzero(shades)
+            panorama = self._backdrop(self._look.sky, frame.size[1])
+            row = (ys - pads[0][0]).clip(0, frame.size[1] - 1) * len(panorama) // frame.size[1]
+            column = (xs - pads[1][0] + left // _PARALLAX) % panorama.shape[1]
+            values[ys, xs] = 255
+            values[ys, xs, :3] = (panorama[row, column] * shades[ys, xs, None]).clip(0, 255)
         return Features(values, window)
 
-    def _read_3d(self, frame: Frame, starts: Array, is_sky: Array) -> Features:
+    def _backdrop(self, sky: Array, height: int) -> Array:
+        """The sky above the horizon, scaled to a 2D window."""
+        height = min(height, _MAX_BACKDROP)
+        if len(self._scaled_sky) != height:
+            above = Image.fromarray(sky[: round(len(sky) * SKY_TOP / (SKY_TOP - SKY_BOTTOM)) or 1])
+            self._scaled_sky = np.asarray(above.resize((7 * height, height), Image.Resampling.BICUBIC))
+        return self._scaled_sky
+
+    def _read_3d(self, frame: Frame, starts: Array, sky_shades: Array) -> Features:
         depth, material = frame.passes["scenery_depth"], frame.passes["material"]
         world = unproject(frame.camera, np.where(depth > 0, depth, np.float32(1e4)))
         u, v = ground_coordinates(world) * np.float32(_MIP_SIDES[0] / self._look.period)
@@ -102,7 +116,7 @@ class SceneryReader:
         values = self._gather(starts.take(material) + _MIP_STARTS.take(level) + row * side + column)
         _shade_slopes(values, world, depth > 0)
         values[..., -1] = 64 + 191 * depth / (depth + 40)
-        sky = (depth <= 0) | is_sky.take(material)
+        sky = (depth <= 0) | (sky_shades > 0).take(material)
         if self._look.sky is not None:
             values[sky] = _sky(self._look.sky, *sky_angles(frame, world, sky))
         else:  # a look fitted in 2D has no sky, so the game's own colour stays

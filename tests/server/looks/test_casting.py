@@ -26,6 +26,7 @@ def cast(*entities, toml=""):
         ("player_laser", "shot"),
         ("Tower.missile", "tower"),
         ("ShieldPowerUp", "pickup"),
+        ("Soldier.enemy", "enemy"),
         ("zombies", "enemy"),
         ("AICar", "vehicle"),
         ("Explosion", "burst"),
@@ -107,3 +108,20 @@ def test_materials_are_cast_by_name_and_by_agr_toml():
     cast = grounds(*materials, toml='[casting.materials]\nm = "snow"')
     assert [ground.name for ground in cast] == ["water", "planks", "snow", "water"]
     assert len(set(cast)) == 4
+
+
+def test_a_look_fitted_on_colour_names_gives_each_its_own_material():
+    look, names = open_look(None), ["green-6c9c54", "green-3c6c54"]
+    look = replace(look, materials={name: replace(look.materials["grass"], name=name) for name in names})
+    plane = np.repeat([[0] * 20 + [1] * 20], 40, axis=0)
+    scene = Frame(0, 0.0, (40, 40), {"material": plane}, materials=tuple(map(Material, names)))
+    assert [ground.name for ground in MaterialCasting(look, parse_config("")).watch(scene)] == names
+
+
+def test_a_backdrop_over_a_floor_is_sky():
+    plane = np.repeat([[0]] * 80 + [[1]] * 20, 100, axis=1)
+    scene = Frame(0, 0.0, (100, 100), {"material": plane}, materials=tuple(unnamed((9, 9, 9), (99, 99, 99))))
+    assert [g.name for g in MaterialCasting(open_look(None), parse_config("")).watch(scene)] == [
+        "sky",
+        "grass",
+    ]

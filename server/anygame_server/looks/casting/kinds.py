@@ -62,7 +62,7 @@ class KindCasting:
         due = []
         for kind, entities in by_kind(frame).items():
             if kind not in self.parts:
-                name = f"{self._descriptions.get(kind.casefold(), '')}.{kind}".lstrip(".")
+                name = f"{kind}.{self._descriptions.get(kind.casefold(), '')}"
                 self._watched[kind] = Traits(name, frame.time, entities[0].color)
             if traits := self._watched.get(kind):
                 traits.watch(entities, frame)
@@ -96,14 +96,16 @@ class KindCasting:
 
     def _score(self, kind: str, subject: Subject) -> float:
         traits = self._watched[kind]
-        if kind.casefold() == subject.name.casefold() and traits.name == kind:
+        if kind.casefold() == subject.name.casefold():
             return 100.0
         role = traits.role
-        fit = 10 if subject.role == role else 3 if subject.role == _UNDERSTUDIES.get(role) else 0
+        fit = 10.0 if subject.role == role else 3 if subject.role == _UNDERSTUDIES.get(role) else 0
         uses = len(self._dyes_on(subject, kind)) + (subject.name in self._chosen.values())
         size = abs(math.log(max(traits.bulk, 1e-3) / subject.bulk))
         color = math.dist(traits.color, subject.color) / 255
-        return fit + 2 * likeness(traits.name, subject.name) - 3 * min(uses, 1) - 0.3 * uses - size - color
+        if role == "shot":  # a thin shot is hard to dodge, so only its name earns it the part
+            fit += 16 * min(subject.fullness, 0.2)
+        return fit + 2.5 * likeness(traits.name, subject.name) - 3 * min(uses, 1) - 0.3 * uses - size - color
 
     def _dyes_on(self, subject: Subject, kind: str) -> list[Rgb]:
         """The colours in which other kinds wear the subject."""

@@ -71,17 +71,18 @@ def vocabulary(name: str) -> list[str]:
 
 def role_named(name: str) -> Role | None:
     """The role that a name gives away. The last noun decides: an `EnemyBullet` is a shot."""
-    for piece in name.split("."):
-        for word in reversed(vocabulary(piece)):
-            if word in _ROLE_OF:
-                return _ROLE_OF[word]
-    return None
+    nouns = [word for piece in name.split(".") for word in reversed(vocabulary(piece)) if word in _ROLE_OF]
+    if not nouns:
+        return None
+    return "enemy" if _ROLE_OF[nouns[0]] == "hero" and "enemy" in nouns else _ROLE_OF[nouns[0]]
 
 
 def likeness(name: str, other: str) -> float:
-    """3 for the same name; otherwise, over `other`'s words, 2 for each shared and 1 for each akin."""
+    """4 for the same name, 3 for the same words; else, over `other`'s words, 2 for each shared and 1 for each akin."""
     ours, theirs = vocabulary(name), vocabulary(other)
-    if name.casefold() == other.casefold() or (ours and ours == theirs):
+    if name.casefold() == other.casefold():
+        return 4.0
+    if ours and ours == theirs:
         return 3.0
     akin = set().union(*(group for group in _AKIN if not group.isdisjoint(ours)))
     return sum(2 if word in ours else word in akin for word in theirs) / max(len(theirs), 1)

@@ -20,6 +20,8 @@ _THIN = 5.0
 _REVIEW = 0.25
 #: Game colours nearer than this are shades of one material.
 _ALIKE = 36.0
+#: With this many materials in view, scenery is a drawn scene and each gets the nearest colour.
+_SCENE = 4
 _DUSK, _DARKEST = 0.8, 0.4
 _FOR_PATHS = ("dirt", "stone", "sand", "road", "planks")
 _FOR_PATCHES = ("stone", "dirt", "sand", "planks", "snow", "road")
@@ -42,6 +44,9 @@ class _Region:
     length: float  # thicknesses
     neighbour: int  # the material that it borders most
     overhead: bool  # it fills the window's top edge and not its bottom one
+    over_a_floor: (
+        bool  # it is a backdrop above a strip that runs along the window's bottom, as in a side view
+    )
 
 
 class MaterialCasting:
@@ -101,21 +106,25 @@ class MaterialCasting:
     ) -> str:
         solid = [other for other in others if other.name not in self._markings]
         twin = min(solid, key=lambda other: math.dist(other.color, material.color), default=None)
-        if twin and math.dist(twin.color, material.color) < _ALIKE and region.length < 12:
+        is_path = region.length > 8
+        if twin and math.dist(twin.color, material.color) < _ALIKE and not (is_path and twin is largest):
             return self._cast[twin.name].name
         suggested = _suggested(material.color)
-        if region.overhead and suggested == "water" and self._look.sky is not None:
+        is_sky = region.overhead if suggested == "water" else region.over_a_floor and suggested is None
+        if is_sky and self._look.sky is not None:
             return SKY
         # Colour means something only in a game that draws its world in natural colours.
-        if suggested in self._look.materials and _suggested(largest.color):
+        if suggested in self._look.materials and (_suggested(largest.color) or len(solid) >= _SCENE):
             return suggested
-        if material is largest:
-            return self._main
         taken = {self._cast[other.name].name for other in solid}
-        wanted = [*(_FOR_PATHS if region.length > 8 else _FOR_PATCHES), *self._look.materials]
-        if self._main not in taken:
-            wanted.insert(0, self._main)
-        return min((name for name in wanted if name in self._look.materials), key=lambda name: name in taken)
+        if material is largest or (self._main not in taken and len(solid) < _SCENE):
+            return self._main
+        wanted = [name for name in (_FOR_PATHS if is_path else _FOR_PATCHES) if name in self._look.materials]
+        unused = [name for name in wanted or self._look.materials if name not in taken]
+        if unused and len(solid) < _SCENE:
+            return unused[0]
+        plain = [name for name in (*_FOR_PATCHES, self._main) if name in self._look.materials]
+        return min(plain, key=lambda name: math.dist(self._look.materials[name].color, material.color))
 
     def _distinct(self, name: str, material: Material, others: list[Material]) -> Ground:
         sharing = [other for other in others if self._cast[other.name].name == name]
@@ -145,7 +154,7 @@ def _shaded(ground: Ground, material: Material, beside: Material, step: float) -
 def _suggested(color: Rgb) -> str | None:
     """The natural material that a colour brings to mind."""
     hue, saturation, value = colorsys.rgb_to_hsv(*(channel / 255 for channel in color))
-    if saturation < 0.2 or value < 0.28:
+    if saturation < 0.2 or value < 0.2:
         return None
     if 15 <= hue * 360 < 65:
         return "sand" if value > 0.78 else "dirt"
@@ -160,6 +169,8 @@ def _regions(material: Array, counts: Array) -> dict[int, _Region]:
         edge = a != b
         pairs += [np.stack([a[edge], b[edge]]), np.stack([b[edge], a[edge]])]
     inside, outside = np.concatenate(pairs, axis=1)
+    floor = int(material[-1, 0])
+    has_floor = (material[-1] == floor).all() and not (material[: len(material) * 2 // 3] == floor).any()
     regions = {}
     for i in np.flatnonzero(counts).tolist():
         borders = outside[inside == i]
@@ -170,5 +181,6 @@ def _regions(material: Array, counts: Array) -> dict[int, _Region]:
             length=counts[i] / thickness**2,
             neighbour=int(np.bincount(borders).argmax()) if len(borders) else i,
             overhead=bool((material[0] == i).mean() > 0.6 and (material[-1] == i).mean() < 0.4),
+            over_a_floor=bool(has_floor and i != floor and counts[i] > material.size / 5),
         )
     return regions

@@ -12,7 +12,7 @@ from anygame_server.backend import Example, Progress
 from anygame_server.looks.store import MAX_SUBJECTS, save_look
 
 
-def fit_look(examples: Sequence[Example], out: Path, progress: Progress, *, steps: int = 2500) -> list[str]:
+def fit_look(examples: Sequence[Example], out: Path, progress: Progress, *, steps: int = 1000) -> list[str]:
     """Write a look to `out` and return notes on what it learned. `steps` trains the scenery network."""
     if find_spec("torch") is None:
         raise MissingExtraError("Fitting a look", "train")

@@ -24,6 +24,7 @@ from anygame_server.looks.placement import Placement, place
 
 _MAX_SIDE = 256
 _MAX_SIGHTINGS = 1000
+_CLEAREST = 24  # this many of a kind's best sightings set the standard for the rest
 _PIXELS_PER_KIND = 16 << 20
 _PIXELS_IN_ALL = 320 << 20  # at seven bytes each
 
@@ -35,6 +36,7 @@ class Sightings:
     traits: Traits
     side: int
     spots: list[Placement] = field(default_factory=list)
+    merits: list[float] = field(default_factory=list)
     cutouts: list[Array] = field(default_factory=list)  # uint8: target RGB, scenery RGB, trust
 
 
@@ -66,6 +68,7 @@ def collect_sightings(
         for candidate in candidates:
             seen = sightings[candidate.spot.entity.kind]
             seen.spots.append(candidate.spot)
+            seen.merits.append(candidate.merit)
             seen.cutouts.append(_cut(layers, candidate, seen.side, reel.scale))
     return sightings
 
@@ -95,8 +98,11 @@ def _choose(reels: Sequence[Reel]) -> tuple[dict[str, Sightings], dict[tuple[int
     sightings, wanted = {}, defaultdict(list)
     for kind, candidates in found.items():
         best = sorted(candidates.values(), key=lambda candidate: -candidate.merit)[:_MAX_SIGHTINGS]
-        best = [candidate for candidate in best if candidate.merit > 0.4 * best[0].merit]
-        body = float(np.median([candidate.spot.body for candidate in best]))
+        body = float(np.median([candidate.spot.body for candidate in best[:_CLEAREST]]))
+        least = 0.4 * best[:_CLEAREST][-1].merit
+        best = [
+            candidate for candidate in best if candidate.merit > least and candidate.spot.body > 0.7 * body
+        ]
         side = min(max(2 * round(body * REACH * reels[0].scale / 2), 16), _MAX_SIDE)
         sightings[kind] = Sightings(traits[kind], side)
         for candidate in best[: min(_PIXELS_PER_KIND, _PIXELS_IN_ALL // len(found)) // side**2]:
@@ -122,7 +128,7 @@ def _rated(frame: Frame) -> Iterator[tuple[float, Placement, list[Placement]]]:
         }
         room = min(1.0, margin, *gaps.values())
         if room > 0.15:
-            yield room**2 * math.sqrt(spot.body), spot, [spots[j] for j, gap in gaps.items() if gap < 1.4]
+            yield room**2 * spot.body, spot, [spots[j] for j, gap in gaps.items() if gap < 1.4]
 
 
 def _cut(layers: list[Image.Image], candidate: _Candidate, side: int, scale: int) -> Array:

@@ -43,11 +43,12 @@ def fit_subject(kind: str, seen: Sightings) -> Subject:
     facings = 1 if not faces else 32 if in_3d else 8 if stride else 16
     phases = _PHASES if stride else 1
 
+    doubt = 1 - torch.tensor(seen.merits) / max(seen.merits)  # among equals, the clearer sighting wins
     sheet = torch.zeros(facings, phases, 4, seen.side, seen.side)
     for f in range(facings):
         for p in range(phases):
             # How far each sighting is from this pose, in steps between poses.
-            apart = torch.zeros(len(facing))
+            apart = 0.01 * doubt
             if faces:
                 apart += (1.5 * facings * _wrapped(facing / math.tau - f / facings)) ** 2
             if stride:
@@ -58,8 +59,7 @@ def fit_subject(kind: str, seen: Sightings) -> Subject:
 
 
 def _learn_pose(cutouts: Tensor, apart: Tensor, headings: Tensor | None) -> Tensor:
-    shuffled = torch.rand(len(apart), generator=torch.Generator().manual_seed(0)) * 1e-4
-    nearest = (apart + shuffled).argsort()[:_PER_POSE]
+    nearest = apart.argsort()[:_PER_POSE]
     excess = apart[nearest] - apart[nearest[0]]
     width = excess[: _PER_POSE // 4].max().clamp(0.005, 0.25)  # narrow where sightings are plenty
     weights = (-excess / width).exp()
@@ -99,7 +99,7 @@ def _variance(thumbnails: Tensor, bins: Tensor) -> float:
 def _find_stride(thumbnails: Tensor, bins: Tensor, travel: Tensor) -> float:
     """The travel over which the picture repeats, from a periodogram; 0 when it does not."""
     span = float(travel.max() - travel.min())
-    if span < _STRIDES[0] or len(travel) < 4 * _PHASES:
+    if min(span, float(travel.median())) < _STRIDES[0] or len(travel) < 4 * _PHASES:
         return 0.0
     rates = torch.linspace(1 / _STRIDES[1], 1 / _STRIDES[0], min(max(int(span * 40), 400), 8000))
     explained = torch.zeros(len(rates))
