@@ -12,6 +12,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
+CAPTURE_TESTS = ("tests/sdk/capture", "tests/sdk/play", "tests/samples")
 
 
 def environment(name: str, extras: str) -> str:
@@ -41,7 +42,7 @@ def main(arguments: list[str]) -> None:
     elif arguments == ["test"]:
         run(environment(".venv-test", "pygame-ce,gl,train,dev"), "-m", "pytest", "-q")
         # The two pygames cannot share an environment. This one also shows that play needs no torch.
-        run(environment(".venv-pygame", "pygame,dev"), "-m", "pytest", "-q", "-m", "pygame")
+        run(environment(".venv-pygame", "pygame,dev"), "-m", "pytest", "-q", *CAPTURE_TESTS)
     else:
         sys.exit(__doc__)
 

@@ -19,7 +19,7 @@ def _undotted(table: object) -> object:
     """TOML reads an unquoted `Enemy.fast = ...` as a nested table; here it is one name."""
     if not isinstance(table, dict):
         return table
-    flat = {}
+    flat: dict[str, object] = {}
     for name, value in table.items():
         flat |= {f"{name}.{k}": v for k, v in value.items()} if isinstance(value, dict) else {name: value}
     return flat
@@ -72,8 +72,8 @@ def parse_config(text: str, source: str = FILE_NAME) -> Config:
         config = Config.model_validate(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
         raise ConfigError(
-            f"{source} is not valid TOML: {error}. Put values, and names with spaces, in straight quotes: "
-            'Enemy = "goblin"'
+            f"{source} is not valid TOML: {error}. Each line is a [table], a # comment, or a setting such as "
+            'Enemy = "goblin", typed with straight quotes and plain spaces.'
         ) from None
     except ValidationError as error:
         raise ConfigError(f"{source}: " + "; ".join(_problems(error))) from None

@@ -13,9 +13,9 @@ from anygame_samples.arcade.pace import Pace
 from anygame_samples.kart.autopilot import Autopilot
 from anygame_samples.kart.game import Race
 from anygame_samples.kart.things import Controls
+from anygame_sdk import Session
 from anygame_sdk.errors import AnygameError
 from anygame_sdk.play import running_session
-from anygame_sdk.session import Session
 
 
 class App:

@@ -13,9 +13,9 @@ from anygame_samples.arcade.curves import direction
 from anygame_samples.kart import camera, hud, models
 from anygame_samples.kart.game import Race
 from anygame_samples.kart.things import Thing
+from anygame_sdk import Session
 from anygame_sdk.frame import Array
 from anygame_sdk.gl import Mesh, Scene
-from anygame_sdk.session import Session
 
 FLASH_TINT, NO_TINT = (*WHITE, 220), (0, 0, 0, 0)
 

@@ -44,7 +44,7 @@ def flat_parade(seed: int = 0) -> list[Frame]:
 
 
 def _poses(rng: random.Random, kinds: tuple[str, ...], facings: int, each: int) -> list[tuple[str, float]]:
-    poses = [(kind, math.tau * f / facings) for kind in kinds for f in range(facings)] * each
+    poses = [(kind, math.tau * (0.25 + f / facings)) for kind in kinds for f in range(facings)] * each
     rng.shuffle(poses)
     return poses
 
@@ -70,7 +70,7 @@ def _ranks(rng: random.Random, poses: list[tuple[str, float]], body: int) -> lis
                 position=(x + camera.offset[0], y + camera.offset[1], 0.0),
                 size=(body, body, 0.0),
                 heading=heading,
-                distance=rng.uniform(0, 10 * body),
+                distance=rng.uniform(0, 10 * body) if kind in _WALKERS else 0.0,
             )
             for (x, y), (kind, heading) in zip(cells, poses[start:], strict=False)
         )

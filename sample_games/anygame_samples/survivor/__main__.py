@@ -13,7 +13,7 @@ from anygame_samples.survivor import view
 from anygame_samples.survivor.autopilot import Autopilot
 from anygame_samples.survivor.game import Game
 from anygame_samples.survivor.world import World
-from anygame_sdk.session import Session
+from anygame_sdk import Session
 
 
 class App:

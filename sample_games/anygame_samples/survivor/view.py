@@ -11,7 +11,7 @@ from anygame_samples.survivor.actors import Actor, Gem, Ogre
 from anygame_samples.survivor.game import DASH_RELOAD, DAWN, Game
 from anygame_samples.survivor.horde import is_swarming
 from anygame_samples.survivor.sprites import sprite
-from anygame_sdk.session import Session
+from anygame_sdk import Session
 
 GROUND = {"grass": (74, 132, 72), "dirt": (140, 106, 72), "stone": (146, 148, 156), "water": (56, 118, 186)}
 FLASH_TINT, NO_TINT = (*WHITE, 220), (0, 0, 0, 0)

@@ -35,10 +35,16 @@ class Subject:
     turns: bool = False  # its one facing is rotated to the heading, like an arrow
     solid: bool = False  # it was learned from 3D play, where a body is measured more generously
 
+    @property
+    def _glimpse(self) -> Array:
+        """A few thousand texels: casting asks about every subject while the game waits for a picture."""
+        facings, _, side = self.sheet.shape[:3]
+        return self.sheet[:: max(facings // 4, 1), 0, :: side // 32 + 1, :: side // 32 + 1]
+
     @cached_property
     def fullness(self) -> float:
         """The share of its picture that is solid."""
-        return float((self.sheet[..., 3] > 200).mean())
+        return float((self._glimpse[..., 3] > 200).mean())
 
     @cached_property
     def fullest_facing(self) -> int:
@@ -47,7 +53,7 @@ class Subject:
 
     @cached_property
     def color(self) -> Rgb:
-        pixels = self.sheet[:, 0].reshape(-1, 4)
+        pixels = self._glimpse.reshape(-1, 4)
         weights = (pixels[:, 3] / 255.0) ** 4 * (np.ptp(pixels[:, :3], axis=1) + 1.0) + 1e-9
         red, green, blue = np.average(pixels[:, :3], axis=0, weights=weights)
         return int(red), int(green), int(blue)

@@ -41,8 +41,8 @@ class SceneryReader:
         self._look = look
         self._side = look.period * max(_DAPPLE_SIDE // look.period, 1)  # of a 2D texture, in whole tiles
         self._texels: dict[tuple[Ground, bool], Array] = {}
-        self._atlas = np.zeros(0, np.uint64)
-        self._scaled_sky = np.zeros(0, np.uint8)
+        self._atlas: Array = np.zeros(0, np.uint64)
+        self._scaled_sky: Array = np.zeros(0, np.uint8)
 
     def read(self, frame: Frame, grounds: Sequence[Ground]) -> Features:
         """`grounds[i]` plays `frame.materials[i]`."""

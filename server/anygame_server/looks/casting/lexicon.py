@@ -78,7 +78,7 @@ def role_named(name: str) -> Role | None:
 
 
 def likeness(name: str, other: str) -> float:
-    """4 for the same name, 3 for the same words; else, over `other`'s words, 2 for each shared and 1 for each akin."""
+    """4 for one name, 3 for the same words, else a mean over `other`'s words: 2 if shared, 1 if akin."""
     ours, theirs = vocabulary(name), vocabulary(other)
     if name.casefold() == other.casefold():
         return 4.0
