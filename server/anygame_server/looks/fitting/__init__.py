@@ -16,12 +16,17 @@ def fit_look(examples: Sequence[Example], out: Path, progress: Progress, *, step
     """Write a look to `out` and return notes on what it learned. `steps` trains the scenery network."""
     if find_spec("torch") is None:
         raise MissingExtraError("Fitting a look", "train")
+    import torch
+
     from anygame_server.looks.fitting.network import train_network
     from anygame_server.looks.fitting.plates import build_plates
     from anygame_server.looks.fitting.reels import open_reels
     from anygame_server.looks.fitting.sightings import collect_sightings
     from anygame_server.looks.fitting.subjects import fit_subject
     from anygame_server.looks.fitting.tiles import fit_tiles
+
+    # These tensors are small: a second thread gains little, and costs several times over on a busy machine.
+    torch.set_num_threads(1)
 
     def stage(name: str, start: float, end: float) -> Progress:
         return lambda _, share: progress(name, start + (end - start) * share)

@@ -11,6 +11,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from anygame_server.looks.look import REACH
+
 _ROUNDS = 4
 
 
@@ -29,7 +31,7 @@ def guess_alpha(target: Tensor, scenery: Tensor) -> Tensor:
 
 
 def matte(target: Tensor, scenery: Tensor, weights: Tensor) -> Tensor:
-    """Straight RGBA (4, side, side) that best explains the weighted cut-outs."""
+    """Straight RGBA (4, side, side) that best explains the cut-outs. Unhindered weights sum to 1."""
     guess, robust = guess_alpha(target, scenery), weights
     noise = torch.full_like(weights[0], 1e-4)
     for _ in range(_ROUNDS):
@@ -46,7 +48,7 @@ def matte(target: Tensor, scenery: Tensor, weights: Tensor) -> Tensor:
         noise = (share * misfit).sum(0)
         robust = weights / (1 + _soften(misfit) / (0.002 + 0.5 * _soften(noise)))
     color = paint / alpha.clamp(min=1e-3)
-    alpha = ((alpha - 0.03) / 0.92).clamp(0, 1) * _vignette(alpha.shape[-1]) * (weights.sum(0) > 0)
+    alpha = ((alpha - 0.03) / 0.92).clamp(0, 1) * _vignette(alpha.shape[-1]) * _credible(weights.sum(0))
     # Faint specks are misfit scenery unless something more solid is beside them.
     alpha *= (functional.avg_pool2d(alpha, 7, 1, 3) / 0.04 - 0.5).clamp(0, 1)
     return torch.cat([color * (alpha > 0), alpha])
@@ -61,6 +63,13 @@ def _least_alpha(target: Tensor, scenery: Tensor) -> Tensor:
 
 def _soften(planes: Tensor) -> Tensor:
     return 0.6 * planes + 0.4 * functional.avg_pool2d(planes, 3, 1, 1, count_include_pad=False)
+
+
+def _credible(trust: Tensor) -> Tensor:
+    """Outside the body, what was only ever seen beside a neighbour is more likely the neighbour's."""
+    steps = torch.linspace(-REACH / 2, REACH / 2, trust.shape[-1])
+    outside = ((torch.hypot(steps[:, None], steps) - 0.4) / 0.2).clamp(0, 1)
+    return 1 - outside * (1 - trust / 0.2).clamp(0, 1)
 
 
 def _vignette(side: int) -> Tensor:

@@ -31,7 +31,8 @@ def fit_subject(kind: str, seen: Sightings) -> Subject:
 
     plain, by_facing = _variance(thumbnails, as_one), _variance(thumbnails, bins)
     upright = _unturned(thumbnails, facing)
-    turns = not in_3d and _variance(upright, as_one) < min(0.5 * plain, 2 * by_facing + 0.1 * plain)
+    enough = 0.9 * plain if seen.traits.role == "shot" else min(0.5 * plain, 2 * by_facing + 0.1 * plain)
+    turns = not in_3d and _variance(upright, as_one) < enough
     stride = (
         0.0 if in_3d else _find_stride(upright if turns else thumbnails, as_one if turns else bins, travel)
     )
@@ -66,7 +67,7 @@ def _learn_pose(cutouts: Tensor, apart: Tensor, headings: Tensor | None) -> Tens
     nearest, weights = nearest[weights > 0.02], weights[weights > 0.02]
     planes = split(cutouts[nearest])
     target, scenery, trust = planes if headings is None else (_unturned(x, headings[nearest]) for x in planes)
-    return matte(target, scenery, trust.clamp(0, 1) * weights[:, None, None, None])
+    return matte(target, scenery, trust.clamp(0, 1) * (weights / weights.sum())[:, None, None, None])
 
 
 def _thumbnails(cutouts: Tensor) -> Tensor:
@@ -110,7 +111,7 @@ def _find_stride(thumbnails: Tensor, bins: Tensor, travel: Tensor) -> float:
             for wave in (angles.cos(), angles.sin()):
                 explained += weight * 2 * ((wave @ gram) * wave).sum(1) / len(rows)
     gain = float(explained.max() - explained.median()) / (len(bins) * _variance(thumbnails, bins))
-    return 1 / float(rates[explained.argmax()]) if gain > 0.15 else 0.0
+    return 1 / float(rates[explained.argmax()]) if gain > 0.12 + 2 / math.sqrt(len(bins)) else 0.0
 
 
 def _wrapped(laps: Tensor) -> Tensor:

@@ -110,7 +110,8 @@ def _samples(plate: Plate) -> Iterator[_Samples]:
     for index in np.unique(material).tolist():
         inside = material == index
         depth_inside = ndimage.distance_transform_edt(inside) if not inside.all() else inside * _BORDER
-        mask = usable & enlarged(inside, scale)
+        # A texel that was only seen on a border is better borrowed than kept with a line through it.
+        mask = usable & enlarged(depth_inside > min(_BORDER, depth_inside.max()) / 2, scale)
         if mask.any():
             trust = enlarged(np.minimum(depth_inside / _BORDER, 1) ** 16, scale)[mask] * sharpness[mask]
             yield _Samples(frame.materials[index].name, world[:, mask], plate.picture[mask], trust)
