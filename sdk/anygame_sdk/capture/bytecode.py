@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from anygame_sdk.capture.vocabulary import CAMERAS, words
 
-_LOADS = ("LOAD_FAST", "LOAD_GLOBAL", "LOAD_NAME", "LOAD_DEREF")
+_LOADS = ("LOAD_FAST", "LOAD_GLOBAL", "LOAD_NAME", "LOAD_DEREF", "LOAD_CLOSURE")
 _STORES = ("STORE_FAST", "STORE_GLOBAL", "STORE_NAME", "STORE_DEREF")
 _BEATS = (("display", "flip"), ("display", "update"), ("event", "get"))
 
@@ -89,6 +89,7 @@ def _scan(code: CodeType) -> tuple[dict[int, list[Chain]], list[Store], list[tup
             pending[-1] = (line, (*pending[-1][1], item))
         elif name in ("item", "attribute"):
             name = "other"
+            steps[index] = (offset, line, name, value)
         elif name == "store":
             stores.append(Store(offset, value, [chain for at, chain in pending if at >= line], loop_end))
         elif name == "FOR_ITER":
@@ -112,7 +113,7 @@ def _item(
 ) -> Item | None:
     """The subscript at `index`, if it is a plain one that extends the last chain."""
     (_, _, container, _), (_, _, name, value) = steps[index - 2 : index]
-    if container not in ("load", "attribute") or len(pending) < 1 + (name == "load"):
+    if container not in ("load", "attribute", "item") or len(pending) < 1 + (name == "load"):
         return None
     if name == "load":
         pending.pop()

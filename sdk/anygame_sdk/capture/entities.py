@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 import numpy as np
 from pygame import Rect
 
-from anygame_sdk.capture import native, poses, tints
+from anygame_sdk.capture import native, palette, poses, tints
 from anygame_sdk.capture.motion import MotionTracker
 from anygame_sdk.capture.owners import Hint
 from anygame_sdk.capture.parts import Figure
 from anygame_sdk.capture.tracks import Kind, Point
 from anygame_sdk.config import Config
-from anygame_sdk.frame import Entity
+from anygame_sdk.frame import Entity, Rgb
 
 _NO_HINT = Hint()
 _MAX_KINDS = 1000
+_MAX_VARIETIES = 6
+_UNLIKE = 72  # the least difference in one channel between the colours of two varieties
 _COVER_CELLS = 320  # the width of the grid on which overlaps are counted
 
 
@@ -22,6 +26,8 @@ class Entities:
     def __init__(self, config: Config, kinds: dict[str, Kind]) -> None:
         self.names: dict[str, None] = {}  # every kind so far, in order
         self._heights = config.heights
+        self._renames = config.kinds
+        self._settled = {*config.split, *config.kinds.values()}  # kinds that agr.toml has spoken for
         self._kinds = kinds
         self._motion = MotionTracker()
         self._count = 0
@@ -31,6 +37,8 @@ class Entities:
     ) -> tuple[Entity, ...]:
         """`figures` are in draw order; `offset` is the camera's."""
         entities = []
+        for name, count in Counter(name for name, _ in figures).items():
+            self._kinds[name].crowds |= count > 1
         for order, (name, figure) in enumerate(figures):
             track, rect = figure.track, figure.body.rect
             if track.rect is not None:
@@ -42,12 +50,16 @@ class Entities:
         return tuple(entities)
 
     def _entity(self, name: str, figure: Figure, order: int, offset: Point, time: float) -> Entity:
-        if name not in self.names:
-            name = name if len(self.names) < _MAX_KINDS else "other"
-            self.names[name] = None
         track, body, kind = figure.track, figure.body, self._kinds[name]
         if not track.id:
             track.id = self._count = self._count + 1
+            if not (body.source.hint or "." in name or name in self._settled):
+                track.variety = _variety(kind, tints.seen(figure)[0])
+        if track.variety and "." not in name:
+            name = self._renames.get(name + track.variety, name + track.variety)
+        if name not in self.names:
+            name = name if len(self.names) < _MAX_KINDS else "other"
+            self.names[name] = None
         centre, size, turn = poses.measure(body, track, kind)
         position = (centre[0] + offset[0], centre[1] + offset[1], 0.0)
         velocity, distance = self._motion.update(track.id, position, time)
@@ -70,6 +82,19 @@ class Entities:
             track.id, name, (box.x, box.y, box.w, box.h), order, position, (size[0], size[1], 0.0), heading,
             flip, height, velocity, distance, 1.0, color, tint if hint.tint is None else hint.tint, opacity,
         )  # fmt: skip
+
+
+def _variety(kind: Kind, color: Rgb) -> str:
+    """A newborn's suffix. The first colour has none, and nor has a loner, such as a restarted player."""
+    colors = kind.colors
+    if not kind.crowds or not colors:
+        colors[""] = color
+    nearest = min(colors, key=lambda suffix: tints.gap(colors[suffix], color))
+    if tints.gap(colors[nearest], color) < _UNLIKE or len(colors) >= _MAX_VARIETIES:
+        return nearest
+    suffix = "." + palette.color_word(color)
+    colors.setdefault(suffix, color)
+    return suffix
 
 
 def _set_visible(entities: list[Entity], window: Rect) -> None:

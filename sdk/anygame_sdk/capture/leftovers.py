@@ -23,6 +23,7 @@ def sort(strokes: list[Stroke], window: Rect, layers: dict[Stroke, str], bodies:
     texts = [(index, stroke.rect) for index, stroke in enumerate(strokes) if stroke.text]
     first, last = (actors[0], actors[-1]) if actors else (len(strokes), -1)
     in_hud, beside, previous = False, None, -1
+    panels: list[Rect] = []
     for index, stroke in rest:
         rect, many = stroke.rect, counts[stroke.source.site] > MANY
         beside, previous = (beside if index == previous + 1 else None), index
@@ -34,9 +35,10 @@ def sort(strokes: list[Stroke], window: Rect, layers: dict[Stroke, str], bodies:
             layer = HUD
         elif index == 0 or stroke.ground or (large and index < first and not in_hud and is_solid(stroke)):
             layer = SCENERY
-        elif (_is_panel(stroke, index, texts) and not large and (index > last or not many)) or (
-            beside is not None and _is_icon(rect, beside)
-        ):
+        elif _is_panel(stroke, index, texts) and not large and (index > last or not many):
+            layer = HUD
+            panels += [rect] if stroke.filled else []
+        elif (beside is not None and _is_icon(rect, beside)) or any(p.contains(rect) for p in panels):
             layer = HUD
         elif index > last and (actors or in_hud or stroke.source.hud_class):
             layer = _late_layer(stroke, bodies, many and not in_hud)
@@ -82,7 +84,7 @@ def _early_layer(stroke: Stroke, window: Rect, many: bool, beneath: bool) -> str
         return EFFECTS
     if many or max(stroke.rect.size) > 0.15 * max(window.size):
         return SCENERY
-    return SCENERY if beneath else EFFECTS
+    return SCENERY if beneath and stroke.filled else EFFECTS
 
 
 def keep_order(strokes: list[Stroke], layers: dict[Stroke, str]) -> None:

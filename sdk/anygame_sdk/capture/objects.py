@@ -11,9 +11,10 @@ from typing import Any
 import pygame
 
 from anygame_sdk.capture.bytecode import Chain, Item
-from anygame_sdk.capture.vocabulary import PLACES, STAGES, words
+from anygame_sdk.capture.vocabulary import PLACES, STAGES, is_generic, words
 
-VALUES = (pygame.Rect, getattr(pygame, "FRect", pygame.Rect), pygame.Vector2, list, tuple, dict)
+RECTS = (pygame.Rect, getattr(pygame, "FRect", pygame.Rect))
+VALUES = (*RECTS, pygame.Vector2, list, tuple, dict)
 _SPLITTERS = ("kind", "type", "variant", "species", "team", "faction")
 _PLACE_NAMES = PLACES - {"y"} | {"px", "cx", "col", "world_x", "world_pos", "pos_x", "x_pos", "grid_x"}
 _UNSHARED = 4  # references: the frame's, the caller's, a parameter and getrefcount's own
@@ -113,6 +114,8 @@ def splitter(obj: Any) -> str | None:
     """The attribute, such as `enemy_type`, that tells apart the kinds of its class."""
     own = [name for name in fields(obj) if isinstance(name, str) and name.endswith(("_type", "_kind"))]
     prefixed = [name for name in own if words(name)[:1] == words(type(obj).__name__)[-1:]]
+    if is_generic(type(obj).__name__) and label(peek(obj, "name")).replace(" ", "").isalpha():
+        own.append("name")
     return next((name for name in (*prefixed, *_SPLITTERS, *own) if label(peek(obj, name))), None)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from anygame_sdk.capture import objects
 from anygame_sdk.capture.sites import LOOP, OTHER, SELF, Site, Suspect, read_site
 from anygame_sdk.capture.strokes import EFFECTS, HUD, SCENERY
-from anygame_sdk.capture.vocabulary import is_actor, layer_of_thing
+from anygame_sdk.capture.vocabulary import is_actor, is_generic, layer_of_thing
 from anygame_sdk.config import Config
 
 _MAX_DEPTH = 8
@@ -31,6 +31,7 @@ class Owner:
     forced: bool = False  # agr.toml gave the layer
     splitter: str | None = None
     variety: Any = None  # the splitter's value
+    alias: str | None = ""  # the variable that names an instance of a generic class; None until sought
     reference: Any = None  # weak
     held: Any = None  # the object itself, when it takes no weak reference
     born: int = 0
@@ -98,7 +99,7 @@ class Owners:
     def source(self, frame: FrameType | None, owner: Owner | None = None) -> Source:
         """Attribute a stroke that the game drew at `frame`."""
         source, sites, depth = Source(NO_SITE), self._sites, 0
-        seeking = owner is None
+        seeking, start = owner is None, frame
         while frame is not None and depth < _MAX_DEPTH:
             site = sites.get((id(frame.f_code), frame.f_lasti)) or self.site(frame)
             if not depth:
@@ -122,6 +123,9 @@ class Owners:
             frame, depth = frame.f_back, depth + 1
         if owner is not None:
             source.owner = owner
+            if owner.alias is None:
+                owner.alias = self._alias(owner.obj, start, source.depth + 2)
+                self._name(owner, owner.obj)
             if owner.layer or source.layer:
                 _settle_layer(source, owner)
         return source
@@ -213,8 +217,21 @@ class Owners:
             elif (inner := self._inside(obj, suspect)) is not None:
                 return self.owner(inner)
             elif fallback is None:
-                fallback = self._value_owner(obj, suspect)
+                fallback = self._value_owner(obj, suspect, site)
         return fallback
+
+    def _alias(self, obj: Any, frame: FrameType | None, depth: int) -> str:
+        """`boss` for an object that is drawn by `boss.draw()`."""
+        if frame is None or not depth:
+            return ""
+        local = frame.f_locals
+        try:
+            for suspect in self.site(frame).suspects:
+                if is_actor(suspect.name) and objects.follow(suspect.chain, local, frame.f_globals) is obj:
+                    return suspect.name
+        finally:
+            objects.release(frame, local)
+        return self._alias(obj, frame.f_back, depth - 1)
 
     def _inside(self, value: Any, suspect: Suspect) -> Any:
         """The object in a render queue's entry, such as (depth, enemy)."""
@@ -224,7 +241,7 @@ class Owners:
                     return item
         return None
 
-    def _value_owner(self, value: Any, suspect: Suspect) -> Owner | None:
+    def _value_owner(self, value: Any, suspect: Suspect, site: Site) -> Owner | None:
         if isinstance(value, tuple) or not (
             objects.has_place(value) if isinstance(value, dict) else objects.place(value)
         ):
@@ -235,6 +252,8 @@ class Owners:
             return None
         if isinstance(value, dict) or id(value) in self._owners:
             return self.owner(value, suspect.name)
+        if isinstance(value, objects.RECTS):
+            site.subject = site.subject or suspect.name
         return None  # a lone Rect is often made afresh each frame; it is followed by its name
 
     def _nature(self, obj: Any) -> int:
@@ -261,11 +280,12 @@ class Owners:
             owner.splitter = self._config.split.get(owner.name)
             if owner.splitter is None:
                 owner.splitter = objects.splitter(obj)
+                owner.alias = None if not value and is_generic(owner.name) else ""
         self._name(owner, obj)
         return owner
 
     def _name(self, owner: Owner, obj: Any) -> None:
-        label = ""
+        label = owner.alias
         if owner.splitter:
             variety = objects.peek(obj, owner.splitter)
             label = str(variety) if type(variety) in (int, bool) else objects.label(variety)

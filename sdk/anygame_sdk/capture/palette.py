@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import colorsys
+from functools import lru_cache
 
 import numpy as np
 from PIL import Image, ImageFilter
@@ -35,6 +36,11 @@ def color_name(color: Rgb) -> str:
     elif word in ("orange", "yellow") and saturation < 0.5:
         word = "tan"
     return f"{word}-{red:02x}{green:02x}{blue:02x}"
+
+
+@lru_cache(maxsize=256)
+def color_word(color: Rgb) -> str:
+    return color_name(color).partition("-")[0]
 
 
 def regions(pixels: Array) -> tuple[list[Rgb], Array]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from anygame_sdk.capture.pictures import ADDING, LIGHTING
 from anygame_sdk.capture.strokes import Stroke
+from anygame_sdk.capture.vocabulary import is_actor
 
 _FAINT = 110  # alpha; anything fainter is a glow or a shadow, not a body
 _SHORT_LINE = 48  # pixels; a longer line on its own is a beam, not an arrow
@@ -98,7 +99,8 @@ def _is_wireframe(stroke: Stroke) -> bool:
         return False
     if stroke.shape.form == "line":
         return max(stroke.rect.size) <= _SHORT_LINE
-    return stroke.shape.form == "polygon"
+    owner = stroke.source.owner
+    return stroke.shape.form == "polygon" or (owner is not None and is_actor(owner.name))
 
 
 def _is_effect(stroke: Stroke, body: Stroke) -> bool:

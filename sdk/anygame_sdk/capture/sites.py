@@ -40,6 +40,9 @@ class Site:
     moves: int = 0  # frames in which a nameless shape from here has moved
     subject: str = ""  # the thing that its variables are named after: `player` for `player_x`
     series: bool = False  # `subject` names a collection that it loops over
+    counted: bool = False  # it draws once for each number of a range, as for the dashes of a line
+    grid: bool = False  # it draws the cells of a level, in a loop within a loop
+    token: bool | None = None  # it draws small things that stand out from the scenery; None until known
     constant: bool = False  # it reads no variable that could place it
     main_loop: bool = False
     wiped: int = -2  # the frame in which it last cleared a surface
@@ -55,7 +58,7 @@ def read_site(frame: FrameType, forced: dict[str, str]) -> Site:
     code = frame.f_code
     inputs = inputs_of(code, frame.f_lasti)
     function, holder = code.co_name, code.co_qualname.rpartition(".")[0].rpartition(".")[2]
-    site = Site(code, function, _suspects(inputs, code), main_loop=inputs.main_loop)
+    site = Site(code, function, _suspects(inputs, code, holder), main_loop=inputs.main_loop)
     site.forced = forced.get(code.co_qualname) or forced.get(function) or forced.get(holder)
     site.menu = not vocabulary.MENUS.isdisjoint(words(code.co_qualname))
     if not inputs.main_loop:
@@ -68,6 +71,11 @@ def read_site(frame: FrameType, forced: dict[str, str]) -> Site:
         not any(set(words(name)) & PLACES for name in names if name != "rect") and not inputs.loops
     )
     site.subject, site.series = _subject(inputs, function)
+    site.subject = _whole(site.subject, holder) if inputs.loops else site.subject
+    site.counted = bool(inputs.loops) and all(("range",) in loop.inputs for loop in inputs.loops)
+    if not vocabulary.BACKDROPS.isdisjoint(words(f"{holder} {function} {site.subject}")):
+        site.token = False
+    site.grid = len({loop.loop_end for loop in inputs.loops}) > 1
     return site
 
 
@@ -84,15 +92,26 @@ def _collection(inputs: list[Chain]) -> str:
     return next((stem(n) for n in names if stem(n) and n not in _BUILTINS | {"values", "items"}), "")
 
 
+def _whole(name: str, holder: str) -> str:
+    """`snake` for the `segments` or `body` that a Snake draws."""
+    return holder.lower() if vocabulary.is_actor(holder) and set(words(name)) <= vocabulary.PIECES else name
+
+
 def _subject(inputs: Inputs, function: str) -> tuple[str, bool]:
     for loop in inputs.loops:
-        if name := _collection(loop.inputs):
-            return (stem(loop.name) if vocabulary.layer_of_thing(loop.name) else name), True
-    names = [name for chain in inputs.direct + inputs.indirect for name in _names(chain)]
-    for name in names:
-        found = set(words(name))
-        if found & PLACES and not found & CAMERAS and stem(name):
-            return stem(name), False
+        name = _collection(loop.inputs)
+        if vocabulary.layer_of_thing(loop.name) and ("range",) not in loop.inputs:
+            name = stem(loop.name)
+        if name:
+            return name, True
+    for chain in inputs.direct + inputs.indirect:
+        names = _names(chain)
+        for before, name in zip(["", *names], names, strict=False):
+            if name[-1:] in ("x", "y") and name[:-1] in vocabulary.ACTORS:
+                return name[:-1], False
+            subject = stem(name) or (stem(before) if vocabulary.is_actor(before) else "")
+            if subject and set(words(name)) & PLACES and CAMERAS.isdisjoint(words(f"{before} {name}")):
+                return subject, False
     for chain in () if inputs.loops else inputs.direct:
         name = _names(chain)[-1]
         if name.islower() and vocabulary.is_actor(stem(name).rpartition("_")[2]):
@@ -100,16 +119,19 @@ def _subject(inputs: Inputs, function: str) -> tuple[str, bool]:
     return (stem(function) if vocabulary.is_actor(function) else ""), False
 
 
-def _suspects(inputs: Inputs, code: Any) -> list[Suspect]:
+def _suspects(inputs: Inputs, code: Any, holder: str) -> list[Suspect]:
     chains = inputs.direct + inputs.indirect
     suspects = []
     for loop in inputs.loops:
-        name = stem(loop.name) or _collection(loop.inputs)
+        if any((loop.name,) in inner.inputs for inner in inputs.loops if inner.offset > loop.offset):
+            continue  # a row of things
+        name = _whole(stem(loop.name) or _collection(loop.inputs), holder)
         suspects.append(Suspect((loop.name,), LOOP, name))
-        for chain in chains:  # enemies[i]
+        for chain in chains:  # enemies[i], but not the row in board[i][j]
             if (step := Item(loop.name, True)) in chain:
                 element = chain[: chain.index(step) + 1]
-                suspects.append(Suspect(element, LOOP, stem(_names(element)[-1])))
+                if not any(type(rest) is Item and rest.variable for rest in chain[len(element) :]):
+                    suspects.append(Suspect(element, LOOP, stem(_names(element)[-1])))
     parameters = code.co_varnames[: code.co_argcount]
     if parameters[:1] == ("self",):
         suspects.append(Suspect(("self",), SELF, ""))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from pygame import Rect
 
-from anygame_sdk.capture import leftovers, vocabulary
+from anygame_sdk.capture import leftovers, tokens, vocabulary
 from anygame_sdk.capture.leftovers import MANY, SPECK
 from anygame_sdk.capture.owners import Owner, Owners
 from anygame_sdk.capture.parts import Figure, figure_of, is_solid
@@ -32,16 +32,27 @@ class Sorter:
         self._owners = owners
         self._strays = Strays()
         self._places: dict[Site, list[Rect]] = {}
-        self._fresh: dict[str, bool] = {}  # kinds whose dicts or Rects are made anew each frame
 
     def sort(self, strokes: list[Stroke], window: Rect, menu: bool) -> Sorted:
         """`menu` says that the function showing this frame is named like a menu."""
+        result = self._sort(strokes, window, menu)
+        if tokens.discover([stroke for stroke in strokes if result.layers[stroke] == SCENERY], window):
+            result = self._sort(strokes, window, menu)
+        if self._owners.frame % 64 == 0:
+            self._strays.sweep(self._owners.frame)
+            if len(self.kinds) > _MAX_KINDS:  # a game that names a new kind for each entity
+                self.kinds.clear()
+        return result
+
+    def _sort(self, strokes: list[Stroke], window: Rect, menu: bool) -> Sorted:
         result = Sorted()
         owned: dict[Owner, list[Stroke]] = defaultdict(list)
         loose = []
         for stroke in strokes:
             source = stroke.source
-            if source.layer is not None and source.layer != ENTITY:
+            if source.layer == SCENERY and not source.sure and (source.caller or source.site).token:
+                loose.append(stroke)
+            elif source.layer is not None and source.layer != ENTITY:
                 result.layers[stroke] = source.layer
             elif source.owner is not None:
                 owned[source.owner].append(stroke)
@@ -58,11 +69,6 @@ class Sorter:
         if not result.figures and leftovers.is_menu(strokes, window, result.layers, menu):
             result.layers.update(dict.fromkeys(strokes, HUD))
         leftovers.keep_order(strokes, result.layers)
-        if self._owners.frame % 64 == 0:
-            self._strays.sweep(self._owners.frame)
-            if len(self.kinds) > _MAX_KINDS:  # a game that names a new kind for each entity
-                self.kinds.clear()
-                self._fresh.clear()
         return result
 
     def watch(self, loose: list[Stroke], scroll: tuple[float, float]) -> None:
@@ -84,8 +90,8 @@ class Sorter:
 
     def _sort_owned(self, owned: dict[Owner, list[Stroke]], window: Rect, result: Sorted) -> list[Stroke]:
         """Make figures of the owners that are entities. Returns the strokes of those that sprawl."""
-        frame, loose = self._owners.frame, []
-        newborn: dict[str, list[tuple[Owner, Figure]]] = defaultdict(list)
+        loose = []
+        values: dict[str, list[tuple[Owner, Figure]]] = defaultdict(list)
         for owner, strokes in owned.items():
             source = strokes[-1].source
             insist = source.sure
@@ -107,18 +113,28 @@ class Sorter:
                 result.layers.update(dict.fromkeys(strokes, layer))
             elif figure is not None:
                 kind = source.hint.kind if source.hint and source.hint.kind else owner.kind
-                if owner.value:
-                    self._fresh[kind] = self._fresh.get(kind, True) and owner.born == frame
-                if owner.value and self._fresh[kind]:
-                    newborn[kind].append((owner, figure))
+                if owner.value and not source.hint:
+                    values[kind].append((owner, figure))
                 else:
                     figure.track = owner.track = track or Track()
                 result.figures.append((kind, figure))
-        for kind, pairs in newborn.items():
-            tracks = self._strays.match(kind, [figure.body.rect for _, figure in pairs], frame)
-            for (owner, figure), track in zip(pairs, tracks, strict=True):
-                figure.track = owner.track = track
+        for kind, pairs in values.items():
+            self._follow_values(kind, pairs)
         return loose
+
+    def _follow_values(self, name: str, pairs: list[tuple[Owner, Figure]]) -> None:
+        """Dicts and Rects are matched by place until one moves: some games make new ones for each step."""
+        kind = self.kinds[name]
+        kind.lasting = kind.lasting or any(
+            owner.track and owner.track.id and owner.track.rect != figure.body.rect for owner, figure in pairs
+        )
+        if kind.lasting:
+            holders = {owner.track: owner for owner, _ in pairs}  # matching may have given two the same
+            tracks = [o.track if o.track and holders[o.track] is o else Track() for o, _ in pairs]
+        else:
+            tracks = self._strays.match(name, [figure.body.rect for _, figure in pairs], self._owners.frame)
+        for (owner, figure), track in zip(pairs, tracks, strict=True):
+            figure.track = owner.track = track
 
     def _other_layer(self, owner: Owner, strokes: list[Stroke], figure: Figure | None) -> str | None:
         """The layer of an owner that turns out to be a label, a button or a particle."""
@@ -151,14 +167,18 @@ class Sorter:
             if stroke.ground or max(stroke.rect.size) > largest or (stroke.text and not source.sure):
                 continue
             site = source.caller or source.site
-            name = site.subject or (site.function if site.function.isidentifier() else "shape")
-            kind, forced = self._owners.rename(name)
-            named = forced or (None if source.sure else vocabulary.layer_of_thing(site.subject))
+            kind, forced = self._owners.rename(_name(site, stroke))
+            named = forced or (None if source.sure or site.token else vocabulary.layer_of_thing(site.subject))
             if named not in (None, ENTITY):
                 result.layers[stroke] = named or SCENERY
             elif source.sure or forced or source.site.moves >= _MOVES or vocabulary.is_actor(site.subject):
-                _join(runs[kind], stroke)
-            elif min(stroke.rect.size) > SPECK and is_solid(stroke):
+                _join(runs[kind], stroke, 1)
+            elif site.token and (site.grid or not site.counted):
+                _join(runs[kind], stroke, 0)
+            elif site.token:  # a row of icons, unless they move
+                result.layers[stroke] = EFFECTS
+                result.loose.append(stroke)
+            elif min(stroke.rect.size) > SPECK and is_solid(stroke) and (site.subject or not site.counted):
                 result.loose.append(stroke)
         for kind, groups in runs.items():
             figures = [figure_of(group, group[0].source.sure) for group in groups]
@@ -186,11 +206,18 @@ class Sorter:
                 result.layers.update((part, SCENERY) for figure in figures for part in figure.parts)
 
 
-def _join(groups: list[list[Stroke]], stroke: Stroke) -> None:
-    """Add a stroke to the last figure if another line of code drew it on or by that figure."""
+def _name(site: Site, stroke: Stroke) -> str:
+    """The kind of a stroke without an owner."""
+    if site.token and site.grid:
+        return tokens.kind_of(stroke)
+    return site.subject or (site.function if site.function.isidentifier() else "shape")
+
+
+def _join(groups: list[list[Stroke]], stroke: Stroke, reach: int) -> None:
+    """Add a stroke to the last figure if another line drew it there, or within `reach` half-bodies."""
     if groups:
         first = groups[-1][0]
-        near = first.rect.inflate(first.rect.size).colliderect(stroke.rect)
+        near = first.rect.inflate(reach * first.rect.w, reach * first.rect.h).colliderect(stroke.rect)
         if near and first.source.site is not stroke.source.site:
             groups[-1].append(stroke)
             return

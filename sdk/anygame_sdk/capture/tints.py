@@ -15,11 +15,11 @@ _NEWBORN = 0.25  # seconds
 def colour(figure: Figure, kind: Kind, time: float) -> tuple[Rgb, tuple[int, int, int, int]]:
     """The entity's usual colour, and its tint now."""
     track = figure.track
-    now, silhouette = _seen(figure)
+    now, silhouette = seen(figure)
     usual = track.color
     if usual is None:
         usual, track.color, track.since = now, now, time
-    if now != usual and _gap(now, usual) >= _DISTINCT:
+    if now != usual and gap(now, usual) >= _DISTINCT:
         if track.odd_since is None:
             track.odd_since = time
         lasted, before = time - track.odd_since, track.odd_since - track.since
@@ -35,7 +35,7 @@ def colour(figure: Figure, kind: Kind, time: float) -> tuple[Rgb, tuple[int, int
     return usual, NO_TINT
 
 
-def _seen(figure: Figure) -> tuple[Rgb, int]:
+def seen(figure: Figure) -> tuple[Rgb, int]:
     """The colour of the last part that covers most of the body and, if it is a picture, its solid area."""
     top = figure.body
     if len(figure.parts) > 1:
@@ -50,7 +50,7 @@ def _seen(figure: Figure) -> tuple[Rgb, int]:
     return measures.color, measures.area
 
 
-def _gap(a: Rgb, b: Rgb) -> int:
+def gap(a: Rgb, b: Rgb) -> int:
     return max(abs(a[0] - b[0]), abs(a[1] - b[1]), abs(a[2] - b[2]))
 
 

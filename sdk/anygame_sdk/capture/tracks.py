@@ -13,6 +13,7 @@ from anygame_sdk.frame import Rgb
 Point = tuple[float, float]
 
 _PATIENCE = 30  # frames for which a nameless entity may go undrawn, as when it blinks
+_STRIDE = 12  # pixels; twice the widest gap between the cells of a grid
 _MAX_PAIRS = 250_000
 
 
@@ -22,6 +23,9 @@ class Kind:
 
     moves: bool = False
     tiled: bool = False  # they stand edge to edge: tiles, unless they move
+    lasting: bool = False  # its dicts or Rects have been seen to move, so each stands for one entity
+    crowds: bool = False  # there have been two at once
+    colors: dict[str, Rgb] = field(default_factory=dict)  # of its varieties, by suffix
     silhouettes: set[int] = field(default_factory=set)
     corner: float | None = None  # the bearing of its polygon's first corner when first seen
     turns: bool = False  # that bearing changes
@@ -31,6 +35,7 @@ class Kind:
 @dataclass(slots=True, eq=False)
 class Track:
     id: int = 0  # given when it first counts as an entity
+    variety: str = ""  # what its colour at birth adds to its kind's name, such as ".red"
     site: Any = None  # the site that draws its body
     seen: int = -1
     rect: Rect | None = None  # its body in the window, when last seen
@@ -53,10 +58,10 @@ class Strays:
 
     def match(self, group: Any, rects: list[Rect], frame: int) -> list[Track]:
         old = [track for track in self._tracks.get(group, ()) if frame - track.seen <= _PATIENCE]
-        found: dict[int, Track] = {}
+        found = _in_file([track for track in old if track.seen == frame - 1], rects)
         if len(old) == len(rects) == 1 and old[0].step == (0.0, 0.0):
-            found[0] = old.pop()
-        resting = {track.rect.center: track for track in old if track.rect and track.step == (0.0, 0.0)}
+            found[0] = old[0]
+        resting = {t.rect.center: t for t in old if not found and t.rect and t.step == (0.0, 0.0)}
         for index, rect in enumerate(rects):
             if (track := resting.pop(rect.center, None)) is not None:
                 found[index] = track
@@ -74,6 +79,22 @@ class Strays:
         self._tracks = {
             group: tracks for group, tracks in self._tracks.items() if frame - tracks[0].seen <= _PATIENCE
         }
+
+
+def _in_file(last: list[Track], rects: list[Rect]) -> dict[int, Track]:
+    """Pair things in order if each is a step from where it was, as when a snake or a falling piece moves.
+
+    Matched by distance, they would stand still while one end died and the other was born.
+    """
+    if len(last) < 2 or not 0 <= len(rects) - len(last) <= 1:
+        return {}
+    best: tuple[int, dict[int, Track]] = (-1, {})
+    for start in range(len(rects) - len(last) + 1):  # it may have grown at either end
+        pairs = [(track.rect or rect, rect) for track, rect in zip(last, rects[start:], strict=False)]
+        if all(was.inflate(_STRIDE, _STRIDE).colliderect(now) for was, now in pairs):
+            moved = sum(was != now for was, now in pairs)
+            best = max(best, (moved, dict(enumerate(last, start))), key=lambda choice: choice[0])
+    return best[1]
 
 
 def _pairs(

@@ -19,17 +19,22 @@ HUD_WORDS = MENUS | _set(
 )
 EFFECT_WORDS = _set(
     "particle spark sparkle trail aura glow beam bar healthbar hpbar range floating floater popup smoke "
-    "effect fx vfx ripple shockwave lightning confetti muzzle highlight preview puff debris"
+    "effect fx vfx ripple shockwave lightning confetti muzzle highlight preview puff debris cloud"
 )
 SCENERY_WORDS = _set(
     "background bg backdrop tile tilemap terrain ground floor wall path road map grid platform water grass "
-    "sky starfield scenery decor decoration tuft river lake pond maze pipe"
+    "sky starfield scenery decor decoration tuft river lake pond maze pipe hill mountain"
 )
 ACTORS = _set(
     "player hero enemy enemie monster boss alien invader zombie ghost bullet shot projectile missile arrow "
     "ball paddle ship bird car snake food apple fruit coin gem pellet pickup powerup item tower turret tree "
-    "rock asteroid goal"
+    "rock asteroid goal brick"
 )
+#: Scenery that is only there to be looked at.
+BACKDROPS = _set("background bg backdrop sky star starfield decor decoration tuft grass")
+#: Names that leave the naming to something else: a piece to its whole, a class to its instances.
+PIECES = _set("body segment seg part piece block")
+_GENERIC = _set("entity actor object sprite character creature unit thing item")
 #: Classes that hold or draw the whole game, whatever position they have.
 STAGES = _set("game app application world scene level renderer manager system engine camera group state view")
 CAMERAS = _set("camera cam scroll offset shake viewport view cx cy ox oy")
@@ -37,9 +42,10 @@ PLACES = _set("x y pos position rect center centre centerx centery topleft loc l
 #: Words that name a variable's type or role, not the thing that it belongs to.
 FILLER = PLACES | _set(
     "self draw render blit paint show display screen surface surf img image sprite list all new get "
-    "obj object element entry data left top row col cell point"
+    "obj object element entry data left right top bottom row col cell point"
 )
 
+_BREAK = re.compile(r"_|(?<=[a-z])(?=[A-Z])")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 
@@ -76,9 +82,14 @@ def is_actor(name: str) -> bool:
     return not ACTORS.isdisjoint(words(name))
 
 
+def is_generic(name: str) -> bool:
+    """Whether a class, such as `GameObject`, may stand for anything."""
+    return not _GENERIC.isdisjoint(words(name)[-1:])
+
+
 def stem(name: str) -> str:
     """`player` from `player_rect`; empty when the name says nothing."""
-    parts = [part for part in name.split("_") if part and not set(words(part)) <= FILLER]
+    parts = [part for part in _BREAK.split(name) if part and not set(words(part)) <= FILLER]
     joined = "_".join(parts).lower()
     return joined if len(joined) > 2 else ""
 
