@@ -65,6 +65,7 @@ class PygameCapture:
         self._entities = Entities(config, self._sorter.kinds)
         self._materials = Materials(config)
         self._scrolling = Scrolling()
+        self._latest: stored.Latest = {}
         self._offset = (0.0, 0.0)
         self._told: tuple[float, float] | None = None  # the camera hint
         self._installed = self._broken = self._unseen = False
@@ -196,7 +197,9 @@ class PygameCapture:
         ids = {part: figure.track.id for _, figure in result.figures for part in figure.parts}
         self._audit(window, shot, strokes)
         material = self._materials.layout(scenery, bounds.size)
-        passes = stored.Stored(shot, strokes, result.layers, ids, material, self._unseen, self._report)
+        passes = stored.Stored(
+            shot, strokes, result.layers, ids, material, self._unseen, self._report, self._latest
+        )
         frame = self._frame(index, time, window, passes)
         frame.entities = entities
         return frame

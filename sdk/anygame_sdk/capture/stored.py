@@ -19,14 +19,18 @@ _STRAY = 32  # a pixel that differs this much from the replay was drawn unseen
 _OPAQUE = np.uint32(0xFF000000)
 
 
+#: By name, the latest layer that any frame made: its replayed pixels, the layer over it, and the result.
+Latest = dict[str, tuple[Array, Array | None, Array]]
+
+
 class Stored(Mapping[str, Array]):
     """`shot` is a copy of the window. With `unseen`, what the strokes do not explain joins the effects."""
 
     def __init__(
         self, shot: Surface, strokes: list[Stroke], layers: dict[Stroke, str], ids: dict[Stroke, int],
-        material: Callable[[], Array], unseen: bool, on_failure: Callable[[Exception], None],
+        material: Callable[[], Array], unseen: bool, on_failure: Callable[[Exception], None], latest: Latest,
     ) -> None:  # fmt: skip
-        self._shot, self._fail = shot, on_failure
+        self._shot, self._fail, self._latest = shot, on_failure, latest
         self._size = shot.get_size()
         self._final = native.words(shot)
         self._strokes, self._layers, self._ids, self._unseen = strokes, layers, ids, unseen
@@ -85,14 +89,25 @@ class Stored(Mapping[str, Array]):
         return native.words(replay.labels(paints, self._size, exact=True)) & 0xFFFFFF
 
     def _hud(self) -> Array:
-        return self._straight(self._layer(HUD), None)
+        return self._overlay(HUD, None)
 
     def _effects(self) -> Array:
-        effects = self._straight(self._layer(EFFECTS), self.get("hud"))
+        effects = self._overlay(EFFECTS, self.get("hud"))
         if self._unseen:
             stray = strays(self._final, self._strokes)
             _as_words(effects)[stray] = _to_rgba(self._final[stray])
         return effects
+
+    def _overlay(self, name: str, above: Array | None) -> Array:
+        """A HUD is mostly redrawn just as it was, and then frames share one array."""
+        replayed = native.words(self._layer(name))
+        if self._approximate:
+            return self._straight(replayed, above)
+        latest = self._latest.get(name)
+        if latest is None or latest[1] is not above or not np.array_equal(latest[0], replayed):
+            latest = self._latest[name] = replayed, above, self._straight(replayed, above)
+            latest[2].flags.writeable = False
+        return latest[2]
 
     def _layer(self, name: str) -> Surface:
         strokes, covered, below = [], [], (ENTITY, SCENERY)
@@ -110,9 +125,9 @@ class Stored(Mapping[str, Array]):
                 strokes.append((stroke, False))
         return replay.layer(strokes, self._size)
 
-    def _straight(self, layer: Surface, above: Array | None) -> Array:
+    def _straight(self, replayed: Array, above: Array | None) -> Array:
         """Straight RGBA. Opaque pixels that nothing covers are the game's own, to the last bit."""
-        premultiplied = native.words(layer).ravel()
+        premultiplied = replayed.ravel()
         rgba = np.zeros((self._size[1], self._size[0], 4), np.uint8)
         where = np.flatnonzero(premultiplied >= 0x01000000)
         if where.size:

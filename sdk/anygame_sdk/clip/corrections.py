@@ -24,14 +24,18 @@ class Corrections:
     def apply(self, frame: Frame) -> Frame:
         """Correct a freshly decoded frame in place."""
         heights = {} if frame.camera.is_3d else self._heights
-        frame.kinds = tuple(dict.fromkeys(self._kinds.get(kind, kind) for kind in frame.kinds))
+        frame.kinds = tuple(dict.fromkeys(map(self._renamed, frame.kinds)))
         for entity in frame.entities:
-            kind = self._kinds.get(entity.kind, entity.kind)
+            kind = self._renamed(entity.kind)
             entity.height = heights.get(kind, heights.get(entity.kind, entity.height))
             entity.kind = kind
         if self._materials:
             self._rename_materials(frame)
         return frame
+
+    def _renamed(self, kind: str) -> str:
+        """As when recording, a class's new name also covers the kinds that were split from it."""
+        return self._kinds.get(kind) or self._kinds.get(kind.partition(".")[0], kind)
 
     def _rename_materials(self, frame: Frame) -> None:
         names = [self._materials.get(material.name, material.name) for material in frame.materials]

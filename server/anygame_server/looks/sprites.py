@@ -17,7 +17,7 @@ from anygame_server.looks.placement import Placement, place
 _CACHE_PIXELS = 12 << 20
 _TURNS = 64  # the angles at which a turning subject is cached
 _MAX_STRETCH = 1.3  # width over height; more than this looks wrong on any character
-_ROW_ASPECT = 2.6  # a body longer than this, such as a wall, is painted as a row of subjects
+_ROW_ASPECT = {"prop": 1.6, "shot": math.inf}  # a longer body, such as a wall, is a row of subjects
 _MIN_BODY = {"shot": 14.0, "pickup": 12.0}  # pixels; smaller art would be lost on textured ground
 _SOLID_IN_2D = 1.3  # enlarges a subject learned in 3D to fill a 2D body, and shrinks the reverse
 _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
@@ -80,7 +80,7 @@ def _material_below(spot: Placement, frame: Frame) -> int:
 
 def _pieces(spot: Placement, subject: Subject, window: tuple[int, int]) -> Iterator[Placement]:
     length = max(spot.aspect, 1 / spot.aspect)
-    if length < _ROW_ASPECT or subject.role == "shot":
+    if length < _ROW_ASPECT.get(subject.role, 2.6):
         yield spot
         return
     span = spot.body * math.sqrt(length)

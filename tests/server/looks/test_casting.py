@@ -2,13 +2,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support.meadow import entity, frame
 
 from anygame_sdk import Frame, Material
 from anygame_sdk.config import parse_config
 from anygame_sdk.errors import LookError
 from anygame_server.looks.casting import KindCasting, MaterialCasting
 from anygame_server.looks.library import open_look
+from support.meadow import entity, frame
 
 
 def cast(*entities, toml=""):
@@ -125,3 +125,10 @@ def test_a_backdrop_over_a_floor_is_sky():
         "sky",
         "grass",
     ]
+
+
+def test_movement_makes_only_one_hero():
+    parts = cast(
+        *(entity(i + 1, kind, 9, 9, body=24, velocity=(90, 0, 0)) for i, kind in enumerate("AB"))
+    ).parts
+    assert sorted(part.subject.role for part in parts.values()) == ["enemy", "hero"]

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from support import meadow
 
 from anygame_sdk.errors import LookError
 from anygame_server.backend import Example, Options
@@ -8,6 +7,7 @@ from anygame_server.looks.backend import open_live
 from anygame_server.looks.fitting import fit_look
 from anygame_server.looks.network import CHANNELS, SceneryNetwork
 from anygame_server.looks.store import load_look
+from support import meadow
 
 torch = pytest.importorskip("torch")
 

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support.meadow import entity, frame
 
 from anygame_samples.storybook.parade import solid_parades
 from anygame_sdk import Frame
 from anygame_sdk.errors import LookError
 from anygame_server.backend import Options
 from anygame_server.looks.backend import open_live, open_offline
+from support.meadow import entity, frame
 
 
 @pytest.fixture

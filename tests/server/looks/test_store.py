@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 import safetensors.numpy
 from safetensors import safe_open
-from support import meadow
 
 from anygame_sdk.errors import LookError
 from anygame_server.backend import Options
 from anygame_server.looks.backend import open_live
 from anygame_server.looks.library import FOLDER, open_look
 from anygame_server.looks.store import load_look
+from support import meadow
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "v1.look"
 

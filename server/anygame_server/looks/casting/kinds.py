@@ -98,14 +98,23 @@ class KindCasting:
         traits = self._watched[kind]
         if kind.casefold() == subject.name.casefold():
             return 100.0
-        role = traits.role
+        role = self._role(kind)
         fit = 10.0 if subject.role == role else 3 if subject.role == _UNDERSTUDIES.get(role) else 0
         uses = len(self._dyes_on(subject, kind)) + (subject.name in self._chosen.values())
+        reuse = (1 if role == "prop" else 3) * min(
+            uses, 1
+        ) + 0.3 * uses  # bricks may be one crate in many dyes
         size = abs(math.log(max(traits.bulk, 1e-3) / subject.bulk))
         color = math.dist(traits.color, subject.color) / 255
-        if role == "shot":  # a thin shot is hard to dodge, so only its name earns it the part
+        if role in ("shot", "enemy"):  # a slight threat is hard to see, so only its name earns it the part
             fit += 16 * min(subject.fullness, 0.2)
-        return fit + 2.5 * likeness(traits.name, subject.name) - 3 * min(uses, 1) - 0.3 * uses - size - color
+        return fit + 2.5 * likeness(traits.name, subject.name) - reuse - size - color
+
+    def _role(self, kind: str) -> Role:
+        """Movement alone makes no second hero."""
+        traits = self._watched[kind]
+        led = any(part.subject.role == "hero" for other, part in self.parts.items() if other != kind)
+        return "enemy" if traits.role == "hero" and led and not role_named(traits.name) else traits.role
 
     def _dyes_on(self, subject: Subject, kind: str) -> list[Rgb]:
         """The colours in which other kinds wear the subject."""
@@ -126,9 +135,9 @@ class KindCasting:
         traits = self._watched[kind]
         if self._choice(kind):
             return "agr.toml"
-        return f"{traits.role}, by {'name' if role_named(traits.name) else 'size and movement'}"
+        return f"{self._role(kind)}, by {'name' if role_named(traits.name) else 'size and movement'}"
 
 
 def _dye_merit(dye: Rgb, worn: list[Rgb], wanted: Rgb) -> float:
     """Being unlike the colours already worn comes first, then being like the game's own."""
-    return 10 * min(110, *(math.dist(dye, other) for other in worn)) - math.dist(dye, wanted)
+    return 10 * min(80, *(math.dist(dye, other) for other in worn)) - math.dist(dye, wanted)

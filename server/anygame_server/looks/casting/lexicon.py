@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import re
 from collections.abc import Iterable
 from itertools import pairwise
 
@@ -11,17 +12,20 @@ from anygame_sdk.passes.colors import words
 from anygame_server.looks.look import Role
 
 _ROLES: dict[Role, str] = {
-    "hero": "player hero knight avatar character protagonist survivor warrior wizard mage paladin soldier",
+    "hero": "ship spaceship player hero knight avatar character protagonist survivor warrior wizard "
+    "mage paladin soldier",
     "enemy": "enemy enemie monster mob foe creep minion boss zombie goblin orc ogre troll skeleton ghost "
-    "slime bat wolf spider alien invader ufo demon dragon vampire rat bug bee chimp bandit attacker",
-    "tower": "tower turret castle base fort keep building house defender sentry barrack",
+    "snake worm slime bat wolf spider alien invader ufo demon dragon vampire rat bug bee chimp "
+    "bandit attacker",
+    "tower": "exit goal door portal tower turret castle base fort keep building house defender sentry "
+    "barrack",
     "vehicle": "kart car truck vehicle racer bike buggy",
     "shot": "bullet shot projectile arrow missile rocket laser bolt fireball cannonball ball bomb shell "
-    "grenade spell dart knife pellet orb",
-    "pickup": "pickup powerup coin gem heart chest loot item key star food apple fruit potion bonus treasure "
-    "xp collectible gold drop upgrade",
+    "grenade spell dart knife orb",
+    "pickup": "pickup powerup coin gem heart chest loot item key star food apple fruit potion bonus "
+    "treasure xp dot pellet disc token collectible gold drop upgrade",
     "prop": "tree pine rock stone boulder bush mushroom crate box barrel wall block brick obstacle pipe "
-    "platform asteroid meteor paddle prop decoration plant",
+    "spike cactus cacti platform asteroid meteor paddle prop decoration plant",
     "burst": "explosion blast burst boom impact",
 }
 _ROLE_OF = {word: role for role, names in _ROLES.items() for word in names.split()}
@@ -35,19 +39,19 @@ _AKIN = [
         "bat bird bee fly flying flyer drone dragon vampire",
         "ghost spirit wraith phantom alien ufo invader",
         "skeleton zombie undead bone skull",
-        "slime blob jelly ooze",
+        "slime blob jelly ooze snake worm",
         "goblin orc imp grunt enemy creep minion",
         "frost ice freeze cold slow snow",
         "cannon cannonball missile bomb rocket mortar splash shell grenade ball",
         "archer arrow bow sniper basic dart",
         "fireball fire flame plasma spell bullet shot projectile",
-        "castle base fort keep home house building",
+        "castle base fort keep home house building exit goal door portal",
         "heart health heal life hp medkit potion apple food",
         "gem xp experience crystal diamond jewel",
-        "coin gold money star score",
+        "coin gold money star score dot pellet disc token",
         "chest treasure loot powerup bonus upgrade",
-        "tree pine bush plant forest",
-        "rock boulder asteroid meteor obstacle",
+        "tree pine bush plant forest cactus cacti",
+        "rock boulder asteroid meteor obstacle spike",
         "crate box barrel block brick wall platform paddle pipe",
         "player hero",
         "rival opponent enemy ai cpu traffic",
@@ -65,6 +69,7 @@ _AKIN = [
 
 def vocabulary(name: str) -> list[str]:
     """A name's words in the singular, with neighbours joined too, so that `PowerUps` gives `powerup`."""
+    name = re.sub(r"-[0-9a-f]{6}$", "", name)  # capture ends a material's name with its colour
     parts = [word.removesuffix("s") if len(word) > 3 and word[-2:] != "ss" else word for word in words(name)]
     return parts + [a + b for a, b in pairwise(parts) if a + b in _ROLE_OF]
 

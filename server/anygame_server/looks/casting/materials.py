@@ -83,15 +83,17 @@ class MaterialCasting:
         material, region = materials[index], regions[index]
         others = [materials[i] for i in regions if i != index and materials[i].name in self._cast]
         named = max(self._look.material_names, key=lambda name: likeness(material.name, name))
+        host = materials[region.neighbour]
         self._markings.discard(material.name)
         if choice := self._chosen.get(material.name.casefold()):
             ground, reason = self._plain(choice, material), "agr.toml"
         elif likeness(material.name, named) >= 1:
             ground, reason = self._distinct(named, material, others), "by name"
-        elif region.thickness < _THIN and (host := materials[region.neighbour]) in others:
+        elif region.thickness < _THIN and host in others and self._cast[host.name].name != SKY:
             self._markings.add(material.name)
             under = self._cast[host.name]
-            ground, reason = _shaded(under, material, host, 0.12), "a marking"
+            contrast = 0.1 + math.dist(material.color, host.color) / 700
+            ground, reason = _shaded(under, material, host, contrast), "a marking"
         else:
             largest = materials[max(regions, key=lambda i: regions[i].share)]
             name = self._by_appearance(material, region, largest, others)
@@ -111,7 +113,7 @@ class MaterialCasting:
             return self._cast[twin.name].name
         suggested = _suggested(material.color)
         is_sky = region.overhead if suggested == "water" else region.over_a_floor and suggested is None
-        if is_sky and self._look.sky is not None:
+        if is_sky and not is_path and self._look.sky is not None:
             return SKY
         # Colour means something only in a game that draws its world in natural colours.
         if suggested in self._look.materials and (_suggested(largest.color) or len(solid) >= _SCENE):
@@ -119,7 +121,11 @@ class MaterialCasting:
         taken = {self._cast[other.name].name for other in solid}
         if material is largest or (self._main not in taken and len(solid) < _SCENE):
             return self._main
-        wanted = [name for name in (_FOR_PATHS if is_path else _FOR_PATCHES) if name in self._look.materials]
+        is_grey = (
+            max(material.color) - min(material.color) < 20
+        )  # long and grey is a wall more often than a path
+        choices = _FOR_PATHS if is_path and not is_grey else _FOR_PATCHES
+        wanted = [name for name in choices if name in self._look.materials]
         unused = [name for name in wanted or self._look.materials if name not in taken]
         if unused and len(solid) < _SCENE:
             return unused[0]

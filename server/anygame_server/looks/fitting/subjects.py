@@ -40,7 +40,9 @@ def fit_subject(kind: str, seen: Sightings) -> Subject:
         average = thumbnails.mean(0)
         for mask, rows in _residuals(thumbnails, (travel / stride % 1 * _BINS).long()):
             thumbnails[mask] = average + rows.view(-1, *average.shape)
-    faces = not turns and _variance(thumbnails, bins) < 0.9 * _variance(thumbnails, as_one)
+    # Props that stand one way in one clip and another way in the next differ by clip, not by facing.
+    can_face = seen.traits.pace > 0 or len(bins.unique()) > 2
+    faces = can_face and not turns and _variance(thumbnails, bins) < 0.9 * _variance(thumbnails, as_one)
     facings = 1 if not faces else 32 if in_3d else 8 if stride else 16
     phases = _PHASES if stride else 1
 
