@@ -15,8 +15,9 @@ from anygame_sdk.config import Config
 from anygame_sdk.errors import AnygameError, MissingExtraError
 from anygame_sdk.frame import Camera, Entity, Frame, Material
 from anygame_sdk.video import open_pictures
+from support.opengl import require_opengl
 
-pytest.importorskip("moderngl")
+require_opengl()
 
 SIDE, BODY = 96, 24
 

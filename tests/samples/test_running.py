@@ -8,6 +8,7 @@ import pytest
 
 from anygame_samples.arcade.options import parse_options
 from anygame_sdk.clip import open_clip
+from support.opengl import require_opengl
 
 pygame = pytest.importorskip("pygame")
 
@@ -34,7 +35,7 @@ SAMPLES = {
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_sample_records_with_its_kinds_and_materials(name, tmp_path):
     if name == "kart":
-        pytest.importorskip("moderngl")
+        require_opengl()
     skip, possible, certain, materials = SAMPLES[name]
     record = ["record", name, "-o", str(tmp_path / "run.agr"), "--headless", "--seed", "1", "--frames", "20"]
     subprocess.run([sys.executable, "-m", "anygame_sdk.cli", *record, "--", "--skip", str(skip)], check=True)

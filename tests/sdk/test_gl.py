@@ -12,8 +12,9 @@ from scipy.spatial.transform import Rotation
 
 from anygame_sdk.clip import open_clip
 from anygame_sdk.errors import CaptureError
+from support.opengl import require_opengl
 
-moderngl = pytest.importorskip("moderngl")
+moderngl = require_opengl()
 
 from anygame_sdk.gl import Mesh, Scene, open_window  # noqa: E402
 

@@ -7,6 +7,7 @@ import pytest
 
 from anygame_samples.storybook.parade import solid_parades
 from anygame_sdk import Frame
+from anygame_sdk.config import parse_config
 from anygame_sdk.errors import LookError
 from anygame_server.backend import Options
 from anygame_server.looks.backend import open_live, open_offline
@@ -80,6 +81,15 @@ def test_a_clip_keeps_one_casting_throughout():
     frames = [frame([still]), frame([moving], time=1.0)]
     first, last = open_offline(Options()).render_clip(frames)
     assert np.array_equal(first, last)
+
+
+def test_a_misspelled_kind_in_the_casting_is_pointed_out():
+    config = parse_config('[casting.kinds]\nEnemey = "Ogre"\nenemy = "Bat"')
+    renderer = open_offline(Options(config=config))
+    list(renderer.render_clip([frame([entity(1, "Enemy.fast", 9, 9)])]))
+    assert [note for note in renderer.take_notes() if "no such" in note] == [
+        "agr.toml casts 'Enemey', but this clip has no such kind"
+    ]
 
 
 def test_a_prompt_is_refused():
