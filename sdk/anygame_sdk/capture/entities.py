@@ -53,8 +53,10 @@ class Entities:
         track, body, kind = figure.track, figure.body, self._kinds[name]
         if not track.id:
             track.id = self._count = self._count + 1
-            if not (body.source.hint or "." in name or name in self._settled):
-                track.variety = _variety(kind, tints.seen(figure)[0])
+        color, tint = tints.colour(figure, kind, time)
+        if track.variety is None and not tints.may_be_flash(track, time):
+            spoken_for = body.source.hint or "." in name or name in self._settled
+            track.variety = "" if spoken_for else _variety(kind, color)
         if track.variety and "." not in name:
             name = self._renames.get(name + track.variety, name + track.variety)
         if name not in self.names:
@@ -67,7 +69,6 @@ class Entities:
         heading = hint.heading
         if heading is None:
             heading = poses.heading(figure, kind, centre, position[:2], turn)
-        color, tint = tints.colour(figure, kind, time)
         height = hint.height
         if height is None:
             height = self._heights.get(name, self._heights.get(name.partition(".")[0], size[1]))

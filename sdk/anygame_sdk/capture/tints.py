@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from anygame_sdk.capture.parts import Figure, is_solid
-from anygame_sdk.capture.tracks import Kind
+from anygame_sdk.capture.tracks import Kind, Track
 from anygame_sdk.frame import Rgb
 
 NO_TINT = (0, 0, 0, 0)
@@ -33,6 +33,11 @@ def colour(figure: Figure, kind: Kind, time: float) -> tuple[Rgb, tuple[int, int
         kind.silhouettes.add(silhouette)
     track.odd_since = None
     return usual, NO_TINT
+
+
+def may_be_flash(track: Track, time: float) -> bool:
+    """Whether an entity's only colour so far is a white that may pass: it came into view as it was hit."""
+    return track.color is not None and min(track.color) > 240 and time - track.since < _NEWBORN
 
 
 def seen(figure: Figure) -> tuple[Rgb, int]:

@@ -35,7 +35,7 @@ class Kind:
 @dataclass(slots=True, eq=False)
 class Track:
     id: int = 0  # given when it first counts as an entity
-    variety: str = ""  # what its colour at birth adds to its kind's name, such as ".red"
+    variety: str | None = None  # what its colour at birth adds to its kind's name, such as ".red"
     site: Any = None  # the site that draws its body
     seen: int = -1
     rect: Rect | None = None  # its body in the window, when last seen

@@ -211,6 +211,21 @@ def test_colour_at_birth_splits_a_crowd(screen, config, expected):
         assert [kinds(frame) for frame in rig.play(draw, 2)] == [expected] * 2
 
 
+@pytest.mark.parametrize(("white_frames", "last"), [(5, "Enemy"), (60, "Enemy.white")])
+def test_coming_into_view_during_a_hit_flash_makes_no_new_kind(rig, white_frames, last):
+    hit, calm = Enemy(50, 50), Enemy(100, 50)
+
+    def draw(screen, n):
+        screen.fill(GRASS)
+        hit.color = WHITE if n < white_frames else RED
+        for enemy in (hit, calm):
+            enemy.draw(screen)
+
+    frames = rig.play(draw, 40)
+    assert [entity.kind for entity in frames[-1].entities] == [last, "Enemy"]
+    assert set(frames[-1].kinds) == {last, "Enemy"}
+
+
 def test_a_loner_that_restarts_in_another_colour_keeps_its_kind(rig):
     def draw(screen, n):
         screen.fill(GRASS)
