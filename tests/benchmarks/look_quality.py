@@ -27,7 +27,7 @@ def psnr(errors):
 
 
 def measure(clip, look):
-    renderer, seconds = open_live(Options(look=look)), []
+    renderer, seconds, afresh = open_live(Options(look=look)), [], []
     errors = {(name, part): [] for name in ("look", "raw") for part in ("frame", "boxes")}
     with FinishedPass(scale=2) as finished:
         for frame in clip:
@@ -37,6 +37,10 @@ def measure(clip, look):
             picture = renderer.render(frame)
             seconds.append(time.perf_counter() - start)
             if frame.index % EVERY == 0:
+                renderer._painter._last = None  # nothing to reuse
+                start = time.perf_counter()
+                renderer.render(frame)
+                afresh.append(time.perf_counter() - start)
                 truth = np.asarray(Image.fromarray(finished.render(frame)).reduce(2), float)
                 boxes = np.zeros(truth.shape[:2], bool)
                 for x, y, width, height in (entity.box for entity in frame.entities):
@@ -46,7 +50,7 @@ def measure(clip, look):
                     errors[name, "frame"].append(squared.ravel())
                     errors[name, "boxes"].append(squared[boxes])
     scores = "  ".join(f"{name} {part} {psnr(values):.1f} dB" for (name, part), values in errors.items())
-    return f"{scores}  first frame {1000 * seconds[0]:.0f} ms  median {1000 * np.median(seconds):.1f} ms"
+    return f"{scores}  median {1000 * np.median(seconds):.1f} ms, afresh {1000 * np.median(afresh):.1f} ms"
 
 
 if __name__ == "__main__":

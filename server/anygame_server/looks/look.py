@@ -34,6 +34,7 @@ class Subject:
     stride: float = 0.0  # body lengths travelled in one cycle of its phases
     turns: bool = False  # its one facing is rotated to the heading, like an arrow
     solid: bool = False  # it was learned from 3D play, where a body is measured more generously
+    stretched: bool = False  # it was learned from a long body, such as a paddle, and takes its entity's shape
 
     @property
     def _glimpse(self) -> Array:

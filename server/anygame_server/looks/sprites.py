@@ -17,6 +17,7 @@ from anygame_server.looks.placement import Placement, place
 _CACHE_PIXELS = 12 << 20
 _TURNS = 64  # the angles at which a turning subject is cached
 _MAX_STRETCH = 1.3  # width over height; more than this looks wrong on any character
+_MAX_ASPECT = 64.0
 _ROW_ASPECT = {"prop": 1.6, "shot": math.inf}  # a longer body, such as a wall, is a row of subjects
 _MIN_BODY = {"shot": 14.0, "pickup": 12.0}  # pixels; smaller art would be lost on textured ground
 _SOLID_IN_2D = 1.3  # enlarges a subject learned in 3D to fill a 2D body, and shrinks the reverse
@@ -49,7 +50,7 @@ class SpritePainter:
         for whole in place(frame):
             part = parts[whole.entity.kind]
             for spot in _pieces(whole, part.subject, canvas.size):
-                reach = spot.body * REACH
+                reach = spot.body * REACH * math.sqrt(max(spot.aspect, 1 / spot.aspect))
                 if -reach < spot.x < canvas.width + reach and -reach < spot.y < canvas.height + reach:
                     aloft = bool(sky) and not spot.in_3d and _material_below(spot, frame) in sky
                     sprite, left, top = self._sprite(_pose(spot, part, largest, aloft))
@@ -80,7 +81,7 @@ def _material_below(spot: Placement, frame: Frame) -> int:
 
 def _pieces(spot: Placement, subject: Subject, window: tuple[int, int]) -> Iterator[Placement]:
     length = max(spot.aspect, 1 / spot.aspect)
-    if length < _ROW_ASPECT.get(subject.role, 2.6):
+    if subject.stretched or length < _ROW_ASPECT.get(subject.role, 2.6):
         yield spot
         return
     span = spot.body * math.sqrt(length)
@@ -97,8 +98,9 @@ def _pose(spot: Placement, part: Part, largest: int, aloft: bool) -> _Pose:
     subject, entity = part.subject, spot.entity
     facings, phases = subject.sheet.shape[:2]
     laps = spot.facing / math.tau
-    stretch = 1.0 if subject.turns else math.sqrt(min(max(spot.aspect, 1 / _MAX_STRETCH), _MAX_STRETCH))
     fitted = spot.in_3d or subject.name == entity.kind
+    limit = _MAX_ASPECT if subject.stretched else 1.0 if fitted or subject.turns else _MAX_STRETCH
+    stretch = math.sqrt(min(max(spot.aspect, 1 / limit), limit))
     body = spot.body if fitted else max(spot.body, _MIN_BODY.get(subject.role, 1.0))
     half = min(body * _SOLID_IN_2D ** (subject.solid - spot.in_3d), largest) * REACH / 2
     posed = subject.solid and not spot.in_3d and subject.role in ("pickup", "prop")

@@ -37,6 +37,7 @@ class _SubjectEntry(BaseModel):
     stride: float = Field(ge=0, allow_inf_nan=False)
     turns: bool
     solid: bool
+    stretched: bool = False
 
 
 class _MaterialEntry(BaseModel):
@@ -67,6 +68,7 @@ def save_look(look: Look, path: Path) -> None:
                 stride=s.stride,
                 turns=s.turns,
                 solid=s.solid,
+                stretched=s.stretched,
             )
             for s in look.subjects.values()
         ],
@@ -127,7 +129,7 @@ def _assemble(metadata: _Metadata, tensors: dict[str, Array]) -> Look:
         side = atlas.shape[0] // entry.facings
         sheet = atlas.reshape(entry.facings, side, entry.phases, side, 4).swapaxes(1, 2)
         subjects[entry.name] = Subject(
-            entry.name, entry.role, entry.bulk, sheet, entry.stride, entry.turns, entry.solid
+            entry.name, entry.role, entry.bulk, sheet, entry.stride, entry.turns, entry.solid, entry.stretched
         )
     materials = {
         m.name: Texture(

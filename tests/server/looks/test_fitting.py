@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -52,7 +54,7 @@ def test_the_ground_period_and_each_way_of_moving_are_found(fitted):
 def test_alpha_is_solid_in_the_body_partial_in_the_shadow_and_clear_outside(fitted):
     alpha = load_look(fitted).subjects["Rock"].sheet[0, 0, ..., 3]
     assert alpha[14, 16] > 245
-    assert alpha[25, 19] == pytest.approx(90, abs=20)
+    assert int(alpha[25, 19]) == pytest.approx(90, abs=20)
     assert alpha[:5].max() == 0
 
 
@@ -91,3 +93,18 @@ def test_a_single_frame_is_enough_to_make_a_look(tmp_path):
     fit_look([example], tmp_path / "one.look", ignore, steps=50)
     picture = open_live(Options(look=tmp_path / "one.look")).render(example.frames[0])
     assert psnr(picture, example.targets[0]) > 24
+
+
+def test_a_long_body_is_learned_from_end_to_end(tmp_path):
+    def paddle_at(x, y):
+        frame = meadow.frame([replace(meadow.entity(1, "Paddle", x, y), size=(80, 8, 0))])
+        target = meadow.finished(meadow.frame())
+        target[y - 4 : y + 4, x - 40 : x] = (250, 30, 30)
+        target[y - 4 : y + 4, x : x + 40] = (30, 30, 250)
+        return frame, target
+
+    frames, targets = zip(*(paddle_at(90 + i % 12, 12 + 5 * i) for i in range(20)), strict=True)
+    fit_look([Example(frames, targets)], tmp_path / "pong.look", ignore, steps=50)
+    picture = open_live(Options(look=tmp_path / "pong.look")).render(paddle_at(100, 64)[0])
+    assert picture[64, 64].tolist() == pytest.approx((250, 30, 30), abs=20)
+    assert picture[64, 136].tolist() == pytest.approx((30, 30, 250), abs=20)

@@ -24,6 +24,7 @@ from anygame_server.looks.placement import Placement, place
 
 _MAX_SIDE = 256
 _MAX_SIGHTINGS = 1000
+_LONG = 1.6  # a body longer than this may not fit in a square cut-out
 _CLEAREST = 24  # this many of a kind's best sightings set the standard for the rest
 _PIXELS_PER_KIND = 16 << 20
 _PIXELS_IN_ALL = 320 << 20  # at seven bytes each
@@ -35,6 +36,7 @@ class Sightings:
 
     traits: Traits
     side: int
+    stretched: bool  # the cut-outs follow a long body's shape, and are squeezed square
     spots: list[Placement] = field(default_factory=list)
     merits: list[float] = field(default_factory=list)
     cutouts: list[Array] = field(default_factory=list)  # uint8: target RGB, scenery RGB, trust
@@ -69,7 +71,7 @@ def collect_sightings(
             seen = sightings[candidate.spot.entity.kind]
             seen.spots.append(candidate.spot)
             seen.merits.append(candidate.merit)
-            seen.cutouts.append(_cut(layers, candidate, seen.side, reel.scale))
+            seen.cutouts.append(_cut(layers, candidate, seen, reel.scale))
     return sightings
 
 
@@ -104,8 +106,12 @@ def _choose(reels: Sequence[Reel]) -> tuple[dict[str, Sightings], dict[tuple[int
             candidate for candidate in best if candidate.merit > least and candidate.spot.body > 0.7 * body
         ]
         side = min(max(2 * round(body * REACH * reels[0].scale / 2), 16), _MAX_SIDE)
-        sightings[kind] = Sightings(traits[kind], side)
-        for candidate in best[: min(_PIXELS_PER_KIND, _PIXELS_IN_ALL // len(found)) // side**2]:
+        aspect = float(np.median([candidate.spot.aspect for candidate in best]))
+        stretched = max(aspect, 1 / aspect) > _LONG and traits[kind].role != "shot"
+        sightings[kind] = Sightings(traits[kind], min(2 * side, _MAX_SIDE) if stretched else side, stretched)
+        for candidate in best[
+            : min(_PIXELS_PER_KIND, _PIXELS_IN_ALL // len(found)) // sightings[kind].side ** 2
+        ]:
             wanted[candidate.reel, candidate.shot].append(candidate)
     return sightings, wanted
 
@@ -131,11 +137,12 @@ def _rated(frame: Frame) -> Iterator[tuple[float, Placement, list[Placement]]]:
             yield room**2 * spot.body, spot, [spots[j] for j, gap in gaps.items() if gap < 1.4]
 
 
-def _cut(layers: list[Image.Image], candidate: _Candidate, side: int, scale: int) -> Array:
-    spot = candidate.spot
-    half = spot.body * REACH / 2
+def _cut(layers: list[Image.Image], candidate: _Candidate, seen: Sightings, scale: int) -> Array:
+    spot, side = candidate.spot, seen.side
+    stretch = math.sqrt(spot.aspect) if seen.stretched else 1.0
+    wide, tall = spot.body * REACH / 2 * stretch, spot.body * REACH / 2 / stretch
     left, top, right, bottom = (
-        v * scale for v in (spot.x - half, spot.y - half, spot.x + half, spot.y + half)
+        v * scale for v in (spot.x - wide, spot.y - tall, spot.x + wide, spot.y + tall)
     )
     around = (math.floor(left) - 3, math.floor(top) - 3, math.ceil(right) + 3, math.ceil(bottom) + 3)
     box = (left - around[0], top - around[1], right - around[0], bottom - around[1])
@@ -145,7 +152,7 @@ def _cut(layers: list[Image.Image], candidate: _Candidate, side: int, scale: int
             for layer in layers
         ]
     )
-    ys, xs = ((np.indices((side, side)) + 0.5) / side * 2 - 1) * half
+    ys, xs = ((np.indices((side, side)) + 0.5) / side * 2 - 1) * np.array([tall, wide])[:, None, None]
     trust = (cutout[..., -1] > 250) * 255.0
     for other in candidate.neighbours:
         apart = np.hypot(xs + spot.x - other.x, ys + spot.y - other.y) / other.body

@@ -32,7 +32,7 @@ def fit_subject(kind: str, seen: Sightings) -> Subject:
     plain, by_facing = _variance(thumbnails, as_one), _variance(thumbnails, bins)
     upright = _unturned(thumbnails, facing)
     enough = 0.9 * plain if seen.traits.role == "shot" else min(0.5 * plain, 2 * by_facing + 0.1 * plain)
-    turns = not in_3d and _variance(upright, as_one) < enough
+    turns = not (in_3d or seen.stretched) and _variance(upright, as_one) < enough
     stride = (
         0.0 if in_3d else _find_stride(upright if turns else thumbnails, as_one if turns else bins, travel)
     )
@@ -58,7 +58,7 @@ def fit_subject(kind: str, seen: Sightings) -> Subject:
                 apart += (phases * _wrapped(travel / stride - p / phases)) ** 2
             sheet[f, p] = _learn_pose(cutouts, apart, facing if turns else None)
     pixels = (sheet * 255).round().clamp(0, 255).to(torch.uint8).permute(0, 1, 3, 4, 2).numpy()
-    return Subject(kind, seen.traits.role, seen.traits.bulk, pixels, stride, turns, in_3d)
+    return Subject(kind, seen.traits.role, seen.traits.bulk, pixels, stride, turns, in_3d, seen.stretched)
 
 
 def _learn_pose(cutouts: Tensor, apart: Tensor, headings: Tensor | None) -> Tensor:
