@@ -77,7 +77,10 @@ def test_restyle_keeps_the_clips_timing_and_names_the_backend(client, tmp_path):
     frames = [make_frame(index, time=times[index], size=sizes[index]) for index in range(4)]
     client.restyle(write_clip(tmp_path / "a.agr", frames), tmp_path / "a.mp4", backend="passthrough")
     with av.open(str(tmp_path / "a.mp4")) as video:
-        assert (video.metadata["anygame_backend"], video.streams.video[0].width) == ("passthrough", 96)
+        assert (video.metadata["anygame_backend"], video.streams.video[0].codec_context.width) == (
+            "passthrough",
+            96,
+        )
         assert [frame.time for frame in video.decode(video=0)] == pytest.approx(times, abs=1e-4)
 
 

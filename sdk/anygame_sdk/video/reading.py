@@ -103,8 +103,9 @@ class _Video(Pictures):
     def __init__(self, path: Path) -> None:
         with _opened(path) as container:
             stream = container.streams.video[0]
-            _check_size(path, stream.width, stream.height)
-            self._size = _unpadded(container.metadata.get(SIZE_TAG, ""), stream.width, stream.height)
+            width, height = stream.codec_context.width, stream.codec_context.height
+            _check_size(path, width, height)
+            self._size = _unpadded(container.metadata.get(SIZE_TAG, ""), width, height)
             count = sum(1 for packet in container.demux(stream) if packet.size and not packet.is_discard)
         super().__init__(path, count)
         self._reformatter = VideoReformatter()
@@ -138,11 +139,13 @@ def _opened(path: Path) -> Iterator[InputContainer]:
     try:
         with (
             path.open("rb") as file,
-            av.open(file, "r", options={"format_whitelist": _CONTAINERS}, metadata_errors="replace") as video,
+            av.open(file, "r", options={"format_whitelist": _CONTAINERS}) as video,
         ):
             if not video.streams.video:
                 raise VideoError(f"{path} holds no video. {advice}")
             yield video
+    except UnicodeDecodeError:  # before PyAV 19
+        raise VideoError(f"{path} has tags that are not UTF-8. Export it again without tags.") from None
     except av.FFmpegError:
         raise VideoError(f"{path} is not a readable video. {advice}") from None
     except OSError as error:
