@@ -38,7 +38,9 @@ def main(arguments: list[str]) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 - this file runs before pip can check
         sys.exit(f"anygame needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
     if arguments[:1] == ["demo"]:
-        run(environment(".venv", "pygame-ce"), "-m", "anygame_sdk.cli", *arguments, cwd=Path.cwd())
+        python = environment(".venv", "pygame-ce")
+        run(python, "-m", "anygame_sdk.cli", *arguments, cwd=Path.cwd())
+        print(f"The agr command is {Path(python).with_name('agr')}")
     elif arguments == ["test"]:
         run(environment(".venv-test", "pygame-ce,gl,train,dev"), "-m", "pytest", "-q")
         # The two pygames cannot share an environment. This one also shows that play needs no torch.
