@@ -34,7 +34,6 @@ class Owner:
     alias: str | None = ""  # the variable that names an instance of a generic class; None until sought
     reference: Any = None  # weak
     held: Any = None  # the object itself, when it takes no weak reference
-    born: int = 0
     seen: int = -1
     track: Any = None  # its entity's history
 
@@ -270,7 +269,7 @@ class Owners:
 
     def _adopt(self, obj: Any, name: str, hold: bool) -> Owner:
         value = type(obj) in objects.VALUES
-        owner = Owner(name if value and name else type(obj).__name__, value=value, born=self.frame)
+        owner = Owner(name if value and name else type(obj).__name__, value=value)
         if hold:
             try:
                 owner.reference = weakref.ref(obj)

@@ -6,6 +6,7 @@ import re
 from functools import lru_cache
 
 from anygame_sdk.capture.strokes import EFFECTS, HUD, SCENERY
+from anygame_sdk.names import split_words
 
 
 def _set(text: str) -> frozenset[str]:
@@ -46,13 +47,12 @@ FILLER = PLACES | _set(
 )
 
 _BREAK = re.compile(r"_|(?<=[a-z])(?=[A-Z])")
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 
 @lru_cache(maxsize=4096)
 def words(name: str) -> tuple[str, ...]:
     """The words of a name in any case style, lower case and without a plural s."""
-    found = (word.lower() for word in _WORD.findall(name))
+    found = split_words(name)
     return tuple(
         w[:-1] if w.endswith("s") and not w.endswith(("ss", "pos")) and len(w) > 3 else w for w in found
     )

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import colorsys
-import re
 
 import numpy as np
 from PIL import Image
 
 from anygame_sdk.frame import Array, Frame, Rgb
+from anygame_sdk.names import split_words
 from anygame_sdk.passes.coverage import Coverage
 
 #: The nine proxy hues that video restylers tell apart, in degrees, ordered so that neighbours contrast.
@@ -24,11 +24,6 @@ def kind_color(index: int) -> Rgb:
     hue = (_HUES[place] + 7 * lap) % 360 / 360
     red, green, blue = colorsys.hsv_to_rgb(hue, 1.0 - 0.2 * (lap // 3 % 3), 1.0 - 0.28 * (lap % 3))
     return round(red * 255), round(green * 255), round(blue * 255)
-
-
-def words(name: str) -> list[str]:
-    """The lower-case words of a name such as `FastEnemy.big_boss`."""
-    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
 
 
 def over(picture: Array, *layers: Array) -> Array:
@@ -75,7 +70,7 @@ def _by_name(frame: Frame, names: frozenset[str], *, hit: int, miss: int) -> Arr
     """Games state no surface properties, so these are guessed from kind and material names."""
 
     def value(name: str) -> int:
-        return miss if names.isdisjoint(words(name)) else hit
+        return miss if names.isdisjoint(split_words(name)) else hit
 
     scenery = np.array([value(material.name) for material in frame.materials], np.uint8)
     return Coverage.of(frame).paint(scenery[frame.passes["material"]], lambda e: value(e.kind))[..., None]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 import json
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -16,6 +15,7 @@ from safetensors import SafetensorError, safe_open
 
 from anygame_sdk.errors import LookError
 from anygame_sdk.frame import Array
+from anygame_sdk.outputs import whole_file
 from anygame_server.looks.look import FEATURES, Look, Role, Subject, Texture
 from anygame_server.looks.network import SHAPES
 
@@ -83,13 +83,8 @@ def save_look(look: Look, path: Path) -> None:
         tensors[f"materials.{i}"] = _encode(material.tile)
     if look.sky is not None:
         tensors["sky"] = _encode(look.sky)
-    partial = path.with_name(f"{path.name}.part")
-    try:
-        partial.write_bytes(safetensors.numpy.save(tensors, {_KEY: metadata.model_dump_json()}))
-        os.replace(partial, path)
-    except OSError as error:
-        partial.unlink(missing_ok=True)
-        raise LookError(f"Cannot write {path}: {error.strerror}. Choose another place.") from None
+    with whole_file(path) as scratch:
+        scratch.write_bytes(safetensors.numpy.save(tensors, {_KEY: metadata.model_dump_json()}))
 
 
 def load_look(path: Path) -> Look:

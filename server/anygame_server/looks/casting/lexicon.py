@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from anygame_sdk.errors import LookError
-from anygame_sdk.passes.colors import words
+from anygame_sdk.names import split_words
 from anygame_server.looks.look import Role
 
 _ROLES: dict[Role, str] = {
@@ -70,7 +70,9 @@ _AKIN = [
 def vocabulary(name: str) -> list[str]:
     """A name's words in the singular, with neighbours joined too, so that `PowerUps` gives `powerup`."""
     name = re.sub(r"-[0-9a-f]{6}$", "", name)  # capture ends a material's name with its colour
-    parts = [word.removesuffix("s") if len(word) > 3 and word[-2:] != "ss" else word for word in words(name)]
+    parts = [
+        word.removesuffix("s") if len(word) > 3 and word[-2:] != "ss" else word for word in split_words(name)
+    ]
     return parts + [a + b for a, b in pairwise(parts) if a + b in _ROLE_OF]
 
 
@@ -95,10 +97,10 @@ def likeness(name: str, other: str) -> float:
 
 def chosen(choices: dict[str, str], names: Iterable[str], what: str) -> dict[str, str]:
     """A table from `agr.toml` with its keys case-folded and its values spelled as the look spells them."""
-    known = {"".join(words(name)) or name: name for name in names} | {name: name for name in names}
+    known = {"".join(split_words(name)) or name: name for name in names} | {name: name for name in names}
     table = {}
     for key, value in choices.items():
-        found = known.get(value) or known.get("".join(words(value)))
+        found = known.get(value) or known.get("".join(split_words(value)))
         if found is None:
             options = list(dict.fromkeys(known.values()))
             near = difflib.get_close_matches(value, options, n=1)

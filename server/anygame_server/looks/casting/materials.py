@@ -44,9 +44,7 @@ class _Region:
     length: float  # thicknesses
     neighbour: int  # the material that it borders most
     overhead: bool  # it fills the window's top edge and not its bottom one
-    over_a_floor: (
-        bool  # it is a backdrop above a strip that runs along the window's bottom, as in a side view
-    )
+    over_a_floor: bool  # it is a backdrop above a strip along the window's bottom, as in a side view
 
 
 class MaterialCasting:
@@ -61,13 +59,12 @@ class MaterialCasting:
 
     def watch(self, frame: Frame) -> list[Ground]:
         """The ground that plays each of `frame.materials`."""
-        open_ = [
-            i for i, m in enumerate(frame.materials) if m.name not in self._cast or m.name in self._markings
-        ]
-        if open_:
+        review = self._markings if abs(frame.time - self._reviewed) >= _REVIEW else ()
+        if open_ := [
+            i for i, m in enumerate(frame.materials) if m.name not in self._cast or m.name in review
+        ]:
             counts = np.bincount(frame.passes["material"].ravel(), minlength=len(frame.materials))
-            review = abs(frame.time - self._reviewed) >= _REVIEW
-            due = [i for i in open_ if counts[i] and (review or frame.materials[i].name not in self._cast)]
+            due = [i for i in open_ if counts[i]]
             if due:
                 self._reviewed = frame.time
                 regions = _regions(frame.passes["material"], counts)
@@ -82,13 +79,14 @@ class MaterialCasting:
     def _cast_one(self, materials: tuple[Material, ...], index: int, regions: dict[int, _Region]) -> None:
         material, region = materials[index], regions[index]
         others = [materials[i] for i in regions if i != index and materials[i].name in self._cast]
+        solid = [other for other in others if other.name not in self._markings]
         named = max(self._look.material_names, key=lambda name: likeness(material.name, name))
         host = materials[region.neighbour]
         self._markings.discard(material.name)
         if choice := self._chosen.get(material.name.casefold()):
             ground, reason = self._plain(choice, material), "agr.toml"
         elif likeness(material.name, named) >= 1:
-            ground, reason = self._distinct(named, material, others), "by name"
+            ground, reason = self._distinct(named, material, solid), "by name"
         elif region.thickness < _THIN and host in others and self._cast[host.name].name != SKY:
             self._markings.add(material.name)
             under = self._cast[host.name]
@@ -96,17 +94,16 @@ class MaterialCasting:
             ground, reason = _shaded(under, material, host, contrast), "a marking"
         else:
             largest = materials[max(regions, key=lambda i: regions[i].share)]
-            name = self._by_appearance(material, region, largest, others)
-            ground, reason = self._distinct(name, material, others), "by colour and shape"
+            name = self._by_appearance(material, region, largest, solid)
+            ground, reason = self._distinct(name, material, solid), "by colour and shape"
         if self._cast.get(material.name) != ground:
             self._cast[material.name] = ground
             shade = "" if ground.shade == 1 else f" at {ground.shade:.0%} brightness"
             self._notes[material.name] = f"material {material.name} -> {ground.name}{shade} ({reason})"
 
     def _by_appearance(
-        self, material: Material, region: _Region, largest: Material, others: list[Material]
+        self, material: Material, region: _Region, largest: Material, solid: list[Material]
     ) -> str:
-        solid = [other for other in others if other.name not in self._markings]
         twin = min(solid, key=lambda other: math.dist(other.color, material.color), default=None)
         is_path = region.length > 8
         if twin and math.dist(twin.color, material.color) < _ALIKE and not (is_path and twin is largest):
@@ -121,9 +118,8 @@ class MaterialCasting:
         taken = {self._cast[other.name].name for other in solid}
         if material is largest or (self._main not in taken and len(solid) < _SCENE):
             return self._main
-        is_grey = (
-            max(material.color) - min(material.color) < 20
-        )  # long and grey is a wall more often than a path
+        # Long and grey is a wall more often than a path.
+        is_grey = max(material.color) - min(material.color) < 20
         choices = _FOR_PATHS if is_path and not is_grey else _FOR_PATCHES
         wanted = [name for name in choices if name in self._look.materials]
         unused = [name for name in wanted or self._look.materials if name not in taken]
@@ -132,9 +128,8 @@ class MaterialCasting:
         plain = [name for name in (*_FOR_PATCHES, self._main) if name in self._look.materials]
         return min(plain, key=lambda name: math.dist(self._look.materials[name].color, material.color))
 
-    def _distinct(self, name: str, material: Material, others: list[Material]) -> Ground:
-        sharing = [other for other in others if self._cast[other.name].name == name]
-        sharing = [other for other in sharing if other.name not in self._markings]
+    def _distinct(self, name: str, material: Material, solid: list[Material]) -> Ground:
+        sharing = [other for other in solid if self._cast[other.name].name == name]
         if not sharing:
             return self._plain(name, material)
         step = min(0.04 + math.dist(material.color, sharing[0].color) / 400, 0.25)
