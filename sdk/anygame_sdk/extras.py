@@ -19,6 +19,7 @@ _MODULES = {
         "transformers",
     ),
     "gpu": ("torchao",),
+    "cluster": ("ray",),
 }
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from anygame_sdk.errors import AnygameError
 
 _FRAME_FILE = re.compile(r"[0-9]{6}\.png")
+_NUMBERED_PICTURE = re.compile(r".*[0-9]\.(png|jpe?g|webp|bmp)", re.IGNORECASE)
 
 
 class OutputError(AnygameError):
@@ -28,10 +29,22 @@ def scratch_beside(path: Path) -> Path:
 
 
 def refuse_overwrite(output: str | Path, *inputs: str | Path | None) -> None:
-    """Raise if writing `output` would destroy one of `inputs`, under whatever name."""
+    """Raise if writing `output` would destroy one of `inputs`, under whatever name.
+
+    Either may be a folder of frames, and the other one of those frames.
+    """
     for source in inputs:
-        if source and os.path.exists(source) and os.path.exists(output) and os.path.samefile(source, output):
+        if not (source and os.path.exists(source) and os.path.exists(output)):
+            continue
+        if os.path.samefile(source, output) or _is_frame_of(source, output, _NUMBERED_PICTURE):
             raise OutputError(f"{output} is also an input, and would be overwritten. Choose another output.")
+        if _is_frame_of(output, source, _FRAME_FILE):
+            raise OutputError(f"{source} is an input, and would be overwritten. Choose another output.")
+
+
+def _is_frame_of(folder: str | Path, file: str | Path, names: re.Pattern[str]) -> bool:
+    real = Path(os.path.realpath(file))
+    return bool(names.fullmatch(real.name)) and real.parent.samefile(folder)
 
 
 @contextmanager

@@ -42,7 +42,7 @@ def test_cameras(tmp_path):
 def test_tables_show_names_as_plain_text(clip, tmp_path):
     (tmp_path / "agr.toml").write_text('[kinds]\nKnight = "[/b]:cat:\\u001b"')
     result = inspect(clip, "--config", tmp_path / "agr.toml")
-    for expected in ("[/b]:cat:?", "Slime", "10 x 10", "#8c643c", "50.0%", "15 frames of 96x64"):
+    for expected in ("[/b]:cat:\\x1b", "Slime", "10 x 10", "#8c643c", "50.0%", "15 frames of 96x64"):
         assert expected in result.stdout
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -40,7 +41,7 @@ class KindTally:
 
 
 class Census:
-    def __init__(self, clip: Clip) -> None:
+    def __init__(self, clip: Clip, on_share: Callable[[float], None]) -> None:
         self.clip = clip
         self.kinds: dict[str, KindTally] = defaultdict(KindTally)
         self.materials: dict[str, tuple[int, int, int]] = {}
@@ -51,6 +52,7 @@ class Census:
         self._eye: list[float] | None = None
         self._travel = 0.0
         for position, frame in enumerate(clip):
+            on_share(position / len(clip))
             self._add(frame, position)
             if position % math.ceil(len(clip) / _MATERIAL_SAMPLES) == 0:
                 counts = np.bincount(frame.passes["material"].ravel()).tolist()

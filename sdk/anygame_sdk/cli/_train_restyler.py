@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import math
-import shlex
 from dataclasses import replace
-from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 import click
 
-from anygame_sdk.cli.train import run_options, target_option, training_run
+from anygame_sdk.cli._options import licence_option
+from anygame_sdk.cli._terminal import shell_line
+from anygame_sdk.cli.train import paired, run_options, target_option, training_run
 
 _EXAMPLES = """docs/training.md gives the hardware, and the command for several GPUs.
 
@@ -45,7 +45,7 @@ def _number(name: str, kind: click.ParamType, text: str) -> Any:
     help="compact takes no SET. It makes tiny scenes and a tiny base, trains a LoRA on it and scores that.",
 )
 @click.option("--model", metavar="FOLDER|HUB_ID", help="The frozen base. By default MiniMaxAI/MiniMax-H3.")
-@click.option("--accept-licence", "--accept-license", "accepted", is_flag=True, help="Accept H3's licence.")
+@licence_option
 @_number("--rank", click.IntRange(1, 1024), "The LoRA's rank: 128 for h3.")
 @_number("--rate", click.FloatRange(0, 1, min_open=True), "The peak learning rate: 2e-5 for h3.")
 @_number("--warmup", click.IntRange(min=0), "The steps taken to reach it: 100.")
@@ -78,12 +78,11 @@ def command(
         raise click.UsageError("A SET comes alone, with no --target. `agr dataset` can mix clips into one.")
     if len(set(paths)) < len(paths):
         raise click.UsageError("A clip is named twice. Name each once.")
-    if targets and len(targets) != len(paths):
-        raise click.UsageError(f"Give one --target for each clip: {len(paths)}, not {len(targets)}.")
+    sources = dict(paired(paths, targets))
     names = ("rank", "rate", "warmup", "batch", "epochs", "anchor_share", "offload")
     changes = {name: value for name in names if (value := options.pop(name)) is not None}
     if paths:
-        _train(dict(zip_longest(paths, targets)), model, accepted, changes, options)
+        _train(sources, model, accepted, changes, options)
     else:
         _check(changes, options)
 
@@ -109,7 +108,7 @@ def _train(
         lora, pairs = run.folder / LORA_FILE, len(dataset.pairs("train"))
         use = ["--lora", str(lora), "--set", "lora_scale=1", *(["--model", model] if model else [])]
         click.echo(f"Trained on {pairs} pairs for {recipe.steps(pairs)} steps. Wrote {lora}")
-        click.echo(f"Next: agr restyle CLIP -o out.mp4 --backend h3 {shlex.join(use)}")
+        click.echo(f"Next: agr restyle CLIP -o out.mp4 --backend h3 {shell_line(*use)}")
 
 
 def _check(changes: dict[str, Any], shared: dict[str, Any]) -> None:

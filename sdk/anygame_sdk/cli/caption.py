@@ -149,8 +149,6 @@ def _of_clip(
     if reference:
         refuse_overwrite(reference, path, config_path)
     with read_clip(path, config_path) as clip:
-        if clip.damage:
-            click.echo(f"Warning: {path} {clip.damage}", err=True)
         config = clip.config.model_copy(update={"descriptions": clip.config.descriptions | descriptions})
         with job_progress(reference or "The caption") as report:
             legend = survey(clip, config, on_share=lambda share: report("Reading the clip", share))

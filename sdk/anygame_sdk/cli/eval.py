@@ -74,8 +74,6 @@ def command(
         refuse_overwrite(html, path, video, floor, config_path)
     pictures, truth = open_pictures(video), open_pictures(floor) if floor else None
     with read_clip(path, config_path) as clip, job_progress("The report") as report:
-        if clip.damage:
-            click.echo(f"Warning: {path} {clip.damage}", err=True)
         detector = None
         if detector_name == "sam3":
             from anygame_server.evaluation.sam3 import Sam3Detector

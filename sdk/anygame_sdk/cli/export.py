@@ -91,8 +91,6 @@ def command(
         raise click.UsageError(f"--target has no part in the {name} pass. Drop it, or give --pass target.")
     keep_alpha = (frame is not None or not is_video_output(output)) and name in _LAYERS
     with read_clip(path, config_path) as clip, job_progress(output) as report:
-        if clip.damage:
-            click.echo(f"Warning: {path} {clip.damage}", err=True)
         picture = _targets(clip, target).__getitem__ if target else partial(_picture, clip, name, keep_alpha)
         if frame is None:
             size = None if name == "target" else clip.size
@@ -114,8 +112,6 @@ def _export_layout(path: Path, output: Path, target: Path | None, config_path: P
     for name in (TARGET, *PASSES):
         refuse_overwrite(output / name, target)
     with read_clip(path, config_path) as clip, job_progress(str(output)) as report:
-        if clip.damage:
-            click.echo(f"Warning: {path} {clip.damage}", err=True)
         pictures = _targets(clip, target) if target else None
 
         def pair(index: int) -> tuple[Frame, Array | None]:

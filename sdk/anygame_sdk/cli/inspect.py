@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import shlex
-import subprocess
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +13,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from anygame_sdk.cli._jobs import config_option
+from anygame_sdk.cli._jobs import config_option, job_progress
 from anygame_sdk.cli._reading import read_clip
+from anygame_sdk.cli._terminal import printable, shell_line
 
 _EXAMPLES = """\b
 Examples:
@@ -41,8 +40,8 @@ def command(path: Path, as_json: bool, sheet: Path | None, config_path: Path | N
         refuse_overwrite(sheet, path, config_path)
         if sheet.suffix.lower() != ".png":
             raise OutputError(f"Cannot write {sheet}: a contact sheet is a PNG. End its name with .png.")
-    with read_clip(path, config_path) as clip:
-        census = Census(clip)
+    with read_clip(path, config_path, warn=False) as clip, job_progress(str(sheet or "The list")) as report:
+        census = Census(clip, lambda share: report("Reading the clip", share))
         summary = census.summary()
         summary["paint"]["commands"] = _commands(path, summary["paint"]["frames"], config_path)
         if sheet is not None:
@@ -70,7 +69,7 @@ def _print(path: Path, summary: dict[str, Any]) -> None:
     if summary["damage"]:
         click.echo(f"Damage: it {summary['damage']}")
     if summary["game"]:
-        click.echo(f"Game: {_plain(summary['game'])}")
+        click.echo(f"Game: {printable(summary['game'])}")
     travel = f", travelling {camera['travel']:g} {unit}" if camera["travel"] else ""
     click.echo(f"Camera: {camera['type'].replace('3d', '3D')}{travel}")
     click.echo(f"Stored passes: {', '.join(summary['passes'])}")
@@ -86,19 +85,19 @@ def _print_paint(paint: dict[str, Any]) -> None:
     frames, (*exports, fit) = paint["frames"], paint["commands"]
     click.echo(f"Frame{'s' * (len(frames) > 1)} to paint: {', '.join(map(str, frames))}")
     if left := [*paint["kinds_left"], *paint["materials_left"]]:
-        click.echo(f"Not in plain view there: {_plain(', '.join(left))}")
+        click.echo(f"Not in plain view there: {printable(', '.join(left))}")
     steps = [*exports, "# repaint, and save under the names below", fit]
-    click.echo("\n".join(f"  {_plain(step)}" for step in steps))
+    click.echo("\n".join(f"  {printable(step)}" for step in steps))
 
 
 def _commands(path: Path, frames: list[int], config_path: Path | None) -> list[str]:
     """What to type to export each frame, and then to fit."""
-    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
     clip = os.path.join(".", path) if str(path).startswith("-") else str(path)
     config = ["--config", str(config_path)] if config_path else []
     exports = [["export", clip, "--frame", str(n), "-o", f"frame{n}.png", *config] for n in frames]
     paints = [word for n in frames for word in ("--paint", f"{n}=painted{n}.png")]
-    return [join(["agr", *words]) for words in (*exports, ["fit", clip, *paints, "-o", "mine.look", *config])]
+    fit = ["fit", clip, *paints, "-o", "mine.look", *config]
+    return [shell_line("agr", *words) for words in (*exports, fit)]
 
 
 def _table(name: str, *numbers: str) -> Table:
@@ -115,7 +114,7 @@ def _kinds_table(kinds: list[dict[str, Any]], unit: str) -> Table:
     for kind in kinds:
         size = " x ".join(f"{side:.{digits}f}" for side in kind["size"])
         cells = kind["count"], kind["most_at_once"], size, f"{kind['speed']:.{digits}f}", kind["frames"]
-        table.add_row(_plain(kind["name"]), *map(str, cells))
+        table.add_row(printable(kind["name"]), *map(str, cells))
     return table
 
 
@@ -124,10 +123,5 @@ def _materials_table(materials: list[dict[str, Any]]) -> Table:
     for material in materials:
         code = "#" + bytes(material["color"]).hex()
         swatch = Text.assemble(("  ", f"on {code}"), " ", code)
-        table.add_row(_plain(material["name"]), swatch, f"{material['share']:.1%}")
+        table.add_row(printable(material["name"]), swatch, f"{material['share']:.1%}")
     return table
-
-
-def _plain(name: str) -> str:
-    """A name from a clip, without characters that would steer the terminal."""
-    return "".join(character if character.isprintable() else "?" for character in name)

@@ -5,11 +5,14 @@ from __future__ import annotations
 import json
 import textwrap
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
+from anygame_sdk.cli._jobs import job_progress
+from anygame_sdk.cli._terminal import printable
 from anygame_sdk.errors import LookError
 from anygame_sdk.outputs import OutputError, refuse_overwrite, whole_file
 
@@ -87,7 +90,8 @@ def export(name: str, output: Path, cell: int | None, facings: int, phases: int,
 
     refuse_overwrite(output, name)
     look = _open(name)
-    export_look(look, output, Limits(cell, facings, phases, max_size))
+    with job_progress(str(output)) as report:
+        export_look(look, output, Limits(cell, facings, phases, max_size), partial(report, "Drawing sheets"))
     click.echo(f"Wrote {len(look.subjects)} sheets, {len(look.materials)} tiles and {MANIFEST} to {output}")
 
 
@@ -123,7 +127,7 @@ def _listing(summaries: list[dict[str, Any]]) -> str:
 
     lines = []
     for look in summaries:
-        lines.append(click.style(_printable(look["name"]), bold=True))
+        lines.append(click.style(printable(look["name"]), bold=True))
         for role in get_args(Role):
             lines += _row(role, (subject for subject in look["subjects"] if subject["role"] == role))
         lines += [*_row("materials", look["materials"]), ""]
@@ -133,11 +137,7 @@ def _listing(summaries: list[dict[str, Any]]) -> str:
 
 
 def _row(label: str, arts: Iterable[dict[str, Any]]) -> list[str]:
-    names = ", ".join(_printable(art["name"]) + "*" * art["borrowed"] for art in arts)
+    names = ", ".join(printable(art["name"]) + "*" * art["borrowed"] for art in arts)
     return textwrap.wrap(
         names, _WIDTH, initial_indent=f"  {label:<11}", subsequent_indent=" " * 13, break_on_hyphens=False
     )
-
-
-def _printable(name: str) -> str:
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in name)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,12 +16,28 @@ import click
 
 from anygame_sdk.cli._groups import LazyGroup
 from anygame_sdk.cli._jobs import job_progress
+from anygame_sdk.cli._options import together
 from anygame_sdk.extras import require_extra
 
 if TYPE_CHECKING:
     from anygame_server.training import Run
 
 _MODELS = ("restyler", "framediffuser", "inverse")
+_EXAMPLES = """\b
+Examples:
+  agr train framediffuser run.agr --target finished.mp4 -o model
+  agr train inverse run.agr --target finished.mp4 -o inverse
+  agr train restyler --preset compact -o check
+"""
+
+
+def _parse_size(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    if not (match := re.fullmatch(r"([0-9]{1,5})[xX]([0-9]{1,5})", text.strip())):
+        raise click.BadParameter("give a width and a height, such as 512x288.")
+    return int(match[1]), int(match[2])
+
 
 target_option = click.option(
     "--target",
@@ -29,7 +47,31 @@ target_option = click.option(
     metavar="VIDEO|FOLDER",
     help="The finished pictures, for clips without a target pass; one for each CLIP.",
 )
-_RUN_OPTIONS = (
+#: What the per-frame models learn from.
+frames_options = together(
+    click.argument(
+        "paths", metavar="CLIP|FOLDER...", nargs=-1, required=True, type=click.Path(path_type=Path)
+    ),
+    target_option,
+    click.option(
+        "--validation",
+        type=click.Path(path_type=Path),
+        metavar="CLIP|FOLDER",
+        help="Other play, with its finished pictures. By default FOLDER/validation, or else the last frames.",
+    ),
+    click.option(
+        "--size", callback=_parse_size, metavar="WxH", help="What frames are stretched to; multiples of 8."
+    ),
+    click.option(
+        "--preset",
+        type=click.Choice(["sd15", "compact"]),
+        default="sd15",
+        show_default=True,
+        help="sd15 adapts Stable Diffusion 1.5, and needs a GPU. compact is a small model, for a CPU.",
+    ),
+)
+#: What every model shares. Take them as `**shared` and hand them to `training_run`.
+run_options = together(
     click.option(
         "-o",
         "--output",
@@ -72,11 +114,11 @@ _RUN_OPTIONS = (
 )
 
 
-def run_options(function: Callable[..., None]) -> Callable[..., None]:
-    """The options that every model shares. Take them as `**shared` and hand them to `training_run`."""
-    for option in reversed(_RUN_OPTIONS):
-        function = option(function)
-    return function
+def paired(paths: tuple[Path, ...], targets: tuple[Path, ...]) -> list[tuple[Path, Path | None]]:
+    """Each clip with its --target, if any were given."""
+    if targets and len(targets) != len(paths):
+        raise click.UsageError(f"Give one --target for each clip: {len(paths)}, not {len(targets)}.")
+    return list(zip_longest(paths, targets))
 
 
 @contextmanager
@@ -100,6 +142,6 @@ def _report_tenths(report: Callable[[str, float], None], stage: str, share: floa
     report(f"{stage}, {tenths * 10}%" if tenths else stage, share)
 
 
-@click.group("train", cls=LazyGroup, names=_MODELS, prefix="_train_")
+@click.group("train", cls=LazyGroup, names=_MODELS, prefix="_train_", epilog=_EXAMPLES)
 def command() -> None:
     """Train one of the diffusion renderers. Needs the 'diffusion' extra."""

@@ -6,7 +6,7 @@ import json
 import math
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -36,16 +36,22 @@ class Limits:
     size: int  # of a picture's longer side
 
 
-def export_look(look: Look, folder: Path, limits: Limits) -> None:
+def export_look(
+    look: Look, folder: Path, limits: Limits, on_share: Callable[[float], None] = lambda _: None
+) -> None:
     """Fill a new or empty folder, or replace the export that is in it."""
     earlier = _earlier_files(folder)
     with whole_folder(folder) as scratch:
         files = _Files(scratch, limits.size)
+        subjects = {}
+        for name, subject in look.subjects.items():
+            on_share(len(subjects) / len(look.subjects))
+            subjects[name] = _subject(subject, limits, files)
         manifest = {
             "format": FORMAT,
             "version": VERSION,
             "name": look.name,
-            "subjects": {name: _subject(subject, limits, files) for name, subject in look.subjects.items()},
+            "subjects": subjects,
             "materials": {
                 name: files.add(f"material {name}", art.tile)
                 | {"period": look.period, "borrowed": art.borrowed}

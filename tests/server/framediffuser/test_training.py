@@ -154,7 +154,7 @@ def test_sd15_on_a_cpu_is_refused_before_any_download(clip, tmp_path):
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        (["--set", "stage1"], "give KEY=VALUE"),
+        (["--set", "stage1"], "is not NAME=VALUE"),
         (["--set", "autoencoder=5"], "has no setting 'autoencoder'. It has: stage1"),
         (["--set", "stage1=0"], "'0' will not do for stage1"),
         (["--set", "noise=nan"], "will not do for noise"),
