@@ -1,13 +1,39 @@
 import gc
 import os
+import site
 from functools import cache
 from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
 # Tests run side by side, where more threads only spin. With no thread of its own, llvmpipe cannot race.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("LP_NUM_THREADS", "0")
+
+
+def home_at(folder):
+    """The variables that move a home folder, and what programs keep in one, on every system."""
+    places = {
+        "": ("HOME", "USERPROFILE"),
+        "config": ("ANYGAME_CONFIG", "XDG_CONFIG_HOME", "APPDATA", "WIN_PD_OVERRIDE_APPDATA"),
+        "data": ("XDG_DATA_HOME", "XDG_STATE_HOME", "LOCALAPPDATA", "WIN_PD_OVERRIDE_LOCAL_APPDATA"),
+        "cache": ("ANYGAME_CACHE",),
+    }
+    return {name: str(Path(folder, place)) for place, names in places.items() for name in names}
+
+
+# Set on import, for fixtures of a wider scope and for modules that copy the environment. Tests share other
+# programs' caches, so that Mesa compiles each shader once, and the checkout keeps what the hub sent.
+HOME = TemporaryDirectory(prefix="anygame-tests-", ignore_cleanup_errors=True)
+HUB = Path(__file__).parents[1] / ".hub_cache"
+os.environ.setdefault("PYTHONUSERBASE", site.getuserbase())
+os.environ.update(home_at(HOME.name), XDG_CACHE_HOME=HOME.name, HF_HOME=str(HUB))
+
+
+def pytest_unconfigure():
+    HOME.cleanup()
 
 
 @pytest.fixture(scope="session")
@@ -23,10 +49,9 @@ def tiny_settings(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def private_folders(tmp_path_factory, monkeypatch):
-    """Keeps accepted licences and unfinished work out of the user's own folders."""
-    home = tmp_path_factory.mktemp("home")
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
-    monkeypatch.setenv("ANYGAME_CACHE", str(home / "cache"))
+    """Each test starts with no accepted licence, saved server or unfinished work."""
+    for name, value in home_at(tmp_path_factory.mktemp("home")).items():
+        monkeypatch.setenv(name, value)
 
 
 @pytest.fixture(autouse=True)
