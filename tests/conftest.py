@@ -1,6 +1,7 @@
 import gc
 import os
 import site
+import sys
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -11,6 +12,9 @@ import pytest
 # Tests run side by side, where more threads only spin. With no thread of its own, llvmpipe cannot race.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("LP_NUM_THREADS", "0")
+# Container images often turn bytecode off, and each of hundreds of child processes would compile its imports.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 
 def home_at(folder):
