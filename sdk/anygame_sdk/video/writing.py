@@ -47,11 +47,13 @@ def write_pictures(
     size: tuple[int, int] | None = None,
     metadata: Mapping[str, str] | None = None,
     sound: Sound | None = None,
+    x264: Mapping[str, str] | None = None,
 ) -> None:
     """Write uint8 RGB pictures, one for each of `times` (seconds), to an .mp4 or a folder.
 
     A video has the width and height in `size`, or else those of its first picture; other pictures are
     letterboxed. A folder has no sound. `path` is untouched unless every picture is written.
+    `x264` holds encoder options to use in place of the usual ones.
     """
     if isinstance(pictures, Pictures):
         refuse_overwrite(path, pictures.path)
@@ -60,7 +62,7 @@ def write_pictures(
     counted = _counted(pictures, len(times))
     if is_video_output(path):
         with whole_file(path) as scratch:
-            _write_video(scratch, counted, _ticks(times), size, metadata or {}, sound)
+            _write_video(scratch, counted, _ticks(times), size, metadata or {}, sound, x264 or {})
     else:
         with whole_folder(path) as scratch:
             for index, picture in enumerate(counted):
@@ -101,6 +103,7 @@ def _write_video(
     size: tuple[int, int] | None,
     metadata: Mapping[str, str],
     sound: Sound | None,
+    x264: Mapping[str, str],
 ) -> None:
     first = next(pictures)
     width, height = size or (first.shape[1], first.shape[0])
@@ -109,7 +112,9 @@ def _write_video(
     with av.open(str(path), "w", format="mp4", options=options) as container:
         container.metadata.update({**metadata, SIZE_TAG: f"{width}x{height}"})
         rate = Fraction(_TICKS * len(durations), ticks[-1]).limit_denominator(1001)
-        stream = container.add_stream("libx264", min(max(rate, Fraction(1)), Fraction(240)), _X264)
+        stream = container.add_stream(
+            "libx264", min(max(rate, Fraction(1)), Fraction(240)), {**_X264, **x264}
+        )
         _describe(stream, width, height)
         dub = Dub(container, sound) if sound else None
         reformatter = VideoReformatter()
