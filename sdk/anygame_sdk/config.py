@@ -97,11 +97,11 @@ def load_config(path: str | Path) -> Config:
     return parse_config(read_text(Path(path)), str(path))
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, limit: int = MAX_BYTES) -> str:
     """A small file that a user wrote."""
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise ConfigError(f"{path} is over the 1 MB limit. Is it the right file?")
+        if path.stat().st_size > limit:
+            raise ConfigError(f"{path} is over the {limit >> 20} MB limit. Is it the right file?")
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise ConfigError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None

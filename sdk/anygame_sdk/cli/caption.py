@@ -126,7 +126,13 @@ def _print_file(path: Path) -> None:
 def _print_jobs(path: Path) -> None:
     from anygame_server.restyler.captions import caption_warnings, read_jobs
 
-    for job in read_jobs(path):
+    jobs = read_jobs(path)
+    if not any(job.caption for job in jobs):
+        raise click.ClickException(
+            f'{path}, line {jobs[0].line}: give a "caption" or a "caption_file". No job here has one; '
+            "`agr caption CLIP --prompt TEXT` prints what a prompt becomes."
+        )
+    for job in (job for job in jobs if job.caption):
         warnings = caption_warnings(job.caption)
         if not job.primitive.is_file():
             warnings.append(f"There is no video at {job.primitive}.")

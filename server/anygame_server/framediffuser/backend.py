@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 CLIENT_SETTINGS = PER_STREAM
 
 
-def open_live(options: Options) -> Stream:
+def check_options(options: Options) -> DiffuserSettings:
     settings = DiffuserSettings.of(options)
     if not settings.weights:
         raise ConfigError(
@@ -25,6 +25,11 @@ def open_live(options: Options) -> Stream:
         )
     if options.look or options.caption:
         raise ConfigError("The framediffuser backend takes no look or caption. Use --prompt and --anchor.")
+    return settings
+
+
+def open_live(options: Options) -> Stream:
+    settings = check_options(options)
     require_extra("The framediffuser backend", "diffusion")
     anchor = read_picture(options.anchor, "The anchor") if options.anchor else None
 

@@ -89,4 +89,4 @@ def open_live(options: Options) -> LookRenderer:
     return LookRenderer(options)
 
 
-open_offline = LookRenderer
+open_offline = check_options = LookRenderer

@@ -54,6 +54,12 @@ def metadata(name: str) -> dict[str, str]:
     return tags | getattr(_module(name), "METADATA", {})
 
 
+def check_options(name: str, options: Options) -> None:
+    """Refuse at once what the backend would refuse on any machine. No model is loaded."""
+    if check := getattr(_module(name), "check_options", None):
+        check(options)
+
+
 def open_offline(name: str, options: Options) -> ClipRenderer:
     return _module(name).open_offline(options)
 

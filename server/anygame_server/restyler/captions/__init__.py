@@ -1,7 +1,8 @@
 """Captions that tell a video model what each colour of a blockout stands for. Nothing here needs torch."""
 
 from anygame_server.restyler.captions.advice import caption_warnings
-from anygame_server.restyler.captions.files import Job, read_caption, read_jobs, read_spec
+from anygame_server.restyler.captions.files import read_caption, read_spec
+from anygame_server.restyler.captions.jobs import Job, read_jobs
 from anygame_server.restyler.captions.legend import Legend, survey, with_absentees
 from anygame_server.restyler.captions.phrases import subject_phrases
 from anygame_server.restyler.captions.presets import PRESETS, is_default_style

@@ -20,11 +20,16 @@ CLIENT_SETTINGS = shared.CLIENT_SETTINGS | {"lora_scale"}
 METADATA = {"anygame_model": "MiniMax H3", "anygame_notice": NOTICE}
 
 
-def open_offline(options: Options) -> WindowRenderer:
+def check_options(options: Options) -> H3Settings:
     settings = H3Settings.of(options)
-    require_extra("The h3 backend", "diffusion")
     if settings.lora not in (None, NO_LORA):
         _check_lora(Path(settings.lora))
+    return settings
+
+
+def open_offline(options: Options) -> WindowRenderer:
+    settings = check_options(options)
+    require_extra("The h3 backend", "diffusion")
     weights = Weights(settings.weights, REPOSITORY)
     device, preset = choose_preset(weights, PRESETS, settings.memory, settings)
     require_licence(weights, settings.accept_licence)

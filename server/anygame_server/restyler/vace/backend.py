@@ -67,6 +67,9 @@ class Vace:
         return sample(pipeline, window, prompt, self._settings, on_step)
 
 
+check_options = VaceSettings.of
+
+
 def open_offline(options: Options) -> WindowRenderer:
     settings = VaceSettings.of(options)
     require_extra("The vace backend", "diffusion")
