@@ -62,30 +62,43 @@ class FetchRequest(_message.Message):
     def __init__(self, blob: _Optional[_Union[Blob, _Mapping]] = ..., offset: _Optional[int] = ...) -> None: ...
 
 class FitRequest(_message.Message):
-    __slots__ = ["anchor", "base_file", "base_name", "config", "examples"]
+    __slots__ = ["anchor", "base_file", "base_name", "config", "examples", "submission"]
     ANCHOR_FIELD_NUMBER: _ClassVar[int]
     BASE_FILE_FIELD_NUMBER: _ClassVar[int]
     BASE_NAME_FIELD_NUMBER: _ClassVar[int]
     CONFIG_FIELD_NUMBER: _ClassVar[int]
     EXAMPLES_FIELD_NUMBER: _ClassVar[int]
+    SUBMISSION_FIELD_NUMBER: _ClassVar[int]
     anchor: Blob
     base_file: Blob
     base_name: str
     config: str
     examples: _containers.RepeatedCompositeFieldContainer[Example]
-    def __init__(self, examples: _Optional[_Iterable[_Union[Example, _Mapping]]] = ..., anchor: _Optional[_Union[Blob, _Mapping]] = ..., config: _Optional[str] = ..., base_name: _Optional[str] = ..., base_file: _Optional[_Union[Blob, _Mapping]] = ...) -> None: ...
+    submission: Submission
+    def __init__(self, examples: _Optional[_Iterable[_Union[Example, _Mapping]]] = ..., anchor: _Optional[_Union[Blob, _Mapping]] = ..., config: _Optional[str] = ..., base_name: _Optional[str] = ..., base_file: _Optional[_Union[Blob, _Mapping]] = ..., submission: _Optional[_Union[Submission, _Mapping]] = ...) -> None: ...
 
 class Job(_message.Message):
-    __slots__ = ["draft", "error", "frames", "id", "notes", "progress", "results", "stage", "state", "title"]
+    __slots__ = ["draft", "error", "expired", "frames", "id", "label", "notes", "product", "progress", "results", "reused", "seconds_left", "seconds_worked", "stage", "state", "submitted", "title"]
+    class Product(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = []
     class State(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = []
     DRAFT_FIELD_NUMBER: _ClassVar[int]
     ERROR_FIELD_NUMBER: _ClassVar[int]
+    EXPIRED_FIELD_NUMBER: _ClassVar[int]
     FRAMES_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
+    LABEL_FIELD_NUMBER: _ClassVar[int]
     NOTES_FIELD_NUMBER: _ClassVar[int]
+    PRODUCT_FIELD_NUMBER: _ClassVar[int]
+    PRODUCT_LOOK: Job.Product
+    PRODUCT_MP4: Job.Product
+    PRODUCT_PNGS: Job.Product
     PROGRESS_FIELD_NUMBER: _ClassVar[int]
     RESULTS_FIELD_NUMBER: _ClassVar[int]
+    REUSED_FIELD_NUMBER: _ClassVar[int]
+    SECONDS_LEFT_FIELD_NUMBER: _ClassVar[int]
+    SECONDS_WORKED_FIELD_NUMBER: _ClassVar[int]
     STAGE_FIELD_NUMBER: _ClassVar[int]
     STATE_CANCELLED: Job.State
     STATE_DONE: Job.State
@@ -93,18 +106,26 @@ class Job(_message.Message):
     STATE_FIELD_NUMBER: _ClassVar[int]
     STATE_QUEUED: Job.State
     STATE_RUNNING: Job.State
+    SUBMITTED_FIELD_NUMBER: _ClassVar[int]
     TITLE_FIELD_NUMBER: _ClassVar[int]
     draft: Draft
     error: str
+    expired: bool
     frames: _containers.RepeatedScalarFieldContainer[int]
     id: str
+    label: str
     notes: _containers.RepeatedScalarFieldContainer[str]
+    product: Job.Product
     progress: float
     results: _containers.RepeatedCompositeFieldContainer[Blob]
+    reused: bool
+    seconds_left: float
+    seconds_worked: float
     stage: str
     state: Job.State
+    submitted: float
     title: str
-    def __init__(self, id: _Optional[str] = ..., title: _Optional[str] = ..., state: _Optional[_Union[Job.State, str]] = ..., stage: _Optional[str] = ..., progress: _Optional[float] = ..., notes: _Optional[_Iterable[str]] = ..., error: _Optional[str] = ..., results: _Optional[_Iterable[_Union[Blob, _Mapping]]] = ..., draft: _Optional[_Union[Draft, _Mapping]] = ..., frames: _Optional[_Iterable[int]] = ...) -> None: ...
+    def __init__(self, id: _Optional[str] = ..., title: _Optional[str] = ..., state: _Optional[_Union[Job.State, str]] = ..., stage: _Optional[str] = ..., progress: _Optional[float] = ..., notes: _Optional[_Iterable[str]] = ..., error: _Optional[str] = ..., results: _Optional[_Iterable[_Union[Blob, _Mapping]]] = ..., draft: _Optional[_Union[Draft, _Mapping]] = ..., frames: _Optional[_Iterable[int]] = ..., product: _Optional[_Union[Job.Product, str]] = ..., label: _Optional[str] = ..., submitted: _Optional[float] = ..., seconds_worked: _Optional[float] = ..., seconds_left: _Optional[float] = ..., reused: bool = ..., expired: bool = ...) -> None: ...
 
 class JobId(_message.Message):
     __slots__ = ["id"]
@@ -209,7 +230,7 @@ class Painting(_message.Message):
     def __init__(self, frame: _Optional[int] = ..., picture: _Optional[_Union[Blob, _Mapping]] = ...) -> None: ...
 
 class RestyleRequest(_message.Message):
-    __slots__ = ["clip", "keyframes", "output", "style"]
+    __slots__ = ["clip", "keyframes", "output", "style", "submission"]
     class Output(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = []
     CLIP_FIELD_NUMBER: _ClassVar[int]
@@ -218,11 +239,13 @@ class RestyleRequest(_message.Message):
     OUTPUT_MP4: RestyleRequest.Output
     OUTPUT_PNGS: RestyleRequest.Output
     STYLE_FIELD_NUMBER: _ClassVar[int]
+    SUBMISSION_FIELD_NUMBER: _ClassVar[int]
     clip: Blob
     keyframes: int
     output: RestyleRequest.Output
     style: Style
-    def __init__(self, clip: _Optional[_Union[Blob, _Mapping]] = ..., style: _Optional[_Union[Style, _Mapping]] = ..., output: _Optional[_Union[RestyleRequest.Output, str]] = ..., keyframes: _Optional[int] = ...) -> None: ...
+    submission: Submission
+    def __init__(self, clip: _Optional[_Union[Blob, _Mapping]] = ..., style: _Optional[_Union[Style, _Mapping]] = ..., output: _Optional[_Union[RestyleRequest.Output, str]] = ..., keyframes: _Optional[int] = ..., submission: _Optional[_Union[Submission, _Mapping]] = ...) -> None: ...
 
 class Setting(_message.Message):
     __slots__ = ["name", "value"]
@@ -265,3 +288,13 @@ class Style(_message.Message):
     prompt: str
     settings: _containers.RepeatedCompositeFieldContainer[Setting]
     def __init__(self, backend: _Optional[str] = ..., look_name: _Optional[str] = ..., look_file: _Optional[_Union[Blob, _Mapping]] = ..., prompt: _Optional[str] = ..., anchor: _Optional[_Union[Blob, _Mapping]] = ..., config: _Optional[str] = ..., caption: _Optional[str] = ..., model: _Optional[str] = ..., settings: _Optional[_Iterable[_Union[Setting, _Mapping]]] = ..., descriptions: _Optional[_Iterable[_Union[Setting, _Mapping]]] = ...) -> None: ...
+
+class Submission(_message.Message):
+    __slots__ = ["fresh", "id", "label"]
+    FRESH_FIELD_NUMBER: _ClassVar[int]
+    ID_FIELD_NUMBER: _ClassVar[int]
+    LABEL_FIELD_NUMBER: _ClassVar[int]
+    fresh: bool
+    id: str
+    label: str
+    def __init__(self, id: _Optional[str] = ..., label: _Optional[str] = ..., fresh: bool = ...) -> None: ...

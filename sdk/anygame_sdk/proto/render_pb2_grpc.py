@@ -118,7 +118,7 @@ class RenderServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def Watch(self, request, context):
-        """The job now, and again whenever it changes, until it ends.
+        """The job now, and again whenever it changes, until it ends or the server stops.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
