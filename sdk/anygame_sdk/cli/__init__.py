@@ -10,9 +10,18 @@ _COMMANDS = (
     *("demo", "record", "preview", "inspect", "export", "restyle", "fit", "looks"),
     *("eval", "caption", "dataset", "train", "import", "serve"),
 )
+_EXAMPLES = """\b
+Examples:
+  agr demo                          (a sample, from grey boxes to a video)
+  agr preview game.py               (play your own game styled)
+  agr record game.py -o run.agr
+  agr restyle run.agr -o run.mp4
+  agr restyle --help                (each command has examples of its own)
+"""
+_SETTINGS = {"help_option_names": ["-h", "--help"]}
 
 
-@click.group("agr", cls=LazyGroup, names=_COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group("agr", cls=LazyGroup, names=_COMMANDS, epilog=_EXAMPLES, context_settings=_SETTINGS)
 @click.version_option(package_name="anygame")
 def main() -> None:
     """See and play a grey-box game in finished art."""
