@@ -8,10 +8,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from anygame_sdk.capture.motion import SURVEY_FRAMES, MotionTracker
+from anygame_sdk.capture.solids import Poses
+from anygame_sdk.capture.swatch import Swatch
 from anygame_sdk.frame import Array, Camera, Entity, Frame, Material
-from anygame_sdk.gl.bodies import Body, Part, Poses
+from anygame_sdk.gl.bodies import Body, Part
 from anygame_sdk.gl.gbuffer import GBuffer
-from anygame_sdk.gl.roster import Member, Roster, Swatch
+from anygame_sdk.gl.roster import Member, Roster
 
 MARGIN = 0.25  # of the window: entities this near its edge are listed, since their shadows may reach in
 _SPARSE = np.s_[::4, ::4]  # enough pixels to measure a material's colour
@@ -85,7 +87,9 @@ class FrameMaker:
 
     def _list(self, bodies: list[Body], view: Array, time: float, window: tuple[int, int]) -> Listed:
         """Follow every body, and return those in or near the window, the farthest first."""
-        poses = Poses(bodies, view, self.projection, window)
+        models = np.array([body.parts[0][1] for body in bodies]).reshape(-1, 4, 4)
+        bounds = np.array([body.bounds() for body in bodies]).reshape(-1, 2, 3)
+        poses = Poses(models, bounds, view, self.projection, window)
         low, span, margin = poses.boxes[:, :2], poses.boxes[:, 2:], MARGIN * np.array(window)
         near = ((span > 0) & (low + span > -margin) & (low < margin + window)).all(axis=1).tolist()
         positions, boxes, sizes, rotations = (

@@ -1,0 +1,4 @@
+"""Capture for Godot 4 projects. docs/godot.md describes the rules.
+
+project (a private copy) -> launch (the engine, with the addon) -> bridge -> frames -> a clip or a preview
+"""
