@@ -2,11 +2,12 @@
 
 A game in `GAMES` is an ordinary script with an endless loop and no clock. Capture never calls these:
 
-    def truth():        # at each flip: (identity, box in the window) for each actor; an identity is not reused
+    def truth():        # at each flip: (identity, box in the window) for each actor
     def true_camera():  # optional: the world position of the window's top-left corner
     FRAMES = 120        # optional
 
-The score follows CLEAR MOT: boxes are paired one to one in each frame, by overlap.
+The score follows CLEAR MOT: boxes are paired one to one in each frame by overlap, and a pair stays together
+for as long as it overlaps enough.
 """
 
 import os
@@ -25,7 +26,6 @@ import anygame_sdk as agr
 GAMES = Path(__file__).parents[1] / "sdk" / "capture" / "truth" / "games"
 FRAMES = 80
 OVERLAP = 0.7  # intersection over union, for a captured box to count as a true one
-_LOYALTY = 1e-3  # between equal boxes, keep the pairing of the frame before
 
 
 class _Over(BaseException):
@@ -129,6 +129,6 @@ def _pair(actors, entities, ids):
             shared = np.prod(box.clip(entity.box).size)
             overlap = shared / (box.w * box.h + entity.box[2] * entity.box[3] - shared)
             if overlap >= OVERLAP:
-                worth[row, column] = overlap + _LOYALTY * (ids.get(identity) == entity.id)
+                worth[row, column] = overlap + (ids.get(identity) == entity.id)
     rows, columns = linear_sum_assignment(worth, maximize=True)
     return {row: column for row, column in zip(rows, columns, strict=True) if worth[row, column]}

@@ -72,8 +72,6 @@ class Entities:
             track, body, parts = figure.track, figure.body, figure.parts
             rect, hint = body.rect, body.source.hint or _NO_HINT
             x, y, width, height = box = (rect.x, rect.y, rect.w, rect.h)
-            if track.stray and track.rect is not None:
-                track.step = (rect.centerx - track.rect.centerx, rect.centery - track.rect.centery)
             track.rect, track.seen, track.site = rect, frame, body.source.site
             paint: Any = body.color
             if len(parts) > 1:

@@ -18,6 +18,7 @@ Marks = dict[tuple[Any, int, int], float]  # (what it looks like, x, y) -> weigh
 _PROBES = 4  # marks whose neighbours suggest shifts
 _NEIGHBOURS = 4
 _MAX_MARKS = 2000
+_LEAP = 100  # pixels in one frame
 
 
 class Scrolling:
@@ -85,6 +86,8 @@ def _shift(marks: Marks, before: Marks, last: Shift) -> Shift | None:
         return None
     # A whole row of tiles enters or leaves at the edge, so near misses are ties.
     tied = [shift for shift, score in scores.items() if score >= 0.8 * best]
+    if min(math.hypot(*shift) for shift in tied) > _LEAP:  # one of a backdrop's two copies wrapped around
+        tied += [shift for shift, score in scores.items() if score >= 0.45 * best]
     return min(tied, key=lambda shift: (math.hypot(*shift), shift))
 
 

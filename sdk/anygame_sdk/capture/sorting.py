@@ -12,8 +12,9 @@ from anygame_sdk.capture.leftovers import MANY, SPECK
 from anygame_sdk.capture.owners import Owner, Owners
 from anygame_sdk.capture.parts import Figure, figure_of, is_solid
 from anygame_sdk.capture.sites import Site
+from anygame_sdk.capture.strays import Strays
 from anygame_sdk.capture.strokes import EFFECTS, ENTITY, HUD, SCENERY, Stroke
-from anygame_sdk.capture.tracks import Kind, Strays, Track
+from anygame_sdk.capture.tracks import Kind, Track
 
 _MAX_KINDS = 4000
 _MOVES = 3  # frames of movement that make a nameless shape an entity
@@ -126,7 +127,7 @@ class Sorter:
                 result.layers.update(dict.fromkeys(strokes, layer))
             elif figure is not None:
                 kind = source.hint.kind if source.hint and source.hint.kind else owner.kind
-                if owner.value and not source.hint:
+                if not source.hint and (owner.value or not self.kinds[kind].lasting):
                     values[kind].append((owner, figure))
                 else:
                     figure.track = owner.track = track or Track()
@@ -136,16 +137,16 @@ class Sorter:
         return loose
 
     def _follow_values(self, name: str, pairs: list[tuple[Owner, Figure]]) -> None:
-        """Dicts and Rects are matched by place until one moves: some games make new ones for each step."""
+        """Objects are matched by place until one of them moves: some games make new ones for each step."""
         kind = self.kinds[name]
         kind.lasting = kind.lasting or any(
             owner.track and owner.track.id and owner.track.rect != figure.body.rect for owner, figure in pairs
         )
-        if kind.lasting:
+        if kind.lasting or all(owner.track and owner.track.id for owner, _ in pairs):
             holders = {owner.track: owner for owner, _ in pairs}  # matching may have given two the same
             tracks = [o.track if o.track and holders[o.track] is o else Track() for o, _ in pairs]
         else:
-            tracks = self._strays.match(name, [figure.body.rect for _, figure in pairs], self._owners.frame)
+            tracks = self._strays.match(name, [f for _, f in pairs], self._owners.frame, pairs[0][0].value)
         for (owner, figure), track in zip(pairs, tracks, strict=True):
             figure.track = owner.track = track
 
@@ -198,7 +199,7 @@ class Sorter:
             kept = [figure for figure in figures if figure is not None]
             result.layers.update((stroke, EFFECTS) for group in groups for stroke in group)
             if kept:
-                tracks = self._strays.match(kind, [figure.body.rect for figure in kept], self._owners.frame)
+                tracks = self._strays.match(kind, kept, self._owners.frame)
                 for figure, track in zip(kept, tracks, strict=True):
                     figure.track = track
                     result.figures.append((kind, figure))

@@ -144,15 +144,17 @@ def test_a_nameless_shape_becomes_an_entity_when_it_moves(rig):
 
 @pytest.mark.parametrize("make", [Enemy, Slime])
 def test_an_id_is_never_reused(rig, make):
-    things = []
+    """One that walks shows that this class's objects are not just made anew for each frame."""
+    things = [make(50, 150)]
 
     def draw(screen, n):
-        things.clear()
+        del things[1:]
         things.append(make(50, 50))
+        things[0].x += 2
         screen.fill(GRASS)
         by_loop(screen, things)
 
-    assert [frame.entities[0].id for frame in rig.play(draw, 20)] == list(range(1, 21))
+    assert [frame.entities[1].id for frame in rig.play(draw, 20)] == list(range(2, 22))
 
 
 def test_a_blinking_entity_keeps_its_id(rig):

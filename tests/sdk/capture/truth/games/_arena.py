@@ -42,3 +42,38 @@ def disc(side, color):
     picture = pygame.Surface((side, side), pygame.SRCALPHA)
     pygame.draw.circle(picture, color, (side // 2, side // 2), side // 2)
     return picture
+
+
+class Walker:
+    """The state of one of the `newcomers`. Each game draws it in its own way."""
+
+    side = 16
+
+    def __init__(self, serial, x, y, dx, dy, end):
+        self.serial, self.x, self.y, self.dx, self.dy, self.end = serial, x, y, dx, dy, end
+
+    def box(self, camera=(0, 0)):
+        return square(self.x, self.y, self.side).move(-camera[0], -camera[1])
+
+
+def advance(walkers, tick, make=Walker):
+    """Bury the dead of a list, so that their addresses are free, then add the newborn and move them all."""
+    walkers[:] = [walker for walker in walkers if walker.end > tick]
+    walkers += [make(*born) for born in newcomers(tick)]
+    for walker in walkers:
+        walker.x += walker.dx
+        walker.y += walker.dy
+
+
+def pan(tick):
+    """Where a camera is that speeds up, slows down and turns back."""
+    return round(50 + 50 * math.sin(tick / 12)), round(30 + 30 * math.sin(tick / 17))
+
+
+def level(size):
+    """A picture of a meadow with patches of dirt."""
+    picture = pygame.Surface(size)
+    picture.fill(GRASS)
+    for _ in range(12):
+        pygame.draw.rect(picture, DIRT, (random.randrange(size[0]), random.randrange(size[1]), 70, 40))
+    return picture
