@@ -1,0 +1,95 @@
+"""The whole preview folder, within itch.io's limits, and only where it destroys nothing."""
+
+from __future__ import annotations
+
+import os
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from anygame_sdk.outputs import OutputError, refuse_overwrite, whole_folder
+from anygame_sdk.share.boxes import write_boxes
+from anygame_sdk.share.cut import Cut, ShareError
+from anygame_sdk.share.gif import gif_seconds, write_gif
+from anygame_sdk.share.page import MARK, write_page
+from anygame_sdk.share.pairs import bit_rate, both_sides, stacked, write_pair
+from anygame_sdk.share.views import View
+
+MAX_VIEWS = 24
+# itch.io takes 200 MB in a file and 500 MB in all. The rest is for the page and the stills.
+_FILE_BYTES, _FOLDER_BYTES = 190_000_000, 480_000_000
+_SHARP_RATE = 2_000_000  # bits a second, below which busy play blurs
+_THUMBNAIL = (224, 126)
+_OURS = re.compile(r"index\.html|preview\.gif|poster\.jpg|view-[0-9]+\.(mp4|jpg)|boxes-[0-9]+\.js")
+
+
+def check_folder(folder: Path, *inputs: Path | None) -> None:
+    """Raise unless the folder is new, empty or an earlier preview, and holds no input to be replaced."""
+    refuse_overwrite(folder, *(path for path in inputs if path and os.path.isfile(path)))
+    try:
+        names = [name for name in os.listdir(folder) if not name.startswith(".")]
+        if names and not ("index.html" in names and _is_our_page(folder / "index.html")):
+            raise OutputError(
+                f"{folder} has files that `agr share` did not write, so it is left alone. "
+                f"Name a new folder, such as {folder / 'preview'}."
+            )
+    except FileNotFoundError:
+        return
+    except OSError as error:
+        raise OutputError(f"Cannot write a preview into {folder}: {error.strerror}. Name a folder.") from None
+    for name in filter(_OURS.fullmatch, names):
+        refuse_overwrite(folder / name, *inputs)
+
+
+def write_folder(
+    folder: Path,
+    title: str,
+    cut: Cut,
+    views: Sequence[View],
+    gif_bytes: int,
+    report: Callable[[str, float], None],
+) -> list[str]:
+    """Replace a preview's files in a folder that `check_folder` has passed. Returns lines for the user."""
+    if len(views) > MAX_VIEWS:
+        raise ShareError(f"A preview holds {MAX_VIEWS} videos and passes, and this has {len(views)}.")
+    looks = [view for view in views if view.is_look]
+    with whole_folder(folder, _OURS) as scratch:
+        census = write_boxes(scratch, cut, partial(report, "Reading the entities"))
+        room = (_FOLDER_BYTES - census.written - gif_bytes) // len(views)
+        rate = bit_rate(cut, min(room, _FILE_BYTES))
+        busiest = _busiest(cut, census.counts, gif_seconds(cut, len(looks)))
+        Image.fromarray(stacked(cut, views[0], 0)).save(scratch / "poster.jpg", quality=85)
+        for number, view in enumerate(views):
+            stage = f"Encoding {number + 1} of {len(views)}"
+            write_pair(scratch / f"view-{number}.mp4", cut, view, rate, partial(report, stage))
+            still = Image.fromarray(both_sides(cut, view, busiest, cut.size)[1])
+            ImageOps.fit(still, _THUMBNAIL).save(scratch / f"view-{number}.jpg", quality=85)
+        gif = scratch / "preview.gif"
+        width, height = write_gif(gif, cut, looks, busiest, gif_bytes, partial(report, "Making the GIF"))
+        write_page(scratch / "index.html", title, cut, views, census)
+        sizes = {file.name: file.stat().st_size / 1e6 for file in scratch.iterdir()}
+    blurred = "The videos are compressed hard to fit itch.io. For sharper ones, choose a part with --seconds."
+    return [
+        *[blurred] * (rate < _SHARP_RATE),
+        f"Wrote {folder} ({sum(sizes.values()):.1f} MB, {cut.seconds:.1f} s of play).",
+        f"  Open {folder / 'index.html'}, or zip the folder's contents for itch.io.",
+        f"  For chat: {folder / gif.name} ({width}x{height}, {sizes[gif.name]:.1f} MB)",
+    ]
+
+
+def _is_our_page(path: Path) -> bool:
+    with path.open("rb") as file:
+        return MARK.encode() in file.read(1024)
+
+
+def _busiest(cut: Cut, counts: Sequence[int], seconds: float) -> int:
+    """Where the `seconds` with the most entities in view begin, so that a GIF is not of the title screen."""
+    starts = np.array(cut.starts)
+    seen = np.concatenate([[0], np.cumsum(np.array(counts) * np.diff(starts))])
+    places = np.arange(max(bisect_left(cut.starts, cut.starts[-1] - seconds * 1000), 1))
+    return int(np.argmax(np.interp(starts[places] + seconds * 1000, starts, seen) - seen[places]))
