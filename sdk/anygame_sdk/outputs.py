@@ -33,24 +33,30 @@ def refuse_overwrite(output: str | Path, *inputs: str | Path | None) -> None:
 
     Either may be a folder of frames, and the other one of those frames.
     """
-    for source in inputs:
-        if not (source and os.path.exists(source) and os.path.exists(output)):
+    written = _real(output)
+    for source in filter(None, inputs):
+        read = _real(source)
+        if not (os.path.exists(read) and os.path.exists(written)):
             continue
-        if os.path.samefile(source, output) or _is_frame_of(source, output, _NUMBERED_PICTURE):
+        if read.samefile(written) or _is_frame_of(read, written, _NUMBERED_PICTURE):
             raise OutputError(f"{output} is also an input, and would be overwritten. Choose another output.")
-        if _is_frame_of(output, source, _FRAME_FILE):
+        if _is_frame_of(written, read, _FRAME_FILE):
             raise OutputError(f"{source} is an input, and would be overwritten. Choose another output.")
 
 
-def _is_frame_of(folder: str | Path, file: str | Path, names: re.Pattern[str]) -> bool:
-    real = Path(os.path.realpath(file))
-    return bool(names.fullmatch(real.name)) and real.parent.samefile(folder)
+def _real(path: str | Path) -> Path:
+    """Where a write would land. The system itself finds nothing at `run.agr/` or `absent/../run.agr`."""
+    return Path(os.path.realpath(path))
+
+
+def _is_frame_of(folder: Path, file: Path, names: re.Pattern[str]) -> bool:
+    return bool(names.fullmatch(file.name)) and file.parent.samefile(folder)
 
 
 @contextmanager
 def whole_file(path: str | Path) -> Iterator[Path]:
     """A file to write, which takes the place of `path` only if the block succeeds."""
-    final = Path(os.path.realpath(path))
+    final = _real(path)
     with _explained(path):
         if final.exists() and not final.is_file():
             raise OutputError(f"Cannot write {path}: it is a folder or a device. Name a file.")
@@ -67,7 +73,7 @@ def whole_file(path: str | Path) -> Iterator[Path]:
 @contextmanager
 def whole_folder(path: str | Path, frames: re.Pattern[str] = _FRAME_FILE) -> Iterator[Path]:
     """A folder to fill. Its files replace all the `frames` in `path`, and only if the block succeeds."""
-    final = Path(path)
+    final = _real(path)
     with _explained(path):
         is_new = not final.exists()
         if not is_new and not final.is_dir():
@@ -85,11 +91,20 @@ def whole_folder(path: str | Path, frames: re.Pattern[str] = _FRAME_FILE) -> Ite
 
 
 def _swap_frames(source: Path, folder: Path, frames: re.Pattern[str]) -> None:
-    for name in os.listdir(folder):
-        if frames.fullmatch(name):
-            (folder / name).unlink()
-    for name in os.listdir(source):
-        (source / name).replace(folder / name)
+    """All the moves or none: Ctrl-C may come between two, and Windows will not move an open file."""
+    new = set(os.listdir(source))
+    old = [it for it in folder.iterdir() if (it.name in new or frames.fullmatch(it.name)) and not it.is_dir()]
+    aside = scratch_beside(source / "old")
+    aside.mkdir()
+    moves = [(file, aside / file.name) for file in old] + [(source / name, folder / name) for name in new]
+    try:
+        for origin, place in moves:
+            origin.replace(place)
+    except BaseException:
+        for origin, place in reversed(moves):
+            if not os.path.lexists(origin):
+                place.replace(origin)
+        raise
 
 
 @contextmanager

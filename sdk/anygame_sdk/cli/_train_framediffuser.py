@@ -57,7 +57,7 @@ def command(
         raise click.UsageError(
             "compact trains its own base and takes no prompt. Leave out --base and --prompt."
         )
-    with training_run(**shared) as run:
+    with training_run([*paths, *targets, validation, base], **shared) as run:
         from anygame_server.framediffuser.export import stated_conventions
         from anygame_server.framediffuser.training.choices import chosen
         from anygame_server.framediffuser.training.sources import Source

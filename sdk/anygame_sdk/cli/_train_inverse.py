@@ -55,7 +55,7 @@ def command(
     `agr import` then turns plain footage of that game into a clip.
     """
     pairs = paired(paths, targets)
-    with training_run(**shared) as run:
+    with training_run([*paths, *targets, validation, base], **shared) as run:
         from anygame_server.framediffuser.inverse.trainer import chosen, train_inverse
         from anygame_server.framediffuser.training.sources import Source
 

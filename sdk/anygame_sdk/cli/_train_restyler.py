@@ -94,7 +94,7 @@ def _train(
     changes: dict[str, Any],
     shared: dict[str, Any],
 ) -> None:
-    with training_run(**shared) as run:
+    with training_run([*sources, *sources.values(), model], **shared) as run:
         from anygame_server.restyler.training.inputs import gather
         from anygame_server.restyler.training.lora import LORA_FILE, train_lora
         from anygame_server.restyler.training.recipe import Recipe
@@ -112,7 +112,7 @@ def _train(
 
 
 def _check(changes: dict[str, Any], shared: dict[str, Any]) -> None:
-    with training_run(**shared) as run:
+    with training_run([], **shared) as run:
         from anygame_server.restyler.training.compact import check
 
         plan = replace(check.PLAN, recipe=replace(check.PLAN.recipe, **changes))

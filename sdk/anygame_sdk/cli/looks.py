@@ -62,10 +62,14 @@ def command(names: tuple[str, ...], as_json: bool, gallery: Path | None) -> None
         if len(names) > _MAX_IN_GALLERY:
             raise LookError(f"A gallery holds up to {_MAX_IN_GALLERY} looks. Name fewer.")
     summaries, panels = [], []
-    for name in names or sorted(bundled_names(), key=lambda name: name != DEFAULT):
-        look, title = _open(name, bundled=not names), Path(name).name
-        summaries.append(_summary(look, title))
-        panels += [draw_panel(look, title)] if gallery else []
+    wanted = names or sorted(bundled_names(), key=lambda name: name != DEFAULT)
+    with job_progress(str(gallery or "The list")) as report:
+        for name in wanted:
+            look, title = _open(name, bundled=not names), Path(name).name
+            summaries.append(_summary(look, title))
+            if gallery:
+                report("Drawing", len(panels) / len(wanted))
+                panels.append(draw_panel(look, title))
     click.echo(json.dumps({"looks": summaries}, indent=2) if as_json else _listing(summaries))
     if gallery:
         with whole_file(gallery) as scratch:

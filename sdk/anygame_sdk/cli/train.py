@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -18,6 +18,7 @@ from anygame_sdk.cli._groups import LazyGroup
 from anygame_sdk.cli._jobs import job_progress
 from anygame_sdk.cli._options import together
 from anygame_sdk.extras import require_extra
+from anygame_sdk.outputs import refuse_overwrite
 
 if TYPE_CHECKING:
     from anygame_server.training import Run
@@ -122,8 +123,11 @@ def paired(paths: tuple[Path, ...], targets: tuple[Path, ...]) -> list[tuple[Pat
 
 
 @contextmanager
-def training_run(output: Path, save_every: float, **shared: Any) -> Iterator[Run]:
+def training_run(
+    inputs: Sequence[str | Path | None], output: Path, save_every: float, **shared: Any
+) -> Iterator[Run]:
     """The run that the options describe, with torch seeded, a progress bar and a quiet end on Ctrl-C."""
+    refuse_overwrite(output, *inputs)
     require_extra("Training", "diffusion")
     with job_progress(str(output), lambda: f"Stopped. The same command resumes from {output}.") as report:
         from accelerate.utils import set_seed

@@ -17,7 +17,7 @@ from scipy import ndimage
 
 from anygame_sdk.errors import LookError
 from anygame_sdk.frame import Array
-from anygame_sdk.outputs import OutputError, frame_file, whole_folder
+from anygame_sdk.outputs import OutputError, whole_folder
 from anygame_server.looks.look import REACH, SKY_BOTTOM, SKY_TOP, Look, Mural, Subject
 from anygame_server.looks.sprites import SOLID_IN_2D
 
@@ -40,8 +40,8 @@ def export_look(
     look: Look, folder: Path, limits: Limits, on_share: Callable[[float], None] = lambda _: None
 ) -> None:
     """Fill a new or empty folder, or replace the export that is in it."""
-    earlier = _earlier_files(folder)
-    with whole_folder(folder) as scratch:
+    earlier = re.compile("|".join(re.escape(path.name) for path in _earlier_files(folder)))
+    with whole_folder(folder, earlier) as scratch:
         files = _Files(scratch, limits.size)
         subjects = {}
         for name, subject in look.subjects.items():
@@ -63,8 +63,6 @@ def export_look(
             "files": files.names,
         }
         (scratch / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
-        for path in earlier:
-            path.unlink()
 
 
 class _Files:
@@ -96,7 +94,7 @@ def _earlier_files(folder: Path) -> list[Path]:
     present = list(folder.glob("[!.]*"))
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
-        if manifest["format"] == FORMAT and not (folder / frame_file(0)).exists():
+        if manifest["format"] == FORMAT:
             return [path for path in present if path.name in manifest["files"]]
     except (OSError, ValueError, KeyError, TypeError):
         pass
