@@ -14,6 +14,7 @@ from anygame_sdk.capture.parts import Figure
 from anygame_sdk.capture.tracks import Track
 
 _PATIENCE = 30  # frames for which a nameless entity may go undrawn, as when it blinks
+_BLINK = 10  # after more frames than this, it must come back on its course
 _STRIDE = 12  # pixels; twice the widest gap between the cells of a grid
 _ON_COURSE = 3  # pixels from where it was expected: rounding, or a gentle turn
 _REACH = 40  # pixels beyond its own size: the first step of something that was still or has just appeared
@@ -49,9 +50,9 @@ class _Trail:
 
     def reach(self, frame: int) -> float:
         """How far off its course it may be and still be itself, rather than one born as it died."""
-        side = max(self.rect.size)
-        if frame - self.frame > 1:
-            return _ON_COURSE + min(side / 2, frame - self.frame)
+        side, gap = max(self.rect.size), frame - self.frame
+        if gap > 1:
+            return _ON_COURSE + (min(side / 2, gap) if gap <= _BLINK else 0)
         if self.steps > 1:
             return _ON_COURSE + max(side, 2 * math.hypot(self.dx, self.dy))
         return _REACH + side
@@ -93,11 +94,9 @@ class Strays:
         return [trail.track for trail in trails]
 
     def sweep(self, frame: int) -> None:
-        self._flocks = {
-            group: flock
-            for group, flock in self._flocks.items()
-            if frame - flock.trails[0].track.seen <= _PATIENCE
-        }
+        for group, flock in list(self._flocks.items()):
+            if frame - max(flock.trails[0].frame, flock.trails[0].track.seen) > _PATIENCE:
+                del self._flocks[group]
 
 
 def _is_itself(trail: _Trail, rect: Rect, frame: int) -> bool:
