@@ -38,7 +38,7 @@ class EmbeddedServer:
         except OSError as error:
             raise ServerError(f"The embedded server has no temporary folder: {error}. Set TMPDIR.") from None
         try:
-            (self.folder / MODELS_FILE).write_text(json.dumps(models or {}))
+            (self.folder / MODELS_FILE).write_text(json.dumps(models or {}), "utf-8")
             with (self.folder / "log").open("wb") as log:
                 self.process = subprocess.Popen(
                     [sys.executable, *SERVER_ARGUMENTS, str(self.folder)],
@@ -66,7 +66,7 @@ class EmbeddedServer:
         """Why it has gone, as far as can be told."""
         try:
             status = self.process.wait(timeout=2)
-            lines = (self.folder / "log").read_text(errors="replace").strip().splitlines()
+            lines = (self.folder / "log").read_text("locale", errors="replace").strip().splitlines()
         except (subprocess.TimeoutExpired, OSError):
             return "it does not answer."
         if status < 0 or not lines:
