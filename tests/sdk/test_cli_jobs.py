@@ -80,10 +80,6 @@ def test_ctrl_c_ends_a_job_quietly(monkeypatch):
     assert (process.returncode, os.listdir()) == (130, ["my run.agr"])
 
 
-def test_serve_refuses_an_address_that_is_not_loopback():
-    assert "loopback only" in agr("serve", "--host", "0.0.0.0", "--port", "0").output
-
-
 @posix_only
 def test_serve_keeps_its_port_to_itself_and_tidies_up(tmp_path):
     with served(tmp_path) as (process, server):

@@ -9,11 +9,13 @@ import pytest
 
 from anygame_sdk.client import LiveClient
 from anygame_sdk.client.address import Address
+from anygame_sdk.client.invites import remember
 from anygame_sdk.client.spool import Spool
 from anygame_sdk.client.window import IN_FLIGHT, Window
 from anygame_sdk.config import Config
 from anygame_sdk.errors import ServerError
 from anygame_server.service import servicer
+from anygame_server.service.team import team_keys
 from support.frames import make_frame
 from support.servers import child, eventually, local_server, script_backend, served, styled
 
@@ -47,8 +49,10 @@ def test_only_the_backends_passes_go_up_and_notes_come_back(monkeypatch, tmp_pat
 def test_a_large_noisy_frame_passes_both_ways(monkeypatch, route):
     frame = make_frame(size=(1920, 1080))
     frame.stored["color"] = np.random.default_rng(0).integers(0, 256, (1080, 1920, 3), np.uint8)
-    monkeypatch.setenv("no_grpc_proxy", "127.0.0.1")  # a client that thinks it is remote may use a proxy
-    with local_server() as server:
+    keys = team_keys() if route == "remote" else None
+    with local_server(keys=keys) as server:
+        if keys:
+            remember(Address.parse(server), keys.access)
         monkeypatch.setattr(Address, "is_loopback", route != "remote")
         if route == "tunnel":
             accept = Spool.accept

@@ -20,9 +20,12 @@ TESTS = str(Path(__file__).parent.parent)
 
 
 @contextmanager
-def local_server(port=0, models=None):
+def local_server(port=0, models=None, **options):
     """A server in this process. Yields HOST:PORT."""
-    with TemporaryDirectory() as folder, serving(Address("127.0.0.1", port), Path(folder), models) as address:
+    with (
+        TemporaryDirectory() as folder,
+        serving(Address("127.0.0.1", port), Path(folder), models, **options) as address,
+    ):
         yield str(address)
 
 

@@ -3,26 +3,37 @@
 from __future__ import annotations
 
 import os
+import signal
 import tempfile
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from anygame_sdk.cli._jobs import terminate_as_interrupt
+from anygame_sdk.cli._terminal import shell_line
 from anygame_sdk.client.address import DEFAULT_PORT, Address
 
+if TYPE_CHECKING:
+    from anygame_sdk.client.invites import Access
+
+_LOOPBACK = "127.0.0.1"
+_EVERYWHERE = ("0.0.0.0", "::")
 _EXAMPLES = f"""\b
 Examples:
   agr serve
-  agr serve --models models.toml
   agr preview game.py --server 127.0.0.1:{DEFAULT_PORT}    (in another terminal)
+  agr serve --team --models models.toml
+  agr serve --team --new-invite    (if the invite has leaked)
 """
 
 
 @click.command("serve", epilog=_EXAMPLES)
-@click.option("--host", default="127.0.0.1", show_default=True, help="A loopback address.")
+@click.option("--team", is_flag=True, help="Share it: set up TLS and a token, and print an invite.")
+@click.option("--new-invite", is_flag=True, help="With --team: lock out everyone who has the old invite.")
+@click.option("--host", help=f"Where to listen.  [default: {_LOOPBACK}, or every network with --team]")
 @click.option(
     "--port",
     default=DEFAULT_PORT,
@@ -37,20 +48,91 @@ Examples:
     metavar="FILE",
     help="A TOML file of the diffusion models that clients may choose with --model.",
 )
-def command(host: str, port: int, models_path: Path | None) -> None:
+@click.option(
+    "--metrics-port",
+    type=click.IntRange(1, 65535),
+    metavar="PORT",
+    help="Serve Prometheus metrics there, on loopback.",
+)
+@click.option(
+    "--log",
+    "level",
+    type=click.Choice(["debug", "info", "warning"], case_sensitive=False),
+    help="What to write to stderr, as JSON lines.  [default: warning, or info with --team]",
+)
+def command(
+    team: bool,
+    new_invite: bool,
+    host: str | None,
+    port: int,
+    models_path: Path | None,
+    metrics_port: int | None,
+    level: str | None,
+) -> None:
     """Run a render server for previews and jobs, until Ctrl-C."""
+    if new_invite and not team:
+        raise click.UsageError("--new-invite is for a team's server. Add --team.")
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # it would log a busy port before we explain it
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-    from anygame_server.service.models import load_models
+    from anygame_sdk.client.invites import forget
+    from anygame_server.service import logs
+    from anygame_server.service.models import Offered, load_models
     from anygame_server.service.server import serving
+    from anygame_server.service.team import team_keys
 
     models = load_models(models_path) if models_path else {}
-    with (
-        suppress(KeyboardInterrupt),
-        terminate_as_interrupt(),
-        tempfile.TemporaryDirectory(prefix="anygame-serve-", ignore_cleanup_errors=True) as folder,
-        serving(Address(host.strip("[] ").lower(), port), Path(folder), models) as address,
-    ):
-        click.echo(f"Serving on {address}. Use it with --server {address}; stop it with Ctrl-C.")
+    keys = team_keys(new_token=new_invite) if team else None
+    wanted = Address((host or (_EVERYWHERE[0] if team else _LOOPBACK)).strip("[] ").lower(), port)
+    with ExitStack() as stack:
+        stack.enter_context(logs.to_stderr(level or ("info" if team else "warning")))
+        folder = stack.enter_context(
+            tempfile.TemporaryDirectory(prefix="anygame-serve-", ignore_cleanup_errors=True)
+        )
+        address = stack.enter_context(
+            serving(
+                wanted,
+                Path(folder),
+                Offered(models) if team else models,
+                keys=keys,
+                metrics_port=metrics_port,
+            )
+        )
+        stack.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, _terminate))
+        if keys:
+            stack.enter_context(_invited(address, keys.access))
+        else:
+            forget(address)  # a team's server that was killed on this port would have clients speak TLS
+            click.echo(f"Serving on {address}. Use it with --server {address}; stop it with Ctrl-C.")
         while True:
             time.sleep(3600)  # unlike waiting on a lock, Ctrl-C ends this on every system
+
+
+def _terminate(*_: object) -> None:
+    raise SystemExit(0)
+
+
+@contextmanager
+def _invited(address: Address, access: Access) -> Iterator[None]:
+    """Prints the invite. For the block, the operator's own commands need none."""
+    from anygame_sdk.client.invites import forget, remember
+    from anygame_server.service.team import own_hosts
+
+    hosts = [*own_hosts(), _LOOPBACK] if address.host in _EVERYWHERE else [address.host]
+    shared, own = (Address(host, address.port) for host in (hosts[0], hosts[-1]))
+    for each in {shared, own}:
+        remember(each, access)
+    lines = [
+        f"Serving your team on {shared}, with TLS and a token. Each teammate runs this once:",
+        f"\n  {shell_line('agr', 'join', access.invite(shared))}\n",
+        "Send it privately: whoever has it can use this server and see its jobs.",
+    ]
+    if others := hosts[1:-1]:
+        lines.append(f"If they know this machine as {' or '.join(others)}, put that after the @ instead.")
+    if shared.is_loopback:
+        lines.append("Only this machine can reach that address.")
+    click.echo("\n".join([*lines, f"Here, use it with --server {own}; stop it with Ctrl-C."]))
+    try:
+        yield
+    finally:
+        for each in {shared, own}:
+            forget(each)

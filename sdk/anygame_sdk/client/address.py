@@ -32,5 +32,10 @@ class Address(NamedTuple):
         except ValueError:
             return self.host == "localhost"
 
+    @property
+    def canonical(self) -> Address:
+        """`localhost` is 127.0.0.1, whatever the system's resolver says."""
+        return self._replace(host="127.0.0.1") if self.host == "localhost" else self
+
     def __str__(self) -> str:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"

@@ -2,43 +2,73 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import grpc
 
 from anygame_sdk.client.address import Address
+from anygame_sdk.client.invites import SERVER_NAME, Access, access_to
 from anygame_sdk.errors import ServerError
+from anygame_sdk.proto.render_pb2 import Blob
 from anygame_sdk.proto.render_pb2_grpc import RenderStub
 
-MAX_MESSAGE_BYTES = 256 << 20  # the largest picture, uncompressed
+MAX_MESSAGE_BYTES = 64 << 20
 
 #: For both ends. Pings find a peer that has vanished without closing the connection.
 SHARED_OPTIONS = [
-    ("grpc.max_send_message_length", MAX_MESSAGE_BYTES),
     ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
+    ("grpc.compression_enabled_algorithms_bitset", 1),  # none: the limit above counts compressed bytes
     ("grpc.keepalive_time_ms", 15_000),
     ("grpc.keepalive_timeout_ms", 30_000),
     ("grpc.http2.max_pings_without_data", 0),
 ]
+_OPTIONS = [
+    *SHARED_OPTIONS,
+    ("grpc.max_send_message_length", MAX_MESSAGE_BYTES),
+    ("grpc.enable_http_proxy", 0),
+    ("grpc.use_local_subchannel_pool", 1),  # or a new attempt would inherit the last one's back-off
+    ("grpc.enable_retries", 0),  # retries keep a copy of what was sent
+]
 _GONE = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED)
+_TOO_LARGE = re.compile(r"message larger than max", re.IGNORECASE)
 
 
 class PassingError(ServerError):
     """The server is out of reach or busy, so the same request may work later."""
 
 
+def open_channel(address: Address, access: Access | None = None) -> grpc.Channel:
+    """With TLS and a token for a server that was joined. Nothing leaves this machine without both."""
+    target, access = f"dns:///{address.canonical}", access or access_to(address)
+    if access:
+        credentials = grpc.composite_channel_credentials(
+            grpc.ssl_channel_credentials(access.certificate.encode()),
+            grpc.access_token_call_credentials(access.token),
+        )
+        return grpc.secure_channel(
+            target, credentials, [*_OPTIONS, ("grpc.ssl_target_name_override", SERVER_NAME)]
+        )
+    if not address.is_loopback:
+        raise ServerError(
+            f"You have not joined a server at {address}. Run `agr join INVITE` with the invite that "
+            "`agr serve --team` prints there, and use the address that it names."
+        )
+    return grpc.insecure_channel(target, _OPTIONS)
+
+
 @contextmanager
-def open_stub(address: Address) -> Iterator[RenderStub]:
+def open_stub(address: Address, access: Access | None = None) -> Iterator[RenderStub]:
     """A connection of its own for the block, inside which gRPC's errors become ServerError."""
-    options = [
-        *SHARED_OPTIONS,
-        ("grpc.enable_http_proxy", int(not address.is_loopback)),
-        ("grpc.use_local_subchannel_pool", 1),  # or a new attempt would inherit the last one's back-off
-        ("grpc.enable_retries", 0),  # retries keep a copy of what was sent
-    ]
-    with grpc.insecure_channel(f"dns:///{address}", options) as channel, explained(address):
+    with open_channel(address, access) as channel, explained(address):
         yield RenderStub(channel)
+
+
+def check_server(address: Address, seconds: float = 3, access: Access | None = None) -> None:
+    """Raise ServerError, with the cause and the fix, unless the server answers and lets this user in."""
+    with open_stub(address, access) as stub:
+        stub.FindBlob(Blob(sha256="0" * 64), timeout=seconds)
 
 
 @contextmanager
@@ -46,15 +76,26 @@ def explained(address: Address) -> Iterator[None]:
     try:
         yield
     except grpc.RpcError as error:
-        raise _in_plain_words(error, address) from None
+        raise _in_plain_words(error.code(), error.details() or "", address) from None
 
 
-def _in_plain_words(error: grpc.RpcError, address: Address) -> ServerError:
-    if error.code() in _GONE:
-        return PassingError(
-            f"No server answers at {address}. Start one with `agr serve`, or check the address."
+def _in_plain_words(status: grpc.StatusCode, details: str, address: Address) -> ServerError:
+    if status in _GONE and "CERTIFICATE_VERIFY_FAILED" in details:
+        return ServerError(
+            f"The server at {address} is not the one that you joined, so nothing was sent to it. "
+            "If its keys were made anew, run `agr join` with its new invite."
         )
-    if error.code() == grpc.StatusCode.UNIMPLEMENTED:
+    if status in _GONE:
+        return PassingError(
+            f"No server answers at {address}. Start one with `agr serve`, or check the address. "
+            "One that was started with --team needs `agr join INVITE` first."
+        )
+    if status == grpc.StatusCode.UNIMPLEMENTED:
         return ServerError(f"{address} is not an anygame server of this version. Check the address.")
-    busy = error.code() == grpc.StatusCode.RESOURCE_EXHAUSTED
-    return (PassingError if busy else ServerError)(error.details())
+    if status != grpc.StatusCode.RESOURCE_EXHAUSTED:
+        return ServerError(details)
+    if _TOO_LARGE.search(details):
+        return ServerError(
+            f"A message is over the limit of {MAX_MESSAGE_BYTES >> 20} MB. Lower the game's window size."
+        )
+    return PassingError(details)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import logging
 import secrets
 import threading
 import time
@@ -21,7 +22,7 @@ from anygame_sdk.errors import ServerError
 from anygame_sdk.frame import Frame
 from anygame_sdk.proto.render_pb2 import LiveChange, LiveReady, LiveRequest, LiveResponse, Style
 from anygame_server.backend import FrameRenderer
-from anygame_server.service import registry
+from anygame_server.service import limits, logs, registry
 from anygame_server.service.blobs import Blobs
 from anygame_server.service.failures import BusyError
 from anygame_server.service.models import Models
@@ -40,6 +41,7 @@ def stream(requests: Iterator[LiveRequest], blobs: Blobs, models: Models) -> Ite
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     live = _Stream(first.open.style, blobs, models)
     _streams[live.name] = live
+    logs.event("live_opened", backend=live.backend, streams=count())
     try:
         ready, frame_spool, picture_spool = live.ready(), None, None
         with ExitStack() as names, suppress(grpc.RpcError):
@@ -56,6 +58,10 @@ def stream(requests: Iterator[LiveRequest], blobs: Blobs, models: Models) -> Ite
             yield live.answer(arrival, picture_spool, raw=first.open.raw_pictures)
     finally:
         del _streams[live.name]
+
+
+def count() -> int:
+    return len(_streams)
 
 
 def change(request: LiveChange) -> LiveReady:
@@ -76,13 +82,13 @@ class _Arrival(NamedTuple):
 class _Stream:
     def __init__(self, style: Style, blobs: Blobs, models: Models) -> None:
         self.name = secrets.token_hex(16)
-        self._backend, self._blobs, self._models = style.backend, blobs, models
+        self.backend, self._blobs, self._models = registry.backend_name(style.backend), blobs, models
         self._newest: Frame | None = None
         self._changing = threading.Lock()
         self.renderer = self._open(style)
 
     def ready(self) -> LiveReady:
-        looks = registry.bundled_looks(self._backend)
+        looks = registry.bundled_looks(self.backend)
         return LiveReady(passes=sorted(self.renderer.passes), looks=looks, stream=self.name)
 
     def change(self, style: Style) -> None:
@@ -96,6 +102,7 @@ class _Stream:
     def receive(self, requests: Iterator[LiveRequest], receiver: FrameReceiver) -> Iterator[_Arrival]:
         for request in requests:
             if request.HasField("frame"):
+                limits.check_frame(request.frame.frame)
                 try:
                     frame = self._newest = receiver.decode(request.frame, self.renderer.passes)
                 except FrameError as error:
@@ -108,14 +115,15 @@ class _Stream:
         response = LiveResponse(notes=renderer.take_notes())
         encode_picture(picture, response.picture, spool, raw=raw)
         response.picture.sequence = arrival.sequence
-        response.picture.waited_seconds = started - arrival.at
-        response.picture.render_seconds = time.perf_counter() - started
+        waited = response.picture.waited_seconds = started - arrival.at
+        took = response.picture.render_seconds = time.perf_counter() - started
+        logs.event("frame", logging.NOTSET, backend=self.backend, render_seconds=took, waited_seconds=waited)
         return response
 
     def _open(self, style: Style) -> FrameRenderer:
-        style.backend = self._backend
+        style.backend = self.backend
         options = options_of(style, config_of(style) or Config(), self._blobs, self._models)
-        return registry.open_live(self._backend, options)
+        return registry.open_live(self.backend, options)
 
 
 class _Newest:

@@ -16,6 +16,11 @@ from anygame_server.service import registry
 Models = Mapping[str, Mapping[str, object]]
 
 _LAYOUT = 'Each model is a table such as [models.mine], with backend = "h3" and that backend\'s settings.'
+_WEIGHTLESS = ("look", "passthrough")
+
+
+class Offered(dict[str, Mapping[str, object]]):
+    """The models of a team's server, where a backend with none is refused: it would download its default."""
 
 
 def load_models(path: Path) -> Models:
@@ -47,6 +52,11 @@ def settings_of(style: Style, models: Models) -> dict[str, object]:
             f"Use one of: {', '.join(offered)}." if offered else "Its operator can add one with --models."
         )
         raise ServerError(f"This server has no {backend} model named '{style.model}'. {advice}")
+    if isinstance(models, Offered) and not offered and backend not in _WEIGHTLESS:
+        raise ServerError(
+            f"This server offers no {backend} model. Its operator can add one with --models; "
+            f'a table with only backend = "{backend}" offers the default.'
+        )
     table = models[style.model or offered[0]] if offered else {}
     chosen = {setting.name: setting.value for setting in style.settings}
     if chosen and (refused := chosen.keys() - (allowed := registry.client_settings(backend))):

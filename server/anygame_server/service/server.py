@@ -4,19 +4,34 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import grpc
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection, reflection_pb2
 
 from anygame_sdk.client.address import Address
 from anygame_sdk.client.channel import SHARED_OPTIONS
 from anygame_sdk.errors import ServerError
+from anygame_sdk.proto import render_pb2
 from anygame_sdk.proto.render_pb2_grpc import add_RenderServicer_to_server
+from anygame_server.service import logs
+from anygame_server.service.gate import Gate
+from anygame_server.service.limits import MAX_CALLS
 from anygame_server.service.models import Models
 from anygame_server.service.servicer import Servicer
 
-MAX_CALLS = 128
+if TYPE_CHECKING:
+    from anygame_server.service.team import Keys
+
+GRACE_SECONDS = 10  # for uploads and downloads to finish in
+SERVICES = [
+    service
+    for module in (render_pb2, health_pb2, reflection_pb2)
+    for service in module.DESCRIPTOR.services_by_name.values()
+]
 _OPTIONS = [
     *SHARED_OPTIONS,
     ("grpc.so_reuseport", 0),  # or a second server would share the port without a word
@@ -25,26 +40,78 @@ _OPTIONS = [
 
 
 @contextmanager
-def serving(address: Address, folder: Path, models: Models | None = None) -> Iterator[Address]:
-    """Serve until the block ends, keeping files in `folder`. Port 0 means any that is free."""
-    if not address.is_loopback:
+def serving(
+    address: Address,
+    folder: Path,
+    models: Models | None = None,
+    *,
+    keys: Keys | None = None,
+    metrics_port: int | None = None,
+) -> Iterator[Address]:
+    """Serve until the block ends, keeping files in `folder`. Port 0 means any that is free.
+
+    With `keys` it speaks TLS and asks for their token, and only then may it listen beyond loopback.
+    """
+    if not (keys or address.is_loopback):
         raise ServerError(
-            f"Cannot listen on {address.host}: the server has no authentication or encryption, so it listens "
-            "on loopback only. Use 127.0.0.1, and reach it from another machine through an SSH tunnel."
+            f"Cannot listen on {address.host}: without a token and TLS the server listens on loopback only. "
+            "Add --team, which sets up both."
         )
-    host = "127.0.0.1" if address.host == "localhost" else address.host
-    server = grpc.server(ThreadPoolExecutor(MAX_CALLS), options=_OPTIONS, maximum_concurrent_rpcs=MAX_CALLS)
-    try:
-        port = server.add_insecure_port(str(Address(host, address.port)))
-    except RuntimeError:
-        raise ServerError(
-            f"Cannot listen on {address}: the port is in use or not allowed. Choose another with --port."
-        ) from None
-    servicer = Servicer(folder, models or {})
+    gate = Gate(SERVICES, keys.access.token if keys else None)
+    server = grpc.server(
+        ThreadPoolExecutor(MAX_CALLS),
+        interceptors=[gate],
+        options=_OPTIONS,
+        maximum_concurrent_rpcs=MAX_CALLS,
+    )
+    address = _listen(server, address.canonical, keys)
+    servicer = Servicer(folder, {} if models is None else models)
     add_RenderServicer_to_server(servicer, server)
+    health_pb2_grpc.add_HealthServicer_to_server(vitals := _Health(), server)
+    reflection.enable_server_reflection([service.full_name for service in SERVICES], server)
     server.start()
     try:
-        yield Address(host, port)
+        with ExitStack() as stack:
+            if metrics_port:
+                from anygame_server.service.metrics import exported  # slow to import for an embedded server
+
+                stack.enter_context(exported(metrics_port, servicer.jobs.summaries))
+            logs.event("started", address=str(address), team=bool(keys))
+            yield address
     finally:
-        server.stop(grace=None).wait(timeout=2)
+        logs.event("stopping")
+        vitals.enter_graceful_shutdown()
+        stopped = server.stop(GRACE_SECONDS)
+        gate.end_endless_calls()
         servicer.jobs.close(timeout=2)
+        stopped.wait(GRACE_SECONDS + 2)
+        logs.event("stopped")
+
+
+def _listen(server: grpc.Server, address: Address, keys: Keys | None) -> Address:
+    try:
+        if keys is None:
+            return address._replace(port=server.add_insecure_port(str(address)))
+        pair = keys.private_key.encode(), keys.access.certificate.encode()
+        return address._replace(
+            port=server.add_secure_port(str(address), grpc.ssl_server_credentials([pair]))
+        )
+    except RuntimeError:
+        raise ServerError(
+            f"Cannot listen on {address}: the port is in use or not allowed, or the host is not this "
+            "machine's. Choose another with --port or --host."
+        ) from None
+
+
+class _Health(health.HealthServicer):
+    def __init__(self) -> None:
+        super().__init__()
+        for service in SERVICES:
+            self.set(service.full_name, health_pb2.HealthCheckResponse.SERVING)
+
+    def Watch(self, request: object, context: grpc.ServicerContext) -> Iterator[object]:  # type: ignore[override]
+        """Ends with the news that the server is stopping, which would otherwise wait for it."""
+        for response in super().Watch(request, context):
+            yield response
+            if response.status == response.NOT_SERVING:
+                return

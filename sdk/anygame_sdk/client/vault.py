@@ -1,0 +1,47 @@
+"""Secrets on disk: small JSON files in a folder that only their owner can open."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from anygame_sdk.errors import ServerError
+from anygame_sdk.folders import config_folder
+from anygame_sdk.outputs import whole_file
+
+VERSION = 1
+Secret = TypeVar("Secret")
+
+
+def folder() -> Path:
+    return config_folder() / "secrets"
+
+
+def store(path: Path, **fields: str) -> None:
+    try:
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        path.parent.chmod(0o700)
+    except OSError as error:
+        raise ServerError(
+            f"Cannot write {path}: {error.strerror}. Set ANYGAME_CONFIG to a folder of your own."
+        ) from None
+    with whole_file(path) as scratch:
+        scratch.chmod(0o600)
+        scratch.write_text(json.dumps({"version": VERSION, **fields}, indent=2) + "\n", "utf-8")
+
+
+def load(path: Path, build: Callable[[dict[str, Any]], Secret], remedy: str) -> Secret | None:
+    """What `build` makes of the file's fields, or None if there is no file. No error quotes its contents."""
+    try:
+        fields = json.loads(path.read_bytes())
+        if fields["version"] > VERSION:
+            raise ServerError(f"{path} has format version {fields['version']}. Upgrade anygame to read it.")
+        return build(fields)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise ServerError(f"Cannot read {path}: {error.strerror}. {remedy}") from None
+    except (AttributeError, KeyError, TypeError, ValueError):
+        raise ServerError(f"{path} is damaged. {remedy}") from None

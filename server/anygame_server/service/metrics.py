@@ -1,0 +1,64 @@
+"""Prometheus metrics, counted from the server's events. No label holds a client's own text."""
+
+from __future__ import annotations
+
+from collections import Counter as Tally
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from prometheus_client import (
+    CollectorRegistry,
+    Counter,
+    Gauge,
+    Histogram,
+    ProcessCollector,
+    start_http_server,
+)
+
+from anygame_sdk.errors import ServerError
+from anygame_sdk.proto.render_pb2 import Job
+from anygame_server.service import live, logs
+
+_SECONDS = (0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 20)
+
+
+@contextmanager
+def exported(port: int, jobs: Callable[[], Iterable[Job]]) -> Iterator[None]:
+    """Answer scrapes for the block, on loopback only."""
+    metrics = _Metrics(jobs)
+    try:
+        server, _ = start_http_server(port, "127.0.0.1", metrics.registry)
+    except OSError as error:
+        raise ServerError(
+            f"Cannot serve metrics on port {port}: {error.strerror}. Choose another with --metrics-port."
+        ) from None
+    with server, logs.listening(metrics.count):
+        try:
+            yield
+        finally:
+            server.shutdown()
+
+
+class _Metrics:
+    def __init__(self, jobs: Callable[[], Iterable[Job]]) -> None:
+        self.registry = CollectorRegistry()
+        ProcessCollector(registry=self.registry)
+        ours: dict[str, Any] = {"namespace": "anygame", "registry": self.registry}
+        timer = partial(Histogram, labelnames=["backend"], buckets=_SECONDS, **ours)
+        self._calls = Counter("calls", "Calls that have ended.", ["method", "status"], **ours)
+        self._rendering = timer("live_render_seconds", "Rendering a live frame.")
+        self._waiting = timer("live_wait_seconds", "A live frame's wait for its turn.")
+        Gauge("live_streams", "Live streams that are open.", **ours).set_function(live.count)
+        states = Gauge("jobs", "Jobs that the server knows.", ["state"], **ours)
+        for name, state in Job.State.items():
+            label = name.removeprefix("STATE_").lower()
+            states.labels(label).set_function(lambda state=state: Tally(job.state for job in jobs())[state])
+
+    def count(self, event: str, fields: Mapping[str, Any]) -> None:
+        if event == "call":
+            self._calls.labels(fields["method"], fields["status"]).inc()
+        elif event == "frame":
+            self._rendering.labels(fields["backend"]).observe(fields["render_seconds"])
+            self._waiting.labels(fields["backend"]).observe(fields["waited_seconds"])
