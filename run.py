@@ -2,30 +2,77 @@
 
 python3 run.py demo [SAMPLE] [-o FOLDER]
 python3 run.py test
+python3 run.py newest-python    # prints where the newest supported Python is
 """
 
 from __future__ import annotations
 
 import os
+import re
+import shutil
+import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parent
-CAPTURE_TESTS = ("tests/sdk/capture", "tests/sdk/play", "tests/samples")
+#: Extras that the main tests go without: one replaces pygame-ce, and the others need a GPU build of torch.
+UNTESTED_EXTRAS = ("pygame", "gpu", "lpips")
+#: Capture and play, and then enough to use every base dependency.
+LOWEST_TESTS = (
+    *("tests/sdk/capture", "tests/sdk/play", "tests/samples"),
+    *("tests/field/test_install.py", "tests/field/test_main_path.py", "tests/field/test_help.py"),
+    *("tests/sdk/test_video.py", "tests/sdk/test_config.py"),
+)
 
 
-def environment(name: str, extras: str) -> str:
-    """The Python of a virtual environment that has this project and `extras` installed."""
+def project() -> dict[str, Any]:
+    import tomllib  # only after the check of Python's version
+
+    return tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+
+
+def lowest_versions(*extras: str) -> list[str]:
+    """Each requirement of the base install and of `extras`, pinned to its lower bound."""
+    wanted = project()["dependencies"] + [it for e in extras for it in project()["optional-dependencies"][e]]
+    return [requirement.replace(">=", "==") for requirement in wanted]
+
+
+def supported_pythons() -> list[str]:
+    """The versions that the classifiers name, oldest first."""
+    return re.findall(r"Python :: (3\.[0-9]+)", "\n".join(project()["classifiers"]))
+
+
+def find_python(version: str) -> str | None:
+    """A version such as 3.13: this Python, or one from PATH, pyenv, Windows' launcher or uv."""
+    probe = ["-c", "import sys; print('%d.%d' % sys.version_info[:2], sys.executable)"]
+    environment = os.environ | {"PYENV_VERSION": version, "PYTHONIOENCODING": "utf-8"}
+    through_uv = ["uv", "run", "--no-project", "--offline", "--python", version, "python"]
+    for command in ([sys.executable], [f"python{version}"], ["py", f"-{version}"], through_uv):
+        if shutil.which(command[0]):
+            done = subprocess.run([*command, *probe], env=environment, capture_output=True, encoding="utf-8")
+            if done.stdout.startswith(f"{version} "):
+                return done.stdout.strip().partition(" ")[2]
+    if os.environ.get("CI"):
+        sys.exit(f"CI tests on Python {version}. Install it.")
+    print(f"Python {version} was not found, so it goes untested.", file=sys.stderr)
+    return None
+
+
+def environment(name: str, extras: str, *requirements: str, base: str = sys.executable) -> str:
+    """The Python of a virtual environment that has this project, `extras` and `requirements` installed."""
     folder = ROOT / name
     python = str(folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
     constraints, stamp = ROOT / "tests" / "constraints.txt", folder / "installed.txt"
-    wanted = f"{ROOT}\n{extras}\n{(ROOT / 'pyproject.toml').read_text()}{constraints.read_text()}".encode()
+    wanted = repr([ROOT, extras, requirements, project(), constraints.read_bytes()]).encode()
     if not stamp.exists() or stamp.read_bytes() != wanted:
         print(f"Installing anygame[{extras}] into {name} ...", flush=True)
-        run(sys.executable, "-m", "venv", str(folder))
-        run(python, "-m", "pip", "install", "-q", "-c", "tests/constraints.txt", "-e", f".[{extras}]")
+        clear = [] if name == ".venv" else ["--clear"]  # a user may have installed more there
+        run(base, "-m", "venv", *clear, str(folder))
+        options = ("-q", "--no-compile", "-c", "tests/constraints.txt")  # most modules are never imported
+        run(python, "-m", "pip", "install", *options, "-e", f".[{extras}]", *requirements)
         stamp.write_bytes(wanted)
     return python
 
@@ -35,26 +82,39 @@ def run(*command: str, cwd: Path = ROOT) -> None:
         sys.exit(status)
 
 
-def test_on_pygame() -> subprocess.CompletedProcess[str]:
-    """The two pygames cannot share an environment. This one also shows that play needs no torch."""
-    command = [environment(".venv-pygame", "pygame,dev"), "-m", "pytest", "-q", *CAPTURE_TESTS]
-    return subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, text=True)
+def test_the_lowest() -> subprocess.CompletedProcess[bytes]:
+    """On the oldest Python and the lowest dependencies, with the other pygame and with no torch."""
+    oldest = find_python(supported_pythons()[0])
+    pins = lowest_versions("pygame") if oldest else []  # they have no wheels for a newer Python
+    python = environment(".venv-pygame", "pygame", "pytest", *pins, base=oldest or sys.executable)
+    return subprocess.run([python, "-m", "pytest", "-q", *LOWEST_TESTS], cwd=ROOT, stdout=subprocess.PIPE)
+
+
+def test() -> None:
+    extras = [extra for extra in project()["optional-dependencies"] if extra not in UNTESTED_EXTRAS]
+    with ThreadPoolExecutor() as pool:
+        beside = pool.submit(test_the_lowest)
+        python = environment(".venv-test", ",".join(extras))
+        status = subprocess.call([python, "-m", "pytest", "-q", "-n2", "--dist=loadfile"], cwd=ROOT)
+    print("On pygame and the lowest dependencies:", flush=True)
+    sys.stdout.buffer.write(beside.result().stdout)
+    sys.exit(status or beside.result().returncode)
 
 
 def main(arguments: list[str]) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 - this file runs before pip can check
         sys.exit(f"anygame needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is the running command's to handle
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # modules are compiled on first use, not on installing
     if arguments[:1] == ["demo"]:
-        python = environment(".venv", "pygame-ce")
+        has_pygame = any(ROOT.glob(".venv/**/site-packages/pygame-*.dist-info"))
+        python = environment(".venv", "pygame" if has_pygame else "pygame-ce")
         run(python, "-m", "anygame_sdk.cli", *arguments, cwd=Path.cwd())
         print(f"The agr command is {Path(python).with_name('agr')}")
     elif arguments == ["test"]:
-        with ThreadPoolExecutor() as pool:
-            beside = pool.submit(test_on_pygame)
-            python = environment(".venv-test", "pygame-ce,gl,diffusion,doom,dev")
-            run(python, "-m", "pytest", "-q", "--numprocesses=2", "--dist=loadfile")
-        print(f"On pygame:\n{beside.result().stdout}", end="")
-        sys.exit(beside.result().returncode)
+        test()
+    elif arguments == ["newest-python"]:
+        print(find_python(supported_pythons()[-1]) or sys.executable)
     else:
         sys.exit(__doc__)
 
