@@ -20,7 +20,7 @@ SAMPLES = (
     "Knight Slime Skeleton Ghost Bat Ogre Fireball Gem Heart Chest Mushroom Tree Rock Explosion",
     "PlayerKart RivalKart Coin Crate Pine",
 )
-every_look = pytest.mark.parametrize("name", bundled_names())
+every_look = pytest.mark.parametrize("name", bundled_names(), scope="module")  # in turn, so each opens once
 
 
 def cast(name, kinds, toml=""):
@@ -76,9 +76,12 @@ def test_one_agr_toml_serves_every_look(name):
 
 
 def test_looks_differ_in_shapes_and_patterns_and_not_just_in_colour():
+    shapes, greys, materials = {}, {}, ("grass", "dirt", "water", "cliff")
+    for name in bundled_names():  # one look at a time, since only the last stays open
+        shapes[name] = [silhouette(name, kind) for kind in ("Knight", "Wolf", "Castle", "Tree")]
+        greys[name] = {each: open_look(name).materials[each].tile.mean(axis=-1).ravel() for each in materials}
     for pair in itertools.combinations(bundled_names(), 2):
-        shapes = [[silhouette(name, kind) for name in pair] for kind in ("Knight", "Wolf", "Castle", "Tree")]
-        assert np.mean([(a & b).sum() / (a | b).sum() for a, b in shapes]) < 0.75, pair
-        for material in ("grass", "dirt", "water", "cliff"):
-            greys = [open_look(name).materials[material].tile.mean(axis=-1).ravel() for name in pair]
-            assert abs(np.corrcoef(greys)[0, 1]) < 0.5, (pair, material)
+        overlaps = [(a & b).sum() / (a | b).sum() for a, b in zip(*map(shapes.get, pair), strict=True)]
+        assert np.mean(overlaps) < 0.75, pair
+        for material in materials:
+            assert abs(np.corrcoef([greys[name][material] for name in pair])[0, 1]) < 0.5, (pair, material)
