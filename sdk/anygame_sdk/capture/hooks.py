@@ -19,6 +19,7 @@ from anygame_sdk.capture.owners import Owner
 from anygame_sdk.capture.patches import Patches, Wrap
 from anygame_sdk.capture.recorder import Recorder
 from anygame_sdk.capture.strokes import Content
+from anygame_sdk.capture.worker import Worker
 
 _COPIES = ("copy", "__copy__", "convert", "convert_alpha", "premul_alpha")
 _EDITS = ("scroll", "set_palette", "set_palette_at", "get_view", "get_buffer", "premul_alpha_ip")
@@ -30,8 +31,10 @@ _render_freetype = pygame.freetype.Font.render
 class Hooks:
     """Tells a recorder about everything that the game draws."""
 
-    def __init__(self, recorder: Recorder, on_failure: Callable[[Exception], None]) -> None:
+    def __init__(self, recorder: Recorder, worker: Worker, on_failure: Callable[[Exception], None]) -> None:
         self.listening = False
+        self._ready = False  # it is listening, and the worker is known to be idle
+        self._worker = worker
         self._recorder = recorder
         self._surfaces = recorder.surfaces
         self._fail = on_failure
@@ -68,8 +71,20 @@ class Hooks:
         self.listening = True
 
     def uninstall(self) -> None:
-        self.listening = False
+        self.listen(False)
         self._patches.undo()
+
+    def listen(self, listening: bool) -> None:
+        """Start or stop recording. Either way, the next drawing call waits for the worker's job."""
+        self.listening, self._ready = listening, False
+
+    def catch_up(self) -> bool:
+        """Wait until the worker is idle. Returns whether to record."""
+        if self._ready:
+            return True
+        ready = self._worker.wait() and self.listening
+        self._ready |= ready
+        return ready
 
     def _after(self, note: Callable[..., None]) -> Wrap:
         """A wrapper that calls `note(caller's frame, result, *arguments)`."""
@@ -77,7 +92,7 @@ class Hooks:
         def wrap(original: Any) -> Any:
             def wrapper(*args: Any, **kwargs: Any) -> Any:
                 result = original(*args, **kwargs)
-                if self.listening:
+                if self._ready or self.catch_up():
                     try:
                         note(sys._getframe(1), result, *args, **kwargs)
                     except Exception as error:
@@ -94,10 +109,10 @@ class Hooks:
         def blit(target: Surface, /, *args: Any, **kwargs: Any) -> Any:
             usual = len(args) == 2 and not kwargs
             result = original(target, args[0], args[1]) if usual else original(target, *args, **kwargs)
-            if self.listening:
+            if self._ready or self.catch_up():
                 try:
                     frame = sys._getframe(1)
-                    if not (usual and sprite(target, args[0], result, frame)):
+                    if not (usual and sprite(target, args[0], args[1], frame)):
                         record(target, *_blit_arguments(*args, **kwargs), frame)
                 except Exception as error:
                     self._fail(error)
@@ -106,18 +121,18 @@ class Hooks:
         return blit
 
     def _wrap_shape(self, shape: shapes.Shape, original: Any) -> Any:
-        record = self._recorder.shape
+        record, quick = self._recorder.shape, self._recorder.quick_shape
 
         def draw(*args: Any, **kwargs: Any) -> Any:
             result = original(*args, **kwargs)
-            if self.listening:
+            if self._ready or self.catch_up():
                 try:
                     if kwargs:
                         args = _positional(shape, args, kwargs)
                     if shape.color_last:
                         record(args[0], shape, args[-1], args[1:-1], None, sys._getframe(1))
-                    else:
-                        record(args[0], shape, args[1], args[2:], result, sys._getframe(1))
+                    elif not quick(shape, args, result, frame := sys._getframe(1)):
+                        record(args[0], shape, args[1], args[2:], result, frame)
                 except Exception as error:
                     self._fail(error)
             return result
@@ -127,7 +142,7 @@ class Hooks:
     def _wrap_blits(self, fast: bool, original: Any) -> Any:
         def blits(target: Surface, /, *args: Any, **kwargs: Any) -> Any:
             items = args[0] if args else kwargs.get("blit_sequence")
-            if not self.listening or items is None:
+            if items is None or not (self._ready or self.catch_up()):
                 return original(target, *args, **kwargs)
             blend = args[1] if fast and len(args) > 1 else 0
             if isinstance(items, Iterator):  # it can be read only once, so note each item on its way past
@@ -143,27 +158,27 @@ class Hooks:
         return blits
 
     def _noting(self, target: Surface, items: Any, blend: int, frame: FrameType) -> Iterator[Any]:
-        sprites = None
+        recorder, sprites, route = self._recorder, None, None
+        owners = recorder.owners
         for item in items:
             yield item
             try:
-                sprites = _sprites_by_rect(frame) if sprites is None else sprites
-                image, dest, area, flags = _blit_arguments(*item)
-                owner = self._item_owner(sprites.get(id(dest)), items)
-                if type(dest) is Rect and area is None and not (flags or blend):
-                    changed = image.get_rect().move(dest.x, dest.y).clip(target.get_clip())
-                    if self._recorder.sprite(target, image, changed, frame, owner):
-                        continue
-                self._recorder.blit(target, image, dest, area, flags or blend, frame, owner)
+                if sprites is None or route is None:
+                    sprites, route = _sprites_by_rect(frame), owners.route(frame)
+                image, dest, area, flags = item if len(item) == 4 else _blit_arguments(*item)
+                sprite, source = sprites.get(id(dest)), None
+                owner = self._maker(items) if sprite is None else owners.owner(sprite)
+                if owner is not None and not recorder.blocks:
+                    source = owner.sources.get(route) or owners.owned(route, frame, owner)
+                if area is not None or flags or blend or not recorder.sprite(target, image, dest, frame, source):
+                    recorder.blit(target, image, dest, area, flags or blend, frame, source)
             except Exception as error:
                 self._fail(error)
 
-    def _item_owner(self, sprite: Any, items: Any) -> Owner | None:
-        owners = self._recorder.owners
-        if sprite is not None:
-            return owners.owner(sprite)
+    def _maker(self, items: Any) -> Owner | None:
+        """The object that a generator has just made an item from."""
         if isinstance(items, GeneratorType) and items.gi_frame is not None:
-            return owners.source(items.gi_frame).owner
+            return self._recorder.owners.source(items.gi_frame).owner
         return None
 
     def _filled(

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -14,11 +16,13 @@ blit = Surface.blit
 fill = Surface.fill
 copy = Surface.copy
 convert_alpha: Any = Surface.convert_alpha
+premul_alpha = Surface.premul_alpha
 subsurface = Surface.subsurface
 set_colorkey = Surface.set_colorkey
 get_buffer: Any = Surface.get_buffer
 scale = pygame.transform.scale
 
+_SPARES = 4
 _BGRA = (0xFF0000, 0xFF00, 0xFF, 0xFF000000)
 
 
@@ -52,10 +56,26 @@ def from_words(pixels: Array) -> Surface:
     return surface
 
 
-def flatten(window: Surface) -> Surface:
+def flatten(window: Surface, make: Callable[[tuple[int, int]], Surface] = opaque) -> Surface:
     """An opaque copy of a window's pixels, whatever its format."""
-    shot = opaque(window.get_size())
     has_alpha = window.get_masks()[3] or window.get_colorkey() or window.get_alpha() not in (None, 255)
+    shot = (opaque if has_alpha else make)(window.get_size())
     source = copy(window) if window.get_locked() else window
     blit(shot, source, (0, 0), None, pygame.BLEND_RGB_ADD if has_alpha else 0)
     return shot
+
+
+class Spares:
+    """Hands out again the surfaces that nothing uses any more: fresh memory costs more than filling it."""
+
+    def __init__(self) -> None:
+        self._surfaces: list[Surface] = []
+
+    def opaque(self, size: tuple[int, int]) -> Surface:
+        """It may hold anything."""
+        for surface in self._surfaces:
+            if sys.getrefcount(surface) == 3 and surface.get_size() == size:  # the list, the name, the call
+                return surface
+        surface = opaque(size)
+        self._surfaces = [surface, *self._surfaces[: _SPARES - 1]]
+        return surface

@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import sys
 import weakref
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import islice
 from types import FrameType
 from typing import Any
 
 from anygame_sdk.capture import objects
 from anygame_sdk.capture.hints import Hint
+from anygame_sdk.capture.routes import Route
 from anygame_sdk.capture.sites import LOOP, OTHER, SELF, Site, Suspect, forced_layer, read_site
 from anygame_sdk.capture.strokes import EFFECTS, HUD, SCENERY
 from anygame_sdk.capture.vocabulary import is_actor, is_generic, layer_of_thing
 from anygame_sdk.config import Config
 
-_MAX_DEPTH = 8
-_MAX_SITES = 20_000
+_MAX_SITES = 20_000  # and likewise routes, and classes
+_MAX_SOURCES = 1000  # for one owner
+_WITNESSES = 200  # owners whose places are read at each flip, for the camera
 _HOLD_FRAMES = 600  # how long an undrawn object that takes no weak reference keeps its id
 _SWEEP_FRAMES = 16
 _NOTHING, _VALUE, _INSTANCE, _BODY = range(4)
@@ -39,6 +42,13 @@ class Owner:
     seen: int = -1
     track: Any = None  # its entity's history
     block: Any = None  # its latest hint's
+    sources: dict[Route, Source] = field(default_factory=dict)
+    place: tuple[float, float] | None = None  # where it said it was at the last flip, if it was asked
+
+    def unlink(self) -> None:
+        """Drop what was worked out from it, all of which refers back to it."""
+        self.block = None
+        self.sources.clear()
 
     @property
     def obj(self) -> Any:
@@ -47,7 +57,7 @@ class Owner:
 
 @dataclass(slots=True)
 class Source:
-    """Where a stroke came from."""
+    """Where a stroke came from. Strokes share one, so it never changes."""
 
     site: Site  # the line that drew it
     owner: Owner | None = None
@@ -71,8 +81,10 @@ class Owners:
 
     def __init__(self, config: Config) -> None:
         self.frame = 0
-        self._sites: dict[tuple[int, int], Site] = {}
-        self._natures: weakref.WeakKeyDictionary[type, int] = weakref.WeakKeyDictionary()
+        self._sites: dict[int, Site] = {}
+        self._natures: dict[int, tuple[type, int]] = {}  # by the class's id
+        self.drawn: list[Owner] = []  # in this frame
+        self._witnesses: list[Owner] = []
         self.known: dict[Any, Owner] = {}  # by the object's id, or by a key
         self._held: dict[Any, Owner] = {}  # those whose objects the game could tell that we keep alive
         self.configure(config)
@@ -80,6 +92,7 @@ class Owners:
     def configure(self, config: Config) -> None:
         """Judge every known site and owner again."""
         self._config = config
+        self._root, self._routes = Route(NO_SITE, NO_SITE), 0
         self._forced = {name: layer for layer, names in config.layers for name in names}
         for site in self._sites.values():
             site.forced = forced_layer(site.code, self._forced)
@@ -90,7 +103,7 @@ class Owners:
                 self._split(owner, obj)
 
     def site(self, frame: FrameType) -> Site:
-        key = (id(frame.f_code), frame.f_lasti)
+        key = id(frame.f_code) + frame.f_lasti  # a code object holds its instructions, so this is their address
         site = self._sites.get(key)
         if site is None:
             if len(self._sites) > _MAX_SITES:
@@ -98,45 +111,57 @@ class Owners:
             site = self._sites[key] = read_site(frame, self._forced)
         return site
 
-    def source(self, frame: FrameType | None, owner: Owner | None = None) -> Source:
+    def route(self, frame: FrameType | None) -> Route:
+        route = self._root
+        while frame is not None and not route.whole:
+            route = route.outer.get(id(frame.f_code) + frame.f_lasti) or self._extend(route, frame)
+            frame = frame.f_back
+        return route
+
+    def source(self, frame: FrameType | None) -> Source:
         """Attribute a stroke that the game drew at `frame`."""
-        source, sites, depth = Source(NO_SITE), self._sites, 0
-        seeking, start = owner is None, frame
-        while frame is not None and depth < _MAX_DEPTH:
-            site = sites.get((id(frame.f_code), frame.f_lasti)) or self.site(frame)
-            if not depth:
-                source.site = site
-            if (site.forced or site.named) and not source.sure:
-                if site.forced or site.named == HUD or source.layer is None:
-                    source.layer, source.sure = site.forced or site.named, bool(site.forced)
-                if source.layer in (HUD, EFFECTS) and not self._forced:
-                    seeking = False  # whoever owns it, it is no entity
-            if seeking:
-                if site.suspects and (found := self._search(site, frame, owner, depth)) is not owner:
-                    owner, source.depth = found, depth
+        root = route = unowned = self._root
+        owner, seeking, start, depth = None, True, frame, 0
+        while frame is not None:
+            route = route.outer.get(id(frame.f_code) + frame.f_lasti) or self._extend(route, frame)
+            if seeking and route.open:
+                site = route.site
+                if site.suspects and (found := self._search(route, frame, owner)) is not owner:
+                    owner, depth = found, route.depth
                 if owner is None:
-                    source.caller = source.caller or (site if site.subject and depth < 2 else None)
-                    source.hud_class |= site.hud_class
-                    source.menu |= site.menu
+                    unowned = route
                 else:  # a Rect handed to a helper may be part of an instance, one call up
-                    seeking = owner.value and not depth and not site.series
-            if site.main_loop:
+                    seeking = owner.value and not route.depth and not site.series
+            if route.whole:
                 break
-            frame, depth = frame.f_back, depth + 1
-        if owner is not None:
-            source.owner = owner
-            if owner.alias is None:
-                owner.alias = self._alias(owner.obj, start, source.depth + 2)
-                self._name(owner, owner.obj)
-            if owner.layer or source.layer:
-                _settle_layer(source, owner)
+            frame = frame.f_back
+        if owner is None:
+            if root is not self._root:
+                return self.source(start)
+            source = route.source = route.source or _source(route, route, None, 0)
+            return source
+        source = owner.sources.get(route)
+        if source is None or source.depth != depth:
+            source = self.owned(route, start, owner, unowned, depth)
+        return source
+
+    def owned(
+        self, route: Route, frame: FrameType | None, owner: Owner, unowned: Route | None = None, depth: int = 0
+    ) -> Source:
+        """The source of what `owner` draws by `route`, which begins at `frame`."""
+        if owner.alias is None:
+            owner.alias = self._alias(owner.obj, frame, depth + 2)
+            self._name(owner, owner.obj)
+        if len(owner.sources) > _MAX_SOURCES:
+            owner.sources.clear()
+        source = owner.sources[route] = _source(route, unowned or self._root, owner, depth)
         return source
 
     def owner(self, obj: Any, name: str = "", key: Any = None) -> Owner:
         """The Owner of `obj`. With a `key`, whatever object is found under that key is the same owner."""
         owner = self.known.get(key or id(obj))
         if owner is not None and owner.reference is not None and owner.reference() is not obj:
-            owner.block = None  # it refers back to its owner
+            owner.unlink()
             owner = None  # a new object at a dead one's address
         if owner is None:
             owner = self.known[key or id(obj)] = self._adopt(obj, name, hold=not key)
@@ -144,7 +169,9 @@ class Owners:
                 self._held[id(obj)] = owner
         elif owner.splitter and objects.peek(obj, owner.splitter) is not owner.variety:
             self._name(owner, obj)
-        owner.seen = self.frame
+        if owner.seen != self.frame:
+            owner.seen = self.frame
+            self.drawn.append(owner)
         return owner
 
     def rename(self, kind: str) -> tuple[str, str | None]:
@@ -156,8 +183,13 @@ class Owners:
         return renamed, self._forced.get(renamed) or self._forced.get(kind) or self._forced.get(base)
 
     def sweep(self) -> None:
-        """End the frame, letting go of every object that the game has let go of."""
-        self.frame += 1
+        """At a flip, note where the frame's objects are, and let go of those that the game has let go of."""
+        for owner in self._witnesses:
+            owner.place = None
+        self._witnesses = list(islice((owner for owner in self.drawn if not owner.layer), _WITNESSES))
+        self.drawn.clear()
+        for owner in self._witnesses:
+            owner.place = objects.place(owner.obj)
         alone = Owner("", held=[])
         ours = sys.getrefcount(alone.held)
         for key, owner in list((self._held if self.frame % _SWEEP_FRAMES else self.known).items()):
@@ -166,13 +198,16 @@ class Owners:
             else:
                 gone = self.frame - owner.seen > _HOLD_FRAMES or sys.getrefcount(owner.held) <= ours
             if gone:
-                owner.held = owner.block = None
+                owner.held = None
+                owner.unlink()
                 del self.known[key]
                 self._held.pop(key, None)
 
     def forget(self) -> None:
         for owner in self.known.values():
-            owner.held = owner.block = None
+            owner.held = None
+            owner.unlink()
+        self.drawn.clear()
         self.known.clear()
         self._held.clear()
 
@@ -187,8 +222,17 @@ class Owners:
             frame = frame.f_back
         return False
 
-    def _search(self, site: Site, frame: FrameType, fallback: Owner | None, depth: int) -> Owner | None:
+    def _extend(self, route: Route, frame: FrameType) -> Route:
+        self._routes += 1
+        if self._routes > _MAX_SITES:
+            self._root, self._routes = Route(NO_SITE, NO_SITE), 0
+        longer = route.extended(self.site(frame), bool(self._forced))
+        route.outer[id(frame.f_code) + frame.f_lasti] = longer
+        return longer
+
+    def _search(self, route: Route, frame: FrameType, fallback: Owner | None) -> Owner | None:
         """The best owner among a site's variables. An instance beats a Rect or dict, perhaps its part."""
+        site, depth = route.site, route.depth
         if depth and site.suspects[0].passed:
             return fallback
         local = frame.f_locals
@@ -255,20 +299,21 @@ class Owners:
             return None
         if isinstance(value, dict) or ((known := self.known.get(id(value))) and known.held is value):
             return self.owner(value, suspect.name)
-        if isinstance(value, objects.RECTS):
-            site.subject = site.subject or suspect.name
+        if isinstance(value, objects.RECTS) and not site.subject:
+            site.subject = suspect.name
+            self._root = Route(NO_SITE, NO_SITE)  # routes were judged without it
         return None  # a lone Rect is often made afresh each frame; it is followed by its name
 
     def _nature(self, obj: Any) -> int:
         cls = type(obj)
-        if cls in objects.VALUES:
-            return _VALUE
-        nature = self._natures.get(cls)
-        if nature is None:
-            nature = _NOTHING
-            if objects.is_instance(obj) and not isinstance(obj, tuple):
-                nature = _BODY if objects.has_place(obj) else _INSTANCE
-            self._natures[cls] = nature
+        if (known := self._natures.get(id(cls))) is not None:
+            return known[1]
+        nature = _VALUE if cls in objects.VALUES else _NOTHING
+        if not nature and objects.is_instance(obj) and not isinstance(obj, tuple):
+            nature = _BODY if objects.has_place(obj) else _INSTANCE
+        if len(self._natures) > _MAX_SITES:
+            self._natures.clear()
+        self._natures[id(cls)] = cls, nature
         return nature
 
     def _adopt(self, obj: Any, name: str, hold: bool) -> Owner:
@@ -297,8 +342,17 @@ class Owners:
             label = str(variety) if type(variety) in (int, bool) else objects.label(variety)
             owner.variety = variety if label else None
         owner.kind, layer = self.rename(f"{owner.name}.{label}" if label else owner.name)
-        owner.forced, owner.block = layer is not None, None
-        owner.layer = layer or layer_of_thing(owner.name)
+        owner.forced, owner.layer = layer is not None, layer or layer_of_thing(owner.name)
+        owner.unlink()
+
+
+def _source(route: Route, unowned: Route, owner: Owner | None, depth: int) -> Source:
+    """`unowned` is the part of the route that lies inside the call where the owner was found."""
+    source = Source(route.first, owner, route.layer, route.sure, depth=depth)
+    source.caller, source.hud_class, source.menu = unowned.caller, unowned.hud_class, unowned.menu
+    if owner is not None and (owner.layer or source.layer):
+        _settle_layer(source, owner)
+    return source
 
 
 def _settle_layer(source: Source, owner: Owner) -> None:

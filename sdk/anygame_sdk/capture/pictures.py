@@ -93,7 +93,7 @@ class Picture:
     def premultiplied(self) -> Surface:
         sheet = native.transparent(self.size)
         native.blit(sheet, self.surface, (0, 0))
-        return sheet.premul_alpha()
+        return native.premul_alpha(sheet)
 
     def layer(self, alpha: int, blend: int) -> Surface:
         """Premultiplied pixels that, laid over a picture, do about what this blit did."""

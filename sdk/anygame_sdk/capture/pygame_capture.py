@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import sys
 import traceback
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -28,6 +29,7 @@ from anygame_sdk.capture.scrolling import Scrolling
 from anygame_sdk.capture.sheets import MAX_STROKES
 from anygame_sdk.capture.sorting import Sorter
 from anygame_sdk.capture.strokes import EFFECTS, ENTITY, HUD, SCENERY, Stroke
+from anygame_sdk.capture.worker import Worker
 from anygame_sdk.config import Config
 from anygame_sdk.errors import CaptureError
 from anygame_sdk.frame import MAX_ENTITIES, STORED_PASSES, Camera, Frame, Material
@@ -59,6 +61,20 @@ _EMPTY = (
 )
 
 
+@dataclass(slots=True)
+class _Exposure:
+    """All that is needed of the game's own state to make a frame."""
+
+    index: int
+    time: float
+    shot: Surface  # a copy of the window
+    survey: bool  # measure how much of each entity shows
+    camera: tuple[float, float] | None  # the hint
+    strokes: list[Stroke] | None = None  # None if they do not describe the window
+    menu: bool = False
+    leaky: bool = False
+
+
 class PygameCapture:
     """Watches a game draw, and turns what is in its window into frames."""
 
@@ -66,13 +82,15 @@ class PygameCapture:
         self._owners = Owners(config)
         self._recorder = Recorder(self._owners)
         self._surfaces = self._recorder.surfaces
-        self._hooks = Hooks(self._recorder, self._failed)
+        self._worker = Worker()
+        self._hooks = Hooks(self._recorder, self._worker, self._failed)
         self._sorter = Sorter(self._owners)
         self._entities = Entities(config, self._sorter.kinds)
         self._materials = Materials(config)
         self._scrolling = Scrolling()
         self._collector = Collector()
         self._block = lru_cache(_MAX_BLOCKS)(partial(Block, self._recorder.blocks))
+        self._shots = native.Spares()
         self._latest: stored.Latest = {}
         self._offset = (0.0, 0.0)
         self._told: tuple[float, float] | None = None  # the camera hint
@@ -101,6 +119,7 @@ class PygameCapture:
 
     def uninstall(self) -> None:
         """Put pygame back as it was."""
+        self._worker.stop()
         if not self._installed:
             return
         self._installed = False
@@ -111,6 +130,7 @@ class PygameCapture:
 
     def reconfigure(self, config: Config) -> None:
         """Follow another agr.toml from now on. Ids go on; kinds and materials are listed afresh."""
+        self.wait()
         self._owners.configure(config)
         self._entities.configure(config)
         self._materials = Materials(config)
@@ -121,28 +141,44 @@ class PygameCapture:
 
         Unless `instance` is among the `wanted` passes, how much of each entity shows is measured seldom.
         """
+        return self.expose(index, time, wanted)()
+
+    def expose(self, index: int, time: float, wanted: Collection[str] = STORED_PASSES) -> Callable[[], Frame]:
+        """The part of `snapshot` that needs the game's thread. Returns the rest, to call now or `later`."""
+        self.wait()
         window = pygame.display.get_surface()
         if window is None:
             raise CaptureError("There is no window to capture. Call pygame.display.set_mode first.")
-        shot, survey = native.flatten(window), "instance" in wanted or index % SURVEY_FRAMES == 0
+        survey = "instance" in wanted or index % SURVEY_FRAMES == 0
+        exposure = _Exposure(index, time, native.flatten(window, self._shots.opaque), survey, self._told)
         try:
-            watched = self._installed and not self._broken
-            frame = self._take_apart(window, shot, index, time, survey) if watched else None
+            if self._installed and not self._broken:
+                exposure.strokes, exposure.menu = self._strokes(window), self._owners.in_menu()
+                exposure.leaky = self._surfaces.sheet(window).leaky
+            self._owners.sweep()
         except Exception as error:
-            self._failed(error)
-            frame = None
+            self._report(error)
         self._broken = False
-        self._owners.sweep()
-        return frame or self._frame(index, time, window, stored.plain(shot))
+        return partial(self._develop, exposure)
+
+    def later(self, job: Callable[[], object]) -> None:
+        """Run `job` on another thread. The game's next drawing waits for it, so no result depends on timing."""
+        self._hooks.listen(self._hooks.listening)
+        self._worker.start(job)
+
+    def wait(self) -> None:
+        """Until the job that was given to `later` has ended."""
+        self._worker.wait()
 
     @contextmanager
     def paused(self) -> Iterator[None]:
         """Drawing inside this block is not the game's. The caller puts the window's pixels back."""
-        listening, self._hooks.listening = self._hooks.listening, False
+        listening = self._hooks.listening
+        self._hooks.listen(False)
         try:
             yield
         finally:
-            self._hooks.listening = listening and self._installed
+            self._hooks.listen(listening and self._installed)
 
     def camera(self, x: float, y: float) -> None:
         """The world position of the window's top-left corner, until the next call."""
@@ -153,6 +189,7 @@ class PygameCapture:
 
     def entity(self, obj: Any, manner: Manner, heading: float | None = None) -> Block:
         """`obj` is the game's object, or any number, string or tuple that stays the same for its life."""
+        self._hooks.catch_up()
         owners = self._owners
         owner = owners.known.get(id(obj))
         if owner is None or owner.splitter or owner.reference is None or owner.reference() is not obj:
@@ -166,6 +203,8 @@ class PygameCapture:
             kind, layer = (None, None) if manner.kind is None else owners.rename(str(manner.kind))
             layer = layer or (owner.layer if owner.forced else None) or ENTITY
             block = owner.block = Block(self._recorder.blocks, layer, None, owner, Hint(manner, kind))
+        if owner.seen != frame:
+            owners.drawn.append(owner)
         owner.seen, block.frame, block.hint.heading = frame, frame, heading
         return block
 
@@ -180,14 +219,21 @@ class PygameCapture:
         notes, self._notes = self._notes, []
         return notes
 
-    def _take_apart(
-        self, window: Surface, shot: Surface, index: int, time: float, survey: bool
-    ) -> Frame | None:
-        strokes = self._strokes(window)
-        if strokes is None:
+    def _develop(self, exposure: _Exposure) -> Frame:
+        try:
+            frame = None if exposure.strokes is None else self._take_apart(exposure, exposure.strokes)
+        except Exception as error:
+            self._report(error)
+            frame = None
+        self._owners.frame += 1
+        return frame or self._frame(exposure, stored.plain(exposure.shot))
+
+    def _take_apart(self, exposure: _Exposure, strokes: list[Stroke]) -> Frame | None:
+        shot, bounds, count = exposure.shot, exposure.shot.get_rect(), self._owners.frame
+        if is_raycast(strokes, bounds):
+            self._note(_RAYCAST)
             return None
-        bounds, count = window.get_rect(), self._owners.frame
-        result = self._sorter.sort(strokes, bounds, self._owners.in_menu())
+        result = self._sorter.sort(strokes, bounds, exposure.menu)
         if len(result.figures) > MAX_ENTITIES:
             self._note(f"A frame has over {MAX_ENTITIES} entities, so it is kept as the game drew it.")
             return None
@@ -196,25 +242,26 @@ class PygameCapture:
         result.figures.sort(key=lambda pair: order[pair[1].body])
         scenery = result.scenery
         before = self._offset
-        if self._told is None:
+        if exposure.camera is None:
             step = self._scrolling.update(scenery, result.figures, bounds, count)
             self._offset = (before[0] + step[0], before[1] + step[1])
         else:
-            self._offset = self._told
+            self._offset = exposure.camera
         self._sorter.watch(result.loose, (self._offset[0] - before[0], self._offset[1] - before[1]))
-        entities = self._entities.build(result.figures, self._offset, count, time)
-        if survey:
+        entities = self._entities.build(result.figures, self._offset, count, exposure.time)
+        if exposure.survey:
             set_visible(entities, result.figures, bounds)
-        self._audit(window, shot, strokes)
+        self._audit(exposure, strokes)
         material = self._materials.layout(scenery, bounds.size)
         passes = stored.Stored(shot, strokes, result, material, self._unseen, self._report, self._latest)
-        frame = self._frame(index, time, window, passes)
+        frame = self._frame(exposure, passes)
         frame.entities = entities
         return frame
 
-    def _frame(self, index: int, time: float, window: Surface, passes: Any) -> Frame:
+    def _frame(self, exposure: _Exposure, passes: Any) -> Frame:
         kinds, materials = tuple(self._entities.names), self._materials.all or (Material("ground"),)
-        return Frame(index, time, window.get_size(), passes, (), Camera(self._offset), kinds, materials)
+        size = exposure.shot.get_size()
+        return Frame(exposure.index, exposure.time, size, passes, (), Camera(self._offset), kinds, materials)
 
     def _strokes(self, window: Surface) -> list[Stroke] | None:
         """The strokes of the window's picture, or None if they do not describe it."""
@@ -228,17 +275,14 @@ class PygameCapture:
             self._note(_OVERDRAWN)
             self._surfaces.adopt(window, count, PLAIN)
             return None
-        if is_raycast(strokes, window.get_rect()):
-            self._note(_RAYCAST)
-            return None
         return list(strokes)
 
-    def _audit(self, window: Surface, shot: Surface, strokes: list[Stroke]) -> None:
+    def _audit(self, exposure: _Exposure, strokes: list[Stroke]) -> None:
         """Now and then, check that the strokes explain the picture."""
         exposed, self._recorder.exposed = self._recorder.exposed, False
-        due = self._owners.frame % _AUDIT_FRAMES == 1 and not self._surfaces.sheet(window).leaky
+        due = self._owners.frame % _AUDIT_FRAMES == 1 and not exposure.leaky
         if exposed or due:
-            share = stored.strays(native.words(shot), strokes, step=1 if exposed else 4).mean()
+            share = stored.strays(native.words(exposure.shot), strokes, step=1 if exposed else 4).mean()
             blurred = any(stroke.scaled for stroke in strokes)  # smooth scaling softens every edge
             self._unseen = bool(share > (_BLURRED_SHARE if blurred else 0 if exposed else _UNSEEN_SHARE))
             if self._unseen:

@@ -10,7 +10,8 @@ from pygame import Rect, Surface
 
 from anygame_sdk.capture import canvases, native
 from anygame_sdk.capture.blocks import Block
-from anygame_sdk.capture.owners import BACKDROP, PLAIN, Owner, Owners, Source
+from anygame_sdk.capture.objects import RECTS
+from anygame_sdk.capture.owners import BACKDROP, PLAIN, Owners, Source
 from anygame_sdk.capture.shapes import FILL, Args, Shape
 from anygame_sdk.capture.sheets import MAX_STROKES, Sheet
 from anygame_sdk.capture.strokes import Content, Stroke
@@ -18,6 +19,7 @@ from anygame_sdk.capture.surfaces import Surfaces
 
 _LARGE = 0.2  # of its target: a smaller blit is a sprite, whatever was drawn on it
 _BLACK = (0, 0, 0)
+_PLACES, _NUMBERS = (tuple, Rect, list, pygame.Vector2, *RECTS), (int, float)
 _MARGIN = 64  # pixels; what is drawn further outside its surface is ignored
 
 
@@ -27,6 +29,7 @@ class Recorder:
     def __init__(self, owners: Owners) -> None:
         self.owners = owners
         self.surfaces = Surfaces()
+        self._sheets = self.surfaces.sheets
         self.blocks: list[Block] = []  # the open hints, innermost last
         self.exposed = False  # the game has had direct access to the pixels of the window or a canvas
 
@@ -92,32 +95,54 @@ class Recorder:
         else:
             self.surfaces.sheet(root).lose()
 
+    def quick_shape(self, shape: Shape, call: Args, changed: Rect, frame: FrameType) -> bool:
+        """`shape`, for the usual case: an RGB colour, well inside the window or a canvas. False if not."""
+        target, color = call[0], call[1]
+        sheet = self._sheets.get(id(target))
+        if sheet is None or (strokes := sheet.strokes) is None or len(strokes) >= MAX_STROKES:
+            return False
+        if type(color) is not tuple or len(color) != 3 or type(color[0] + color[1] + color[2]) is not int:
+            return False
+        if shape.soft or not changed or sheet.content.shared or sheet.content.picture:
+            return False
+        if color == sheet.backdrop or not target.get_clip().contains(changed.inflate(2, 2)):
+            return False
+        args, at = shape.freeze(call[2:]), shape.width_at
+        filled = not (shape.hollow or (at is not None and len(args) > at and args[at]))
+        source = self._hinted(frame) if self.blocks else self.owners.source(frame)
+        strokes.append(Stroke(changed.copy(), source, self.owners.frame, shape, args, color, 255, filled))
+        return True
+
     def sprite(
-        self, target: Surface, image: Surface, changed: Rect, frame: FrameType, owner: Owner | None = None
+        self, target: Surface, image: Surface, dest: Any, frame: FrameType, source: Source | None = None
     ) -> bool:
-        """`blit`, for the usual case: a small known picture, all of which is in `changed`. False if not."""
-        sheets = self.surfaces.sheets
-        sheet, origin = sheets.get(id(target)), sheets.get(id(image))
-        if sheet is None or origin is None:
+        """`blit`, for the usual case: all of a small picture, on the window or a canvas. False if not."""
+        sheet, origin = self._sheets.get(id(target)), self._sheets.get(id(image))
+        if sheet is None or (strokes := sheet.strokes) is None or len(strokes) >= MAX_STROKES:
             return False
-        content, strokes = origin.content, sheet.strokes
-        picture = content.picture
-        if picture is None or strokes is None or changed.size != picture.size:
+        if sheet.content.shared or sheet.content.picture or type(dest) not in _PLACES or len(dest) < 2:
             return False
-        if content.text or content.caption or content.plain or sheet.content.shared or sheet.content.picture:
+        content = origin.content if origin and origin.content.picture else self.surfaces.content(image)
+        clip, alpha = target.get_clip(), image.get_alpha()
+        rect = Rect((dest[0], dest[1]), image.get_size()) if type(dest[0]) in _NUMBERS else None
+        if rect is None or not alpha or content.plain or rect.w * rect.h >= _LARGE * clip.w * clip.h:
             return False
-        (width, height), alpha = target.get_size(), image.get_alpha()
-        if not alpha or picture.area >= _LARGE * width * height or len(strokes) >= MAX_STROKES:
-            return False
-        source, count = self._source(frame, owner), self.owners.frame
-        strokes.append(
-            Stroke(changed.copy(), source, count, None, (), _BLACK, alpha, True, None, content, picture)
-        )
+        if not clip.contains(rect):
+            if _is_far(rect, clip):
+                return True
+            if clip.size != target.get_size():
+                return False
+        if content.text or content.caption:
+            _write(sheet.content, target, image, content)
+        picture = content.picture or self.surfaces.picture(image)
+        source = source or (self._hinted(frame) if self.blocks else self.owners.source(frame))
+        count = self.owners.frame
+        strokes.append(Stroke(rect, source, count, None, (), _BLACK, alpha, True, None, content, picture))
         return True
 
     def blit(
         self, target: Surface, image: Surface, dest: Any, area: Any, blend: int, frame: FrameType,
-        owner: Owner | None = None,
+        source: Source | None = None,
     ) -> None:  # fmt: skip
         surfaces, root = self.surfaces, target.get_abs_parent()
         content = surfaces.content(image)
@@ -136,7 +161,7 @@ class Recorder:
         in_place = area is not None and target is root and rect == part and image.get_size() == size
         if in_place and rect.size != size and canvases.restore(surfaces, root, image, stroke):
             return
-        stroke.source = PLAIN if content.plain else self._source(frame, owner)
+        stroke.source = PLAIN if content.plain else source or self._source(frame)
         if rect.w * rect.h >= _LARGE * width * height:
             canvases.blit_large(surfaces, target, image, part, stroke)
             self._note_wipe(sheet, frame)
@@ -154,9 +179,10 @@ class Recorder:
             self._note_wipe(self.surfaces.sheet(result), frame)
         return carried
 
-    def _source(self, frame: FrameType, owner: Owner | None = None) -> Source:
-        if not self.blocks:
-            return self.owners.source(frame, owner)
+    def _source(self, frame: FrameType) -> Source:
+        return self._hinted(frame) if self.blocks else self.owners.source(frame)
+
+    def _hinted(self, frame: FrameType) -> Source:
         block = self.blocks[-1]
         source = block.sources.get(frame.f_lasti)
         if source is None or source.site.code is not frame.f_code:

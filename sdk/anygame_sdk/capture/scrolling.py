@@ -8,7 +8,6 @@ from typing import Any
 
 from pygame import Rect
 
-from anygame_sdk.capture import objects
 from anygame_sdk.capture.parts import Figure
 from anygame_sdk.capture.strokes import Stroke
 
@@ -107,7 +106,7 @@ def _still_entities(figures: list[tuple[str, Figure]], frame: int) -> Shift | No
     votes: Counter[Shift] = Counter()
     for _, figure in figures[:200]:
         owner, track, rect = figure.body.source.owner, figure.track, figure.body.rect
-        place = objects.place(obj) if owner is not None and (obj := owner.obj) is not None else None
+        place = owner and owner.place
         if (
             place is not None
             and place == track.place

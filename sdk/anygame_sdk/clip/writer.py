@@ -124,7 +124,7 @@ class _ClipFile:
     def _append(self, record: clip_pb2.ClipRecord) -> None:
         data = seal(record)
         if len(data) > MAX_RECORD_BYTES:
-            raise FrameError("it is over 1 GB when compressed")
+            raise FrameError(f"it is over {MAX_RECORD_BYTES >> 20} MB when compressed")
         self._mcap.add_message(self._channel, self._nanoseconds, data, self._nanoseconds, self.frames)
 
     def _flush(self) -> None:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import pygame
 
@@ -22,6 +23,14 @@ from anygame_sdk.play.trouble import Trouble, note
 if TYPE_CHECKING:
     from anygame_sdk.client.style import Direction
     from anygame_sdk.play.preview import Preview
+
+_T = TypeVar("_T")
+
+
+class _Moment(NamedTuple):
+    index: int  # type: ignore[assignment]
+    time: float
+    step: float  # seconds since the frame before
 
 
 class Stage:
@@ -49,6 +58,7 @@ class Stage:
         self._began = 0.0
         self._presented = False  # `present` has made the frame of the coming flip
         self._broken = False
+        self._faults: list[str] = []  # yet to be reported
 
     @property
     def active(self) -> bool:
@@ -110,6 +120,7 @@ class Stage:
         self.capture.uninstall()
         try:
             self._close_clip()
+            self._tell()
         finally:
             if self.preview is not None:
                 self.preview.close()
@@ -130,20 +141,33 @@ class Stage:
         return True
 
     def _flip(self, surface: pygame.Surface, own: Flip, whole: Flip) -> None:
-        frame = None if self._presented else self._take(self._snapshot)
-        self._presented = False
-        if self.preview is None or not self.preview.flip(frame, surface, whole):
-            own()
+        presented, self._presented = self._presented, False
+        if self.preview is None and not presented:
+            self._flip_unstyled(own)
+        else:
+            frame = None if presented else self._take(lambda index, time: self._expose(index, time)())
+            if self.preview is None or not self.preview.flip(frame, surface, whole):
+                own()
         self.after_frame()
 
-    def _snapshot(self, index: int, game_time: float) -> Frame:
+    def _flip_unstyled(self, own: Flip) -> None:
+        """Nobody waits to see this frame, so the game goes on while it is taken apart."""
+        moment = None if self.finished else self._count()
+        develop = moment and self._attempt(moment, partial(self._expose, moment.index, moment.time))
+        try:
+            own()  # first, or it would let the worker have the interpreter
+        finally:
+            if moment and develop:
+                self.capture.later(partial(self._pass_on, moment, develop))
+
+    def _expose(self, index: int, game_time: float) -> Callable[[], Frame]:
         surface = pygame.display.get_surface()
         if surface is not None and draws_with_opengl(surface):
             raise CaptureError(
                 "This game draws with OpenGL, which capture cannot see. Hand its frames over with "
                 "anygame_sdk.gl."
             )
-        return self.capture.snapshot(index, game_time, self.wanted)
+        return self.capture.expose(index, game_time, self.wanted)
 
     def _corrected(self, frame: object) -> Frame:
         if not isinstance(frame, Frame):
@@ -160,27 +184,50 @@ class Stage:
 
     def _make(self, make_frame: Callable[[int, float], Frame]) -> Frame | None:
         """Count a frame, and if anything wants it, make it and pass it on."""
+        moment = self._count()
+        frame = moment and self._pass_on(moment, partial(make_frame, moment.index, moment.time))
+        self._tell()
+        if frame is not None and self.preview is not None:
+            self.preview.submit(frame)
+        return frame
+
+    def _count(self) -> _Moment | None:
+        """The coming frame's place in the game, or None if nothing wants it."""
         if self.frames == 0:
             self._began = self.now()
         index, earlier = self.frames, self.time
         self.time = self.now() - self._began if index else 0.0
         self.frames += 1
-        if not self.active:
-            return None
+        self._tell()
+        return _Moment(index, self.time, self.time - earlier) if self.active else None
+
+    def _pass_on(self, moment: _Moment, make: Callable[[], Frame]) -> Frame | None:
+        """Make the frame and record it, on any thread."""
+
+        def finish() -> Frame:
+            frame = make()
+            frame.camera = self._camera = frame.camera.after(self._camera, moment.step)
+            self._write(frame)
+            return frame
+
+        return self._attempt(moment, finish)
+
+    def _attempt(self, moment: _Moment, step: Callable[[], _T]) -> _T | None:
         try:
-            frame = make_frame(index, self.time)
-            frame.camera = self._camera = frame.camera.after(self._camera, self.time - earlier)
+            return step()
         except Exception as error:
             self._broken = True
             cause = str(error) if isinstance(error, AnygameError) else repr(error)
-            self.trouble.report(f"Capture stopped at frame {index}. {cause}")
+            self._faults.append(f"Capture stopped at frame {moment.index}. {cause}")
             return None
+
+    def _tell(self) -> None:
+        """Say what has come up on the game's thread, so that a warning names the game's line."""
+        self.capture.wait()
         for message in self.capture.take_notes():
             note(message)
-        self._write(frame)
-        if self.preview is not None:
-            self.preview.submit(frame)
-        return frame
+        while self._faults:
+            self.trouble.report(self._faults.pop(0))
 
     def _write(self, frame: Frame) -> None:
         if self._writer is not None:
@@ -199,4 +246,4 @@ class Stage:
             failure = failure or error
         if failure is not None:
             self.clip_failed = True
-            self.trouble.report(f"Recording stopped. {failure}")
+            self._faults.append(f"Recording stopped. {failure}")
