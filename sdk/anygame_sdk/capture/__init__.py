@@ -1,6 +1,8 @@
 """Turns a pygame game's drawing into frames. docs/capture.md describes the rules.
 
-hooks -> recorder (strokes, with owners) -> sorting -> entities, scrolling, materials -> replay (passes)
+On the game's thread:  hooks -> recorder (strokes, with owners)
+On the worker's:       sorting -> entities, scrolling, materials
+On whichever reads it: replay, overlays (passes)
 """
 
 from __future__ import annotations

@@ -12,7 +12,7 @@ import pygame
 import pygame.freetype
 import pygame.gfxdraw
 import pygame.pixelcopy
-from pygame import Rect, Surface
+from pygame import Surface
 
 from anygame_sdk.capture import native, objects, shapes
 from anygame_sdk.capture.owners import Owner
@@ -170,7 +170,12 @@ class Hooks:
                 owner = self._maker(items) if sprite is None else owners.owner(sprite)
                 if owner is not None and not recorder.blocks:
                     source = owner.sources.get(route) or owners.owned(route, frame, owner)
-                if area is not None or flags or blend or not recorder.sprite(target, image, dest, frame, source):
+                if (
+                    area is not None
+                    or flags
+                    or blend
+                    or not recorder.sprite(target, image, dest, frame, source)
+                ):
                     recorder.blit(target, image, dest, area, flags or blend, frame, source)
             except Exception as error:
                 self._fail(error)

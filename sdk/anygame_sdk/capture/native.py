@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -21,8 +19,8 @@ subsurface = Surface.subsurface
 set_colorkey = Surface.set_colorkey
 get_buffer: Any = Surface.get_buffer
 scale = pygame.transform.scale
+frombuffer: Any = pygame.image.frombuffer
 
-_SPARES = 4
 _BGRA = (0xFF0000, 0xFF00, 0xFF, 0xFF000000)
 
 
@@ -56,26 +54,12 @@ def from_words(pixels: Array) -> Surface:
     return surface
 
 
-def flatten(window: Surface, make: Callable[[tuple[int, int]], Surface] = opaque) -> Surface:
+def flatten(window: Surface, into: Surface | None = None) -> Surface:
     """An opaque copy of a window's pixels, whatever its format."""
+    shot = into or opaque(window.get_size())
     has_alpha = window.get_masks()[3] or window.get_colorkey() or window.get_alpha() not in (None, 255)
-    shot = (opaque if has_alpha else make)(window.get_size())
+    if has_alpha:
+        fill(shot, 0)
     source = copy(window) if window.get_locked() else window
     blit(shot, source, (0, 0), None, pygame.BLEND_RGB_ADD if has_alpha else 0)
     return shot
-
-
-class Spares:
-    """Hands out again the surfaces that nothing uses any more: fresh memory costs more than filling it."""
-
-    def __init__(self) -> None:
-        self._surfaces: list[Surface] = []
-
-    def opaque(self, size: tuple[int, int]) -> Surface:
-        """It may hold anything."""
-        for surface in self._surfaces:
-            if sys.getrefcount(surface) == 3 and surface.get_size() == size:  # the list, the name, the call
-                return surface
-        surface = opaque(size)
-        self._surfaces = [surface, *self._surfaces[: _SPARES - 1]]
-        return surface

@@ -103,7 +103,9 @@ class Owners:
                 self._split(owner, obj)
 
     def site(self, frame: FrameType) -> Site:
-        key = id(frame.f_code) + frame.f_lasti  # a code object holds its instructions, so this is their address
+        key = (
+            id(frame.f_code) + frame.f_lasti
+        )  # a code object holds its instructions, so this is their address
         site = self._sites.get(key)
         if site is None:
             if len(self._sites) > _MAX_SITES:
@@ -146,7 +148,12 @@ class Owners:
         return source
 
     def owned(
-        self, route: Route, frame: FrameType | None, owner: Owner, unowned: Route | None = None, depth: int = 0
+        self,
+        route: Route,
+        frame: FrameType | None,
+        owner: Owner,
+        unowned: Route | None = None,
+        depth: int = 0,
     ) -> Source:
         """The source of what `owner` draws by `route`, which begins at `frame`."""
         if owner.alias is None:

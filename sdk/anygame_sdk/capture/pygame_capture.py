@@ -14,7 +14,7 @@ from typing import Any
 import pygame
 from pygame import Surface
 
-from anygame_sdk.capture import native, stored
+from anygame_sdk.capture import native, spares, stored
 from anygame_sdk.capture.blocks import Block
 from anygame_sdk.capture.collector import Collector
 from anygame_sdk.capture.entities import Entities, set_visible
@@ -90,7 +90,6 @@ class PygameCapture:
         self._scrolling = Scrolling()
         self._collector = Collector()
         self._block = lru_cache(_MAX_BLOCKS)(partial(Block, self._recorder.blocks))
-        self._shots = native.Spares()
         self._latest: stored.Latest = {}
         self._offset = (0.0, 0.0)
         self._told: tuple[float, float] | None = None  # the camera hint
@@ -127,6 +126,7 @@ class PygameCapture:
         self._surfaces.forget()
         self._owners.forget()
         self._collector.restore()
+        spares.forget()
 
     def reconfigure(self, config: Config) -> None:
         """Follow another agr.toml from now on. Ids go on; kinds and materials are listed afresh."""
@@ -150,7 +150,8 @@ class PygameCapture:
         if window is None:
             raise CaptureError("There is no window to capture. Call pygame.display.set_mode first.")
         survey = "instance" in wanted or index % SURVEY_FRAMES == 0
-        exposure = _Exposure(index, time, native.flatten(window, self._shots.opaque), survey, self._told)
+        shot = native.flatten(window, spares.canvas(window.get_size(), native.opaque, clear=False))
+        exposure = _Exposure(index, time, shot, survey, self._told)
         try:
             if self._installed and not self._broken:
                 exposure.strokes, exposure.menu = self._strokes(window), self._owners.in_menu()
@@ -162,7 +163,7 @@ class PygameCapture:
         return partial(self._develop, exposure)
 
     def later(self, job: Callable[[], object]) -> None:
-        """Run `job` on another thread. The game's next drawing waits for it, so no result depends on timing."""
+        """Run `job` on another thread. The game's next drawing waits for it, so timing changes nothing."""
         self._hooks.listen(self._hooks.listening)
         self._worker.start(job)
 

@@ -8,7 +8,7 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface
 
-from anygame_sdk.capture import native
+from anygame_sdk.capture import native, spares
 from anygame_sdk.capture.pictures import Picture
 from anygame_sdk.capture.strokes import Stroke, stretch
 
@@ -17,7 +17,7 @@ Size = tuple[int, int]
 
 def labels(paints: Iterable[tuple[Stroke, int | Surface]], size: Size, exact: bool = False) -> Surface:
     """Each stroke as a 24-bit value, or as a surface of them. Unless `exact`, tiles' gaps are filled."""
-    canvas = native.opaque(size)
+    canvas = spares.canvas(size, native.opaque)
     for stroke, paint in paints:
         canvas.set_clip(stroke.clip)
         if not isinstance(paint, int):
@@ -33,7 +33,7 @@ def labels(paints: Iterable[tuple[Stroke, int | Surface]], size: Size, exact: bo
 
 
 def picture(strokes: Iterable[Stroke], size: Size) -> Surface:
-    canvas = native.opaque(size)
+    canvas = spares.canvas(size, native.opaque)
     _paint(strokes, canvas)
     return canvas
 
@@ -63,7 +63,7 @@ def _paint(strokes: Iterable[Stroke], canvas: Surface) -> None:
 
 def layer(strokes: Iterable[tuple[Stroke, bool]], size: Size) -> Surface:
     """Premultiplied pixels. A stroke marked False is not of this layer, and hides what it covers."""
-    canvas = native.transparent(size)
+    canvas = spares.canvas(size, native.transparent)
     for stroke, belongs in strokes:
         canvas.set_clip(stroke.clip)
         if _is_crisp(stroke) and stroke.alpha == 255:

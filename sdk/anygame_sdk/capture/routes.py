@@ -1,4 +1,4 @@
-"""A route is a line that draws together with the calls that led to it. What their names say is cached here."""
+"""A route is a line that draws, with the calls that led to it. It caches what their names say."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ class Route:
     source: Any = None  # of the strokes that have no owner
 
     def extended(self, site: Site, configured: bool) -> Route:
-        """With `site` as the next call out. If layers are `configured`, an owner's kind may overrule names."""
+        """With `site` as the next call out. With `configured` layers, an owner may overrule names."""
         depth = self.depth + 1
         route = Route(site, self.first if depth else site, depth, self.layer, self.sure, self.open)
         if (site.forced or site.named) and not self.sure:

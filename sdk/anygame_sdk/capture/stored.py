@@ -8,21 +8,20 @@ from functools import cached_property
 
 import numpy as np
 import pygame
-from PIL import Image
 from pygame import Rect, Surface
 
-from anygame_sdk.capture import native, replay
+from anygame_sdk.capture import native, overlays, replay, spares
+from anygame_sdk.capture.overlays import Overlay
 from anygame_sdk.capture.pictures import LIGHTING
 from anygame_sdk.capture.sorting import Sorted
 from anygame_sdk.capture.strokes import EFFECTS, ENTITY, HUD, SCENERY, Stroke
 from anygame_sdk.frame import Array
 
 _STRAY = 32  # a pixel that differs this much from the replay was drawn unseen
-_OPAQUE = np.uint32(0xFF000000)
 
 
-#: By name, the latest layer that any frame made: its replayed pixels, the layer over it, and the result.
-Latest = dict[str, tuple[Array, Array | None, Array]]
+#: By name, the latest layer that any frame made, if a later one may share it.
+Latest = dict[str, Overlay | None]
 
 
 class Stored(Mapping[str, Array]):
@@ -52,6 +51,7 @@ class Stored(Mapping[str, Array]):
         if HUD in present:
             self._makers["hud"] = Stored._hud
         self._made: dict[str, Array] = {}
+        self._overlays: dict[str, Overlay] = {}
         self._lock = threading.RLock()
 
     def __getitem__(self, name: str) -> Array:
@@ -106,28 +106,28 @@ class Stored(Mapping[str, Array]):
                 covered.append(stroke.rect)
             elif covered and self._layers[stroke] == SCENERY and stroke.rect.collidelist(covered) >= 0:
                 paints.append((stroke, 0))
-        return native.words(replay.labels(paints, self._size, exact=True)) & 0xFFFFFF
+        instance = native.words(replay.labels(paints, self._size, exact=True))
+        instance &= 0xFFFFFF
+        return instance
 
     def _hud(self) -> Array:
-        return self._overlay(HUD, None)
+        return self._overlay(HUD).rgba
 
     def _effects(self) -> Array:
-        effects = self._overlay(EFFECTS, self.get("hud"))
-        if self._unseen:
-            stray = strays(self._final, self._strokes)
-            _as_words(effects)[stray] = _to_rgba(self._final[stray])
-        return effects
+        return self._overlay(EFFECTS).rgba
 
-    def _overlay(self, name: str, above: Array | None) -> Array:
+    def _overlay(self, name: str) -> Overlay:
         """A HUD is mostly redrawn just as it was, and then frames share one array."""
-        replayed = native.words(replay.layer(self._strokes_of(name), self._size))
-        if self._approximate:
-            return self._straight(replayed, above)
-        latest = self._latest.get(name)
-        if latest is None or latest[1] is not above or not np.array_equal(latest[0], replayed):
-            latest = self._latest[name] = replayed, above, self._straight(replayed, above)
-            latest[2].flags.writeable = False
-        return latest[2]
+        if name not in self._overlays:
+            above = self._overlay(HUD) if name == EFFECTS and "hud" in self else None
+            layer = replay.layer(self._strokes_of(name), self._size)
+            if name == EFFECTS and self._unseen:
+                stray = strays(self._final, self._strokes)
+                native.words(layer)[stray] = self._final[stray] | 0xFF000000
+            made = overlays.lift(layer, self._final, above, self._approximate, self._latest.get(name))
+            made.rgba.flags.writeable = False
+            self._overlays[name], self._latest[name] = made, None if self._approximate else made
+        return self._overlays[name]
 
     def _strokes_of(self, name: str) -> list[tuple[Stroke, bool]]:
         """A layer's strokes, marked True, among those that were drawn over them."""
@@ -146,45 +146,19 @@ class Stored(Mapping[str, Array]):
                 strokes.append((stroke, False))
         return strokes
 
-    def _straight(self, replayed: Array, above: Array | None) -> Array:
-        """Straight RGBA. Opaque pixels that nothing covers are the game's own, to the last bit."""
-        premultiplied = replayed.ravel()
-        rgba = np.zeros((self._size[1], self._size[0], 4), np.uint8)
-        where = np.flatnonzero(premultiplied >= 0x01000000)
-        if where.size:
-            pixels = premultiplied[where]
-            final = self._final.ravel()[where]
-            exact = (
-                _bend(pixels, final)
-                if self._approximate
-                else np.where(pixels >= _OPAQUE, final | _OPAQUE, pixels)
-            )
-            pixels = (
-                exact
-                if above is None
-                else np.where(_as_words(above).ravel()[where] < 0x01000000, exact, pixels)
-            )
-            row = Image.frombuffer("RGBa", (where.size, 1), pixels, "raw", "BGRa", 0, 1).convert("RGBA")
-            _as_words(rgba).ravel()[where] = np.frombuffer(row.tobytes(), np.uint32)
-        return rgba
-
     def _color(self) -> Array:
         """The game's own pixels, and a replay of what lies beneath effects and the HUD."""
-        overlays = [_as_words(self[name]).ravel() for name in ("effects", "hud") if name in self]
-        pixels = self._final
-        if overlays:
-            where = np.flatnonzero((overlays[0] | overlays[-1]) >= 0x01000000)
+        color = overlays.to_rgb(self._final, spares.pixels(self._size, 3))
+        if over := [self._overlay(name) for name in (EFFECTS, HUD) if name in self]:
             below = [stroke for stroke in self._strokes if self._layers[stroke] in (SCENERY, ENTITY)]
-            beneath = native.words(replay.picture(below, self._size)).ravel()[where]
-            pixels = pixels.copy()
-            pixels.ravel()[where] = _reconcile(beneath, pixels.ravel()[where], [o[where] for o in overlays])
-        return np.array(Image.frombuffer("RGB", self._size, pixels, "raw", "BGRX", 0, 1))
+            overlays.uncover(color, self._final, native.words(replay.picture(below, self._size)), over)
+        return color
 
 
 def plain(shot: Surface) -> dict[str, Array]:
     """The passes of a frame that could not be taken apart: all of it is HUD, so all of it stays visible."""
     final = native.words(shot)
-    hud = native.channels(_to_rgba(final))
+    hud = native.channels(overlays.to_rgba(final))
     return {
         "color": hud[..., :3].copy(),
         "hud": hud,
@@ -196,42 +170,4 @@ def plain(shot: Surface) -> dict[str, Array]:
 def strays(final: Array, strokes: list[Stroke], step: int = 1) -> Array:
     """Which pixels of the window, on a grid of `step`, the strokes do not account for."""
     replayed = native.words(replay.picture(strokes, (final.shape[1], final.shape[0])))
-    a, b = (native.channels(np.ascontiguousarray(pixels[::step, ::step])) for pixels in (final, replayed))
-    differs = (np.maximum(a, b) - np.minimum(a, b) > _STRAY).view(np.uint32)[..., 0]
-    return differs & 0xFFFFFF != 0
-
-
-def _bend(premultiplied: Array, final: Array) -> Array:
-    """The nearest pixels, of the same alpha, that give `final` when laid over some colour."""
-    pixels, goal = native.channels(premultiplied).copy(), native.channels(final)[:, :3]
-    through = 255 - pixels[:, 3:]
-    pixels[:, :3] = np.clip(pixels[:, :3], np.maximum(goal, through) - through, goal)
-    return pixels.view(np.uint32)[:, 0]
-
-
-def _reconcile(beneath: Array, final: Array, overlays: list[Array]) -> Array:
-    """Correct replayed pixels where the layers over them would not give the game's picture."""
-    solid = np.zeros(len(final), bool)
-    for overlay in overlays:
-        solid |= overlay >= _OPAQUE
-    sheer = np.flatnonzero(~solid)
-    light, through = np.zeros((3, len(sheer)), np.float32), np.ones(len(sheer), np.float32)
-    for overlay in overlays:
-        rgba = native.channels(overlay[sheer]).T.astype(np.float32, order="C")
-        alpha = rgba[3] / 255
-        light += (rgba[2::-1] - light) * alpha
-        through *= 1 - alpha
-    guess, goal = (native.channels(p[sheer]).T[:3].astype(np.float32, order="C") for p in (beneath, final))
-    wrong = np.flatnonzero(np.abs(light + guess * through - goal).max(0) > 2.5)
-    solved = np.clip(np.rint((goal[:, wrong] - light[:, wrong]) / through[wrong]), 0, 255)
-    native.channels(beneath)[sheer[wrong], :3] = solved.T
-    return beneath
-
-
-def _as_words(rgba: Array) -> Array:
-    return rgba.view(np.uint32)[..., 0]
-
-
-def _to_rgba(pixels: Array) -> Array:
-    """0x??RRGGBB words as opaque words whose bytes are red, green, blue, alpha."""
-    return pixels >> 16 & 0xFF | pixels & 0xFF00 | (pixels & 0xFF) << 16 | _OPAQUE
+    return overlays.differs(final[::step, ::step], replayed[::step, ::step], _STRAY)

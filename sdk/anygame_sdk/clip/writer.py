@@ -14,12 +14,12 @@ from typing import BinaryIO
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
 from mcap.writer import Writer
 
-from anygame_sdk.clip.codec import encode_config, encode_frame
-from anygame_sdk.clip.pixels import FrameError
+from anygame_sdk.clip.codec import encode_config, encode_frame, storable
+from anygame_sdk.clip.pixels import FrameError, encode_pixels
 from anygame_sdk.clip.records import MAX_RECORD_BYTES, VERSION, seal
 from anygame_sdk.config import Config
 from anygame_sdk.errors import ClipError
-from anygame_sdk.frame import Frame
+from anygame_sdk.frame import STORED_PASSES, Array, Frame
 from anygame_sdk.outputs import scratch_beside
 from anygame_sdk.proto import clip_pb2, frame_pb2
 
@@ -100,11 +100,15 @@ class _ClipFile:
         schema = self._mcap.register_schema(clip_pb2.ClipRecord.DESCRIPTOR.full_name, "protobuf", _schema())
         self._channel = self._mcap.register_channel("/clip", "protobuf", schema)
         self._nanoseconds = 0
+        self._shared: dict[str, tuple[Array, frame_pb2.Pass]] = {}
         self._append(clip_pb2.ClipRecord(header=header))
 
     def add(self, frame: Frame) -> None:
         record = clip_pb2.ClipRecord()
-        encode_frame(frame, record.frame)
+        encode_frame(frame, record.frame, passes=())
+        record.frame.passes.extend(
+            self._packed(name, frame) for name in STORED_PASSES if name in frame.stored
+        )
         self._nanoseconds = max(self._nanoseconds, round(frame.time * 1e9))
         self._append(record)
         self._flush()
@@ -120,6 +124,18 @@ class _ClipFile:
         if self._disk:
             with suppress(OSError):  # only a flush that has already failed can fail here
                 self._disk.close()
+
+    def _packed(self, name: str, frame: Frame) -> frame_pb2.Pass:
+        """Frames share one read-only array for a pass that has not changed, and it is compressed once."""
+        array, last = frame.stored[name], self._shared.pop(name, None)
+        if last is not None and last[0] is array:
+            packed = last[1]
+        else:
+            packed = frame_pb2.Pass(name=name)
+            encode_pixels(storable(name, array, frame), STORED_PASSES[name], packed.pixels)
+        if not array.flags.writeable:
+            self._shared[name] = array, packed
+        return packed
 
     def _append(self, record: clip_pb2.ClipRecord) -> None:
         data = seal(record)

@@ -28,7 +28,7 @@ _T = TypeVar("_T")
 
 
 class _Moment(NamedTuple):
-    index: int  # type: ignore[assignment]
+    number: int
     time: float
     step: float  # seconds since the frame before
 
@@ -153,7 +153,7 @@ class Stage:
     def _flip_unstyled(self, own: Flip) -> None:
         """Nobody waits to see this frame, so the game goes on while it is taken apart."""
         moment = None if self.finished else self._count()
-        develop = moment and self._attempt(moment, partial(self._expose, moment.index, moment.time))
+        develop = moment and self._attempt(moment, partial(self._expose, moment.number, moment.time))
         try:
             own()  # first, or it would let the worker have the interpreter
         finally:
@@ -185,7 +185,7 @@ class Stage:
     def _make(self, make_frame: Callable[[int, float], Frame]) -> Frame | None:
         """Count a frame, and if anything wants it, make it and pass it on."""
         moment = self._count()
-        frame = moment and self._pass_on(moment, partial(make_frame, moment.index, moment.time))
+        frame = moment and self._pass_on(moment, partial(make_frame, moment.number, moment.time))
         self._tell()
         if frame is not None and self.preview is not None:
             self.preview.submit(frame)
@@ -218,7 +218,7 @@ class Stage:
         except Exception as error:
             self._broken = True
             cause = str(error) if isinstance(error, AnygameError) else repr(error)
-            self._faults.append(f"Capture stopped at frame {moment.index}. {cause}")
+            self._faults.append(f"Capture stopped at frame {moment.number}. {cause}")
             return None
 
     def _tell(self) -> None:
