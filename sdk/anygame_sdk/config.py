@@ -3,16 +3,27 @@
 from __future__ import annotations
 
 import difflib
+import re
+import reprlib
 import tomllib
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, PrivateAttr, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr, ValidationError
 
 from anygame_sdk.errors import ConfigError
+from anygame_sdk.names import printable
 
 FILE_NAME = "agr.toml"
 MAX_BYTES = 1 << 20
+MAX_NAME = 200  # characters in the name of a kind or material
+
+_MAX_PROBLEMS = 5  # that one message lists
+#: Reading a key of n dotted parts takes tomllib time and memory in proportion to n squared.
+_LONG_KEY = re.compile(
+    r"""(?:^|[{,\[])[ \t]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){16}""",
+    re.MULTILINE,
+)
 
 
 def _undotted(table: object) -> object:
@@ -26,7 +37,9 @@ def _undotted(table: object) -> object:
 
 
 _Names = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
-_Renames = Annotated[dict[str, str], BeforeValidator(_undotted)]
+_Renames = Annotated[dict[str, Annotated[str, Field(max_length=MAX_NAME)]], BeforeValidator(_undotted)]
+_Texts = Annotated[dict[str, str], BeforeValidator(_undotted)]
+_Heights = Annotated[dict[str, Annotated[float, Field(ge=-1e9, le=1e9)]], BeforeValidator(_undotted)]
 
 
 class _Table(BaseModel):
@@ -65,9 +78,9 @@ class Config(_Table):
     kinds: _Renames = {}  # the name that capture found -> the name to use
     split: _Renames = {}  # class -> the attribute whose value tells its kinds apart
     materials: _Renames = {}  # the name that capture found -> the name to use
-    heights: Annotated[dict[str, float], BeforeValidator(_undotted)] = {}  # kind -> pixels, for 2D depth
+    heights: _Heights = {}  # kind -> pixels, for 2D depth
     casting: Casting = Casting()
-    descriptions: _Renames = {}  # kind or material -> what it is, in words, for casting and captions
+    descriptions: _Texts = {}  # kind or material -> what it is, in words, for casting and captions
     caption: CaptionHints = CaptionHints()
     _text: str = PrivateAttr("")
 
@@ -79,15 +92,22 @@ class Config(_Table):
 
 def parse_config(text: str, source: str = FILE_NAME) -> Config:
     """Read the text of an `agr.toml`. `source` names it in errors."""
+    if len(text) > MAX_BYTES:
+        raise ConfigError(f"{source} is over the {MAX_BYTES >> 20} MB limit. Is it the right file?")
+    if key := _LONG_KEY.search(text):
+        line = text.count("\n", 0, key.start()) + 1
+        raise ConfigError(f"{source}, line {line}: a name may have up to 16 dotted parts. Put it in quotes.")
     try:
         config = Config.model_validate(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
         raise ConfigError(
-            f"{source} is not valid TOML: {error}. Each line is a [table], a # comment, or a setting such as "
-            'Enemy = "goblin", typed with straight quotes and plain spaces.'
+            f"{source} is not valid TOML: {_brief(error)}. Each line is a [table], a # comment, or a setting "
+            'such as Enemy = "goblin", typed with straight quotes and plain spaces.'
         ) from None
     except ValidationError as error:
         raise ConfigError(f"{source}: " + "; ".join(_problems(error))) from None
+    except (RecursionError, ValueError):
+        raise ConfigError(f"{source} has hundreds of nested brackets or a number too long to read.") from None
     config._text = text
     return config
 
@@ -100,13 +120,15 @@ def load_config(path: str | Path) -> Config:
 def read_text(path: Path, limit: int = MAX_BYTES) -> str:
     """A small file that a user wrote."""
     try:
-        if path.stat().st_size > limit:
-            raise ConfigError(f"{path} is over the {limit >> 20} MB limit. Is it the right file?")
-        return path.read_text(encoding="utf-8-sig")
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(limit + 1)  # a pipe or a device has no size to ask for
     except UnicodeDecodeError:
         raise ConfigError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     except OSError as error:
         raise ConfigError(f"Cannot read {path}: {error.strerror}.") from None
+    if len(text) > limit:
+        raise ConfigError(f"{path} is over the {limit >> 20} MB limit. Is it the right file?")
+    return text
 
 
 def find_config(folder: str | Path) -> Config:
@@ -121,16 +143,27 @@ def _problems(error: ValidationError) -> list[str]:
     settings += [f"casting.{name}" for name in Casting.model_fields]
     settings += [f"caption.{name}" for name in CaptionHints.model_fields]
     problems = []
-    for problem in error.errors():
-        where = ".".join(map(str, problem["loc"]))
+    for problem in error.errors(include_url=False)[:_MAX_PROBLEMS]:
+        where = _brief(".".join(map(str, problem["loc"])))
         if problem["type"] == "extra_forbidden" and where.startswith("casting."):
-            problems.append(f"'{problem['loc'][-1]}' belongs under [casting.kinds] or [casting.materials]")
+            problems.append(
+                f"'{where.partition('.')[2]}' belongs under [casting.kinds] or [casting.materials]"
+            )
         elif problem["type"] == "extra_forbidden":
             near = difflib.get_close_matches(where.lower(), settings, n=1, cutoff=0.4)
-            advice = f"did you mean '{near[0]}'?" if near else f"the settings are {', '.join(settings)}"
+            advice = f"did you mean '{near[0]}'?" if near else f"use {', '.join(Config.model_fields)}"
             problems.append(f"'{where}' is not a setting; {advice}")
         elif where == "version":
             problems.append("this anygame reads version 1; upgrade anygame or write version = 1")
         else:
-            problems.append(f"'{where}' is {problem['input']!r}: {problem['msg'].lower()}")
-    return problems
+            problems.append(
+                f"'{where}' is {_brief(reprlib.repr(problem['input']))}: {problem['msg'].lower()}"
+            )
+    more = error.error_count() - _MAX_PROBLEMS
+    return [*problems, f"and {more:,} more"] if more > 0 else problems
+
+
+def _brief(value: object) -> str:
+    """Some of the file's own text, fit to print on one line. Its end is kept, where tomllib says the line."""
+    text = str(value)
+    return printable(text if len(text) <= 160 else f"{text[:100]}...{text[-50:]}")

@@ -1,9 +1,11 @@
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
-from anygame_sdk.config import Config, find_config, load_config, parse_config
+from anygame_sdk.config import MAX_BYTES, Config, find_config, load_config, parse_config
 from anygame_sdk.errors import ConfigError
+from support.mutation import mutations
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "v1.toml"
 
@@ -66,3 +68,46 @@ def test_utf16_is_refused_by_name(tmp_path):
     (tmp_path / "agr.toml").write_text("version = 1", encoding="utf-16")
     with pytest.raises(ConfigError, match="UTF-8"):
         find_config(tmp_path)
+
+
+def test_a_damaged_file_is_read_whole_or_refused_in_one_plain_line():
+    outcomes = Counter()
+    for text in mutations(
+        FIXTURE.read_text(), 1500, ["true", "1979-05-27", "[[layers]]", "{a.b = 1}", "-inf"]
+    ):
+        try:
+            config = parse_config(text)
+        except ConfigError as error:
+            assert str(error).isprintable() and len(str(error)) < 1500, text
+            outcomes["refused"] += 1
+        else:
+            assert Config.model_validate(config.model_dump()).model_dump() == config.model_dump()
+            assert all(abs(height) <= 1e9 for height in config.heights.values())
+            outcomes["read"] += 1
+    assert min(outcomes["read"], outcomes["refused"]) > 50
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        pytest.param("#" * (MAX_BYTES + 1), "1 MB limit", id="size"),
+        pytest.param("a = " + "[" * 100_000, "nested brackets", id="depth"),
+        pytest.param("version = " + "1" * 100_000, "number too long", id="digits"),
+        pytest.param("\n" + "a." * 400_000 + "a = 1", "line 2: a name may have up to 16", id="dots"),
+        pytest.param("a = {" + "'a' . " * 100_000 + "a = 1}", "up to 16", id="inline dots"),
+        pytest.param("[" + '"\\"".' * 100_000 + "a]", "up to 16", id="table dots"),
+        pytest.param("".join(f"a{n} = 1\n" for n in range(5000)), "and 4,995 more", id="mistakes"),
+        pytest.param(f"[kinds]\nA = '{'b' * 201}'", "200 characters", id="name"),
+        pytest.param("[heights]\nA = 1e39", "heights.A", id="height"),
+        pytest.param('"\\u001b[2J" = 1', r"'\\x1b\[2J' is not a setting", id="escape"),
+    ],
+)
+def test_limits_are_named(text, message):
+    with pytest.raises(ConfigError, match=message) as caught:
+        parse_config(text)
+    assert len(str(caught.value)) < 1500
+
+
+def test_prose_is_not_taken_for_a_dotted_name():
+    words = "Big. Red. " * 100
+    assert parse_config(f'[descriptions]\nOgre = "{words}"').descriptions == {"Ogre": words}

@@ -6,6 +6,8 @@ import os
 import re
 import shlex
 
+from anygame_sdk.names import printable as printable
+
 
 def shell_line(*words: object) -> str:
     """A command as the user can paste it."""
@@ -18,8 +20,3 @@ def quote_for_windows(word: str) -> str:
         return word
     escaped = re.sub(r'(\\*)"', r'\1\1\\"', word)
     return '"' + re.sub(r"(\\+)\Z", r"\1\1", escaped) + '"'
-
-
-def printable(text: str) -> str:
-    """Text from a file or a server, with the characters that would steer a terminal spelled out."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)

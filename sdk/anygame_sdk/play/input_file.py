@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import io
 import json
 import re
 from collections.abc import Iterator
@@ -12,12 +13,14 @@ from typing import Any, NamedTuple
 
 import pygame
 
+from anygame_sdk.config import read_text
 from anygame_sdk.errors import ConfigError
 from anygame_sdk.play.keys import BUTTONS, key_code
 
 VERSION = 1
 MAX_BYTES = 32 << 20  # about seven hours of constant mouse movement
 MAX_ACTIONS = 2_000_000
+MAX_LINE = 100_000  # characters
 MAX_SEED = 2**32 - 1
 DEFAULT_EPOCH = 1_700_000_000
 
@@ -43,7 +46,7 @@ _USAGE = {
     "resize": "resize 800 600",
     "event": "event WINDOWFOCUSLOST {}",
 }
-_WORD = re.compile(r'"(?:[^"\\]|\\.)*"|\{.*\}|#.*|[^\s,()#]+')
+_WORD = re.compile(r'"(?:[^"\\]|\\.)*+"?|\{(?:.*\}|.*)|#.*|[^\s,()#]+')
 
 
 class Action(NamedTuple):
@@ -66,23 +69,16 @@ class InputFile:
 
 
 def load_input(path: Path) -> InputFile:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise ConfigError(f"{path} is over the {MAX_BYTES >> 20} MB limit for an input file.")
-        return parse_input(data.decode("utf-8-sig"), str(path))
-    except UnicodeDecodeError:
-        raise ConfigError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    except OSError as error:
-        raise ConfigError(f"Cannot read {path}: {error.strerror}.") from None
+    return parse_input(read_text(path, MAX_BYTES), str(path))
 
 
 def parse_input(text: str, source: str = "input") -> InputFile:
     result = InputFile()
-    for number, line in enumerate(text.splitlines(), 1):
-        words = [word for word in _WORD.findall(line) if not word.startswith("#")]
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
         try:
+            if len(line) > MAX_LINE:
+                raise ValueError(f"it is over the limit of {MAX_LINE:,} characters. Is this the right file?")
+            words = [word for word in _WORD.findall(line.strip()) if not word.startswith("#")]
             if words and words[0].lower().rstrip(":") in ("version", "seed", "epoch", "exact"):
                 _read_setting(result, words[0].lower().rstrip(":"), [w for w in words[1:] if w != "="])
             elif words:
@@ -127,8 +123,8 @@ def _read_line(result: InputFile, words: list[str]) -> None:
     else:
         for after, name, values in _expand(verb, words[2:], frame):
             result.actions.append(Action(frame + after, 0 if after else poll, name, values))
-            if len(result.actions) > MAX_ACTIONS:
-                raise ValueError(f"the file is over the limit of {MAX_ACTIONS:,} actions. Shorten it.")
+    if len(result.actions) + len(result.late) > MAX_ACTIONS:
+        raise ValueError(f"the file is over the limit of {MAX_ACTIONS:,} actions. Shorten it.")
 
 
 def _expand(verb: str, words: list[str], frame: int) -> Iterator[tuple[int, str, tuple[Any, ...]]]:
@@ -216,4 +212,6 @@ def _attributes(word: str) -> dict[str, Any]:
         attributes = json.loads(word).items()
     except (json.JSONDecodeError, AttributeError, RecursionError):
         raise ValueError('an event\'s attributes must be a JSON object, such as {"button": 0}.') from None
+    if any(name == "type" for name, _ in attributes):
+        raise ValueError('an event\'s type goes before its attributes. Leave "type" out of them.')
     return {name: tuple(value) if isinstance(value, list) else value for name, value in attributes}

@@ -1,4 +1,5 @@
 import copy
+from collections import Counter
 from pathlib import Path
 
 import pygame
@@ -6,12 +7,15 @@ import pytest
 from pygame.event import Event
 
 from anygame_sdk.errors import ConfigError
+from anygame_sdk.play import input_file
 from anygame_sdk.play.clock import VirtualClock
+from anygame_sdk.play.devices import Devices
 from anygame_sdk.play.event_queue import EventQueue
 from anygame_sdk.play.input_file import load_input, parse_input
 from anygame_sdk.play.live_input import InputSaver
 from anygame_sdk.play.patches import Patches
 from anygame_sdk.play.trouble import Trouble
+from support.mutation import mutations
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "v1.input.txt"
 
@@ -67,6 +71,8 @@ def test_files_work_as_people_type_them(tmp_path):
         ("5 hold a 0", "from 1"),
         ("5 type “Ada”", "straight"),
         ("5 event NOPE {}", "not a pygame event"),
+        ('5 event QUIT {"type": 1}', 'Leave "type" out'),
+        ('5 type "Ada', "close the text's quotes"),
         ("version 2", "reads version 1"),
     ],
 )
@@ -74,6 +80,68 @@ def test_errors_name_the_line_the_value_and_the_fix(line, advice):
     with pytest.raises(ConfigError) as caught:
         parse_input(f"1 key a\n{line}", "keys.txt")
     assert all(part in str(caught.value) for part in ("keys.txt, line 2", line, advice))
+
+
+EVERY_ACTION = """version 1
+seed 7
+epoch 5
+2 key shift+a # both
+3+1 down b "é"
+4 up code:98
+5 type "Ada"
+6 hold left 3
+7 click (60, 45) right
+8 drag 1 2 30 40 3
+9 move 1 2 3 4
+9 wheel -1 2
+9 press 6
+9 release
+9 late 4 0 9
+9 text "a"
+9 event JOYBUTTONDOWN {"button": 0, "pos": [1, 2]}
+9 quit
+20 end
+"""
+
+
+def test_a_damaged_file_plays_or_is_refused_by_its_line(screen):
+    outcomes = Counter()
+    for text in mutations(EVERY_ACTION, 1500, ['"type":', "code:9999999999", "65535", "USEREVENT", "exact"]):
+        try:
+            script = parse_input(text)
+        except ConfigError as error:
+            assert str(error).startswith("input, line ") and str(error).isprintable(), text
+            assert len(str(error)) < 400, text
+            outcomes["refused"] += 1
+        else:
+            devices = Devices()
+            assert all(devices.apply(action) for action in script.actions), text
+            outcomes["played"] += 1
+    assert min(outcomes["played"], outcomes["refused"]) > 50
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        pytest.param("1 late" + " 0" * 2001, "2,000 actions", id="delays"),
+        pytest.param("1 drag 0 0 9 9 2000", "2,000 actions", id="actions"),
+        pytest.param("#" * 100_001, "100,000 characters", id="line"),
+        pytest.param("#\n" * (1 << 20), "1 MB limit", id="file"),
+        pytest.param("1 key" + " {" * 49_000, "is not a key", id="open braces"),
+        pytest.param('1 type "' + ' \\"' * 33_000, "close the text's quotes", id="open quotes"),
+    ],
+)
+def test_limits_are_named(line, message, tmp_path, monkeypatch):
+    monkeypatch.setattr(input_file, "MAX_ACTIONS", 2000)
+    monkeypatch.setattr(input_file, "MAX_BYTES", 1 << 20)
+    (tmp_path / "keys.txt").write_text(line)
+    with pytest.raises(ConfigError, match=message):
+        load_input(tmp_path / "keys.txt")
+
+
+def test_only_a_line_break_ends_a_line():
+    actions = parse_input('1 text "a\u2028b" # see\x0cthis\r2 quit').actions
+    assert [action.values for action in actions] == [("a\u2028b",), ()]
 
 
 def test_polled_state_follows_the_events(replay):
