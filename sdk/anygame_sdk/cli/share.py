@@ -9,6 +9,7 @@ import click
 
 from anygame_sdk.cli._jobs import config_option, job_progress
 from anygame_sdk.cli._reading import read_clip
+from anygame_sdk.cli._terminal import printable
 from anygame_sdk.passes import PASS_NAMES
 
 _USUAL_PASSES = ("primitive", "depth", "normal")
@@ -113,4 +114,4 @@ def command(
         cut = share.cut_clip(clip, [look.size for look in looks], start, seconds)
         title = title or share.game_title(clip)
         lines = share.write_folder(output, title, cut, views, int(gif_mb * 1e6), report)
-    click.echo("\n".join(lines))
+    click.echo("\n".join(map(printable, lines)))

@@ -77,6 +77,7 @@ def write_folder(
     return [
         *[blurred] * (rate < _SHARP_RATE),
         f"Wrote {folder} ({sum(sizes.values()):.1f} MB, {cut.seconds:.1f} s of play).",
+        f'  Its title is "{title}", and its looks are {", ".join(look.name for look in looks)}.',
         f"  Open {folder / 'index.html'}, or zip the folder's contents for itch.io.",
         f"  For chat: {folder / gif.name} ({width}x{height}, {sizes[gif.name]:.1f} MB)",
     ]

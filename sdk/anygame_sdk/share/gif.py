@@ -6,6 +6,7 @@ import math
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -24,8 +25,8 @@ _SWEEP = ((0.0, 1.0), (0.16, 0.5), (0.42, 0.5), (0.56, 0.0), (0.82, 0.0), (1.0, 
 _OPENING = 0.2  # the first frame, which is all that some apps show, has both sides
 _NOISE = 10  # levels: a pixel that changes by less keeps its colour, and so costs nothing
 _BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]])
-_DITHER = 8  # levels from the darkest to the lightest cell of that pattern
-_INK = (14, 15, 20)
+_DITHER = 6  # levels from the darkest to the lightest cell of that pattern
+_INK, _ACCENT = (14, 15, 20), (255, 200, 87)
 
 
 def gif_seconds(cut: Cut, looks: int) -> float:
@@ -42,9 +43,10 @@ def write_gif(
     while True:
         width, height = (max(round(each * side / max(cut.size)), 1) for each in cut.size)
         frames = _frames(cut, looks[:_MAX_LOOKS], start, (width, height), report)
-        next(frames).save(path, "GIF", save_all=True, append_images=frames, duration=_STEP_MS, loop=0)
+        first = next(frames)
+        first.save(path, "GIF", save_all=True, append_images=frames, duration=_STEP_MS, loop=0)
         if (written := path.stat().st_size) <= max_bytes or side <= _MIN_SIDE:
-            return width, height
+            return first.size
         side = max(int(side * 0.94 * math.sqrt(max_bytes / written)), _MIN_SIDE)
 
 
@@ -59,12 +61,12 @@ def _frames(
         place = bisect_right(cut.starts, (cut.starts[start] + step * _STEP_MS) % cut.starts[-1]) - 1
         return _divided(*both_sides(cut, look, place, size), _divider(turns[step] % 1), look.name)
 
-    rows, columns = np.indices(size[::-1]) % 4
-    dither = np.rint((_BAYER[rows, columns, None] / 15 - 0.5) * _DITHER).astype(np.int16)
     for turn in range(len(looks) + 1):  # each look has a palette of its own
         steps = np.flatnonzero(turns.astype(int) == turn).tolist()
         pictures = [picture(step) for step in steps]
         palette, held = _palette(pictures), pictures[0].astype(np.int16)
+        rows, columns = np.indices(held.shape[:2]) % 4
+        dither = np.rint((_BAYER[rows, columns, None] / 15 - 0.5) * _DITHER).astype(np.int16)
         for step, fresh in zip(steps, pictures, strict=True):
             report(step / count)
             red, green, blue = np.moveaxis(np.abs(fresh - held) >= _NOISE, -1, 0)
@@ -88,25 +90,23 @@ def _divider(share: float) -> float:
 def _divided(before: Array, after: Array, divider: float, name: str) -> Array:
     height, width, _ = before.shape
     x = round(divider * width)
-    canvas = _tagged(after, name, right=True)
-    canvas.paste(_tagged(before, "Game", right=False).crop((0, 0, x, height)))
+    picture = np.concatenate([after, _caption(width, name, right=True)])
+    picture[:, :x] = np.concatenate([before, _caption(width, "Game", right=False)])[:, :x]
     if 0 < x < width:
-        draw = ImageDraw.Draw(canvas)
-        draw.rectangle((x - 2, 0, x + 1, height), _INK)
-        draw.rectangle((x - 1, 0, x, height), "white")
-    return np.asarray(canvas)
+        picture[:height, max(x - 2, 0) : x + 2] = _INK
+        picture[:, x - 1 : x + 1] = 255
+    return picture
 
 
-def _tagged(picture: Array, name: str, *, right: bool) -> Image.Image:
-    canvas = Image.fromarray(picture)
-    unit = max(round(max(canvas.size) / 44), 9)
-    font, draw = ImageFont.load_default(unit), ImageDraw.Draw(canvas)
-    text = _drawable(name)
-    width, height, margin = round(font.getlength(text) + 1.3 * unit), round(1.8 * unit), round(0.7 * unit)
-    left, top = canvas.width - margin - width if right else margin, canvas.height - margin - height
-    draw.rounded_rectangle((left, top, left + width, top + height), unit // 2, _INK)
-    draw.text((left + width / 2, top + height / 2), text, "white", font, anchor="mm")
-    return canvas
+@lru_cache(maxsize=2 * _MAX_LOOKS)
+def _caption(width: int, name: str, *, right: bool) -> Array:
+    """A band to go under the picture, where it hides none of the game's HUD."""
+    unit = max(round(width / 40), 10)
+    band = Image.new("RGB", (width, 2 * unit), _INK)
+    place, anchor = ((width - 0.8 * unit, unit), "rm") if right else ((0.8 * unit, unit), "lm")
+    color = _ACCENT if right else "white"
+    ImageDraw.Draw(band).text(place, _drawable(name), color, ImageFont.load_default(unit), anchor)
+    return np.asarray(band)
 
 
 def _drawable(name: str) -> str:

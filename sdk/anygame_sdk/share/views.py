@@ -20,6 +20,7 @@ from anygame_sdk.video.keyframes import frames_shown
 from anygame_sdk.video.reading import Pictures, open_pictures
 
 _CLIP_TAG, _LOOK_TAG = "anygame_clip", "anygame_look"
+_NOT_TITLE = re.compile(r"(?i)^pygame\.examples\.|(\.(main|pyw?|agr|mp4|mov|webm|mkv|avi|gif)|:\w+)+$")
 _CODING_ERROR = 8  # mean levels by which a video of a picture may differ from it
 
 
@@ -49,7 +50,7 @@ def pass_views(clip: Clip, names: Sequence[str]) -> list[View]:
 def game_title(clip: Clip) -> str:
     """The game's name, without the folders that it was kept in."""
     name = PureWindowsPath(clip.game).name or clip.path.name  # this class splits at either slash
-    return _as_words(re.sub(r"\.(pyw?|agr|mp4|mov|webm|mkv|avi|gif)$", "", name, flags=re.IGNORECASE))
+    return _as_words(_NOT_TITLE.sub("", name))
 
 
 def _check_belongs(video: Pictures, clip: Clip, digest: str | None) -> None:

@@ -3,7 +3,7 @@
 // because a page on disk may not fetch.
 
 const boxFiles = new Map(); // number -> for each frame: kind, x, y, width, height, kind, x ...
-const kindColors = data.colors.map((color) => `rgb(${color.map((level) => Math.round(102 + 0.6 * level))})`);
+const kindColors = data.colors.map((rgb) => `rgb(${rgb.map((level) => Math.round(102 + 0.6 * level))})`);
 const LABEL_HEIGHT = 16;
 const MAX_LABELS = 40;
 
@@ -45,7 +45,7 @@ class Boxes {
     }
     this.#buttons.forEach((button, kind) => this.#count(button.lastChild, counts[kind]));
 
-    const size = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * devicePixelRatio));
+    const size = [canvas.clientWidth, canvas.clientHeight].map((it) => Math.round(it * devicePixelRatio));
     if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
     const pen = canvas.getContext("2d");
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
@@ -57,7 +57,7 @@ class Boxes {
         pen.strokeRect(x, y, w, h);
       }
     }
-    this.#label(pen, boxes.filter((box) => box.first || this.#only !== null), small ? 0.78 : 1);
+    this.#label(pen, boxes.filter((box) => box.first || this.#only !== null), small ? 0.75 : 1);
   }
 
   // The oldest entity of each kind carries its name, where there is room.
@@ -70,7 +70,8 @@ class Boxes {
       const name = data.kinds[box.kind].slice(0, 24);
       const wide = pen.measureText(name).width + 8 * zoom;
       const x = Math.max(0, Math.min(box.x - 1, this.#canvas.clientWidth - wide));
-      const isFree = (y) => !placed.some((it) => x < it.x + it.wide && it.x < x + wide && Math.abs(y - it.y) < tall);
+      const taken = placed.filter((other) => x < other.x + other.wide && other.x < x + wide);
+      const isFree = (y) => taken.every((other) => Math.abs(y - other.y) >= tall);
       const fits = (y) => y >= 0 && y + tall <= this.#canvas.clientHeight && isFree(y);
       const y = [box.y - tall, box.y + box.h, box.y].find(fits);
       if (y === undefined) continue;
@@ -101,7 +102,8 @@ class Boxes {
     const button = element("kinds").appendChild(document.createElement("button"));
     button.style.setProperty("--kind", kindColors[kind]);
     button.setAttribute("aria-pressed", false);
-    button.append(Object.assign(document.createElement("span"), { textContent: name }), document.createElement("b"));
+    button.append(document.createElement("span"), document.createElement("b"));
+    button.firstChild.textContent = name;
     button.onclick = () => {
       this.#only = this.#only === kind ? null : kind;
       this.#buttons.forEach((each, other) => each.setAttribute("aria-pressed", other === this.#only));

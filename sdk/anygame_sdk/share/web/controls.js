@@ -37,7 +37,8 @@ function divide(percent) {
 function choose(view) {
   choices[view].checked = true;
   element("showing").textContent = data.views[view];
-  element("picture").setAttribute("aria-label", `The game as drawn on the left, and ${data.views[view]} on the right`);
+  const description = `The game as drawn on the left, and ${data.views[view]} on the right`;
+  element("picture").setAttribute("aria-label", description);
   element("trouble").textContent = "";
   player.show(view);
 }
