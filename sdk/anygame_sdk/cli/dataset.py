@@ -8,6 +8,8 @@ from pathlib import Path
 import click
 
 from anygame_sdk.cli._jobs import job_progress
+from anygame_sdk.cli._terminal import shell_line
+from anygame_sdk.cli._workers import raise_failures, say, worker_options
 
 _SIDES = range(16, 4097)
 _WIDEST = 4
@@ -16,6 +18,8 @@ Examples:
   agr dataset -o set --pairs 8 --size 448x256      (a quick look)
   agr dataset videos/ -o set --pairs 2000          (all three sources)
   agr dataset run.agr -o set --mix 100/0/0 --no-samples
+  agr dataset -o set --workers 4
+  agr dataset videos/ -o set --ray ray://head:10001
 
 \b
 Files beside an input are used with it:
@@ -86,6 +90,7 @@ def _parse_mix(_: click.Context, __: click.Parameter, text: str) -> tuple[float,
 @click.option("--hold-out", multiple=True, metavar="GAME", help="A game for validation. Repeat it for more.")
 @click.option("--no-samples", is_flag=True, help="Leave the sample games out.")
 @click.option("--detector", metavar="FOLDER|NAME", help="For footage.  [default: facebook/detr-resnet-50]")
+@worker_options
 def command(
     inputs: tuple[Path, ...],
     output: Path,
@@ -98,13 +103,17 @@ def command(
     hold_out: tuple[str, ...],
     no_samples: bool,
     detector: str | None,
+    ray: str | None,
+    workers: int | None,
 ) -> None:
     """Build pairs of a blockout and its finished video, with captions. Run it again to resume.
 
     Pairs come from the sample games and your recorded clips, from scripted blockouts, and from your videos of
     real scenes.
     """
-    from anygame_sdk.cli._playing import shell_line
+    from anygame_server.cluster.pairs import pair_tasks
+    from anygame_server.cluster.pool import run_in_turn, run_tasks
+    from anygame_server.cluster.tally import Tally
     from anygame_server.datasets import DatasetError, building, create_dataset
     from anygame_server.datasets.inputs import find_inputs
     from anygame_server.datasets.recipe import DETECTOR, SAMPLES, Recipe, plan
@@ -130,8 +139,13 @@ def command(
         if not orders:
             raise DatasetError("There is nothing to make pairs from. Give clips or videos, or change --mix.")
         dataset = create_dataset(output, frames=frames, size=size, recipe=recipe.settings())
-        building.build(dataset, orders, report)
+        tasks, tally = pair_tasks(dataset, orders), Tally("Pair", say)
+        if ray is None and workers is None:
+            run_in_turn(tasks, tally, report)
+        else:
+            run_tasks(tasks, tally, report, ray, workers)
     click.echo("\n".join(building.account(dataset)))
+    raise_failures(tally.complaints())
     if not dataset.pairs():
         raise DatasetError(
             "No pair could be made. Give unbroken shots with people, vehicles or animals in view."

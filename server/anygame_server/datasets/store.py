@@ -80,6 +80,15 @@ class Dataset:
         """An empty folder for making a pair in."""
         return _scratch(self._place(index).with_name(f"work-{index}"))
 
+    @contextmanager
+    def receiving(self, index: int) -> Iterator[Path]:
+        """An empty folder for `loose_pairs`. If the block succeeds, the pair moves in here."""
+        place = self._place(index)
+        with _scratch(place) as folder:
+            yield folder
+            for made in folder.glob(f"pairs/{place.name}*"):
+                made.replace(place.with_name(made.name))
+
     def pairs(self, split: Split | None = None) -> list[Pair]:
         places = sorted(self.folder.glob("pairs/[0-9]*/"))
         pairs = [_read(Pair, place / "pair.json") for place in places]
@@ -157,6 +166,11 @@ def create_dataset(
         with whole_file(folder / HEADER_FILE) as scratch:
             scratch.write_text(header.model_dump_json(indent=2) + "\n", encoding="utf-8")
     return Dataset(folder, header)
+
+
+def loose_pairs(folder: Path, frames: int, size: tuple[int, int]) -> Dataset:
+    """Somewhere to make a pair that a set is `receiving`."""
+    return Dataset(folder, _Header(frames=frames, size=size))
 
 
 def open_dataset(folder: str | Path) -> Dataset:

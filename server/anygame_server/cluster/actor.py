@@ -1,0 +1,111 @@
+"""What runs in each Ray actor. It lives from task to task, so its model stays loaded."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from threading import Lock
+
+from anygame_sdk.errors import ServerError
+from anygame_sdk.extras import require_extra
+from anygame_server.cluster.parcels import Parcel, files_in, parcels, unpack, unpickled
+from anygame_server.cluster.scratch import scratch_in
+from anygame_server.cluster.tasks import Ending
+from anygame_server.cluster.weights import require_weights
+
+KEPT_BYTES = 2 << 30  # of earlier tasks' inputs, which a later one may need again
+_CLOSING_SECONDS = 2
+
+
+class Actor:
+    """One thread takes a task through `lacks`, `receive`, `run` and `result`. Another may watch or close."""
+
+    def __init__(self, threads: int) -> None:
+        os.environ["OMP_NUM_THREADS"] = str(threads)  # Ray would leave one to an actor that holds a GPU
+        self._stack = ExitStack()
+        self._folder = self._stack.enter_context(scratch_in(Path(tempfile.gettempdir())))
+        self._folder.chmod(0o700)
+        self._sizes: dict[str, int] = {}  # of whole inputs, the last used at the end
+        self._result: Iterator[Parcel] = iter(())
+        self._progress = "", 0.0
+        self._busy, self._closed = Lock(), False
+
+    def prepare(self, release: str, weights: Mapping[str, str] | None) -> Ending:
+        """`weights` has the fingerprints of a model's folders, if there is a model."""
+
+        def check() -> None:
+            if (own := version("anygame")) != release:
+                raise ServerError(f"A worker has anygame {own}. Install {release} on every machine.")
+            if weights is not None:
+                require_extra("Each machine of the cluster", "diffusion")
+                require_weights(weights)
+
+        return Ending.of(check)
+
+    def lacks(self, names: list[str]) -> list[str]:
+        """The inputs that must be sent. Room is made for them."""
+        self._sizes |= {name: self._sizes.pop(name) for name in names if name in self._sizes}
+        earlier = [name for name in self._sizes if name not in names]
+        excess = sum(self._sizes[name] for name in earlier) - KEPT_BYTES
+        for name in earlier:
+            if excess > 0:
+                excess -= self._sizes.pop(name)
+                shutil.rmtree(self._copy_of(name).parent)
+        missing = [name for name in names if name not in self._sizes]
+        for name in missing:
+            _emptied(self._copy_of(name).parent)
+        return missing
+
+    def receive(self, name: str, parcel: Parcel) -> None:
+        with self._busy:
+            place = self._copy_of(name)
+            unpack([(f"{place.name}/{part}", piece) for part, piece in parcel], place.parent)
+
+    def run(self, work: bytes, originals: Mapping[str, str]) -> Ending:
+        """`originals` has the user's own path for each input, which messages then give."""
+
+        def retold(text: str) -> str:
+            for name, original in originals.items():
+                text = text.replace(str(self._copy_of(name)), original)
+            return text
+
+        with self._busy:
+            self._hear("", 0.0)
+            for name in originals:
+                self._sizes[name] = sum(file.stat().st_size for file in files_in(self._copy_of(name)))
+            folder = _emptied(self._folder / "work")
+            ending = Ending.of(partial(unpickled(work, self._copy_of), folder, self._hear))
+        self._result, self._progress = parcels(folder), ("", 0.0)
+        return Ending([retold(note) for note in ending.notes], retold(ending.error), ending.unexpected)
+
+    def progress(self) -> tuple[str, float]:
+        return self._progress
+
+    def result(self) -> Parcel | None:
+        """The next part of what the last task made."""
+        return next(self._result, None)
+
+    def close(self) -> None:
+        self._closed = True
+        self._busy.acquire(timeout=_CLOSING_SECONDS)
+        self._stack.close()
+
+    def _hear(self, stage: str, share: float) -> None:
+        if self._closed:
+            raise ServerError("The task was cancelled.")
+        self._progress = stage, share
+
+    def _copy_of(self, name: str) -> Path:
+        return self._folder / name
+
+
+def _emptied(folder: Path) -> Path:
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    return folder

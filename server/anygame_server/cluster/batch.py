@@ -1,0 +1,149 @@
+"""All that can be known of a batch before any work: faults in its file, finished jobs, and hopeless ones."""
+
+from __future__ import annotations
+
+import os
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+
+from anygame_sdk.clip import check_clip
+from anygame_sdk.config import load_config
+from anygame_sdk.errors import AnygameError, ConfigError, LookError
+from anygame_sdk.outputs import OutputError
+from anygame_sdk.video.pictures import read_picture
+from anygame_sdk.video.writing import is_video_output
+from anygame_server.backend import Options, Progress
+from anygame_server.cluster.restyles import FRAME_FILES, WITHOUT_MODEL, is_finished, weights_files
+from anygame_server.restyler.captions.jobs import Job, read_jobs, refuse_faults
+from anygame_server.service import registry
+
+
+@dataclass(frozen=True)
+class Defaults:
+    """The command line's choices."""
+
+    backend: str = ""
+    settings: Mapping[str, object] = field(default_factory=dict)
+    accepted: bool = False  # H3's licence
+
+    def apply_to(self, backend: str) -> bool:
+        """Whether `settings` do."""
+        return backend not in WITHOUT_MODEL and self.backend in ("", backend)
+
+
+@dataclass
+class Plan:
+    waiting: list[Job] = field(default_factory=list)
+    finished: list[Job] = field(default_factory=list)
+    hopeless: dict[int, str] = field(default_factory=dict)  # the reasons, by line
+    notes: dict[int, str] = field(default_factory=dict)
+
+
+def plan_batch(path: Path, defaults: Defaults, progress: Progress, *, again: bool = False) -> Plan:
+    """A fault in the file itself stops everything. A fault in what a job reads stops only that job."""
+    jobs, plan, check = _read(path, defaults), Plan(), _Checker()
+    for done, job in enumerate(jobs):
+        progress("Checking the jobs", done / len(jobs))
+        if not again and is_finished(job.out):
+            plan.finished.append(job)
+            if newer := _newer_input(job):
+                plan.notes[job.line] = f"{job.out} is older than {newer}. Delete it to have it made again."
+            continue
+        try:
+            check(job)
+            plan.waiting.append(job)
+        except AnygameError as error:
+            plan.hopeless[job.line] = str(error)
+    return plan
+
+
+def _read(path: Path, defaults: Defaults) -> list[Job]:
+    if defaults.backend:
+        defaults = replace(defaults, backend=registry.backend_name(defaults.backend))
+    jobs, faults = [], []
+    for job in read_jobs(path, strict=True):
+        try:
+            is_video_output(job.out)
+            jobs.append(_completed(job, defaults))
+        except AnygameError as error:
+            faults.append((job.line, str(error)))
+    faults += _collisions(jobs, path)
+    refuse_faults([f"{path}, line {line}: {fault}" for line, fault in sorted(faults)])
+    if defaults.settings and not any(defaults.apply_to(job.backend) for job in jobs):
+        raise ConfigError(f"--model and --set apply to no line of {path}. Name a diffusion --backend.")
+    return jobs
+
+
+def _completed(job: Job, defaults: Defaults) -> Job:
+    """A line with a caption and no backend is AnyGameRenderer's, whose model is H3."""
+    usual = defaults.backend or ("h3" if job.caption else registry.DEFAULT)
+    backend = registry.backend_name(job.backend or (registry.DEFAULT if job.look else usual))
+    shared = dict(defaults.settings) if defaults.apply_to(backend) else {}
+    if backend == "h3" and defaults.accepted:
+        shared["accept_licence"] = "true"
+    return replace(job, backend=backend, settings=shared | dict(job.settings))
+
+
+def _inputs(job: Job) -> list[Path]:
+    named = (job.primitive, job.look, job.anchor, job.config, job.caption_file)
+    return [*(path for path in named if isinstance(path, Path)), *weights_files(job)]
+
+
+def _collisions(jobs: Sequence[Job], path: Path) -> Iterator[tuple[int, str]]:
+    readers = {_identity(path): "the jobs file"}
+    for job in jobs:
+        for file in _inputs(job):
+            place = _identity(file)
+            readers.setdefault(place, f"an input of line {job.line}")
+            if place.match(FRAME_FILES):
+                readers.setdefault(place.parent, f"the folder of an input of line {job.line}")
+    writers: dict[Path, int] = {}
+    for job in jobs:
+        if (place := _identity(job.out)) in readers:
+            yield job.line, f"{job.out} is {readers[place]}, and would be overwritten. Choose another output."
+        elif writers.setdefault(place, job.line) != job.line:
+            yield job.line, f"{job.out} is also the output of line {writers[place]}. Give each job its own."
+
+
+def _identity(path: Path) -> Path:
+    """Names that differ only in case, or in how an accent is stored, are one file on most laptops."""
+    return Path(unicodedata.normalize("NFC", os.path.realpath(path)).casefold())
+
+
+def _newer_input(job: Job) -> Path | None:
+    written = job.out.stat().st_mtime
+    return next((p for p in _inputs(job) if os.path.exists(p) and p.stat().st_mtime > written), None)
+
+
+class _Checker:
+    """Raises what a job would fail with at its start. What many lines share is looked at once."""
+
+    def __init__(self) -> None:
+        self._clip, self._config, self._style = cache(check_clip), cache(load_config), cache(_check_style)
+        self._anchor = cache(lambda path: read_picture(path).shape)
+
+    def __call__(self, job: Job) -> None:
+        self._clip(job.primitive)
+        self._style(job.backend, job.look, bool(job.prompt), bool(job.caption), tuple(job.settings.items()))
+        if job.config:
+            self._config(job.config)
+        if job.anchor:
+            self._anchor(job.anchor)
+        if not is_video_output(job.out) and os.path.isfile(job.out):
+            raise OutputError(f"Cannot write frames into {job.out}: it is a file. Name a folder or an .mp4.")
+
+
+def _check_style(
+    backend: str,
+    look: str | Path | None,
+    prompt: bool,
+    caption: bool,
+    settings: tuple[tuple[str, object], ...],
+) -> None:
+    if look and not registry.bundled_looks(backend):
+        raise LookError(f'The {backend} backend takes no look. Leave out "look" or "backend".')
+    options = Options(look=look, prompt="x" * prompt, caption="x" * caption, settings=dict(settings))
+    registry.check_options(backend, options)

@@ -1,0 +1,38 @@
+"""A paired set's orders as tasks."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from anygame_server.backend import Progress
+from anygame_server.cluster.tasks import Model, Task
+from anygame_server.datasets.making import make_pair
+from anygame_server.datasets.recipe import Order
+from anygame_server.datasets.store import Dataset, loose_pairs
+
+
+def pair_tasks(dataset: Dataset, orders: Sequence[Order]) -> list[Task]:
+    """One for each pair that is not there yet."""
+    return [
+        Task(
+            number=order.index + 1,
+            title=f"Pair {order.index + 1} of {len(orders)}: {order.game}",
+            model=_detector(order),
+            work=partial(_make, order, dataset.frames, dataset.size),
+            receiving=partial(dataset.receiving, order.index),
+        )
+        for order in orders
+        if not dataset.has(order.index)
+    ]
+
+
+def _detector(order: Order) -> Model | None:
+    detects = order.source == "footage" and not (order.input and order.input.partner)
+    return Model(order.detector, (order.detector,)) if detects else None
+
+
+def _make(order: Order, frames: int, size: tuple[int, int], folder: Path, progress: Progress) -> list[str]:
+    make_pair(loose_pairs(folder, frames, size), order, partial(progress, ""))
+    return []

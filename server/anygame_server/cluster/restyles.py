@@ -1,0 +1,105 @@
+"""A job of a batch as a task, and its output on the user's disk."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from anygame_sdk.client.style import Direction, names_weights
+from anygame_sdk.config import load_config
+from anygame_sdk.outputs import OutputError, whole_folder
+from anygame_sdk.video import VideoError
+from anygame_sdk.video.reading import opened
+from anygame_sdk.video.writing import is_video_output
+from anygame_server.backend import Progress
+from anygame_server.cluster.scratch import scratch_in
+from anygame_server.cluster.tasks import Model, Task
+from anygame_server.restyler.captions import Job
+from anygame_server.service import registry
+
+FRAME_FILES = "[0-9]" * 6 + ".png"
+WITHOUT_MODEL = ("look", "passthrough")
+
+
+def restyle_task(job: Job, on_written: Callable[[Path], None]) -> Task:
+    made = "styled.mp4" if is_video_output(job.out) else "styled"
+    # Only what the work reads may be a Path in it, since each one is sent to a cluster.
+    settings = {name: Path(str(v)) if _is_file(name, v) else str(v) for name, v in job.settings.items()}
+    direction = Direction(job.prompt, job.caption, job.anchor, descriptions=job.descriptions)
+    options = {"backend": job.backend, "look": job.look, "keyframes": job.keyframes, "frames": job.frames}
+    work = partial(_restyle, job.primitive, made, direction, settings, job.config, options)
+    return Task(job.line, job.name, _model(job), work, partial(_receiving, job.out, made, on_written))
+
+
+def weights_files(job: Job) -> list[Path]:
+    return [Path(str(value)) for name, value in job.settings.items() if _is_file(name, value)]
+
+
+def is_finished(out: Path) -> bool:
+    """An output appears whole or not at all, but a copy or another program may have left part of a video."""
+    if not is_video_output(out):
+        return any(out.glob(FRAME_FILES))
+    try:
+        with opened(out) as video:
+            stream = video.streams.video[0]
+            return 0 < stream.frames == sum(bool(p.size) and not p.is_corrupt for p in video.demux(stream))
+    except VideoError:
+        return False
+
+
+def _is_file(name: str, value: object) -> bool:
+    return names_weights(name) and os.path.isabs(str(value)) and os.path.isfile(str(value))
+
+
+def _model(job: Job) -> Model | None:
+    """What a client may set changes the picture. Any other setting changes what is loaded."""
+    if job.backend in WITHOUT_MODEL:
+        return None
+    free = registry.client_settings(job.backend)
+    loaded = sorted((name, str(value)) for name, value in job.settings.items() if name not in free)
+    return Model((job.backend, *loaded), tuple(value for name, value in loaded if names_weights(name)))
+
+
+def _restyle(
+    clip: Path,
+    made: str,
+    direction: Direction,
+    settings: dict[str, str | Path],
+    config: Path | None,
+    options: dict,
+    folder: Path,
+    progress: Progress,
+) -> list[str]:
+    from anygame_server.service.local import restyle_file
+
+    return restyle_file(
+        clip,
+        folder / made,
+        direction=replace(direction, settings={name: str(value) for name, value in settings.items()}),
+        config=load_config(config) if config else None,
+        progress=progress,
+        **options,
+    )
+
+
+@contextmanager
+def _receiving(out: Path, made: str, on_written: Callable[[Path], None]) -> Iterator[Path]:
+    final = Path(os.path.realpath(out))
+    try:
+        with scratch_in(final if final.is_dir() else final.parent) as folder:
+            yield folder
+            if final.is_dir():
+                with whole_folder(final) as frames:
+                    for file in list((folder / made).iterdir()):
+                        file.replace(frames / file.name)
+            else:
+                (folder / made).replace(final)
+    except OSError as error:
+        raise OutputError(
+            f"Cannot write {out}: {error.strerror}. Choose a writable place with room."
+        ) from None
+    on_written(out)
