@@ -75,6 +75,8 @@ def test_colours_become_kinds_and_tracks_steady_entities(tmp_path):
     ],
 )
 def test_a_video_is_read_as_a_player_shows_it(tmp_path, name, scene, quirks):
+    if "rotation" in quirks and not hasattr(av.VideoStream, "set_display_rotation"):
+        pytest.skip("this PyAV reads a rotation but cannot write one")
     check_walk(open_clip(film(tmp_path / name, scene, **quirks)))
 
 

@@ -4,7 +4,6 @@ from fractions import Fraction
 
 import av
 import numpy as np
-import pytest
 from av.video.reformatter import ColorRange
 
 
@@ -23,8 +22,6 @@ def encode(path, pictures, times, *, codec="libx264", crf=30, **quirks):
         if "stretch" in quirks:
             stream.codec_context.sample_aspect_ratio = Fraction(quirks["stretch"])
         if "rotation" in quirks:
-            if not hasattr(stream, "set_display_rotation"):
-                pytest.skip("this PyAV reads a rotation but cannot write one")
             stream.set_display_rotation(quirks["rotation"])
         voice = (
             container.add_stream(quirks.get("voice", "aac"), 48_000, layout="mono")
