@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import os
 import sys
 import traceback
 
@@ -22,3 +23,11 @@ def freeze_support() -> None:
         importlib.import_module("anygame_server.__main__").main()
     except Exception:  # a windowed program would show it in a dialog, and wait
         sys.exit(traceback.format_exc())
+
+
+def take_stdin() -> int:
+    """For a child that waits on its parent's pipe. On Windows, libraries hang on loading while another
+    thread waits on the standard input itself."""
+    lifeline = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    return lifeline

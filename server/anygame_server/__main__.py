@@ -1,7 +1,7 @@
 """The embedded server: `python -m anygame_server FOLDER`. People run `agr serve` instead.
 
-It prints its port, serves until its standard input closes, and then deletes FOLDER. The parent holds
-the other end of that pipe, so the server ends with it however the parent dies.
+It prints its port, and serves until its standard input closes. The parent holds the other end of that pipe,
+so the server learns of its end however it dies. Then it deletes FOLDER, unless that is a job's.
 """
 
 from __future__ import annotations
@@ -14,8 +14,12 @@ import sys
 from pathlib import Path
 
 from anygame_sdk.client.address import Address
-from anygame_sdk.client.embedded import FOLDER_PREFIX, MODELS_FILE
+from anygame_sdk.client.embedded import BORROWED, FOLDER_PREFIX, JOB_PREFIX, MODELS_FILE, WORTH_SECONDS
+from anygame_sdk.frozen import take_stdin
+from anygame_sdk.proto.render_pb2 import Job
+from anygame_server.service.jobs import Hosting, Jobs
 from anygame_server.service.server import serving
+from anygame_server.service.store import StoreTakenError, port_of
 
 
 def main() -> None:
@@ -23,23 +27,34 @@ def main() -> None:
         sys.exit("anygame starts this module itself. To run a server, use `agr serve`.")
     folder = Path(sys.argv[1])
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    lifeline = _take_stdin()
-    models = json.loads((folder / MODELS_FILE).read_bytes())
-    with serving(Address("127.0.0.1", 0), folder, models) as address:
+    lifeline = take_stdin()
+    models, sole = json.loads((folder / MODELS_FILE).read_bytes()), folder.name.startswith(JOB_PREFIX)
+    try:
+        jobs = Jobs(folder, Hosting(sole=sole))
+    except StoreTakenError:
+        os.write(1, b"\n%s%d\n" % (BORROWED, port_of(folder) or 1))
+        return
+    with serving(Address("127.0.0.1", 0), jobs, models) as address:
         try:
             os.write(1, b"\n%d\n" % address.port)  # a windowed program may have no sys.stdout
             os.dup2(2, 1)  # nobody reads the pipe after the port, so a backend that prints would fill it
-            os.read(lifeline, 1)
+            told_to_stay = os.read(lifeline, 1)
+            if sole and (
+                told_to_stay or any(job.seconds_worked >= WORTH_SECONDS for job in jobs.summaries())
+            ):
+                jobs.wait_until_idle()
         finally:
-            shutil.rmtree(folder, ignore_errors=True)
-            os._exit(0)  # without waiting for a backend to finish work that nobody wants
+            _leave(jobs, sole)
 
 
-def _take_stdin() -> int:
-    """On Windows, libraries hang on loading while another thread waits on the standard input itself."""
-    lifeline = os.dup(0)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    return lifeline
+def _leave(jobs: Jobs, sole: bool) -> None:
+    try:
+        kept = sole and any(job.state != Job.STATE_CANCELLED for job in jobs.summaries())
+        jobs.close()
+        if not kept:
+            shutil.rmtree(jobs.folder, ignore_errors=True)
+    finally:
+        os._exit(0)  # without waiting for a backend to finish work that nobody wants
 
 
 if __name__ == "__main__":

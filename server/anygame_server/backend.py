@@ -10,13 +10,17 @@ from typing import Protocol, Self, runtime_checkable
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from anygame_sdk.config import Config
-from anygame_sdk.errors import ConfigError
+from anygame_sdk.errors import ConfigError, ServerError
 from anygame_sdk.frame import Array, Frame
 
 #: Reports a job's stage and the share of the whole job that is done. It raises to cancel the job.
 Progress = Callable[[str, float], None]
 #: Takes the file of a fit's best look so far, and an RGB picture made with it. The file stays the caller's.
 OnDraft = Callable[[Path, Array], None]
+
+
+class NoMemoryError(ServerError, MemoryError):
+    """A model does not fit. The service unloads any other and tries once more before it tells the user."""
 
 
 @dataclass(frozen=True)

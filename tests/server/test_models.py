@@ -128,7 +128,8 @@ def test_unfinished_work_waits_for_the_same_request_and_goes_when_it_succeeds(re
             raise MemoryError
 
     opened = script_backend(monkeypatch, render)
-    codes = [restyle("out", "--prompt", prompt).exit_code for prompt in ("clay", "ink", "clay", "clay")]
+    prompts = ("clay", "ink", "clay", "clay")
+    codes = [restyle("out", "--prompt", prompt, "--fresh").exit_code for prompt in prompts]
     assert (codes, found) == ([1, 1, 0, 0], [False, False, True, False])
 
 

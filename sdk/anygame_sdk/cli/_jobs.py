@@ -4,12 +4,19 @@ from __future__ import annotations
 
 import signal
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from rich.progress import BarColumn, Progress, ProgressColumn, Task, TaskProgressColumn, TextColumn
+from rich.text import Text
+
+from anygame_sdk.cli._terminal import printable
+
+if TYPE_CHECKING:
+    from anygame_sdk.proto.render_pb2 import Job
 
 anchor_option = click.option(
     "--anchor",
@@ -37,43 +44,75 @@ def split_pair(text: str, form: str, example: str) -> tuple[str, str]:
     return name, value
 
 
+def duration(seconds: float) -> str:
+    for unit, size, fewest in (("days", 86400, 2), ("h", 3600, 3), ("min", 60, 1.5)):
+        if seconds >= fewest * size:
+            return f"{seconds / size:.0f} {unit}"
+    return f"{seconds:.0f} s"
+
+
+class Terminated(KeyboardInterrupt):
+    """A polite kill, as when the machine shuts down."""
+
+
 @contextmanager
 def terminate_as_interrupt() -> Iterator[None]:
     """Lets a polite kill tidy up as Ctrl-C does."""
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+    def interrupt(*_: object) -> None:
+        raise Terminated
+
+    previous = signal.signal(signal.SIGTERM, interrupt)
     try:
         yield
     finally:
         signal.signal(signal.SIGTERM, previous)
 
 
+class Bar:
+    """Takes a stage and a share. It shows a bar on a terminal, or else a line for each stage."""
+
+    def __init__(self) -> None:
+        console, self._time_left = Console(stderr=True), _TimeLeft()
+        columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
+        self._bar = Progress(*columns, self._time_left, console=console, transient=True)
+        self._task, self._stages = self._bar.add_task("Starting", total=None), {""}
+        if console.is_terminal:
+            self._bar.start()
+
+    def __call__(self, stage: str, share: float) -> None:
+        stage, left = printable(stage), self._time_left.seconds
+        if not self._bar.console.is_terminal and stage not in self._stages:
+            self._stages.add(stage)
+            click.echo(f"{stage}, {duration(left)} left..." if left else f"{stage}...", err=True)
+        if share < self._bar.tasks[0].completed:  # uploading, working and saving each count from 0
+            self._bar.reset(self._task)
+        self._bar.update(self._task, description=stage, completed=share, total=1)
+
+    def see(self, job: Job) -> None:
+        """The server's estimate is the better one: a step may take longer than the bar remembers."""
+        self._time_left.seconds = job.seconds_left if job.HasField("seconds_left") else None
+
+    def stop(self) -> None:
+        if self._bar.live.is_started:
+            self._bar.stop()
+
+
+class _TimeLeft(ProgressColumn):
+    seconds: float | None = None
+
+    def render(self, task: Task) -> Text:
+        seconds = task.time_remaining if self.seconds is None else self.seconds
+        return Text(f"{duration(seconds)} left" if seconds else "", style="progress.remaining")
+
+
 @contextmanager
-def job_progress(
-    output: str, salvage: Callable[[], str | None] = lambda: None
-) -> Iterator[Callable[[str, float], None]]:
-    """A progress bar on a terminal, or else a line for each stage, and a quiet end on Ctrl-C.
-
-    Then `salvage` may save something of the output, and say what.
-    """
-    console = Console(stderr=True)
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
-    bar = Progress(
-        *columns, TimeRemainingColumn(), console=console, transient=True, disable=not console.is_terminal
-    )
-    task = bar.add_task("Starting", total=None)
-    stages = {""}
-
-    def report(stage: str, share: float) -> None:
-        if bar.disable and stage not in stages:
-            stages.add(stage)
-            click.echo(f"{stage}...", err=True)
-        if share < bar.tasks[0].completed:  # uploading, working and saving each count from 0
-            bar.reset(task)
-        bar.update(task, description=stage, completed=share, total=1)
-
+def job_progress(output: str, salvage: Callable[[], str | None] = lambda: None) -> Iterator[Bar]:
+    """A `Bar`, and a quiet end on Ctrl-C. Then `salvage` may save something of the output, and say what."""
     try:
-        with terminate_as_interrupt(), bar:
-            yield report
+        with terminate_as_interrupt(), ExitStack() as stack:
+            stack.callback((bar := Bar()).stop)
+            yield bar
     except KeyboardInterrupt:
         click.echo(salvage() or f"Cancelled. {output} was not written.", err=True)
         raise click.exceptions.Exit(130) from None

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import click
 
-from anygame_sdk.cli._jobs import anchor_option, config_option, job_progress, server_option
+from anygame_sdk.cli._jobs import anchor_option, config_option
+from anygame_sdk.cli._submitting import Submitting, job_options
 
 _EXAMPLES = """`agr inspect CLIP` names the frames to paint. A preview picture appears beside the look
 while it is fitted, and Ctrl-C keeps the best draft so far.
@@ -63,7 +64,7 @@ def _parse_paintings(_: click.Context, __: click.Parameter, values: tuple[str, .
     help="The look that --anchor alone restyles, and that lends what no picture shows.",
 )
 @config_option
-@server_option
+@job_options
 def command(
     clips: tuple[Path, ...],
     output: str,
@@ -73,10 +74,11 @@ def command(
     look: str | None,
     config_path: Path | None,
     server: str | None,
+    detach: bool,
+    fresh: bool,
 ) -> None:
     """Learn a look from paintings of CLIP, its finished pictures, or any artwork. Needs the 'train' extra."""
     from anygame_sdk.cli._drafts import Drafts
-    from anygame_sdk.client import connect
     from anygame_sdk.config import load_config
     from anygame_sdk.outputs import refuse_overwrite
     from anygame_sdk.video import open_pictures
@@ -87,7 +89,8 @@ def command(
         for notice in sorted(set(open_pictures(target).tagged("anygame_notice"))):
             click.echo(f"{target}: {''.join(filter(str.isprintable, notice))}", err=True)
     drafts = Drafts(output, [*clips, *paintings.values(), *targets, anchor, look, config_path])
-    with job_progress(output, salvage=drafts.keep) as report, connect(server) as client:
+    job = Submitting(output, server, detach=detach, fresh=fresh, salvage=drafts.keep)
+    with job.connected({}) as (client, report):
         notes = client.fit(
             clips,
             output,
@@ -100,4 +103,4 @@ def command(
             on_draft=drafts.take,
         )
     preview = f" and {drafts.preview}" if drafts.preview else ""
-    click.echo("\n".join([*notes, f"Wrote {output}{preview}"]))
+    click.echo("\n".join([*notes, job.last_line(output + preview)]))

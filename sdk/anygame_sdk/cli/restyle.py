@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
 from anygame_sdk.cli._direction import direction_options, take_direction
-from anygame_sdk.cli._jobs import config_option, job_progress, server_option
+from anygame_sdk.cli._jobs import config_option
+from anygame_sdk.cli._options import licence_option
+from anygame_sdk.cli._submitting import Submitting, job_options, say
 from anygame_sdk.cli.caption import describe_option
 
 _EXAMPLES = """\b
@@ -20,6 +21,7 @@ Examples:
   agr restyle blockout.mp4 -o run.mp4      (a plain video of flat colours)
   agr restyle run.agr -o run.mp4 --config agr.toml --server 127.0.0.1:7654
   agr restyle run.agr -o run.mp4 --backend h3 --prompt "stop-motion clay"
+  agr restyle run.agr -o run.mp4 --backend h3 --prompt "ink" --detach
   agr restyle run.agr -o keys --backend vace --prompt "oil paint" --keyframes 2
 """
 
@@ -51,9 +53,9 @@ Examples:
     metavar="N",
     help="Restyle only N stretches that show every kind, for `agr fit --target`.",
 )
-@click.option("--accept-licence", "--accept-license", "accepted", is_flag=True, help="Accept H3's licence.")
+@licence_option
 @config_option
-@server_option
+@job_options
 def command(
     clip: Path,
     output: str,
@@ -65,10 +67,11 @@ def command(
     accepted: bool,
     config_path: Path | None,
     server: str | None,
+    detach: bool,
+    fresh: bool,
     **options: Any,
 ) -> None:
     """Render CLIP in finished art, with its effects and HUD on top."""
-    from anygame_sdk.client import connect
     from anygame_sdk.config import load_config
     from anygame_sdk.outputs import refuse_overwrite
     from anygame_server.restyler.captions import read_caption
@@ -78,7 +81,8 @@ def command(
     caption = read_caption(caption_path) if caption_path else ""
     direction = take_direction(options, caption, lora=lora, accept_licence="true" if accepted else None)
     direction, models = (direction, {}) if server else direction.as_operator(backend)
-    with job_progress(output) as report, connect(server, models) as client:
+    job = Submitting(output, server, detach=detach, fresh=fresh)
+    with job.connected(models) as (client, report):
         notes = client.restyle(
             clip,
             output,
@@ -88,6 +92,6 @@ def command(
             keyframes=keyframes or 0,
             config=config,
             on_progress=report,
-            on_note=lambda note: print(note, file=sys.stderr),  # the bar makes room for print alone
+            on_note=say,
         )
-    click.echo("\n".join([*notes, f"Wrote {output}"]))
+    click.echo("\n".join([*notes, job.last_line(output)]))

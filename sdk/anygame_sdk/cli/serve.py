@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import os
 import signal
-import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -49,6 +48,20 @@ Examples:
     help="A TOML file of the diffusion models that clients may choose with --model.",
 )
 @click.option(
+    "--store",
+    type=click.Path(path_type=Path, file_okay=False),
+    metavar="FOLDER",
+    help="Where to keep jobs, uploads and results.  [default: in your cache folder]",
+)
+@click.option(
+    "--disk-budget",
+    default=20.0,
+    show_default=True,
+    type=float,
+    metavar="GB",
+    help="The oldest uploads and results are removed to stay under it.",
+)
+@click.option(
     "--metrics-port",
     type=click.IntRange(1, 65535),
     metavar="PORT",
@@ -66,16 +79,21 @@ def command(
     host: str | None,
     port: int,
     models_path: Path | None,
+    store: Path | None,
+    disk_budget: float,
     metrics_port: int | None,
     level: str | None,
 ) -> None:
     """Run a render server for previews and jobs, until Ctrl-C."""
     if new_invite and not team:
         raise click.UsageError("--new-invite is for a team's server. Add --team.")
+    if not 0 < disk_budget <= 1e6:
+        raise click.BadParameter("give a number of GB above 0, such as 50.", param_hint="--disk-budget")
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # it would log a busy port before we explain it
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     from anygame_sdk.client.invites import forget
     from anygame_server.service import logs
+    from anygame_server.service.jobs import Hosting, Jobs
     from anygame_server.service.models import Offered, load_models
     from anygame_server.service.server import serving
     from anygame_server.service.team import team_keys
@@ -85,13 +103,12 @@ def command(
     wanted = Address((host or (_EVERYWHERE[0] if team else _LOOPBACK)).strip("[] ").lower(), port)
     with ExitStack() as stack:
         stack.enter_context(logs.to_stderr(level or ("info" if team else "warning")))
-        folder = stack.enter_context(
-            tempfile.TemporaryDirectory(prefix="anygame-serve-", ignore_cleanup_errors=True)
-        )
+        hosting = Hosting(shared=True, budget=int(disk_budget * (1 << 30)))
+        jobs = stack.enter_context(closing(Jobs(store and store.absolute(), hosting, port)))
         address = stack.enter_context(
             serving(
                 wanted,
-                Path(folder),
+                jobs,
                 Offered(models) if team else models,
                 keys=keys,
                 metrics_port=metrics_port,

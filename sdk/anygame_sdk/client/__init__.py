@@ -10,20 +10,31 @@ from anygame_sdk.client.live import LiveClient
 from anygame_sdk.client.window import Styled
 
 if TYPE_CHECKING:
-    from anygame_sdk.client.jobs import JobClient
+    from pathlib import Path
+
+    from anygame_sdk.client.jobs import JobClient, Manner
 
 __all__ = ["LiveClient", "Styled", "connect"]
 
 
 @contextmanager
-def connect(server: str | None = None, models: Mapping[str, object] | None = None) -> Iterator[JobClient]:
-    """A client for jobs on the server at HOST:PORT, or on an embedded one with `models` for the block."""
+def connect(
+    server: str | None = None,
+    models: Mapping[str, object] | None = None,
+    *,
+    folder: Path | None = None,
+    manner: Manner | None = None,
+) -> Iterator[JobClient]:
+    """A client for jobs on the server at HOST:PORT, or on an embedded one with `models` for the block.
+
+    An embedded one keeps its job in `folder`, if that is given.
+    """
     from anygame_sdk.client.address import Address
     from anygame_sdk.client.embedded import EmbeddedServer
     from anygame_sdk.client.jobs import JobClient
 
     if server is not None:
-        yield JobClient(Address.parse(server))
+        yield JobClient(Address.parse(server), manner)
         return
-    with EmbeddedServer(beside_game=False, models=models) as embedded:
-        yield JobClient(embedded)
+    with EmbeddedServer(beside_game=False, models=models, folder=folder) as embedded:
+        yield JobClient(embedded, manner)

@@ -31,7 +31,7 @@ _OPTIONS = [
     ("grpc.use_local_subchannel_pool", 1),  # or a new attempt would inherit the last one's back-off
     ("grpc.enable_retries", 0),  # retries keep a copy of what was sent
 ]
-_GONE = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED)
+GONE = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED)
 _TOO_LARGE = re.compile(r"message larger than max", re.IGNORECASE)
 
 
@@ -80,12 +80,12 @@ def explained(address: Address) -> Iterator[None]:
 
 
 def _in_plain_words(status: grpc.StatusCode, details: str, address: Address) -> ServerError:
-    if status in _GONE and "CERTIFICATE_VERIFY_FAILED" in details:
+    if status in GONE and "CERTIFICATE_VERIFY_FAILED" in details:
         return ServerError(
             f"The server at {address} is not the one that you joined, so nothing was sent to it. "
             "If its keys were made anew, run `agr join` with its new invite."
         )
-    if status in _GONE:
+    if status in GONE:
         return PassingError(
             f"No server answers at {address}. Start one with `agr serve`, or check the address. "
             "One that was started with --team needs `agr join INVITE` first."

@@ -1,23 +1,31 @@
-"""The embedded server: a child process on loopback that ends when its parent does."""
+"""The embedded server: a child process on loopback that ends with its parent, or with a long job."""
 
 from __future__ import annotations
 
+import hashlib
 import json
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from anygame_sdk.client.address import Address
 from anygame_sdk.errors import ServerError
+from anygame_sdk.folders import cache_folder
 from anygame_sdk.frozen import SERVER_ARGUMENTS
 
 FOLDER_PREFIX = "anygame-server-"
+JOB_PREFIX = f"{FOLDER_PREFIX}job-"
 MODELS_FILE = "models.json"
+BORROWED = b"="  # before a port that is another server's
+WORTH_SECONDS = 60  # a job that has run this long is finished even if its command dies
+KEPT_SECONDS = 14 * 24 * 3600  # for results, uploads and unfinished work since their last use
 
 # glibc hands each freed picture back to the system, and every page of the next one then faults.
 _KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(128 << 20)}
@@ -30,37 +38,45 @@ _UNSEEN = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
 
 
 class EmbeddedServer:
-    """Starts at once and gets ready in the background. `beside_game` leaves the other cores to the game."""
+    """Starts at once and gets ready in the background. `beside_game` leaves the other cores to the game.
 
-    def __init__(self, *, beside_game: bool, models: Mapping[str, object] | None = None) -> None:
+    A `folder` from `job_folder` outlasts it, for as long as it holds a job that nobody has seen the end of.
+    """
+
+    def __init__(
+        self, *, beside_game: bool, models: Mapping[str, object] | None = None, folder: Path | None = None
+    ) -> None:
         try:
-            self.folder = Path(tempfile.mkdtemp(prefix=FOLDER_PREFIX)).resolve()
+            self.folder = (folder or Path(tempfile.mkdtemp(prefix=FOLDER_PREFIX))).resolve()
         except OSError as error:
             raise ServerError(f"The embedded server has no temporary folder: {error}. Set TMPDIR.") from None
-        try:
-            (self.folder / MODELS_FILE).write_text(json.dumps(models or {}), "utf-8")
-            with (self.folder / "log").open("wb") as log:
-                self.process = subprocess.Popen(
-                    [sys.executable, *SERVER_ARGUMENTS, str(self.folder)],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    stderr=log,
-                    cwd=self.folder.parent,
-                    env=_environment(beside_game),
-                    start_new_session=True,  # the terminal's Ctrl-C is the parent's to handle
-                    creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-                )
-        except OSError as error:
-            shutil.rmtree(self.folder, ignore_errors=True)
-            raise ServerError(f"Cannot start the embedded server: {error}. Use `agr serve`.") from None
+        self.keeps_folder = folder is not None
+        self._beside_game, self._models, self._stays = beside_game, models, False
+        self._start()
 
     @cached_property
     def address(self) -> Address:
         """Waits until the server is listening."""
         for line in self.process.stdout or ():
-            if line.strip().isdigit():
-                return Address("127.0.0.1", int(line))
+            if (port := line.strip().removeprefix(BORROWED)).isdigit():
+                self.is_borrowed = line.startswith(BORROWED)
+                return Address("127.0.0.1", int(port))
         raise ServerError(f"The embedded server did not start: {self.last_words()}")
+
+    def restart(self) -> None:
+        """After a borrowed server has gone."""
+        self.process.communicate()
+        del self.address
+        self._start()
+
+    def stay(self) -> None:
+        """Have it finish its job after `stop`."""
+        if not self.keeps_folder:
+            raise ServerError(
+                f"A job cannot be left running, because {cache_folder()} cannot be written. "
+                "Set ANYGAME_CACHE to a folder that can."
+            )
+        self._stays = True
 
     def last_words(self) -> str:
         """Why it has gone, as far as can be told."""
@@ -74,7 +90,11 @@ class EmbeddedServer:
         return lines[-1]
 
     def stop(self) -> None:
-        """Prompt even when the server hangs: it holds nothing that is worth waiting for."""
+        """Prompt even when the server hangs."""
+        if self.keeps_folder or self.is_borrowed:  # the server knows best what is worth finishing and keeping
+            with suppress(subprocess.TimeoutExpired):
+                self.process.communicate(b"stay" * self._stays, timeout=0.2 if self._stays else 5)
+            return
         with self.process:  # closes the pipes and reaps it
             self.process.kill()
         shutil.rmtree(self.folder, ignore_errors=True)
@@ -85,8 +105,48 @@ class EmbeddedServer:
     def __exit__(self, *_: object) -> None:
         self.stop()
 
+    def _start(self) -> None:
+        self.is_borrowed = False  # another server holds the folder, and `address` is that one's
+        try:
+            self.folder.mkdir(mode=0o700, exist_ok=True)
+            if not (self.folder / MODELS_FILE).exists():
+                (self.folder / MODELS_FILE).write_text(json.dumps(self._models or {}), "utf-8")
+            with (self.folder / "log").open("ab") as log:
+                self.process = subprocess.Popen(
+                    [sys.executable, *SERVER_ARGUMENTS, str(self.folder)],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=log,
+                    cwd=self.folder.parent,
+                    env=child_environment(beside_game=self._beside_game),
+                    start_new_session=True,  # the terminal's Ctrl-C is the parent's to handle
+                    creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+                )
+        except OSError as error:
+            if not self.keeps_folder:
+                shutil.rmtree(self.folder, ignore_errors=True)
+            raise ServerError(f"Cannot start the embedded server: {error}. Use `agr serve`.") from None
 
-def _environment(beside_game: bool) -> dict[str, str]:
+
+def job_folder(output: str | Path, models: Mapping[str, object]) -> Path | None:
+    """Where the job that writes `output` lives, so that the same command finds it. None without a cache."""
+    name = hashlib.sha256(json.dumps([os.path.realpath(output), models], sort_keys=True).encode())
+    folder = cache_folder() / "jobs" / f"{JOB_PREFIX}{name.hexdigest()[:16]}"
+    with suppress(OSError):
+        for old in job_folders():
+            if old.stat().st_mtime < time.time() - KEPT_SECONDS:
+                shutil.rmtree(old, ignore_errors=True)
+    with suppress(OSError):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return folder
+    return None
+
+
+def job_folders() -> list[Path]:
+    return sorted((cache_folder() / "jobs").glob(f"{JOB_PREFIX}*"))
+
+
+def child_environment(*, beside_game: bool) -> dict[str, str]:
     threads = ["OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"]
     if beside_game:  # torch reads these too, and fitting needs every core
         threads += ["OMP_NUM_THREADS", "MKL_NUM_THREADS"]

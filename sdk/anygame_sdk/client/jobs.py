@@ -2,45 +2,48 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from functools import partial
+import os
+import uuid
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
-import grpc
-
 from anygame_sdk.client.address import Address
-from anygame_sdk.client.channel import PassingError, open_stub
+from anygame_sdk.client.channel import open_stub
 from anygame_sdk.client.embedded import EmbeddedServer
-from anygame_sdk.client.paintings import read_paintings
-from anygame_sdk.client.style import Direction, make_style, name_or_file, upload_look
-from anygame_sdk.client.transfer import ANSWER_SECONDS, download, upload
-from anygame_sdk.clip import check_clip
-from anygame_sdk.clip.codec import encode_config
+from anygame_sdk.client.following import Following, OnDraft, receiving
+from anygame_sdk.client.link import Link
+from anygame_sdk.client.requests import Fitting, OnProgress, Restyling
+from anygame_sdk.client.style import Direction, name_or_file
+from anygame_sdk.client.transfer import ANSWER_SECONDS
 from anygame_sdk.config import Config
-from anygame_sdk.errors import LookError, ServerError
-from anygame_sdk.outputs import frame_file, refuse_overwrite, whole_file, whole_folder
-from anygame_sdk.proto.render_pb2 import Blob, Draft, Example, FitRequest, Job, JobId, RestyleRequest
-from anygame_sdk.proto.render_pb2_grpc import RenderStub
-from anygame_sdk.video.pictures import read_picture
-from anygame_sdk.video.reading import open_pictures, picture_files
+from anygame_sdk.errors import ServerError
+from anygame_sdk.outputs import OutputError, refuse_overwrite
+from anygame_sdk.proto.render_pb2 import Job, JobId, ListJobsRequest, Submission
 from anygame_sdk.video.writing import is_video_output
 
-#: Told a stage's name and a share from 0 to 1. If it raises while the job runs, the job is cancelled.
-OnProgress = Callable[[str, float], None]
-#: Given the contents of a fit's best look so far, and of a PNG that shows it.
-OnDraft = Callable[[bytes, bytes], None]
+
+@dataclass(frozen=True)
+class Manner:
+    """How a client goes about its jobs."""
+
+    fresh: bool = False  # do the work even if the server has an identical job's result
+    detach: bool = False  # submit and leave, writing nothing
+    on_job: Callable[[Job], None] = lambda job: None  # from its submission on, whenever it changes
+    #: Whether an exception that ends the wait, such as Ctrl-C or one from `on_progress`, cancels the job.
+    cancels: Callable[[BaseException], bool] = lambda error: True
 
 
-def _ignore(stage: str, share: float) -> None:
+class _WritableError(Exception):
     pass
 
 
 class JobClient:
-    """Each method returns notes for the user, and leaves its output untouched unless it succeeds."""
+    """Each method that has an output returns notes for the user, and writes only if it succeeds."""
 
-    def __init__(self, server: Address | EmbeddedServer) -> None:
-        self._server = server
+    def __init__(self, server: Address | EmbeddedServer, manner: Manner | None = None) -> None:
+        self._link, self._manner = Link(server), manner or Manner()
 
     def restyle(
         self,
@@ -59,26 +62,14 @@ class JobClient:
 
         `on_note` takes the notes that come while the job runs, which are then not returned.
         """
-        report, look = on_progress or _ignore, name_or_file(look)
-        direction = direction or Direction()
+        look, direction = name_or_file(look), direction or Direction()
         refuse_overwrite(out_path, clip_path, direction.anchor, look if isinstance(look, Path) else None)
-        if direction.anchor:
-            read_picture(direction.anchor)
-        notes = _damage_notes(Path(clip_path))
         as_video = is_video_output(out_path)
-        with (whole_file if as_video else whole_folder)(out_path) as scratch, self._connected() as stub:
-            request = RestyleRequest(
-                style=make_style(stub, look, backend, config, direction),
-                clip=_upload(stub, Path(clip_path), report),
-                output=RestyleRequest.OUTPUT_MP4 if as_video else RestyleRequest.OUTPUT_PNGS,
-                keyframes=keyframes,
-            )
-            job = _finish(stub, stub.Restyle(request, timeout=ANSWER_SECONDS), report, on_note=on_note)
-            frames = job.frames or range(len(job.results))
-            for index, blob in enumerate(job.results):
-                download(stub, blob, scratch if as_video else scratch / frame_file(frames[index]))
-                report("Saving", (index + 1) / len(job.results))
-        return [*notes, *job.notes]
+        work = Restyling(Path(clip_path), look, backend, direction, config, keyframes, as_video)
+        job = _new_job(Job.PRODUCT_MP4 if as_video else Job.PRODUCT_PNGS, [clip_path], out_path)
+        return self._run(
+            work, Following(self._link, job, self._manner.on_job, on_progress, on_note), out_path
+        )
 
     def fit(
         self,
@@ -97,117 +88,93 @@ class JobClient:
 
         With neither, `anchor` restyles `look`; with no anchor either, the clips' target passes are used.
         """
-        report, look = on_progress or _ignore, name_or_file(look)
-        painted = [(frame, Path(path)) for frame, path in (paintings or {}).items()]
+        look, painted = name_or_file(look), [(frame, Path(path)) for frame, path in (paintings or {}).items()]
         look_file = look if isinstance(look, Path) else None
         refuse_overwrite(out_path, *clip_paths, *targets, *dict(painted).values(), anchor, look_file)
-        _check_sources(clip_paths, targets, painted, anchor)
-        notes = [note for path in clip_paths for note in _damage_notes(Path(path))]
-        with whole_file(out_path) as scratch, self._connected() as stub:
-            request = FitRequest(
-                config=None if config is None else encode_config(config),
-                anchor=upload(stub, Path(anchor)) if anchor else None,
-                base_name=look if isinstance(look, str) else None,
-                base_file=upload_look(stub, look_file) if look_file else None,
-            )
-            for index, path in enumerate(clip_paths):
-                example = _target(stub, Path(targets[index]), report) if targets else Example()
-                example.clip.CopyFrom(_upload(stub, Path(path), report))
-                for frame, file in painted:
-                    example.paintings.add(frame=frame, picture=upload(stub, file))
-                request.examples.append(example)
-            fetch = partial(_fetch_draft, stub, scratch, on_draft) if on_draft else None
-            job = _finish(stub, stub.Fit(request, timeout=ANSWER_SECONDS), report, fetch)
-            download(stub, job.results[0], scratch)
-        return [*notes, *job.notes]
+        clips, art = list(map(Path, clip_paths)), Path(anchor) if anchor else None
+        work = Fitting(clips, list(map(Path, targets)), painted, art, look, config)
+        job = _new_job(Job.PRODUCT_LOOK, clips, out_path)
+        following = Following(self._link, job, self._manner.on_job, on_progress, on_draft=on_draft)
+        return self._run(work, following, out_path)
 
-    @contextmanager
-    def _connected(self) -> Iterator[RenderStub]:
-        server = self._server
+    def jobs(self) -> list[Job]:
+        """Oldest first, without their results or notes."""
+        answer = self._link.run(lambda stub: stub.ListJobs(ListJobsRequest(), timeout=ANSWER_SECONDS))
+        return list(answer.jobs)
+
+    def follow(
+        self,
+        job: Job,
+        out_path: str | Path | None = None,
+        *,
+        on_progress: OnProgress | None = None,
+        on_note: Callable[[str], None] | None = None,
+    ) -> list[str]:
+        """Wait for one of `jobs`, and save its result if there is an `out_path`."""
+        if out_path is not None:
+            _check_output(out_path, job)
+        return self._finish(Following(self._link, job, self._manner.on_job, on_progress, on_note), out_path)
+
+    def cancel(self, job_id: str) -> Job:
+        return self._link.run(lambda stub: stub.Cancel(JobId(id=job_id), timeout=ANSWER_SECONDS))
+
+    def leave_running(self) -> None:
+        """Have an embedded server finish its job after this client has gone."""
+        if embedded := self._link.embedded:
+            embedded.stay()
+
+    def _run(self, work: Restyling | Fitting, following: Following, out_path: str | Path) -> list[str]:
+        notes, job = work.check(), following.job
+        _check_writable(out_path, job)
+        submission = Submission(id=job.id, label=job.label, fresh=self._manner.fresh)
+        following.job = self._link.run(
+            lambda stub: work.submit(stub, submission, following.report), following.lost
+        )
+        self._manner.on_job(following.job)
+        if self._manner.detach:
+            self.leave_running()
+            return notes
+        return notes + self._finish(following, out_path)
+
+    def _finish(self, following: Following, out_path: str | Path | None) -> list[str]:
         try:
-            with open_stub(server.address if isinstance(server, EmbeddedServer) else server) as stub:
-                yield stub
-        except PassingError:
-            if isinstance(server, EmbeddedServer):
-                raise ServerError(f"The embedded server stopped: {server.last_words()}") from None
+            following.wait()
+        except BaseException as error:
+            if self._manner.cancels(error):
+                with suppress(ServerError), open_stub(self._link.address) as stub:
+                    stub.Cancel(JobId(id=following.job.id), timeout=1)
+                self._forget()
             raise
+        if following.job.state == Job.STATE_FAILED:
+            self._forget()
+        notes = following.notes()
+        if out_path is not None:
+            following.save(out_path)
+            self._forget()
+        return notes
+
+    def _forget(self) -> None:
+        if embedded := self._link.embedded:
+            embedded.keeps_folder = False
 
 
-def _check_sources(
-    clips: Sequence[str | Path],
-    targets: Sequence[str | Path],
-    paintings: Sequence[tuple[int, Path]],
-    anchor: str | Path | None,
-) -> None:
-    """Before anything is uploaded: the server could not say which file is at fault."""
-    if paintings and targets:
-        raise LookError("Give --paint or --target, not both: a target already shows every frame.")
-    if paintings and len(clips) != 1:
-        raise LookError(f"--paint numbers the frames of one clip, and there are {len(clips)}. Give one clip.")
-    if targets and len(targets) != len(clips):
-        raise LookError(f"There are {len(targets)} targets for {len(clips)} clips. Give one for each.")
-    for target in targets:
-        open_pictures(target)
-    if anchor:
-        read_picture(anchor)
-    read_paintings(paintings)
+def _new_job(product: Job.Product, clips: Sequence[str | Path], out_path: str | Path) -> Job:
+    label = f"{', '.join(Path(clip).name for clip in clips)} -> {Path(out_path).name}"
+    return Job(id=uuid.uuid4().hex, product=product, label=label.encode(errors="replace").decode())
 
 
-def _damage_notes(path: Path) -> list[str]:
-    """Also refuses a file that is not a clip, by name and before it is uploaded."""
-    damage = check_clip(path)
-    return [f"{path} {damage}"] if damage else []
+def _check_output(out_path: str | Path, job: Job) -> None:
+    """Whoever fetches a job may not know what it made."""
+    if job.product == Job.PRODUCT_LOOK:
+        if os.path.exists(out_path) and Path(out_path).suffix.lower() != ".look":
+            raise OutputError(f"This job makes a look, which would replace {out_path}. Name a .look file.")
+    elif is_video_output(out_path) != (as_video := job.product == Job.PRODUCT_MP4):
+        made, fix = ("a video", "an .mp4") if as_video else ("PNG frames", "a folder")
+        raise OutputError(f"This job makes {made}, so it cannot be saved as {out_path}. Name {fix}.")
+    _check_writable(out_path, job)
 
 
-def _upload(stub: RenderStub, path: Path, report: OnProgress) -> Blob:
-    return upload(stub, path, lambda share: report("Uploading", share))
-
-
-def _target(stub: RenderStub, path: Path, report: OnProgress) -> Example:
-    if not path.is_dir():
-        return Example(target_video=_upload(stub, path, report))
-    example, files = Example(), picture_files(path)
-    for index, file in enumerate(files):
-        report("Uploading", index / len(files))
-        example.target_pictures.append(upload(stub, file))
-    return example
-
-
-def _fetch_draft(stub: RenderStub, scratch: Path, on_draft: OnDraft, draft: Draft) -> None:
-    contents = []
-    for blob in (draft.look, draft.preview):
-        try:
-            download(stub, blob, scratch)
-        except grpc.RpcError:  # newer drafts have taken its place; if the server has gone, Watch says so
-            return
-        contents.append(scratch.read_bytes())
-    on_draft(*contents)
-
-
-def _finish(
-    stub: RenderStub,
-    job: Job,
-    report: OnProgress,
-    on_draft: Callable[[Draft], None] | None = None,
-    on_note: Callable[[str], None] | None = None,
-) -> Job:
-    """Watch a job to its end. Leaving early, as on Ctrl-C, cancels it."""
-    job_id = JobId(id=job.id)
-    draft, told = Draft(), 0
-    try:
-        for job in stub.Watch(job_id):
-            report(job.stage, job.progress)
-            if on_draft and job.draft != draft:
-                on_draft(draft := job.draft)
-            if on_note and job.state != Job.STATE_DONE:
-                for note in job.notes[told:]:
-                    on_note(note)
-                told = len(job.notes)
-    except BaseException:
-        with suppress(grpc.RpcError):
-            stub.Cancel(job_id, timeout=1)
-        raise
-    if job.state != Job.STATE_DONE:
-        raise ServerError(job.error or "The job was cancelled on the server.")
-    del job.notes[:told]
-    return job
+def _check_writable(out_path: str | Path, job: Job) -> None:
+    """Before the wait, and without a scratch file that a killed client would leave."""
+    with suppress(_WritableError), receiving(out_path, job.product):
+        raise _WritableError

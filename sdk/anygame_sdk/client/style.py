@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -67,24 +68,34 @@ def make_style(
     stub: RenderStub, look: str | Path | None, backend: str, config: Config | None, direction: Direction
 ) -> Style:
     """`look` comes from `name_or_file`. Files are uploaded."""
+    return style_with(partial(upload, stub), look, backend, config, direction)
+
+
+def style_with(
+    send: Callable[[Path], Blob],
+    look: str | Path | None,
+    backend: str,
+    config: Config | None,
+    direction: Direction,
+) -> Style:
     style = Style(
         backend=backend,
         config=None if config is None else encode_config(config),
         prompt=direction.prompt,
         caption=direction.caption,
-        anchor=upload(stub, direction.anchor) if direction.anchor else None,
+        anchor=send(direction.anchor) if direction.anchor else None,
         model=direction.model,
         settings=[Setting(name=name, value=value) for name, value in direction.settings.items()],
         descriptions=[Setting(name=kind, value=words) for kind, words in direction.descriptions.items()],
     )
     if isinstance(look, Path):
-        style.look_file.CopyFrom(upload_look(stub, look))
+        style.look_file.CopyFrom(send(look_file(look)))
     elif look:
         style.look_name = look
     return style
 
 
-def upload_look(stub: RenderStub, path: Path) -> Blob:
+def look_file(path: Path) -> Path:
     if not os.path.isfile(path):
         raise LookError(f"There is no look file at {path}. Make one with `agr fit`, or name a bundled look.")
-    return upload(stub, path)
+    return path

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import hashlib
+import os
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 from anygame_sdk.errors import ServerError
 from anygame_sdk.proto.render_pb2 import Blob, Chunk, FetchRequest
@@ -23,31 +25,44 @@ def blob_of(path: Path) -> Blob:
         return Blob(sha256=hashlib.file_digest(file, "sha256").hexdigest(), size=file.tell())
 
 
-def upload(stub: RenderStub, path: Path, on_share: Callable[[float], None] = lambda share: None) -> Blob:
-    """Send a file, unless the server has it already."""
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
     try:
+        yield
+    except OSError as error:
+        raise ServerError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def upload(stub: RenderStub, path: Path, on_share: Callable[[float], None] = lambda share: None) -> Blob:
+    """Send as much of a file as the server lacks."""
+    with reading(path):
         if path.stat().st_size > MAX_BLOB_BYTES:
             raise ServerError(f"{path} is over the limit of {MAX_BLOB_BYTES >> 30} GB. Use a shorter clip.")
         blob = blob_of(path)
-        if not stub.FindBlob(blob, timeout=ANSWER_SECONDS).complete:
-            stub.Upload(_chunks(path, blob, on_share))
-    except OSError as error:
-        raise ServerError(f"Cannot read {path}: {error.strerror}.") from None
+        if not (held := stub.FindBlob(blob, timeout=ANSWER_SECONDS)).complete:
+            stub.Upload(_chunks(path, blob, held.received, on_share))
     return blob
 
 
-def download(stub: RenderStub, blob: Blob, path: Path) -> None:
-    with path.open("wb") as file:
-        for chunk in stub.Fetch(FetchRequest(blob=blob)):
-            file.write(chunk.data)
-    if blob_of(path) != blob:
-        raise ServerError("The result was damaged on its way from the server. Try again.")
+def download(
+    stub: RenderStub, blob: Blob, file: BinaryIO, on_size: Callable[[int], None] = lambda size: None
+) -> None:
+    """Add as much of a blob as `file` lacks, and check the whole."""
+    for chunk in stub.Fetch(FetchRequest(blob=blob, offset=file.seek(0, os.SEEK_END))):
+        file.write(chunk.data)
+        if file.tell() > blob.size:
+            break
+        on_size(file.tell())
+    file.seek(0)
+    if hashlib.file_digest(file, "sha256").hexdigest() != blob.sha256:  # type: ignore[arg-type]
+        raise ServerError("The result was damaged on the server or on its way. Run it again with --fresh.")
 
 
-def _chunks(path: Path, blob: Blob, on_share: Callable[[float], None]) -> Iterator[Chunk]:
-    """Only the bytes that were hashed: a clip may still be growing."""
+def _chunks(path: Path, blob: Blob, start: int, on_share: Callable[[float], None]) -> Iterator[Chunk]:
+    """Only the bytes that were hashed: a clip may still be growing. There is always a first chunk."""
     with path.open("rb") as file:
-        for offset in range(0, max(blob.size, 1), CHUNK_BYTES):
+        file.seek(start)
+        for offset in range(start, max(blob.size, start + 1), CHUNK_BYTES):
             on_share(offset / max(blob.size, 1))
             data = file.read(min(CHUNK_BYTES, blob.size - offset))
-            yield Chunk(blob=None if offset else blob, offset=offset, data=data)
+            yield Chunk(blob=blob if offset == start else None, offset=offset, data=data)

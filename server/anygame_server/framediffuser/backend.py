@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from typing import TYPE_CHECKING
 
 from anygame_sdk.errors import ConfigError
@@ -47,6 +48,11 @@ def open_live(options: Options) -> Stream:
     if anchor is not None:
         stream.start_from(anchor)
     return stream
+
+
+def unload() -> bool:
+    loading = sys.modules.get(f"{__package__}.loading")  # importing it would load torch
+    return hasattr(loading, "unload") and loading.unload()  # type: ignore[union-attr]
 
 
 open_offline = open_live

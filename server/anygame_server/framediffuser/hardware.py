@@ -9,6 +9,7 @@ import psutil
 import torch
 
 from anygame_sdk.errors import ConfigError, ServerError
+from anygame_server.devices import find_device
 from anygame_server.framediffuser.card import OWN_BASE
 from anygame_server.framediffuser.settings import DiffuserSettings
 
@@ -43,14 +44,9 @@ def is_large(base: str) -> bool:
 
 
 def choose_device(wanted: str, *, large: bool, cpu_flag: str = "--set device=cpu") -> torch.device:
-    if wanted != "auto":
-        return _present(torch.device("cuda:0" if wanted == "cuda" else wanted))
-    if torch.cuda.is_available():
-        return torch.device("cuda:0")
-    if not large:
-        return torch.device("cpu")
-    if torch.backends.mps.is_available():
-        return torch.device("mps")
+    device = find_device(wanted, mps=large)
+    if wanted != "auto" or not large or device.type != "cpu":
+        return device
     raise ServerError(
         "This model is built on Stable Diffusion 1.5, which needs a GPU, and PyTorch finds none. Use a "
         f"machine with one, or a compact model. To wait minutes for each frame on the CPU, add {cpu_flag}."
@@ -60,7 +56,7 @@ def choose_device(wanted: str, *, large: bool, cpu_flag: str = "--set device=cpu
 def require_memory(device: torch.device, *, half: bool) -> None:
     """Refuse a large model that will not fit."""
     if (free := psutil.virtual_memory().available / _GB) < _LOADING_GB:
-        raise ServerError(
+        raise NoMemoryError(
             f"Loading Stable Diffusion 1.5 takes about {_LOADING_GB} GB of memory, and {free:.1f} GB is "
             "free. Close other programs, or use another machine."
         )
@@ -69,14 +65,7 @@ def require_memory(device: torch.device, *, half: bool) -> None:
     reusable = torch.cuda.memory_reserved(device) - torch.cuda.memory_allocated(device)
     free, needed = (torch.cuda.mem_get_info(device)[0] + reusable) / _GB, _HALF_GB if half else _FULL_GB
     if free < needed:
-        raise ServerError(
+        raise NoMemoryError(
             f"The model needs about {needed} GB on the GPU, and {free:.1f} GB is free. "
             "Close other programs that use it."
         )
-
-
-def _present(device: torch.device) -> torch.device:
-    count = {"cpu": 1, "cuda": torch.cuda.device_count(), "mps": torch.backends.mps.is_available()}
-    if (device.index or 0) >= count[device.type]:
-        raise ServerError(f"PyTorch {torch.__version__} finds no device {device}. Leave that setting out.")
-    return device

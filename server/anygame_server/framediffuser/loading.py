@@ -12,8 +12,8 @@ import torch
 from diffusers import AutoencoderTiny
 from safetensors import SafetensorError
 
-from anygame_sdk.errors import ConfigError, ServerError
-from anygame_server.backend import Progress
+from anygame_sdk.errors import ConfigError, ServerError, first_line
+from anygame_server.backend import NoMemoryError, Progress
 from anygame_server.framediffuser.card import OWN_BASE, Card, CheckpointError
 from anygame_server.framediffuser.checkpoint import embed_prompt, load_checkpoint, load_part
 from anygame_server.framediffuser.engine import Engine
@@ -50,6 +50,16 @@ def open_stream(
     return stream
 
 
+def unload() -> bool:
+    """Let go of the model that waits for another stream. Returns whether there was one."""
+    if not _latest:
+        return False
+    _latest.clear()
+    gc.collect()
+    torch.cuda.empty_cache()
+    return True
+
+
 def _stamps(source: Source) -> tuple[int, ...]:
     """So that a folder that has been trained again is loaded again."""
     files = () if source.repository else sorted(source.folder.glob("*.safetensors"))
@@ -61,7 +71,7 @@ def _load(folder: Path, card: Card, tuning: Tuning, tiny: str | None) -> Engine:
     try:
         return Engine(model, tuning, tiny and _tiny_autoencoder(tiny, model))
     except torch.OutOfMemoryError:
-        raise ServerError("The GPU has no room for the model. Close other programs that use it.") from None
+        raise NoMemoryError("The GPU has no room for the model. Close other programs that use it.") from None
 
 
 def _tiny_autoencoder(source: str, model: Any) -> Any:
@@ -71,7 +81,7 @@ def _tiny_autoencoder(source: str, model: Any) -> Any:
         tiny = load_part(AutoencoderTiny, source, "")
     except (OSError, ValueError, RuntimeError, SafetensorError) as error:
         raise CheckpointError(
-            f"Cannot load the tiny autoencoder {source}: {str(error).strip().splitlines()[0]} "
+            f"Cannot load the tiny autoencoder {source}: {first_line(error)} "
             "Set tiny_weights to a folder or hub id that holds an AutoencoderTiny."
         ) from None
     if (tiny.config.latent_channels, len(tiny.config.decoder_block_out_channels)) != (
@@ -97,6 +107,6 @@ def _warm_up(stream: Stream) -> None:
         stream.warm_up()
     except ShortenTraceback as error:
         raise ServerError(
-            f"torch.compile failed: {str(error).strip().splitlines()[0]} It needs a C++ compiler and, on a "
+            f"torch.compile failed: {first_line(error)} It needs a C++ compiler and, on a "
             "GPU, Triton. Install those, or leave the compile setting out."
         ) from None

@@ -9,7 +9,7 @@ from anygame_sdk.errors import AnygameError, ServerError
 
 _log = logging.getLogger("anygame_server")
 _BLOB_PATH = re.compile(r"(?:[A-Za-z]:)?[/\\][^:'\"]*[/\\]blobs[/\\][0-9a-f]{64}")
-_OUT_OF_MEMORY = re.compile(r"out of memory|(can't|failed to) allocate|bad[_ ]alloc", re.IGNORECASE)
+_OUT_OF_MEMORY = re.compile(r"out of memory|(can't|cannot|failed to) allocate|bad[_ ]alloc", re.IGNORECASE)
 _MAX_CHARACTERS = 600  # a gRPC status travels in a header, which has a small limit
 
 
@@ -17,13 +17,17 @@ class BusyError(ServerError):
     """A limit on streams or jobs has been reached. The same request may work later."""
 
 
+def is_short_of_memory(error: BaseException) -> bool:
+    return isinstance(error, MemoryError) or bool(_OUT_OF_MEMORY.search(str(error)))
+
+
 def explain(error: BaseException) -> str:
     """A sentence for the user. Call it while handling `error`, which is logged unless it is theirs."""
     if isinstance(error, AnygameError):
         return _BLOB_PATH.sub("(uploaded file)", str(error))[:_MAX_CHARACTERS]
     _log.exception("A request failed")
-    if isinstance(error, MemoryError) or _OUT_OF_MEMORY.search(str(error)):
+    if is_short_of_memory(error):
         return "The server ran out of memory. Lower the game's window size, or use a shorter clip."
     if isinstance(error, OSError) and error.strerror:
-        return f"The server cannot use its files: {error.strerror}. Check the room in its temporary folder."
+        return f"The server cannot use its files: {error.strerror}. Check the room on its disk."
     return f"The backend failed with {type(error).__name__}: {error}"[:_MAX_CHARACTERS]

@@ -16,7 +16,6 @@ from anygame_server.service import registry
 Models = Mapping[str, Mapping[str, object]]
 
 _LAYOUT = 'Each model is a table such as [models.mine], with backend = "h3" and that backend\'s settings.'
-_WEIGHTLESS = ("look", "passthrough")
 
 
 class Offered(dict[str, Mapping[str, object]]):
@@ -52,7 +51,7 @@ def settings_of(style: Style, models: Models) -> dict[str, object]:
             f"Use one of: {', '.join(offered)}." if offered else "Its operator can add one with --models."
         )
         raise ServerError(f"This server has no {backend} model named '{style.model}'. {advice}")
-    if isinstance(models, Offered) and not offered and backend not in _WEIGHTLESS:
+    if isinstance(models, Offered) and not offered and backend not in registry.LIGHT:
         raise ServerError(
             f"This server offers no {backend} model. Its operator can add one with --models; "
             f'a table with only backend = "{backend}" offers the default.'

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from importlib import import_module
 from types import ModuleType
@@ -17,6 +18,7 @@ DEFAULT = "look"
 #: Modules with `open_offline(options)` and, where frames can be rendered one by one, `open_live(options)`.
 #: One that has looks of its own names them with `bundled_looks()`, its default first. `CLIENT_SETTINGS`
 #: names the settings that a client may change, and `METADATA` holds tags for its videos and pictures.
+#: One that keeps a live model between streams frees it in `unload()`, and says if there was one.
 BACKENDS = {
     "look": "anygame_server.looks.backend",
     "h3": "anygame_server.restyler.h3.backend",
@@ -24,6 +26,8 @@ BACKENDS = {
     "framediffuser": "anygame_server.framediffuser.backend",
     "passthrough": "anygame_server.service.passthrough",
 }
+#: These need no GPU and no weights, and restyle a clip in about the time that it took to play.
+LIGHT = frozenset({"look", "passthrough"})
 FITTER = "anygame_server.looks.fitting"
 
 
@@ -62,6 +66,12 @@ def check_options(name: str, options: Options) -> None:
 
 def open_offline(name: str, options: Options) -> ClipRenderer:
     return _module(name).open_offline(options)
+
+
+def unload_models() -> bool:
+    """Free the models in this process that no stream uses. Returns whether there were any."""
+    modules = [sys.modules.get(name) for name in BACKENDS.values()]
+    return sum(getattr(module, "unload", bool)() for module in modules) > 0
 
 
 def fitter() -> Callable[..., list[str]]:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,66 +11,83 @@ from anygame_sdk.errors import ServerError
 from anygame_sdk.frame import Array, Frame
 from anygame_sdk.outputs import frame_file
 from anygame_sdk.passes import over
-from anygame_sdk.proto.render_pb2 import RestyleRequest
+from anygame_sdk.proto.render_pb2 import Job, RestyleRequest
 from anygame_sdk.video import write_pictures
 from anygame_sdk.video.keyframes import write_keyframes
-from anygame_server.backend import ClipRenderer, KeyframeRenderer, Progress
-from anygame_server.service import registry
+from anygame_server.backend import ClipRenderer, KeyframeRenderer, Options, Progress
+from anygame_server.service import limits, registry
 from anygame_server.service.blobs import Blobs
-from anygame_server.service.jobs import Outcome, Publish
-from anygame_server.service.models import Models
-from anygame_server.service.styles import config_of, options_of
+from anygame_server.service.keys import work_key
+from anygame_server.service.styles import Files, config_of, options_with
+from anygame_server.service.work import Reporter
 from anygame_server.service.workspaces import workspace
 
 
 def restyle(
-    request: RestyleRequest, blobs: Blobs, models: Models, progress: Progress, publish: Publish
-) -> Outcome:
-    style = request.style
-    backend = registry.backend_name(style.backend)
+    request: RestyleRequest, settings: Mapping[str, object], blobs: Blobs, scratch: Path, reporter: Reporter
+) -> Job:
+    """The job's results and last notes."""
     as_video = request.output == RestyleRequest.OUTPUT_MP4
-    with ExitStack() as stack:
-        clip = stack.enter_context(Clip(blobs.path(request.clip), config_of(style), progress))
-        options = options_of(style, clip.config, blobs, models)
-        progress = _rising(progress)
+    out = scratch / ("styled.mp4" if as_video else "styled")
+    places, notes = write_restyled(request, settings, blobs, out, reporter)
+    files = [out] if as_video else [out / frame_file(index) for index in places]
+    return Job(results=map(blobs.keep, files), notes=notes, frames=places if request.keyframes else ())
+
+
+def write_restyled(
+    request: RestyleRequest,
+    settings: Mapping[str, object],
+    files: Files,
+    out: Path,
+    reporter: Reporter,
+    length: int | None = None,
+) -> tuple[Sequence[int], list[str]]:
+    """Restyle a clip, or its first `length` frames, to a new file or folder. Returns the frames and notes."""
+    style, backend = request.style, request.style.backend
+    with (
+        limits.open_clip(files.path(request.clip), config_of(style), reporter.progress) as clip,
+        workspace(work_key(request, settings)) as folder,
+    ):
+        frames, times, meter = clip[:length], clip.times[:length], _Meter(reporter.progress)
         renderer: ClipRenderer | None = None
 
         def heard(stage: str, share: float) -> None:
             """A warning about the prompt is of little use after an hour's work."""
-            publish(notes=renderer.take_notes() if renderer else [])
-            progress(stage, share)
+            reporter.publish(notes=renderer.take_notes() if renderer else [])
+            meter.report(stage, share)
 
-        options = replace(
-            options,
-            progress=heard,
-            workspace=stack.enter_context(workspace(request, options.settings)),
-        )
-        renderer, tags = registry.open_offline(backend, options), registry.metadata(backend)
-        out = Path(stack.enter_context(blobs.scratch()), "styled.mp4" if as_video else "styled")
+        options = replace(options_with(style, clip.config, files, settings), progress=heard, workspace=folder)
+        renderer, tags = registry.open_offline(backend, options), _tags(request, options)
         if not request.keyframes:
-            pictures = _finished(renderer, clip, progress)
-            write_pictures(out, pictures, clip.times, size=clip.size, metadata=tags, sound=clip.sound)
-            places: Sequence[int] = range(len(clip))
+            pictures = _finished(renderer, frames, meter)
+            write_pictures(out, pictures, times, size=clip.size, metadata=tags, sound=clip.sound)
+            places: Sequence[int] = range(len(frames))
         elif isinstance(renderer, KeyframeRenderer):
-            chosen = renderer.render_keyframes(clip, request.keyframes)
-            places = write_keyframes(out, ((i, _dressed(clip[i], p)) for i, p in chosen), clip.times, tags)
+            chosen = renderer.render_keyframes(frames, request.keyframes)
+            places = write_keyframes(out, ((i, _dressed(clip[i], p)) for i, p in chosen), times, tags)
         else:
             raise ServerError(f"The {backend} backend restyles whole clips. Leave out --keyframes.")
-        files = [out] if as_video else [out / frame_file(index) for index in places]
-        notes = [*_import_notes(clip, as_video), *renderer.take_notes()]
-        return Outcome([blobs.keep(file) for file in files], notes, places if request.keyframes else ())
+        as_video = request.output == RestyleRequest.OUTPUT_MP4
+        return places, [*_import_notes(clip, as_video), *renderer.take_notes()]
 
 
-def _rising(progress: Progress) -> Progress:
+class _Meter:
     """The backend reports its work and the job counts pictures. Whichever is ahead is shown."""
-    most = 0.0
 
-    def report(stage: str, share: float) -> None:
-        nonlocal most
-        most = max(most, share)
-        progress(stage, most)
+    def __init__(self, progress: Progress) -> None:
+        self._progress, self.share = progress, 0.0
 
-    return report
+    def report(self, stage: str, share: float) -> None:
+        self.share = max(self.share, share)
+        self._progress(stage, self.share)
+
+
+def _tags(request: RestyleRequest, options: Options) -> dict[str, str]:
+    backend = request.style.backend
+    tags = registry.metadata(backend) | {"anygame_clip": request.clip.sha256}
+    if not isinstance(options.look, Path) and (looks := registry.bundled_looks(backend)):
+        tags["anygame_look"] = (options.look or looks[0]).lower()
+    return tags
 
 
 def _import_notes(clip: Clip, as_video: bool) -> Iterator[str]:
@@ -86,11 +102,13 @@ def _import_notes(clip: Clip, as_video: bool) -> Iterator[str]:
         yield "A folder of pictures has no sound. Write an .mp4 to keep the video's."
 
 
-def _finished(renderer: ClipRenderer, clip: Clip, progress: Progress) -> Iterator[Array]:
-    progress("Preparing", 0.0)
-    for done, (frame, picture) in enumerate(zip(clip, renderer.render_clip(clip), strict=True), 1):
+def _finished(renderer: ClipRenderer, frames: Sequence[Frame], meter: _Meter) -> Iterator[Array]:
+    meter.report("Preparing", 0.0)
+    pictures = renderer.render_clip(frames)
+    prepared = meter.share  # by a backend that works before its first picture is asked for, as on an anchor
+    for done, (frame, picture) in enumerate(zip(frames, pictures, strict=True), 1):
         yield _dressed(frame, picture)
-        progress("Restyling", done / len(clip))
+        meter.report("Restyling", prepared + (1 - prepared) * done / len(frames))
 
 
 def _dressed(frame: Frame, picture: Array) -> Array:

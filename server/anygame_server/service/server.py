@@ -19,6 +19,7 @@ from anygame_sdk.proto import render_pb2
 from anygame_sdk.proto.render_pb2_grpc import add_RenderServicer_to_server
 from anygame_server.service import logs
 from anygame_server.service.gate import Gate
+from anygame_server.service.jobs import Jobs
 from anygame_server.service.limits import MAX_CALLS
 from anygame_server.service.models import Models
 from anygame_server.service.servicer import Servicer
@@ -42,13 +43,13 @@ _OPTIONS = [
 @contextmanager
 def serving(
     address: Address,
-    folder: Path,
+    store: Path | Jobs,
     models: Models | None = None,
     *,
     keys: Keys | None = None,
     metrics_port: int | None = None,
 ) -> Iterator[Address]:
-    """Serve until the block ends, keeping files in `folder`. Port 0 means any that is free.
+    """Serve until the block ends, keeping jobs and their files in `store`. Port 0 means any that is free.
 
     With `keys` it speaks TLS and asks for their token, and only then may it listen beyond loopback.
     """
@@ -65,7 +66,9 @@ def serving(
         maximum_concurrent_rpcs=MAX_CALLS,
     )
     address = _listen(server, address.canonical, keys)
-    servicer = Servicer(folder, {} if models is None else models)
+    jobs = store if isinstance(store, Jobs) else Jobs(store)
+    jobs.start(address.port)
+    servicer = Servicer(jobs, {} if models is None else models)
     add_RenderServicer_to_server(servicer, server)
     health_pb2_grpc.add_HealthServicer_to_server(vitals := _Health(), server)
     reflection.enable_server_reflection([service.full_name for service in SERVICES], server)
@@ -83,8 +86,9 @@ def serving(
         vitals.enter_graceful_shutdown()
         stopped = server.stop(GRACE_SECONDS)
         gate.end_endless_calls()
-        servicer.jobs.close(timeout=2)
+        jobs.stop(timeout=2)
         stopped.wait(GRACE_SECONDS + 2)
+        jobs.close()
         logs.event("stopped")
 
 

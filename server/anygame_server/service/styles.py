@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Protocol
+
 from anygame_sdk.config import MAX_BYTES, Config, parse_config
 from anygame_sdk.errors import ConfigError
-from anygame_sdk.proto.render_pb2 import FitRequest, Style
+from anygame_sdk.proto.render_pb2 import Blob, FitRequest, Style
 from anygame_server.backend import Options
-from anygame_server.service.blobs import Blobs
 from anygame_server.service.models import Models, settings_of
 
 MAX_TEXT = 100_000  # characters of a prompt or a caption
+
+
+class Files(Protocol):
+    def path(self, blob: Blob) -> Path: ...
 
 
 def config_of(message: Style | FitRequest) -> Config | None:
@@ -19,15 +26,20 @@ def config_of(message: Style | FitRequest) -> Config | None:
     return parse_config(message.config) if message.HasField("config") else None
 
 
-def options_of(style: Style, config: Config, blobs: Blobs, models: Models) -> Options:
+def options_of(style: Style, config: Config, files: Files, models: Models) -> Options:
+    return options_with(style, config, files, settings_of(style, models))
+
+
+def options_with(style: Style, config: Config, files: Files, settings: Mapping[str, object]) -> Options:
+    """For a job, which keeps the settings that its model had when it was submitted."""
     if max(len(style.prompt), len(style.caption)) > MAX_TEXT:
         raise ConfigError(f"The prompt or caption is over the limit of {MAX_TEXT:,} characters. Shorten it.")
     descriptions = config.descriptions | {line.name: line.value for line in style.descriptions}
     return Options(
-        look=blobs.path(style.look_file) if style.HasField("look_file") else style.look_name or None,
+        look=files.path(style.look_file) if style.HasField("look_file") else style.look_name or None,
         prompt=style.prompt,
-        anchor=blobs.path(style.anchor) if style.HasField("anchor") else None,
+        anchor=files.path(style.anchor) if style.HasField("anchor") else None,
         config=config.model_copy(update={"descriptions": descriptions}),
         caption=style.caption,
-        settings=settings_of(style, models),
+        settings=settings,
     )

@@ -1,0 +1,128 @@
+"""A lane runs its jobs one at a time on one worker, and decides what a worker's death means for them."""
+
+from __future__ import annotations
+
+import logging
+import threading
+from collections.abc import Callable
+from functools import partial
+
+from anygame_sdk.proto.render_pb2 import Job
+from anygame_server.service import logs, registry
+from anygame_server.service.board import LONG, Board
+from anygame_server.service.failures import explain
+from anygame_server.service.keys import result_key
+from anygame_server.service.store import Record
+from anygame_server.service.work import Ending, Order
+from anygame_server.service.workers import Worker
+
+MAX_CRASHES = 2  # of a job's worker. One may be bad luck, or the first sign of the server's own end
+MAX_STARTS = 25  # that the server did not outlive, in case the job is what brings the machine down
+LOW_MEMORY = 0.1  # the share of RAM left, below which idle models are unloaded
+_IDLE_SECONDS = 2
+_AFTER_CRASH_SECONDS = 0.5  # whatever kills a server's processes one by one is done by then
+
+
+class Lane:
+    """`tidy` is called after each job, with its id and its results' size, and now and then when idle."""
+
+    def __init__(self, name: str, board: Board, worker: Worker, tidy: Callable[[str, int], None]) -> None:
+        self.worker = worker
+        self.thread = threading.Thread(target=self._run_all, name=f"anygame-{name}-jobs", daemon=True)
+        self._name, self._board, self._tidy = name, board, tidy
+        self._busy = False
+
+    @property
+    def is_idle_and_warm(self) -> bool:
+        return self.worker.is_warm and not self._busy
+
+    def _run_all(self) -> None:
+        board = self._board
+        while not board.closed:
+            with board.changed:
+                if not (record := board.next_in(self._name)):
+                    board.changed.wait_for(self._is_called, _IDLE_SECONDS)
+                self._busy = record is not None
+            try:
+                self._unload_if_pressed()
+                if record:
+                    self._run(record)
+            except Exception as error:
+                with board.changed:
+                    message = explain(error)
+                    if record and not board.closed:
+                        board.end(record, Job(state=Job.STATE_FAILED, error=message))
+            job = record.job if record else Job()
+            self._tidy(job.id, 0 if job.reused else sum(blob.size for blob in job.results))
+
+    def _is_called(self) -> bool:
+        held = self._board.is_held(self._name) and self.worker.is_warm
+        return self._board.closed or held or self._board.next_in(self._name) is not None
+
+    def _unload_if_pressed(self) -> None:
+        if self.worker.is_warm and (self._board.is_held(self._name) or memory_is_low()):
+            logs.event("models_unloaded", lane=self._name)
+            self.worker.unload()
+            with self._board.changed:
+                self._board.changed.notify_all()
+
+    def _run(self, record: Record) -> None:
+        board = self._board
+        key = result_key(record.request, record.settings)  # the model may have changed while it waited
+        with board.changed:
+            if board.closed or board.next_in(self._name) is not record:
+                return
+            record.key = key
+            if board.reuse(record):
+                return
+            if record.starts >= MAX_STARTS:
+                board.end(record, Job(state=Job.STATE_FAILED, error=_TOO_MANY_STARTS))
+                return
+            board.start(record)
+        was_warm = self.worker.is_warm
+        order = Order(record.job.id, record.request, record.settings)
+        ending = self.worker.run(order, partial(self._hear, record), partial(board.is_running, record))
+        if ending.spoiled:
+            self.worker.unload()
+        self._settle(record, ending, was_warm)
+
+    def _hear(self, record: Record, change: Job) -> bool:
+        """Whether to go on. The worker waits here while a live stream needs the GPU."""
+        board = self._board
+        with board.changed:
+            if board.is_running(record):
+                board.update(record, change)
+            board.changed.wait_for(lambda: not (board.is_running(record) and board.is_held(self._name)))
+            return board.is_running(record)
+
+    def _settle(self, record: Record, ending: Ending, was_warm: bool) -> None:
+        board = self._board
+        freed = ending.short_of_memory and self._name == LONG and registry.unload_models()
+        with board.changed:
+            if ending.crashed:
+                board.changed.wait_for(lambda: not board.is_running(record), _AFTER_CRASH_SECONDS)
+            if not board.is_running(record):
+                return
+            record.crashes += ending.crashed
+            if ending.crashed:
+                again = record.crashes < MAX_CRASHES
+            else:  # the memory may have been an earlier job's model
+                again = ending.short_of_memory and (was_warm or freed)
+            if again:
+                logs.event("job_retried", logging.WARNING, job=record.job.id, error=ending.job.error)
+                board.put_back(record)
+            else:
+                board.end(record, ending.job)
+
+
+def memory_is_low() -> bool:
+    import psutil
+
+    memory = psutil.virtual_memory()
+    return bool(memory.available < LOW_MEMORY * memory.total)
+
+
+_TOO_MANY_STARTS = (
+    f"The server died {MAX_STARTS} times while it ran this job, so the job was given up. "
+    "If memory ran out, lower the game's window size or use a shorter clip."
+)

@@ -1,0 +1,77 @@
+"""Restyling in this process, for a caller that brings its own worker. The last model stays loaded."""
+
+from __future__ import annotations
+
+import tempfile
+from pathlib import Path
+
+from anygame_sdk.client.style import Direction, name_or_file, style_with
+from anygame_sdk.client.transfer import blob_of, reading
+from anygame_sdk.config import Config
+from anygame_sdk.outputs import refuse_overwrite, whole_file, whole_folder
+from anygame_sdk.proto.render_pb2 import Blob, Job, RestyleRequest
+from anygame_sdk.video.writing import is_video_output
+from anygame_server.backend import Progress
+from anygame_server.service import registry
+from anygame_server.service.models import settings_of
+from anygame_server.service.restyle import write_restyled
+from anygame_server.service.work import Reporter
+
+
+def restyle_file(
+    clip: Path,
+    out: Path,
+    *,
+    backend: str = "look",
+    look: str | Path | None = None,
+    direction: Direction | None = None,
+    config: Config | None = None,
+    keyframes: int = 0,
+    frames: int | None = None,
+    progress: Progress = lambda stage, share: None,
+) -> list[str]:
+    """Write what `agr restyle` would, of the first `frames` only if that is given, and return notes."""
+    backend, look, files = registry.backend_name(backend), name_or_file(look), _InPlace()
+    direction, models = (direction or Direction()).as_operator(backend)
+    refuse_overwrite(out, clip, direction.anchor, look if isinstance(look, Path) else None)
+    as_video, notes = is_video_output(out), list[str]()
+    request = RestyleRequest(
+        clip=files.name(clip),
+        style=style_with(files.name, look, backend, config, direction),
+        output=RestyleRequest.OUTPUT_MP4 if as_video else RestyleRequest.OUTPUT_PNGS,
+        keyframes=keyframes,
+    )
+
+    def hear(change: Job) -> bool:
+        notes.extend(change.notes)
+        if change.stage:
+            progress(change.stage, change.progress)
+        return True
+
+    with (
+        (whole_file if as_video else whole_folder)(out) as scratch,
+        tempfile.TemporaryDirectory(prefix=".", suffix=".part", dir=scratch.parent) as folder,
+    ):
+        made = Path(folder, "styled.mp4" if as_video else "styled")
+        _, last = write_restyled(
+            request, settings_of(request.style, models), files, made, Reporter(hear), frames
+        )
+        for file in [made] if as_video else list(made.iterdir()):
+            file.replace(scratch if as_video else scratch / file.name)
+    return notes + last
+
+
+class _InPlace:
+    """Names files by their content, as an upload would, and leaves them where they are."""
+
+    def __init__(self) -> None:
+        self._paths: dict[str, Path] = {}
+
+    def name(self, path: Path) -> Blob:
+        with reading(path):
+            blob = blob_of(path)
+        self._paths[blob.sha256] = path
+        return blob
+
+    def path(self, blob: Blob) -> Path:
+        return self._paths[blob.sha256]
