@@ -10,6 +10,8 @@ import pygame
 
 from anygame_sdk.play.patches import Patches
 
+_MAY_BE_A_BASE = 1 << 10  # Py_TPFLAGS_BASETYPE
+
 Flip = Callable[[], None]
 #: Gets the surface being shown, the game's own call, and a call that shows all of the surface.
 OnFlip = Callable[[pygame.Surface, Flip, Flip], None]
@@ -20,10 +22,15 @@ def hook_flips(patches: Patches, on_flip: OnFlip) -> None:
     whole = pygame.display.flip
     for name in ("flip", "update"):
         patches.set(pygame.display, name, _hooked(getattr(pygame.display, name), whole, on_flip))
-    if hasattr(pygame, "Window"):
+    if can_hook_windows():
         window_class = _hooked_window(vars(pygame)["Window"], on_flip)
         patches.set(pygame, "Window", window_class)
         patches.set(vars(pygame)["window"], "Window", window_class)
+
+
+def can_hook_windows() -> bool:
+    """Only pygame-ce has `Window`, and its first versions let nothing derive from it."""
+    return hasattr(pygame, "Window") and bool(vars(pygame)["Window"].__flags__ & _MAY_BE_A_BASE)
 
 
 def draws_with_opengl(window: pygame.Surface) -> bool:

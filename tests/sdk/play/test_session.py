@@ -9,6 +9,7 @@ from pygame.display import flip as flip_imported_early
 import anygame_sdk as agr
 from anygame_sdk.clip import writer
 from anygame_sdk.play import running_session
+from anygame_sdk.play.display import can_hook_windows
 from support.frames import make_frame
 from support.playing import python, write_game
 
@@ -107,7 +108,7 @@ def test_a_presented_frame_replaces_the_capture_of_the_next_flip(screen, tmp_pat
         assert np.array_equal(clip[2].passes["color"], make_frame(2).passes["color"])
 
 
-@pytest.mark.skipif(not hasattr(pygame, "Window"), reason="only pygame-ce has Window")
+@pytest.mark.skipif(not can_hook_windows(), reason="needs pygame-ce 2.5.1")
 def test_a_pygame_ce_window_is_captured(screen, tmp_path):
     with agr.Session(record=tmp_path / "a.agr") as session:
         window = pygame.Window(size=(200, 150))
