@@ -46,9 +46,8 @@ def command(as_json: bool, server: str | None) -> None:
     elif problems:
         click.echo(f"\nTo mend: {', '.join(problems)}. Then run agr doctor again.")
     else:
-        click.echo(
-            f"\nAll that anygame needs is here.{' Try: agr demo' * (findings['pygame'].status == 'ok')}"
-        )
+        demo = " Next: agr demo" if findings["pygame"].status == "ok" else ""
+        click.echo(f"\nNo problems.{demo}")
     raise click.exceptions.Exit(int(bool(problems)))
 
 

@@ -12,7 +12,7 @@ import psutil
 
 from anygame_sdk.doctor.finding import Finding
 from anygame_sdk.doctor.fixes import pip
-from anygame_sdk.doctor.packages import unmet
+from anygame_sdk.doctor.packages import add_extra
 
 #: The least GB on the GPU and of RAM for each backend's published model. A test holds these to the backends'.
 NEEDS = {"framediffuser": (4, 8), "vace": (8, 16), "h3": (16, 90)}
@@ -33,9 +33,9 @@ def gpu() -> Finding:
             "optional", f"nvidia-smi fails. Install NVIDIA's driver again, and restart. {_WAY_OUT}"
         )
     if not cards:
-        needs = ", ".join(f"{name} {least} GB" for name, (least, _) in NEEDS.items())
+        needs = ", ".join(f"{least} GB for {name}" for name, (least, _) in NEEDS.items())
         apple = "framediffuser can use Apple's GPU. " * _is_apple_silicon()
-        return Finding("optional", f"No NVIDIA GPU was found ({needs}). {apple}{_WAY_OUT}")
+        return Finding("optional", f"No NVIDIA GPU was found. It takes {needs}. {apple}{_WAY_OUT}")
     name, memory = max(cards, key=lambda card: card[1])
     lines = [f"{name} with {memory:.1f} GB, and {ram:.1f} GB of RAM."]
     fitting = [backend for backend, least in NEEDS.items() if memory >= least[0] and ram >= least[1]]
@@ -55,7 +55,7 @@ def gpu() -> Finding:
 
 def _software(extra: str) -> Finding:
     windows = _WINDOWS_CUDA if sys.platform == "win32" else ()
-    commands = [pip("install", *wanted)] if (wanted := unmet(extra)) else []
+    commands = add_extra(extra)
     if not find_spec("torch"):
         first = [pip("install", "torch", *windows)] if windows else []
         return Finding("optional", "PyTorch is not installed.", [*first, *commands])

@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
+import json
 import platform
 import re
 import sys
 from importlib import metadata
 from importlib.util import find_spec
+from itertools import chain
+from pathlib import Path
+from urllib.parse import urlparse
+from urllib.request import url2pathname
 
 from packaging.requirements import Requirement
 
-from anygame_sdk.doctor.finding import Finding
+from anygame_sdk.doctor.finding import Command, Finding
 from anygame_sdk.doctor.fixes import pip
 
 _PYGAMES = ("pygame-ce", "pygame")
 #: The extras that no other check covers, and what each is for.
 _EXTRAS = {
     "train": "agr fit, --anchor and agr eval",
-    "diffusion": "the vace, h3 and framediffuser backends, and agr train",
+    "diffusion": "the diffusion backends and agr train",
     "cluster": "--ray in agr batch and agr dataset",
 }
 
@@ -29,7 +34,7 @@ def python() -> Finding:
         return Finding("problem", detail, [pip("install", *wanted)])
     classifiers = "\n".join(metadata.metadata("anygame").get_all("Classifier") or [])
     tested = re.findall(r"Python :: (3\.[0-9]+)", classifiers)
-    if "{}.{}".format(*sys.version_info) not in tested:
+    if tested and "{}.{}".format(*sys.version_info) not in tested:
         detail += f". anygame is tested on {tested[0]} to {tested[-1]}; use one of those if a package fails."
     return Finding("ok", detail)
 
@@ -39,8 +44,8 @@ def pygame() -> Finding:
     listed = {name: found for name in _PYGAMES if (found := _installed(name))}
     afresh = [pip("uninstall", *_PYGAMES), pip("install", next(iter(listed), _PYGAMES[0]))]
     if len(listed) == 2 and len({str(found.locate_file("")) for found in listed.values()}) == 1:
-        detail = "pygame and pygame-ce are both installed, and have overwritten each other's files. Keep one:"
-        return Finding("problem", f"{detail} this keeps pygame-ce.", afresh)
+        detail = "pygame and pygame-ce are both installed, and have overwritten each other's files."
+        return Finding("problem", f"{detail} Remove both, and install the one that your game uses.", afresh)
     if not listed and not ((spec := find_spec("pygame")) and spec.origin):
         return Finding("optional", "Not installed. pygame games and the samples need it.", afresh[1:])
     try:
@@ -58,15 +63,25 @@ def pygame() -> Finding:
 
 
 def extras() -> Finding:
-    missing = {extra: wanted for extra in _EXTRAS if (wanted := unmet(extra))}
+    missing = {extra: commands for extra in _EXTRAS if (commands := add_extra(extra))}
     if not missing:
         return Finding("ok", ", ".join(_EXTRAS))
-    lines = [f"{extra} is missing or out of date. It is for {_EXTRAS[extra]}." for extra in missing]
-    return Finding("optional", "\n".join(lines), [pip("install", *wanted) for wanted in missing.values()])
+    lines = [f"'{extra}' is missing or too old, for {_EXTRAS[extra]}." for extra in missing]
+    return Finding("optional", "\n".join(lines), list(chain(*missing.values())))
+
+
+def add_extra(extra: str) -> list[Command]:
+    """What is left to run for an extra. Never `anygame[extra]`: an index may have a stranger by that name."""
+    if not (wanted := unmet(extra)):
+        return []
+    origin = json.loads(metadata.distribution("anygame").read_text("direct_url.json") or "{}")
+    if "dir_info" in origin and Path(folder := url2pathname(urlparse(origin["url"]).path)).is_dir():
+        wanted = [*["-e"] * origin["dir_info"].get("editable", False), f"{folder}[{extra}]"]
+    return [pip("install", *wanted)]
 
 
 def unmet(extra: str = "") -> list[str]:
-    """What an extra, or else the base install, still needs. Naming these works from any folder."""
+    """What an extra, or else the base install, still needs."""
     wanted = {}
     for need in map(Requirement, metadata.requires("anygame") or []):
         applies = need.marker.evaluate({"extra": extra}) if need.marker else not extra

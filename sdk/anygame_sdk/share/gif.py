@@ -17,7 +17,7 @@ from anygame_sdk.share.cut import Cut, Size
 from anygame_sdk.share.pairs import both_sides
 from anygame_sdk.share.views import View
 
-_MAX_SIDE, _MIN_SIDE = 640, 64
+_MAX_SIDE, _MIN_SIDE = 640, 32
 _MAX_LOOKS = 4
 _STEP_MS = 50
 #: Where the divider rests during one look's turn, as (share of the turn, share of the width).

@@ -53,6 +53,11 @@ function goTo(frame) {
   player.seek(frame);
 }
 
+function resume() {
+  time.onchange = null;
+  player.play();
+}
+
 function drag(event) {
   const { left, width } = stage.getBoundingClientRect();
   divide((100 * (event.clientX - left)) / width);
@@ -67,6 +72,7 @@ stage.onpointerdown = (event) => {
 stage.onpointermove = stage.onpointerup = (event) => stage.hasPointerCapture(event.pointerId) && drag(event);
 split.oninput = () => divide(split.valueAsNumber);
 time.oninput = () => goTo(time.valueAsNumber);
+time.onpointerdown = () => (time.onchange = player.playing ? resume : null);
 element("play").onclick = togglePlay;
 element("boxes").onclick = () => boxes.toggle();
 choices.forEach((choice, view) => (choice.onchange = () => choose(view)));
