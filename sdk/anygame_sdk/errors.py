@@ -32,3 +32,8 @@ class MissingExtraError(AnygameError):
         super().__init__(
             f"{purpose} needs anygame's '{extra}' extra. In anygame's folder, run: pip install \".[{extra}]\""
         )
+
+
+def first_line(error: BaseException) -> str:
+    """Enough of a library's error to quote in one of ours."""
+    return str(error).strip().partition("\n")[0][:300] or type(error).__name__

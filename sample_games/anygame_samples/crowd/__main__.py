@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
@@ -14,23 +13,10 @@ from anygame_samples.crowd import RIGS, Script
 from anygame_samples.crowd.solids import SHAPES
 from anygame_samples.finished import FinishedPass
 from anygame_samples.finished.style import style_names
+from anygame_sdk.cli._options import pair_size_option
 from anygame_sdk.clip import ClipWriter
 from anygame_sdk.errors import AnygameError
 from anygame_sdk.outputs import whole_file
-
-_SIDES = range(16, 4097)
-_MAX_ASPECT = 4
-
-
-def _size(context: click.Context, option: click.Parameter, text: str) -> tuple[int, int]:
-    match = re.fullmatch(r"([0-9]{1,9})[xX]([0-9]{1,9})", text.strip())
-    width, height = map(int, match.groups()) if match else (0, 0)
-    if width not in _SIDES or height not in _SIDES or max(width / height, height / width) > _MAX_ASPECT:
-        raise click.BadParameter(
-            f"give WIDTHxHEIGHT, such as 672x384, not {text!r}. Each side is from {_SIDES[0]} to "
-            f"{_SIDES[-1]}, and at most {_MAX_ASPECT} times the other."
-        )
-    return width, height
 
 
 @click.command(epilog="Example: python -m anygame_samples.crowd -o crowd.agr --seed 3 --style clay")
@@ -38,7 +24,7 @@ def _size(context: click.Context, option: click.Parameter, text: str) -> tuple[i
 @click.option("--seed", type=int, default=0, show_default=True, help="Decides all that is not given.")
 @click.option("--camera", type=click.Choice(list(RIGS)))
 @click.option("--height", type=click.IntRange(20, 600), help="The protagonist's, in pixels at 768 rows.")
-@click.option("--size", callback=_size, default="1344x768", show_default=True, metavar="WxH")
+@pair_size_option
 @click.option("--frames", type=click.IntRange(1, 14_400), default=124, show_default=True, help="24 a second.")
 @click.option("--shape", type=click.Choice(SHAPES), default="box", show_default=True)
 @click.option("--style", type=click.Choice(style_names()), help="Also store the finished pass, as `target`.")

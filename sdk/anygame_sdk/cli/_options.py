@@ -8,8 +8,12 @@ from typing import Any
 import click
 
 from anygame_sdk.cli._jobs import split_pair
+from anygame_sdk.sizes import Size, parse_size
 
 Decorator = Callable[[Any], Any]
+
+_PAIR_SIDES = range(16, 4097)
+_PAIR_WIDEST = 4
 
 
 def together(*options: Decorator) -> Decorator:
@@ -33,6 +37,19 @@ def settings_option(example: str, text: str) -> Decorator:
     return click.option("--set", "settings", multiple=True, callback=parse, metavar="NAME=VALUE", help=text)
 
 
+def _pair_size(_: click.Context, __: click.Parameter, text: str) -> Size:
+    size = parse_size(text) or (0, 0)
+    if all(side in _PAIR_SIDES for side in size) and max(size) <= _PAIR_WIDEST * min(size):
+        return size
+    raise click.BadParameter(
+        f"give WIDTHxHEIGHT, such as 672x384, not {text!r}. Each side is from {_PAIR_SIDES[0]} to "
+        f"{_PAIR_SIDES[-1]}, and at most {_PAIR_WIDEST} times the other."
+    )
+
+
+pair_size_option = click.option(
+    "--size", default="1344x768", callback=_pair_size, show_default=True, metavar="WxH"
+)
 licence_option = click.option(
     "--accept-licence", "--accept-license", "accepted", is_flag=True, help="Accept H3's licence."
 )

@@ -70,7 +70,7 @@ def command(
 
         stated = dict(stated_conventions(paths) or {})
         shape, recipe = chosen(preset, stated | settings, base=base, prompt=prompt, size=size)
-        require_device(shape.card, run)
+        require_device(shape.card.base, run)
         sources = [Source(*pair) for pair in pairs]
         frames, held_out = read_frames(sources, validation, shape.card, run)
         run.report("Loading the base model", 0)

@@ -8,11 +8,10 @@ from pathlib import Path
 import click
 
 from anygame_sdk.cli._jobs import job_progress
+from anygame_sdk.cli._options import pair_size_option
 from anygame_sdk.cli._terminal import shell_line
 from anygame_sdk.cli._workers import raise_failures, say, worker_options
 
-_SIDES = range(16, 4097)
-_WIDEST = 4
 _EXAMPLES = """\b
 Examples:
   agr dataset -o set --pairs 8 --size 448x256      (a quick look)
@@ -27,17 +26,6 @@ Files beside an input are used with it:
   street.boxes.csv   a video's boxes, in place of the detector's
   street.toml        descriptions and [caption] lines, as in agr.toml
 """
-
-
-def _parse_size(_: click.Context, __: click.Parameter, text: str) -> tuple[int, int]:
-    width, height = (
-        int(side) if side.strip().isdecimal() else 0 for side in text.lower().partition("x")[::2]
-    )
-    if width in _SIDES and height in _SIDES and max(width, height) <= _WIDEST * min(width, height):
-        return width, height
-    raise click.BadParameter(
-        f"write it as in 448x256. A side is {_SIDES[0]} to {_SIDES[-1]}, and up to {_WIDEST} times the other."
-    )
 
 
 def _parse_mix(_: click.Context, __: click.Parameter, text: str) -> tuple[float, ...]:
@@ -70,7 +58,7 @@ def _parse_mix(_: click.Context, __: click.Parameter, text: str) -> tuple[float,
     metavar="G/B/F",
     help="The shares of games, blockouts and footage.",
 )
-@click.option("--size", default="1344x768", callback=_parse_size, show_default=True, metavar="WxH")
+@pair_size_option
 @click.option(
     "--frames",
     type=click.IntRange(1, 1440),

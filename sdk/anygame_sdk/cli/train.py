@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -19,6 +18,7 @@ from anygame_sdk.cli._jobs import job_progress
 from anygame_sdk.cli._options import together
 from anygame_sdk.extras import require_extra
 from anygame_sdk.outputs import refuse_overwrite
+from anygame_sdk.sizes import parse_size
 
 if TYPE_CHECKING:
     from anygame_server.training import Run
@@ -35,9 +35,9 @@ Examples:
 def _parse_size(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:
     if text is None:
         return None
-    if not (match := re.fullmatch(r"([0-9]{1,5})[xX]([0-9]{1,5})", text.strip())):
+    if not (size := parse_size(text)):
         raise click.BadParameter("give a width and a height, such as 512x288.")
-    return int(match[1]), int(match[2])
+    return size
 
 
 target_option = click.option(

@@ -13,11 +13,12 @@ from pathlib import Path
 from anygame_sdk.clip import Clip, ClipWriter
 from anygame_sdk.config import Config
 from anygame_sdk.frame import Array
+from anygame_sdk.lazy import Lazy
 from anygame_sdk.video import open_pictures
 from anygame_server.datasets.inputs import Input, shown_frames
 from anygame_server.datasets.recipe import Order
 from anygame_server.datasets.store import Dataset, DatasetError
-from anygame_server.datasets.take import Lazy, Take, Unusable
+from anygame_server.datasets.take import Take, Unusable
 from anygame_server.looks.library import bundled_names, open_look
 from anygame_server.restyler.captions.phrases import noun, with_article
 

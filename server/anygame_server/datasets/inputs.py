@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +11,7 @@ from anygame_sdk.clip import Clip
 from anygame_sdk.config import Config, load_config
 from anygame_sdk.video import open_pictures
 from anygame_sdk.video.reading import Video, is_video, picture_files
+from anygame_sdk.video.targets import target_fault
 from anygame_server.datasets.footage.boxes import read_boxes
 from anygame_server.datasets.store import FPS, HEADER_FILE, DatasetError
 from anygame_server.restyler.timeline import Timeline
@@ -90,24 +90,12 @@ def clip_input(path: Path, target: Path | None = None) -> Input:
     target, config = target or _beside(path, _TARGETS), _config_beside(path)
     with Clip(path) as clip:
         note = clip.damage or ""
-        if target:
-            _check_target(target, clip)
-        elif "target" not in clip[0].stored:
+        if target and (fault := target_fault(open_pictures(target), clip)):
+            raise DatasetError(fault)
+        if not target and "target" not in clip[0].stored:
             note = note or f"has no {path.stem}.target.mp4 beside it, so the game's own art is the target."
         game, ticks = clip.game or path.stem, len(shown_frames(clip.times))
     return Input(path, "games", game, ticks, _digest(path, target, config), target, config, note)
-
-
-def _check_target(target: Path, clip: Clip) -> None:
-    pictures = open_pictures(target)
-    height, width = pictures[0].shape[:2]
-    if len(pictures) != len(clip) or not math.isclose(
-        width / height, clip.size[0] / clip.size[1], rel_tol=0.03
-    ):
-        raise DatasetError(
-            f"{target} has {len(pictures)} pictures of {width}x{height}, but {clip.path} has {len(clip)} "
-            f"frames of {clip.size[0]}x{clip.size[1]}. Give one picture for each frame, in the same shape."
-        )
 
 
 def _config_beside(path: Path) -> Path | None:

@@ -9,13 +9,14 @@ from dataclasses import replace
 from functools import partial
 
 from anygame_sdk.frame import Array, Frame
+from anygame_sdk.lazy import Lazy
 from anygame_sdk.passes import view
 from anygame_sdk.video import VideoError
 from anygame_server.datasets import games
 from anygame_server.datasets.footage.filming import footage
 from anygame_server.datasets.recipe import Order
 from anygame_server.datasets.store import Dataset, Pair
-from anygame_server.datasets.take import Lazy, Take, Unusable, cropped, fitted
+from anygame_server.datasets.take import Take, Unusable, cropped, fitted
 from anygame_server.restyler import captions
 from anygame_server.restyler.captions.phrases import kind_noun, with_article
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from PIL import Image, ImageOps
@@ -13,9 +13,7 @@ from PIL import Image, ImageOps
 from anygame_sdk.blockout.passes import LazyPasses
 from anygame_sdk.config import Config
 from anygame_sdk.frame import Array, Frame
-
-Size = tuple[int, int]  # width, height
-_Item = TypeVar("_Item")
+from anygame_sdk.sizes import Size
 
 
 class Unusable(Exception):
@@ -33,21 +31,6 @@ class Take:
     shape: str | None = None  # the word for its stand-ins, where they do not tell it themselves
     keeps_colors: bool = False
     details: dict[str, Any] = field(default_factory=dict)
-
-
-class Lazy(Sequence[_Item]):
-    """`make(key)` for each key, made anew at every use so that memory stays flat."""
-
-    def __init__(self, make: Callable[[Any], _Item], keys: Sequence[Any]) -> None:
-        self._make, self._keys = make, keys
-
-    def __len__(self) -> int:
-        return len(self._keys)
-
-    def __getitem__(self, index: Any) -> Any:
-        return (
-            Lazy(self._make, self._keys[index]) if isinstance(index, slice) else self._make(self._keys[index])
-        )
 
 
 def middle(whole: Size, shape: Size) -> tuple[int, int, int, int]:

@@ -10,9 +10,11 @@ import numpy as np
 from PIL import Image
 
 from anygame_sdk.config import Config
+from anygame_sdk.errors import first_line
 from anygame_sdk.extras import require_extra
 from anygame_sdk.frame import Array, Frame
 from anygame_server.backend import Progress
+from anygame_server.devices import best_device
 from anygame_server.evaluation.boxes import ious
 from anygame_server.evaluation.detection import SURE, Detections, EvaluationError
 from anygame_server.restyler.captions import subject_phrases
@@ -107,7 +109,8 @@ def _load(weights: str) -> tuple[Any, Any]:
     from transformers import AutoTokenizer
     from transformers.models.sam3_video.modeling_sam3_video import Sam3VideoModel
 
-    device, dtype = ("cuda", torch.bfloat16) if torch.cuda.is_available() else ("cpu", torch.float32)
+    device = best_device(mps=False)
+    dtype = torch.bfloat16 if device.type == "cuda" else torch.float32
     try:
         model, report = Sam3VideoModel.from_pretrained(
             weights, dtype=dtype, use_safetensors=True, output_loading_info=True
@@ -115,7 +118,7 @@ def _load(weights: str) -> tuple[Any, Any]:
         tokenizer = AutoTokenizer.from_pretrained(weights)
     except (OSError, ValueError) as error:
         raise EvaluationError(
-            f"Cannot load SAM 3 from {weights}: {str(error).splitlines()[0]}\n"
+            f"Cannot load SAM 3 from {weights}: {first_line(error)}\n"
             f"Accept the licence of {MODEL} on Hugging Face and run `hf auth login`, or give --model FOLDER."
         ) from None
     if report["missing_keys"]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -15,6 +15,7 @@ SD15 = "stable-diffusion-v1-5/stable-diffusion-v1-5"
 OWN_BASE = "base"  # the subfolder of a checkpoint that brings its own
 
 Side = Annotated[int, Field(ge=16, le=2048, multiple_of=8)]
+_Card = TypeVar("_Card", bound=BaseModel)
 
 
 class CheckpointError(AnygameError):
@@ -37,17 +38,24 @@ class Card(BaseModel, frozen=True):
     cold_start: bool = False  # it has seen frames with no previous one: a zero latent and black irradiance
 
 
+def base_on_card(base: str) -> str:
+    """A folder's whole path, since the checkpoint will be used from other folders, or else a hub id."""
+    return str(Path(base).resolve()) if Path(base).is_dir() else base
+
+
 def read_card(folder: Path) -> Card:
     path = folder / CARD_FILE
-    if not path.exists():
-        return Card()
+    return parse_card(Card, path, "Copy it again.") if path.exists() else Card()
+
+
+def parse_card(kind: type[_Card], path: Path, if_unreadable: str) -> _Card:
     try:
-        return Card.model_validate_json(path.read_text("utf-8-sig"))
+        return kind.model_validate_json(path.read_text("utf-8-sig"))
     except (OSError, UnicodeError):
-        raise CheckpointError(f"Cannot read {path} as UTF-8 text. Copy it again.") from None
+        raise CheckpointError(f"Cannot read {path} as UTF-8 text. {if_unreadable}") from None
     except ValidationError as error:
         fault = error.errors()[0]
         if fault["loc"] == ("version",):
-            raise CheckpointError(f"{folder} was written by a newer anygame. Upgrade to load it.") from None
+            raise CheckpointError(f"{path} was written by a newer anygame. Upgrade to load it.") from None
         where = ".".join(map(str, fault["loc"])) or "its text"
         raise CheckpointError(f"{path} is wrong in {where}: {fault['msg']}. Correct that.") from None

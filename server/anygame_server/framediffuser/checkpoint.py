@@ -19,6 +19,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 from torch import Tensor
 
+from anygame_sdk.errors import first_line
 from anygame_sdk.outputs import whole_file
 from anygame_server.framediffuser.autoencoder import SmallAutoencoder
 from anygame_server.framediffuser.card import CARD_FILE, OWN_BASE, CheckpointError, read_card
@@ -66,7 +67,7 @@ def load_base(source: str, prompt: str) -> Base:
         return Base(unet, vae, schedule, embed_prompt(source, prompt))
     except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
         raise CheckpointError(
-            f"Cannot load the base model {source}: {str(error).strip().splitlines()[0]} "
+            f"Cannot load the base model {source}: {first_line(error)} "
             "Name a folder or a hub id that holds Stable Diffusion 1.5 for diffusers, in safetensors."
         ) from None
 
@@ -76,7 +77,6 @@ def promptless_base(unet: Any, vae: Any, schedule: Mapping[str, Any]) -> Base:
 
 
 def save_checkpoint(model: FrameDiffuser, folder: Path) -> None:
-    """No file takes its place until all are written."""
     theirs = {"_class_name": "ControlNetModelEx", "gbuffer_channels": CONTROL_CHANNELS}
     files = {
         CARD_FILE: model.card.model_dump_json(indent=2).encode(),
@@ -85,24 +85,32 @@ def save_checkpoint(model: FrameDiffuser, folder: Path) -> None:
         LORA_FILES[0]: tensor_bytes(model.lora_parameters()),
     }
     if model.card.base == OWN_BASE:
-        files |= {f"{OWN_BASE}/{name}": content for name, content in _base_files(model).items()}
+        files |= base_files(model) | {f"{OWN_BASE}/unet/{WEIGHTS}": tensor_bytes(_bare_unet(model))}
+    write_files(folder, files)
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    """No file takes its place until all are written, and the first is the last to do so."""
     with ExitStack() as stack:
         for name, content in files.items():
             stack.enter_context(whole_file(folder / name)).write_bytes(content)
 
 
-def _base_files(model: FrameDiffuser) -> dict[str, bytes]:
-    """The base as it was before the ControlLoRA was added."""
+def base_files(model: Any) -> dict[str, bytes]:
+    """A model's own base, but for the UNet's weights."""
+    return {
+        f"{OWN_BASE}/unet/config.json": model.unet.to_json_string().encode(),
+        f"{OWN_BASE}/vae/config.json": model.vae.to_json_string().encode(),
+        f"{OWN_BASE}/vae/{WEIGHTS}": tensor_bytes(model.vae.state_dict()),
+        f"{OWN_BASE}/scheduler/scheduler_config.json": config_bytes(model.schedule),
+    }
+
+
+def _bare_unet(model: FrameDiffuser) -> dict[str, Tensor]:
+    """As it was before the ControlLoRA was added."""
     named = model.unet.state_dict().items()
     unet = {name.replace(".base_layer.", "."): tensor for name, tensor in named if ".lora_" not in name}
-    unet["conv_in.weight"] = unet["conv_in.weight"][:, : model.latent_shape[0]]
-    return {
-        "unet/config.json": model.unet.to_json_string().encode(),
-        f"unet/{WEIGHTS}": tensor_bytes(unet),
-        "vae/config.json": model.vae.to_json_string().encode(),
-        f"vae/{WEIGHTS}": tensor_bytes(model.vae.state_dict()),
-        "scheduler/scheduler_config.json": config_bytes(model.schedule),
-    }
+    return unet | {"conv_in.weight": unet["conv_in.weight"][:, : model.latent_shape[0]]}
 
 
 def config_bytes(config: Mapping[str, Any]) -> bytes:

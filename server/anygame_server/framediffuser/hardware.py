@@ -9,6 +9,7 @@ import psutil
 import torch
 
 from anygame_sdk.errors import ConfigError, ServerError
+from anygame_server.backend import NoMemoryError
 from anygame_server.devices import find_device
 from anygame_server.framediffuser.card import OWN_BASE
 from anygame_server.framediffuser.settings import DiffuserSettings

@@ -7,13 +7,14 @@ from typing import Literal
 from pydantic import Field
 
 from anygame_server.backend import Settings
+from anygame_server.devices import DeviceName
 
 
 class DiffuserSettings(Settings):
     # What is loaded. Streams that agree in these share one model.
     weights: str = ""  # a checkpoint's folder or hub id, or a published scene
     base: str = ""  # in place of the one on the checkpoint's card
-    device: str = Field("auto", pattern=r"^(auto|cpu|mps|cuda(:[0-9]+)?)$")
+    device: DeviceName = "auto"
     half: bool | None = None  # float16; by default on a GPU
     fuse: bool = True  # add the ControlLoRA into the UNet's weights
     tiny_autoencoder: bool = False

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from huggingface_hub import snapshot_download
 
+from anygame_sdk.errors import first_line
 from anygame_server.framediffuser.card import CARD_FILE, Card, CheckpointError, read_card
 
 PUBLISHED = "Obeisswenger/FrameDiffuser-Models"
@@ -72,8 +73,8 @@ def _download(repository: str, patterns: list[str]) -> Path:
     try:
         return Path(snapshot_download(repository, allow_patterns=patterns))
     except (OSError, ValueError) as error:
-        reason = (str(error).strip().splitlines() or [type(error).__name__])[0][:200]
         raise CheckpointError(
-            f"{repository} is not a folder here, and the Hugging Face Hub did not give it ({reason}). "
-            "Check the name, the connection and the free disk, or give a checkpoint's folder."
+            f"{repository} is not a folder here, and the Hugging Face Hub did not give it "
+            f"({first_line(error)}). Check the name, the connection and the free disk, or give a "
+            "checkpoint's folder."
         ) from None

@@ -9,8 +9,7 @@ import numpy as np
 from PIL import Image
 
 from anygame_sdk.frame import Array
-
-Size = tuple[int, int]  # width, height
+from anygame_sdk.sizes import Size
 
 _WIDEST = 4  # H3 refuses more than 4:1
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from anygame_sdk.extras import require_extra
 from anygame_sdk.frame import Array
+from anygame_server.devices import find_device
 from anygame_server.restyler.errors import ModelError
 from anygame_server.restyler.settings import VideoSettings
 from anygame_server.restyler.weights import GB, Weights
@@ -40,16 +41,9 @@ def this_machine(device: str) -> Machine:
     import psutil
     import torch
 
-    if device == "auto":
-        device = "cuda" if torch.cuda.is_available() else "cpu"
-    gpu = 0
-    if device.startswith("cuda"):
-        if (torch.device(device).index or 0) >= (count := torch.cuda.device_count()):
-            raise ModelError(f"The setting device is {device}, but PyTorch finds {count} NVIDIA GPUs.")
-        gpu = torch.cuda.get_device_properties(device).total_memory
-    elif device == "mps" and not torch.backends.mps.is_available():
-        raise ModelError("The setting device is mps, but PyTorch finds no Apple GPU.")
-    return Machine(device, gpu / GB, psutil.virtual_memory().total / GB)
+    found = find_device(device, mps=False)
+    gpu = torch.cuda.get_device_properties(found).total_memory if found.type == "cuda" else 0
+    return Machine(str(found), gpu / GB, psutil.virtual_memory().total / GB)
 
 
 def choose_preset(

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
 from anygame_sdk.errors import ConfigError
+from anygame_sdk.sizes import parse_size
 from anygame_server.backend import Settings
+from anygame_server.devices import DeviceName
 from anygame_server.restyler.anchors import Role
 
 CLIENT_SETTINGS = frozenset({"steps", "seed", "size", "window", "anchor_role", "hold_color"})
@@ -17,10 +18,10 @@ _SIDES = range(32, 2049)
 
 
 def _parse_size(value: object) -> tuple[int, int]:
-    match = re.fullmatch(r"([0-9]{1,4}) ?[xX\u00d7] ?([0-9]{1,4})", str(value))
-    if not match or not all(int(side) in _SIDES for side in match.groups()):
+    size = parse_size(str(value))
+    if not size or not all(side in _SIDES for side in size):
         raise ValueError(f"write a width and height from {_SIDES[0]} to {_SIDES[-1]}, as in 960x544")
-    return int(match[1]), int(match[2])
+    return size
 
 
 class VideoSettings(Settings):
@@ -30,7 +31,7 @@ class VideoSettings(Settings):
     window: int | None = None
     anchor_role: Literal["auto", Role] = "auto"
     hold_color: bool = True
-    device: Annotated[str, Field(pattern=r"^(auto|cpu|mps|cuda(:[0-9]{1,2})?)$")] = "auto"
+    device: DeviceName = "auto"
     skip_checks: bool = False
 
     def window_among(self, lengths: range, default: int) -> int:

@@ -14,6 +14,7 @@ from typing import Any
 
 from safetensors import SafetensorError, safe_open
 
+from anygame_sdk.errors import first_line
 from anygame_server.backend import Progress
 from anygame_server.restyler.errors import ModelError
 
@@ -169,8 +170,7 @@ def _hub_errors(hub_id: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # the hub's client raises its HTTP library's errors as well as its own
-        cause = str(error).strip().partition("\n")[0][:200]
         raise ModelError(
-            f"{hub_id} is not a folder, and cannot be fetched from Hugging Face: {cause} "
+            f"{hub_id} is not a folder, and cannot be fetched from Hugging Face: {first_line(error)} "
             "Check the name and the connection; a gated model needs `hf auth login`."
         ) from error

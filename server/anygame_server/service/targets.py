@@ -2,25 +2,21 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Sequence
-from typing import Any, TypeVar
-
 import numpy as np
 
 from anygame_sdk.client.paintings import read_paintings
 from anygame_sdk.clip import Clip
 from anygame_sdk.errors import LookError
 from anygame_sdk.frame import Array
+from anygame_sdk.lazy import Lazy
 from anygame_sdk.proto import render_pb2
+from anygame_sdk.sizes import same_shape
 from anygame_sdk.video.keyframes import frames_shown
 from anygame_sdk.video.reading import PictureFiles, Pictures, open_pictures
 from anygame_server.backend import Example
 from anygame_server.service.blobs import Blobs
 
-_SHAPE_TOLERANCE = 0.03  # encoders round a video's sides to even numbers or more
 _SAME_MOMENT = 0.005  # seconds: under a third of a frame at 60 fps
-_Item = TypeVar("_Item")
 
 
 def example_of(
@@ -47,7 +43,7 @@ def example_of(
         return Example(clip, targets), []
     cause = f"holds keyframes of {name}" if keyframes else f"has another frame rate than {name}"
     note = f"the target {cause}: fitted on the {len(places)} frames that coincide"
-    return Example(_Picked(clip, places), _Picked(targets, pictures)), [note]
+    return Example(Lazy(clip.__getitem__, places), Lazy(targets.__getitem__, pictures)), [note]
 
 
 def _keyframes(frames: list[int], clip: Clip, targets: Pictures, name: str) -> tuple[list[int], list[int]]:
@@ -100,26 +96,11 @@ def _pairs(clip: Clip, targets: Pictures, name: str) -> tuple[list[int], list[in
 def _check_shape(clip: Clip, target: Array, name: str) -> None:
     height, width = target.shape[:2]
     sizes = (clip.size, clip[0].size)
-    if not any(math.isclose(width / height, w / h, rel_tol=_SHAPE_TOLERANCE) for w, h in sizes):
+    if not any(same_shape((width, height), size) for size in sizes):
         raise LookError(
             f"The target is {width}x{height}, but {name} is {clip.size[0]}x{clip.size[1]}. "
             "It may be larger or smaller, but must have the same shape, without cropping or borders."
         )
-
-
-class _Picked(Sequence[_Item]):
-    """Some of a lazy sequence's items."""
-
-    def __init__(self, items: Sequence[_Item], places: list[int]) -> None:
-        self._items, self._places = items, places
-
-    def __len__(self) -> int:
-        return len(self._places)
-
-    def __getitem__(self, index: Any) -> Any:
-        if isinstance(index, slice):
-            return _Picked(self._items, self._places[index])
-        return self._items[self._places[index]]
 
 
 class _TargetPass(Pictures):

@@ -11,6 +11,7 @@ from typing import Literal
 import torch
 from accelerate import Accelerator, PartialState
 
+from anygame_server.devices import best_device
 from anygame_server.training.task import Stage
 
 _PATIENCE = timedelta(hours=2)  # for the slowest process, which may be loading or encoding
@@ -54,4 +55,4 @@ class Run:
 
 
 def _cpu_only() -> bool:
-    return not (torch.cuda.is_available() or torch.backends.mps.is_available())
+    return best_device().type == "cpu"

@@ -9,10 +9,12 @@ import numpy as np
 import torch
 import transformers
 
+from anygame_sdk.errors import first_line
 from anygame_sdk.frame import Array
 from anygame_server.datasets.footage.lifting import BODIES
 from anygame_server.datasets.footage.tracks import Sighting
 from anygame_server.datasets.store import DatasetError
+from anygame_server.devices import best_device
 from anygame_server.evaluation.boxes import ious
 
 _MIN_SCORE = 0.6
@@ -36,10 +38,10 @@ class Detector:
         transformers.logging.set_verbosity_error()  # `_load` reports what matters
         try:
             self._processor = transformers.AutoImageProcessor.from_pretrained(name, backend="pil")
-            self._model = _load(name).to("cuda" if torch.cuda.is_available() else "cpu").eval()
+            self._model = _load(name).to(best_device(mps=False)).eval()
         except (OSError, ValueError, ImportError) as error:
             raise DatasetError(
-                f"Cannot load the detector {name}: {str(error).strip().splitlines()[0]} Give --detector "
+                f"Cannot load the detector {name}: {first_line(error)} Give --detector "
                 "a hub id or a folder, or put a NAME.boxes.csv beside each video."
             ) from None
 

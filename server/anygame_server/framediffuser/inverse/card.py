@@ -5,9 +5,9 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
-from anygame_server.framediffuser.card import SD15, CheckpointError, Side
+from anygame_server.framediffuser.card import SD15, Side, parse_card
 from anygame_server.framediffuser.gbuffer import Conventions
 
 CARD_FILE = "inverse.json"
@@ -29,14 +29,4 @@ class InverseCard(BaseModel, frozen=True):
 
 
 def read_inverse_card(folder: Path) -> InverseCard:
-    path = folder / CARD_FILE
-    try:
-        return InverseCard.model_validate_json(path.read_text("utf-8-sig"))
-    except (OSError, UnicodeError):
-        raise CheckpointError(
-            f"Cannot read {path}. Give a folder that `agr train inverse` has finished."
-        ) from None
-    except ValidationError as error:
-        if error.errors()[0]["loc"] == ("version",):
-            raise CheckpointError(f"{folder} was written by a newer anygame. Upgrade to load it.") from None
-        raise CheckpointError(f"{path} is damaged. Copy it again.") from None
+    return parse_card(InverseCard, folder / CARD_FILE, "Give a folder that `agr train inverse` has finished.")

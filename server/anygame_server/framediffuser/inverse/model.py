@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from contextlib import ExitStack
 from pathlib import Path
 
 import torch
 from diffusers import DPMSolverMultistepScheduler, UNet2DConditionModel
 from torch import Tensor, nn
 
-from anygame_sdk.outputs import whole_file
 from anygame_server.framediffuser import checkpoint
 from anygame_server.framediffuser.autoencoder import SmallAutoencoder
 from anygame_server.framediffuser.card import OWN_BASE, CheckpointError
@@ -91,21 +89,13 @@ class Inverter(nn.Module):
 
 
 def save_inverter(model: Inverter, folder: Path) -> None:
-    """No file takes its place until all are written, and the card is the last to do so."""
     files = {CARD_FILE: model.card.model_dump_json(indent=2).encode()}
     files |= {
         f"{name}.safetensors": checkpoint.tensor_bytes(each) for name, each in model.specialists.items()
     }
     if model.card.base == OWN_BASE:
-        files |= {
-            f"{OWN_BASE}/unet/config.json": model.unet.to_json_string().encode(),
-            f"{OWN_BASE}/vae/config.json": model.vae.to_json_string().encode(),
-            f"{OWN_BASE}/vae/{checkpoint.WEIGHTS}": checkpoint.tensor_bytes(model.vae.state_dict()),
-            f"{OWN_BASE}/scheduler/scheduler_config.json": checkpoint.config_bytes(model.schedule),
-        }
-    with ExitStack() as stack:
-        for name, content in files.items():
-            stack.enter_context(whole_file(folder / name)).write_bytes(content)
+        files |= checkpoint.base_files(model)
+    checkpoint.write_files(folder, files)
 
 
 def load_inverter(folder: Path, card: InverseCard, device: torch.device) -> Inverter:

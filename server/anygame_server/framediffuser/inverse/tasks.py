@@ -13,6 +13,7 @@ from torch.nn import functional
 from anygame_server.framediffuser.gbuffer import TARGET
 from anygame_server.framediffuser.inverse.model import Inverter
 from anygame_server.framediffuser.training.frames import Frames
+from anygame_server.framediffuser.training.tasks import prediction_target
 from anygame_server.framediffuser.training.validation import compared
 from anygame_server.training import Draw, Task, Validation
 
@@ -92,13 +93,8 @@ class Specialising(Task):
         noise = torch.stack([draw.noise(clean.shape[1:]) for draw in draws]).to(device)
         drawn = [draw.rng.integers(self._first_timestep, len(schedule)) for draw in draws]
         timesteps = torch.tensor(drawn, device=device)
-        wanted = {
-            "epsilon": noise,
-            "sample": clean,
-            "v_prediction": schedule.get_velocity(clean, noise, timesteps),
-        }
         predicted = self.model.predict(schedule.add_noise(clean, noise, timesteps), timesteps, seen)
-        return functional.mse_loss(predicted, wanted[schedule.config.prediction_type])
+        return functional.mse_loss(predicted, prediction_target(schedule, clean, noise, timesteps))
 
     def validate(self) -> Validation:
         pictures, truth = (

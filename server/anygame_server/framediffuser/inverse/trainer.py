@@ -12,10 +12,9 @@ from pydantic import ValidationError
 from anygame_sdk.clip import Clip
 from anygame_sdk.passes.camera import matrices
 from anygame_server.framediffuser.autoencoder import SmallAutoencoder
-from anygame_server.framediffuser.card import OWN_BASE, Card
+from anygame_server.framediffuser.card import OWN_BASE, Card, base_on_card
 from anygame_server.framediffuser.checkpoint import load_base, promptless_base
 from anygame_server.framediffuser.export import stated_conventions
-from anygame_server.framediffuser.hardware import is_large
 from anygame_server.framediffuser.inverse.card import USUAL_LENS, InverseCard
 from anygame_server.framediffuser.inverse.model import Inverter, load_autoencoder, save_inverter
 from anygame_server.framediffuser.inverse.tasks import Layers, Specialising, constants
@@ -23,7 +22,7 @@ from anygame_server.framediffuser.model import Base
 from anygame_server.framediffuser.presets import PRESETS
 from anygame_server.framediffuser.training.autoencoding import Autoencoding
 from anygame_server.framediffuser.training.sources import Source
-from anygame_server.framediffuser.training.trainer import read_frames
+from anygame_server.framediffuser.training.trainer import read_frames, require_device
 from anygame_server.training import Run, Stage, TrainingError, train
 
 
@@ -69,7 +68,8 @@ def train_inverse(
     card, run = recipe.card, replace(run, micro_batch=run.micro_batch or recipe.micro_batch)
     compact = card.base == OWN_BASE
     if not compact:
-        card = _on_base(card, base, run)
+        card = card.model_copy(update={"base": base_on_card(base or card.base)})
+        require_device(card.base, run)
     if stated := stated_conventions(source.path for source in sources):
         card = card.model_copy(update={"conventions": stated})
     own = _compact_base(Path(base) if base else None) if compact else None
@@ -102,13 +102,6 @@ def chosen(preset: str, *, steps: int | None, size: tuple[int, int] | None, norm
         return replace(recipe, card=InverseCard.model_validate(card), steps=steps or recipe.steps)
     except ValidationError:
         raise TrainingError("Each side of --size must be a multiple of 8, from 16 to 2048.") from None
-
-
-def _on_base(card: InverseCard, base: str | None, run: Run) -> InverseCard:
-    base = base or card.base
-    if is_large(base) and run.device.type == "cpu":
-        raise TrainingError("The sd15 preset needs a GPU, and PyTorch finds none. Use --preset compact.")
-    return card.model_copy(update={"base": str(Path(base).resolve()) if Path(base).is_dir() else base})
 
 
 def _compact_base(start: Path | None) -> Base:

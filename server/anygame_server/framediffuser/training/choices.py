@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from pathlib import Path
 
 from pydantic import ValidationError
 
-from anygame_server.framediffuser.card import Card
+from anygame_server.framediffuser.card import Card, base_on_card
 from anygame_server.framediffuser.gbuffer import Conventions
 from anygame_server.framediffuser.presets import PRESETS, Preset
 from anygame_server.framediffuser.training.recipes import RECIPES, Conditioning, Recipe
@@ -37,8 +36,7 @@ def chosen(
         if key not in home_of:
             raise TrainingError(f"The {name} preset has no setting '{key}'. It has: {', '.join(home_of)}.")
         home_of[key][key] = value
-    if base and Path(base).is_dir():
-        base = str(Path(base).resolve())  # the checkpoint will be used from other folders
+    base = base and base_on_card(base)
     card |= {key: value for key, value in {"base": base, "prompt": prompt, "size": size}.items() if value}
     try:
         return replace(PRESETS[name], card=Card.model_validate(card)), Recipe.model_validate(recipe)

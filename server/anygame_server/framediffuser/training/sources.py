@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from PIL import Image
 from anygame_sdk.clip import Clip, open_clip
 from anygame_sdk.frame import Array
 from anygame_sdk.video.reading import PictureFiles, open_pictures
+from anygame_sdk.video.targets import target_fault
 from anygame_server.framediffuser.card import Card
 from anygame_server.framediffuser.gbuffer import (
     PASSES,
@@ -25,7 +25,6 @@ from anygame_server.framediffuser.gbuffer import (
 )
 from anygame_server.training import TrainingError
 
-_SHAPE_TOLERANCE = 0.03  # encoders round a video's sides to even numbers or more
 _PAUSE = 4  # a gap of this many usual frame times ends a run
 _NUMBERED = re.compile(r"(?!\.)(?:.*_)?([0-9]+)\.(?:png|jpe?g)", re.IGNORECASE)
 _NO_TARGET = {
@@ -88,17 +87,8 @@ def _clip_examples(
 
 def _pictures(target: Path, clip: Clip) -> Sequence[Array]:
     pictures = open_pictures(target)
-    if len(pictures) != len(clip):
-        raise TrainingError(
-            f"{target} has {len(pictures)} pictures, but {clip.path} has {len(clip)} frames. "
-            "Give one picture for each frame."
-        )
-    height, width = pictures[0].shape[:2]
-    if not math.isclose(width / height, clip.size[0] / clip.size[1], rel_tol=_SHAPE_TOLERANCE):
-        raise TrainingError(
-            f"{target} is {width}x{height}, but {clip.path} is {clip.size[0]}x{clip.size[1]}. "
-            "It may be larger or smaller, but must have the same shape, without cropping or borders."
-        )
+    if fault := target_fault(pictures, clip):
+        raise TrainingError(fault)
     return pictures
 
 

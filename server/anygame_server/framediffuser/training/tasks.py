@@ -21,6 +21,12 @@ from anygame_server.training import Draw, Stage, Task, Validation
 _KEPT_LATENTS = 4096  # 0.5 GB at 512x512
 
 
+def prediction_target(schedule: DDPMScheduler, clean: Tensor, noise: Tensor, timesteps: Tensor) -> Tensor:
+    """What a UNet on this schedule should predict."""
+    velocity = schedule.get_velocity(clean, noise, timesteps)
+    return {"epsilon": noise, "sample": clean, "v_prediction": velocity}[schedule.config.prediction_type]
+
+
 class Denoising(Task):
     def __init__(
         self, model: FrameDiffuser, frames: Frames, held_out: Frames, conditioning: Conditioning, stage: Stage
@@ -54,13 +60,8 @@ class Denoising(Task):
         clean, noise = mean + deviation * self._noise(draws), self._noise(draws)
         timesteps = torch.tensor([draw.rng.integers(len(schedule)) for draw in draws], device=clean.device)
         noisy = schedule.add_noise(clean, noise, timesteps)
-        wanted = {
-            "epsilon": noise,
-            "sample": clean,
-            "v_prediction": schedule.get_velocity(clean, noise, timesteps),
-        }
         predicted = model.predict(noisy, timesteps, model.embedding(control), previous)
-        return functional.mse_loss(predicted.float(), wanted[schedule.config.prediction_type])
+        return functional.mse_loss(predicted.float(), prediction_target(schedule, clean, noise, timesteps))
 
     def validate(self) -> Validation:
         """A rollout from a cold start, as a game would get it."""

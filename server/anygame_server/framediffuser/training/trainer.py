@@ -47,8 +47,8 @@ def read_frames(
     return frames.part(slice(-kept)), frames.part(slice(-kept, None))
 
 
-def require_device(card: Card, run: Run) -> None:
-    if run.device.type == "cpu" and is_large(card.base):
+def require_device(base: str, run: Run) -> None:
+    if run.device.type == "cpu" and is_large(base):
         raise TrainingError(
             "Training on Stable Diffusion 1.5 needs a GPU, and PyTorch finds none. "
             "Use a machine with one, or add --preset compact."

@@ -12,6 +12,7 @@ from torch.nn import functional
 
 from anygame_sdk.frame import Array
 from anygame_server.backend import Progress
+from anygame_server.devices import best_device
 from anygame_server.looks.fitting.crops import (
     DISTANCE,
     MATERIAL,
@@ -22,7 +23,6 @@ from anygame_server.looks.fitting.crops import (
     Crops,
     own_grounds,
 )
-from anygame_server.looks.fitting.device import best_device
 from anygame_server.looks.fitting.plates import Plate
 from anygame_server.looks.look import FEATURES, Look
 from anygame_server.looks.network import BLOCKS, CHANNELS, STRIDE, WIDTH

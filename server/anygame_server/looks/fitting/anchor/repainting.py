@@ -11,6 +11,7 @@ import numpy as np
 from anygame_sdk.config import Config
 from anygame_sdk.frame import Array, Frame
 from anygame_server.backend import Progress
+from anygame_server.devices import best_device
 from anygame_server.features import Features
 from anygame_server.looks.fitting.anchor.artwork import study
 from anygame_server.looks.fitting.anchor.borders import retrain_network
@@ -18,7 +19,6 @@ from anygame_server.looks.fitting.anchor.brushwork import refine
 from anygame_server.looks.fitting.anchor.grounds import choose_coats, repaint_scenery
 from anygame_server.looks.fitting.anchor.subjects import brush, recolor
 from anygame_server.looks.fitting.colors import to_rgb
-from anygame_server.looks.fitting.device import best_device
 from anygame_server.looks.fitting.survey import Survey, survey
 from anygame_server.looks.look import SKY, Look
 

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from anygame_sdk.frame import Array
-from anygame_server.looks.fitting.device import best_device
+from anygame_server.devices import best_device
 from anygame_server.looks.sampling import coverage
 
 

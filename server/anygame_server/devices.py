@@ -1,0 +1,39 @@
+"""Where a network runs. Importing this does not load torch, so settings can be checked without it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import Field
+
+from anygame_sdk.errors import ServerError
+
+if TYPE_CHECKING:
+    import torch
+
+DeviceName = Annotated[str, Field(pattern=r"^(auto|cpu|mps|cuda(:[0-9]+)?)$")]
+
+
+def best_device(*, mps: bool = True) -> torch.device:
+    """An NVIDIA GPU, or else Apple's if `mps`, or else the CPU."""
+    import torch
+
+    if torch.cuda.is_available():
+        return torch.device("cuda", 0)
+    return torch.device("mps" if mps and torch.backends.mps.is_available() else "cpu")
+
+
+def find_device(name: str, *, mps: bool) -> torch.device:
+    """The device of a `DeviceName`. `mps` is whether "auto" may choose Apple's GPU."""
+    import torch
+
+    if name == "auto":
+        return best_device(mps=mps)
+    kind, _, index = name.partition(":")
+    if kind == "cuda" and int(index or 0) >= (count := torch.cuda.device_count()):
+        lack = f"It finds {count} NVIDIA GPUs"
+    elif kind == "mps" and not torch.backends.mps.is_available():
+        lack = "It finds no Apple GPU"
+    else:
+        return torch.device(kind, int(index or 0) if kind == "cuda" else None)
+    raise ServerError(f"PyTorch {torch.__version__} has no device {name}. {lack}. Leave that setting out.")
