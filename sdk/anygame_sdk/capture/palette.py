@@ -2,40 +2,20 @@
 
 from __future__ import annotations
 
-import colorsys
 from functools import lru_cache
 
 import numpy as np
 from PIL import Image, ImageFilter
 
 from anygame_sdk.capture import native
+from anygame_sdk.capture.swatch import CELL, color_name
 from anygame_sdk.frame import Array, Rgb
 
-CELL = 24  # colours within one cell of a grid this coarse are one material
 _CELLS = 255 // CELL + 1
 _MAX_COLORS = 6
 _MIN_SHARE = 0.01
 _APART = 48  # the least distance in RGB between two dominant colours
 _MAX_PIXELS = 300_000  # a larger picture is labelled at a lower resolution
-_HUES = ((15, "red"), (42, "orange"), (68, "yellow"), (165, "green"), (195, "cyan"), (255, "blue"))
-
-
-def color_name(color: Rgb) -> str:
-    """Such as `green-54843c`: a word and the centre of the colour's cell, whatever was seen first."""
-    red, green, blue = (min(255, channel // CELL * CELL + CELL // 2) for channel in color)
-    hue, saturation, value = colorsys.rgb_to_hsv(red / 255, green / 255, blue / 255)
-    word = next(
-        (name for limit, name in (*_HUES, (300, "purple"), (340, "pink")) if hue * 360 < limit), "red"
-    )
-    if value < 0.16:
-        word = "black"
-    elif saturation < 0.18:
-        word = "white" if value > 0.85 else "grey"
-    elif word in ("orange", "yellow") and value < 0.7:
-        word = "brown"
-    elif word in ("orange", "yellow") and saturation < 0.5:
-        word = "tan"
-    return f"{word}-{red:02x}{green:02x}{blue:02x}"
 
 
 @lru_cache(maxsize=256)

@@ -1,14 +1,35 @@
-"""The usual colour of something, from the pixels that show it."""
+"""The usual colour of something, from the pixels that show it, and a name for a colour."""
 
 from __future__ import annotations
 
+import colorsys
 from dataclasses import dataclass
 
 import numpy as np
 
 from anygame_sdk.frame import Array, Rgb
 
+CELL = 24  # colours within one cell of a grid this coarse are one material
+_HUES = ((15, "red"), (42, "orange"), (68, "yellow"), (165, "green"), (195, "cyan"), (255, "blue"))
 _TWO_TONES = 128  # levels apart
+
+
+def color_name(color: Rgb) -> str:
+    """Such as `green-54843c`: a word and the centre of the colour's cell, whatever was seen first."""
+    red, green, blue = (min(255, channel // CELL * CELL + CELL // 2) for channel in color)
+    hue, saturation, value = colorsys.rgb_to_hsv(red / 255, green / 255, blue / 255)
+    word = next(
+        (name for limit, name in (*_HUES, (300, "purple"), (340, "pink")) if hue * 360 < limit), "red"
+    )
+    if value < 0.16:
+        word = "black"
+    elif saturation < 0.18:
+        word = "white" if value > 0.85 else "grey"
+    elif word in ("orange", "yellow") and value < 0.7:
+        word = "brown"
+    elif word in ("orange", "yellow") and saturation < 0.5:
+        word = "tan"
+    return f"{word}-{red:02x}{green:02x}{blue:02x}"
 
 
 @dataclass

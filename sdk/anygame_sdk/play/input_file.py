@@ -6,16 +6,14 @@ import difflib
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import pygame
-
 from anygame_sdk.config import read_text
 from anygame_sdk.errors import ConfigError
-from anygame_sdk.play.keys import BUTTONS, key_code
+from anygame_sdk.play.libraries import import_pygame
 
 VERSION = 1
 MAX_BYTES = 32 << 20  # about seven hours of constant mouse movement
@@ -23,6 +21,8 @@ MAX_ACTIONS = 2_000_000
 MAX_LINE = 100_000  # characters
 MAX_SEED = 2**32 - 1
 DEFAULT_EPOCH = 1_700_000_000
+
+BUTTONS = {"left": 1, "middle": 2, "right": 3}
 
 _MAX_FRAME = 10**9
 _MAX_PIXEL = 100_000
@@ -48,6 +48,8 @@ _USAGE = {
 }
 _WORD = re.compile(r'"(?:[^"\\]|\\.)*+"?|\{(?:.*\}|.*)|#.*|[^\s,()#]+')
 
+KeyCode = Callable[[str], int]  # raises ValueError for a name that is no key
+
 
 class Action(NamedTuple):
     """One thing that the player did: down, up, text, move, press, release, wheel, resize, event or quit."""
@@ -68,11 +70,16 @@ class InputFile:
     end: int | None = None  # the number of frames to play
 
 
-def load_input(path: Path) -> InputFile:
-    return parse_input(read_text(path, MAX_BYTES), str(path))
+def load_input(path: Path, key_code: KeyCode | None = None) -> InputFile:
+    return parse_input(read_text(path, MAX_BYTES), str(path), key_code)
 
 
-def parse_input(text: str, source: str = "input") -> InputFile:
+def parse_input(text: str, source: str = "input", key_code: KeyCode | None = None) -> InputFile:
+    """Keys are pygame's, unless `key_code` numbers them for another engine."""
+    if key_code is None:
+        from anygame_sdk.play import keys
+
+        key_code = keys.key_code
     result = InputFile()
     for number, line in enumerate(io.StringIO(text, newline=None), 1):
         try:
@@ -82,7 +89,7 @@ def parse_input(text: str, source: str = "input") -> InputFile:
             if words and words[0].lower().rstrip(":") in ("version", "seed", "epoch", "exact"):
                 _read_setting(result, words[0].lower().rstrip(":"), [w for w in words[1:] if w != "="])
             elif words:
-                _read_line(result, words)
+                _read_line(result, words, key_code)
         except ValueError as error:
             raise ConfigError(f"{source}, line {number} ({line.strip()!r:.80}): {error}") from None
     result.actions.sort(key=lambda action: (action.frame, action.poll))
@@ -106,7 +113,7 @@ def _read_setting(result: InputFile, name: str, words: list[str]) -> None:
         )
 
 
-def _read_line(result: InputFile, words: list[str]) -> None:
+def _read_line(result: InputFile, words: list[str], key_code: KeyCode) -> None:
     when = re.fullmatch(r"(\d{1,9})(?:\+(\d{1,12}))?:?", words[0])
     if when is None or len(words) < 2:
         raise ValueError("start with a whole frame number, then an action, as in: 30 key space")
@@ -121,13 +128,15 @@ def _read_line(result: InputFile, words: list[str]) -> None:
     elif verb == "end" and len(words) == 2:
         result.end = _whole(when[1], "the last frame", 1, _MAX_FRAME)
     else:
-        for after, name, values in _expand(verb, words[2:], frame):
+        for after, name, values in _expand(verb, words[2:], frame, key_code):
             result.actions.append(Action(frame + after, 0 if after else poll, name, values))
     if len(result.actions) + len(result.late) > MAX_ACTIONS:
         raise ValueError(f"the file is over the limit of {MAX_ACTIONS:,} actions. Shorten it.")
 
 
-def _expand(verb: str, words: list[str], frame: int) -> Iterator[tuple[int, str, tuple[Any, ...]]]:
+def _expand(
+    verb: str, words: list[str], frame: int, key_code: KeyCode
+) -> Iterator[tuple[int, str, tuple[Any, ...]]]:
     """The simple actions that a line stands for, each with the number of frames until it happens."""
     match verb, words:
         case ("key", [name]) | ("hold", [name, _]):
@@ -201,6 +210,7 @@ def _text(word: str) -> str:
 
 
 def _event_type(word: str) -> int:
+    pygame = import_pygame()
     number = int(word) if word.isdecimal() else getattr(pygame.constants, word.upper(), None)
     if not isinstance(number, int) or not 0 < number < pygame.NUMEVENTS:
         raise ValueError(f"{word!r:.40} is not a pygame event; use a name such as WINDOWFOCUSLOST.")

@@ -8,7 +8,6 @@ from typing import Any, Self
 
 import pygame
 
-BUTTONS = {"left": 1, "middle": 2, "right": 3}
 MODIFIERS = {
     pygame.K_LSHIFT: pygame.KMOD_LSHIFT,
     pygame.K_RSHIFT: pygame.KMOD_RSHIFT,

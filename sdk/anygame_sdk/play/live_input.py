@@ -11,8 +11,8 @@ import pygame
 from pygame.event import Event
 
 from anygame_sdk.play.devices import Devices
-from anygame_sdk.play.input_file import VERSION, Action
-from anygame_sdk.play.keys import BUTTONS, key_name, typed_text
+from anygame_sdk.play.input_file import BUTTONS, VERSION, Action
+from anygame_sdk.play.keys import key_name, typed_text
 from anygame_sdk.play.trouble import Trouble
 
 _LATE_FRAMES_A_LINE = 30
