@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import logging
+import os
 import signal
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 
 from anygame_sdk.client.address import Address
 from anygame_sdk.errors import ServerError
@@ -27,16 +28,17 @@ def joined(address: str) -> Iterator[None]:
     import ray
 
     on_terminate = signal.getsignal(signal.SIGTERM)
-    try:
+    with open(os.devnull, "w") as nowhere, redirect_stdout(nowhere):  # Ray prints a page on each lost worker
         try:
-            ray.init(address, logging_level=logging.CRITICAL, log_to_driver=False)
-        except (ConnectionError, RuntimeError, ValueError, ImportError) as error:
-            cause = str(error.__cause__ or error).strip().split("\n\n")[0]
-            raise ServerError(f"Cannot join the Ray cluster at {address}: {cause}\n{_FORMS}") from None
-        signal.signal(signal.SIGTERM, on_terminate)  # Ray's own exits without tidying up
-        yield
-    finally:
-        ray.shutdown()
+            try:
+                ray.init(address, logging_level=logging.CRITICAL, log_to_driver=False)
+            except (OSError, RuntimeError, ValueError, ImportError, ray.exceptions.RayError) as error:
+                cause = str(error.__cause__ or error).strip().split("\n\n")[0]
+                raise ServerError(f"Cannot join the Ray cluster at {address}: {cause}\n{_FORMS}") from None
+            signal.signal(signal.SIGTERM, on_terminate)  # Ray's own exits without tidying up
+            yield
+        finally:
+            ray.shutdown()
 
 
 def _knock(address: str) -> None:

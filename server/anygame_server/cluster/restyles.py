@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from anygame_sdk.client.style import Direction, names_weights
 from anygame_sdk.config import load_config
@@ -20,6 +21,7 @@ from anygame_server.cluster.scratch import scratch_in
 from anygame_server.cluster.tasks import Model, Task
 from anygame_server.restyler.captions import Job
 from anygame_server.service import registry
+from anygame_server.service.local import restyle_file
 
 FRAME_FILES = "[0-9]" * 6 + ".png"
 WITHOUT_MODEL = ("look", "passthrough")
@@ -70,12 +72,10 @@ def _restyle(
     direction: Direction,
     settings: dict[str, str | Path],
     config: Path | None,
-    options: dict,
+    options: dict[str, Any],
     folder: Path,
     progress: Progress,
 ) -> list[str]:
-    from anygame_server.service.local import restyle_file
-
     return restyle_file(
         clip,
         folder / made,

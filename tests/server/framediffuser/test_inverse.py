@@ -145,7 +145,7 @@ def test_imported_footage_is_a_clip_that_other_commands_read(footage, tmp_path):
         assert frames.times == pytest.approx([0, 0.04, 0.12], abs=1e-3)
         assert np.abs(frames[2].passes["target"].astype(int) - make_frame(2).stored["color"]).mean() < 5
         assert frames[2].passes["basecolor"].std() > 0
-    assert "basecolor" in json.loads(agr("inspect", clip, "--json").output)["passes"]
+    assert "basecolor" in json.loads(agr("inspect", clip, "--json").stdout)["passes"]
     assert agr("export", clip, "-o", tmp_path / "data", "--layout", "framediffuser").exit_code == 0
     assert len(list(tmp_path.glob("data/*/*.png"))) == 3 * 6
 
