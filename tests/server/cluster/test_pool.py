@@ -20,12 +20,7 @@ from anygame_server.cluster.tally import Tally
 from anygame_server.cluster.tasks import Model, Task, WorkerLost
 from anygame_server.cluster.weights import fingerprints, require_weights
 from support import chores
-from support.servers import TESTS, eventually
-
-
-@pytest.fixture(autouse=True)
-def workers_find_the_chores(monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", TESTS)
+from support.servers import eventually
 
 
 def quiet(stage, share):
