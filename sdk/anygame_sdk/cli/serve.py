@@ -90,9 +90,8 @@ def command(
     if not 0 < disk_budget <= 1e6:
         raise click.BadParameter("give a number of GB above 0, such as 50.", param_hint="--disk-budget")
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # it would log a busy port before we explain it
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     from anygame_sdk.client.invites import forget
-    from anygame_server.service import logs
+    from anygame_server.service import logs, registry
     from anygame_server.service.jobs import Hosting, Jobs
     from anygame_server.service.models import Offered, load_models
     from anygame_server.service.server import serving
@@ -100,19 +99,15 @@ def command(
 
     models = load_models(models_path) if models_path else {}
     keys = team_keys(new_token=new_invite) if team else None
+    if team:
+        registry.bundled_looks(registry.DEFAULT)  # loads the backend, which the first teammate would wait for
     wanted = Address((host or (_EVERYWHERE[0] if team else _LOOPBACK)).strip("[] ").lower(), port)
     with ExitStack() as stack:
         stack.enter_context(logs.to_stderr(level or ("info" if team else "warning")))
         hosting = Hosting(shared=True, budget=int(disk_budget * (1 << 30)))
         jobs = stack.enter_context(closing(Jobs(store and store.absolute(), hosting, port)))
         address = stack.enter_context(
-            serving(
-                wanted,
-                jobs,
-                Offered(models) if team else models,
-                keys=keys,
-                metrics_port=metrics_port,
-            )
+            serving(wanted, jobs, Offered(models) if team else models, keys=keys, metrics_port=metrics_port)
         )
         stack.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, _terminate))
         if keys:

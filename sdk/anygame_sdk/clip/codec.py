@@ -9,13 +9,14 @@ from itertools import chain
 
 import numpy as np
 
-from anygame_sdk.clip.entities import all_finite, decode_entities, encode_entities, finite
+from anygame_sdk.clip.entities import decode_entities, encode_entities, tamed, within
 from anygame_sdk.clip.pixels import FrameError, check_layout, check_size, decode_pixels, encode_pixels
 from anygame_sdk.config import Config, parse_config
 from anygame_sdk.frame import STORED_PASSES, Array, Camera, Frame, Material
 from anygame_sdk.proto import frame_pb2
 
 MAX_NAMES = 1 << 16  # kinds, and likewise materials
+_MAX_PASSES = 64  # with those that a later anygame may add
 _MATRICES = ("view", "projection", "view_rate")
 
 
@@ -56,10 +57,17 @@ def check_pass(name: str, array: Array, frame: Frame) -> None:
         raise FrameError(f"its {name} pass holds numbers that are not finite")
 
 
+def check_size_and_time(message: frame_pb2.Frame) -> None:
+    check_size(message.width, message.height)
+    if not within([message.time]):
+        raise FrameError("its time is not finite, or is too far from zero")
+
+
 def decode_frame(message: frame_pb2.Frame) -> Frame:
     """The frame, checked against the format's limits. Each pass is unpacked and checked on first use."""
     _check_frame(message)
     kinds = tuple(message.kinds)
+    materials = tuple(Material(m.name, (m.color[0], m.color[1], m.color[2])) for m in message.materials)
     return Frame(
         index=message.index,
         time=message.time,
@@ -68,7 +76,7 @@ def decode_frame(message: frame_pb2.Frame) -> Frame:
         entities=decode_entities(message.entities, kinds),
         camera=_decode_camera(message.camera),
         kinds=kinds,
-        materials=tuple(Material(m.name, (m.color[0], m.color[1], m.color[2])) for m in message.materials),
+        materials=materials or Frame.materials,
     )
 
 
@@ -90,16 +98,16 @@ def _toml(value: object) -> str:
 def _typed() -> Iterator[None]:
     try:
         yield
-    except (TypeError, ValueError) as error:
+    except (OverflowError, TypeError, ValueError) as error:
         raise FrameError(f"one of its fields has the wrong type or range ({error})") from None
 
 
 def _encode_camera(camera: Camera, out: frame_pb2.Camera) -> None:
-    out.offset_x, out.offset_y = finite(camera.offset)
-    out.velocity_x, out.velocity_y = finite(camera.velocity)
+    out.offset_x, out.offset_y = tamed(camera.offset)
+    out.velocity_x, out.velocity_y = tamed(camera.velocity)
     for name in _MATRICES:
         if (matrix := getattr(camera, name)) is not None:
-            getattr(out, name).extend(finite(matrix))
+            getattr(out, name).extend(tamed(matrix))
 
 
 def _decode_camera(camera: frame_pb2.Camera) -> Camera:
@@ -126,14 +134,16 @@ def _check_pass_size(name: str, found: tuple[int, int], size: tuple[int, int]) -
 
 def _check_frame(message: frame_pb2.Frame) -> None:
     size = (message.width, message.height)
-    check_size(*size)
+    check_size_and_time(message)
     camera = message.camera
     matrices = [getattr(camera, name) for name in _MATRICES]
     if [len(matrix) for matrix in matrices] not in ([0, 0, 0], [16, 16, 0], [16, 16, 16]):
         raise FrameError("a 3D camera needs a view and a projection of 16 numbers each")
     scroll = [camera.offset_x, camera.offset_y, camera.velocity_x, camera.velocity_y]
-    if not all_finite([message.time, *scroll, *chain.from_iterable(matrices)]):
-        raise FrameError("its time or camera is not a finite number")
+    if not within([*scroll, *chain.from_iterable(matrices)]):
+        raise FrameError("its camera has a number that is not finite, or is too far from zero")
+    if len(message.passes) > _MAX_PASSES:
+        raise FrameError(f"it has more than {_MAX_PASSES} passes")
     if max(len(message.kinds), len(message.materials)) > MAX_NAMES:
         raise FrameError(f"it has more than {MAX_NAMES} kinds or materials")
     if any(len(material.color) != 3 or max(material.color) > 255 for material in message.materials):

@@ -35,17 +35,23 @@ _WIDTHS = {
 }
 _REAL = {"position", "size", "heading", "height", "velocity", "distance", "visible", "opacity", "rotation"}
 NO_ROTATION = (0.0, 0.0, 0.0, 0.0)
-_MAX_BYTES = MAX_ENTITIES * 512
+#: No number in a frame is further from zero than this, nor is any in a box further than the second.
+MAX_NUMBER, MAX_BOX = 1e12, 10**9
+_MAX_BYTES = MAX_ENTITIES * 256
+_LIMITS = dict.fromkeys(_REAL, MAX_NUMBER) | {"box": MAX_BOX}
 _fields_of = attrgetter(*_WIDTHS)
 
 
-def all_finite(numbers: Sequence[float]) -> bool:
-    return math.isfinite(sum(numbers)) or all(map(math.isfinite, numbers))
+def within(numbers: Sequence[float], limit: float = MAX_NUMBER) -> bool:
+    """Whether all are finite, and none is further from zero than `limit`."""
+    return math.hypot(*numbers) <= limit or all(abs(number) <= limit for number in numbers)
 
 
-def finite(numbers: Sequence[float]) -> Sequence[float]:
-    """With 0 for NaN and infinity: a slip in a game's arithmetic should not end its recording."""
-    return numbers if all_finite(numbers) else [n if math.isfinite(n) else 0.0 for n in numbers]
+def tamed(numbers: Sequence[float], limit: float = MAX_NUMBER) -> Sequence[float]:
+    """Within `limit`, with 0 for NaN and infinity: a slip in a game's sums should not end its recording."""
+    if within(numbers, limit):
+        return numbers
+    return [max(-limit, min(number, limit)) if math.isfinite(number) else 0 for number in numbers]
 
 
 def encode_entities(entities: Sequence[Entity], kinds: Mapping[str, int]) -> bytes:
@@ -63,7 +69,7 @@ def encode_entities(entities: Sequence[Entity], kinds: Mapping[str, int]) -> byt
     message = Entities()
     for name, column in columns.items():
         values = column if _WIDTHS[name] == 1 else list(chain.from_iterable(column))
-        values = finite(values) if name in _REAL else values
+        values = tamed(values, _LIMITS[name]) if name in _LIMITS else values
         _check_column(name, values, len(entities))
         getattr(message, name).extend(values)
     return compress(message.SerializeToString())
@@ -78,9 +84,9 @@ def decode_entities(data: bytes, kinds: Sequence[str]) -> tuple[Entity, ...]:
         raise FrameError("its entities are corrupt") from None
     count = len(message.id)
     check_count(count)
-    if max(message.kind, default=-1) >= len(kinds):
-        raise FrameError("an entity has a kind that the frame does not list")
     columns = {name: _column(message, name, count) for name in _WIDTHS if name != "rotation"}
+    if max(columns["kind"], default=-1) >= len(kinds):
+        raise FrameError("an entity has a kind that the frame does not list")
     columns["kind"] = map(kinds.__getitem__, columns["kind"])
     columns["rotation"] = repeat(None)
     if message.rotation:
@@ -91,8 +97,8 @@ def decode_entities(data: bytes, kinds: Sequence[str]) -> tuple[Entity, ...]:
 def _column(message: Entities, name: str, count: int) -> Iterable[Any]:
     values = getattr(message, name)[:]
     _check_column(name, values, count)
-    if name in _REAL and not all_finite(values):
-        raise FrameError(f"an entity's {name} is not a finite number")
+    if name in _LIMITS and not within(values, _LIMITS[name]):
+        raise FrameError(f"an entity's {name} is not a finite number within {_LIMITS[name]:,.0f} of zero")
     return values if _WIDTHS[name] == 1 else zip(*[iter(values)] * _WIDTHS[name], strict=True)
 
 

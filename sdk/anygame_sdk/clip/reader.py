@@ -5,20 +5,20 @@ from __future__ import annotations
 import threading
 import warnings
 import weakref
-from array import array
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, overload
+from typing import TYPE_CHECKING, overload
 
 from anygame_sdk.clip import records
 from anygame_sdk.clip.codec import decode_frame
 from anygame_sdk.clip.corrections import Corrections
+from anygame_sdk.clip.index import Index, Vet
 from anygame_sdk.clip.pixels import FrameError
 from anygame_sdk.config import Config, parse_config
 from anygame_sdk.errors import ClipError
 from anygame_sdk.frame import Frame
+from anygame_sdk.lazy import Lazy
 from anygame_sdk.proto.clip_pb2 import ClipHeader
 
 if TYPE_CHECKING:
@@ -60,6 +60,7 @@ class Clip(Sequence[Frame]):
     times: Sequence[float]  # each frame's game time in seconds
     size: tuple[int, int]  # the width and height that most frames have
     damage: str | None  # what is wrong with the file, as the rest of a sentence that starts with its name
+    advice: str  # what capture was unsure of, and how to mend it; mostly empty
     imported: bool  # from a video
     sound: Sound | None  # an imported video's, for `write_pictures`
 
@@ -68,6 +69,8 @@ class Clip(Sequence[Frame]):
         path: Path,
         config: Config | None = None,
         on_progress: Callable[[str, float], None] = lambda stage, share: None,
+        *,
+        vet: Vet = lambda frame: None,
     ) -> None:
         """`on_progress` is told a stage and a share from 0 to 1 while a video is imported."""
         self.path = path
@@ -79,13 +82,14 @@ class Clip(Sequence[Frame]):
 
             self._source = blockout.Blockout(path, on_progress)
         else:
-            self._source = _Recording(path)
+            self._source = _Recording(path, vet)
         source = self._source
         self._close = weakref.finalize(self, source.close)
         recorded = parse_config(source.header.config, f"The agr.toml inside {path}")
         self._corrections = None if config is None else Corrections(recorded, config)
         self.config = recorded if config is None else config
         self.game = source.header.game
+        self.advice = source.advice if isinstance(source, _Recording) else ""
         self.times = tuple(source.times)
         self.size, self.damage, self.sound = source.size, source.damage, source.sound
 
@@ -93,7 +97,7 @@ class Clip(Sequence[Frame]):
     def fps(self) -> float:
         """The mean frames a second of game time."""
         span = self.times[-1] - self.times[0]
-        return (len(self) - 1) / span if span > 0 else DEFAULT_FPS
+        return (len(self) - 1) / span if span > 1e-9 else DEFAULT_FPS
 
     def __len__(self) -> int:
         return len(self.times)
@@ -104,7 +108,7 @@ class Clip(Sequence[Frame]):
     def __getitem__(self, index: slice) -> Sequence[Frame]: ...
     def __getitem__(self, index: int | slice) -> Frame | Sequence[Frame]:
         if isinstance(index, slice):
-            return _Slice(self, range(len(self))[index])
+            return Lazy(self.__getitem__, range(len(self))[index])
         if not -len(self) <= index < len(self):
             raise IndexError(f"{self.path} has {len(self)} frames, so there is no frame {index}")
         try:
@@ -156,96 +160,22 @@ class _Recording:
 
     sound = None
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, vet: Vet) -> None:
         self._path = path
         try:
             with ExitStack() as stack:
                 self._file = stack.enter_context(path.open("rb"))
-                self._index = _Index(self._file, path)
+                self._index = Index(self._file, path, vet)
                 self.close = stack.pop_all().close
         except OSError as error:
             raise ClipError(f"Cannot read the clip {path}: {error.strerror}.") from None
         self.header = self._index.header or ClipHeader()
         self.times = self._index.times
         self.size = self._index.sizes.most_common(1)[0][0]
-        self.damage = self._index.damage()
+        self.damage, self.advice = self._index.damage(), self._index.advice
 
     def read(self, index: int) -> Frame:
         record = records.read_record(self._file, self._index.offsets[index], self._index.lengths[index])
         if record is None:
             raise ClipError(f"{self._path} has changed since it was opened. Open it again.")
         return decode_frame(record.frame)
-
-
-class _Slice(Sequence[Frame]):
-    """Some of a clip's frames, as lazy as the clip."""
-
-    def __init__(self, clip: Clip, indices: range) -> None:
-        self._clip = clip
-        self._indices = indices
-
-    def __len__(self) -> int:
-        return len(self._indices)
-
-    @overload
-    def __getitem__(self, index: int) -> Frame: ...
-    @overload
-    def __getitem__(self, index: slice) -> Sequence[Frame]: ...
-    def __getitem__(self, index: int | slice) -> Frame | Sequence[Frame]:
-        if isinstance(index, slice):
-            return _Slice(self._clip, self._indices[index])
-        return self._clip[self._indices[index]]
-
-
-class _Index:
-    """Where each intact frame is, from one pass over the file."""
-
-    def __init__(self, file: BinaryIO, path: Path) -> None:
-        self.header: ClipHeader | None = None
-        self.offsets, self.lengths, self.times = array("q"), array("q"), array("d")
-        self.sizes: Counter[tuple[int, int]] = Counter()
-        self._gaps = 0
-        self._written: int | None = None
-        if not file.read(1):
-            raise ClipError(f"{path} is empty. Record it again with `agr record`.")
-        if records.looks_like_clip(file):
-            for found in records.scan(file):
-                self._add(found, path)
-        if not self.times:
-            file.seek(0)
-            if self.header or file.read(len(records.MCAP_MAGIC)) == records.MCAP_MAGIC:
-                raise ClipError(f"{path} holds no intact anygame frames. Record it again with `agr record`.")
-            raise ClipError(
-                f"{path} is not a clip or a video. Give an .agr file from `agr record`, "
-                "or a blockout as an mp4, mov, webm, mkv, avi or GIF file."
-            )
-
-    def _add(self, found: records.Found, path: Path) -> None:
-        record = found.record
-        self._gaps += found.after_damage
-        if record.HasField("frame"):
-            self.offsets.append(found.offset)
-            self.lengths.append(found.length)
-            self.times.append(record.frame.time)
-            self.sizes[record.frame.width, record.frame.height] += 1
-        elif record.HasField("end"):
-            self._written = record.end.frames
-        elif record.HasField("header"):
-            self.header = record.header
-            if self.header.version > records.VERSION:
-                raise ClipError(
-                    f"{path} is a version {self.header.version} clip, and this anygame reads version "
-                    f"{records.VERSION}. Upgrade anygame."
-                )
-
-    def damage(self) -> str | None:
-        faults = []
-        if self.header is None:
-            faults.append("is damaged at the start, where its agr.toml was")
-        if self._written is not None and self._written > len(self.times):
-            faults.append(f"is damaged and has lost {self._written - len(self.times)} of its frames")
-        elif self._gaps:
-            faults.append("is damaged part of the way through")
-        if self._written is None:
-            faults.append("was cut short, or is still being recorded")
-        return f"{' and '.join(faults)}; {len(self.times)} frames are intact." if faults else None

@@ -7,14 +7,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from anygame_sdk.clip.entities import NO_ROTATION, check_count
+from anygame_sdk.clip.entities import MAX_BOX, MAX_NUMBER, NO_ROTATION, check_count
 from anygame_sdk.clip.pixels import FrameError
 from anygame_sdk.frame import Array, Entity
 
 #: position, size, velocity, rotation, heading, height, distance, visible, opacity;
 #: box, order; id, kind; color, tint; flip.
 _ROW = struct.Struct("<18d 5q 2I 7B ?")
-_CHECKED = np.dtype([("reals", "<f8", 18), ("", "V40"), ("id", "<u4"), ("kind", "<u4"), ("", "V8")])
+_CHECKED = np.dtype(
+    [("reals", "<f8", 18), ("box", "<i8", 4), ("", "V8"), ("id", "<u4"), ("kind", "<u4"), ("", "V8")]
+)
 ROW_BYTES = _ROW.size
 
 
@@ -39,16 +41,17 @@ def encode_rows(entities: Sequence[Entity], kinds: Sequence[str]) -> bytearray:
     except (struct.error, TypeError, ValueError) as error:
         raise FrameError(f"one of its entities has a field of the wrong type or range ({error})") from None
     rows = np.frombuffer(data, _CHECKED)
-    if not np.isfinite(rows["reals"]).all():
-        np.nan_to_num(rows["reals"], copy=False, nan=0.0, posinf=0.0, neginf=0.0)
+    if not _tame(rows):
+        rows["reals"] = np.nan_to_num(rows["reals"], posinf=0.0, neginf=0.0).clip(-MAX_NUMBER, MAX_NUMBER)
+        rows["box"] = rows["box"].clip(-MAX_BOX, MAX_BOX)
     _check_names(rows, kinds)
     return data
 
 
 def decode_rows(data: Array, kinds: Sequence[str]) -> tuple[Entity, ...]:
     rows = data.view(_CHECKED)
-    if not np.isfinite(rows["reals"]).all():
-        raise FrameError("an entity has a number that is not finite")
+    if not _tame(rows):
+        raise FrameError("an entity has a number that is not finite, or is too far from zero")
     _check_names(rows, kinds)
     return tuple([
         Entity(
@@ -61,6 +64,13 @@ def decode_rows(data: Array, kinds: Sequence[str]) -> tuple[Entity, ...]:
             x, y, w, h, order, id_, kind, r, g, b, tr, tg, tb, ta, flip,
         ) in _ROW.iter_unpack(data.data)
     ])  # fmt: skip
+
+
+def _tame(rows: Array) -> bool:
+    return all(
+        np.abs(rows[name], dtype=float).max(initial=0) <= limit
+        for name, limit in (("reals", MAX_NUMBER), ("box", MAX_BOX))
+    )
 
 
 def _check_names(rows: Array, kinds: Sequence[str]) -> None:

@@ -29,7 +29,7 @@ def rays(camera: Camera, size: tuple[int, int]) -> tuple[Array, Array]:
     one, focal = np.array([0, 0, 1.0]), lens.diagonal()[:2, None]
     origins = np.vstack([(ndc * lens[3, 3] - np.outer(lens[:2, 3], one)) / focal, 0 * one, one])
     directions = np.vstack([(np.outer(lens[:2, 2], one) - ndc * lens[3, 2]) / focal, -one, 0 * one])
-    to_world = np.linalg.inv(view)[:3]
+    to_world = _inverse(view)[:3]
     return to_world @ origins, to_world @ directions
 
 
@@ -53,4 +53,12 @@ def unproject(camera: Camera, depth: Array) -> Array:
 
 
 def eye_position(camera: Camera) -> Array:
-    return np.linalg.inv(matrices(camera)[0])[:3, 3]
+    return _inverse(matrices(camera)[0])[:3, 3]
+
+
+def _inverse(view: Array) -> Array:
+    """A camera that looks at its own position has none, and is taken to stand at the origin."""
+    try:
+        return np.linalg.inv(view)
+    except np.linalg.LinAlgError:
+        return np.eye(4)

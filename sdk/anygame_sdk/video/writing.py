@@ -20,6 +20,7 @@ from anygame_sdk.video.reading import EXACT_COLOR, SIZE_TAG, Pictures
 from anygame_sdk.video.sound import Dub, Sound
 
 _TICKS = 90_000  # a second; every common frame rate divides it
+_LONGEST_STEP = 3600 * _TICKS  # a longer pause is cut to this: an mp4 cannot hold one of seven hours
 _DEFAULT_STEP = _TICKS // 60
 _BT709 = 1  # in FFmpeg's lists of matrices, primaries and transfer curves alike
 # Without B-frames, frames are stored in the order shown, so uneven durations come out exact.
@@ -90,9 +91,12 @@ def _ticks(times: Sequence[float]) -> list[int]:
     """When each frame starts, and then when the last one ends. No two are equal."""
     if times[-1] <= times[0]:
         return [index * _DEFAULT_STEP for index in range(len(times) + 1)]
-    ticks = [0]
+    ticks, cut = [0], 0
     for time in times[1:]:
-        ticks.append(max(round((time - times[0]) * _TICKS), ticks[-1] + 1))
+        tick = round((time - times[0]) * _TICKS) - cut
+        excess = max(tick - ticks[-1] - _LONGEST_STEP, 0)
+        ticks.append(max(tick - excess, ticks[-1] + 1))
+        cut += excess
     return [*ticks, ticks[-1] + round(ticks[-1] / (len(ticks) - 1))]
 
 

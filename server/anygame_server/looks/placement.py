@@ -12,6 +12,8 @@ from anygame_sdk.passes.camera import matrices, project
 
 #: A 3D body counts as this share of its box's diagonal, which no view of the box can outgrow by much.
 _BODY_OF_DIAGONAL = 0.7
+#: A size below this counts as none, which keeps quotients finite.
+SPECK = 1e-9
 
 
 class Placement(NamedTuple):
@@ -48,7 +50,7 @@ def _place_2d(frame: Frame) -> list[Placement]:
     for entity in frame.entities:
         width, height, _ = entity.size
         x, y = entity.position[0] - left, entity.position[1] - top
-        if width <= 0 or height <= 0:  # only its box is known
+        if width < SPECK or height < SPECK:  # only its box is known
             x, y, width, height = entity.box
             x, y, width, height = x + width / 2, y + height / 2, max(width, 1), max(height, 1)
         body = math.sqrt(width * height)
@@ -70,7 +72,7 @@ def _place_3d(frame: Frame) -> list[Placement]:
     for i in np.argsort(-depths, kind="stable").tolist():
         entity = frame.entities[i]
         body = _BODY_OF_DIAGONAL * math.hypot(*entity.size)
-        if body > 0 and depths[i] > 0.4 * body:
+        if body >= SPECK and depths[i] > 0.4 * body:
             x, y = pixels[i].tolist()
             facing = entity.heading - float(bearings[i])
             on_screen, nearest = body * float(scales[i]), float(depths[i]) - body

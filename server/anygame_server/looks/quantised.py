@@ -13,6 +13,7 @@ from anygame_server.looks.network import BLOCKS, CHANNELS, MARGIN, STRIDE, WIDTH
 _LARGEST_WEIGHT = 63  # without VNNI, x86 adds products in pairs in 16 bits, which larger weights overflow
 _HEADROOM = 2.0  # for activations beyond those of the sample
 _GAIN_BITS = 7  # a gain of one is 1 << this
+_FURTHEST_ZERO = 1000  # so that sums fit 16 bits, even for a network too wild to be run this way
 _SKY = 0xFFFFFFFF
 _BAND = 1 << 15  # pixels finished at a time, so that they stay in the processor's cache
 
@@ -28,7 +29,7 @@ class QuantisedNetwork:
         self._no_gain = int(np.clip(128 - middle * (1 << _GAIN_BITS), 0, 127))
         low, high = min(paint.min(), 0), max(paint.max(), 0)
         self._step = 1 if (high - low) * _HEADROOM < 255 else 2
-        self._zero = round(127.5 - (low + high) / 2 / self._step)
+        self._zero = round(np.clip(127.5 - (low + high) / 2 / self._step, -_FURTHEST_ZERO, _FURTHEST_ZERO))
         kernel, bias = layers.pop()
         is_paint = np.arange(len(bias)) % 4 < 3
         scale = np.where(is_paint, 255 / self._step, 1 << _GAIN_BITS)

@@ -6,75 +6,45 @@ import io
 import json
 import math
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 import safetensors.numpy
 from PIL import Image
-from pydantic import BaseModel, Field
 from safetensors import SafetensorError, safe_open
 
 from anygame_sdk.errors import LookError
 from anygame_sdk.frame import Array
 from anygame_sdk.outputs import whole_file
-from anygame_server.looks.look import FEATURES, Look, Mural, Role, Subject, Texture
+from anygame_server.looks.look import Look, Mural, Subject, Texture
+from anygame_server.looks.metadata import MaterialEntry, Metadata, MuralEntry, SubjectEntry
 from anygame_server.looks.network import SHAPES
 
 VERSION = 2
 MAX_BYTES = 64 << 20
 MAX_PIXELS = 128 << 20
-MAX_SUBJECTS = 256
-MAX_MATERIALS = 64
-MAX_MURALS = 32
+MAX_PICTURE_PIXELS = 16 << 20
+MAX_SCENERY_PIXELS = 48 << 20  # all but the subjects, which are decoded only when they play
+_MAX_HEADER_BYTES = 1 << 20
+_MAX_TENSORS = 512
+_MAX_WEIGHT = 100  # a fitted network's are under 1
 _KEY = "anygame.look"
 _MAX_SIDE = 16383  # WebP's limit
 _FALLBACK_QUALITY = 95  # for a look that would be too large without loss
-
-_Byte = Annotated[int, Field(ge=0, le=255)]
-
-
-class _SubjectEntry(BaseModel):
-    name: str
-    role: Role
-    bulk: float = Field(gt=0, allow_inf_nan=False)
-    facings: int = Field(ge=1, le=64)
-    phases: int = Field(ge=1, le=32)
-    stride: float = Field(ge=0, allow_inf_nan=False)
-    turns: bool
-    solid: bool
-    stretched: bool = False
-    borrowed: bool = False
-    aliases: tuple[str, ...] = Field((), max_length=64)
-    columns: int | None = Field(None, ge=1)  # cells in a row of its picture, if not `phases`
-    color: tuple[_Byte, _Byte, _Byte] | None = None  # these two let casting choose without decoding
-    fullness: float | None = Field(None, ge=0, le=1)
-
-
-class _MaterialEntry(BaseModel):
-    name: str
-    features: list[_Byte] = Field(min_length=FEATURES, max_length=FEATURES)
-    borrowed: bool = False
-
-
-class _MuralEntry(BaseModel):
-    corner: tuple[int, int]
-    names: tuple[str, ...] = Field(min_length=1, max_length=256)
-
-
-class _Metadata(BaseModel):
-    version: int
-    name: str
-    period: int = Field(ge=8, le=512)
-    subjects: list[_SubjectEntry] = Field(min_length=1, max_length=MAX_SUBJECTS)
-    materials: list[_MaterialEntry] = Field(min_length=1, max_length=MAX_MATERIALS)
-    murals: list[_MuralEntry] = Field([], max_length=MAX_MURALS)
-    checksum: int | None = None  # CRC-32 of the tensors in order of name
-
+_DAMAGE = (
+    OSError,
+    SafetensorError,
+    KeyError,
+    TypeError,
+    ValueError,
+    RecursionError,
+    Image.DecompressionBombError,
+)
 
 _PLAIN = [field.name for field in fields(Subject) if field.name != "sheet"]
 
@@ -82,11 +52,11 @@ _PLAIN = [field.name for field in fields(Subject) if field.name != "sheet"]
 class _StoredSubject(Subject):
     """A subject whose sheet is decoded when first used: a game plays few of a look's subjects."""
 
-    _entry: _SubjectEntry
+    _entry: SubjectEntry
     _data: Array
 
     @classmethod
-    def of(cls, entry: _SubjectEntry, data: Array) -> Subject:
+    def of(cls, entry: SubjectEntry, data: Array) -> Subject:
         subject = cls.__new__(cls)
         known = entry.model_dump(include={*_PLAIN, "color", "fullness"}, exclude_none=True)
         vars(subject).update(known, _entry=entry, _data=data)
@@ -117,25 +87,27 @@ def save_look(look: Look, path: Path, *, quick: bool = False, quality: int | Non
     pictures |= {n: p for n, p in (("sky", look.sky), ("backdrop", look.backdrop)) if p is not None}
     for i, mural in enumerate(murals):
         pictures |= {f"murals.{i}": mural.picture, f"layouts.{i}": mural.layout}
-    if sum(math.prod(picture.shape[:2]) for picture in pictures.values()) > MAX_PIXELS:
-        raise _too_large(f"{MAX_PIXELS >> 20} million pixels")
+    if limit := _limit_passed({name: picture.shape[:2] for name, picture in pictures.items()}):
+        raise _too_large(limit)
 
     def encode(name: str) -> Array:
         return _encode(pictures[name], None if name.startswith("layouts") else quality, quick)
 
     with ThreadPoolExecutor(4) as pool:
         tensors = dict(zip(pictures, pool.map(encode, pictures), strict=True))
-    tensors |= {f"network.{name}": np.ascontiguousarray(weight) for name, weight in look.network.items()}
-    metadata = _Metadata(
+    tensors |= {
+        f"network.{name}": np.ascontiguousarray(weight, np.float32) for name, weight in look.network.items()
+    }
+    metadata = Metadata(
         version=VERSION,
         name=look.name,
         period=look.period,
         subjects=entries,
         materials=[
-            _MaterialEntry(name=m.name, features=m.features.tolist(), borrowed=m.borrowed)
+            MaterialEntry(name=m.name, features=m.features.tolist(), borrowed=m.borrowed)
             for m in look.materials.values()
         ],
-        murals=[_MuralEntry(corner=m.corner, names=m.names) for m in murals],
+        murals=[MuralEntry(corner=m.corner, names=m.names) for m in murals],
         checksum=_checksum(tensors),
     )
     data = safetensors.numpy.save(tensors, {_KEY: metadata.model_dump_json()})
@@ -148,9 +120,9 @@ def save_look(look: Look, path: Path, *, quick: bool = False, quality: int | Non
         raise _too_large(f"{MAX_BYTES >> 20} MB")
 
 
-def _entry(subject: Subject) -> _SubjectEntry:
+def _entry(subject: Subject) -> SubjectEntry:
     facings, phases, side = subject.sheet.shape[:3]
-    return _SubjectEntry(
+    return SubjectEntry(
         **{name: getattr(subject, name) for name in (*_PLAIN, "color", "fullness")},
         facings=facings,
         phases=phases,
@@ -190,30 +162,34 @@ def load_look(path: Path) -> Look:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise LookError(f"The look is over the limit of {MAX_BYTES >> 20} MB. Is it the right file?")
+        with path.open("rb") as start:
+            if int.from_bytes(start.read(8), "little") > _MAX_HEADER_BYTES:
+                raise ValueError("its header is too large")
         with safe_open(path, "numpy") as file:
             header = json.loads((file.metadata() or {})[_KEY])
             if header["version"] > VERSION:
                 raise LookError(
                     f"The look has format version {header['version']}. Upgrade anygame to read it."
                 )
-            names = file.keys()
-            return _assemble(
-                _Metadata.model_validate(header), {name: file.get_tensor(name) for name in names}
-            )
-    except (OSError, SafetensorError, KeyError, TypeError, ValueError, Image.DecompressionBombError) as error:
+            if len(names := file.keys()) > _MAX_TENSORS:
+                raise ValueError("it has too many parts")
+            return _assemble(Metadata.model_validate(header), {name: file.get_tensor(name) for name in names})
+    except _DAMAGE as error:
         raise _damaged(error) from None
 
 
-def _assemble(metadata: _Metadata, tensors: dict[str, Array]) -> Look:
+def _assemble(metadata: Metadata, tensors: dict[str, Array]) -> Look:
     if metadata.checksum not in (None, _checksum(tensors)):
         raise ValueError("its checksum is wrong")
     network = {name: tensors.pop(f"network.{name}") for name in SHAPES}
     for name, weight in network.items():
-        if weight.shape != SHAPES[name] or not np.isfinite(weight).all():
+        if (weight.shape, weight.dtype) != (SHAPES[name], np.float32) or not (
+            abs(weight) <= _MAX_WEIGHT
+        ).all():
             raise ValueError(f"bad weights for {name}")
     sizes = {name: _opened(data).size for name, data in tensors.items()}
-    if sum(map(math.prod, sizes.values())) > MAX_PIXELS:
-        raise ValueError(f"its pictures hold over {MAX_PIXELS >> 20} million pixels")
+    if limit := _limit_passed(sizes, lazy=metadata.checksum is not None):
+        raise ValueError(f"it is over the limit of {limit}")
 
     def rgb(name: str) -> Array:
         return np.array(_opened(tensors[name]).convert("RGB"))
@@ -236,7 +212,21 @@ def _assemble(metadata: _Metadata, tensors: dict[str, Array]) -> Look:
     return Look(metadata.name, subjects, materials, metadata.period, network, sky, murals, backdrop)
 
 
-def _cell_side(entry: _SubjectEntry, size: tuple[int, int]) -> int:
+def _limit_passed(sizes: Mapping[str, tuple[int, ...]], *, lazy: bool = True) -> str | None:
+    """The first limit that pictures of these sizes are over, in words. `lazy` subjects are not scenery."""
+    areas = {name: math.prod(size) for name, size in sizes.items()}
+    scenery = sum(area for name, area in areas.items() if not (lazy and name.startswith("subjects.")))
+    for found, limit, where in (
+        (max(areas.values(), default=0), MAX_PICTURE_PIXELS, "one picture"),
+        (scenery, MAX_SCENERY_PIXELS, "its scenery"),
+        (sum(areas.values()), MAX_PIXELS, "all"),
+    ):
+        if found > limit:
+            return f"{limit >> 20} million pixels in {where}"
+    return None
+
+
+def _cell_side(entry: SubjectEntry, size: tuple[int, int]) -> int:
     columns = entry.columns or entry.phases
     side, rows = size[0] // columns, math.ceil(entry.facings * entry.phases / columns)
     if size != (columns * side, rows * side):
@@ -244,7 +234,7 @@ def _cell_side(entry: _SubjectEntry, size: tuple[int, int]) -> int:
     return side
 
 
-def _mural(entry: _MuralEntry, picture: Image.Image, layout: Image.Image) -> Mural:
+def _mural(entry: MuralEntry, picture: Image.Image, layout: Image.Image) -> Mural:
     indices = np.array(layout.getchannel(0))
     if picture.size != layout.size or indices.max() >= len(entry.names):
         raise ValueError("a mural does not match its layout")
@@ -263,7 +253,7 @@ def _checksum(tensors: dict[str, Array]) -> int:
 
 
 def _damaged(error: Exception) -> LookError:
-    cause = str(error).partition("\n")[0]
+    cause = str(error).partition("\n")[0][:200]
     return LookError(f"The file is not a look, or is damaged ({cause}). Make one with `agr fit`.")
 
 

@@ -25,6 +25,7 @@ from anygame_server.service import logs
 from anygame_server.service.failures import BusyError, explain
 from anygame_server.service.limits import MAX_STRANGERS
 
+_COMPLAINT_SECONDS = 1
 _REFUSED = (
     "The server's invite is missing, mistyped or has been replaced. "
     "Ask whoever runs `agr serve --team` for it, and run `agr join INVITE`."
@@ -109,7 +110,7 @@ class Gate(grpc.ServerInterceptor):
         if status == StatusCode.UNAUTHENTICATED:  # a stranger must not fill the disk
             routine = time.monotonic() < self._next_complaint
             if not routine:
-                self._next_complaint = time.monotonic() + 1
+                self._next_complaint = time.monotonic() + _COMPLAINT_SECONDS
         reason = {"reason": details.decode()} if (details := call.context.details()) else {}
         level = logging.DEBUG if routine or name == "Check" else logging.INFO
         logs.event(

@@ -22,9 +22,10 @@ from anygame_sdk.errors import ServerError
 from anygame_sdk.frame import Frame
 from anygame_sdk.proto.render_pb2 import LiveChange, LiveReady, LiveRequest, LiveResponse, Style
 from anygame_server.backend import FrameRenderer
-from anygame_server.service import limits, logs, registry
+from anygame_server.service import logs, registry
 from anygame_server.service.blobs import Blobs
 from anygame_server.service.failures import BusyError
+from anygame_server.service.limits import FrameLimits
 from anygame_server.service.models import Models
 from anygame_server.service.styles import config_of, options_of
 
@@ -100,9 +101,10 @@ class _Stream:
             self.renderer = renderer
 
     def receive(self, requests: Iterator[LiveRequest], receiver: FrameReceiver) -> Iterator[_Arrival]:
+        limits = FrameLimits()
         for request in requests:
             if request.HasField("frame"):
-                limits.check_frame(request.frame.frame)
+                limits.check(request.frame.frame)
                 try:
                     frame = self._newest = receiver.decode(request.frame, self.renderer.passes)
                 except FrameError as error:

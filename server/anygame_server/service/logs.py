@@ -38,9 +38,11 @@ def to_stderr(level: str) -> Iterator[None]:
     handler.setFormatter(_Json())
     root.addHandler(handler)
     _log.setLevel(level.upper())
+    logging.captureWarnings(True)
     try:
         yield
     finally:
+        logging.captureWarnings(False)
         _log.setLevel(before)
         root.removeHandler(handler)
 

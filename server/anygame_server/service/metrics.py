@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter as Tally
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -18,14 +17,17 @@ from prometheus_client import (
 )
 
 from anygame_sdk.errors import ServerError
-from anygame_sdk.proto.render_pb2 import Job
 from anygame_server.service import live, logs
 
+#: Gives `Jobs.figures`.
+Figures = Callable[[], Mapping[str, int]]
+
+_STATES = ("queued", "running", "done", "failed", "cancelled")
 _SECONDS = (0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 20)
 
 
 @contextmanager
-def exported(port: int, jobs: Callable[[], Iterable[Job]]) -> Iterator[None]:
+def exported(port: int, jobs: Figures) -> Iterator[None]:
     """Answer scrapes for the block, on loopback only."""
     metrics = _Metrics(jobs)
     try:
@@ -42,7 +44,7 @@ def exported(port: int, jobs: Callable[[], Iterable[Job]]) -> Iterator[None]:
 
 
 class _Metrics:
-    def __init__(self, jobs: Callable[[], Iterable[Job]]) -> None:
+    def __init__(self, jobs: Figures) -> None:
         self.registry = CollectorRegistry()
         ProcessCollector(registry=self.registry)
         ours: dict[str, Any] = {"namespace": "anygame", "registry": self.registry}
@@ -52,9 +54,11 @@ class _Metrics:
         self._waiting = timer("live_wait_seconds", "A live frame's wait for its turn.")
         Gauge("live_streams", "Live streams that are open.", **ours).set_function(live.count)
         states = Gauge("jobs", "Jobs that the server knows.", ["state"], **ours)
-        for name, state in Job.State.items():
-            label = name.removeprefix("STATE_").lower()
-            states.labels(label).set_function(lambda state=state: Tally(job.state for job in jobs())[state])
+        gauges = {state: states.labels(state) for state in _STATES}
+        gauges["store_bytes"] = Gauge("store_bytes", "Uploads and results on disk.", **ours)
+        gauges["workers"] = Gauge("workers", "Worker processes that have run a job.", **ours)
+        for figure, gauge in gauges.items():
+            gauge.set_function(partial(lambda figure: jobs()[figure], figure))
 
     def count(self, event: str, fields: Mapping[str, Any]) -> None:
         if event == "call":

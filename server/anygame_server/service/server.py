@@ -78,7 +78,7 @@ def serving(
             if metrics_port:
                 from anygame_server.service.metrics import exported  # slow to import for an embedded server
 
-                stack.enter_context(exported(metrics_port, servicer.jobs.summaries))
+                stack.enter_context(exported(metrics_port, jobs.figures))
             logs.event("started", address=str(address), team=bool(keys))
             yield address
     finally:

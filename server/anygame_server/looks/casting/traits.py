@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from anygame_sdk.frame import Entity, Frame, Rgb
 from anygame_server.looks.casting.lexicon import role_named
 from anygame_server.looks.look import PIXELS_PER_METRE, Role
+from anygame_server.looks.placement import SPECK
 
 
 @dataclass
@@ -22,7 +23,9 @@ class Traits:
     def watch(self, entities: list[Entity], frame: Frame) -> None:
         self.crowd = max(self.crowd, len(entities))
         for entity in entities[:8]:
-            sides = [side for side in entity.size if side > 0] or [max(side, 1) for side in entity.box[2:]]
+            sides = [side for side in entity.size if side >= SPECK] or [
+                max(side, 1) for side in entity.box[2:]
+            ]
             body = math.prod(sides) ** (1 / len(sides))
             self.pace = max(self.pace, math.hypot(*entity.velocity) / body)
             self.bulk = max(self.bulk, body * (PIXELS_PER_METRE if frame.camera.is_3d else 1) / frame.size[1])

@@ -24,7 +24,8 @@ from anygame_server.looks.fitting.subjects import fit_subjects
 from anygame_server.looks.fitting.understudies import add_understudies, bundled_donors
 from anygame_server.looks.library import open_look
 from anygame_server.looks.look import Look
-from anygame_server.looks.store import MAX_SUBJECTS, save_look
+from anygame_server.looks.metadata import MAX_SUBJECTS
+from anygame_server.looks.store import save_look
 
 SCENERY_STEPS = 400
 _MAX_THREADS = 4  # these tensors are small, and a busy machine pays dearly for threads that wait

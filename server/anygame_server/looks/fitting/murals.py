@@ -16,9 +16,9 @@ from anygame_server.looks.fitting.plates import Plate, alike
 from anygame_server.looks.fitting.quilting import Swatch
 from anygame_server.looks.fitting.smoothing import as_bytes, local_mean
 from anygame_server.looks.look import Look, Mural
+from anygame_server.looks.metadata import MAX_MURALS
 from anygame_server.looks.painter import Painter
 from anygame_server.looks.scenery import corner
-from anygame_server.looks.store import MAX_MURALS
 
 #: Pixels in all of a look's murals. Beyond them, tiles take over.
 MAX_AREA = 2 << 20

@@ -18,8 +18,8 @@ from anygame_server.looks.fitting.sky import fit_sky
 from anygame_server.looks.fitting.smoothing import as_bytes, near_border
 from anygame_server.looks.fitting.synthesis import complete, synthesise
 from anygame_server.looks.look import FEATURES, PIXELS_PER_METRE, Look, Texture
+from anygame_server.looks.metadata import MAX_MATERIALS
 from anygame_server.looks.scenery import corner, ground_coordinates
-from anygame_server.looks.store import MAX_MATERIALS
 
 #: Periods for ground that does not repeat. A 3D tile has a fixed number of texels, so a long one is blurred.
 _FLAT_PERIOD, _SOLID_PERIOD = 384, 192

@@ -17,7 +17,7 @@ from anygame_server.looks.fitting.harmony import Harmony, Manner
 from anygame_server.looks.fitting.survey import Survey, castable, flat_sky, survey
 from anygame_server.looks.library import DEFAULT, bundled_names, open_look
 from anygame_server.looks.look import SKY, Look, Role, Subject, Texture
-from anygame_server.looks.store import MAX_MATERIALS, MAX_SUBJECTS
+from anygame_server.looks.metadata import MAX_MATERIALS, MAX_SUBJECTS
 
 _SPARES: dict[Role, int] = {
     "enemy": 3,

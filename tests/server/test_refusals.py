@@ -1,0 +1,74 @@
+"""Input past the server's limits. `tests/benchmarks/refusals.py` times the same cases under a memory cap."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from anygame_sdk.client import LiveClient
+from anygame_sdk.client.address import Address
+from anygame_sdk.client.channel import check_server, explained
+from anygame_sdk.clip import Clip
+from anygame_sdk.config import Config
+from anygame_sdk.errors import ServerError
+from anygame_sdk.frame import Material
+from anygame_server.service import limits
+from anygame_server.service.team import team_keys
+from support.bad_input import CASES, unlimited_channel
+from support.frames import make_frame, write_clip
+from support.fuzzing import frame_message
+from support.servers import eventually, local_server, styled
+
+
+@pytest.fixture(scope="module")
+def team():
+    keys = team_keys()
+    with local_server(keys=keys) as address:
+        yield Address.parse(address), keys.access
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_it_is_refused_and_the_server_goes_on(team, name):
+    (address, access), (case, words) = team, CASES[name]
+    with unlimited_channel(address, access) as channel:
+        request = case(channel)
+        with pytest.raises(ServerError, match=words), explained(address):
+            request()
+    check_server(address, 30, access)
+
+
+def test_names_are_counted_over_a_whole_stream():
+    checks = limits.FrameLimits()
+    frames = [frame_message() for _ in range(2)]
+    for number, frame in enumerate(frames):
+        frame.kinds.extend(f"{number}.{kind}" for kind in range(600))
+    for _ in range(2):
+        checks.check(frames[0])
+    with pytest.raises(ServerError, match="over 1,024 kinds"):
+        checks.check(frames[1])
+
+
+def test_a_clip_without_an_end_is_counted_and_still_opens_outside_a_server(tmp_path, monkeypatch):
+    path = write_clip(tmp_path / "run.agr", 5)
+    path.write_bytes(path.read_bytes().rpartition(b"AGRclip")[0])
+    monkeypatch.setattr(limits, "MAX_CLIP_FRAMES", 5)
+    assert len(limits.open_clip(path, None, print)) == 5
+    monkeypatch.setattr(limits, "MAX_CLIP_FRAMES", 4)
+    with pytest.raises(ServerError, match="limit of 4 frames"):
+        limits.open_clip(path, None, print)
+    assert len(Clip(path)) == 5
+
+
+def test_the_most_that_capture_makes_is_taken_and_a_larger_window_is_explained():
+    frame = replace(
+        make_frame(),
+        kinds=tuple(f"kind {number}" for number in range(1000)),
+        materials=tuple(Material(f"material {number}") for number in range(1000)),
+    )
+    with (
+        local_server() as server,
+        LiveClient(server=server, backend="passthrough", config=Config()) as client,
+    ):
+        np.testing.assert_array_equal(styled(client, frame).picture, frame.stored["color"])
+        client.submit(replace(frame, size=(5120, 2880), stored={}))
+        assert "Lower the game's window size" in eventually(lambda: client.error)
