@@ -53,6 +53,7 @@ class Layers(_Table):
     effects: _Names = []
     scenery: _Names = []
     entities: _Names = []
+    mixed: _Names = []  # they draw several layers or entities, so capture looks inside them
 
 
 class Casting(_Table):

@@ -105,7 +105,8 @@ def _scan(code: CodeType) -> tuple[dict[int, list[Chain]], list[Store], list[tup
 
 def _is_beat(chain: Chain) -> bool:
     """Whether a game does this once a frame."""
-    return chain[-1] in ("tick", "tick_busy_loop") or chain[-2:] in _BEATS
+    counter = chain[:-1] in ((), ("self",))  # `tick` is also a usual name for the number of the frame
+    return (chain[-1] in ("tick", "tick_busy_loop") and not counter) or chain[-2:] in _BEATS
 
 
 def _item(

@@ -69,6 +69,7 @@ class Source:
     depth: int = 0  # how many calls up the stack its owner was found
     hud_class: bool = False
     menu: bool = False
+    namer: str = ""  # the function whose name gave the layer
 
 
 NO_SITE = Site(constant=True)
@@ -87,6 +88,7 @@ class Owners:
         self._witnesses: list[Owner] = []
         self.known: dict[Any, Owner] = {}  # by the object's id, or by a key
         self._held: dict[Any, Owner] = {}  # those whose objects the game could tell that we keep alive
+        self._mixed: dict[str, str] = {}  # classes and functions that say nothing of what they draw
         self.configure(config)
 
     def configure(self, config: Config) -> None:
@@ -94,6 +96,11 @@ class Owners:
         self._config = config
         self._root, self._routes = Route(NO_SITE, NO_SITE), 0
         self._forced = {name: layer for layer, names in config.layers for name in names}
+        mixed = {name: self._forced.pop(name) for name in set(config.layers.mixed)}
+        if mixed != self._mixed:  # what they hid, or now must hide, has to be read again
+            self._mixed, self._sites, self._natures = mixed, {}, {}
+            self.known = {key: owner for key, owner in self.known.items() if owner.name not in mixed}
+            self._held = {key: owner for key, owner in self._held.items() if key in self.known}
         for site in self._sites.values():
             site.forced = forced_layer(site.code, self._forced)
         for owner in self.known.values():
@@ -111,6 +118,8 @@ class Owners:
             if len(self._sites) > _MAX_SITES:
                 self._sites.clear()
             site = self._sites[key] = read_site(frame, self._forced)
+            if self._mixed and forced_layer(site.code, self._mixed):
+                site.named, site.hud_class, site.menu = None, False, False
         return site
 
     def route(self, frame: FrameType | None) -> Route:
@@ -316,7 +325,12 @@ class Owners:
         if (known := self._natures.get(id(cls))) is not None:
             return known[1]
         nature = _VALUE if cls in objects.VALUES else _NOTHING
-        if not nature and objects.is_instance(obj) and not isinstance(obj, tuple):
+        if (
+            not nature
+            and objects.is_instance(obj)
+            and not isinstance(obj, tuple)
+            and cls.__name__ not in self._mixed
+        ):
             nature = _BODY if objects.has_place(obj) else _INSTANCE
         if len(self._natures) > _MAX_SITES:
             self._natures.clear()
@@ -355,7 +369,7 @@ class Owners:
 
 def _source(route: Route, unowned: Route, owner: Owner | None, depth: int) -> Source:
     """`unowned` is the part of the route that lies inside the call where the owner was found."""
-    source = Source(route.first, owner, route.layer, route.sure, depth=depth)
+    source = Source(route.first, owner, route.layer, route.sure, depth=depth, namer=route.namer)
     source.caller, source.hud_class, source.menu = unowned.caller, unowned.hud_class, unowned.menu
     if owner is not None and (owner.layer or source.layer):
         _settle_layer(source, owner)

@@ -15,8 +15,10 @@ import pygame
 from pygame import Surface
 
 from anygame_sdk.capture import native, spares, stored
+from anygame_sdk.capture.advice import compose
 from anygame_sdk.capture.blocks import Block
 from anygame_sdk.capture.collector import Collector
+from anygame_sdk.capture.doubts import Doubts
 from anygame_sdk.capture.entities import Entities, set_visible
 from anygame_sdk.capture.hints import Hint, Manner
 from anygame_sdk.capture.hooks import Hooks
@@ -41,23 +43,14 @@ _MAX_STALE = 1500  # strokes left over from earlier frames on a window that is n
 _AUDIT_FRAMES = 120
 _UNSEEN_SHARE = 0.004  # of the window
 _BLURRED_SHARE = 0.2
-_PATIENCE_FRAMES = 1200
 
 _OVERDRAWN = (
     f"Some frames are kept as the game drew them, unstyled: it made over {MAX_STROKES:,} drawing calls in a "
     "frame, or kept drawing without clearing the window."
 )
-_RAYCAST = (
-    "This looks like a raycaster, whose 3D scene capture cannot see, so it is kept as the game drew it. "
-    "Give its frames to Session.present instead."
-)
 _UNSEEN = (
     "The game draws some pixels in a way that capture cannot follow, such as with surfarray or PixelArray. "
     "They are kept, unstyled, among the effects."
-)
-_EMPTY = (
-    "No entities have been found yet. If the game is past its menu, name their classes or drawing functions "
-    "under [layers] entities in agr.toml, or use Session.entity."
 )
 
 
@@ -88,6 +81,7 @@ class PygameCapture:
         self._entities = Entities(config, self._sorter.kinds)
         self._materials = Materials(config)
         self._scrolling = Scrolling()
+        self._doubts, self._layers = Doubts(), config.layers
         self._collector = Collector()
         self._block = lru_cache(_MAX_BLOCKS)(partial(Block, self._recorder.blocks))
         self._latest: stored.Latest = {}
@@ -134,6 +128,7 @@ class PygameCapture:
         self._owners.configure(config)
         self._entities.configure(config)
         self._materials = Materials(config)
+        self._doubts, self._layers = Doubts(), config.layers
         self._block.cache_clear()
 
     def snapshot(self, index: int, time: float, wanted: Collection[str] = STORED_PASSES) -> Frame:
@@ -215,6 +210,13 @@ class PygameCapture:
     def effects(self) -> Block:
         return self._block(EFFECTS)
 
+    def advise(self) -> str:
+        """What capture is unsure of in the frames so far, and how to mend it. It becomes a note too."""
+        self.wait()
+        if advice := compose(self._doubts.all(), self._layers):
+            self._note(advice)
+        return advice
+
     def take_notes(self) -> list[str]:
         """What the user should be told, each thing once."""
         notes, self._notes = self._notes, []
@@ -231,8 +233,8 @@ class PygameCapture:
 
     def _take_apart(self, exposure: _Exposure, strokes: list[Stroke]) -> Frame | None:
         shot, bounds, count = exposure.shot, exposure.shot.get_rect(), self._owners.frame
-        if is_raycast(strokes, bounds):
-            self._note(_RAYCAST)
+        if is_raycast(strokes, bounds) and (doubt := self._doubts.of_raycast(strokes)):
+            self._note(compose([doubt], self._layers))
             return None
         result = self._sorter.sort(strokes, bounds, exposure.menu)
         if len(result.figures) > MAX_ENTITIES:
@@ -250,6 +252,7 @@ class PygameCapture:
             self._offset = exposure.camera
         self._sorter.watch(result.loose, (self._offset[0] - before[0], self._offset[1] - before[1]))
         entities = self._entities.build(result.figures, self._offset, count, exposure.time)
+        self._doubts.see(strokes, result, bounds)
         if exposure.survey:
             set_visible(entities, result.figures, bounds)
         self._audit(exposure, strokes)
@@ -290,8 +293,6 @@ class PygameCapture:
                 self._note(_UNSEEN)
             if self._unseen and not exposed:
                 self._surfaces.refresh()
-        if self._owners.frame == _PATIENCE_FRAMES and not self._entities.names:
-            self._note(_EMPTY)
 
     def _self_test(self) -> None:
         canvas = native.opaque((128, 128))

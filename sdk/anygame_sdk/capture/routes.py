@@ -20,6 +20,7 @@ class Route:
     depth: int = -1
     layer: str | None = None  # what agr.toml or the functions' names say
     sure: bool = False  # agr.toml says it
+    namer: str = ""  # the function whose name says it
     open: bool = True  # an entity may own what is drawn
     caller: Site | None = None  # the nearest line that names a subject
     hud_class: bool = False
@@ -31,10 +32,13 @@ class Route:
     def extended(self, site: Site, configured: bool) -> Route:
         """With `site` as the next call out. With `configured` layers, an owner may overrule names."""
         depth = self.depth + 1
-        route = Route(site, self.first if depth else site, depth, self.layer, self.sure, self.open)
+        route = Route(
+            site, self.first if depth else site, depth, self.layer, self.sure, self.namer, self.open
+        )
         if (site.forced or site.named) and not self.sure:
             if site.forced or site.named == HUD or self.layer is None:
                 route.layer, route.sure = site.forced or site.named, bool(site.forced)
+                route.namer = site.code.co_qualname
             route.open &= configured or route.layer not in (HUD, EFFECTS)
         route.caller = self.caller or (site if route.open and site.subject and depth < 2 else None)
         route.hud_class = self.hud_class or (route.open and site.hud_class)

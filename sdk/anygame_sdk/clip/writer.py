@@ -34,6 +34,7 @@ class ClipWriter:
 
     def __init__(self, path: str | Path, *, config: Config, game: str = "") -> None:
         self.path = Path(path)
+        self.advice = ""  # capture's, which is stored when the clip is closed
         _check_writable(self.path)
         game = game.encode(errors="replace").decode()  # a file's name need not be valid Unicode
         header = clip_pb2.ClipHeader(version=VERSION, game=game, config=encode_config(config))
@@ -82,7 +83,7 @@ class ClipWriter:
 
     def _store(self, frame: Frame | None) -> None:
         try:
-            self._file.finish() if frame is None else self._file.add(frame)
+            self._file.finish(self.advice) if frame is None else self._file.add(frame)
         except Exception as error:
             kept = self._file.frames
             outcome = f"The first {kept} frames are intact." if kept else "Nothing was recorded."
@@ -114,9 +115,9 @@ class _ClipFile:
         self._flush()
         self.frames += 1
 
-    def finish(self) -> None:
+    def finish(self, advice: str) -> None:
         if self.frames:
-            self._append(clip_pb2.ClipRecord(end=clip_pb2.ClipEnd(frames=self.frames)))
+            self._append(clip_pb2.ClipRecord(end=clip_pb2.ClipEnd(frames=self.frames, advice=advice)))
             self._mcap.finish()
             self._flush()
 

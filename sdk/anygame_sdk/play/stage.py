@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import pygame
 
-from anygame_sdk.capture import PygameCapture
+from anygame_sdk.capture import PygameCapture, advice
 from anygame_sdk.clip import ClipWriter
 from anygame_sdk.clip.corrections import Corrections
 from anygame_sdk.config import Config
@@ -119,6 +119,9 @@ class Stage:
         self._patches.undo()
         self.capture.uninstall()
         try:
+            advised = self.capture.advise()
+            if self._writer is not None:
+                self._writer.advice = advised
             self._close_clip()
             self._tell()
         finally:
@@ -163,10 +166,7 @@ class Stage:
     def _expose(self, index: int, game_time: float) -> Callable[[], Frame]:
         surface = pygame.display.get_surface()
         if surface is not None and draws_with_opengl(surface):
-            raise CaptureError(
-                "This game draws with OpenGL, which capture cannot see. Hand its frames over with "
-                "anygame_sdk.gl."
-            )
+            raise CaptureError(advice.OPENGL)
         return self.capture.expose(index, game_time, self.wanted)
 
     def _corrected(self, frame: object) -> Frame:

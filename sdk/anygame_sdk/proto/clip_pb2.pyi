@@ -6,10 +6,12 @@ from typing import ClassVar as _ClassVar, Mapping as _Mapping, Optional as _Opti
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class ClipEnd(_message.Message):
-    __slots__ = ["frames"]
+    __slots__ = ["advice", "frames"]
+    ADVICE_FIELD_NUMBER: _ClassVar[int]
     FRAMES_FIELD_NUMBER: _ClassVar[int]
+    advice: str
     frames: int
-    def __init__(self, frames: _Optional[int] = ...) -> None: ...
+    def __init__(self, frames: _Optional[int] = ..., advice: _Optional[str] = ...) -> None: ...
 
 class ClipHeader(_message.Message):
     __slots__ = ["config", "game", "version"]
