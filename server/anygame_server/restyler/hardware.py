@@ -13,8 +13,8 @@ from anygame_server.restyler.settings import VideoSettings
 from anygame_server.restyler.weights import GB, Weights
 
 _WAYS_OUT = (
-    "Use --server with a machine that has one, or the default look backend, which runs on any laptop. "
-    "Nothing was downloaded."
+    "Use --server with a machine that has one (--ray, for a batch), or the default look backend, which runs "
+    "on any laptop. Nothing was downloaded."
 )
 
 
