@@ -9,7 +9,8 @@ from pathlib import Path
 
 from anygame_sdk.frame import Frame, Rgb
 from anygame_sdk.passes import kind_color
-from anygame_sdk.share.cut import Cut, ShareError, Size, placement
+from anygame_sdk.share.cut import Cut, ShareError, placement
+from anygame_sdk.sizes import Size
 
 FRAMES_IN_FILE = 240
 _MAX_BYTES = 200_000_000

@@ -12,14 +12,13 @@ from PIL import Image
 from anygame_sdk.clip import Clip
 from anygame_sdk.errors import AnygameError
 from anygame_sdk.frame import Array
+from anygame_sdk.sizes import Size, same_shape
 
 MAX_SECONDS = 600
 # Two pictures of this area at this rate stay within H.264's level 4.2, which phones decode in hardware.
 _MAX_AREA, _MAX_SIDE, _MAX_FPS = 1280 * 720, 1600, 68
 _MIN_SIDE = 640  # smaller games are enlarged, or video's half-size colour would smear their pixels
 _MIN_GAP_MS = 4  # so that a browser can seek to every frame
-
-Size = tuple[int, int]
 
 
 class ShareError(AnygameError):
@@ -91,8 +90,3 @@ def fitted(picture: Array, size: Size) -> Array:
     canvas = Image.new("RGB", size)
     canvas.paste(Image.fromarray(picture).resize((width, height), method), (left, top))
     return np.asarray(canvas)
-
-
-def same_shape(one: Size, other: Size) -> bool:
-    """Video models round their sides, so 1344x768 counts as 16:9."""
-    return math.isclose(one[0] / one[1], other[0] / other[1], rel_tol=0.03)

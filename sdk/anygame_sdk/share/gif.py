@@ -13,15 +13,16 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from anygame_sdk.frame import Array
-from anygame_sdk.share.cut import Cut, Size
+from anygame_sdk.share.cut import Cut
 from anygame_sdk.share.pairs import both_sides
 from anygame_sdk.share.views import View
+from anygame_sdk.sizes import Size
 
 _MAX_SIDE, _MIN_SIDE = 640, 32
 _MAX_LOOKS = 4
 _STEP_MS = 50
 #: Where the divider rests during one look's turn, as (share of the turn, share of the width).
-_SWEEP = ((0.0, 1.0), (0.16, 0.5), (0.42, 0.5), (0.56, 0.0), (0.82, 0.0), (1.0, 1.0))
+_SWEEP = ((0.0, 1.0), (0.16, 0.4), (0.44, 0.4), (0.56, 0.0), (0.82, 0.0), (1.0, 1.0))
 _OPENING = 0.2  # the first frame, which is all that some apps show, has both sides
 _NOISE = 10  # levels: a pixel that changes by less keeps its colour, and so costs nothing
 _BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]])

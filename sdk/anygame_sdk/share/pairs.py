@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from anygame_sdk.frame import Array
-from anygame_sdk.share.cut import Cut, Size, fitted
+from anygame_sdk.share.cut import Cut, fitted
 from anygame_sdk.share.views import View
+from anygame_sdk.sizes import Size
 from anygame_sdk.video import write_pictures
 
 #: Rows between the two, so that the codec bleeds neither into the other.

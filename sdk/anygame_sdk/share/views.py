@@ -15,7 +15,8 @@ import numpy as np
 from anygame_sdk.clip import Clip
 from anygame_sdk.frame import Array, Frame
 from anygame_sdk.passes import view
-from anygame_sdk.share.cut import ShareError, Size, fitted, same_shape
+from anygame_sdk.share.cut import ShareError, fitted
+from anygame_sdk.sizes import Size, same_shape
 from anygame_sdk.video.keyframes import frames_shown
 from anygame_sdk.video.reading import Pictures, open_pictures
 
@@ -96,7 +97,7 @@ def _pass_view(clip: Clip, name: str) -> View:
         return fitted(view(frame, name), frame.size)
 
     picture(0, clip[0])
-    return View(_as_words(name), False, clip.size, picture)
+    return View("HUD" if name == "hud" else _as_words(name), False, clip.size, picture)
 
 
 def _own_name(video: Pictures, clip: Clip) -> str:

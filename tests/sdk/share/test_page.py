@@ -128,7 +128,7 @@ def test_it_waits_under_reduced_motion_and_works_by_keyboard_alone(browser, fold
         for key in [*"...,2b", "ArrowRight", "ArrowRight"]:
             page.keyboard.press(key)
         await_frame(page, "green", 2)
-        assert divider(page) == 0.54
+        assert divider(page) == 0.44
         assert page.get_by_role("button", name="Entities", pressed=True).count() == 1
 
         stops = [("link", "GIF"), ("slider", "Divider"), ("button", "Play"), ("slider", "Time")]
@@ -137,7 +137,7 @@ def test_it_waits_under_reduced_motion_and_works_by_keyboard_alone(browser, fold
             playwright.expect(page.get_by_role(role, name=name)).to_be_focused()
             if name == "Divider":
                 page.keyboard.press("ArrowLeft")
-                assert divider(page) == 0.52
+                assert divider(page) == 0.42
         page.keyboard.press("ArrowLeft")
         await_frame(page, "red", 2)
         page.keyboard.press("Space")

@@ -92,7 +92,7 @@ document.onkeydown = (event) => {
   event.preventDefault();
 };
 
-divide(50);
+divide(split.valueAsNumber);
 choose(0);
 if (lessMotion.matches) showState();
 else player.play();
