@@ -24,7 +24,7 @@ UNTESTED_EXTRAS = ("pygame", "gpu", "lpips")
 LOWEST_TESTS = (
     *("tests/sdk/capture", "tests/sdk/play", "tests/samples"),
     *("tests/field/test_install.py", "tests/field/test_main_path.py", "tests/field/test_help.py"),
-    *("tests/sdk/test_video.py", "tests/sdk/test_config.py"),
+    *("tests/sdk/test_video.py", "tests/server/test_team.py", "tests/server/test_operation.py"),
 )
 
 

@@ -68,3 +68,11 @@ def test_commands_and_flags_in_prose_exist(page):
             assert command or words[0].startswith("-"), span
             below = set().union(*(flags for each, flags in known.items() if each[: len(command)] == command))
             assert set(FLAG.findall(" ".join(words))) <= below, span
+
+
+@each_page
+def test_the_tests_and_scripts_that_are_named_exist(page):
+    text = page.read_text(encoding="utf-8")
+    for path, name in re.findall(r"\b(tests/[a-z0-9_/]+\.py)(?:::(\w+))?", text):
+        source = (ROOT / path).read_text(encoding="utf-8")
+        assert not name or f"def {name}(" in source, name

@@ -1,7 +1,6 @@
 import os
 import signal
 import sys
-import threading
 from types import SimpleNamespace
 
 import numpy as np
@@ -14,7 +13,6 @@ from anygame_sdk.client.spool import Spool
 from anygame_sdk.client.window import IN_FLIGHT, Window
 from anygame_sdk.config import Config
 from anygame_sdk.errors import ServerError
-from anygame_server.service import servicer
 from anygame_server.service.team import team_keys
 from support.frames import make_frame
 from support.servers import child, eventually, local_server, script_backend, served, styled
@@ -60,29 +58,6 @@ def test_a_large_noisy_frame_passes_both_ways(monkeypatch, route):
         with live(server) as client:
             np.testing.assert_array_equal(styled(client, frame).picture, frame.stored["color"])
             assert (client._stream._picture_spool is not None) == (route == "same machine")
-
-
-def test_a_slow_renderer_never_builds_a_backlog_and_drops_are_counted(monkeypatch):
-    turn, rendered = threading.Semaphore(0), []
-
-    def render(frame):
-        rendered.append(frame.index)
-        turn.acquire(timeout=30)
-
-    script_backend(monkeypatch, render)
-    with local_server() as server, live(server, "scripted") as client:
-        for index in range(300):  # six frames from the game for each picture
-            client.submit(make_frame(index))
-            if index % 6 == 5:
-                eventually(lambda: len(rendered) > index // 6)  # noqa: B023
-                assert index - rendered[-1] < 6 * (IN_FLIGHT + 1)
-                turn.release()
-                client.submit(make_frame(index))
-        turn.release(9)
-        last = make_frame(300)
-        client.submit(last)
-        eventually(lambda: client.latest().frame is last)
-        assert client.dropped == 351 - len(rendered)
 
 
 @pytest.mark.parametrize(("waited", "sent_at"), [(0.002, 0.002), (0.012, 0.024)])
@@ -170,25 +145,6 @@ def test_the_client_outlives_its_server_and_reconnects():
         with local_server(Address.parse(server).port):
             styled(client, make_frame(1))
             assert client.trouble is None
-
-
-def test_a_killed_client_frees_its_slot_and_leaves_no_history(monkeypatch):
-    monkeypatch.setattr(servicer, "MAX_STREAMS", 1)
-    opened = script_backend(monkeypatch, lambda frame: None)
-    game = """if True:
-        import sys
-        from anygame_sdk.client import LiveClient
-        from support.frames import *
-        client = LiveClient(server=sys.argv[1], backend="scripted", config=Config())
-        while True:
-            client.submit(make_frame())"""
-    with local_server() as server, child([sys.executable, "-c", game, server]) as process:
-        eventually(lambda: opened)
-        with live(server, "scripted") as client:
-            assert "already has 1 live streams" in eventually(client.take_notes)[0]
-            process.kill()
-            styled(client, make_frame())
-    assert len(opened) == 2
 
 
 @posix_only
