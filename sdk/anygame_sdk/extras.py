@@ -8,16 +8,7 @@ from anygame_sdk.errors import MissingExtraError
 
 _MODULES = {
     "train": ("torch", "huggingface_hub", "skimage"),
-    "diffusion": (
-        "torch",
-        "accelerate",
-        "diffusers",
-        "ftfy",
-        "peft",
-        "psutil",
-        "tensorboard",
-        "transformers",
-    ),
+    "diffusion": ("torch", "accelerate", "diffusers", "ftfy", "peft", "tensorboard", "transformers"),
     "gpu": ("torchao",),
     "cluster": ("ray",),
 }

@@ -24,7 +24,6 @@ from support.tiny_h3 import save_lora
 @pytest.fixture(autouse=True)
 def no_hub(monkeypatch, tmp_path):
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
-    monkeypatch.setattr("click.get_app_dir", lambda name: tmp_path / name)
     for name in ("snapshot_download", "hf_hub_download"):
         monkeypatch.setattr(huggingface_hub, name, lambda *_, **__: pytest.fail("the hub was asked"))
 

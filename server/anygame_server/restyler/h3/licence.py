@@ -6,8 +6,7 @@ from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
-import click
-
+from anygame_sdk.folders import config_folder
 from anygame_server.restyler.errors import ModelError
 from anygame_server.restyler.h3.layout import REPOSITORY
 from anygame_server.restyler.weights import Weights
@@ -23,7 +22,7 @@ def require_licence(weights: str | Path | Weights, accepted: bool) -> None:
     """Raise unless the licence is accepted now or was before. A small model of your own needs none."""
     if not (weights if isinstance(weights, Weights) else Weights(weights, REPOSITORY)).full_size:
         return
-    record = Path(click.get_app_dir("anygame"), "minimax-h3-licence-accepted.txt")
+    record = config_folder() / "minimax-h3-licence-accepted.txt"
     if record.exists():
         return
     if not accepted:
