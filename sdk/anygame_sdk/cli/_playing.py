@@ -6,7 +6,6 @@ import dataclasses
 import math
 import os
 import secrets
-import shlex
 import signal
 import subprocess
 import sys
@@ -17,18 +16,27 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from anygame_sdk.errors import CaptureError
+from anygame_sdk.godot.launch import RENDERERS
+from anygame_sdk.godot.project import find_project
 from anygame_sdk.play.ending import Reason
 from anygame_sdk.play.libraries import import_pygame
-from anygame_sdk.play.trouble import note
+from anygame_sdk.play.trouble import Trouble, note
 
 if TYPE_CHECKING:
     from anygame_sdk.config import Config
+    from anygame_sdk.godot.run import Plan as GodotPlan
+    from anygame_sdk.godot.run import Run as GodotRun
+    from anygame_sdk.play.input_file import InputFile, KeyCode
     from anygame_sdk.play.runner import Plan, Run
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 _TYPED = "anygame.typed"  # in the context's meta: the subcommand's arguments as they were typed
 _MAX_SEED = 2**32 - 1
 _INTERRUPTED = 130
+_NO_FLIP = (
+    "it never called pygame.display.flip() or update(). Check that this is the script that starts it, or name "
+    "its function with -m module:function."
+)
 
 
 class GameCommand(click.Command):
@@ -54,6 +62,11 @@ class GameCommand(click.Command):
                 ["--input", "input_path"], type=FILE, help="Replay the keys and clicks in this file."
             ),
             click.Option(["--config"], type=FILE, help="Use this instead of the agr.toml beside the game."),
+            click.Option(
+                ["--renderer"],
+                type=click.Choice(list(RENDERERS), case_sensitive=False),
+                help="For a Godot project: use this in place of its own.",
+            ),
         ]
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -66,45 +79,77 @@ class GameCommand(click.Command):
             ) from None
 
 
-def make_plan(options: dict[str, Any], save_input: Path | None = None) -> tuple[Plan, Config]:
-    """Check the shared options. Live play in a window is saved to `save_input`, if that is given."""
-    words, module, seconds, headless = (options[name] for name in ("game", "module", "seconds", "headless"))
+def make_godot_plan(options: dict[str, Any]) -> tuple[GodotPlan, Config] | None:
+    """Check the shared options, and plan the play if GAME is a Godot project."""
+    words, module, seconds = (options[name] for name in ("game", "module", "seconds"))
     if not words and module is None:
-        raise click.UsageError("Name a game: a script, -m MODULE, or tower_defense, survivor or kart.")
+        raise click.UsageError(
+            "Name a game: a script, -m MODULE, a Godot project's folder, or tower_defense, survivor or kart."
+        )
     if seconds is not None and options["frames"] is not None:
         raise click.UsageError("Give --frames or --seconds, not both.")
     if seconds is not None and not 0 < seconds < math.inf:
         raise click.UsageError(f"--seconds must be a number above 0, not {seconds}.")
+    if module is not None or (project := find_project(words[0])) is None:
+        if options["renderer"]:
+            raise click.UsageError("--renderer is for Godot projects, and this game is not one.")
+        return None
+
+    from anygame_sdk.config import find_config, load_config
+    from anygame_sdk.godot.keys import key_code
+    from anygame_sdk.godot.run import Plan
+
+    script, frames, seed = _scripted(options, key_code)
+    args = _manual(words[1:]) if script and project.is_sample else tuple(words[1:])
+    config = load_config(options["config"]) if options["config"] else find_config(project.folder)
+    return Plan(
+        project, args, options["headless"], frames, seconds, seed, script, options["renderer"]
+    ), config
+
+
+def make_plan(options: dict[str, Any], save_input: Path | None = None) -> tuple[Plan, Config]:
+    """Plan the play of any other GAME. Live play in a window is saved to `save_input`, if that is given."""
+    words, module, seconds, headless = (options[name] for name in ("game", "module", "seconds", "headless"))
     if headless or options["input_path"] is not None:
         save_input = None
     if options["seed"] is not None or options["input_path"] is not None or save_input is not None:
         _fix_hash_seed()
-    _prepare_pygame(headless)
 
     from anygame_sdk.config import load_config
     from anygame_sdk.play.game import find_game, find_module
-    from anygame_sdk.play.input_file import load_input
-    from anygame_sdk.play.runner import Plan
 
     game = find_game(words[0], words[1:]) if module is None else find_module(module, words)
-    script = load_input(options["input_path"]) if options["input_path"] else None
-    frames, seed = options["frames"], options["seed"]
-    if script is not None:
-        if not script.actions and not script.exact:
-            note(f"{options['input_path']} has no keys or clicks, so the game gets no input.")
-        if game.is_sample and "--autopilot" not in game.args:  # a headless sample would play itself
-            game = dataclasses.replace(game, args=(*game.args, "--manual"))
-        seed = script.seed if seed is None else seed
-        frames = script.end if frames is None and seconds is None else frames
+    _prepare_pygame(headless)
+
+    from anygame_sdk.play.runner import Plan
+
+    script, frames, seed = _scripted(options)
+    if script and game.is_sample:
+        game = dataclasses.replace(game, args=_manual(game.args))
     if save_input is not None and seed is None:
         seed = secrets.randbelow(1_000_000)
     config = load_config(options["config"]) if options["config"] else game.config()
     return Plan(game, headless, frames, seconds, seed, script, save_input), config
 
 
+def inputs_of(plan: Plan | GodotPlan, options: dict[str, Any]) -> list[Path | None]:
+    """The files that an output must not replace."""
+    return [plan.game.source, *plan.game.config_files, options["input_path"], options["config"]]
+
+
 def conclude(run: Run, summarize: Callable[[], None]) -> int:
-    """Say how the run ended, and return the exit status."""
-    plan, frames = run.plan, run.stage.frames
+    """Say how a pygame game's run ended, and return the exit status."""
+    return _conclude(run, run.stage.frames, run.stage.trouble, summarize, _NO_FLIP)
+
+
+def conclude_godot(run: GodotRun, summarize: Callable[[], None]) -> int:
+    return _conclude(run, run.frames, run.trouble, summarize, "check that it plays in Godot's editor.")
+
+
+def _conclude(
+    run: Run | GodotRun, frames: int, trouble: Trouble, summarize: Callable[[], None], advice: str
+) -> int:
+    plan = run.plan
     problems = [run.crash] if run.crash else []
     if frames:
         if run.stopped is Reason.STALLED:
@@ -115,22 +160,38 @@ def conclude(run: Run, summarize: Callable[[], None]) -> int:
             asked = f"{plan.frames} frames" if plan.frames else f"{plan.seconds:g} seconds"
             click.echo(f"The game ended by itself after {frames} frames, before the {asked} asked for.")
         summarize()
-    elif not run.crash and run.stopped is not Reason.INTERRUPTED:
-        problems.append(
-            f"The game {'ended' if run.stopped is None else 'was stopped'} without showing a frame: it never "
-            "called pygame.display.flip() or update(). Check that this is the script that starts it, or name "
-            "its function with -m module:function."
-        )
-    problems += run.stage.trouble.faults
+    elif (
+        not run.crash
+        and run.stopped is not Reason.INTERRUPTED
+        and not (run.stopped is Reason.FAILED and trouble.faults)
+    ):
+        ending = "ended" if run.stopped is None else "was stopped"
+        problems.append(f"The game {ending} without showing a frame: {advice}")
+    problems += trouble.faults
     for problem in problems:
         click.echo(f"Error: {problem}", err=True)
     return 1 if problems else _INTERRUPTED if run.stopped is Reason.INTERRUPTED else 0
 
 
-def shell_line(*words: object) -> str:
-    """A command as the user can paste it."""
-    join: Callable[[Sequence[str]], str] = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return join([str(word) for word in words])
+def _scripted(
+    options: dict[str, Any], key_code: KeyCode | None = None
+) -> tuple[InputFile | None, int | None, int | None]:
+    """The input file, and the frames and the seed, which it may supply."""
+    from anygame_sdk.play.input_file import load_input
+
+    frames, seed = options["frames"], options["seed"]
+    if options["input_path"] is None:
+        return None, frames, seed
+    script = load_input(options["input_path"], key_code)
+    if not script.actions and not script.exact:
+        note(f"{options['input_path']} has no keys or clicks, so the game gets no input.")
+    limit = script.end if frames is None and options["seconds"] is None else frames
+    return script, limit, script.seed if seed is None else seed
+
+
+def _manual(args: Sequence[str]) -> tuple[str, ...]:
+    """A headless sample would play itself."""
+    return tuple(args) if "--autopilot" in args else (*args, "--manual")
 
 
 def _fix_hash_seed() -> None:

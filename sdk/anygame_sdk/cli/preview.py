@@ -2,26 +2,51 @@
 
 from __future__ import annotations
 
+import itertools
 import json
+import os
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from anygame_sdk.cli._direction import direction_options, take_direction
-from anygame_sdk.cli._playing import FILE, GameCommand, conclude, make_plan, shell_line
+from anygame_sdk.cli._jobs import terminate_as_interrupt
+from anygame_sdk.cli._playing import (
+    FILE,
+    GameCommand,
+    conclude,
+    conclude_godot,
+    inputs_of,
+    make_godot_plan,
+    make_plan,
+)
+from anygame_sdk.cli._terminal import shell_line
 from anygame_sdk.errors import ServerError
+from anygame_sdk.outputs import refuse_overwrite, whole_file
 from anygame_sdk.play.trouble import Trouble
 
 if TYPE_CHECKING:
     from anygame_sdk.client import LiveClient
-    from anygame_sdk.play.preview import Preview
+    from anygame_sdk.config import Config
+    from anygame_sdk.frame import Array
+    from anygame_sdk.play.stats import Stats
+
+    Summarize = Callable[[int, Stats, Array | None, Trouble], None]
 
 _REACH_SECONDS = 3.0
 _READY_SECONDS = 3600.0  # a diffusion backend may have gigabytes to download
+_EXAMPLES = """\b
+Examples:
+  agr preview game.py
+  agr preview my_godot_project --look neon
+  agr preview survivor -- --autopilot
+  agr preview game.py --headless --frames 300 --stats stats.json
+"""
 
 
-@click.command("preview", cls=GameCommand)
+@click.command("preview", cls=GameCommand, epilog=_EXAMPLES)
 @click.option("--look", metavar="NAME|FILE", help="A bundled look or a .look file.  [default: storybook]")
 @click.option("--backend", default="look", show_default=True, metavar="NAME", help="What styles the frames.")
 @direction_options
@@ -40,63 +65,114 @@ def command(
 
     The look's file and agr.toml are reloaded whenever they are saved.
 
-    GAME is a script, -m MODULE, or a sample: tower_defense, survivor or kart.
+    GAME is a script, -m MODULE, a Godot project's folder, or a sample: tower_defense, survivor, kart, godot_2d
+    or godot_3d.
     """
     direction = take_direction(options)
-    plan, config = make_plan(options)
+    godot = make_godot_plan(options)
+    plan, config = godot or make_plan(options)
     if direction.anchor:
         from anygame_sdk.video.pictures import read_picture
 
         read_picture(direction.anchor)
     if screenshot is not None and screenshot.suffix.lower() != ".png":
         raise click.UsageError(f"--screenshot writes a PNG. Name it {screenshot.stem}.png.")
-    stats, screenshot = _output(stats, "--stats"), _output(screenshot, "--screenshot")
-
-    from anygame_sdk.play.runner import Run
-    from anygame_sdk.play.stage import Stage
-
-    stage = Stage(config)
+    used = [*inputs_of(plan, options), look and Path(look).expanduser(), direction.anchor]
+    stats, screenshot = _output(stats, "--stats", used), _output(screenshot, "--screenshot", used)
+    if stats and screenshot and os.path.realpath(stats) == os.path.realpath(screenshot):
+        raise click.UsageError(f"--stats and --screenshot both name {stats}. Give each a file of its own.")
     config_files = [options["config"]] if options["config"] else plan.game.config_files
-    preview = stage.show(
-        look=look, server=server, backend=backend, direction=direction, config_files=config_files
-    )
-    preview.keep_screenshot = screenshot is not None
-    try:
-        _wait_for(preview.client, remote=server is not None)
-    except BaseException:
-        preview.client.close()
-        raise
+    style: dict[str, Any] = {"look": look, "server": server, "backend": backend, "direction": direction}
 
-    def summarize() -> None:
-        _write_results(preview, stats, screenshot, stage.trouble)
-        figures = preview.stats.summary()
-        latency = f", {figures['latency_p95_ms']:.0f} ms behind (p95)" if preview.stats.styled else ""
+    def summarize(frames: int, counts: Stats, shown: Array | None, trouble: Trouble) -> None:
+        figures = counts.summary()
+        _write_results(figures, stats, shown, screenshot, trouble)
+        latency = f", {figures['latency_p95_ms']:.0f} ms behind (p95)" if counts.styled else ""
         click.echo(
-            f"Played {stage.frames} frames at {figures['game_fps']:.0f} a second, "
+            f"Played {frames} frames at {figures['game_fps']:.0f} a second, "
             f"{figures['styled_fps']:.0f} a second styled{latency}."
         )
         game = ["-m", options["module"]] if options["module"] else options["game"][:1]
         click.echo("Next: " + shell_line("agr", "record", *game, "-o", "run.agr"))
 
-    raise SystemExit(Run(plan, stage, lambda run: conclude(run, summarize)).play())
+    play = _play_godot if godot else _play_pygame
+    raise SystemExit(play(plan, config, config_files, style, screenshot is not None, summarize))
+
+
+def _play_pygame(
+    plan: Any,
+    config: Config,
+    config_files: list[Path],
+    style: dict[str, Any],
+    keep_screenshot: bool,
+    summarize: Summarize,
+) -> int:
+    import pygame
+
+    from anygame_sdk.play.runner import Run
+    from anygame_sdk.play.stage import Stage
+
+    stage = Stage(config)
+    preview = stage.show(config_files=config_files, **style)
+    preview.keep_screenshot = keep_screenshot
+    try:
+        _wait_for(preview.client, remote=style["server"] is not None)
+    except BaseException:
+        preview.client.close()
+        raise
+
+    def report() -> None:
+        shown = (
+            None
+            if preview.screenshot is None
+            else pygame.surfarray.array3d(preview.screenshot).swapaxes(0, 1)
+        )
+        summarize(stage.frames, preview.stats, shown, stage.trouble)
+
+    return Run(plan, stage, lambda run: conclude(run, report)).play()
+
+
+def _play_godot(
+    plan: Any,
+    config: Config,
+    config_files: list[Path],
+    style: dict[str, Any],
+    keep_screenshot: bool,
+    summarize: Summarize,
+) -> int:
+    from anygame_sdk.client import LiveClient
+    from anygame_sdk.godot.preview import Preview
+    from anygame_sdk.godot.run import Run
+
+    with terminate_as_interrupt(), LiveClient(config=config, **style) as client:
+        run = Run(plan, config)
+        _wait_for(client, remote=style["server"] is not None)
+        preview = Preview(client, style["look"], config, config_files, keep_screenshot)
+        run.play(preview)
+    return conclude_godot(run, lambda: summarize(run.frames, preview.stats, preview.screenshot, run.trouble))
 
 
 def _wait_for(client: LiveClient, remote: bool) -> None:
-    """A server may take a while to load its look, but a remote one that cannot be reached is refused soon."""
-    try:
-        client.wait_ready(_REACH_SECONDS)
-    except ServerError:
-        if client.error or (remote and client.trouble):
-            raise
-        click.echo("Waiting for the server to load...", err=True)
-        client.wait_ready(_READY_SECONDS)
+    """A server may take a while to load its look, but a remote one that cannot be reached is refused soon.
+
+    The wait is in short turns, because Ctrl-C does not end one on Windows.
+    """
+    for turn in itertools.count():
+        try:
+            return client.wait_ready(_REACH_SECONDS)
+        except ServerError:
+            if client.error or (remote and client.trouble) or turn * _REACH_SECONDS > _READY_SECONDS:
+                raise
+            if turn == 0:
+                click.echo("Waiting for the server to load...", err=True)
 
 
-def _output(path: Path | None, option: str) -> Path | None:
+def _output(path: Path | None, option: str, used: Sequence[str | Path | None]) -> Path | None:
     """`path` made absolute, with its folder in place, before the game changes the working directory."""
     if path is None:
         return None
     path = path.expanduser().absolute()
+    refuse_overwrite(path, *used)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -104,14 +180,15 @@ def _output(path: Path | None, option: str) -> Path | None:
     return path
 
 
-def _write_results(preview: Preview, stats: Path | None, screenshot: Path | None, trouble: Trouble) -> None:
-    import pygame
+def _write_results(
+    figures: object, stats: Path | None, shown: Array | None, screenshot: Path | None, trouble: Trouble
+) -> None:
     from PIL import Image
 
-    try:
+    with trouble.catching("The results were not all saved."):
         if stats is not None:
-            stats.write_text(json.dumps(preview.stats.summary(), indent=2) + "\n", encoding="utf-8")
-        if screenshot is not None and (shown := preview.screenshot) is not None:
-            Image.frombytes("RGB", shown.get_size(), pygame.image.tobytes(shown, "RGB")).save(screenshot)
-    except OSError as error:
-        trouble.report(f"Cannot write {error.filename or 'the results'}: {error.strerror}.")
+            with whole_file(stats) as scratch:
+                scratch.write_text(json.dumps(figures, indent=2) + "\n", encoding="utf-8")
+        if screenshot is not None and shown is not None:
+            with whole_file(screenshot) as scratch:
+                Image.fromarray(shown).save(scratch, "PNG")

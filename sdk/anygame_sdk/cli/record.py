@@ -2,44 +2,120 @@
 
 from __future__ import annotations
 
+import time
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from anygame_sdk.cli._playing import FILE, GameCommand, conclude, make_plan, shell_line
+from anygame_sdk.cli._jobs import terminate_as_interrupt
+from anygame_sdk.cli._playing import (
+    FILE,
+    GameCommand,
+    conclude,
+    conclude_godot,
+    inputs_of,
+    make_godot_plan,
+    make_plan,
+)
+from anygame_sdk.cli._terminal import shell_line
 from anygame_sdk.errors import ClipError
+from anygame_sdk.outputs import refuse_overwrite
+from anygame_sdk.play.trouble import note
+
+if TYPE_CHECKING:
+    from anygame_sdk.config import Config
+    from anygame_sdk.frame import Frame
+    from anygame_sdk.godot.run import Plan as GodotPlan
+    from anygame_sdk.play.runner import Plan
+
+_PROGRESS_SECONDS = 10.0
+_EXAMPLES = """\b
+Examples:
+  agr record game.py -o run.agr
+  agr record my_godot_project -o run.agr --seconds 20
+  agr record game.py -o again.agr --headless --input run.input.txt
+  agr record survivor -o run.agr --headless --seed 1 --seconds 10 -- --skip 45
+"""
 
 
-@click.command("record", cls=GameCommand)
+@click.command("record", cls=GameCommand, epilog=_EXAMPLES)
 @click.option("-o", "--output", type=FILE, required=True, metavar="CLIP", help="The clip to write (.agr).")
 def command(output: Path, **options: Any) -> None:
     """Record a game as a clip, with no change to its code.
 
-    GAME is a script, -m MODULE, or a sample: tower_defense, survivor or kart. Play in a window also saves
-    its keys and clicks beside the clip, for --input.
+    GAME is a script, -m MODULE, a Godot project's folder, or a sample: tower_defense, survivor, kart, godot_2d
+    or godot_3d. Play in a pygame window also saves its keys and clicks beside the clip, for --input.
     """
     clip = output.expanduser().absolute()
-    inputs = output.parent / f"{output.stem}.input.txt"
-    plan, config = make_plan(options, save_input=inputs.expanduser().absolute())
-    used = [plan.game.source, options["input_path"], options["config"]]
-    if clip.suffix.lower() == ".py" or clip.resolve() in [path.resolve() for path in used if path]:
+    if clip.suffix.lower() == ".py" or (clip.suffix.lower() != ".agr" and clip.resolve().is_file()):
         raise ClipError(f"Recording would overwrite {output}. Name a new file, such as -o run.agr.")
+    if godot := make_godot_plan(options):
+        refuse_overwrite(clip, *inputs_of(godot[0], options))
+        raise SystemExit(_record_godot(*godot, output))
+    plan, config = make_plan(options, save_input=_inputs_beside(clip))
+    refuse_overwrite(clip, *inputs_of(plan, options))
+    raise SystemExit(_record_pygame(plan, config, output))
 
+
+def _record_pygame(plan: Plan, config: Config, output: Path) -> int:
     from anygame_sdk.play.runner import Run
     from anygame_sdk.play.stage import Stage
 
-    stage = Stage(config)
+    clip, stage = output.expanduser().absolute(), Stage(config)
     stage.record(clip, game=plan.game.name)
 
     def summarize() -> None:
-        if not stage.recorded or stage.clip_failed:
-            return
-        size = f", {clip.stat().st_size / 1e6:.1f} MB" if clip.is_file() else ""
-        saved = f", and the input to {inputs}" if plan.save_input else ""
-        click.echo(f"Recorded {stage.recorded} frames ({stage.duration:.1f} s{size}) to {output}{saved}.")
-        click.echo(
-            "Next: " + shell_line("agr", "restyle", output, "-o", output.parent / f"{output.stem}.mp4")
-        )
+        if stage.recorded and not stage.clip_failed:
+            saved = f", and the input to {_inputs_beside(output)}" if plan.save_input else ""
+            _summarize(stage.recorded, stage.duration, clip, output, saved)
 
-    raise SystemExit(Run(plan, stage, lambda run: conclude(run, summarize)).play())
+    run = Run(plan, stage, lambda run: conclude(run, summarize))
+    after_frame, report = stage.after_frame, _progress(plan.headless)
+
+    def report_and_go_on() -> None:
+        report(stage.frames, stage.time)
+        after_frame()
+
+    stage.after_frame = report_and_go_on
+    return run.play()
+
+
+def _record_godot(plan: GodotPlan, config: Config, output: Path) -> int:
+    from anygame_sdk.clip import ClipWriter
+    from anygame_sdk.godot.run import Audience, Run
+
+    clip, report = output.expanduser().absolute(), _progress(plan.headless)
+    with terminate_as_interrupt(), ClipWriter(clip, config=config, game=plan.game.name) as writer:
+
+        def write(frame: Frame) -> None:
+            writer.write(frame)
+            report(run.frames, run.time)
+
+        run = Run(plan, config)
+        run.play(Audience(write))
+    return conclude_godot(run, lambda: _summarize(run.frames, run.duration, clip, output))
+
+
+def _inputs_beside(clip: Path) -> Path:
+    return clip.parent / f"{clip.stem}.input.txt"
+
+
+def _progress(headless: bool) -> Callable[[int, float], None]:
+    """With no window to watch, a line now and then. A bar would cut into what the game prints."""
+    due = time.monotonic() + _PROGRESS_SECONDS
+
+    def report(frames: int, seconds: float) -> None:
+        nonlocal due
+        if headless and time.monotonic() > due:
+            due = time.monotonic() + _PROGRESS_SECONDS
+            note(f"{frames} frames so far ({seconds:.1f} s). Ctrl-C stops, and keeps them.")
+
+    return report
+
+
+def _summarize(frames: int, seconds: float, clip: Path, typed: Path, more: str = "") -> None:
+    size = f", {clip.stat().st_size / 1e6:.1f} MB" if clip.is_file() else ""
+    click.echo(f"Recorded {frames} frames ({seconds:.1f} s{size}) to {typed}{more}.")
+    click.echo("Next: " + shell_line("agr", "restyle", typed, "-o", typed.parent / f"{typed.stem}.mp4"))

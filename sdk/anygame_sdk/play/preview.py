@@ -14,12 +14,13 @@ import pygame
 
 from anygame_sdk.client import LiveClient, Styled
 from anygame_sdk.frame import Array, Frame
+from anygame_sdk.patches import Patches
 from anygame_sdk.play.display import Flip
 from anygame_sdk.play.hotkey import Hotkeys
 from anygame_sdk.play.pacing import Pacing
 from anygame_sdk.play.painter import Painter, as_surface, paint_hint
-from anygame_sdk.play.patches import Patches
 from anygame_sdk.play.reloader import Reloader
+from anygame_sdk.play.server_news import ServerNews
 from anygame_sdk.play.slack import Slack
 from anygame_sdk.play.stats import Stats
 from anygame_sdk.play.trouble import Trouble, note
@@ -61,7 +62,7 @@ class Preview:
         self._hint, self._hint_until = "", 0.0
         self._submitted: deque[tuple[int, float]] = deque(maxlen=4096)  # index and time, of the unanswered
         self._next_index = 0
-        self._casting: dict[str, str] = {}
+        self._news = ServerNews(client)
         self._counted = -1  # the index of the last styled frame shown
         self._flipped: tuple[Frame, bytes, int] | None = None  # the last frame, its pixels, and its thread
         self._flipped_at = 0.0
@@ -85,7 +86,7 @@ class Preview:
 
     def close(self) -> None:
         try:
-            self._hear_server()
+            self._news.tell(self._trouble)
         finally:
             self._ended = True
             self._slack.uninstall()
@@ -108,7 +109,7 @@ class Preview:
             for news in self._reloader.take_news(self._next_index):
                 note(news.line)
                 self._say(news.hint)
-            self._hear_server()
+            self._news.tell(self._trouble)
             self._due = self._pacing.pick(self.client.recent())
             while self._due and self._submitted and self._submitted[0][0] <= self._due.frame.index:
                 self._submitted.popleft()
@@ -180,22 +181,6 @@ class Preview:
     def _next_look(self) -> None:
         self._mode = MODES[0] if self._mode == "raw" else self._mode
         self._say(self._reloader.next_look())
-
-    def _hear_server(self) -> None:
-        for message in self.client.take_notes():
-            if message == self.client.trouble:
-                self._trouble.report(message, once="server")
-            else:
-                part, _, player = message.partition(" -> ")
-                if not player or self._casting.get(part) != player:  # a reload tells only what it changed
-                    note(message)
-                    self._casting[part] = player
-        if self.client.trouble is None:
-            self._trouble.withdraw("server")
-        if (error := self.client.error) is None:
-            self._trouble.withdraw("refusal")
-        else:
-            self._trouble.report(f"The game is shown unstyled. {error}", once="refusal")
 
     def _styled(self, newest: Frame) -> Styled | None:
         """The styled picture to show now, if there is one fit to show."""

@@ -1,0 +1,184 @@
+"""A Godot project, and the private copy of it that is played.
+
+Godot writes into any project that it opens: `.godot/`, `.import` and `.uid` files. So it never sees the real one.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+
+from anygame_sdk.errors import CaptureError
+from anygame_sdk.folders import cache_folder
+from anygame_sdk.godot.engine import Engine
+from anygame_sdk.outputs import whole_file
+from anygame_sdk.play.trouble import note
+
+SAMPLES = {"godot_2d": "meadow", "godot_3d": "island"}
+SETTINGS = "project.godot"
+ADDON = "addons/anygame"
+
+_PACKAGE = Path(__file__).parent
+_STATE = ".godot"
+_MANIFEST = f"{_STATE}/anygame.json"  # the size and date of each file that was copied and imported
+_NOT_FOR_GAMES = (".agr", ".look", ".mp4", ".part", ".pyc")
+_TEXT = (".gd", ".tscn", ".tres", ".gdshader", ".godot")
+_NOT_IMPORTED = (*_TEXT, ".toml", ".md", ".txt", ".json", ".cfg", ".uid", ".py")
+_NEEDS_THE_EDITOR = re.compile(rb"^(@\w+(\(.*\))? +)*(extends \w+ +)?class_name\b|uid://", re.MULTILINE)
+_OWN_CHANCE = re.compile(rb"\brandomize\(\)|RandomNumberGenerator\.new\(\)")
+
+Listing = dict[str, list[int]]
+
+
+@dataclass(frozen=True)
+class Project:
+    name: str
+    folder: Path
+    is_sample: bool = False
+
+    @property
+    def source(self) -> Path:
+        return self.folder / SETTINGS
+
+    @property
+    def config_files(self) -> list[Path]:
+        return [self.folder / "agr.toml"]
+
+    def check(self) -> None:
+        """Refuse what the engine would fail on, or wait on with a dialog."""
+        settings = self.source.read_text(encoding="utf-8-sig", errors="replace")
+        if re.search(r"^config_version\s*=\s*[0-4]\s*$", settings, re.MULTILINE):
+            raise CaptureError(f"{self.folder} is a Godot 3 project. Convert it by opening it in Godot 4.")
+        if not re.search(r'^\s*run/main_scene\s*=\s*"[^"]', settings, re.MULTILINE):
+            raise CaptureError(
+                f"{self.source} names no main scene. Set one in Godot, under Project Settings > Application > Run."
+            )
+
+    def scripts_with_own_chance(self) -> list[str]:
+        """Those whose random numbers a seed does not settle."""
+        scripts = (name for name in _files(self.folder) if name.endswith(".gd"))
+        return [name for name in scripts if _OWN_CHANCE.search((self.folder / name).read_bytes())]
+
+
+def find_project(name: str) -> Project | None:
+    """The Godot project that `name` stands for, if any: a folder, its project.godot, or a sample."""
+    path = Path(name).expanduser()
+    folder = path.parent if path.name == SETTINGS else path
+    if os.path.isfile(folder / SETTINGS):
+        return Project(folder.resolve().name, folder.resolve())
+    if (sample := name.lower().replace("-", "_")) in SAMPLES:
+        return Project(sample, Path(str(files("anygame_samples"))) / "godot" / SAMPLES[sample], True)
+    if path.suffix in (".tscn", ".gd") or (os.path.isdir(path) and any(path.glob("*.tscn"))):
+        raise CaptureError(
+            f"{name} is only a part of a Godot project. Give the folder that holds {SETTINGS}."
+        )
+    return None
+
+
+def private_copy(project: Project, engine: Engine) -> Path:
+    """A folder in the cache with the project as it is now, imported, and with the addon."""
+    key = hashlib.sha256(os.fsencode(f"{project.folder} {engine}")).hexdigest()[:16]
+    copy = cache_folder().absolute() / "godot" / key
+    try:
+        listing = {name: _stamp(project.folder / name) for name in _files(project.folder)}
+        known = _read_manifest(copy)
+        if listing != known or not all(os.path.exists(copy / name) for name in listing):
+            _update(project.folder, copy, listing, known)
+            if _needs_import(copy, listing):
+                _import(copy, engine)
+            with whole_file(copy / _MANIFEST) as scratch:
+                scratch.write_text(json.dumps(listing), encoding="utf-8")
+        shutil.copytree(_addon(), copy / ADDON, dirs_exist_ok=True, copy_function=_copy_if_changed)
+        (copy / ADDON / ".gdignore").touch()
+    except OSError as error:
+        raise CaptureError(
+            f"Cannot copy {error.filename or project.folder} to {copy}: {error.strerror or error}. Godot plays a "
+            "copy, so that the project stays as it is. Set ANYGAME_CACHE to a folder with room."
+        ) from None
+    return copy
+
+
+def _addon() -> Path:
+    """A wheel carries it in this package, and a checkout beside it."""
+    return _PACKAGE / "addon" if (_PACKAGE / "addon").is_dir() else _PACKAGE.parents[1] / "godot" / ADDON
+
+
+def _files(folder: Path) -> Iterator[str]:
+    """What a game can load, through links too. Godot ignores hidden files, and so do we."""
+    seen = {os.path.realpath(cache_folder() / "godot")}
+    for place, folders, names in os.walk(folder, followlinks=True):
+        if os.path.realpath(place) in seen or "pyvenv.cfg" in names:
+            folders.clear()
+            continue
+        seen.add(os.path.realpath(place))
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        for name in sorted(names):
+            path = Path(place, name)
+            if (
+                (name == ".gdignore" or not name.startswith("."))
+                and path.suffix not in _NOT_FOR_GAMES
+                and path.is_file()
+            ):
+                yield path.relative_to(folder).as_posix()
+
+
+def _stamp(path: Path) -> list[int]:
+    status = path.stat()
+    return [status.st_size, status.st_mtime_ns]
+
+
+def _read_manifest(copy: Path) -> Listing:
+    try:
+        return dict(json.loads((copy / _MANIFEST).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
+
+
+def _update(folder: Path, copy: Path, listing: Listing, known: Listing) -> None:
+    if not known:  # new, or left half made
+        shutil.rmtree(copy, ignore_errors=True)
+        if (folder / _STATE).is_dir():  # what the editor has already imported, and a C# project's build
+            skipped = shutil.ignore_patterns("editor", "shader_cache", "exported")
+            shutil.copytree(folder / _STATE, copy / _STATE, ignore=skipped, copy_function=shutil.copyfile)
+    elif (folder / _STATE / "mono").is_dir():
+        shutil.copytree(folder / _STATE / "mono", copy / _STATE / "mono", dirs_exist_ok=True)
+    (copy / _MANIFEST).unlink(missing_ok=True)
+    for name in known.keys() - listing.keys():
+        (copy / name).unlink(missing_ok=True)
+    for name, stamp in listing.items():
+        if known.get(name) != stamp or not os.path.exists(copy / name):
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(folder / name, copy / name)
+
+
+def _copy_if_changed(source: str, target: str) -> None:
+    """Another run of the same project may be reading it."""
+    if not os.path.exists(target) or Path(source).read_bytes() != Path(target).read_bytes():
+        shutil.copyfile(source, target)
+
+
+def _needs_import(copy: Path, listing: Listing) -> bool:
+    """Only the editor converts assets, and lists named classes and UIDs."""
+    paths = [copy / name for name in listing]
+    return any(path.suffix not in _NOT_IMPORTED for path in paths) or any(
+        _NEEDS_THE_EDITOR.search(path.read_bytes()) for path in paths if path.suffix in _TEXT
+    )
+
+
+def _import(copy: Path, engine: Engine) -> None:
+    note("Importing the project's assets. This is done again only when a file changes.")
+    command = [str(engine.path), "--headless", "--import", "--path", str(copy)]
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
+    if done.returncode:
+        last = "\n".join(done.stderr.decode(errors="replace").splitlines()[-10:])
+        raise CaptureError(
+            f"{engine} could not import the project. Check that it opens in the editor.\n{last}"
+        )

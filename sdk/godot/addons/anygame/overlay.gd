@@ -1,0 +1,87 @@
+extends RefCounted
+## The styled picture in the game's window: above its world, and under the CanvasLayers of its HUD.
+
+const FAR_LAYER := 1 << 20
+const _HINT_MSEC := 1500
+
+var _root: Window
+var _canvas := RenderingServer.canvas_create()
+var _item := RenderingServer.canvas_item_create()
+var _texture := ImageTexture.new()
+var _mode := "raw"
+var _arrived := {}  # the header and the body of a picture that is not yet shown
+var _hint := ""
+var _hint_until := 0
+var _keys: Array[String] = []
+var _waits: Array[int] = []  # microseconds from each frame until its styled picture was shown
+
+
+func _init(root: Window) -> void:
+	_root = root
+	RenderingServer.canvas_item_set_parent(_item, _canvas)
+	RenderingServer.canvas_item_set_default_texture_filter(_item, RenderingServer.CANVAS_ITEM_TEXTURE_FILTER_LINEAR)
+	RenderingServer.viewport_attach_canvas(root.get_viewport_rid(), _canvas)
+	root.window_input.connect(_hear)
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_PREDELETE:
+		RenderingServer.free_rid(_item)
+		RenderingServer.free_rid(_canvas)
+
+
+func receive(header: Dictionary, body: PackedByteArray) -> void:
+	_mode = header.get("mode", _mode)
+	if header.has("hint"):
+		_hint = header.hint
+		_hint_until = Time.get_ticks_msec() + _HINT_MSEC
+	if not body.is_empty():
+		_arrived = {"header": header, "body": body}
+
+
+func take_news() -> Dictionary:
+	var news := {"keys": _keys, "waits": _waits}
+	_keys = []
+	_waits = []
+	return news
+
+
+## Goes just above the canvas layer `layer`.
+func draw(layer: int) -> void:
+	RenderingServer.viewport_set_canvas_stacking(_root.get_viewport_rid(), _canvas, layer, FAR_LAYER)
+	RenderingServer.canvas_item_clear(_item)
+	var window := _root.get_visible_rect().size
+	if _mode != "raw":
+		_take_picture()
+		var part := Rect2(0.5, 0, 0.5, 1) if _mode == "split" else Rect2(0, 0, 1, 1)
+		var size := _texture.get_size()
+		var target := Rect2(part.position * window, part.size * window)
+		_texture.draw_rect_region(_item, target, Rect2(part.position * size, part.size * size))
+		if _mode == "split":
+			RenderingServer.canvas_item_add_rect(_item, Rect2(window.x / 2 - 1, 0, 2, window.y), Color.WHITE)
+	if Time.get_ticks_msec() < _hint_until:
+		var font := ThemeDB.fallback_font
+		var height := maxi(8, roundi(window.y / 28))
+		var width := font.get_string_size(_hint, HORIZONTAL_ALIGNMENT_LEFT, -1, height).x
+		var start := Vector2((window.x - width) / 2, window.y * 0.85)
+		var plate := Rect2(start - Vector2(1, 1.35) * height, Vector2(width + 2 * height, 2 * height))
+		RenderingServer.canvas_item_add_rect(_item, plate, Color(0.08, 0.09, 0.12, 0.85))
+		font.draw_string(_item, start, _hint, HORIZONTAL_ALIGNMENT_LEFT, -1, height)
+
+
+func _take_picture() -> void:
+	if _arrived:
+		var size: Array = _arrived.header.size
+		var image := Image.create_from_data(size[0], size[1], false, Image.FORMAT_RGB8, _arrived.body)
+		if _texture.get_size() == Vector2(image.get_size()):
+			_texture.update(image)
+		else:
+			_texture.set_image(image)
+		if _arrived.header.has("microseconds"):
+			_waits.append(Time.get_ticks_usec() - int(_arrived.header.microseconds))
+		_arrived = {}
+
+
+func _hear(event: InputEvent) -> void:
+	if event is InputEventKey and event.pressed and not event.echo and event.keycode in [KEY_F8, KEY_F9]:
+		_keys.append(OS.get_keycode_string(event.keycode))
