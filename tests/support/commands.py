@@ -27,9 +27,10 @@ def agr_words(line):
 
 
 def parse(words):
-    """Raises click.UsageError unless `agr` takes these words. Nothing runs, and no file need exist."""
+    """Raises click.UsageError unless `agr` takes these words. Nothing runs; no file or extra need exist."""
     with (
         mock.patch.object(click.Command, "invoke"),
+        mock.patch("anygame_sdk.extras.find_spec"),
         mock.patch.object(click.Path, "convert", lambda self, value, *_: self.coerce_path_result(value)),
     ):
         main.main(words, "agr", standalone_mode=False)
