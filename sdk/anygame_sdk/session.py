@@ -163,8 +163,11 @@ class Session:
 
     def _own(self, stage: Stage) -> None:
         """Start `stage` and make it the one that all sessions share, until this session ends."""
+        from anygame_sdk.patches import after_fork
+
         global _stage, _owner
         stage.open()
+        after_fork(_leave)
         _stage, _owner = stage, self
         atexit.register(self.__exit__)
 
@@ -183,6 +186,12 @@ def ignore_pygame() -> None:
     """Stop watching pygame's drawing, for a game whose pictures all come through `present`."""
     if _stage is not None:
         _stage.capture.uninstall()
+
+
+def _leave() -> None:
+    """In a forked child, the clip and the window are still the parent's."""
+    global _stage, _owner
+    _stage = _owner = None
 
 
 def _found(name: str | Path | None, folder: Path) -> str | Path | None:

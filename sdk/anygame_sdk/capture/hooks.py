@@ -16,10 +16,10 @@ from pygame import Surface
 
 from anygame_sdk.capture import native, objects, shapes
 from anygame_sdk.capture.owners import Owner
-from anygame_sdk.capture.patches import Patches, Wrap
 from anygame_sdk.capture.recorder import Recorder
 from anygame_sdk.capture.strokes import Content
 from anygame_sdk.capture.worker import Worker
+from anygame_sdk.patches import Patches, Wrap
 
 _COPIES = ("copy", "__copy__", "convert", "convert_alpha", "premul_alpha")
 _EDITS = ("scroll", "set_palette", "set_palette_at", "get_view", "get_buffer", "premul_alpha_ip")
@@ -38,36 +38,38 @@ class Hooks:
         self._recorder = recorder
         self._surfaces = recorder.surfaces
         self._fail = on_failure
-        self._patches = Patches()
+        self._patches = Patches(
+            lambda module: not str(module.get("__name__")).startswith("anygame_sdk.capture")
+        )
 
     def install(self) -> None:
-        method, function, after = self._patches.method, self._patches.function, self._after
-        method(Surface, "blit", self._wrap_blit)
-        method(Surface, "blits", partial(self._wrap_blits, False))
-        method(Surface, "fblits", partial(self._wrap_blits, True))
-        method(Surface, "fill", after(self._filled))
-        method(Surface, "set_at", after(self._dotted))
-        method(Surface, "set_colorkey", after(self._keyed))
+        wrap, after = self._patches.wrap, self._after
+        wrap(Surface, "blit", self._wrap_blit)
+        wrap(Surface, "blits", partial(self._wrap_blits, False))
+        wrap(Surface, "fblits", partial(self._wrap_blits, True))
+        wrap(Surface, "fill", after(self._filled))
+        wrap(Surface, "set_at", after(self._dotted))
+        wrap(Surface, "set_colorkey", after(self._keyed))
         for name in _COPIES:
-            method(Surface, name, after(partial(self._copied, name)))
+            wrap(Surface, name, after(partial(self._copied, name)))
         for name in _EDITS:
-            method(Surface, name, after(self._touched))
-        method(pygame.font.Font, "render", after(self._rendered))
-        method(pygame.freetype.Font, "render", after(self._rendered))
-        method(pygame.freetype.Font, "render_to", after(self._rendered_to))
+            wrap(Surface, name, after(self._touched))
+        wrap(pygame.font.Font, "render", after(self._rendered))
+        wrap(pygame.freetype.Font, "render", after(self._rendered))
+        wrap(pygame.freetype.Font, "render_to", after(self._rendered_to))
         for module, table in ((pygame.draw, shapes.DRAW), (pygame.gfxdraw, shapes.GFXDRAW)):
             for name, shape in table.items():
-                function(module, name, partial(self._wrap_shape, shape))
+                wrap(module, name, partial(self._wrap_shape, shape))
         for name in _SCALES + _FILTERS + ("flip", "rotate", "rotozoom"):
-            function(pygame.transform, name, after(partial(self._transformed, name)))
-        function(pygame.draw, "flood_fill", after(self._touched))
-        function(pygame.gfxdraw, "textured_polygon", after(self._touched))
-        function(pygame.transform, "threshold", after(self._touched))
-        function(pygame.pixelcopy, "array_to_surface", after(self._replaced))
+            wrap(pygame.transform, name, after(partial(self._transformed, name)))
+        wrap(pygame.draw, "flood_fill", after(self._touched))
+        wrap(pygame.gfxdraw, "textured_polygon", after(self._touched))
+        wrap(pygame.transform, "threshold", after(self._touched))
+        wrap(pygame.pixelcopy, "array_to_surface", after(self._replaced))
         for name in ("load", "load_extended", "frombytes", "fromstring", "frombuffer"):
-            function(pygame.image, name, after(self._loaded))
-        function(pygame.display, "set_mode", after(self._opened))
-        self._patches.spread()
+            wrap(pygame.image, name, after(self._loaded))
+        wrap(pygame.display, "set_mode", after(self._opened))
+        self._patches.reach_imported_names()
         self.listening = True
 
     def uninstall(self) -> None:

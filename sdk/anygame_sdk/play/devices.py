@@ -7,9 +7,9 @@ from typing import Any
 import pygame
 from pygame.event import Event
 
+from anygame_sdk.patches import Patches
 from anygame_sdk.play.input_file import Action
 from anygame_sdk.play.keys import MODIFIERS, PressedKeys, scancode, typed_text
-from anygame_sdk.play.patches import Patches
 
 _POLLED_BUTTONS = (1, 2, 3, 6, 7)  # pygame numbers the side buttons after the wheel's 4 and 5
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import pygame
 
-from anygame_sdk.play.patches import Patches
+from anygame_sdk.patches import Patches
 
 _MAY_BE_A_BASE = 1 << 10  # Py_TPFLAGS_BASETYPE
 

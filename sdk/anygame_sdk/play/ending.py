@@ -9,6 +9,9 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from enum import Enum, auto
+from typing import Any
+
+from anygame_sdk.patches import after_fork
 
 STALL_SECONDS = 30.0  # a headless game that draws nothing for this long is given up on
 _GRACE_SECONDS = 5.0  # for the game's own clean-up
@@ -60,13 +63,13 @@ class Ending:
             (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
         )
         handlers = {n: signal.signal(n, lambda *_: self.request(Reason.INTERRUPTED)) for n in numbers}
+        after_fork(lambda: _restore(handlers))  # or the game could not terminate its child
         threading.Thread(target=self._watch, args=(done,), name="agr-watchdog", daemon=True).start()
         try:
             yield
         finally:
             done.set()
-            for number, handler in handlers.items():
-                signal.signal(number, handler)
+            _restore(handlers)
 
     def _watch(self, done: threading.Event) -> None:
         while not done.wait(0.2):
@@ -75,3 +78,8 @@ class Ending:
                 self.request(reason)
             if time.monotonic() > self._abandon_at:
                 self._abandon()
+
+
+def _restore(handlers: dict[signal.Signals, Any]) -> None:
+    while handlers:
+        signal.signal(*handlers.popitem())

@@ -10,12 +10,12 @@ from typing import Any
 import pygame
 from pygame.event import Event
 
+from anygame_sdk.patches import Patches
 from anygame_sdk.play.clock import VirtualClock
 from anygame_sdk.play.devices import Devices
 from anygame_sdk.play.game_time import GameTime
 from anygame_sdk.play.input_file import Action, InputFile
 from anygame_sdk.play.live_input import InputSaver, as_actions
-from anygame_sdk.play.patches import Patches
 
 _MAX_EVENTS = 65_535  # as in SDL; a game may never read some types
 _WAIT_SECONDS = 0.005  # event.wait polls this often

@@ -14,9 +14,9 @@ from typing import Any
 
 import pygame
 
+from anygame_sdk.patches import Patches
 from anygame_sdk.play.clock import MILLISECOND, SECOND, VirtualClock
 from anygame_sdk.play.libraries import is_game_code
-from anygame_sdk.play.patches import Patches
 
 _UPTIME = 1000 * SECOND  # where monotonic clocks start: games take a time of 0 to mean "long ago"
 _MAX_TIMER_EVENTS = 1000  # at once, for each timer

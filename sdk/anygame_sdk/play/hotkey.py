@@ -9,7 +9,7 @@ from typing import Any
 
 import pygame
 
-from anygame_sdk.play.patches import Patches
+from anygame_sdk.patches import Patches
 
 _SLICE_MS = 20  # a wait is cut into slices this long, with a chance to repaint after each
 _LONG_WAIT_MS = 100

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import multiprocessing
 import os
 import sys
 import threading
@@ -15,6 +16,7 @@ from pathlib import Path
 import pygame
 
 from anygame_sdk.errors import AnygameError
+from anygame_sdk.patches import Patches
 from anygame_sdk.play.clock import VirtualClock
 from anygame_sdk.play.ending import STALL_SECONDS, Ending, Reason
 from anygame_sdk.play.event_queue import EventQueue
@@ -23,7 +25,6 @@ from anygame_sdk.play.game_time import GameTime
 from anygame_sdk.play.input_file import InputFile
 from anygame_sdk.play.libraries import is_ours
 from anygame_sdk.play.live_input import InputSaver
-from anygame_sdk.play.patches import Patches
 from anygame_sdk.play.seeding import seed_game
 from anygame_sdk.play.stage import Stage
 from anygame_sdk.session import Session
@@ -68,12 +69,14 @@ class Run:
         return self._ending.reason
 
     def play(self) -> int:
-        threads = set(threading.enumerate())
+        threads, process = set(threading.enumerate()), os.getpid()
         self._session._own(self.stage)
         self._take_control()
         self._expect_frame()
         with self._ending.watching(), self.plan.game.surroundings():
             self._run_game()
+            if os.getpid() != process:  # a child that the game forked has come to its end
+                return int(self.crash is not None)
             while _new_threads(threads) and self.stopped is None and self.crash is None:
                 time.sleep(0.05)  # the game plays on in a thread
         status = self._finish()
@@ -165,6 +168,9 @@ class Run:
                 self._session.__exit__()
                 if self._queue is not None and self._queue.saver is not None:
                     self._queue.saver.close(self.stage.frames)
+                if self.stopped is not None:  # it had no chance to stop them, and Python would wait for them
+                    for child in multiprocessing.active_children():
+                        child.terminate()
                 self._status = self._report(self)
             return self._status
 

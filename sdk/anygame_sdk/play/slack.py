@@ -9,7 +9,7 @@ from typing import Any
 
 import pygame
 
-from anygame_sdk.capture.patches import Patches
+from anygame_sdk.patches import Patches
 
 _MARGIN_SECONDS = 0.002  # a wait may end late
 _MAX_SECONDS = 0.02
@@ -28,7 +28,7 @@ class Slack:
 
     def install(self) -> None:
         for name in ("tick", "tick_busy_loop"):
-            self._patches.method(pygame.time.Clock, name, self._watched)
+            self._patches.wrap(pygame.time.Clock, name, self._watched)
 
     def uninstall(self) -> None:
         self._patches.undo()

@@ -16,8 +16,8 @@ from anygame_sdk.clip.corrections import Corrections
 from anygame_sdk.config import Config
 from anygame_sdk.errors import AnygameError, CaptureError
 from anygame_sdk.frame import STORED_PASSES, Array, Camera, Frame
+from anygame_sdk.patches import Patches
 from anygame_sdk.play.display import Flip, draws_with_opengl, hook_flips
-from anygame_sdk.play.patches import Patches
 from anygame_sdk.play.trouble import Trouble, note
 
 if TYPE_CHECKING:

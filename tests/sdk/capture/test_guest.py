@@ -12,7 +12,8 @@ import pygame
 import pytest
 from pygame.draw import circle
 
-from anygame_sdk.capture import materials, patches, pygame_capture, replay, sites
+from anygame_sdk import patches
+from anygame_sdk.capture import materials, pygame_capture, replay, sites
 from anygame_sdk.capture.hints import Manner
 from anygame_sdk.capture.motion import MotionTracker
 from anygame_sdk.errors import CaptureError
@@ -82,7 +83,7 @@ def test_a_name_imported_before_capture_is_seen(rig):
 
 
 def test_a_python_that_cannot_be_wrapped_is_refused(screen, monkeypatch):
-    monkeypatch.setattr(patches, "_set_method", lambda *args: None)
+    monkeypatch.setattr(patches, "_assign", lambda *args: None)
     with pytest.raises(CaptureError, match="CPython"):
         Rig().capture.install()
     assert not hasattr(pygame.draw.circle, "__wrapped__")

@@ -7,9 +7,9 @@ import numpy as np
 import pygame
 import pytest
 
+from anygame_sdk.patches import Patches
 from anygame_sdk.play.clock import VirtualClock
 from anygame_sdk.play.game_time import GameTime
-from anygame_sdk.play.patches import Patches
 from anygame_sdk.play.seeding import seed_game
 
 

@@ -7,13 +7,13 @@ import pytest
 from pygame.event import Event
 
 from anygame_sdk.errors import ConfigError
+from anygame_sdk.patches import Patches
 from anygame_sdk.play import input_file
 from anygame_sdk.play.clock import VirtualClock
 from anygame_sdk.play.devices import Devices
 from anygame_sdk.play.event_queue import EventQueue
 from anygame_sdk.play.input_file import load_input, parse_input
 from anygame_sdk.play.live_input import InputSaver
-from anygame_sdk.play.patches import Patches
 from anygame_sdk.play.trouble import Trouble
 from support.mutation import mutations
 
