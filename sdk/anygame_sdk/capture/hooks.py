@@ -130,10 +130,10 @@ class Hooks:
             if self._ready or self.catch_up():
                 try:
                     if kwargs:
-                        args = _positional(shape, args, kwargs)
+                        args = shape.positional(args, kwargs)
                     if shape.color_last:
                         record(args[0], shape, args[-1], args[1:-1], None, sys._getframe(1))
-                    elif not quick(shape, args, result, frame := sys._getframe(1)):
+                    elif not quick(args[0], shape, args[1], args[2:], result, frame := sys._getframe(1)):
                         record(args[0], shape, args[1], args[2:], result, frame)
                 except Exception as error:
                     self._fail(error)
@@ -287,14 +287,6 @@ def _blit_arguments(
 
 def _flip_arguments(flip_x: Any, flip_y: Any) -> tuple[bool, bool]:
     return bool(flip_x), bool(flip_y)
-
-
-def _positional(shape: shapes.Shape, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:
-    """A call's arguments in order, with pygame's defaults in the gaps."""
-    names = ("surface", "color", *shape.names)
-    last = max((names.index(name) for name in kwargs if name in names), default=0)
-    defaults = {name: -1 for name in names if name.startswith("border_") and name != "border_radius"}
-    return args + tuple(kwargs.get(name, defaults.get(name, 0)) for name in names[len(args) : last + 1])
 
 
 def _sprites_by_rect(frame: FrameType) -> dict[int, Any]:

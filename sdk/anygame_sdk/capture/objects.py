@@ -40,8 +40,10 @@ def peek(obj: Any, name: str) -> Any:
     """A stored attribute or dict item, or None. Properties are left unread: they could do anything."""
     if isinstance(obj, dict):
         return dict.get(obj, name)
-    member = getattr(type(obj), name, None)
     try:
+        if type(obj).__dictoffset__ and name in (stored := object.__getattribute__(obj, "__dict__")):
+            return stored[name]
+        member = getattr(type(obj), name, None)
         if type(member) is MemberDescriptorType:
             return member.__get__(obj)
         return object.__getattribute__(obj, "__dict__").get(name, member)

@@ -12,6 +12,7 @@ from anygame_sdk.capture import canvases, native
 from anygame_sdk.capture.blocks import Block
 from anygame_sdk.capture.objects import RECTS
 from anygame_sdk.capture.owners import BACKDROP, PLAIN, Owners, Source
+from anygame_sdk.capture.pictures import Picture
 from anygame_sdk.capture.shapes import FILL, Args, Shape
 from anygame_sdk.capture.sheets import MAX_STROKES, Sheet
 from anygame_sdk.capture.strokes import Content, Stroke
@@ -19,7 +20,7 @@ from anygame_sdk.capture.surfaces import Surfaces
 
 _LARGE = 0.2  # of its target: a smaller blit is a sprite, whatever was drawn on it
 _BLACK = (0, 0, 0)
-_PLACES, _NUMBERS = (tuple, Rect, list, pygame.Vector2, *RECTS), (int, float)
+_PLACES, _NUMBERS = {tuple, list, pygame.Vector2, *RECTS}, {int, float}
 _MARGIN = 64  # pixels; what is drawn further outside its surface is ignored
 
 
@@ -84,7 +85,8 @@ class Recorder:
         if area.w <= 0 or area.h <= 0 or not area.colliderect(target.get_clip()):
             return
         if not blend:
-            self.shape(target, FILL, color, (area,), None, frame)
+            if not self.quick_shape(target, FILL, color, (area,), area, frame):
+                self.shape(target, FILL, color, (area,), None, frame)
             return
         root = target.get_abs_parent()
         if self.surfaces.sheet(root).live or root is pygame.display.get_surface():
@@ -95,37 +97,48 @@ class Recorder:
         else:
             self.surfaces.sheet(root).lose()
 
-    def quick_shape(self, shape: Shape, call: Args, changed: Rect, frame: FrameType) -> bool:
-        """`shape`, for the usual case: an RGB colour, well inside the window or a canvas. False if not."""
-        target, color = call[0], call[1]
+    def quick_shape(
+        self, target: Surface, shape: Shape, color: Any, args: Args, changed: Rect, frame: FrameType
+    ) -> bool:
+        """`shape`, for the usual case: a crisp RGB shape on part of the window or a canvas. False if not."""
         sheet = self._sheets.get(id(target))
         if sheet is None or (strokes := sheet.strokes) is None or len(strokes) >= MAX_STROKES:
             return False
         if type(color) is not tuple or len(color) != 3 or type(color[0] + color[1] + color[2]) is not int:
             return False
-        if shape.soft or not changed or sheet.content.shared or sheet.content.picture:
+        if shape.soft or color == sheet.backdrop or sheet.content.shared or sheet.content.picture:
             return False
-        if color == sheet.backdrop or not target.get_clip().contains(changed.inflate(2, 2)):
-            return False
-        args, at = shape.freeze(call[2:]), shape.width_at
-        filled = not (shape.hollow or (at is not None and len(args) > at and args[at]))
+        args, at, clip = shape.freeze(args), shape.width_at, target.get_clip()
+        width = args[at] if at is not None and len(args) > at else 0
+        if changed and shape is not FILL and clip.contains(changed.inflate(2, 2)):
+            rect = changed.copy()
+        else:
+            rect = shape.bounds(args)
+            if _is_far(rect, clip):
+                return True
+            if not changed or rect.contains(clip) or clip.size != target.get_size():
+                return False
         source = self._hinted(frame) if self.blocks else self.owners.source(frame)
-        strokes.append(Stroke(changed.copy(), source, self.owners.frame, shape, args, color, 255, filled))
+        filled = not (width or shape.hollow)
+        strokes.append(Stroke(rect, source, self.owners.frame, shape, args, color, 255, filled))
         return True
 
     def sprite(
         self, target: Surface, image: Surface, dest: Any, frame: FrameType, source: Source | None = None
     ) -> bool:
         """`blit`, for the usual case: all of a small picture, on the window or a canvas. False if not."""
-        sheet, origin = self._sheets.get(id(target)), self._sheets.get(id(image))
+        sheet = self._sheets.get(id(target))
         if sheet is None or (strokes := sheet.strokes) is None or len(strokes) >= MAX_STROKES:
             return False
-        if sheet.content.shared or sheet.content.picture or type(dest) not in _PLACES or len(dest) < 2:
+        if sheet.content.shared or sheet.content.picture or type(dest) not in _PLACES:
             return False
+        if type(x := dest[0]) not in _NUMBERS:
+            return False
+        origin = self._sheets.get(id(image))
         content = origin.content if origin and origin.content.picture else self.surfaces.content(image)
-        clip, alpha = target.get_clip(), image.get_alpha()
-        rect = Rect((dest[0], dest[1]), image.get_size()) if type(dest[0]) in _NUMBERS else None
-        if rect is None or not alpha or content.plain or rect.w * rect.h >= _LARGE * clip.w * clip.h:
+        width, height = image.get_size()
+        rect, clip, alpha = Rect(x, dest[1], width, height), target.get_clip(), image.get_alpha()
+        if alpha == 0 or content.plain or not 0 < width * height < _LARGE * clip.w * clip.h:
             return False
         if not clip.contains(rect):
             if _is_far(rect, clip):
@@ -134,9 +147,9 @@ class Recorder:
                 return False
         if content.text or content.caption:
             _write(sheet.content, target, image, content)
-        picture = content.picture or self.surfaces.picture(image)
+        picture = content.picture = content.picture or Picture(native.copy(image))
         source = source or (self._hinted(frame) if self.blocks else self.owners.source(frame))
-        count = self.owners.frame
+        count, alpha = self.owners.frame, alpha or 255
         strokes.append(Stroke(rect, source, count, None, (), _BLACK, alpha, True, None, content, picture))
         return True
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import pygame
@@ -31,6 +31,16 @@ class Shape:
     hollow: bool = False
     soft: bool = False  # it blends with what is beneath
     color_last: bool = False
+    _gaps: dict[Any, dict[str, int]] = field(default_factory=dict)  # by the form of a call
+
+    def positional(self, args: Args, kwargs: dict[str, Any]) -> Args:
+        """All of a call's arguments in order, with pygame's defaults in the gaps."""
+        gaps = self._gaps.get(form := (len(args), *kwargs))
+        if gaps is None:
+            names = ("surface", "color", *self.names)
+            last = max((names.index(name) for name in kwargs if name in names), default=0)
+            gaps = self._gaps[form] = {name: -(name in _OWN_CORNERS) for name in names[len(args) : last + 1]}
+        return (*args, *map(kwargs.get, gaps, gaps.values()))
 
     def draw(self, surface: Surface, color: Any, args: Args) -> None:
         if self.color_last:
@@ -44,12 +54,14 @@ class Shape:
     def freeze(self, args: Args) -> Args:
         """The arguments with every rect and point copied, because the game will move its own."""
         layout = self.layout
-        if layout == "Pr":
-            return (_point(args[0]), *args[1:])
         if layout == "R":
             return (Rect(args[0]), *args[1:])
+        if layout == "Pr":
+            return (_point(args[0]), *args[1:])
         if layout == "PP":
             return (_point(args[0]), _point(args[1]), *args[2:])
+        if layout == "L":
+            return ([(point[0], point[1]) for point in args[0]], *args[1:])
         return self.shift(args, 0, 0)
 
     def shift(self, args: Args, dx: int, dy: int) -> Args:
@@ -88,7 +100,10 @@ class Shape:
             bounds = Rect(args[0])
             bounds.normalize()
             return bounds
-        xs, ys = zip(*self.points(args), strict=True)
+        if self.layout == "PP":
+            xs, ys = (args[0][0], args[1][0]), (args[0][1], args[1][1])
+        else:
+            xs, ys = zip(*self.points(args), strict=True)
         left, top = int(min(xs)), int(min(ys))
         if "r" in self.layout:
             across, down = int(args[self.layout.index("r")]), int(args[self.layout.rindex("r")])
@@ -101,12 +116,10 @@ def _point(value: Any) -> tuple[float, float]:
     return (value[0], value[1]) if len(value) > 1 else _point(value[0])
 
 
-_CORNERS = "border_radius " + " ".join(
-    f"border_{corner}_radius" for corner in ("top_left", "top_right", "bottom_left", "bottom_right")
-)
+_OWN_CORNERS = [f"border_{end}_{side}_radius" for end in ("top", "bottom") for side in ("left", "right")]
 _CIRCLE = "center radius width draw_top_right draw_top_left draw_bottom_left draw_bottom_right"
 _DRAW = {  # name: form, layout, parameters
-    "rect": ("rect", "R", "rect width " + _CORNERS),
+    "rect": ("rect", "R", "rect width border_radius " + " ".join(_OWN_CORNERS)),
     "circle": ("round", "Pr", _CIRCLE),
     "aacircle": ("round", "Pr", _CIRCLE),
     "ellipse": ("round", "R", "rect width"),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import weakref
+from functools import partial
 
 import pygame
 from pygame import Surface
@@ -23,8 +24,7 @@ class Surfaces:
     def sheet(self, surface: Surface) -> Sheet:
         sheet = self.sheets.get(key := id(surface))
         if sheet is None:
-            sheets = self.sheets
-            sheet = sheets[key] = Sheet(weakref.ref(surface, lambda _: sheets.pop(key, None)))
+            sheet = self.sheets[key] = Sheet(weakref.ref(surface, partial(self.sheets.pop, key)), Content())
         return sheet
 
     def content(self, surface: Surface) -> Content:
