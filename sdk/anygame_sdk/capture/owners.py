@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import sys
 import weakref
 from dataclasses import dataclass, field
@@ -137,7 +138,8 @@ class Owners:
             route = route.outer.get(id(frame.f_code) + frame.f_lasti) or self._extend(route, frame)
             if seeking and route.open:
                 site = route.site
-                if site.suspects and (found := self._search(route, frame, owner)) is not owner:
+                worth = site.suspects and not (route.depth and site.suspects[0].passed)
+                if worth and (found := self._search(route, frame, owner)) is not owner:
                     owner, depth = found, route.depth
                 if owner is None:
                     unowned = route
@@ -248,12 +250,9 @@ class Owners:
 
     def _search(self, route: Route, frame: FrameType, fallback: Owner | None) -> Owner | None:
         """The best owner among a site's variables. An instance beats a Rect or dict, perhaps its part."""
-        site, depth = route.site, route.depth
-        if depth and site.suspects[0].passed:
-            return fallback
         local = frame.f_locals
         try:
-            return self._choose(site, local, frame.f_globals, fallback, depth)
+            return self._choose(route.site, local, frame.f_globals, fallback, route.depth)
         finally:
             objects.release(frame, local)
 
@@ -271,16 +270,22 @@ class Owners:
                 continue
             known = self.known.get(id(obj))
             if known and known.seen == self.frame and known.reference and known.reference() is obj:
+                suspect.patience = math.inf
                 return known
             nature = self._nature(obj)
             if nature == _BODY or (nature == _INSTANCE and suspect.role == LOOP and depth < 3):
+                suspect.patience = math.inf
                 return fallback if fallback and fallback.layer == EFFECTS else self.owner(obj)
             if nature != _VALUE or suspect.role == SELF:
                 site.suspects = [other for other in site.suspects if other is not suspect]
             elif (inner := self._inside(obj, suspect)) is not None:
+                suspect.patience = math.inf
                 return self.owner(inner)
             elif fallback is None:
                 fallback = self._value_owner(obj, suspect, site)
+                suspect.patience = math.inf if fallback else suspect.patience - 1
+                if suspect.patience < 0:
+                    site.suspects = [other for other in site.suspects if other is not suspect]
         return fallback
 
     def _alias(self, obj: Any, frame: FrameType | None, depth: int) -> str:

@@ -19,6 +19,7 @@ LIGHTING = ADDING | SUBTRACTING | MULTIPLYING
 
 _SAMPLES = 64  # a side: larger pictures are measured on a grid
 _MAX_STENCILS = 8
+_MAX_REMEMBERED, _MAX_REMEMBERED_PIXELS = 8192, 1 << 15
 
 
 class Measures(NamedTuple):
@@ -27,6 +28,9 @@ class Measures(NamedTuple):
     typical: int  # the mean alpha of the pixels that show
     area: int  # how many pixels are solid: the same for a sprite and its hit flash
     trim: Rect  # the solid pixels' bounds
+
+
+_measured: dict[tuple[tuple[int, int], int], Measures] = {}  # by size and the hash of the pixels
 
 
 class Picture:
@@ -55,6 +59,17 @@ class Picture:
 
     @cached_property
     def measures(self) -> Measures:
+        """Games make the same glow or label afresh in every frame, so equal pixels are measured once."""
+        if self.area > _MAX_REMEMBERED_PIXELS:
+            return self._measure()
+        measures = _measured.get(key := (self.size, hash(self.pixels.tobytes())))
+        if measures is None:
+            if len(_measured) >= _MAX_REMEMBERED:
+                _measured.clear()
+            measures = _measured[key] = self._measure()
+        return measures
+
+    def _measure(self) -> Measures:
         step = max(self.size) // _SAMPLES if max(self.size) > 2 * _SAMPLES else 1
         small = self
         if step > 1:

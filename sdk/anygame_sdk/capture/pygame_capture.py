@@ -28,7 +28,7 @@ from anygame_sdk.capture.motion import SURVEY_FRAMES
 from anygame_sdk.capture.owners import PLAIN, Owners
 from anygame_sdk.capture.recorder import Recorder
 from anygame_sdk.capture.scrolling import Scrolling
-from anygame_sdk.capture.sheets import MAX_STROKES
+from anygame_sdk.capture.sheets import MAX_STROKES, Sheet
 from anygame_sdk.capture.sorting import Sorter
 from anygame_sdk.capture.strokes import EFFECTS, ENTITY, HUD, SCENERY, Stroke
 from anygame_sdk.capture.worker import Worker
@@ -63,9 +63,8 @@ class _Exposure:
     shot: Surface  # a copy of the window
     survey: bool  # measure how much of each entity shows
     camera: tuple[float, float] | None  # the hint
-    strokes: list[Stroke] | None = None  # None if they do not describe the window
+    sheet: Sheet | None = None  # the window's, if all of its drawing was seen
     menu: bool = False
-    leaky: bool = False
 
 
 class PygameCapture:
@@ -149,8 +148,7 @@ class PygameCapture:
         exposure = _Exposure(index, time, shot, survey, self._told)
         try:
             if self._installed and not self._broken:
-                exposure.strokes, exposure.menu = self._strokes(window), self._owners.in_menu()
-                exposure.leaky = self._surfaces.sheet(window).leaky
+                exposure.sheet, exposure.menu = self._surfaces.sheet(window), self._owners.in_menu()
             self._owners.sweep()
         except Exception as error:
             self._report(error)
@@ -224,15 +222,17 @@ class PygameCapture:
 
     def _develop(self, exposure: _Exposure) -> Frame:
         try:
-            frame = None if exposure.strokes is None else self._take_apart(exposure, exposure.strokes)
+            frame = None if exposure.sheet is None else self._take_apart(exposure, exposure.sheet)
         except Exception as error:
             self._report(error)
             frame = None
         self._owners.frame += 1
         return frame or self._frame(exposure, stored.plain(exposure.shot))
 
-    def _take_apart(self, exposure: _Exposure, strokes: list[Stroke]) -> Frame | None:
+    def _take_apart(self, exposure: _Exposure, sheet: Sheet) -> Frame | None:
         shot, bounds, count = exposure.shot, exposure.shot.get_rect(), self._owners.frame
+        if (strokes := self._strokes(sheet, shot)) is None:
+            return None
         if is_raycast(strokes, bounds) and (doubt := self._doubts.of_raycast(strokes)):
             self._note(compose([doubt], self._layers))
             return None
@@ -255,7 +255,7 @@ class PygameCapture:
         self._doubts.see(strokes, result, bounds)
         if exposure.survey:
             set_visible(entities, result.figures, bounds)
-        self._audit(exposure, strokes)
+        self._audit(sheet, shot, strokes)
         material = self._materials.layout(scenery, bounds.size)
         passes = stored.Stored(shot, strokes, result, material, self._unseen, self._report, self._latest)
         frame = self._frame(exposure, passes)
@@ -267,26 +267,26 @@ class PygameCapture:
         size = exposure.shot.get_size()
         return Frame(exposure.index, exposure.time, size, passes, (), Camera(self._offset), kinds, materials)
 
-    def _strokes(self, window: Surface) -> list[Stroke] | None:
+    def _strokes(self, sheet: Sheet, shot: Surface) -> list[Stroke] | None:
         """The strokes of the window's picture, or None if they do not describe it."""
-        sheet, count = self._surfaces.sheet(window), self._owners.frame
-        sheet.prune(count, window.get_rect())
+        count = self._owners.frame
+        sheet.prune(count, shot.get_rect())
         strokes = sheet.strokes
         if strokes is not None and sheet.cleared != count:
             stale = sum(stroke.frame != count for stroke in strokes[sheet.base :])
             strokes = None if stale > _MAX_STALE else strokes
         if strokes is None:
             self._note(_OVERDRAWN)
-            self._surfaces.adopt(window, count, PLAIN)
+            sheet.adopt(shot, count, PLAIN)
             return None
         return list(strokes)
 
-    def _audit(self, exposure: _Exposure, strokes: list[Stroke]) -> None:
+    def _audit(self, sheet: Sheet, shot: Surface, strokes: list[Stroke]) -> None:
         """Now and then, check that the strokes explain the picture."""
         exposed, self._recorder.exposed = self._recorder.exposed, False
-        due = self._owners.frame % _AUDIT_FRAMES == 1 and not exposure.leaky
+        due = self._owners.frame % _AUDIT_FRAMES == 1 and not sheet.leaky
         if exposed or due:
-            share = stored.strays(native.words(exposure.shot), strokes, step=1 if exposed else 4).mean()
+            share = stored.strays(native.words(shot), strokes, step=1 if exposed else 4).mean()
             blurred = any(stroke.scaled for stroke in strokes)  # smooth scaling softens every edge
             self._unseen = bool(share > (_BLURRED_SHARE if blurred else 0 if exposed else _UNSEEN_SHARE))
             if self._unseen:

@@ -5,9 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from pygame import Rect
+from pygame import Rect, Surface
 
-from anygame_sdk.capture.owners import BACKDROP
+from anygame_sdk.capture import native
+from anygame_sdk.capture.owners import BACKDROP, Source
+from anygame_sdk.capture.pictures import Picture
 from anygame_sdk.capture.strokes import SCENERY, Content, Ground, Stroke
 from anygame_sdk.capture.vocabulary import is_actor
 
@@ -37,6 +39,12 @@ class Sheet:
         self.strokes, self.base, self.baked = strokes, len(strokes), None
         self.cleared, self.backdrop, self.solid, self.blank = frame, backdrop, solid, False
         self.content, self.leaky = Content(), False
+
+    def adopt(self, pixels: Surface, frame: int, source: Source) -> None:
+        """Start afresh from a copy of `pixels`."""
+        self.restart(
+            [Stroke(pixels.get_rect(), source, frame, picture=Picture(native.flatten(pixels)))], frame
+        )
 
     def extend(self, strokes: list[Stroke]) -> None:
         if self.strokes is not None:

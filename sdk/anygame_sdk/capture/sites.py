@@ -24,6 +24,7 @@ class Suspect:
     role: int
     name: str  # what to call a dict or Rect that is found there
     passed: bool = False  # it is only handed on whole, so the callee knows better what it is for
+    patience: float = 1000  # how many more tuples or placeless values it may hold, if it never held an owner
 
 
 @dataclass(slots=True, eq=False)

@@ -12,7 +12,7 @@ from anygame_sdk.capture import native
 from anygame_sdk.capture.owners import BACKDROP, Source
 from anygame_sdk.capture.pictures import Picture
 from anygame_sdk.capture.sheets import Sheet
-from anygame_sdk.capture.strokes import Content, Stroke
+from anygame_sdk.capture.strokes import Content
 
 MIN_CANVAS = 64 * 48  # pixels; a smaller surface is a sprite
 
@@ -67,8 +67,7 @@ class Surfaces:
 
     def adopt(self, root: Surface, frame: int, source: Source = BACKDROP) -> None:
         """Start its strokes afresh from the pixels that it has now."""
-        stroke = Stroke(root.get_rect(), source, frame, picture=Picture(native.flatten(root)))
-        self.sheet(root).restart([stroke], frame)
+        self.sheet(root).adopt(root, frame, source)
 
     def refresh(self) -> None:
         """Copy every picture again, in case the game has changed it unseen."""
