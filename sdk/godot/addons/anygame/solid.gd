@@ -129,7 +129,7 @@ func _include(shot: Shot, plane: String, camera: Camera3D, mask: int) -> View:
 		RenderingServer.camera_set_environment(_views[plane].camera, _world.environment.get_rid())
 		var exact := plane != "effects" and RenderingServer.get_current_rendering_method() != "gl_compatibility"
 		RenderingServer.viewport_set_use_hdr_2d(_views[plane].rid, exact)
-	_views[plane].aim(camera, _world.scenario, mask)
+	_views[plane].aim(camera, _world.world, mask)
 	shot.include(plane, _views[plane])
 	return _views[plane]
 
@@ -140,13 +140,14 @@ func _include_color(shot: Shot, camera: Camera3D, hides_effects: bool) -> void:
 		_views["color"] = View.new(false)
 		var rid := _views["color"].rid
 		for setting: String in _QUALITY:
-			RenderingServer.call("viewport_set_" + setting, rid, _root.get(setting))
+			if _root.get(setting):  # a renderer warns of what it lacks, even to turn it off
+				RenderingServer.call("viewport_set_" + setting, rid, _root.get(setting))
 		RenderingServer.viewport_set_positional_shadow_atlas_size(rid, _root.positional_shadow_atlas_size, true)
 		for quadrant in 4:
 			var split: int = _root.get_positional_shadow_atlas_quadrant_subdiv(quadrant)
 			RenderingServer.viewport_set_positional_shadow_atlas_quadrant_subdivision(rid, quadrant, 1 << 2 * split >> 2)
 	var view := _views["color"]
-	view.aim(camera, camera.get_world_3d().scenario, camera.cull_mask & ~(_LAST_LAYER if hides_effects else 0))
+	view.aim(camera, camera.get_world_3d(), camera.cull_mask & ~(_LAST_LAYER if hides_effects else 0))
 	RenderingServer.camera_set_environment(view.camera, camera.environment.get_rid() if camera.environment else RID())
 	RenderingServer.camera_set_camera_attributes(view.camera, camera.attributes.get_rid() if camera.attributes else RID())
 	shot.include("color", view)

@@ -8,6 +8,7 @@ const Shot = preload("shot.gd")
 
 const _CHUNK := 16  # cells a side
 const _OVERHANG := 4  # cells that a large tile may reach over
+const _ALIKE := 0.4  # in RGB from 0 to 1
 const _BYTES_A_FRAME := 50_000  # of tile data that is searched for changes
 
 var _layer: TileMapLayer
@@ -17,6 +18,7 @@ var _item := RenderingServer.canvas_item_create()
 var _chunks: Dictionary[Vector2i, Array] = {}  # the canvas items of each
 var _paints: Dictionary[int, Labels.Paint] = {}
 var _known: Dictionary[TileData, int] = {}
+var _solids: Array[Vector3] = []  # the first colour of each group of tiles that collide
 var _data := PackedByteArray()
 var _allowance := 0
 
@@ -133,8 +135,39 @@ func _label(data: TileData, source: TileSetAtlasSource, region: Rect2) -> int:
 		if not name and _substance not in ["floor", "ground", "terrain"]:  # these say nothing of any one tile
 			name = _substance
 		var color := Art.mean(source.texture, region) * data.modulate
+		if not name and _is_solid(data):
+			name = _solid_name(color)
 		_known[data] = _labels.of_name(name) if name else Labels.of_color(color)
 	return _known[data]
+
+
+func _is_solid(data: TileData) -> bool:
+	return range(_layer.tile_set.get_physics_layers_count()).any(data.get_collision_polygons_count)
+
+
+## The tops, corners and insides of one ground differ in colour, and should be one material all the same.
+func _solid_name(color: Color) -> String:
+	if _solids.is_empty():
+		_find_solids()
+	var group := maxi(_group_of(color), 0)
+	return "solid" if group == 0 else "solid-%d" % (group + 1)
+
+
+## In the tile set's own order, so that names do not depend on what was seen first.
+func _find_solids() -> void:
+	for index in _layer.tile_set.get_source_count():
+		var source := _layer.tile_set.get_source(_layer.tile_set.get_source_id(index)) as TileSetAtlasSource
+		for tile in source.get_tiles_count() if source and source.texture else 0:
+			var place := source.get_tile_id(tile)
+			if _is_solid(source.get_tile_data(place, 0)):
+				var color := Art.mean(source.texture, source.get_tile_texture_region(place))
+				if _group_of(color) < 0:
+					_solids.append(Vector3(color.r, color.g, color.b))
+
+
+func _group_of(color: Color) -> int:
+	var point := Vector3(color.r, color.g, color.b)
+	return _solids.find_custom(func(first: Vector3) -> bool: return first.distance_to(point) < _ALIKE)
 
 
 static func _swapped(vector: Vector2) -> Vector2:

@@ -24,7 +24,7 @@ class Instance:
 
 
 var labels: Labels
-var scenario := RenderingServer.scenario_create()
+var world := World3D.new()
 var environment := Environment.new()
 
 var _blocker := ShaderMaterial.new()
@@ -40,15 +40,10 @@ func _init(the_labels: Labels) -> void:
 	_blocker.render_priority = Material.RENDER_PRIORITY_MIN
 
 
-func _notification(what: int) -> void:
-	if what == NOTIFICATION_PREDELETE:
-		RenderingServer.free_rid(scenario)
-
-
 func instance(base: RID, layer: int) -> Instance:
 	var made := Instance.new()
 	RenderingServer.instance_set_base(made.rid, base)
-	RenderingServer.instance_set_scenario(made.rid, scenario)
+	RenderingServer.instance_set_scenario(made.rid, world.scenario)
 	RenderingServer.instance_set_layer_mask(made.rid, layer)
 	return made
 

@@ -12,6 +12,7 @@ const _FILTERS := [
 var rid := RenderingServer.viewport_create()
 var camera := RenderingServer.camera_create()
 
+var _world: World3D  # held, because a viewport must go before its world
 var _size := Vector2i.ZERO
 var _canvases: Dictionary[int, RID] = {}  # by the instance id of their owners
 
@@ -40,11 +41,13 @@ func read() -> Image:
 	return RenderingServer.texture_2d_get(RenderingServer.viewport_get_texture(rid))
 
 
-## Looks at `scenario` as `source` does.
-func aim(source: Camera3D, scenario: RID, mask: int) -> void:
-	RenderingServer.viewport_set_disable_3d(rid, false)
-	RenderingServer.viewport_set_scenario(rid, scenario)
-	RenderingServer.viewport_attach_camera(rid, camera)
+## Looks at `world` as `source` does.
+func aim(source: Camera3D, world: World3D, mask: int) -> void:
+	if world != _world:
+		RenderingServer.viewport_set_disable_3d(rid, false)
+		RenderingServer.viewport_set_scenario(rid, world.scenario)
+		RenderingServer.viewport_attach_camera(rid, camera)
+		_world = world
 	RenderingServer.camera_set_cull_mask(camera, mask)
 	RenderingServer.camera_set_transform(camera, source.get_camera_transform())
 	RenderingServer.camera_set_use_vertical_aspect(camera, source.keep_aspect == Camera3D.KEEP_WIDTH)

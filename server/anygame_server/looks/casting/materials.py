@@ -9,7 +9,7 @@ import numpy as np
 
 from anygame_sdk.config import Config
 from anygame_sdk.frame import Frame, Material
-from anygame_server.looks.casting.lexicon import chosen, likeness
+from anygame_server.looks.casting.lexicon import chosen, likeness, vocabulary
 from anygame_server.looks.casting.regions import Region, find_regions
 from anygame_server.looks.casting.setting import Setting, backdrop, suggested
 from anygame_server.looks.look import SKY, Look
@@ -26,6 +26,7 @@ _DUSK, _DARKEST = 0.8, 0.4
 _FOR_PATHS = ("dirt", "stone", "sand", "road", "planks")
 _FOR_PATCHES = ("stone", "dirt", "sand", "planks", "snow", "road")
 _SPACE, _CLIFF = "space", "cliff"
+_STOOD_ON = {"solid", "ground", "floor", "terrain"}
 _FOR_LEDGES = (_CLIFF, "brick", "stone", "planks")
 
 
@@ -197,6 +198,8 @@ def _choices(choices: dict[str, str], look: Look) -> dict[str, str]:
 
 def _is_distant(material: Material, region: Region) -> bool:
     """Clouds, a sun, hills or a grid, which the look's sky replaces. Smaller shapes may be spikes."""
+    if not _STOOD_ON.isdisjoint(vocabulary(material.name)):
+        return False
     is_weather = min(material.color[:2]) > 170 and (region.level < 0.5 or region.share > 0.02)
     is_shape = region.curved and region.footing < 0.5 and (is_weather or region.share > 0.05)
     return is_shape or (region.thickness < _THIN / 2 and region.share > 0.01)
