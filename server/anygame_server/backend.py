@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -21,6 +22,12 @@ OnDraft = Callable[[Path, Array], None]
 
 class NoMemoryError(ServerError, MemoryError):
     """A model does not fit. The service unloads any other and tries once more before it tells the user."""
+
+
+def is_short_of_memory(error: BaseException) -> bool:
+    """Libraries say it in words, under all sorts of error."""
+    words = r"out of memory|not enough memory|allocate memory|(can't|failed to) allocate|bad[_ ]alloc"
+    return isinstance(error, MemoryError) or bool(re.search(words, str(error), re.IGNORECASE))
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from anygame_sdk.client import LiveClient, connect
 from anygame_sdk.config import Config
 from anygame_sdk.errors import ServerError
 from support.frames import make_frame, write_clip
-from support.servers import TESTS, child, eventually, styled
+from support.servers import TESTS, child, eventually, is_gone, styled
 
 GAME = """if True:
     import os, signal, sys, time
@@ -43,13 +43,6 @@ def servers_of(pid=None):
         for each in psutil.Process(pid).children()
         if not is_gone(each) and "anygame_server" in each.cmdline()
     ]
-
-
-def is_gone(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 @pytest.mark.parametrize("killed", [True, False], ids=["killed", "exits without closing"])

@@ -10,6 +10,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
+import psutil
+
 from anygame_sdk.client.address import Address
 from anygame_server.service import registry
 from anygame_server.service.passthrough import Passthrough
@@ -76,6 +78,13 @@ def eventually(condition, seconds=30):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.005)
     return value
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def styled(client, frame):

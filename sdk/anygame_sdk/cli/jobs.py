@@ -130,9 +130,10 @@ def _holders(server: str | None, manner: Manner | None = None) -> Iterator[list[
     """Each job, with a client of its server. A job that was left here has a server of its own."""
     from anygame_sdk.client import connect
     from anygame_sdk.client.embedded import job_folders
+    from anygame_server.service.store import STORE_FILE
 
     with ExitStack() as stack:
-        folders = [None] if server else job_folders()
+        folders = [None] if server else [it for it in job_folders() if (it / STORE_FILE).exists()]
         clients = [stack.enter_context(connect(server, folder=folder, manner=manner)) for folder in folders]
         yield [(client, job) for client in clients for job in client.jobs()]
 

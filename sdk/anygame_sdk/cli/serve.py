@@ -106,6 +106,7 @@ def command(
         stack.enter_context(logs.to_stderr(level or ("info" if team else "warning")))
         hosting = Hosting(shared=True, budget=int(disk_budget * (1 << 30)))
         jobs = stack.enter_context(closing(Jobs(store and store.absolute(), hosting, port)))
+        waiting = jobs.figures()["queued"]
         address = stack.enter_context(
             serving(wanted, jobs, Offered(models) if team else models, keys=keys, metrics_port=metrics_port)
         )
@@ -115,6 +116,8 @@ def command(
         else:
             forget(address)  # a team's server that was killed on this port would have clients speak TLS
             click.echo(f"Serving on {address}. Use it with --server {address}; stop it with Ctrl-C.")
+        if waiting:
+            click.echo(f"Taking up {waiting} unfinished job{'s' * (waiting > 1)} from {jobs.folder}.")
         while True:
             time.sleep(3600)  # unlike waiting on a lock, Ctrl-C ends this on every system
 

@@ -15,6 +15,7 @@ import torch
 import transformers
 from diffusers.hooks import apply_group_offloading
 
+from anygame_server.backend import is_short_of_memory
 from anygame_server.restyler.errors import ModelError
 from anygame_server.restyler.weights import Repository
 
@@ -87,8 +88,7 @@ def within_memory(work: Callable[[], _Loaded], advice: str) -> _Loaded:
     try:
         return work()
     except (MemoryError, RuntimeError) as error:
-        said = any(words in str(error) for words in ("out of memory", "allocate memory", "not enough memory"))
-        if not said and not isinstance(error, MemoryError | torch.cuda.OutOfMemoryError):
+        if not is_short_of_memory(error) and not isinstance(error, torch.cuda.OutOfMemoryError):
             raise
     release()  # only now, since the error's frames hold the tensors
     raise ModelError(f"The model ran out of memory. {advice}")

@@ -73,14 +73,15 @@ class Blobs:
     def keep(self, file: Path, blob: Blob | None = None) -> Blob:
         """Move a finished file into the store. Give `blob` if it is known."""
         blob = blob or blob_of(file)
-        if self.has(blob):
-            file.unlink()
-            return blob
         if self._durable:
             with file.open("r+b") as written:
                 os.fsync(written.fileno())
         os.utime(file)
-        os.replace(file, self._place(blob))
+        try:
+            os.replace(file, self._place(blob))  # even over its like, which a failing disk may have damaged
+        except PermissionError:  # Windows, while that one is open
+            if not self.has(blob):
+                raise
         return blob
 
     def keep_briefly(self, file: Path) -> Blob:

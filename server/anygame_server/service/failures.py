@@ -6,19 +6,15 @@ import logging
 import re
 
 from anygame_sdk.errors import AnygameError, ServerError
+from anygame_server.backend import is_short_of_memory
 
 _log = logging.getLogger("anygame_server")
 _BLOB_PATH = re.compile(r"(?:[A-Za-z]:)?[/\\][^:'\"]*[/\\]blobs[/\\][0-9a-f]{64}")
-_OUT_OF_MEMORY = re.compile(r"out of memory|(can't|cannot|failed to) allocate|bad[_ ]alloc", re.IGNORECASE)
 _MAX_CHARACTERS = 600  # a gRPC status travels in a header, which has a small limit
 
 
 class BusyError(ServerError):
     """A limit on streams or jobs has been reached. The same request may work later."""
-
-
-def is_short_of_memory(error: BaseException) -> bool:
-    return isinstance(error, MemoryError) or bool(_OUT_OF_MEMORY.search(str(error)))
 
 
 def explain(error: BaseException) -> str:

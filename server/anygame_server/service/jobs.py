@@ -168,7 +168,8 @@ class Jobs:
     def _worker(self, lane: str) -> InChild | InServer:
         if not self._hosting.shared:
             return InServer(self.blobs)
-        return InChild(self.folder, GRACE[lane], lambda: any(self._board.streams.values()))
+        streams = self._board.streams
+        return InChild(self.folder, GRACE[lane], lambda: streams[QUICK] + streams[LONG] > 0)
 
     def _wake(self) -> None:
         if not self._awake:

@@ -21,6 +21,10 @@ MAX_STARTS = 25  # that the server did not outlive, in case the job is what brin
 LOW_MEMORY = 0.1  # the share of RAM left, below which idle models are unloaded
 _IDLE_SECONDS = 2
 _AFTER_CRASH_SECONDS = 0.5  # whatever kills a server's processes one by one is done by then
+_TOO_MANY_STARTS = (
+    f"The server died {MAX_STARTS} times while it ran this job, so the job was given up. "
+    "If memory ran out, lower the game's window size or use a shorter clip."
+)
 
 
 class Lane:
@@ -44,9 +48,10 @@ class Lane:
                     board.changed.wait_for(self._is_called, _IDLE_SECONDS)
                 self._busy = record is not None
             try:
-                self._unload_if_pressed()
                 if record:
                     self._run(record)
+                else:
+                    self._unload_if_pressed()
             except Exception as error:
                 with board.changed:
                     message = explain(error)
@@ -120,9 +125,3 @@ def memory_is_low() -> bool:
 
     memory = psutil.virtual_memory()
     return bool(memory.available < LOW_MEMORY * memory.total)
-
-
-_TOO_MANY_STARTS = (
-    f"The server died {MAX_STARTS} times while it ran this job, so the job was given up. "
-    "If memory ran out, lower the game's window size or use a shorter clip."
-)

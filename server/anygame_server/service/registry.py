@@ -38,11 +38,14 @@ def backend_name(name: str) -> str:
     return known
 
 
-def open_live(name: str, options: Options) -> FrameRenderer:
-    module = _module(name)
-    if not hasattr(module, "open_live"):
+def check_live(name: str) -> None:
+    if not hasattr(_module(name), "open_live"):
         raise ServerError(f"The {name} backend cannot render live. Record a clip and use `agr restyle`.")
-    return module.open_live(options)
+
+
+def open_live(name: str, options: Options) -> FrameRenderer:
+    check_live(name)
+    return _module(name).open_live(options)
 
 
 def bundled_looks(name: str) -> list[str]:

@@ -16,7 +16,7 @@ from anygame_server.service import live, registry
 from anygame_server.service.failures import BusyError
 from anygame_server.service.jobs import Jobs
 from anygame_server.service.limits import MAX_STREAMS
-from anygame_server.service.models import Models
+from anygame_server.service.models import Models, settings_of
 from anygame_server.service.styles import config_of, options_of
 
 MAX_CLIPS = 64  # in one fit
@@ -36,7 +36,10 @@ class Servicer(RenderServicer):
             self._slots.release()
             return
         first = next(requests, pb.LiveRequest())
-        with self.jobs.giving_way(registry.backend_name(first.open.style.backend)):
+        backend = registry.backend_name(first.open.style.backend)
+        registry.check_live(backend)  # a mistake is no reason to unload a job's model
+        settings_of(first.open.style, self._models)
+        with self.jobs.giving_way(backend):
             yield from live.stream(chain([first], requests), self._blobs, self._models)
 
     def ChangeLive(self, request: pb.LiveChange, context: Context) -> pb.LiveReady:

@@ -18,6 +18,7 @@ from anygame_sdk.folders import cache_folder
 from anygame_sdk.proto.render_pb2 import FitRequest, Job, RestyleRequest
 
 VERSION = 1
+STORE_FILE = "jobs.sqlite"
 OPEN = (Job.STATE_QUEUED, Job.STATE_RUNNING)
 Request = RestyleRequest | FitRequest
 
@@ -61,7 +62,7 @@ class Store:
     """Threads may share one, under a lock of their own. With `durable`, a write outlasts a power cut."""
 
     def __init__(self, folder: Path, *, durable: bool = False) -> None:
-        self.folder, self._path = folder, folder / "jobs.sqlite"
+        self.folder, self._path = folder, folder / STORE_FILE
         try:
             with ExitStack() as stack:
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 from anygame_sdk.errors import AnygameError
 from anygame_sdk.proto.render_pb2 import FitRequest, Job
+from anygame_server.backend import is_short_of_memory
 from anygame_server.service.blobs import Blobs
-from anygame_server.service.failures import explain, is_short_of_memory
+from anygame_server.service.failures import explain
 from anygame_server.service.store import Request
 
 #: Takes the fields of a job that have changed, and says whether the job is still wanted.
