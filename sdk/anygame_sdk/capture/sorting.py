@@ -37,6 +37,7 @@ class Sorter:
 
     def sort(self, strokes: list[Stroke], window: Rect, menu: bool) -> Sorted:
         """`menu` says that the function showing this frame is named like a menu."""
+        self._strays.window = window
         result = self._sort(strokes, window, menu)
         if tokens.discover(result.scenery, window):
             result = self._sort(strokes, window, menu)
