@@ -88,6 +88,7 @@ class Census:
             "fps": round(clip.fps, 2),
             "size": list(clip.size),
             "damage": clip.damage,
+            "advice": clip.advice,
             "camera": {"type": camera, "travel": round(self._travel, 1)},
             "passes": [name for name in STORED_PASSES if name in self._stored],
             "kinds": [self._kind(name, tally) for name, tally in self.kinds.items()],

@@ -75,10 +75,12 @@ def _print(path: Path, summary: dict[str, Any]) -> None:
     click.echo(f"Stored passes: {', '.join(summary['passes'])}")
     if summary["kinds"]:
         console.print(_kinds_table(summary["kinds"], unit))
-    else:
+    elif not summary["advice"]:
         click.echo("\nNo entities were found. Name their classes under [layers] entities in agr.toml.")
     console.print(_materials_table(summary["materials"]))
     _print_paint(summary["paint"])
+    if summary["advice"]:
+        click.echo("\n" + "\n".join(map(printable, summary["advice"].split("\n"))))
 
 
 def _print_paint(paint: dict[str, Any]) -> None:
