@@ -170,7 +170,7 @@ class Run:
                     self._queue.saver.close(self.stage.frames)
                 if self.stopped is not None:  # it had no chance to stop them, and Python would wait for them
                     for child in multiprocessing.active_children():
-                        child.terminate()
+                        child.kill()  # SDL turns a gentler signal into an event
                 self._status = self._report(self)
             return self._status
 

@@ -18,6 +18,7 @@ def bake(side):
     for _ in range(20):
         window.fill("white")
         pygame.display.flip()
+    pygame.quit()  # or SDL would swallow the signal with which a pool ends its workers
     return type(pygame.display.flip).__name__, type(pygame.Surface.blit).__name__, type(time.sleep).__name__
 
 def play(meanwhile, frames=None):
