@@ -32,6 +32,7 @@ class Store(NamedTuple):
     name: str
     inputs: list[Chain]
     loop_end: int  # where the loop ends, if this sets a `for` variable; else 0
+    paces: bool = False  # that loop shows frames, so its variable is a time rather than a thing
 
 
 @dataclass
@@ -58,7 +59,7 @@ def inputs_of(code: CodeType, offset: int) -> Inputs:
             if store is None or store.offset in seen:
                 continue
             seen.add(store.offset)
-            if store.loop_end > offset:
+            if store.loop_end > offset and not store.paces:
                 inputs.loops.append(store)
             elif not store.loop_end:
                 # What a camera offset was worked out from, often the player, is not what is being drawn.
@@ -99,6 +100,8 @@ def _scan(code: CodeType) -> tuple[dict[int, list[Chain]], list[Store], list[tup
         elif "JUMP_BACKWARD" in name:
             jumps.append((value, offset))
         previous = name
+    flips = [at for at, chains in reads.items() if any(chain[-2:] in _BEATS[:2] for chain in chains)]
+    stores = [s._replace(paces=any(s.offset < at < s.loop_end for at in flips)) for s in stores]
     beats = [at for at, chains in reads.items() if any(map(_is_beat, chains))]
     return reads, stores, [(start, end) for start, end in jumps if any(start <= at <= end for at in beats)]
 

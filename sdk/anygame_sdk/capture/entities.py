@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from pygame import Rect
 
-from anygame_sdk.capture import native, palette, poses, tints
+from anygame_sdk.capture import native, poses, tints, varieties
 from anygame_sdk.capture.hints import Hint, Manner
 from anygame_sdk.capture.motion import MotionTracker
 from anygame_sdk.capture.parts import Figure
@@ -21,8 +21,6 @@ from anygame_sdk.frame import Entity, Rgb, Vec3
 
 _NO_HINT = Hint(Manner())
 _MAX_KINDS = 1000
-_MAX_VARIETIES = 6
-_UNLIKE = 72  # the least difference in one channel between the colours of two varieties
 _COVER_CELLS = 320  # the width of the grid on which overlaps are counted
 
 
@@ -66,6 +64,9 @@ class Entities:
         """`figures` are in draw order; `offset` is the camera's."""
         for name, count in Counter(map(itemgetter(0), figures)).items():
             self._kinds[name].crowds |= count > 1
+        for name, figure in figures:  # all of a frame's newborns are seen before any is named
+            if not figure.track.id and not tints.is_white(color := tints.seen(figure)[0]):
+                varieties.notice(self._kinds[name], color)
         entities = []
         (left, top), move, era = offset, self._motion.update, self._era
         for order, (name, figure) in enumerate(figures):
@@ -122,29 +123,16 @@ class Entities:
 
     def _named(self, name: str, figure: Figure, color: Rgb, time: float) -> str:
         """An entity's kind, with its variety."""
-        track = figure.track
-        if track.variety is None and not tints.may_be_flash(track, time):
-            spoken_for = figure.body.source.hint or "." in name or name in self._settled
-            track.variety = "" if spoken_for else _variety(self._kinds[name], color)
-        if track.variety and "." not in name and name not in self._settled:
+        track, kind = figure.track, self._kinds[name]
+        if track.variety is None and ("white" in kind.colors or not tints.may_be_flash(track, time)):
+            varieties.notice(kind, color)
+            track.variety = "" if figure.body.source.hint else varieties.suffix(kind, color)
+        if track.variety and self._settled.isdisjoint((name, name.partition(".")[0])):
             name = self._renames.get(name + track.variety, name + track.variety)
         if name not in self.names:
             name = name if len(self.names) < _MAX_KINDS else "other"
             self.names[name] = None
         return name
-
-
-def _variety(kind: Kind, color: Rgb) -> str:
-    """A newborn's suffix. The first colour has none, and nor has a loner, such as a restarted player."""
-    colors = kind.colors
-    if not kind.crowds or not colors:
-        colors[""] = color
-    nearest = min(colors, key=lambda suffix: tints.gap(colors[suffix], color))
-    if tints.gap(colors[nearest], color) < _UNLIKE or len(colors) >= _MAX_VARIETIES:
-        return nearest
-    suffix = "." + palette.color_word(color)
-    colors.setdefault(suffix, color)
-    return suffix
 
 
 def set_visible(entities: tuple[Entity, ...], figures: list[tuple[str, Figure]], window: Rect) -> None:

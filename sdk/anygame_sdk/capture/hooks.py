@@ -218,7 +218,8 @@ class Hooks:
         self, frame: FrameType, result: Any, font: Any, text: Any = "", *args: Any, **kw: Any
     ) -> None:
         surface = result[0] if isinstance(result, tuple) else result
-        self._surfaces.sheet(surface).content = Content(text=max(1, len(text or "")))
+        wording = text[:2] if type(text) is str else ""
+        self._surfaces.sheet(surface).content = Content(text=max(1, len(text or "")), wording=wording)
 
     def _rendered_to(
         self,

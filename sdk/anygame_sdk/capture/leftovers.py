@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import colorsys
 from collections import Counter
 
 from pygame import Rect
@@ -20,7 +21,9 @@ def sort(strokes: list[Stroke], window: Rect, layers: dict[Stroke, str], bodies:
     actors = [index for index, stroke in enumerate(strokes) if layers.get(stroke) == ENTITY]
     rest = [(index, stroke) for index, stroke in enumerate(strokes) if stroke not in layers]
     counts = Counter(stroke.source.site for _, stroke in rest)
-    texts = [(index, stroke.rect) for index, stroke in enumerate(strokes) if stroke.text]
+    texts = [(n, s.rect) for n, s in enumerate(strokes) if s.text and layers.get(s, HUD) == HUD]
+    long = 0.15 * max(window.size)
+    ruled = {stroke.source.site for _, stroke in rest if max(stroke.rect.size) > long}
     first, last = (actors[0], actors[-1]) if actors else (len(strokes), -1)
     in_hud, beside, previous = False, None, -1
     panels: list[Rect] = []
@@ -33,7 +36,12 @@ def sort(strokes: list[Stroke], window: Rect, layers: dict[Stroke, str], bodies:
             layer = EFFECTS if near and stroke.source.site.series else HUD
         elif index and stroke.content is not None and stroke.content.caption:
             layer = HUD
-        elif index == 0 or stroke.ground or (large and index < first and not in_hud and is_solid(stroke)):
+        elif (
+            index == 0
+            or stroke.ground
+            or (large and index < first and not in_hud and is_solid(stroke))
+            or ((index < first or stroke.source.site.scenic) and _is_land(stroke, window, panels))
+        ):
             layer = SCENERY
         elif _is_panel(stroke, index, texts) and not large and (index > last or not many):
             layer = HUD
@@ -41,12 +49,33 @@ def sort(strokes: list[Stroke], window: Rect, layers: dict[Stroke, str], bodies:
         elif (beside is not None and _is_icon(rect, beside)) or any(p.contains(rect) for p in panels):
             layer = HUD
         elif index > last and (actors or in_hud or stroke.source.hud_class):
-            layer = _late_layer(stroke, bodies, many and not in_hud)
+            way = not in_hud and _is_way(stroke, window)
+            layer = SCENERY if way else _late_layer(stroke, bodies, many and not in_hud)
         else:
-            layer = _early_layer(stroke, window, many, index < first)
+            layer = _early_layer(stroke, many, stroke.source.site in ruled, index < first)
         layers[stroke] = layer
         beside = rect if layer == HUD and stroke.text else beside if layer == HUD else None
         in_hud |= layer == HUD and index > last
+
+
+def _is_land(stroke: Stroke, window: Rect, panels: list[Rect]) -> bool:
+    """Whether it is a stretch of ground, by its name or its earthy colour, even if text is written on it."""
+    rect, site = stroke.rect, stroke.source.site
+    if stroke.shape is None or stroke.alpha < 255 or (rect.w < 0.6 * window.w and rect.h < 0.6 * window.h):
+        return False
+    hue, saturation, value = colorsys.rgb_to_hsv(*stroke.color)
+    earthy = 0.03 < hue < 0.45 and saturation > 0.3 and value > 60 and stroke.filled
+    return (site.scenic or (earthy and not stroke.source.hud_class)) and not any(
+        p.contains(rect) for p in panels
+    )
+
+
+def _is_way(stroke: Stroke, window: Rect) -> bool:
+    """Whether it is a path, by its name or as a long and winding line that nothing can move."""
+    site, size = stroke.source.site, max(stroke.rect.size) / max(window.size)
+    if stroke.shape is None or stroke.shape.form != "line" or stroke.alpha < 255 or site.accent:
+        return False
+    return (site.scenic and size > 0.05) or (site.constant and size > 0.4 and len(stroke.points()) > 3)
 
 
 def _is_panel(stroke: Stroke, index: int, texts: list[tuple[int, Rect]]) -> bool:
@@ -73,8 +102,8 @@ def _late_layer(stroke: Stroke, bodies: list[Rect], many: bool) -> str:
     return EFFECTS if (by_body and rect.h <= 10) or max(rect.size) <= SPECK else HUD
 
 
-def _early_layer(stroke: Stroke, window: Rect, many: bool, beneath: bool) -> str:
-    """For a stroke drawn before the last entity, and `beneath` all of them or not."""
+def _early_layer(stroke: Stroke, many: bool, long: bool, beneath: bool) -> str:
+    """For a stroke drawn before the last entity. Its site may draw `many` strokes, or a `long` one."""
     if stroke.blend in LIGHTING:
         return EFFECTS
     faint = min(strength(stroke), stroke.alpha) < 128
@@ -82,21 +111,32 @@ def _early_layer(stroke: Stroke, window: Rect, many: bool, beneath: bool) -> str
         return SCENERY if many and beneath else EFFECTS
     if is_bar(stroke) and stroke.source.site.accent:
         return EFFECTS
-    if many or max(stroke.rect.size) > 0.15 * max(window.size):
+    if many or long:
         return SCENERY
     return SCENERY if beneath and stroke.filled else EFFECTS
 
 
-def keep_order(strokes: list[Stroke], layers: dict[Stroke, str]) -> None:
-    """The HUD goes over the effects, so an effect that was drawn over the HUD joins it."""
+def keep_order(strokes: list[Stroke], layers: dict[Stroke, str], window: Rect) -> None:
+    """The HUD goes over the effects, so an effect that was drawn over the HUD, or on a gauge, joins it."""
     covered: list[Rect] = []
     for stroke in strokes:
         layer = layers[stroke]
         if layer == HUD:
             covered.append(stroke.rect)
+        elif layer == EFFECTS and stroke.rect.w >= 80 and _is_gauge(stroke, window):
+            layers[stroke] = HUD
+            covered.append(stroke.rect.inflate(32, 0))  # with the figure beside it
         elif layer == EFFECTS and covered and stroke.rect.collidelist(covered) >= 0:
             layers[stroke] = HUD
             covered.append(stroke.rect)
+
+
+def _is_gauge(stroke: Stroke, window: Rect) -> bool:
+    """Whether it is a bar too thick to be an entity's, along the top or bottom of the window."""
+    rect = stroke.rect
+    if stroke.shape is None or stroke.shape.form != "rect" or stroke.source.sure or not 12 <= rect.h <= 40:
+        return False
+    return not window.inflate(0, -0.25 * window.h).colliderect(rect)
 
 
 def is_menu(strokes: list[Stroke], window: Rect, layers: dict[Stroke, str], named: bool) -> bool:

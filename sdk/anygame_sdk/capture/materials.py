@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from functools import cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from pygame import Surface
+from pygame import Rect, Surface
 
 from anygame_sdk.capture import native, palette, replay
 from anygame_sdk.capture.pictures import HOLE, LIGHTING, Picture, keyed
-from anygame_sdk.capture.strokes import Ground, Stroke
+from anygame_sdk.capture.strokes import Ground, Stroke, stretch
+from anygame_sdk.capture.swatch import color_name
 from anygame_sdk.config import Config
 from anygame_sdk.frame import Array, Material, Rgb
 
@@ -21,6 +23,7 @@ MAX_NAMED = 1000
 _SPECK = 6  # pixels a side; smaller marks are texture, not a material
 _TILE = 130  # pixels a side; a larger picture is split by colour
 _MAX_SPLITS = 8  # pictures split in a row of frames before they are taken to be a video
+_GLANCE = 240  # pixels a side at which a video is split
 
 #: A stroke and what to draw in its place: a material's index, or a surface of them.
 Paints = list[tuple[Stroke, int | Surface]]
@@ -36,25 +39,28 @@ class Materials:
         self._last: tuple[Any, Any] = (None, None)
         self._labels: WeakKeyDictionary[Ground | Picture, Surface] = WeakKeyDictionary()
         self._splits = 0.0
-        self._last_split: Surface | None = None
+        self._palette: list[Rgb] = []  # of the last picture that was split
+        self._split_size = (0, 0)
+        self._window = Rect(0, 0, 0, 0)
 
     def layout(self, scenery: list[Stroke], size: tuple[int, int]) -> Any:
         """A function that returns the material pass. Unchanged scenery gets the same one as before."""
         self._splits = max(0.0, self._splits - 0.05)
+        self._window = Rect((0, 0), size)
         paints = self._paints(scenery)
         key = (size, [(s.shape, s.args, s.rect, s.clip, s.picture, paint) for s, paint in paints])
         if key != self._last[0]:
             self._last = key, cache(lambda: _material_pass(paints, size))
         return self._last[1]
 
-    def _paints(self, scenery: list[Stroke]) -> Paints:
+    def _paints(self, scenery: list[Stroke], baked: bool = False) -> Paints:
         paints: Paints = []
         for stroke in scenery:
             picture, name = stroke.picture, stroke.source.material
             if stroke.ground is not None:
                 ground = stroke.ground
                 if ground not in self._labels:
-                    self._labels[ground] = replay.labels(self._paints(ground.strokes), ground.size)
+                    self._labels[ground] = replay.labels(self._paints(ground.strokes, True), ground.size)
                 paints.append((stroke, self._labels[ground]))
             elif name is not None:
                 paints.append(
@@ -65,27 +71,47 @@ class Materials:
             elif picture is None:
                 if max(stroke.rect.size) > _SPECK:
                     paints.append((stroke, self._of_color(stroke.color)))
-            elif max(picture.size) > _TILE or min(stroke.rect.size) > 2 * _TILE:
-                paints.append((stroke, self._split(picture)))
+            elif (max(picture.size) > _TILE and min(picture.size) > _SPECK) or min(
+                stroke.rect.size
+            ) > 2 * _TILE:
+                film = self._splits >= _MAX_SPLITS and not baked and picture not in self._labels
+                film = film and (picture.size == self._split_size or stroke.rect.contains(self._window))
+                paints += self._glance(stroke, picture) if film else [(stroke, self._split(picture))]
             elif picture.measures.peak >= 128 and max(stroke.rect.size) > _SPECK:
                 paints.append((stroke, self._of_color(picture.measures.color)))
         return paints
 
     def _split(self, picture: Picture) -> Surface:
         if picture not in self._labels:
-            last = self._last_split
-            if self._splits >= _MAX_SPLITS and last is not None and last.get_size() == picture.size:
-                return last
-            self._splits += 1
-            colors, labels = palette.regions(picture.pixels)
-            indices = np.array([*map(self._of_color, colors), HOLE], np.uint32)
-            self._labels[picture] = self._last_split = keyed(indices[labels])
+            self._splits, self._split_size = self._splits + 1, picture.size
+            self._labels[picture] = self._regions(picture, [])
         return self._labels[picture]
+
+    def _glance(self, stroke: Stroke, picture: Picture) -> Paints:
+        """Split what shows of a picture that is new in every frame, coarsely, by the last one's colours."""
+        shown = stroke.shown.clip(self._window)
+        whole = Rect((0, 0), picture.size)
+        part = stretch(shown, stroke.rect, whole).clip(whole)
+        if not shown or not part:
+            return []
+        self._splits = _MAX_SPLITS + 1
+        step = -(-max(part.size) // _GLANCE)
+        size = -(-part.w // step), -(-part.h // step)
+        labels = self._regions(
+            Picture(native.scale(native.subsurface(picture.surface, part), size)), self._palette
+        )
+        if part == whole:
+            self._labels[picture] = labels
+        return [(replace(stroke, rect=shown, clip=None), labels)]
+
+    def _regions(self, picture: Picture, known: list[Rgb]) -> Surface:
+        self._palette, labels = palette.regions(picture.pixels, known)
+        return keyed(np.array([*map(self._of_color, self._palette), HOLE], np.uint32)[labels])
 
     def _of_color(self, color: Rgb) -> int:
         index = self._by_color.get(color)
         if index is None:
-            name = palette.color_name(color)
+            name = color_name(color)
             if name in self._renames or name in self._indices or len(self._found) < MAX_FOUND:
                 index = self._named(name, color)
                 self._found += [] if index in self._found else [index]

@@ -18,7 +18,9 @@ INERT = (*RECTS, pygame.Vector2)  # they refer to nothing
 VALUES = (*INERT, list, tuple, dict)
 _PAIRS, _NUMBERS = VALUES[:-1], (int, float)
 _SPLITTERS = ("kind", "type", "variant", "species", "team", "faction")
-_PLACE_NAMES = PLACES - {"y"} | {"px", "cx", "col", "world_x", "world_pos", "pos_x", "x_pos", "grid_x"}
+_SPACES = ("", "grid", "world", "screen", "pixel", "tile", "cell")
+_PLACE_NAMES = PLACES - {"y"} | {"px", "cx", "gx", "col", "pos_x", "x_pos"}
+_PLACE_NAMES |= {f"{space}_{name}" for space in _SPACES for name in ("x", "pos", "position")}
 _UNSHARED = 4  # references: the frame's, the caller's, a parameter and getrefcount's own
 _MAX_NAME = 32
 
@@ -95,6 +97,11 @@ def is_instance(obj: Any) -> bool:
         "random",
     )
     return not library and STAGES.isdisjoint(words(cls.__name__)[-1:])
+
+
+def runs(cls: type) -> bool:
+    """Whether a class has the methods of a whole game, whatever it is called."""
+    return any(hasattr(cls, name) for name in ("run", "main_loop", "game_loop", "handle_events"))
 
 
 def has_place(obj: Any) -> bool:

@@ -33,6 +33,7 @@ class Owner:
     name: str  # its class, or the variable that holds it
     kind: str = ""
     value: bool = False  # a dict, Rect or list rather than an instance of the game's own class
+    placed: bool = True  # it has a position of its own
     layer: str | None = None  # from agr.toml or its name
     forced: bool = False  # agr.toml gave the layer
     splitter: str | None = None
@@ -273,7 +274,8 @@ class Owners:
                 suspect.patience = math.inf
                 return known
             nature = self._nature(obj)
-            if nature == _BODY or (nature == _INSTANCE and suspect.role == LOOP and depth < 3):
+            trusted = suspect.vouched or (suspect.role == LOOP and depth < 3)
+            if nature == _BODY or (nature == _INSTANCE and trusted):
                 suspect.patience = math.inf
                 return fallback if fallback and fallback.layer == EFFECTS else self.owner(obj)
             if nature != _VALUE or suspect.role == SELF:
@@ -295,7 +297,8 @@ class Owners:
         local = frame.f_locals
         try:
             for suspect in self.site(frame).suspects:
-                if is_actor(suspect.name) and objects.follow(suspect.chain, local, frame.f_globals) is obj:
+                telling = is_actor(suspect.name) and not is_generic(suspect.name)
+                if telling and objects.follow(suspect.chain, local, frame.f_globals) is obj:
                     return suspect.name
         finally:
             objects.release(frame, local)
@@ -320,7 +323,7 @@ class Owners:
             return None
         if isinstance(value, dict) or ((known := self.known.get(id(value))) and known.held is value):
             return self.owner(value, suspect.name)
-        if isinstance(value, objects.RECTS) and not site.subject:
+        if isinstance(value, objects.RECTS) and not (site.subject or site.figurine):
             site.subject = suspect.name
             self._root = Route(NO_SITE, NO_SITE)  # routes were judged without it
         return None  # a lone Rect is often made afresh each frame; it is followed by its name
@@ -336,7 +339,7 @@ class Owners:
             and not isinstance(obj, tuple)
             and cls.__name__ not in self._mixed
         ):
-            nature = _BODY if objects.has_place(obj) else _INSTANCE
+            nature = _BODY if objects.has_place(obj) else _NOTHING if objects.runs(cls) else _INSTANCE
         if len(self._natures) > _MAX_SITES:
             self._natures.clear()
         self._natures[id(cls)] = cls, nature
@@ -345,6 +348,7 @@ class Owners:
     def _adopt(self, obj: Any, name: str, hold: bool) -> Owner:
         value = type(obj) in objects.VALUES
         owner = Owner(name if value and name else type(obj).__name__, value=value)
+        owner.placed = self._nature(obj) != _INSTANCE
         if hold:
             try:
                 owner.reference = weakref.ref(obj)

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import math
+import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
 from anygame_sdk.capture.pictures import ADDING, LIGHTING
 from anygame_sdk.capture.strokes import Stroke
-from anygame_sdk.capture.vocabulary import is_actor
+from anygame_sdk.capture.vocabulary import is_actor, is_generic
 
 _FAINT = 110  # alpha; anything fainter is a glow or a shadow, not a body
 _SHORT_LINE = 48  # pixels; a longer line on its own is a beam, not an arrow
+_SHEET = 200 * 200  # pixels; a larger picture that is nearly all clear is a see-through layer
 
 
 @dataclass(slots=True, eq=False)
@@ -31,7 +33,22 @@ def strength(stroke: Stroke) -> int:
 def is_solid(stroke: Stroke) -> bool:
     if stroke.picture is None:
         return stroke.filled and stroke.alpha >= _FAINT
-    return stroke.blend not in LIGHTING and not stroke.text and stroke.picture.measures.typical >= _FAINT
+    if stroke.blend in LIGHTING or stroke.text:
+        return False
+    picture = stroke.picture
+    sheer = picture.area > _SHEET and 10 * picture.measures.area < picture.area
+    return picture.measures.typical >= _FAINT and not sheer
+
+
+def glyph(stroke: Stroke) -> str:
+    """The one letter or symbol that it is, if it is."""
+    letters = stroke.wording.rstrip("\ufe0f")  # which asks for a symbol's coloured form
+    return letters if len(letters) == 1 and stroke.text <= 2 and not letters.isdigit() else ""
+
+
+def is_symbol(stroke: Stroke) -> bool:
+    """Whether it is a picture from a font, such as a chess piece or an emoji."""
+    return bool(letter := glyph(stroke)) and unicodedata.category(letter) == "So"
 
 
 def is_bar(stroke: Stroke) -> bool:
@@ -51,7 +68,24 @@ def figure_of(strokes: list[Stroke], insist: bool, usual: Any = None) -> Figure 
     body = _body([stroke for stroke in strokes if stroke not in bars] or strokes, insist, usual)
     if body is None:
         return None
-    return Figure(body, [s for s in strokes if s is body or not (s in bars or _is_effect(s, body))])
+    parts = [s for s in strokes if s is body or not (s in bars or _is_effect(s, body))]
+    if len(parts) + len(bars) < len(strokes) and len(parts) > 1:
+        parts = _with_attached(parts, [stroke for stroke in strokes if stroke not in bars], body)
+    return Figure(body, parts)
+
+
+def _with_attached(parts: list[Stroke], strokes: list[Stroke], body: Stroke) -> list[Stroke]:
+    """Add the solid shapes that hang on other parts rather than on the body, as a hat does on a head."""
+    kept, held = [], [part.rect for part in parts if part is not body and part.filled and part.shape]
+    for stroke in strokes:
+        if stroke in parts:
+            kept.append(stroke)
+        elif stroke.shape and is_solid(stroke) and not stroke.source.site.accent:
+            small = _area(stroke) <= _area(body)
+            if small and stroke.rect.inflate(0, 0 if is_bar(stroke) else 2).collidelist(held) >= 0:
+                kept.append(stroke)
+                held.append(stroke.rect)
+    return kept
 
 
 def _bars(strokes: list[Stroke]) -> list[Stroke]:
@@ -75,6 +109,9 @@ def _body(strokes: list[Stroke], insist: bool, usual: Any) -> Stroke | None:
         candidates = main or candidates
     if not candidates:
         candidates = [stroke for stroke in strokes if insist or _is_wireframe(stroke)]
+        candidates = candidates or [stroke for stroke in strokes if stroke.text and _is_letter(stroke)]
+    elif all(max(stroke.rect.size) <= 12 for stroke in candidates):  # a badge on an outline
+        candidates += [s for s in strokes if s.shape and s.shape.form == "rect" and _is_wireframe(s)]
     if not candidates:
         return None
     largest = max(candidates, key=_area)
@@ -103,16 +140,24 @@ def _is_wireframe(stroke: Stroke) -> bool:
     return stroke.shape.form == "polygon" or (owner is not None and is_actor(owner.name))
 
 
+def _is_letter(stroke: Stroke) -> bool:
+    """A character that can stand as a body, as in a roguelike."""
+    owner = stroke.source.owner
+    if owner is None or is_actor(owner.name) or is_generic(owner.name):
+        return bool(glyph(stroke))
+    return is_symbol(stroke)
+
+
 def _is_effect(stroke: Stroke, body: Stroke) -> bool:
     rect, core = stroke.rect, body.rect
+    if stroke.text:  # a number is there to be read, so it must outlast styling
+        return stroke.text > 2 or any(map(str.isdigit, stroke.wording)) or not core.collidepoint(rect.center)
     if stroke.source.site.shadow:
         return False
-    if stroke.text:
-        return stroke.text > 2 or not core.collidepoint(rect.center)
     if not core.inflate(core.w, core.h).colliderect(rect) or stroke.blend in LIGHTING:
         return True
     if stroke.picture is not None:
-        return not is_solid(stroke) and max(stroke.picture.measures.color) > 40
+        return not is_solid(stroke) and (max(stroke.picture.measures.color) > 40 or rect.w > 4 * core.w)
     if stroke.alpha < _FAINT:
         return max(stroke.color) > 40
     span = max(core.size)

@@ -40,7 +40,8 @@ class Route:
                 route.layer, route.sure = site.forced or site.named, bool(site.forced)
                 route.namer = site.code.co_qualname
             route.open &= configured or route.layer not in (HUD, EFFECTS)
-        route.caller = self.caller or (site if route.open and site.subject and depth < 2 else None)
+        names = route.open and site.subject and depth < 2 and not (depth and self.first.grid)
+        route.caller = self.caller or (site if names else None)
         route.hud_class = self.hud_class or (route.open and site.hud_class)
         route.menu = self.menu or (route.open and site.menu)
         route.whole = site.main_loop or depth + 1 >= MAX_DEPTH

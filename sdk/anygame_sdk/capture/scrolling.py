@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import math
 from collections import Counter
+from statistics import median
 from typing import Any
 
+import numpy as np
 from pygame import Rect
 
-from anygame_sdk.capture.parts import Figure
+from anygame_sdk.capture.parts import Figure, is_solid
 from anygame_sdk.capture.strokes import Stroke
+from anygame_sdk.capture.tracks import Point
 
 Shift = tuple[int, int]
 Marks = dict[tuple[Any, int, int], float]  # (what it looks like, x, y) -> weight
@@ -17,6 +20,7 @@ Marks = dict[tuple[Any, int, int], float]  # (what it looks like, x, y) -> weigh
 _PROBES = 4  # marks whose neighbours suggest shifts
 _NEIGHBOURS = 4
 _MAX_MARKS = 2000
+_STAR = 8  # pixels across
 _LEAP = 100  # pixels in one frame
 
 
@@ -24,12 +28,16 @@ class Scrolling:
     def __init__(self) -> None:
         self.step: Shift = (0, 0)  # how far the camera moved in the last frame
         self._marks: tuple[Marks, Marks, Marks] = ({}, {}, {})
+        self._stars: Marks = {}
 
     def update(
         self, scenery: list[Stroke], figures: list[tuple[str, Figure]], window: Rect, frame: int
     ) -> Shift:
         """How far the camera has moved since the last frame."""
-        before, marks = self._marks, _marks(scenery, window)
+        stars = _stars(scenery)
+        land = [stroke for stroke in scenery if stroke not in stars] if stars else scenery
+        before, marks = self._marks, _marks(land, window)
+        old_stars, self._stars = self._stars, _marks(list(stars), window)[0]
         self._marks = marks
         spots, columns, rows = marks
         step = None
@@ -42,9 +50,33 @@ class Scrolling:
         if step is None and (len(spots) >= 3 or sum(spots.values()) >= 0.4 * math.sqrt(window.w * window.h)):
             step = _shift(spots, before[0], self.step)
         if step is None:
-            step = _still_entities(figures, frame)
+            slips = _slips(figures, frame)
+            step = _agreed([slip for slip, still in slips if still])
+            if step is None and self._stars and slips:
+                slip = median(x for (x, _), _ in slips), median(y for (_, y), _ in slips)
+                step = _borne_out(slip, _shift(self._stars, old_stars, self.step))
         self.step = step or (0, 0)
         return self.step
+
+
+def _stars(scenery: list[Stroke]) -> dict[Stroke, None]:
+    """The specks on a dark sky, or pictures of nothing else. They often drift past a still camera."""
+    if not scenery or not (_is_night(scenery[0]) or _is_starry(scenery[0])):
+        return {}
+    return {s: None for s in scenery[:_MAX_MARKS] if (s.rect.w <= _STAR >= s.rect.h) or _is_starry(s)}
+
+
+def _is_night(stroke: Stroke) -> bool:
+    return stroke.shape is not None and max(stroke.color) < 60
+
+
+def _is_starry(stroke: Stroke) -> bool:
+    if stroke.picture is not None:
+        return stroke.rect.w > _LEAP and not is_solid(stroke)
+    if stroke.ground is None or not stroke.ground.strokes:
+        return False
+    sky, *rest = stroke.ground.strokes[: _PROBES**3]
+    return _is_night(sky) and all(max(star.rect.size) <= 2 * _STAR for star in rest)
 
 
 def _marks(scenery: list[Stroke], window: Rect) -> tuple[Marks, Marks, Marks]:
@@ -101,21 +133,31 @@ def _candidates(marks: Marks, before: Marks, last: Shift) -> set[Shift]:
     return candidates
 
 
-def _still_entities(figures: list[tuple[str, Figure]], frame: int) -> Shift | None:
-    """The step that most entities agree on, among those whose own position did not change."""
-    votes: Counter[Shift] = Counter()
+def _slips(figures: list[tuple[str, Figure]], frame: int) -> list[tuple[Point, bool]]:
+    """How much further each entity says it went than it was seen to go, and whether it says it is still."""
+    slips = []
     for _, figure in figures[:200]:
         owner, track, rect = figure.body.source.owner, figure.track, figure.body.rect
-        place = owner and owner.place
-        if (
-            place is not None
-            and place == track.place
-            and track.seen == frame - 1
-            and track.rect.size == rect.size
-        ):
-            votes[track.rect.x - rect.x, track.rect.y - rect.y] += 1
+        place, was = owner.place if owner else None, track.place
+        if place is not None and was is not None and track.seen == frame - 1:
+            across = place[0] - was[0] - (rect.centerx - track.rect.centerx)
+            down = place[1] - was[1] - (rect.centery - track.rect.centery)
+            slips.append(((across, down), place == was and track.rect.size == rect.size))
         track.place = place
-    for step, count in votes.most_common(1):
-        if count >= 2 and count > votes.total() / 2:
-            return step
+    return slips
+
+
+def _agreed(slips: list[Point]) -> Shift | None:
+    """The step that most of them agree on, if two do."""
+    for (across, down), count in Counter(slips).most_common(1):
+        if count >= 2 and count > len(slips) / 2:
+            return round(across), round(down)
     return None
+
+
+def _borne_out(slip: Point, drift: Shift | None) -> Shift | None:
+    """The camera's step, if the entities' own positions show that it moved the way that the stars say."""
+    length = math.hypot(*slip)
+    if drift is None or length < 1.5 or np.dot(slip, drift) <= 0.8 * length * math.hypot(*drift):
+        return None
+    return drift if math.dist(slip, drift) < 1.5 else (round(slip[0]), round(slip[1]))  # distant stars lag

@@ -8,12 +8,14 @@ from typing import Any
 
 from anygame_sdk.capture import vocabulary
 from anygame_sdk.capture.bytecode import Chain, Inputs, Item, inputs_of
-from anygame_sdk.capture.strokes import HUD
+from anygame_sdk.capture.strokes import EFFECTS, HUD, SCENERY
 from anygame_sdk.capture.vocabulary import CAMERAS, PLACES, stem, words
 
 LOOP, SELF, OTHER = range(3)
-_BUILTINS = {"enumerate", "zip", "sorted", "reversed", "list", "tuple"}
+MOVES = 3  # frames of movement that make a nameless shape an entity
+_BUILTINS = {"enumerate", "zip", "sorted", "reversed", "list", "tuple", "range", "len"}
 _VISUALS = {"image", "img", "sprite", "surface", "surf", "draw", "render"}
+_SPOTS = [{"x", "y"}, {"cx", "cy"}, {"px", "py"}, {"screen_x", "screen_y"}, {"pos"}, {"position"}, {"center"}]
 
 
 @dataclass(slots=True)
@@ -25,6 +27,7 @@ class Suspect:
     name: str  # what to call a dict or Rect that is found there
     passed: bool = False  # it is only handed on whole, so the callee knows better what it is for
     patience: float = 1000  # how many more tuples or placeless values it may hold, if it never held an owner
+    vouched: bool = False  # names say that it is what is drawn, even if it has no position of its own
 
 
 @dataclass(slots=True, eq=False)
@@ -43,6 +46,9 @@ class Site:
     series: bool = False  # `subject` names a collection that it loops over
     counted: bool = False  # it draws once for each number of a range, as for the dashes of a line
     grid: bool = False  # it draws the cells of a level, in a loop within a loop
+    figurine: bool = False  # its function draws one thing at the place that it is given
+    apart: bool = False  # what it draws has stood clear of what came before, so it is no part of that
+    scenic: bool = False  # it uses a variable named like a path or a wall
     token: bool | None = None  # it draws small things that stand out from the scenery; None until known
     constant: bool = False  # it reads no variable that could place it
     main_loop: bool = False
@@ -59,24 +65,34 @@ def read_site(frame: FrameType, forced: dict[str, str]) -> Site:
     code = frame.f_code
     inputs = inputs_of(code, frame.f_lasti)
     function, holder = code.co_name, _holder(code)
-    site = Site(code, function, _suspects(inputs, code, holder), main_loop=inputs.main_loop)
+    site = Site(code, function, main_loop=inputs.main_loop)
     site.forced = forced_layer(code, forced)
     site.menu = not vocabulary.MENUS.isdisjoint(words(code.co_qualname))
     if not inputs.main_loop:
+        painter = vocabulary.layer_of_painter(holder)
         site.named = vocabulary.layer_of_function(function)
-        site.hud_class = vocabulary.layer_of_thing(holder) == HUD
+        site.named = site.named or (painter if painter in (EFFECTS, SCENERY) else None)
+        site.hud_class = HUD in (painter, vocabulary.layer_of_thing(holder))
     names = [name for chain in inputs.direct if chain != ("range",) for name in _names(chain)]
     site.accent = any(not vocabulary.EFFECT_WORDS.isdisjoint(words(name)) for name in names)
     site.shadow = any("shadow" in words(name) for name in (function, *names))
+    site.scenic = any(not vocabulary.WAYS.isdisjoint(words(name)[:1]) for name in names)
     site.constant = (
         not any(set(words(name)) & PLACES for name in names if name != "rect") and not inputs.loops
     )
-    site.subject, site.series = _subject(inputs, function)
-    site.subject = _whole(site.subject, holder) if inputs.loops else site.subject
-    site.counted = bool(inputs.loops) and all(("range",) in loop.inputs for loop in inputs.loops)
+    site.counted = bool(inputs.loops) and all(_counts(loop.inputs) for loop in inputs.loops)
+    site.grid = len({loop.loop_end for loop in inputs.loops}) > 1
+    site.figurine = _is_figurine(inputs, code, site.grid)
+    site.suspects = _suspects(inputs, code, holder)
+    if not site.named and (site.figurine or not inputs.loops):
+        _vouch(site, holder)
+    if site.figurine:
+        site.subject, site.grid = _portrayed(function), False
+    else:
+        site.subject, site.series = _subject(inputs, function)
+        site.subject = _whole(site.subject, holder) if inputs.loops else site.subject
     if not vocabulary.BACKDROPS.isdisjoint(words(f"{holder} {function} {site.subject}")):
         site.token = False
-    site.grid = len({loop.loop_end for loop in inputs.loops}) > 1
     return site
 
 
@@ -94,9 +110,14 @@ def _names(chain: Chain) -> list[str]:
     return [step for step in steps if isinstance(step, str)]
 
 
+def _counts(inputs: list[Chain]) -> bool:
+    """Whether a loop runs over mere numbers. With `range(len(coins))` it runs over the coins."""
+    return ("range",) in inputs and ("len",) not in inputs
+
+
 def _collection(inputs: list[Chain]) -> str:
     """The name of what a loop runs over; empty for a count."""
-    if ("range",) in inputs:
+    if _counts(inputs):
         return ""
     names = [name for chain in inputs for name in reversed(_names(chain))]
     return next((stem(n) for n in names if stem(n) and n not in _BUILTINS | {"values", "items"}), "")
@@ -107,6 +128,39 @@ def _whole(name: str, holder: str) -> str:
     return holder.lower() if vocabulary.is_actor(holder) and set(words(name)) <= vocabulary.PIECES else name
 
 
+def _portrayed(function: str) -> str:
+    """`goblin` for `draw_goblin`."""
+    return stem(function) if vocabulary.is_actor(function) else ""
+
+
+def _is_figurine(inputs: Inputs, code: Any, grid: bool) -> bool:
+    """Whether it is like `draw_house(x, y)`. A loop over anything that it was handed is not a detail."""
+    parameters = set(code.co_varnames[: code.co_argcount])
+    if inputs.main_loop or not any(spot <= parameters for spot in _SPOTS):
+        return False
+    if grid:
+        return bool(_portrayed(code.co_name))
+    own = {*code.co_varnames[code.co_argcount :], *_BUILTINS, *set().union(*_SPOTS)}
+    lists = [loop.inputs for loop in inputs.loops if not _counts(loop.inputs)]
+    return all(chain[0] in own for chains in lists for chain in chains)
+
+
+def _vouch(site: Site, holder: str) -> None:
+    """Suspect `self` in `Monster.draw`, and `monster` in `show(monster, x, y)`, though it has no position."""
+    for name in site.code.co_varnames[: site.code.co_argcount]:
+        if name == "self":
+            actor = not vocabulary.ACTORS.isdisjoint(words(holder)[-1:])
+            vouched = (actor and site.figurine) or ((actor or site.figurine) and not stem(site.function))
+        else:
+            vouched = site.figurine and vocabulary.is_actor(name)
+        if vouched:
+            role = SELF if name == "self" else OTHER
+            others = [suspect for suspect in site.suspects if suspect.chain != (name,)]
+            loops = sum(suspect.role == LOOP for suspect in others)
+            others.insert(loops, Suspect((name,), role, "" if role == SELF else stem(name), vouched=True))
+            site.suspects = others
+
+
 def _subject(inputs: Inputs, function: str) -> tuple[str, bool]:
     for loop in inputs.loops:
         name = _collection(loop.inputs)
@@ -114,19 +168,28 @@ def _subject(inputs: Inputs, function: str) -> tuple[str, bool]:
             name = stem(loop.name)
         if name:
             return name, True
+    name, whole = _placed(inputs), _portrayed(function)
+    speaks = vocabulary.is_actor(name) or vocabulary.layer_of_thing(name)
+    return (name if speaks or not whole else whole), False  # `head_x` in `draw_player` is the player's
+
+
+def _placed(inputs: Inputs) -> str:
+    """What the variables that place a drawing are named after."""
     for chain in inputs.direct + inputs.indirect:
         names = _names(chain)
         for before, name in zip(["", *names], names, strict=False):
             if name[-1:] in ("x", "y") and name[:-1] in vocabulary.ACTORS:
-                return name[:-1], False
+                return name[:-1]
             subject = stem(name) or (stem(before) if vocabulary.is_actor(before) else "")
+            if name.isupper() and not vocabulary.is_actor(subject) and not vocabulary.layer_of_thing(subject):
+                continue  # a landmark, such as HORIZON_Y
             if subject and set(words(name)) & PLACES and CAMERAS.isdisjoint(words(f"{before} {name}")):
-                return subject, False
+                return subject
     for chain in () if inputs.loops else inputs.direct:
         name = _names(chain)[-1]
         if name.islower() and vocabulary.is_actor(stem(name).rpartition("_")[2]):
-            return stem(name), False
-    return (stem(function) if vocabulary.is_actor(function) else ""), False
+            return stem(name)
+    return ""
 
 
 def _suspects(inputs: Inputs, code: Any, holder: str) -> list[Suspect]:

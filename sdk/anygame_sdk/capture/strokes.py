@@ -32,6 +32,7 @@ class Content:
     flip: bool = False
     half_turn: bool = False  # it was flipped on both axes
     plain: bool = False  # it holds entities that capture could not follow, so it must stay visible
+    wording: str = ""  # the start of its text
     shared: bool = False  # something else refers to it, so drawing on its surface must replace it
     depth: int = 0
     memo: dict[Any, Content] | None = None
@@ -57,7 +58,7 @@ class Content:
         """The same history, with pixels yet to be copied."""
         return Content(
             None, self.text, self.caption, self.angle, self.upright, self.zoom, self.flip, self.half_turn,
-            self.plain,
+            self.plain, self.wording,
         )  # fmt: skip
 
 
@@ -91,6 +92,10 @@ class Stroke:
     @property
     def text(self) -> int:
         return self.content.text if self.content else 0
+
+    @property
+    def wording(self) -> str:
+        return self.content.wording if self.content else ""
 
     def placed(self, area: Rect, onto: Rect, clip: Rect | None, frame: int) -> Stroke:
         """This stroke once `area` of its surface has been stretched over `onto` of another."""

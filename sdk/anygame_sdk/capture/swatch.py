@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import colorsys
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -30,6 +31,13 @@ def color_name(color: Rgb) -> str:
     elif word in ("orange", "yellow") and saturation < 0.5:
         word = "tan"
     return f"{word}-{red:02x}{green:02x}{blue:02x}"
+
+
+@lru_cache(maxsize=256)
+def color_word(color: Rgb) -> str:
+    """The word of its name. A pale red is `pink`."""
+    word = color_name(color).partition("-")[0]
+    return "pink" if word == "red" and min(color) > 150 else word
 
 
 @dataclass

@@ -24,8 +24,8 @@ def colour(figure: Figure, kind: Kind, time: float) -> tuple[Rgb, tuple[int, int
         if track.odd_since is None:
             track.odd_since = time
         lasted, before = time - track.odd_since, track.odd_since - track.since
-        recoloured = not silhouette or silhouette in kind.silhouettes or min(now) > 240
-        born_flashing = before < _NEWBORN and min(usual) > 240 and min(now) <= 240
+        recoloured = not silhouette or silhouette in kind.silhouettes or is_white(now)
+        born_flashing = before < _NEWBORN and is_white(usual) and not is_white(now)
         if recoloured and not born_flashing and lasted < min(_LONGEST, max(before, 2 * _NEWBORN)):
             return usual, _tint(usual, now), False
         if recoloured or born_flashing:
@@ -36,9 +36,13 @@ def colour(figure: Figure, kind: Kind, time: float) -> tuple[Rgb, tuple[int, int
     return usual, NO_TINT, steady
 
 
+def is_white(color: Rgb) -> bool:
+    return min(color) > 240
+
+
 def may_be_flash(track: Track, time: float) -> bool:
     """Whether an entity's only colour so far is a white that may pass: it came into view as it was hit."""
-    return track.color is not None and min(track.color) > 240 and time - track.since < _NEWBORN
+    return track.color is not None and is_white(track.color) and time - track.since < _NEWBORN
 
 
 def seen(figure: Figure) -> tuple[Rgb, int]:

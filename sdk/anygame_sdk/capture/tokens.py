@@ -7,29 +7,37 @@ from collections import defaultdict
 from pygame import Rect
 
 from anygame_sdk.capture.leftovers import SPECK
-from anygame_sdk.capture.palette import color_word
 from anygame_sdk.capture.parts import is_solid
 from anygame_sdk.capture.sites import Site
-from anygame_sdk.capture.strokes import Stroke
+from anygame_sdk.capture.strokes import EFFECTS, ENTITY, SCENERY, Stroke
+from anygame_sdk.capture.swatch import color_word
+from anygame_sdk.capture.tiles import touch
 from anygame_sdk.capture.tints import gap
+from anygame_sdk.capture.vocabulary import layer_of_thing
 from anygame_sdk.frame import Rgb
 
-_LARGEST = 0.08  # of the window's longer side
+_LARGEST = 0.1  # of the window's longer side
+_LARGEST_PIECE = 0.25
 _CONTRAST = 100  # in one channel
-_GROUT = 3  # pixels; tiles may be this far apart
-_PROBES = 8
+_PIECE_CONTRAST = 40
 
 
-def discover(scenery: list[Stroke], window: Rect) -> bool:
-    """Judge each site when it first draws scenery. Returns whether one of those draws tokens."""
+def discover(strokes: list[Stroke], layers: dict[Stroke, str], window: Rect) -> bool:
+    """Judge each site when it first draws scenery or a board. Returns whether one of those draws tokens."""
     undecided: dict[Site, list[int]] = defaultdict(list)
-    for index, stroke in enumerate(scenery):
+    for index, stroke in enumerate(strokes):
         source = stroke.source
         site = source.caller or source.site
-        if site.token is None and not source.sure and (site.grid or not source.layer):
+        if site.token is not None or source.sure or layers[stroke] == ENTITY:
+            continue
+        if site.grid:
+            if layers[stroke] == SCENERY or not (source.layer or source.owner):
+                undecided[site].append(index)
+        elif layers[stroke] == SCENERY and not source.layer:
             undecided[site].append(index)
     for site, indices in undecided.items():
-        site.token = _are_tokens(site, scenery, indices, window)
+        beneath = [stroke for stroke in strokes[: indices[0]] if layers[stroke] != EFFECTS]
+        site.token = _are_tokens(site, [strokes[index] for index in indices], beneath, strokes, window)
     return any(site.token for site in undecided)
 
 
@@ -40,29 +48,36 @@ def kind_of(stroke: Stroke) -> str:
     return f"{form}.{color_word(_color(stroke))}"
 
 
-def _are_tokens(site: Site, scenery: list[Stroke], indices: list[int], window: Rect) -> bool:
-    first, rects = scenery[indices[0]], [scenery[index].rect for index in indices]
-    if first.ground or not is_solid(first) or _tile(rects):
+def _are_tokens(
+    site: Site, drawn: list[Stroke], earlier: list[Stroke], strokes: list[Stroke], window: Rect
+) -> bool:
+    first, rects = drawn[0], [stroke.rect for stroke in drawn]
+    if first.ground or not is_solid(first) or first.source.hud_class:
         return False
-    least, most = 1 if site.grid else SPECK + 1, _LARGEST * max(window.size)
+    if not site.grid and layer_of_thing(site.subject):
+        return False
+    piece = site.grid and first.shape is not None and first.shape.form == "round"  # discs tile nothing
+    if not piece and touch(rects):
+        return False
+    least, most = 1 if site.grid else SPECK + 1, (_LARGEST_PIECE if piece else _LARGEST) * max(window.size)
     if not all(least <= min(rect.size) and max(rect.size) <= min(most, 2 * min(rect.size)) for rect in rects):
         return False
-    beneath = [stroke for stroke in scenery[: indices[0]] if stroke.rect.collidepoint(first.rect.center)]
+    beneath = [stroke for stroke in earlier if stroke.rect.collidepoint(first.rect.center)]
     under = next((stroke for stroke in reversed(beneath) if stroke.filled), None)
-    if under is None or gap(_color(first), _color(under)) < _CONTRAST:
+    contrast = _PIECE_CONTRAST if piece and first.rect.w > 4 * SPECK else _CONTRAST
+    if under is None or gap(_color(first), _color(under)) < contrast:
         return False
-    if any(stroke.shape and not stroke.filled and stroke.color == first.color for stroke in beneath):
-        return False  # the joint of a path
-    tiles = sum(stroke.source.site is under.source.site for stroke in scenery)
-    return tiles != len(rects) or _area(first) < 0.45 * _area(under)  # else it is the face of every tile
+    if any(_is_joint(first, stroke) for stroke in beneath):
+        return False
+    tiles = sum(stroke.source.site is under.source.site for stroke in strokes)
+    return piece or tiles != len(rects) or _area(first) < 0.45 * _area(under)  # else it is each tile's face
 
 
-def _tile(rects: list[Rect]) -> bool:
-    probes = rects[:: len(rects) // _PROBES + 1]
-    touching = sum(
-        len(rect.inflate(2 * _GROUT + 2, 2 * _GROUT + 2).collidelistall(rects)) > 1 for rect in probes
-    )
-    return touching > 0.5 * len(probes)
+def _is_joint(stroke: Stroke, line: Stroke) -> bool:
+    """Whether it rounds off a corner of a path."""
+    if line.shape is None or line.filled or line.color != stroke.color:
+        return False
+    return 3 * line.shape.width(line.args) >= stroke.rect.w
 
 
 def _area(stroke: Stroke) -> int:

@@ -18,9 +18,10 @@ class Kind:
 
     moves: bool = False
     tiled: bool = False  # they stand edge to edge: tiles, unless they move
+    recedes: bool = False  # they are the strips of a road
     lasting: bool = False  # its objects have been seen to move, so each stands for one entity
     crowds: bool = False  # there have been two at once
-    colors: dict[str, Rgb] = field(default_factory=dict)  # of its varieties, by suffix
+    colors: dict[str, Rgb] = field(default_factory=dict)  # of its varieties, by their words
     silhouettes: set[int] = field(default_factory=set)
     trims: dict[Any, Rect] = field(default_factory=dict)  # by picture, once an animation has widened it
     corner: float | None = None  # the bearing of its polygon's first corner when first seen

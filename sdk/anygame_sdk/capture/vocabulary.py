@@ -16,21 +16,33 @@ def _set(text: str) -> frozenset[str]:
 MENUS = _set("menu title splash intro credit lobby")
 HUD_WORDS = MENUS | _set(
     "hud ui gui button btn panel score scoreboard overlay minimap radar cursor crosshair tooltip dialog icon "
-    "banner sidebar toolbar hotbar inventory widget slider checkbox gameover"
+    "banner sidebar toolbar hotbar inventory widget slider checkbox gameover card dialogue modal toast "
+    "notification speedometer leaderboard joystick"
 )
 EFFECT_WORDS = _set(
     "particle spark sparkle trail aura glow beam bar healthbar hpbar range floating floater popup smoke "
-    "effect fx vfx ripple shockwave lightning confetti muzzle highlight preview puff debris cloud"
+    "effect fx vfx ripple shockwave lightning confetti muzzle highlight preview puff debris cloud flash dust "
+    "skid exhaust splatter ember indicator selection fog vignette"
 )
-SCENERY_WORDS = _set(
-    "background bg backdrop tile tilemap terrain ground floor wall path road map grid platform water grass "
-    "sky starfield scenery decor decoration tuft river lake pond maze pipe hill mountain"
+#: Where actors can and cannot go.
+WAYS = _set("path road track lane wall ground floor water river grid")
+SCENERY_WORDS = WAYS | _set(
+    "background bg backdrop tile tilemap terrain map platform grass sky starfield scenery decor decoration "
+    "tuft lake pond maze pipe hill mountain kerb curb"
 )
-ACTORS = _set(
+#: Actors that a backdrop may show too.
+PROPS = _set("tree rock tower brick crate barrel bird")
+ACTORS = PROPS | _set(
     "player hero enemy enemie monster boss alien invader zombie ghost bullet shot projectile missile arrow "
-    "ball paddle ship bird car snake food apple fruit coin gem pellet pickup powerup item tower turret tree "
-    "rock asteroid goal brick"
+    "ball paddle ship car snake food apple fruit coin gem pellet pickup powerup item turret asteroid goal "
+    "unit piece pawn character creature fighter soldier warrior knight archer mage wizard goblin orc slime "
+    "skeleton dragon minion creep npc opponent rival ally allie pokemon robot tank kart truck vehicle plane "
+    "spaceship ufo rocket bomb grenade fireball meteor puck chest potion"
 )
+#: As a name's last word, these make it about an actor, not the actor: `enemy_hp`, `draw_player_stats`.
+_GAUGES = _set("hp health mana stamina")
+_READOUTS = _set("stat info status live timer count instruction control help message log legend")
+_ABOUT = _GAUGES | _READOUTS | _set("name text label option choice slot cost type")
 #: Scenery that is only there to be looked at.
 BACKDROPS = _set("background bg backdrop sky star starfield decor decoration tuft grass")
 #: Names that leave the naming to something else: a piece to its whole, a class to its instances.
@@ -38,6 +50,7 @@ PIECES = _set("body segment seg part piece block")
 _GENERIC = _set("entity actor object sprite character creature unit thing item")
 #: Classes that hold or draw the whole game, whatever position they have.
 STAGES = _set("game app application world scene level renderer manager system engine camera group state view")
+_PAINTERS = _set("renderer manager system layer emitter pool")
 CAMERAS = _set("camera cam scroll offset shake viewport view cx cy ox oy")
 PLACES = _set("x y pos position rect center centre centerx centery topleft loc location xy hitbox")
 #: Words that name a variable's type or role, not the thing that it belongs to.
@@ -63,9 +76,19 @@ def layer_of_function(name: str) -> str | None:
     found = set(words(name))
     if found & {"and", "with"} or len(found) > 5:
         return None
-    if found >= {"game", "over"}:
+    nouns = _nouns(words(name)) if found & {"draw", "render", "display", "show"} else []
+    last = nouns[-1:]
+    if found >= {"game", "over"} or nouns[:1] == ["next"] or not _READOUTS.isdisjoint(last):
         return HUD
-    return _layer(found)
+    return _layer(found) or (None if _GAUGES.isdisjoint(last) else EFFECTS)
+
+
+def layer_of_painter(name: str) -> str | None:
+    """The layer that a class such as `ParticleSystem` or `Track` announces for its methods."""
+    found = words(name)
+    if found and found[-1] in _PAINTERS:
+        return _layer(set(found[-2:-1]))
+    return SCENERY if layer_of_thing(name) == SCENERY else None
 
 
 @lru_cache(maxsize=4096)
@@ -81,7 +104,8 @@ def layer_of_thing(name: str) -> str | None:
 
 @lru_cache(maxsize=4096)
 def is_actor(name: str) -> bool:
-    return not ACTORS.isdisjoint(words(name))
+    found = words(name)
+    return not ACTORS.isdisjoint(found) and found[-1] not in _ABOUT
 
 
 def is_generic(name: str) -> bool:

@@ -192,10 +192,10 @@ def test_a_generic_class_is_split_by_name_or_variable(rig):
 @pytest.mark.parametrize(
     ("config", "expected"),
     [
-        ("", ["Enemy", "Enemy", "Enemy.blue"]),
+        ("", ["Enemy.blue", "Enemy.red", "Enemy.red"]),
         ('[split]\nEnemy = ""', ["Enemy"] * 3),
         ('[kinds]\nEnemy = "imp"', ["imp"] * 3),
-        ('[kinds]\n"Enemy.blue" = "imp"', ["Enemy", "Enemy", "imp"]),
+        ('[kinds]\n"Enemy.blue" = "imp"', ["Enemy.red", "Enemy.red", "imp"]),
     ],
 )
 def test_colour_at_birth_splits_a_crowd(screen, config, expected):
@@ -209,6 +209,29 @@ def test_colour_at_birth_splits_a_crowd(screen, config, expected):
 
     with rigged(config) as rig:
         assert [kinds(frame) for frame in rig.play(draw, 2)] == [expected] * 2
+
+
+@pytest.mark.parametrize("colors", [(RED, BLUE, RED), (BLUE, RED, BLUE)])
+def test_a_colour_has_the_same_name_whichever_came_first(rig, colors):
+    enemies = [Enemy(50 + 50 * n, 50, color) for n, color in enumerate(colors)]
+
+    def draw(screen, n):
+        screen.fill(GRASS)
+        for enemy in enemies[: n + 1]:
+            enemy.draw(screen)
+
+    names = [{RED: "Enemy.red", BLUE: "Enemy.blue"}[color] for color in colors]
+    assert [entity.kind for entity in rig.play(draw, 3)[-1].entities] == ["Enemy", *names[1:]]
+
+
+def test_teams_of_one_type_are_told_apart_by_colour(rig):
+    def draw(screen, n):
+        screen.fill(GRASS)
+        for enemy in [Enemy(50, 50), Enemy(100, 50, BLUE)]:
+            enemy.type = "archer"
+            enemy.draw(screen)
+
+    assert kinds(rig.play(draw, 1)[0]) == ["Enemy.archer.blue", "Enemy.archer.red"]
 
 
 @pytest.mark.parametrize(("white_frames", "last"), [(5, "Enemy"), (60, "Enemy.white")])

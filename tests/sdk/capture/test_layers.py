@@ -199,7 +199,7 @@ def test_a_world_that_arrives_in_one_additive_blit(rig):
         for left in (100, 105):
             screen.blit(block((20, 20), (140, 100, 0)), (left, 100), special_flags=pygame.BLEND_ADD)
 
-    assert kinds(rig.play(draw, 2)[1]) == ["Actor", "Actor.blue"]
+    assert kinds(rig.play(draw, 2)[1]) == ["Actor.blue", "Actor.red"]
 
 
 def test_icons_after_a_label_are_hud_even_before_the_entities(rig):

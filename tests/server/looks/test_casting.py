@@ -131,3 +131,10 @@ def test_a_kind_gets_its_own_subject_undyed_even_if_it_comes_late():
     first, late = casting.parts["Enemy"], casting.parts["Goblin"]
     assert first.subject is late.subject
     assert first.dye and not late.dye
+
+
+def test_a_kind_keeps_its_art_when_it_gains_its_colour_s_word():
+    kinds = {"Enemy": (200, 40, 40), "Enemy.blue": (40, 60, 220), "Enemy.red": (210, 40, 40)}
+    casting = cast(replace(entity(1, "Enemy", 9, 9), color=kinds["Enemy"]))
+    casting.watch(frame([replace(entity(2, kind, 9, 9), color=kinds[kind]) for kind in kinds], time=1.0))
+    assert casting.parts["Enemy.red"] == casting.parts["Enemy"] != casting.parts["Enemy.blue"]

@@ -6,6 +6,7 @@ import colorsys
 import math
 from typing import NamedTuple
 
+from anygame_sdk.capture.swatch import color_word
 from anygame_sdk.config import Config
 from anygame_sdk.errors import LookError
 from anygame_sdk.frame import Frame, Rgb
@@ -123,8 +124,10 @@ class KindCasting:
         return self._chosen.get(kind.casefold()) or self._chosen.get(kind.casefold().partition(".")[0])
 
     def _own_subject(self, kind: str) -> Subject | None:
+        """Capture adds a colour's word to a kind once it has seen two colours, so try with and without."""
         return (
-            self._look.subjects.get(kind)
+            self._own.get(f"{kind}.{color_word(self._colors[kind])}".casefold())
+            or self._look.subjects.get(kind)
             or self._own.get(kind.casefold())
             or self._aliases.get(kind.casefold())
         )
@@ -167,6 +170,11 @@ class KindCasting:
         return {other: part.dye or subject.color for other, part in others if part.subject is subject}
 
     def _cast(self, kind: str) -> None:
+        bare, _, word = kind.rpartition(".")
+        is_twin = bare in self.parts and word == color_word(self._colors[bare])
+        if is_twin and not self._own_subject(kind) and self._choice(kind) == self._choice(bare):
+            self.parts[kind], self._reasons[kind] = self.parts[bare], self._reasons[bare]
+            return
         subject = self._best(kind)[1]
         wearers, is_own = self._wearers(subject, kind), subject is self._own_subject(kind)
         self._reasons[kind] = self._reason(kind, subject)

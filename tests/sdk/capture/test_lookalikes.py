@@ -1,0 +1,146 @@
+"""Drawing that looks like one layer and belongs to another."""
+
+import pygame
+import pytest
+
+from support.capture import (
+    BLUE,
+    DIRT,
+    GOLD,
+    GRASS,
+    RED,
+    SIZE,
+    WATER,
+    WHITE,
+    Enemy,
+    kinds,
+    layer_at,
+    material_at,
+)
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_a_path_drawn_after_the_entities_is_scenery_but_a_beam_is_not(rig, named):
+    enemy, path = Enemy(50, 50), [(0, 100), (200, 100)]
+
+    def draw(screen, n):
+        screen.fill(GRASS)
+        enemy.draw(screen)
+        if named:
+            pygame.draw.lines(screen, DIRT, False, path, 8)
+        else:
+            pygame.draw.lines(screen, DIRT, False, [(0, 100), (150, 100), (150, 200), (320, 200)], 8)
+        aim_x = 300
+        pygame.draw.line(screen, WHITE, (100, 20), (aim_x, 20), 3)
+
+    frame = rig.play(draw, 1)[0]
+    assert (layer_at(frame, 80, 100), material_at(frame, 80, 100).color) == ("scenery", DIRT)
+    assert layer_at(frame, 200, 20) == "effects"
+
+
+def test_waypoints_are_not_tokens(rig):
+    def draw(screen, n):
+        path = [(50, 100), (200, 100)]
+        screen.fill(WHITE)
+        for pos in path:
+            pygame.draw.circle(screen, BLUE, pos, 5)
+
+    assert kinds(rig.play(draw, 1)[0]) == []
+
+
+def test_ground_with_a_score_on_it_is_no_panel(rig):
+    enemy = Enemy(200, 220)
+
+    def draw(screen, n):
+        screen.fill(WATER)
+        pygame.draw.rect(screen, DIRT, (0, 200, 320, 40))
+        enemy.draw(screen)
+        screen.blit(rig.font.render("Score 12", True, WHITE), (5, 210))
+
+    frame = rig.play(draw, 1)[0]
+    assert (kinds(frame), layer_at(frame, 300, 220)) == (["Enemy"], "scenery")
+
+
+def test_a_large_health_bar_in_the_corner_is_hud_and_one_over_a_head_is_not(rig):
+    def draw_health_bar(screen, rect):
+        pygame.draw.rect(screen, RED, rect)
+
+    def draw(screen, n):
+        screen.fill(GRASS)
+        Enemy(100, 100).draw(screen)
+        draw_health_bar(screen, (90, 80, 20, 4))
+        draw_health_bar(screen, (5, 5, 100, 16))
+
+    frame = rig.play(draw, 1)[0]
+    assert (layer_at(frame, 95, 82), layer_at(frame, 50, 10)) == ("effects", "hud")
+
+
+@pytest.mark.parametrize(("label", "layer"), [("x2", "effects"), ("K", "entity")])
+def test_a_number_on_an_entity_outlasts_styling(rig, label, layer):
+    class Gate(Enemy):
+        def draw(self, screen):
+            pygame.draw.rect(screen, BLUE, (self.x, self.y, 60, 30))
+            screen.blit(rig.font.render(label, False, WHITE, RED), (self.x + 10, self.y + 5))
+
+    def draw(screen, n):
+        screen.fill(GRASS)
+        Gate(100, 100).draw(screen)
+
+    assert layer_at(rig.play(draw, 1)[0], 112, 110) == layer
+
+
+class Cell:
+    def __init__(self, x, y):
+        self.x, self.y = x, y
+
+
+def test_cells_with_grout_between_them_are_the_ground(rig):
+    cells = [Cell(30 * i, 30 * j) for i in range(8) for j in range(8)]
+
+    def draw(screen, n):
+        screen.fill(BLUE)
+        for cell in cells:
+            pygame.draw.rect(screen, DIRT, (cell.x, cell.y, 28, 28))
+
+    frame = rig.play(draw, 1)[0]
+    assert (kinds(frame), material_at(frame, 40, 40).color) == ([], DIRT)
+
+
+def test_the_lines_of_a_board_s_sections_are_scenery(rig):
+    sections = [pygame.Rect(0, 0, 150, 200), pygame.Rect(160, 0, 150, 200)]
+
+    def draw(screen, n):
+        screen.fill(GRASS)
+        for section in sections:
+            pygame.draw.line(screen, WHITE, section.midtop, section.midbottom)
+        Enemy(20, 20).draw(screen)
+
+    assert layer_at(rig.play(draw, 1)[0], 75, 100) == "scenery"
+
+
+def test_a_game_named_like_its_hero_is_not_one_entity(rig):
+    class JumpyBird:
+        bird_x, coin_x = 50, 200
+
+        def run(self):
+            pass
+
+        def draw(self, screen):
+            pygame.draw.circle(screen, RED, (self.bird_x, 100), 10)
+            pygame.draw.circle(screen, GOLD, (self.coin_x, 100), 6)
+
+    def draw(screen, n):
+        screen.fill(GRASS)
+        JumpyBird().draw(screen)
+
+    assert kinds(rig.play(draw, 1)[0]) == ["bird", "coin"]
+
+
+def test_the_materials_of_a_backdrop_that_is_new_in_every_frame_keep_up(rig):
+    def draw(screen, n):
+        pixels = bytearray(bytes(GRASS) * SIZE[0] * SIZE[1])
+        pixels[3 * SIZE[0] * 10 * n : 3 * SIZE[0] * (10 * n + 30)] = bytes(DIRT) * SIZE[0] * 30
+        screen.blit(pygame.image.frombytes(bytes(pixels), SIZE, "RGB"), (0, 0))
+
+    for n, frame in enumerate(rig.play(draw, 16)):
+        assert [material_at(frame, 100, 10 * n + down).color for down in (15, 45)] == [DIRT, GRASS]
