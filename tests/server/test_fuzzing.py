@@ -20,8 +20,9 @@ from anygame_sdk.frame import Camera
 from anygame_sdk.proto.render_pb2 import FitRequest, LiveFrame
 from anygame_sdk.video import open_pictures, write_pictures
 from anygame_server.backend import Options
-from anygame_server.looks import store
+from anygame_server.looks import scenery, store
 from anygame_server.looks.backend import open_live
+from anygame_server.looks.casting import Ground
 from support import meadow
 from support.frames import IDENTITY, make_frame, write_clip
 from support.fuzzing import LOOK, clip_bytes, frame_message, fuzz_clip, fuzz_look, look_bytes
@@ -85,6 +86,16 @@ def test_a_vanishing_body_and_a_camera_without_an_inverse_still_render(solid):
     if solid:
         frame.camera = Camera(view=(0.0,) * 16, projection=IDENTITY)
     assert open_live(Options(look=LOOK)).render(frame).shape == (64, 96, 3)
+
+
+def test_a_thousand_shades_share_a_few_textures(monkeypatch):
+    monkeypatch.setattr(scenery, "_MAX_SHADED", 2)
+    frame, reader = make_frame(), scenery.SceneryReader(store.load_look(LOOK))
+    frame.stored["material"][:, :48] = 999
+    features = reader.read(frame, [Ground("grass", 0.4 + step / 500) for step in range(1000)])
+    plain = scenery.SceneryReader(store.load_look(LOOK)).read(frame, [Ground("grass")] * 1000)
+    same = (features.values == plain.values)[features.window].all(axis=2)
+    assert len(reader._atlas) == 3 and same[:, :48].all() and not same[:, 48:].any()
 
 
 def test_a_frame_without_materials_has_ground():

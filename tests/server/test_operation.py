@@ -1,9 +1,11 @@
 """What an operator relies on: health, reflection, stopping, the log and metrics."""
 
+import gc
 import hashlib
 import json
 import socket
 import threading
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
 from http.client import HTTPConnection
@@ -27,7 +29,7 @@ from anygame_sdk.proto.render_pb2_grpc import RenderStub
 from anygame_server.service import gate, logs
 from anygame_server.service.team import team_keys
 from support.frames import make_frame
-from support.servers import eventually, local_server, styled
+from support.servers import eventually, local_server, script_backend, styled
 
 
 def live(server):
@@ -89,6 +91,20 @@ def test_stopping_says_so_ends_live_streams_and_lets_an_upload_finish(monkeypatc
             go_on.set()
             assert upload.result(60).complete
             stopping.result(60)
+
+
+def test_a_streams_renderer_is_freed_when_its_client_leaves(monkeypatch):
+    opened = script_backend(monkeypatch, lambda frame: None)
+    gc.disable()
+    try:
+        with local_server() as server:
+            with LiveClient(server=server, backend="scripted", config=Config()) as client:
+                styled(client, make_frame())
+                opened[0].cycle = opened[0]
+                renderer = weakref.ref(opened.pop())
+            eventually(lambda: renderer() is None)
+    finally:
+        gc.enable()
 
 
 def test_a_clients_words_stay_in_their_line_and_strangers_cannot_flood_the_log(capsys, monkeypatch):

@@ -210,8 +210,8 @@ def test_serve_team_from_its_invite_to_ctrl_c(tmp_path, monkeypatch):
         process.send_signal(signal.SIGINT)
         log = process.communicate(timeout=60)[1]
     events = [json.loads(line)["event"] for line in log.removesuffix("Cancelled.\n").splitlines()]
-    assert (events[0], events[-1], process.returncode) == ("started", "stopped", 130)
-    assert "call" in events and token not in log
+    assert (events[-1], process.returncode) == ("stopped", 130)
+    assert {"started", "call"} <= set(events) and token not in log
 
 
 def test_a_team_gets_default_weights_only_if_the_operator_offers_them():

@@ -29,6 +29,7 @@ from anygame_server.looks.terrain import (
 __all__ = ["Features", "SceneryReader", "corner", "ground_coordinates", "sky_angles", "sky_texel"]
 
 _DAPPLE_SIDE = 576
+_MAX_SHADED = 48  # each ground takes up to 4 MB, so further ones share their material's plain texture
 _PARALLAX = 4  # a 2D sky scrolls this many times slower than the ground
 _MAX_BACKDROP, _MAX_BACKDROP_ASPECT = 720, 16
 _SUNLIGHT = np.array([0.11, 0.07, 0.0], np.float32)  # lit patches are warmer as well as brighter
@@ -57,6 +58,8 @@ class SceneryReader:
 
     def read(self, frame: Frame, grounds: Sequence[Ground], box: Box | None = None) -> Features:
         """`grounds[i]` plays `frame.materials[i]`. In 2D, a `box` of the window may be read alone."""
+        shaded = tuple(dict.fromkeys(grounds))[:_MAX_SHADED]
+        grounds = [ground if ground in shaded else Ground(ground.name) for ground in grounds]
         distinct = tuple(dict.fromkeys(grounds))
         keys = [(ground, frame.camera.is_3d) for ground in distinct]
         if keys != list(self._texels):

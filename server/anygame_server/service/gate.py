@@ -39,6 +39,7 @@ _ENDLESS = {"Live", "Watch", "ServerReflectionInfo"}
 class _Call(NamedTuple):
     method: MethodDescriptor | None
     context: Context
+    admitted: bool
 
 
 class Gate(grpc.ServerInterceptor):
@@ -57,16 +58,16 @@ class Gate(grpc.ServerInterceptor):
         """Every handler becomes a stream of bytes each way, so that nothing is read before it is wanted."""
         method = self._methods.get(details.method)
         handler = method and continuation(details)
-        if self._admits(details):
+        if admitted := self._admits(details):
             answer = method and partial(_answer, handler, method)
         elif method and method.containing_service.full_name == HEALTH:
             answer = partial(self._answer_stranger, handler, method)
         else:
             answer = _refuse
-        return answer and grpc.stream_stream_rpc_method_handler(partial(self._run, answer, method))
+        return answer and grpc.stream_stream_rpc_method_handler(partial(self._run, answer, method, admitted))
 
     def end_endless_calls(self) -> None:
-        for method, context in self._calls.copy():
+        for method, context, _ in self._calls.copy():
             if method and method.name in _ENDLESS and method.containing_service.full_name != HEALTH:
                 context.cancel()
 
@@ -89,10 +90,11 @@ class Gate(grpc.ServerInterceptor):
         self,
         answer: Callable[[Iterator[bytes], Context], Iterator[bytes]],
         method: MethodDescriptor | None,
+        admitted: bool,
         requests: Iterator[bytes],
         context: Context,
     ) -> Iterator[bytes]:
-        call, started, peer = _Call(method, context), time.monotonic(), unquote(context.peer())
+        call, started, peer = _Call(method, context, admitted), time.monotonic(), unquote(context.peer())
         status = StatusCode.CANCELLED
         self._calls.add(call)
         try:
@@ -107,12 +109,12 @@ class Gate(grpc.ServerInterceptor):
         name = call.method.name if call.method else "unknown"
         method = f"{call.method.containing_service.name}/{name}" if call.method else name
         routine = status in (StatusCode.OK, StatusCode.CANCELLED) and name in _ROUTINE
-        if status == StatusCode.UNAUTHENTICATED:  # a stranger must not fill the disk
+        if not (routine or call.admitted):  # a stranger must not fill the disk
             routine = time.monotonic() < self._next_complaint
             if not routine:
                 self._next_complaint = time.monotonic() + _COMPLAINT_SECONDS
         reason = {"reason": details.decode()} if (details := call.context.details()) else {}
-        level = logging.DEBUG if routine or name == "Check" else logging.INFO
+        level = logging.DEBUG if routine else logging.INFO
         logs.event(
             "call", level, method=method, status=status.name, peer=peer, seconds=round(seconds, 3), **reason
         )

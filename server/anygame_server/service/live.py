@@ -59,6 +59,7 @@ def stream(requests: Iterator[LiveRequest], blobs: Blobs, models: Models) -> Ite
             yield live.answer(arrival, picture_spool, raw=first.open.raw_pictures)
     finally:
         del _streams[live.name]
+        live.end()
 
 
 def count() -> int:
@@ -87,10 +88,11 @@ class _Stream:
         self._newest: Frame | None = None
         self._changing = threading.Lock()
         self.renderer = self._open(style)
+        self._passes = self.renderer.passes
 
     def ready(self) -> LiveReady:
         looks = registry.bundled_looks(self.backend)
-        return LiveReady(passes=sorted(self.renderer.passes), looks=looks, stream=self.name)
+        return LiveReady(passes=sorted(self._passes), looks=looks, stream=self.name)
 
     def change(self, style: Style) -> None:
         """The new renderer takes over once its slow first frame is behind it, and has not failed."""
@@ -98,7 +100,13 @@ class _Stream:
             renderer = self._open(style)
             if (frame := self._newest) is not None:
                 registry.checked(renderer.render(frame), frame.size)
-            self.renderer = renderer
+            self.renderer, self._passes = renderer, renderer.passes
+
+    def end(self) -> None:
+        """Frees the renderer now. Cycles hold it, and the collector might not come for hours."""
+        del self.renderer
+        self._newest = None
+        gc.collect()
 
     def receive(self, requests: Iterator[LiveRequest], receiver: FrameReceiver) -> Iterator[_Arrival]:
         limits = FrameLimits()
@@ -106,7 +114,7 @@ class _Stream:
             if request.HasField("frame"):
                 limits.check(request.frame.frame)
                 try:
-                    frame = self._newest = receiver.decode(request.frame, self.renderer.passes)
+                    frame = self._newest = receiver.decode(request.frame, self._passes)
                 except FrameError as error:
                     raise ServerError(f"Frame {request.frame.frame.index} is malformed: {error}.") from None
                 yield _Arrival(request.frame.sequence, frame, time.perf_counter())

@@ -27,8 +27,8 @@ def apply_anchor(
 
     `on_draft` is given whole looks along the way. `effort` scales the number of optimisation steps.
     """
-    require_extra("An anchor picture", "train")
     picture = read_picture(anchor, name="The anchor picture")
+    require_extra("An anchor picture", "train")
     from anygame_server.looks.fitting.anchor.repainting import repaint
 
     return repaint(look, picture, frames, config, progress, on_draft or (lambda draft: None), effort)
