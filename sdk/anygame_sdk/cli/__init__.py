@@ -8,7 +8,7 @@ from anygame_sdk.cli._groups import LazyGroup
 
 _COMMANDS = (
     *("demo", "record", "preview", "inspect", "export", "restyle", "fit", "looks", "share"),
-    *("eval", "caption", "dataset", "batch", "train", "import", "serve", "jobs", "join", "doctor"),
+    *("eval", "caption", "dataset", "batch", "train", "import", "serve", "jobs", "join", "guide", "doctor"),
 )
 _EXAMPLES = """\b
 Examples:
