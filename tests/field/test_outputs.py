@@ -1,5 +1,6 @@
 """No command overwrites its own input or leaves half an output."""
 
+import json
 import os
 import shlex
 import shutil
@@ -73,6 +74,7 @@ def test_an_input_is_known_by_any_spelling(tmp_path, name):
         ("eval run.agr run.mp4 --html {}", "run.mp4", "same.html"),
         ("caption run.mp4 --reference {}", "run.mp4", "same.mp4"),
         ("import run.mp4 --model frames -o {}", "run.mp4", "same.agr"),
+        ("share run.agr frames -o {}", None, "frames"),
         ("train framediffuser run.agr --target frames -o {}", None, "frames"),
         ("train inverse run.agr --base frames -o {}", None, "frames"),
         ("train restyler frames -o {}", None, "frames"),
@@ -84,6 +86,15 @@ def test_a_command_refuses_to_write_over_its_input(line, source, output):
     before = on_disk()
     result = agr(line.format(f"absent/../{output}"))
     assert result.exit_code == 1 and "would be overwritten" in result.output
+    assert on_disk() == before
+
+
+@pytest.mark.parametrize("output", ["run.mp4", "absent/../run.mp4", "same.mp4"])
+def test_a_batch_refuses_to_write_over_its_input(output):
+    os.link("run.mp4", "same.mp4")
+    Path("jobs.jsonl").write_text(json.dumps({"clip": "run.mp4", "out": output}), encoding="utf-8")
+    before = on_disk()
+    assert agr("batch jobs.jsonl --again").exit_code == 1
     assert on_disk() == before
 
 
@@ -112,6 +123,7 @@ def test_playing_a_game_overwrites_none_of_its_files(tmp_path, line):
         "caption run.agr --reference run.mp4",
         "looks mine.look mine.look --gallery art.png",
         "looks export storybook --cell 8 --facings 1 --phases 1 -o new",
+        "share run.agr frames -o new",
         pytest.param("eval run.agr run.mp4 --html new.html", marks=needs_torch),
     ],
 )

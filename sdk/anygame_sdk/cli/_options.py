@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -35,6 +36,13 @@ def settings_option(example: str, text: str) -> Decorator:
         return {name.lower().replace("-", "_"): value for name, value in pairs}
 
     return click.option("--set", "settings", multiple=True, callback=parse, metavar="NAME=VALUE", help=text)
+
+
+def finite(_: click.Context, __: click.Parameter, value: float | None) -> float | None:
+    """A callback for a float, since nan passes any range."""
+    if value is not None and not math.isfinite(value):
+        raise click.BadParameter(f"give a number, not {value}.")
+    return value
 
 
 def _pair_size(_: click.Context, __: click.Parameter, text: str) -> Size:

@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from anygame_sdk.cli._census import Census, KindTally
 from anygame_sdk.frame import Array, Frame, Rgb
+from anygame_sdk.names import drawable
 from anygame_sdk.passes import kind_color, over, view
 
 _COLUMNS = ("final", "entities", "material", "depth", "effects + hud")
@@ -49,7 +50,7 @@ def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
 def _write(
     band: Image.Image, at: tuple[int, int], words: str, size: int, color: Rgb = _INK, room: int = _WIDTH - 40
 ) -> None:
-    words = " ".join(words[:300].split())
+    words = drawable(" ".join(words[:300].split()))
     while _font(size).getlength(words) > room:
         words = words.removesuffix("...")[:-1] + "..."
     ImageDraw.Draw(band).text(at, words, color, _font(size))

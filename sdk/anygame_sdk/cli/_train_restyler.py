@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
-from anygame_sdk.cli._options import licence_option
+from anygame_sdk.cli._options import finite, licence_option
 from anygame_sdk.cli._terminal import shell_line
 from anygame_sdk.cli.train import paired, run_options, target_option, training_run
 
@@ -24,14 +23,8 @@ Examples:
 """
 
 
-def _finite(_context: click.Context, _option: click.Parameter, value: float | None) -> float | None:
-    if value is not None and math.isnan(value):  # which passes any range
-        raise click.BadParameter("give a number.")
-    return value
-
-
 def _number(name: str, kind: click.ParamType, text: str) -> Any:
-    return click.option(name, type=kind, callback=_finite, metavar="N", help=text)
+    return click.option(name, type=kind, callback=finite, metavar="N", help=text)
 
 
 @click.command("restyler", epilog=_EXAMPLES)

@@ -15,7 +15,7 @@ import click
 
 from anygame_sdk.cli._groups import LazyGroup
 from anygame_sdk.cli._jobs import job_progress
-from anygame_sdk.cli._options import together
+from anygame_sdk.cli._options import finite, together
 from anygame_sdk.extras import require_extra
 from anygame_sdk.outputs import refuse_overwrite
 from anygame_sdk.sizes import parse_size
@@ -99,6 +99,7 @@ run_options = together(
     click.option(
         "--save-every",
         type=click.FloatRange(min=0),
+        callback=finite,
         default=5,
         show_default=True,
         metavar="MINUTES",

@@ -40,7 +40,7 @@ def export_look(
     look: Look, folder: Path, limits: Limits, on_share: Callable[[float], None] = lambda _: None
 ) -> None:
     """Fill a new or empty folder, or replace the export that is in it."""
-    earlier = re.compile("|".join(re.escape(path.name) for path in _earlier_files(folder)))
+    earlier = re.compile("|".join(re.escape(path.name) for path in _earlier_files(folder.resolve())))
     with whole_folder(folder, earlier) as scratch:
         files = _Files(scratch, limits.size)
         subjects = {}

@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from anygame_sdk.frame import Array
+from anygame_sdk.names import drawable
 from anygame_server.looks.look import Look, Role, Subject, Texture
 
 _COLUMNS, _STEP, _MARGIN = 12, 116, 14
@@ -79,7 +80,7 @@ def _banner(sky: Array) -> Image.Image:
 
 def _heading(panel: Image.Image, title: str, subjects: Sequence[Subject], borrows: bool) -> None:
     draw, font, left = ImageDraw.Draw(panel, "RGBA"), ImageFont.load_default(44), _MARGIN + 6
-    title = _shortened(title, font, _WIDTH // 3)
+    title = _shortened(drawable(title), font, _WIDTH // 3)
     draw.rounded_rectangle((left, 20, left + font.getlength(title) + 48, 92), 18, _PLATE)
     draw.text((left + 24, 55), title, _INK, font, anchor="lm")
     key: list[tuple[str, str | None]] = [
@@ -114,7 +115,7 @@ def _label(
     panel: Image.Image, name: str, borrowed: bool, x: int, y: int, dot: str | None = None, least: int = 0
 ) -> None:
     """A name on a plate, drawn at twice its size for smooth edges."""
-    indent = 38 if dot else 16
+    name, indent = drawable(name), 38 if dot else 16
     room = 2 * _STEP - indent - 20 - 10 * borrowed
     length = max(ImageFont.load_default(26).getlength(name[:80]), room)
     font = ImageFont.load_default(max(int(26 * room / length) - (length > room), 18))
