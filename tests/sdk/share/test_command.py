@@ -189,11 +189,13 @@ def test_a_video_tagged_with_this_clip_is_accepted_under_a_name_of_its_own(tmp_p
     assert page_data()["views"] == ["Red 1", "Red 2"]
 
 
-def test_someone_elses_folder_is_left_alone(tmp_path):
+def test_a_folder_is_left_alone_unless_its_page_has_our_mark(tmp_path):
     (tmp_path / "out").mkdir()
     (tmp_path / "out/index.html").write_text("<h1>My game</h1>")
     assert "did not write" in run(status=1)
     assert contents(tmp_path / "out") == {"index.html": b"<h1>My game</h1>"}
+    (tmp_path / "out/index.html").write_text('<head><meta name="generator" content="agr share">')
+    run()
 
 
 def test_a_second_run_replaces_only_its_own_files_and_only_when_it_finishes(tmp_path, monkeypatch):
