@@ -6,14 +6,16 @@ from anygame_sdk.config import FILE_NAME
 
 #: Modules that are imported by name, where PyInstaller cannot see it.
 HIDDEN = ["anygame_server.__main__", "anygame_server.looks.backend", "anygame_server.service.passthrough"]
-#: Playing needs no jobs, and so neither torch nor the video codecs.
+#: Playing needs no jobs and no shared server, and so not torch, the video codecs or cryptography.
 LEFT_OUT = [
     "anygame_sdk.blockout",
     "anygame_sdk.client.jobs",
     "anygame_sdk.video",
     "anygame_server.looks.fitting",
     "anygame_server.service.fit",
+    "anygame_server.service.metrics",
     "anygame_server.service.restyle",
+    "anygame_server.service.team",
 ]
 #: SciPy and ONNX Runtime mention these and need none, but PyInstaller would pack any that is installed.
 FRAMEWORKS = ["cupy", "dask", "jax", "tensorflow", "torch", "transformers"]

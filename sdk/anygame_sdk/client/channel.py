@@ -86,10 +86,12 @@ def _in_plain_words(status: grpc.StatusCode, details: str, address: Address) -> 
             "If its keys were made anew, run `agr join` with its new invite."
         )
     if status in GONE:
-        return PassingError(
-            f"No server answers at {address}. Start one with `agr serve`, or check the address. "
-            "One that was started with --team needs `agr join INVITE` first."
+        advice = (
+            "Check that `agr serve --team` is running there, and that you are on the same network."
+            if access_to(address)
+            else "Start one with `agr serve`, or check the address. A team's needs `agr join INVITE` first."
         )
+        return PassingError(f"No server answers at {address}. {advice}")
     if status == grpc.StatusCode.UNIMPLEMENTED:
         return ServerError(f"{address} is not an anygame server of this version. Check the address.")
     if status != grpc.StatusCode.RESOURCE_EXHAUSTED:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -34,13 +35,13 @@ def store(path: Path, **fields: str) -> None:
 
 def load(path: Path, build: Callable[[dict[str, Any]], Secret], remedy: str) -> Secret | None:
     """What `build` makes of the file's fields, or None if there is no file. No error quotes its contents."""
+    if not os.path.exists(path):  # or a home folder that is closed to us, which must not stop local play
+        return None
     try:
         fields = json.loads(path.read_bytes())
         if fields["version"] > VERSION:
             raise ServerError(f"{path} has format version {fields['version']}. Upgrade anygame to read it.")
         return build(fields)
-    except (FileNotFoundError, NotADirectoryError):
-        return None
     except OSError as error:
         raise ServerError(f"Cannot read {path}: {error.strerror}. {remedy}") from None
     except (AttributeError, KeyError, TypeError, ValueError):

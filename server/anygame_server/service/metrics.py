@@ -48,10 +48,10 @@ class _Metrics:
         self.registry = CollectorRegistry()
         ProcessCollector(registry=self.registry)
         ours: dict[str, Any] = {"namespace": "anygame", "registry": self.registry}
-        timer = partial(Histogram, labelnames=["backend"], buckets=_SECONDS, **ours)
+        timed: dict[str, Any] = {"labelnames": ["backend"], "buckets": _SECONDS, **ours}
         self._calls = Counter("calls", "Calls that have ended.", ["method", "status"], **ours)
-        self._rendering = timer("live_render_seconds", "Rendering a live frame.")
-        self._waiting = timer("live_wait_seconds", "A live frame's wait for its turn.")
+        self._rendering = Histogram("live_render_seconds", "Rendering a live frame.", **timed)
+        self._waiting = Histogram("live_wait_seconds", "A live frame's wait for its turn.", **timed)
         Gauge("live_streams", "Live streams that are open.", **ours).set_function(live.count)
         states = Gauge("jobs", "Jobs that the server knows.", ["state"], **ours)
         gauges = {state: states.labels(state) for state in _STATES}

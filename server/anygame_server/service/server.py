@@ -113,7 +113,7 @@ class _Health(health.HealthServicer):
         for service in SERVICES:
             self.set(service.full_name, health_pb2.HealthCheckResponse.SERVING)
 
-    def Watch(self, request: object, context: grpc.ServicerContext) -> Iterator[object]:  # type: ignore[override]
+    def Watch(self, request: object, context: grpc.ServicerContext) -> Iterator[object]:
         """Ends with the news that the server is stopping, which would otherwise wait for it."""
         for response in super().Watch(request, context):
             yield response
