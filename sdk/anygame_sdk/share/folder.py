@@ -30,10 +30,11 @@ _OURS = re.compile(r"index\.html|preview\.gif|poster\.jpg|view-[0-9]+\.(mp4|jpg)
 
 def check_folder(folder: Path, *inputs: Path | None) -> None:
     """Raise unless the folder is new, empty or an earlier preview, and holds no input to be replaced."""
-    refuse_overwrite(folder, *(path for path in inputs if path and os.path.isfile(path)))
+    refuse_overwrite(folder, *inputs)
+    real = Path(os.path.realpath(folder))  # where the files would land, even by way of `absent/..`
     try:
-        names = [name for name in os.listdir(folder) if not name.startswith(".")]
-        if names and not ("index.html" in names and _is_our_page(folder / "index.html")):
+        names = [name for name in os.listdir(real) if not name.startswith(".")]
+        if names and not _is_our_page(real / "index.html"):
             raise OutputError(
                 f"{folder} has files that `agr share` did not write, so it is left alone. "
                 f"Name a new folder, such as {folder / 'preview'}."
@@ -84,6 +85,8 @@ def write_folder(
 
 
 def _is_our_page(path: Path) -> bool:
+    if not path.is_file():
+        return False
     with path.open("rb") as file:
         return MARK.encode() in file.read(1024)
 

@@ -192,7 +192,8 @@ def test_a_video_tagged_with_this_clip_is_accepted_under_a_name_of_its_own(tmp_p
 def test_a_folder_is_left_alone_unless_its_page_has_our_mark(tmp_path):
     (tmp_path / "out").mkdir()
     (tmp_path / "out/index.html").write_text("<h1>My game</h1>")
-    assert "did not write" in run(status=1)
+    for output in ("out", "absent/../out"):
+        assert "did not write" in run(f"run.agr run-red.mp4 -o {output}", status=1)
     assert contents(tmp_path / "out") == {"index.html": b"<h1>My game</h1>"}
     (tmp_path / "out/index.html").write_text('<head><meta name="generator" content="agr share">')
     run()
