@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from pathlib import Path
 
 import click
 
 from anygame_sdk.cli._jobs import config_option, job_progress
+from anygame_sdk.cli._options import finite
 from anygame_sdk.cli._reading import read_clip
 from anygame_sdk.cli._terminal import printable
 from anygame_sdk.passes import PASS_NAMES
@@ -23,12 +23,6 @@ Examples:
   agr share run.agr a.mp4 b.mp4 -o preview --name Day --name Night
   agr share run.agr run.mp4 -o preview --start 40 --seconds 15 --pass none
 """
-
-
-def _finite(_: click.Context, __: click.Parameter, value: float | None) -> float | None:
-    if value is not None and not math.isfinite(value):
-        raise click.BadParameter(f"{value} is not a number that can be used. Write one such as 5.")
-    return value
 
 
 @click.command("share", epilog=_EXAMPLES)
@@ -64,14 +58,14 @@ def _finite(_: click.Context, __: click.Parameter, value: float | None) -> float
     "--start",
     type=click.FloatRange(min=0),
     default=0,
-    callback=_finite,
+    callback=finite,
     metavar="S",
     help="Leave out the first S seconds.",
 )
 @click.option(
     "--seconds",
     type=click.FloatRange(min=0, min_open=True),
-    callback=_finite,
+    callback=finite,
     metavar="S",
     help="Show only S seconds.",
 )
@@ -80,7 +74,7 @@ def _finite(_: click.Context, __: click.Parameter, value: float | None) -> float
     type=click.FloatRange(1, 100),
     default=8,
     show_default=True,
-    callback=_finite,
+    callback=finite,
     metavar="MB",
     help="The most that the GIF may take.",
 )

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
@@ -13,6 +12,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from anygame_sdk.frame import Array
+from anygame_sdk.names import unaccented
 from anygame_sdk.share.cut import Cut
 from anygame_sdk.share.pairs import both_sides
 from anygame_sdk.share.views import View
@@ -112,7 +112,7 @@ def _caption(width: int, name: str, *, right: bool) -> Array:
 
 def _drawable(name: str) -> str:
     """Pillow's own font has little more than ASCII."""
-    text = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+    text = unaccented(name)
     if not text.isascii() or not text.isprintable():
         return "Restyled"
     return text if len(text) <= 24 else f"{text[:22]}..."
