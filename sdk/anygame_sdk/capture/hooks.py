@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from functools import partial
 from types import FrameType, GeneratorType
@@ -34,6 +35,7 @@ class Hooks:
     def __init__(self, recorder: Recorder, worker: Worker, on_failure: Callable[[Exception], None]) -> None:
         self.listening = False
         self._ready = False  # it is listening, and the worker is known to be idle
+        self._flipper = threading.get_ident()  # the thread that gives the worker its jobs
         self._worker = worker
         self._recorder = recorder
         self._surfaces = recorder.surfaces
@@ -78,14 +80,15 @@ class Hooks:
 
     def listen(self, listening: bool) -> None:
         """Start or stop recording. Either way, the next drawing call waits for the worker's job."""
-        self.listening, self._ready = listening, False
+        self.listening, self._ready, self._flipper = listening, False, threading.get_ident()
 
     def catch_up(self) -> bool:
         """Wait until the worker is idle. Returns whether to record."""
         if self._ready:
             return True
         ready = self._worker.wait() and self.listening
-        self._ready |= ready
+        if threading.get_ident() == self._flipper:  # for another, the next job may begin at any moment
+            self._ready = ready
         return ready
 
     def _after(self, note: Callable[..., None]) -> Wrap:
