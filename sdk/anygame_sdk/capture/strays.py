@@ -11,14 +11,16 @@ from typing import Any
 from pygame import Rect
 
 from anygame_sdk.capture.parts import Figure
+from anygame_sdk.capture.strokes import Stroke
 from anygame_sdk.capture.tracks import Track
+from anygame_sdk.frame import Rgb
 
 _PATIENCE = 30  # frames for which a nameless entity may go undrawn, as when it blinks
 _BLINK = 10  # after more frames than this, it must come back on its course
 _STRIDE = 12  # pixels; twice the widest gap between the cells of a grid
 _ON_COURSE = 3  # pixels from where it was expected: rounding, or a gentle turn
 _REACH = 40  # pixels beyond its own size: the first step of something that was still or has just appeared
-_UNLIKE = 5.0  # the cost, in pixels, of another colour or picture
+_UNLIKE = 5.0  # the cost, in pixels, of another colour
 _OUT_OF_ORDER = 6.0  # and of two changing places in a list that has so far kept its order
 _MAX_RIVALS = 12  # for one place; only a heap has more, and there the order decides
 
@@ -31,13 +33,13 @@ class _Trail:
 
     track: Track
     rect: Rect
-    look: Any
+    look: Rgb
     frame: int
     dx: float = 0.0
     dy: float = 0.0
     steps: int = 0  # how many that is the mean of
 
-    def move(self, rect: Rect, look: Any, frame: int, window: Rect) -> None:
+    def move(self, rect: Rect, look: Rgb, frame: int, window: Rect) -> None:
         gap = max(1, frame - self.frame)
         dx, dy = (rect.centerx - self.rect.centerx) / gap, (rect.centery - self.rect.centery) / gap
         steady = abs(dx - self.dx) < 1.5 and abs(dy - self.dy) < 1.5 and (dx or dy)
@@ -82,7 +84,7 @@ class Strays:
                 trail.move(trail.rect, trail.look, trail.track.seen, self.window)
         old = [trail for trail in flock.trails if frame - trail.frame <= _PATIENCE]
         rects = [figure.body.rect for figure in figures]
-        looks = [figure.body.picture or figure.body.color for figure in figures]
+        looks = [_look(figure.body) for figure in figures]
         found = _in_file([trail.rect for trail in old if trail.frame >= frame - 1], rects, self.window)
         if leaps and len(old) == len(rects) == 1 and _is_itself(old[0], rects[0], frame):
             found = {0: 0}
@@ -101,6 +103,11 @@ class Strays:
         for group, flock in list(self._flocks.items()):
             if frame - max(flock.trails[0].frame, flock.trails[0].track.seen) > _PATIENCE:
                 del self._flocks[group]
+
+
+def _look(body: Stroke) -> Rgb:
+    """Its colour. Its picture would not do: a game may render or scale that anew in each frame."""
+    return body.picture.measures.color if body.picture else body.color
 
 
 def _is_itself(trail: _Trail, rect: Rect, frame: int) -> bool:
@@ -144,7 +151,7 @@ def _in_file(last: list[Rect], rects: list[Rect], window: Rect) -> dict[int, int
 class _Pairing:
     """One frame's choice of a trail for each rect, both known by their place in their list."""
 
-    def __init__(self, trails: list[_Trail], rects: list[Rect], looks: list[Any], frame: int) -> None:
+    def __init__(self, trails: list[_Trail], rects: list[Rect], looks: list[Rgb], frame: int) -> None:
         self._trails, self._rects, self._looks, self._frame = trails, rects, looks, frame
         places = {rect.center for rect in rects}
         self._expected = [  # one step is no habit: a piece on a grid moves, and then stands

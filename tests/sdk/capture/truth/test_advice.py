@@ -12,6 +12,7 @@ from anygame_sdk.capture.advice import Doubt, compose
 from anygame_sdk.cli.inspect import command as inspect
 from anygame_sdk.config import parse_config
 from support import truth
+from support.capture import kinds
 
 START = """\
 import itertools, math, random
@@ -166,3 +167,17 @@ def test_the_table_keeps_what_the_game_already_has_and_names_stay_text():
     assert advice.replace("\n", "").isprintable()
     expected = {"hud": ["Shop"], "effects": [name], "entities": ["Wall"], "mixed": ["World"]}
     assert tomllib.loads(textwrap.dedent(table(advice))) == {"layers": expected}
+
+
+@pytest.mark.parametrize(
+    ("body", "draw", "name"), [(BOARD, "paint", "Arena"), (NAMED_LIKE_HUD, "draw_ui", "draw_ui")]
+)
+def test_a_running_game_takes_up_the_table_and_drops_it_again(rig, monkeypatch, body, draw, name):
+    monkeypatch.syspath_prepend(truth.GAMES)
+    running, found = {"__name__": "game"}, []
+    exec(START + body + "advance(walkers, 0)", running)
+    for config in ("", f"layers.mixed = '{name}'", ""):
+        rig.capture.reconfigure(parse_config(config))
+        frames = rig.play(lambda _, tick: running[draw](tick), 2)
+        found.append(kinds(frames[-1]))
+    assert found[0] == found[2] != found[1] == ["Walker"] * 6
