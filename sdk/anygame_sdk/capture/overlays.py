@@ -6,6 +6,7 @@ A layer covers little of the window, so the work is done on only those short run
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +18,7 @@ from anygame_sdk.capture import native, spares
 from anygame_sdk.frame import Array
 
 _RUN = 16  # pixels
+_BATCH = 4096  # runs: few enough for the work on them to stay in the processor's cache
 _SHOWS, _OPAQUE = np.uint32(0x01000000), np.uint32(0xFF000000)
 
 
@@ -25,33 +27,34 @@ class Overlay:
     """One layer, as its runs and as a pass."""
 
     where: Array  # the indices of the runs that it touches
-    replayed: Array  # their premultiplied 0xAARRGGBB words
-    above: Overlay | None
-    rgba: Array
+    pixels: Array  # their premultiplied 0xAARRGGBB words
+    rgba: Array  # read-only
 
 
 def lift(layer: Surface, final: Array, above: Overlay | None, rough: bool, last: Overlay | None) -> Overlay:
-    """A replayed layer as straight RGBA. Opaque pixels that nothing covers are exactly the game's own.
+    """A replayed layer as straight RGBA, or `last` if that is the same.
 
-    A `rough` replay only comes near the game's picture. Any other gives `last` again, if nothing has changed.
+    Opaque pixels that nothing covers are exactly the game's own. A `rough` replay only comes near the game's
+    picture, so its translucent pixels are corrected too.
     """
     runs = _runs(native.words(layer))
     where = _touched(runs >= _SHOWS)
-    replayed = runs.take(where, 0)
-    alike = last is not None and last.above is above and last.rgba.shape[:2] == final.shape and not rough
-    if last and alike and np.array_equal(last.where, where) and np.array_equal(last.replayed, replayed):
+    pixels = runs.take(where, 0)
+    for rows, part in _batches(where, pixels):
+        goal, own = _runs(final).take(rows, 0), part >= (_SHOWS if rough else _OPAQUE)
+        if above is not None:
+            own &= _runs(as_words(above.rgba)).take(rows, 0) < _SHOWS
+        np.copyto(part, _bend(part, goal) if rough else goal | _OPAQUE, where=own)
+    alike = last is not None and last.rgba.shape[:2] == final.shape and np.array_equal(last.where, where)
+    if last and alike and np.array_equal(last.pixels, pixels):
         return last
     rgba = spares.pixels(layer.get_size(), 4)
     rgba.fill(0)
-    if where.size:
-        goal, pixels = _runs(final).take(where, 0), replayed.copy()
-        own = pixels >= (_SHOWS if rough else _OPAQUE)
-        if above is not None:
-            own &= _runs(as_words(above.rgba)).take(where, 0) < _SHOWS
-        np.copyto(pixels, _bend(pixels, goal) if rough else goal | _OPAQUE, where=own)
-        row = Image.frombuffer("RGBa", (pixels.size, 1), pixels, "raw", "BGRa", 0, 1).convert("RGBA")
-        _runs(as_words(rgba))[where] = np.frombuffer(row.tobytes(), np.uint32).reshape(pixels.shape)
-    return Overlay(where, replayed, above, rgba)
+    for rows, part in _batches(where, pixels):
+        row = Image.frombuffer("RGBa", (part.size, 1), part, "raw", "BGRa", 0, 1).convert("RGBA")
+        _runs(as_words(rgba))[rows] = np.frombuffer(row.tobytes(), np.uint32).reshape(part.shape)
+    rgba.flags.writeable = False
+    return Overlay(where, pixels, rgba)
 
 
 def uncover(color: Array, final: Array, beneath: Array, overlays: list[Overlay]) -> None:
@@ -59,24 +62,21 @@ def uncover(color: Array, final: Array, beneath: Array, overlays: list[Overlay])
     touched = np.zeros(len(_runs(final)), bool)
     for overlay in overlays:
         touched[overlay.where] = True
-    where = np.flatnonzero(touched)
-    if not where.size:
-        return
-    guess, goal = _runs(beneath).take(where, 0), _runs(final).take(where, 0)
-    layers = [_runs(as_words(overlay.rgba)).take(where, 0) for overlay in overlays]
-    top = np.maximum(layers[0], layers[-1])
-    shows = top >= _SHOWS
-    sheer = shows & (top < _OPAQUE)
-    if (rows := _touched(sheer)).size:
-        suspect = _misses(guess.take(rows, 0), goal.take(rows, 0), where[rows], overlays) & sheer.take(
-            rows, 0
-        )
-        row, column = np.divmod(np.flatnonzero(suspect), goal.shape[1])
-        at = rows[row], column
-        guess[at] = _reconcile(guess[at], goal[at], *(layer[at] for layer in layers))
-    np.copyto(goal, guess, where=shows)
-    rgb = to_rgb(goal.reshape(1, -1), np.empty((1, goal.size, 3), np.uint8))
-    color.reshape(-1, goal.shape[1] * 3)[where] = rgb.reshape(len(where), -1)
+    for (where,) in _batches(np.flatnonzero(touched)):
+        guess, goal = _runs(beneath).take(where, 0), _runs(final).take(where, 0)
+        layers = [_runs(as_words(overlay.rgba)).take(where, 0) for overlay in overlays]
+        top = np.maximum(layers[0], layers[-1])
+        shows = top >= _SHOWS
+        sheer = shows & (top < _OPAQUE)
+        if (rows := _touched(sheer)).size:
+            missed = _misses(guess.take(rows, 0), goal.take(rows, 0), where[rows], overlays)
+            row, column = np.divmod(np.flatnonzero(missed & sheer.take(rows, 0)), goal.shape[1])
+            if row.size:
+                at = rows[row] * goal.shape[1] + column
+                guess.put(at, _reconcile(*(each.take(at) for each in (guess, goal, *layers))))
+        np.copyto(goal, guess, where=shows)
+        rgb = to_rgb(goal.reshape(1, -1), np.empty((1, goal.size, 3), np.uint8))
+        color.reshape(-1, goal.shape[1] * 3)[where] = rgb.reshape(len(where), -1)
 
 
 def to_rgb(words: Array, out: Array) -> Array:
@@ -107,6 +107,11 @@ def _runs(words: Array) -> Array:
     return words.reshape(-1, math.gcd(words.size, _RUN))
 
 
+def _batches(*arrays: Array) -> Iterator[list[Array]]:
+    for start in range(0, len(arrays[0]), _BATCH):
+        yield [array[start : start + _BATCH] for array in arrays]
+
+
 def _touched(marks: Array) -> Array:
     """The indices of the runs that have any mark."""
     packed = marks.view(f"u{min(marks.shape[1], 8)}")
@@ -123,7 +128,7 @@ def _misses(guess: Array, goal: Array, where: Array, overlays: list[Overlay]) ->
     for overlay in overlays:
         if overlay.where.size:
             places = np.searchsorted(overlay.where, where).clip(max=overlay.where.size - 1)
-            layer = overlay.replayed.take(places, 0)
+            layer = overlay.pixels.take(places, 0)
             layer[overlay.where[places] != where] = 0
             native.blit(_row(trial), _row(layer), (0, 0), None, pygame.BLEND_PREMULTIPLIED)
     return differs(trial, goal, 1)

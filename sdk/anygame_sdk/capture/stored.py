@@ -20,8 +20,8 @@ from anygame_sdk.frame import Array
 _STRAY = 32  # a pixel that differs this much from the replay was drawn unseen
 
 
-#: By name, the latest layer that any frame made, if a later one may share it.
-Latest = dict[str, Overlay | None]
+#: By name, the latest layer that any frame made.
+Latest = dict[str, Overlay]
 
 
 class Stored(Mapping[str, Array]):
@@ -125,8 +125,7 @@ class Stored(Mapping[str, Array]):
                 stray = strays(self._final, self._strokes)
                 native.words(layer)[stray] = self._final[stray] | 0xFF000000
             made = overlays.lift(layer, self._final, above, self._approximate, self._latest.get(name))
-            made.rgba.flags.writeable = False
-            self._overlays[name], self._latest[name] = made, None if self._approximate else made
+            self._overlays[name] = self._latest[name] = made
         return self._overlays[name]
 
     def _strokes_of(self, name: str) -> list[tuple[Stroke, bool]]:

@@ -7,6 +7,7 @@ import io
 import os
 import queue
 import threading
+from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -14,20 +15,21 @@ from typing import BinaryIO
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
 from mcap.writer import Writer
 
-from anygame_sdk.clip.codec import encode_config, encode_frame, storable
-from anygame_sdk.clip.pixels import FrameError, encode_pixels
+from anygame_sdk.clip.codec import encode_config
+from anygame_sdk.clip.packing import Packer
+from anygame_sdk.clip.pixels import FrameError
 from anygame_sdk.clip.records import MAX_RECORD_BYTES, VERSION, seal
 from anygame_sdk.config import Config
 from anygame_sdk.errors import ClipError
-from anygame_sdk.frame import STORED_PASSES, Array, Frame
+from anygame_sdk.frame import Frame
 from anygame_sdk.outputs import scratch_beside
 from anygame_sdk.proto import clip_pb2, frame_pb2
 
-_QUEUED_FRAMES = 6  # bounds both the memory held and what a kill can lose
+_QUEUED_FRAMES = 5  # bounds both the memory held and what a kill can lose
 
 
 class ClipWriter:
-    """Appends frames to a clip on a thread of its own. Each reaches the file as soon as it is encoded.
+    """Appends frames to a clip on threads of its own. Each reaches the file as soon as it is encoded.
 
     A file that is already at `path` stays until the first frame has been written.
     """
@@ -39,7 +41,8 @@ class ClipWriter:
         game = game.encode(errors="replace").decode()  # a file's name need not be valid Unicode
         header = clip_pb2.ClipHeader(version=VERSION, game=game, config=encode_config(config))
         self._file = _ClipFile(self.path, header)
-        self._queue: queue.Queue[Frame | None] = queue.Queue(_QUEUED_FRAMES)
+        self._queue: queue.Queue[Future[clip_pb2.ClipRecord] | None] = queue.Queue(_QUEUED_FRAMES)
+        self._packer = Packer()
         self._failure: str | None = None
         self._reported = False
         self._closed = False
@@ -51,7 +54,7 @@ class ClipWriter:
         self._raise_failure()
         if self._closed:
             raise ClipError(f"{self.path} is closed, so no more frames can be added.")
-        self._queue.put(frame)
+        self._queue.put(self._packer.submit(frame))
 
     def close(self) -> None:
         """Finish the clip. Raises a failure that `write` has not raised already."""
@@ -74,16 +77,17 @@ class ClipWriter:
             raise ClipError(self._failure)
 
     def _run(self) -> None:
-        while (frame := self._queue.get()) is not None:
+        while (record := self._queue.get()) is not None:
             if not self._failure:  # after one, go on emptying the queue so that nobody waits on it
-                self._store(frame)
+                self._store(record)
         if not self._failure:
             self._store(None)
         self._file.close()
+        self._packer.close()
 
-    def _store(self, frame: Frame | None) -> None:
+    def _store(self, record: Future[clip_pb2.ClipRecord] | None) -> None:
         try:
-            self._file.finish(self.advice) if frame is None else self._file.add(frame)
+            self._file.finish(self.advice) if record is None else self._file.add(record.result())
         except Exception as error:
             kept = self._file.frames
             outcome = f"The first {kept} frames are intact." if kept else "Nothing was recorded."
@@ -101,16 +105,10 @@ class _ClipFile:
         schema = self._mcap.register_schema(clip_pb2.ClipRecord.DESCRIPTOR.full_name, "protobuf", _schema())
         self._channel = self._mcap.register_channel("/clip", "protobuf", schema)
         self._nanoseconds = 0
-        self._shared: dict[str, tuple[Array, frame_pb2.Pass]] = {}
         self._append(clip_pb2.ClipRecord(header=header))
 
-    def add(self, frame: Frame) -> None:
-        record = clip_pb2.ClipRecord()
-        encode_frame(frame, record.frame, passes=())
-        record.frame.passes.extend(
-            self._packed(name, frame) for name in STORED_PASSES if name in frame.stored
-        )
-        self._nanoseconds = max(self._nanoseconds, round(frame.time * 1e9))
+    def add(self, record: clip_pb2.ClipRecord) -> None:
+        self._nanoseconds = max(self._nanoseconds, round(record.frame.time * 1e9))
         self._append(record)
         self._flush()
         self.frames += 1
@@ -125,18 +123,6 @@ class _ClipFile:
         if self._disk:
             with suppress(OSError):  # only a flush that has already failed can fail here
                 self._disk.close()
-
-    def _packed(self, name: str, frame: Frame) -> frame_pb2.Pass:
-        """Frames share one read-only array for a pass that has not changed, and it is compressed once."""
-        array, last = frame.stored[name], self._shared.pop(name, None)
-        if last is not None and last[0] is array:
-            packed = last[1]
-        else:
-            packed = frame_pb2.Pass(name=name)
-            encode_pixels(storable(name, array, frame), STORED_PASSES[name], packed.pixels)
-        if not array.flags.writeable:
-            self._shared[name] = array, packed
-        return packed
 
     def _append(self, record: clip_pb2.ClipRecord) -> None:
         data = seal(record)
