@@ -112,9 +112,7 @@ class Owners:
                 self._split(owner, obj)
 
     def site(self, frame: FrameType) -> Site:
-        key = (
-            id(frame.f_code) + frame.f_lasti
-        )  # a code object holds its instructions, so this is their address
+        key = id(frame.f_code) + frame.f_lasti  # a code object holds its instructions: this is one's address
         site = self._sites.get(key)
         if site is None:
             if len(self._sites) > _MAX_SITES:

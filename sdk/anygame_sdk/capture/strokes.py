@@ -99,6 +99,8 @@ class Stroke:
 
     def placed(self, area: Rect, onto: Rect, clip: Rect | None, frame: int) -> Stroke:
         """This stroke once `area` of its surface has been stretched over `onto` of another."""
+        if area == onto and frame == self.frame and (clip is None or clip.contains(self.rect)):
+            return self
         if self.clip is not None:
             own = stretch(self.clip, area, onto)
             clip = own if clip is None else own.clip(clip)

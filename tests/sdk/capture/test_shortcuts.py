@@ -1,4 +1,4 @@
-"""Taking frames apart on other threads, in recycled memory, changes nothing in them."""
+"""What makes capture cheap changes nothing in its frames: other threads, caches and recycled memory."""
 
 import random
 import threading
