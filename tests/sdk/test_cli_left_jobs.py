@@ -141,11 +141,15 @@ def test_a_young_job_stops_with_its_killed_command_and_the_same_command_takes_it
 
 
 @posix_only
-def test_a_long_job_outlives_its_killed_command_until_another_wants_its_output(slow):
-    with painting(slow(worth=0)) as process:
+def test_a_long_job_outlives_its_killed_command_and_other_commands_for_its_output(slow):
+    with painting(command := slow(worth=0)) as process:
         server = painter(process.stderr)
-    assert f"process {server.pid}" in agr(*WAITING, "calm")
+    assert "is still making this output" in agr(*WAITING, "calm", status=1)
+    Path("go").touch()
     eventually(lambda: is_gone(server))
+    agr(*WAITING, "greedy", status=1)
+    assert f"process {server.pid}" in agr(*command)
+    assert (len(open_pictures("é.mp4")), job_folders()) == (2, [])
 
 
 @posix_only

@@ -143,19 +143,23 @@ class JobClient:
             if self._manner.cancels(error):
                 with suppress(ServerError), open_stub(self._link.address) as stub:
                     stub.Cancel(JobId(id=following.job.id), timeout=1)
-                self._forget()
+                self._forget(following.job)
             raise
         if following.job.state == Job.STATE_FAILED:
-            self._forget()
+            self._forget(following.job)
         notes = following.notes()
         if out_path is not None:
             following.save(out_path)
-            self._forget()
+            self._forget(following.job)
         return notes
 
-    def _forget(self) -> None:
-        if embedded := self._link.embedded:
-            embedded.keeps_folder = False
+    def _forget(self, job: Job) -> None:
+        """An embedded server's folder can go, unless it holds another job that nobody has fetched."""
+        if (embedded := self._link.embedded) and embedded.keeps_folder:
+            with suppress(ServerError), open_stub(embedded.address) as stub:
+                jobs = stub.ListJobs(ListJobsRequest(), timeout=ANSWER_SECONDS).jobs
+                spent = (Job.STATE_FAILED, Job.STATE_CANCELLED)
+                embedded.keeps_folder = any(it.id != job.id and it.state not in spent for it in jobs)
 
 
 def _new_job(product: Job.Product, clips: Sequence[str | Path], out_path: str | Path) -> Job:

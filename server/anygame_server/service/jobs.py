@@ -35,7 +35,7 @@ _NO_BUDGET = 1 << 62
 class Hosting:
     shared: bool = False  # jobs run in worker processes, and what is stored outlasts a power cut
     budget: int = _NO_BUDGET  # bytes of uploads and results
-    #: The store is one output's. A new job replaces any other, and none runs until a client asks after it.
+    #: The store is one output's. It has one open job at most, which runs once a client asks after it.
     sole: bool = False
 
 
@@ -77,10 +77,8 @@ class Jobs:
                 raise BusyError(f"The server already has {MAX_WAITING} jobs waiting. Try again later.")
             for blob in blobs_in(request):
                 self.blobs.path(blob)
-            for other in board.open() if self._hosting.sole else ():
-                if other.key == record.key and not request.submission.fresh:
-                    return board.view(other)
-                board.end(other, Job(state=Job.STATE_CANCELLED))
+            if self._hosting.sole and (same := self._clear_for(record)):
+                return same
             board.add(record)
             return board.view(record)
 
@@ -164,6 +162,22 @@ class Jobs:
         self.stop(timeout=0)
         with self._board.changed:
             self._store.close()
+
+    def _clear_for(self, record: Record) -> Job | None:
+        """In one output's store: the job that already does this, or else none, and none open."""
+        board = self._board
+        same = [board.view(other) for other in board.open() if other.key == record.key]
+        if not record.request.submission.fresh and (same := same or self._store.done(record.key)):
+            return same[-1]
+        for other in board.open():
+            if other.job.state == Job.STATE_RUNNING:
+                short = other.job.id[:8]
+                raise ServerError(
+                    f"Job {short} is still making this output. "
+                    f"Stop it with `agr jobs cancel {short}`, or choose another output."
+                )
+            board.end(other, Job(state=Job.STATE_CANCELLED))
+        return None
 
     def _worker(self, lane: str) -> InChild | InServer:
         if not self._hosting.shared:
