@@ -104,7 +104,7 @@ class Entities:
             track.id = self._count = self._count + 1
         color, tint, steady = tints.colour(figure, kind, time)
         name = self._named(name, figure, color, time)
-        centre, size, turn = poses.measure(body, track, kind)
+        centre, size, turn = poses.measure(figure, kind)
         _, flip, height, told_tint, opacity = (body.source.hint or _NO_HINT).manner
         if height is None:
             height = self._heights.get(name, self._heights.get(name.partition(".")[0], size[1]))
@@ -116,9 +116,8 @@ class Entities:
             drawing, name, centre[0] - body.rect.x, centre[1] - body.rect.y, (*size, 0.0), min(size), turn,
             flip, height, color, told_tint or tint, opacity,
         )  # fmt: skip
-        track.appearance = (
-            shown if steady and track.variety is not None and not poses.has_corners(body) else None
-        )
+        fixed = steady and track.variety is not None and not (figure.mosaic or poses.has_corners(body))
+        track.appearance = shown if fixed else None
         return shown
 
     def _named(self, name: str, figure: Figure, color: Rgb, time: float) -> str:

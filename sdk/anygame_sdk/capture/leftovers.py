@@ -107,6 +107,8 @@ def _early_layer(stroke: Stroke, many: bool, long: bool, beneath: bool) -> str:
     if stroke.blend in LIGHTING:
         return EFFECTS
     faint = min(strength(stroke), stroke.alpha) < 128
+    if beneath and not faint and stroke.source.site.literal and stroke.shape and stroke.shape.form != "rect":
+        return SCENERY  # the markings of a pitch
     if faint or (stroke.shape is not None and stroke.shape.form == "round" and not stroke.filled):
         return SCENERY if many and beneath else EFFECTS
     if is_bar(stroke) and stroke.source.site.accent:

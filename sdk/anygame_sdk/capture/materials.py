@@ -15,6 +15,7 @@ from anygame_sdk.capture import native, palette, replay
 from anygame_sdk.capture.pictures import HOLE, LIGHTING, Picture, keyed
 from anygame_sdk.capture.strokes import Ground, Stroke, stretch
 from anygame_sdk.capture.swatch import color_name
+from anygame_sdk.capture.tints import gap
 from anygame_sdk.config import Config
 from anygame_sdk.frame import Array, Material, Rgb
 
@@ -23,6 +24,7 @@ MAX_NAMED = 1000
 _SPECK = 6  # pixels a side; smaller marks are texture, not a material
 _TILE = 130  # pixels a side; a larger picture is split by colour
 _MAX_SPLITS = 8  # pictures split in a row of frames before they are taken to be a video
+_SHADE = 6  # the most that one channel changes from one band of a gradient to the next
 _GLANCE = 240  # pixels a side at which a video is split
 
 #: A stroke and what to draw in its place: a material's index, or a surface of them.
@@ -55,6 +57,7 @@ class Materials:
 
     def _paints(self, scenery: list[Stroke], baked: bool = False) -> Paints:
         paints: Paints = []
+        blended = _gradients(scenery, self._window)
         for stroke in scenery:
             picture, name = stroke.picture, stroke.source.material
             if stroke.ground is not None:
@@ -70,7 +73,7 @@ class Materials:
                 continue
             elif picture is None:
                 if max(stroke.rect.size) > _SPECK:
-                    paints.append((stroke, self._of_color(stroke.color)))
+                    paints.append((stroke, self._of_color(blended.get(stroke, stroke.color))))
             elif (max(picture.size) > _TILE and min(picture.size) > _SPECK) or min(
                 stroke.rect.size
             ) > 2 * _TILE:
@@ -130,6 +133,18 @@ class Materials:
             self._indices[name] = len(self.all)
             self.all += (Material(name, color),)
         return self._indices[name]
+
+
+def _gradients(scenery: list[Stroke], window: Rect) -> dict[Stroke, Rgb]:
+    """For each band of a gradient across the window, such as a sky, the colour of the middle one."""
+    runs: list[list[Stroke]] = []
+    for band in (stroke for stroke in scenery if stroke.rect.w >= window.w and stroke.shape):
+        last = runs[-1][-1] if runs else None
+        if last and last.source.site is band.source.site and gap(last.color, band.color) <= _SHADE:
+            runs[-1].append(band)
+        else:
+            runs.append([band])
+    return {band: run[len(run) // 2].color for run in runs for band in run}
 
 
 def _material_pass(paints: Paints, size: tuple[int, int]) -> Array:

@@ -7,12 +7,15 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
+from pygame import Rect
+
 from anygame_sdk.capture.pictures import ADDING, LIGHTING
 from anygame_sdk.capture.strokes import Stroke
 from anygame_sdk.capture.vocabulary import is_actor, is_generic
 
 _FAINT = 110  # alpha; anything fainter is a glow or a shadow, not a body
 _SHORT_LINE = 48  # pixels; a longer line on its own is a beam, not an arrow
+_MOSAIC = 8  # squares
 _SHEET = 200 * 200  # pixels; a larger picture that is nearly all clear is a see-through layer
 
 
@@ -23,6 +26,7 @@ class Figure:
     body: Stroke
     parts: list[Stroke]  # in draw order, the body among them
     track: Any = None
+    mosaic: Rect | None = None  # the bounds of all its squares, if it is pixel art and its body only one
 
 
 def strength(stroke: Stroke) -> int:
@@ -68,10 +72,44 @@ def figure_of(strokes: list[Stroke], insist: bool, usual: Any = None) -> Figure 
     body = _body([stroke for stroke in strokes if stroke not in bars] or strokes, insist, usual)
     if body is None:
         return None
+    squares = _alike(body, strokes) if len(strokes) >= _MOSAIC else []
+    if len(squares) >= _MOSAIC and _is_pixel(body):
+        bounds = body.rect.unionall([square.rect for square in squares])
+        if bounds.w * bounds.h <= 4 * len(squares) * _area(body):
+            parts = [s for s in strokes if s not in bars and bounds.contains(s.rect) and not s.text]
+            return Figure(body, parts, mosaic=bounds)
     parts = [s for s in strokes if s is body or not (s in bars or _is_effect(s, body))]
     if len(parts) + len(bars) < len(strokes) and len(parts) > 1:
         parts = _with_attached(parts, [stroke for stroke in strokes if stroke not in bars], body)
     return Figure(body, parts)
+
+
+def members(figure: Figure, strokes: list[Stroke]) -> list[Figure]:
+    """The figures in one owner's strokes, if it draws its body over and over, as a squad does."""
+    bodies = _alike(figure.body, strokes)
+    rects = [body.rect for body in bodies]
+    if len(bodies) < 3 or _is_pixel(figure.body) or min(figure.body.rect.size) < 8:
+        return []
+    if len({rect.center for rect in rects}) < 0.7 * len(rects):
+        return []
+    if len(bodies) < _MOSAIC and any(len(rect.collidelistall(rects)) > 1 for rect in rects):
+        return []  # the puffs of a cloud or a tree
+    figures = {body: Figure(body, []) for body in bodies}
+    latest = figures[bodies[0]]
+    for stroke in strokes:
+        latest = figures.get(stroke, latest)
+        if stroke is latest.body or not _is_effect(stroke, latest.body):
+            latest.parts.append(stroke)
+    return list(figures.values())
+
+
+def _alike(body: Stroke, strokes: list[Stroke]) -> list[Stroke]:
+    site, size = body.source.site, body.rect.size
+    return [s for s in strokes if s.source.site is site and s.rect.size == size and s.filled == body.filled]
+
+
+def _is_pixel(stroke: Stroke) -> bool:
+    return stroke.shape is not None and stroke.shape.form == "rect" and max(stroke.rect.size) < 14
 
 
 def _with_attached(parts: list[Stroke], strokes: list[Stroke], body: Stroke) -> list[Stroke]:

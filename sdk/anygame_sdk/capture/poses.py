@@ -16,9 +16,10 @@ _TAIL = 4.0  # pixels; a smaller wobble is not travel
 _WOBBLE = 0.2  # a size that changes by less than this share is an animation
 
 
-def measure(body: Stroke, track: Track, kind: Kind) -> tuple[Point, Point, float | None]:
+def measure(figure: Figure, kind: Kind) -> tuple[Point, Point, float | None]:
     """Its centre in the window, its size before rotation, and how far the game has turned it."""
-    rect, turn = body.rect, None
+    body, turn = figure.body, None
+    rect, track = figure.mosaic or body.rect, figure.track
     centre, size = (rect.x + rect.w / 2, rect.y + rect.h / 2), (float(rect.w), float(rect.h))
     if body.picture is not None:
         across, down = rect.w / body.picture.size[0], rect.h / body.picture.size[1]

@@ -20,7 +20,7 @@ Marks = dict[tuple[Any, int, int], float]  # (what it looks like, x, y) -> weigh
 _PROBES = 4  # marks whose neighbours suggest shifts
 _NEIGHBOURS = 4
 _MAX_MARKS = 2000
-_STAR = 8  # pixels across
+_STAR = 12  # pixels across
 _LEAP = 100  # pixels in one frame
 
 
@@ -76,7 +76,7 @@ def _is_starry(stroke: Stroke) -> bool:
     if stroke.ground is None or not stroke.ground.strokes:
         return False
     sky, *rest = stroke.ground.strokes[: _PROBES**3]
-    return _is_night(sky) and all(max(star.rect.size) <= 2 * _STAR for star in rest)
+    return _is_night(sky) and all(max(star.rect.size) <= _STAR for star in rest)
 
 
 def _marks(scenery: list[Stroke], window: Rect) -> tuple[Marks, Marks, Marks]:

@@ -130,6 +130,8 @@ def _is_block(stroke: Stroke) -> bool:
         return False
     if stroke.picture is not None:
         return stroke.picture.opaque
+    if stroke.shape is not None and stroke.shape.form == "line":  # one of those that make a gradient
+        return min(stroke.rect.size) <= 3 and not stroke.shape.soft
     if stroke.shape is not None:
         return stroke.shape.form == "rect" and stroke.filled and len(stroke.args) < 3
     return True

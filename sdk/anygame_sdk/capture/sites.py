@@ -51,6 +51,7 @@ class Site:
     scenic: bool = False  # it uses a variable named like a path or a wall
     token: bool | None = None  # it draws small things that stand out from the scenery; None until known
     constant: bool = False  # it reads no variable that could place it
+    literal: bool = False  # it reads no variable at all but its surface, so what it draws never changes
     main_loop: bool = False
     wiped: int = -2  # the frame in which it last cleared a surface
 
@@ -80,6 +81,7 @@ def read_site(frame: FrameType, forced: dict[str, str]) -> Site:
     site.constant = (
         not any(set(words(name)) & PLACES for name in names if name != "rect") and not inputs.loops
     )
+    site.literal = all(_names(chain)[-1].isupper() for chain in inputs.direct[2:])
     site.counted = bool(inputs.loops) and all(_counts(loop.inputs) for loop in inputs.loops)
     site.grid = len({loop.loop_end for loop in inputs.loops}) > 1
     site.figurine = _is_figurine(inputs, code, site.grid)

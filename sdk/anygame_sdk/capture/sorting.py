@@ -11,7 +11,7 @@ from anygame_sdk.capture import icons, leftovers, tiles, tokens, vocabulary
 from anygame_sdk.capture.leftovers import MANY, SPECK
 from anygame_sdk.capture.nameless import Nameless
 from anygame_sdk.capture.owners import Owner, Owners, Source
-from anygame_sdk.capture.parts import Figure, figure_of
+from anygame_sdk.capture.parts import Figure, figure_of, members
 from anygame_sdk.capture.strays import Strays
 from anygame_sdk.capture.strokes import EFFECTS, ENTITY, HUD, SCENERY, Stroke
 from anygame_sdk.capture.tracks import Kind, Track
@@ -67,11 +67,7 @@ class Sorter:
                 layers[stroke] = layer
         loose += self._sort_owned(owned, window, result)
         for kind, figures in self._nameless.find(loose, window, layers, result.loose).items():
-            for figure, track in zip(
-                figures, self._strays.match(kind, figures, self._owners.frame), strict=True
-            ):
-                figure.track = track
-                result.figures.append((kind, figure))
+            self._follow(kind, figures, result)
         self._drop_tiles(result, window)
         for _, figure in result.figures:
             for part in figure.parts:
@@ -100,7 +96,8 @@ class Sorter:
                 )
                 continue
             insist = source.sure
-            if not insist and tiles.sprawls(strokes, window):
+            crowd = len(strokes) > MANY and vocabulary.is_crowd(owner.name)
+            if not (insist or crowd) and tiles.sprawls(strokes, window):
                 nearest = min(stroke.source.depth for stroke in strokes)
                 own = [stroke for stroke in strokes if stroke.source.depth == nearest]
                 own = [] if tiles.sprawls(own, window) else own
@@ -116,7 +113,10 @@ class Sorter:
                 continue
             if figure is None or len(figure.parts) < len(strokes):
                 result.layers.update(dict.fromkeys(strokes, EFFECTS))
-            if not insist and (layer := self._other_layer(owner, strokes, figure)):
+            if len(strokes) > 2 and figure and not insist and (many := _members(owner, figure, strokes)):
+                result.layers.update(dict.fromkeys(strokes, EFFECTS))
+                self._follow(owner.kind, many, result, owner)
+            elif not insist and (layer := self._other_layer(owner, strokes, figure)):
                 result.layers.update(dict.fromkeys(strokes, layer))
             elif figure is not None and not (owner.placed or insist) and _is_badge(figure, result.figures):
                 result.layers.update(dict.fromkeys(strokes, EFFECTS))
@@ -130,6 +130,13 @@ class Sorter:
         for kind, pairs in values.items():
             self._follow_values(kind, pairs)
         return loose
+
+    def _follow(self, kind: str, figures: list[Figure], result: Sorted, owner: Owner | None = None) -> None:
+        """Add figures that have no object each."""
+        tracks = self._strays.match((kind, id(owner)) if owner else kind, figures, self._owners.frame)
+        for figure, track in zip(figures, tracks, strict=True):
+            figure.track = track
+            result.figures.append((kind, figure))
 
     def _follow_values(self, name: str, pairs: list[tuple[Owner, Figure]]) -> None:
         """Objects are matched by place until one of them moves: some games make new ones for each step."""
@@ -154,7 +161,7 @@ class Sorter:
         """The layer of an owner that turns out to be a label, a button or a particle."""
         if figure is not None:
             body = figure.body
-            if max(body.rect.size) <= SPECK and not vocabulary.is_actor(owner.name):
+            if max((figure.mosaic or body.rect).size) <= SPECK and not vocabulary.is_actor(owner.name):
                 return EFFECTS
             if max(body.rect.size) <= 2 * SPECK and vocabulary.words(owner.name)[-1:] == ("star",):
                 return SCENERY
@@ -209,6 +216,12 @@ def _sort_rest(strokes: list[Stroke], window: Rect, result: Sorted) -> None:
             del layers[stroke]
         layers.update((part, HUD) for figure in found for part in figure.parts)
         leftovers.sort(strokes, window, layers, [figure.body.rect for _, figure in result.figures])
+
+
+def _members(owner: Owner, figure: Figure, strokes: list[Stroke]) -> list[Figure]:
+    """Those of a crowd, or the cells of a falling piece; not the sparks of an explosion."""
+    many = members(figure, strokes)
+    return many if many and (vocabulary.is_crowd(owner.name) or vocabulary.is_actor(owner.name)) else []
 
 
 def _stands_out(source: Source) -> bool:

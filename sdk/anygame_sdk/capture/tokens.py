@@ -54,7 +54,7 @@ def _are_tokens(
     first, rects = drawn[0], [stroke.rect for stroke in drawn]
     if first.ground or not is_solid(first) or first.source.hud_class:
         return False
-    if not site.grid and layer_of_thing(site.subject):
+    if not site.grid and (layer_of_thing(site.subject) or (site.literal and not site.subject)):
         return False
     piece = site.grid and first.shape is not None and first.shape.form == "round"  # discs tile nothing
     if not piece and touch(rects):

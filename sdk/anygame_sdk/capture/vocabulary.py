@@ -37,8 +37,10 @@ ACTORS = PROPS | _set(
     "ball paddle ship car snake food apple fruit coin gem pellet pickup powerup item turret asteroid goal "
     "unit piece pawn character creature fighter soldier warrior knight archer mage wizard goblin orc slime "
     "skeleton dragon minion creep npc opponent rival ally allie pokemon robot tank kart truck vehicle plane "
-    "spaceship ufo rocket bomb grenade fireball meteor puck chest potion"
+    "spaceship ufo rocket bomb grenade fireball meteor puck chest potion ai "
+    "tetromino tetrimino"
 )
+_CROWDS = _set("crowd squad army swarm horde mob troop snake")
 #: As a name's last word, these make it about an actor, not the actor: `enemy_hp`, `draw_player_stats`.
 _GAUGES = _set("hp health mana stamina")
 _READOUTS = _set("stat info status live timer count instruction control help message log legend")
@@ -99,6 +101,8 @@ def layer_of_thing(name: str) -> str | None:
         return EFFECTS
     if found and found[0] in ("ui", "hud", "gui"):
         return HUD
+    if found and found[0] in ("background", "bg") and _layer(set(found[1:])) is None:
+        return SCENERY
     return _layer(set(_nouns(found)[-1:]))
 
 
@@ -106,6 +110,10 @@ def layer_of_thing(name: str) -> str | None:
 def is_actor(name: str) -> bool:
     found = words(name)
     return not ACTORS.isdisjoint(found) and found[-1] not in _ABOUT
+
+
+def is_crowd(name: str) -> bool:
+    return not _CROWDS.isdisjoint(words(name)[-1:])
 
 
 def is_generic(name: str) -> bool:
@@ -117,7 +125,7 @@ def stem(name: str) -> str:
     """`player` from `player_rect`; empty when the name says nothing."""
     parts = [part for part in _BREAK.split(name) if part and not set(words(part)) <= FILLER]
     joined = "_".join(parts).lower()
-    return joined if len(joined) > 2 else ""
+    return joined if len(joined) > 2 or joined in ACTORS else ""
 
 
 def _nouns(found: tuple[str, ...]) -> list[str]:

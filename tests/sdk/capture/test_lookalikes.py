@@ -144,3 +144,34 @@ def test_the_materials_of_a_backdrop_that_is_new_in_every_frame_keep_up(rig):
 
     for n, frame in enumerate(rig.play(draw, 16)):
         assert [material_at(frame, 100, 10 * n + down).color for down in (15, 45)] == [DIRT, GRASS]
+
+
+def test_the_markings_of_a_pitch_and_a_distant_building_are_scenery(rig):
+    class BackgroundHouse(Enemy):
+        pass
+
+    def draw(screen, n):
+        ai_x = 250
+        screen.fill(GRASS)
+        pygame.draw.circle(screen, WHITE, (160, 120), 20, 2)
+        pygame.draw.circle(screen, WHITE, (160, 120), 5)
+        BackgroundHouse(30, 30).draw(screen)
+        pygame.draw.circle(screen, RED, (ai_x, 100), 10)
+
+    frame = rig.play(draw, 1)[0]
+    assert (kinds(frame), layer_at(frame, 141, 120)) == (["ai"], "scenery")
+
+
+def test_a_sky_of_lines_wipes_the_window_and_is_one_material(rig):
+    enemy = Enemy(20, 100)
+
+    def draw(screen, n):
+        for y in range(200):
+            pygame.draw.line(screen, (60 + y // 2, 120 + y // 2, 230), (0, y), (320, y))
+        pygame.draw.rect(screen, GRASS, (0, 200, 320, 40))
+        enemy.x += 20
+        enemy.draw(screen)
+
+    frame = rig.play(draw, 4)[-1]
+    assert {material_at(frame, 5, y).color for y in range(200)} == {(110, 170, 230)}
+    assert (kinds(frame), layer_at(frame, 40, 100)) == (["Enemy"], "scenery")

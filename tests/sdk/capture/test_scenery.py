@@ -56,7 +56,7 @@ def test_changing_gradients_make_few_materials(rig):
     def draw(screen, n):
         screen.fill(GRASS)
         for y in range(240):
-            pygame.draw.line(screen, (y, n * 25, 255 - y), (0, y), (320, y))
+            pygame.draw.line(screen, (y, n * 25, 255 - y), (0, y), (300, y))
 
     assert len(rig.play(draw, 10)[-1].materials) <= 40
 
