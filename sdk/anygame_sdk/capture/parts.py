@@ -11,11 +11,12 @@ from pygame import Rect
 
 from anygame_sdk.capture.pictures import ADDING, LIGHTING
 from anygame_sdk.capture.strokes import Stroke
-from anygame_sdk.capture.vocabulary import is_actor, is_generic
+from anygame_sdk.capture.vocabulary import is_actor, is_crowd, is_generic
 
 _FAINT = 110  # alpha; anything fainter is a glow or a shadow, not a body
 _SHORT_LINE = 48  # pixels; a longer line on its own is a beam, not an arrow
 _MOSAIC = 8  # squares
+_CELL = 14  # pixels; a square this large is a thing of its own, not a dot of pixel art
 _SHEET = 200 * 200  # pixels; a larger picture that is nearly all clear is a see-through layer
 
 
@@ -109,7 +110,8 @@ def _alike(body: Stroke, strokes: list[Stroke]) -> list[Stroke]:
 
 
 def _is_pixel(stroke: Stroke) -> bool:
-    return stroke.shape is not None and stroke.shape.form == "rect" and max(stroke.rect.size) < 14
+    owner, square = stroke.source.owner, stroke.shape is not None and stroke.shape.form == "rect"
+    return square and max(stroke.rect.size) < _CELL and not (owner and is_crowd(owner.name))
 
 
 def _with_attached(parts: list[Stroke], strokes: list[Stroke], body: Stroke) -> list[Stroke]:

@@ -220,8 +220,10 @@ def _sort_rest(strokes: list[Stroke], window: Rect, result: Sorted) -> None:
 
 def _members(owner: Owner, figure: Figure, strokes: list[Stroke]) -> list[Figure]:
     """Those of a crowd, or the cells of a falling piece; not the sparks of an explosion."""
-    many = members(figure, strokes)
-    return many if many and (vocabulary.is_crowd(owner.name) or vocabulary.is_actor(owner.name)) else []
+    if owner.track is not None and owner.track.site is not figure.body.source.site:
+        return []  # its own body is blinking
+    named = vocabulary.is_crowd(owner.name) or vocabulary.is_actor(owner.name)
+    return members(figure, strokes) if named else []
 
 
 def _stands_out(source: Source) -> bool:
