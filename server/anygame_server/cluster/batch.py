@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -53,7 +54,8 @@ def plan_batch(path: Path, defaults: Defaults, progress: Progress, *, again: boo
                 plan.notes[job.line] = f"{job.out} is older than {newer}. Delete it to have it made again."
             continue
         try:
-            check(job)
+            if damage := check(job):
+                plan.notes[job.line] = f"{job.primitive} {damage}"
             plan.waiting.append(job)
         except AnygameError as error:
             plan.hopeless[job.line] = str(error)
@@ -93,24 +95,31 @@ def _inputs(job: Job) -> list[Path]:
 
 
 def _collisions(jobs: Sequence[Job], path: Path) -> Iterator[tuple[int, str]]:
-    readers = {_identity(path): "the jobs file"}
-    for job in jobs:
+    readers = dict.fromkeys(_identities(path), "the jobs file")
+    for job in reversed(jobs):
         for file in _inputs(job):
-            place = _identity(file)
-            readers.setdefault(place, f"an input of line {job.line}")
-            if place.match(FRAME_FILES):
-                readers.setdefault(place.parent, f"the folder of an input of line {job.line}")
-    writers: dict[Path, int] = {}
+            readers |= dict.fromkeys(_identities(file), f"an input of line {job.line}")
+            if (real := Path(os.path.realpath(file))).match(FRAME_FILES):
+                readers |= dict.fromkeys(
+                    _identities(real.parent), f"the folder of an input of line {job.line}"
+                )
+    writers: dict[object, int] = {}
     for job in jobs:
-        if (place := _identity(job.out)) in readers:
-            yield job.line, f"{job.out} is {readers[place]}, and would be overwritten. Choose another output."
-        elif writers.setdefault(place, job.line) != job.line:
-            yield job.line, f"{job.out} is also the output of line {writers[place]}. Give each job its own."
+        known_as = _identities(job.out)
+        if read := [readers[each] for each in known_as if each in readers]:
+            yield job.line, f"{job.out} is also {read[0]}, and would be overwritten. Choose another output."
+        elif (first := writers.setdefault(known_as[0], job.line)) != job.line:
+            yield job.line, f"{job.out} is also the output of line {first}. Give each job its own."
 
 
-def _identity(path: Path) -> Path:
-    """Names that differ only in case, or in how an accent is stored, are one file on most laptops."""
-    return Path(unicodedata.normalize("NFC", os.path.realpath(path)).casefold())
+def _identities(path: Path) -> list[object]:
+    """Its name as a laptop's disk would match it, blind to case, and then the file itself if there is one."""
+    real = os.path.realpath(path)
+    identities: list[object] = [unicodedata.normalize("NFC", real).casefold()]
+    with suppress(OSError):
+        if (status := os.stat(real)).st_ino:  # some network drives number no file
+            identities.append((status.st_dev, status.st_ino))
+    return identities
 
 
 def _newer_input(job: Job) -> Path | None:
@@ -125,8 +134,9 @@ class _Checker:
         self._clip, self._config, self._style = cache(check_clip), cache(load_config), cache(_check_style)
         self._anchor = cache(lambda path: read_picture(path).shape)
 
-    def __call__(self, job: Job) -> None:
-        self._clip(job.primitive)
+    def __call__(self, job: Job) -> str | None:
+        """Any damage to its clip, whose intact frames will still serve."""
+        damage = self._clip(job.primitive)
         self._style(job.backend, job.look, bool(job.prompt), bool(job.caption), tuple(job.settings.items()))
         if job.config:
             self._config(job.config)
@@ -134,6 +144,7 @@ class _Checker:
             self._anchor(job.anchor)
         if not is_video_output(job.out) and os.path.isfile(job.out):
             raise OutputError(f"Cannot write frames into {job.out}: it is a file. Name a folder or an .mp4.")
+        return damage
 
 
 def _check_style(

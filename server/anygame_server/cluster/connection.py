@@ -25,6 +25,7 @@ def joined(address: str) -> Iterator[None]:
     address = address.strip()
     if address != "auto":
         _knock(address)
+    os.environ["RAY_ENABLE_AUTO_CONNECT"] = "0"  # or, on losing this cluster, Ray would start another
     import ray
 
     on_terminate = signal.getsignal(signal.SIGTERM)

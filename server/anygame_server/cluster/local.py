@@ -45,8 +45,11 @@ def _gpus() -> list[str]:
 
 class Child:
     def __init__(self, environment: dict[str, str]) -> None:
-        self._log = tempfile.TemporaryFile()  # noqa: SIM115
-        self._child = Piped("anygame_server.cluster.child", env=environment, stderr=self._log)
+        try:
+            self._log = tempfile.TemporaryFile()  # noqa: SIM115
+            self._child = Piped("anygame_server.cluster.child", env=environment, stderr=self._log)
+        except OSError as error:
+            raise WorkerLost(f"A worker did not start: {error.strerror}. Use fewer --workers.") from None
 
     def prepare(self, model: Model | None, progress: Progress) -> None:
         self._ending(progress)

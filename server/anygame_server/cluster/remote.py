@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -12,10 +12,10 @@ from typing import Any
 import ray
 from ray.exceptions import ActorDiedError, RayError, RayTaskError
 
-from anygame_sdk.errors import AnygameError
+from anygame_sdk.errors import AnygameError, first_line
 from anygame_server.backend import Progress
 from anygame_server.cluster.actor import Actor
-from anygame_server.cluster.parcels import Parcel, parcels, pickled, unpack
+from anygame_server.cluster.parcels import parcels, pickled, unpack
 from anygame_server.cluster.tasks import DIED, POLL_SECONDS, Model, Place, Work, WorkerLost
 from anygame_server.cluster.weights import fingerprints
 
@@ -37,68 +37,73 @@ class RayWorker:
     def __init__(self, resource: str, threads: int) -> None:
         self._resource, self._answered = resource, False
         options = {"num_gpus": int(resource == "GPU"), "num_cpus": int(resource == "CPU")}
-        self._actor: Any = ray.remote(Actor).options(**options, max_concurrency=2).remote(threads)
+        with _as_loss():
+            self._actor: Any = ray.remote(Actor).options(**options, max_concurrency=2).remote(threads)
 
     def prepare(self, model: Model | None, progress: Progress) -> None:
-        release = version("anygame")
-        try:
+        with _reading():
             weights = fingerprints(model.weights) if model else None
-        except OSError as error:
-            raise _unreadable(error) from None
         waiting = partial(progress, f"Waiting for a worker with a free {self._resource}", 0.0)
-        try:
-            ending = _answer(self._actor.prepare.remote(release, weights), waiting)
-        except WorkerLost as error:
-            advice = f"Every machine needs anygame {release} in the Python that runs Ray."
-            raise WorkerLost(f"A worker did not start. {error} {advice}") from None
+        ending = self._ask(waiting, "prepare", version("anygame"), weights)
         self._answered = True
         ending.result()
 
     def run(self, work: Work, folder: Path, progress: Progress) -> list[str]:
         data, inputs = pickled(work)
         sending = partial(progress, "Sending", 0.0)
-        try:
-            for name in _answer(self._actor.lacks.remote(list(inputs)), sending):
+        with _reading():
+            for name in self._ask(sending, "lacks", list(inputs)):
                 for parcel in parcels(inputs[name]):
-                    _answer(self._actor.receive.remote(name, parcel), sending)
-        except OSError as error:
-            raise _unreadable(error) from None
+                    self._ask(sending, "receive", name, parcel)
         heard = "", 0.0
 
         def watch() -> None:
             nonlocal heard
-            heard = _answer(self._actor.progress.remote(), lambda: progress(*heard))
+            heard = self._ask(lambda: progress(*heard), "progress")
 
-        originals = {name: str(path) for name, path in inputs.items()}
-        notes = _answer(self._actor.run.remote(data, originals), watch).result()
-        part: Parcel | None
-        while part := _answer(self._actor.result.remote(), partial(progress, "Fetching", 1.0)):
+        notes = self._ask(watch, "run", data, {name: str(path) for name, path in inputs.items()}).result()
+        while part := self._ask(partial(progress, "Fetching", 1.0), "result"):
             unpack(part, folder)
         return notes
 
     def close(self) -> None:
-        if self._answered:
-            with suppress(RayError):
-                ray.get(self._actor.close.remote(), timeout=_CLOSING_SECONDS)
-        ray.kill(self._actor)
+        with suppress(WorkerLost), _as_loss():
+            if self._answered:
+                ray.wait([self._actor.close.remote()], timeout=_CLOSING_SECONDS)
+            ray.kill(self._actor)
+
+    def _ask(self, meanwhile: Callable[[], None], method: str, *arguments: object) -> Any:
+        with _as_loss():
+            call = getattr(self._actor, method).remote(*arguments)
+        while True:
+            meanwhile()
+            with _as_loss():
+                if ray.wait([call], timeout=POLL_SECONDS)[0]:
+                    return ray.get(call)
 
 
-def _answer(call: Any, meanwhile: Callable[[], None]) -> Any:
-    meanwhile()
-    while not ray.wait([call], timeout=POLL_SECONDS)[0]:
-        meanwhile()
+@contextmanager
+def _as_loss() -> Iterator[None]:
     try:
-        return ray.get(call)
+        yield
     except RayError as error:
         raise WorkerLost(_cause(error)) from None
+    except Exception as error:  # over ray://, a broken connection raises several kinds, and this one too
+        raise WorkerLost(f"Ray failed: {first_line(error).partition('. ')[0].rstrip('.')}.") from None
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise AnygameError(f"Cannot read {error.filename}: {error.strerror}.") from None
 
 
 def _cause(error: RayError) -> str:
     """Ray's own accounts run to a page, and one of an exception ends with its traceback."""
-    if isinstance(error, RayTaskError) or (isinstance(error, ActorDiedError) and error.actor_init_failed):
-        return f"The worker failed with {str(error).strip().splitlines()[-1].rstrip('.')}."
-    return DIED
-
-
-def _unreadable(error: OSError) -> AnygameError:
-    return AnygameError(f"Cannot read {error.filename}: {error.strerror}.")
+    cause = str(error).strip().rpartition("\n")[2].rstrip(".") + "."
+    if isinstance(error, ActorDiedError) and error.actor_init_failed:
+        advice = f"Every machine needs anygame {version('anygame')} in the Python that runs Ray."
+        return f"A worker did not start: {cause} {advice}"
+    return f"The worker failed with {cause}" if isinstance(error, RayTaskError) else DIED

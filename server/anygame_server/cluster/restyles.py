@@ -44,7 +44,7 @@ def weights_files(job: Job) -> list[Path]:
 def is_finished(out: Path) -> bool:
     """An output appears whole or not at all, but a copy or another program may have left part of a video."""
     if not is_video_output(out):
-        return any(out.glob(FRAME_FILES))
+        return os.path.isdir(out) and any(out.glob(FRAME_FILES))
     try:
         with opened(out) as video:
             stream = video.streams.video[0]

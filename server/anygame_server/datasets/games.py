@@ -119,8 +119,10 @@ def _cast(config: Config, style: str) -> tuple[Config, list[str]]:
 
 def _run(module: str, *arguments: object) -> None:
     """In a process of its own: a game takes over the one that it runs in, and the samples sit above us."""
-    command = [sys.executable, "-P", "-m", module, *map(str, arguments)]
-    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
+    command = [sys.executable, "-P", "-X", "utf8", "-m", module, *map(str, arguments)]
+    done = subprocess.run(
+        command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace"
+    )
     if done.returncode:
         cause = "\n".join(done.stderr.strip().splitlines()[-5:]) or f"It ended with code {done.returncode}."
         raise DatasetError(f"{module} failed. Finished pairs are kept: run it again to go on.\n{cause}")

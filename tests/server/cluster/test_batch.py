@@ -78,10 +78,10 @@ def test_a_batch_makes_what_restyle_would_and_a_rerun_makes_only_the_rest(folder
     [
         (GOOD, "is also the output of line 1"),
         (GOOD | {"out": "new/../A.MP4"}, "is also the output of line 1"),
-        ({"clip": "a.mp4", "out": "a.mp4/"}, "is an input of line 3"),
-        (GOOD | {"out": "b.mp4", "anchor": "b.mp4"}, "is an input of line 3"),
+        ({"clip": "a.mp4", "out": "a.mp4/"}, "is also an input of line 3"),
+        (GOOD | {"out": "b.mp4", "anchor": "b.mp4"}, "is also an input of line 3"),
         (GOOD | {"out": "keys", "anchor": "keys/000001.png"}, "the folder of an input of line 3"),
-        (GOOD | {"out": "jobs.jsonl"}, "is the jobs file"),
+        (GOOD | {"out": "jobs.jsonl"}, "is also the jobs file"),
         (GOOD | {"out": "b.gif"}, "name an .mp4"),
         (GOOD | {"out": "b.mp4", "backend": "h4"}, "no backend named 'h4'"),
         (GOOD | {"promt": "clay"}, "no key 'promt'. Did you mean 'prompt'?"),
@@ -132,6 +132,13 @@ def test_a_job_that_cannot_succeed_is_found_before_any_work(folder):
         assert words in reason
     result = agr("batch", path, "--check")
     assert (result.exit_code, result.stdout) == (1, "1 to make, 0 already there, 10 failed.\n")
+
+
+def test_a_clip_that_was_cut_short_is_restyled_with_a_warning(folder):
+    whole = write_clip(folder / "run.agr", 60).read_bytes()
+    (folder / "run.agr").write_bytes(whole[: len(whole) // 2])
+    plan = planned(write(folder, GOOD))
+    assert plan.waiting and "frames are intact" in plan.notes[1]
 
 
 def test_the_command_line_fills_in_what_a_line_leaves_out(folder):
