@@ -13,6 +13,8 @@ const ACTORS := """player hero enemy enemie monster boss mob npc bullet projecti
 ## Words that name a material outright, the most telling first.
 const SUBSTANCES := """water lake river sea ocean lava ice snow sand grass dirt mud road path track stone brick
 	cliff wood plank bridge platform sky space wall floor ground terrain"""
+## Of those, the ones that say where a material lies, and not what it is.
+const UNDERFOOT := ["floor", "ground", "terrain"]
 const FAR_AWAY := "cloud mountain hill sun moon"
 const _MODELS := ["glb", "gltf", "fbx", "blend", "dae", "obj"]
 

@@ -18,6 +18,8 @@ func _init(root: Window, actions: Array, moves_pointer: bool) -> void:
 
 ## Queues the events that `frame` should see. Positions are in the game's own pixels.
 func play(frame: int) -> void:
+	var accumulates := Input.use_accumulated_input
+	Input.use_accumulated_input = true  # holds them until the engine next looks at its own events
 	while _next < _actions.size() and _actions[_next][0] <= frame:
 		var action: Array = _actions[_next]
 		_next += 1
@@ -35,7 +37,7 @@ func play(frame: int) -> void:
 			"quit":
 				_root.propagate_notification(Node.NOTIFICATION_WM_CLOSE_REQUEST)
 				_root.close_requested.emit()
-		Input.flush_buffered_events()
+	Input.use_accumulated_input = accumulates
 
 
 func _key(code: int, pressed: bool, text: String) -> void:

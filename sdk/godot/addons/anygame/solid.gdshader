@@ -3,6 +3,7 @@ shader_type spatial;
 render_mode unshaded, fog_disabled /* MODES */;
 
 uniform int agr_label;
+uniform int agr_steep_label;  // if not 0, for the faces that nothing could stand on
 uniform int agr_step;
 uniform int agr_billboard;  // BaseMaterial3D.BillboardMode
 uniform sampler2D agr_cutout : hint_default_white, filter_linear_mipmap, repeat_enable;
@@ -44,12 +45,16 @@ void fragment() {
 		discard;
 	}
 	int agr_code = agr_label == -2 ? int(FRAGCOORD.x) * 0x010101 : agr_label + agr_step * agr_instance;
+	vec3 agr_normal = normalize(mat3(INV_VIEW_MATRIX) * NORMAL);
+	if (agr_steep_label != 0 && agr_normal.y < 0.5) {
+		agr_code = agr_steep_label;
+	}
 	if ((CAMERA_VISIBLE_LAYERS & 16u) != 0u) {
 		agr_code = int(floatBitsToUint(max(-VERTEX.z, 1e-6)) + 64u >> 7u);  // its exponent and 16 more bits
 	}
 	vec3 agr_bytes = vec3(ivec3(agr_code, agr_code >> 8, agr_code >> 16) & ivec3(255));
 	if ((CAMERA_VISIBLE_LAYERS & 32u) != 0u) {
-		agr_bytes = round(normalize(mat3(INV_VIEW_MATRIX) * NORMAL) * 127.5 + 127.51);
+		agr_bytes = round(agr_normal * 127.5 + 127.51);
 	}
 	ALBEDO = agr_albedo(agr_bytes / 255.0);
 }

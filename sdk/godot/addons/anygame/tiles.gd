@@ -132,7 +132,7 @@ func _label(data: TileData, source: TileSetAtlasSource, region: Rect2) -> int:
 			name = tiles.get_terrain_name(data.terrain_set, data.terrain)
 		if not name:
 			name = Names.word_from([source.resource_name], Names.SUBSTANCES)
-		if not name and _substance not in ["floor", "ground", "terrain"]:  # these say nothing of any one tile
+		if not name and _substance not in Names.UNDERFOOT:
 			name = _substance
 		var color := Art.mean(source.texture, region) * data.modulate
 		if not name and _is_solid(data):

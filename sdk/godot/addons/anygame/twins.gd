@@ -58,6 +58,8 @@ func blocker(base: RID) -> Instance:
 ## A material that draws `label` in the shape that `source` gives a surface.
 func paint(label: int, source: Material, counts: bool) -> Labels.Paint:
 	var made := labels.paint(label, source, true, counts)
+	if Names.UNDERFOOT.any(func(name: String) -> bool: return labels.materials.get(name) == label - Labels.NAMED):
+		made.material.set_shader_parameter("agr_steep_label", labels.of_name("wall"))
 	if source is BaseMaterial3D:
 		made.material.set_shader_parameter("agr_billboard", source.billboard_mode)
 		if source.transparency != BaseMaterial3D.TRANSPARENCY_DISABLED and source.albedo_texture:
