@@ -66,6 +66,7 @@ class _Trail:
 @dataclass(slots=True)
 class _Flock:
     trails: list[_Trail] = field(default_factory=list)  # those last seen, in draw order; then the missing
+    files: bool = False  # it has moved in file, so it may grow as a snake does, and not as a board fills
     shuffled: bool = False  # its draw order has been seen to change, as when it is sorted by depth
 
 
@@ -85,7 +86,9 @@ class Strays:
         old = [trail for trail in flock.trails if frame - trail.frame <= _PATIENCE]
         rects = [figure.body.rect for figure in figures]
         looks = [_look(figure.body) for figure in figures]
-        found = _in_file([trail.rect for trail in old if trail.frame >= frame - 1], rects, self.window)
+        last = [trail.rect for trail in old if trail.frame >= frame - 1]
+        found = _in_file(last, rects, self.window) if flock.files or len(last) == len(rects) else {}
+        flock.files = flock.files or (bool(found) and last != rects)
         if leaps and len(old) == len(rects) == 1 and _is_itself(old[0], rects[0], frame):
             found = {0: 0}
         elif not found:
@@ -164,7 +167,7 @@ class _Pairing:
     def solve(self, flock: _Flock, window: Rect, leaps: bool) -> dict[int, int]:
         """Those on course are settled first, which leaves few to be sought far and wide."""
         present = sum(trail.frame >= self._frame - 1 for trail in self._trails)
-        options = self._settle(dict.fromkeys(range(present), _ON_COURSE))
+        options = self._settle({n: _ON_COURSE if self._trails[n].steps else _STRIDE for n in range(present)})
         self._take(self._wrapped(present, window))
         lost = [(which, trail) for which, trail in enumerate(self._trails) if which not in self._holders]
         options += self._settle({which: trail.reach(self._frame) for which, trail in lost})
@@ -187,6 +190,7 @@ class _Pairing:
             (x, y), sought = self._expected[which], which not in self._holders
             for index, rect in free[:_MAX_RIVALS] if sought else ():
                 aside = min(abs(rect.centerx - x), abs(rect.centery - y))
+                aside = _ON_COURSE if aside > window.h / 2 else aside  # through a corner
                 behind = (rect.centerx - x) * trail.dx + (rect.centery - y) * trail.dy < 0
                 if behind and aside <= _ON_COURSE and _wraps(trail.rect, rect, window):
                     options.append((aside, index, which))
