@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from anygame_sdk.capture.stored import Stored
 from anygame_sdk.frame import Array, Frame
+from anygame_sdk.names import drawable
 
 _BAND = 32  # rows: a layer is blitted in bands, each cut to what is drawn there
 
@@ -86,7 +87,7 @@ def _pieces(layer: Array | None) -> Pieces:
 @functools.lru_cache(maxsize=8)
 def _label(text: str, size: int) -> Array:
     """Drawn with Pillow, because starting pygame.font is the game's business."""
-    font = ImageFont.load_default(size)
+    text, font = drawable(text), ImageFont.load_default(size)
     width, height = int(font.getlength(text)) + 2 * size, 2 * size
     image = Image.new("RGBA", (width, height))
     draw = ImageDraw.Draw(image)
