@@ -74,9 +74,9 @@ def main(address, folder):
         task(7, results, chores.whereabouts, "b", meeting, model=Model("b", ("weights",))),
         task(8, results, chores.echo, folder / "input"),
     ]
-    tally = Tally("Chore", print)
+    tally = Tally("Chore", (said := []).append)
     run_tasks(tasks, tally, lambda stage, share: None, address, None)
-    print(*tally.complaints(), sep="\n")
+    print(*said, *tally.complaints(), sep="\n")
 
 
 if __name__ == "__main__":

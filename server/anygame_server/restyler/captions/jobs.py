@@ -81,7 +81,7 @@ class Job:
 def read_jobs(path: str | Path, *, strict: bool = False) -> list[Job]:
     """Other tools may add keys, so only `strict` refuses those that it does not know."""
     path = Path(path)
-    jobs, faults = [], []
+    jobs, faults = list[Job](), list[str]()
     for text, number in _lines(read_text(path, MAX_BYTES)):
         if len(jobs) + len(faults) == MAX_JOBS:
             raise ConfigError(f"{path} has over {MAX_JOBS:,} jobs. Split it into several files.")
