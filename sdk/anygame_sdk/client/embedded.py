@@ -112,7 +112,7 @@ class EmbeddedServer:
             if not (self.folder / MODELS_FILE).exists():
                 (self.folder / MODELS_FILE).write_text(json.dumps(self._models or {}), "utf-8")
             with (self.folder / "log").open("ab") as log:
-                self.process = subprocess.Popen(
+                self.process: subprocess.Popen[bytes] = subprocess.Popen(
                     [sys.executable, *SERVER_ARGUMENTS, str(self.folder)],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,

@@ -6,8 +6,9 @@ import hashlib
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from io import BufferedIOBase
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING
 
 from anygame_sdk.errors import ServerError
 from anygame_sdk.proto.render_pb2 import Blob, Chunk, FetchRequest
@@ -45,7 +46,7 @@ def upload(stub: RenderStub, path: Path, on_share: Callable[[float], None] = lam
 
 
 def download(
-    stub: RenderStub, blob: Blob, file: BinaryIO, on_size: Callable[[int], None] = lambda size: None
+    stub: RenderStub, blob: Blob, file: BufferedIOBase, on_size: Callable[[int], None] = lambda size: None
 ) -> None:
     """Add as much of a blob as `file` lacks, and check the whole."""
     for chunk in stub.Fetch(FetchRequest(blob=blob, offset=file.seek(0, os.SEEK_END))):
@@ -54,7 +55,7 @@ def download(
             break
         on_size(file.tell())
     file.seek(0)
-    if hashlib.file_digest(file, "sha256").hexdigest() != blob.sha256:  # type: ignore[arg-type]
+    if hashlib.file_digest(file, "sha256").hexdigest() != blob.sha256:
         raise ServerError("The result was damaged on the server or on its way. Run it again with --fresh.")
 
 

@@ -21,6 +21,7 @@ from anygame_server.backend import Options
 from anygame_server.framediffuser import backend, hardware, loading, sources
 from anygame_server.framediffuser.card import CARD_FILE
 from anygame_server.framediffuser.checkpoint import save_checkpoint
+from anygame_server.service import registry
 from support import tiny_framediffuser as tiny
 from support.frames import make_frame, write_clip
 from support.servers import local_server
@@ -153,3 +154,8 @@ def test_restyle_with_a_styled_first_frame(scene, tmp_path):
     np.testing.assert_array_equal(
         list(open_pictures(tmp_path / "out")), list(expected.render_clip([make_frame(0), make_frame(1)]))
     )
+
+
+def test_a_model_that_no_stream_uses_can_be_unloaded(tiny_settings):
+    registry.open_live("framediffuser", Options(settings=tiny_settings("framediffuser")))
+    assert [registry.unload_models(), registry.unload_models()] == [True, False]
