@@ -149,7 +149,11 @@ def test_a_game_may_play_in_a_thread_and_leave_others_running(tmp_path):
     body = """
         import threading
         def play():
+            player = pygame.Rect(0, 50, 10, 10)
             while True:
+                player.x += 1
+                screen.fill("darkgreen")
+                pygame.draw.rect(screen, "red", player)
                 pygame.display.flip()
         threading.Thread(target=play).start()
         threading.Thread(target=threading.Event().wait).start()
