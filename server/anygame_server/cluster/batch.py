@@ -17,7 +17,7 @@ from anygame_sdk.outputs import OutputError
 from anygame_sdk.video.pictures import read_picture
 from anygame_sdk.video.writing import is_video_output
 from anygame_server.backend import Options, Progress
-from anygame_server.cluster.restyles import FRAME_FILES, WITHOUT_MODEL, is_finished, weights_files
+from anygame_server.cluster.restyles import FRAME_FILES, is_finished, weights_files
 from anygame_server.restyler.captions.jobs import Job, read_jobs, refuse_faults
 from anygame_server.service import registry
 
@@ -32,7 +32,7 @@ class Defaults:
 
     def apply_to(self, backend: str) -> bool:
         """Whether `settings` do."""
-        return backend not in WITHOUT_MODEL and self.backend in ("", backend)
+        return backend not in registry.LIGHT and self.backend in ("", backend)
 
 
 @dataclass

@@ -24,7 +24,6 @@ from anygame_server.service import registry
 from anygame_server.service.local import restyle_file
 
 FRAME_FILES = "[0-9]" * 6 + ".png"
-WITHOUT_MODEL = ("look", "passthrough")
 
 
 def restyle_task(job: Job, on_written: Callable[[Path], None]) -> Task:
@@ -59,7 +58,7 @@ def _is_file(name: str, value: object) -> bool:
 
 def _model(job: Job) -> Model | None:
     """What a client may set changes the picture. Any other setting changes what is loaded."""
-    if job.backend in WITHOUT_MODEL:
+    if job.backend in registry.LIGHT:
         return None
     free = registry.client_settings(job.backend)
     loaded = sorted((name, str(value)) for name, value in job.settings.items() if name not in free)
