@@ -119,13 +119,13 @@ def _early_layer(stroke: Stroke, many: bool, long: bool, beneath: bool) -> str:
 
 
 def keep_order(strokes: list[Stroke], layers: dict[Stroke, str], window: Rect) -> None:
-    """The HUD goes over the effects, so an effect that was drawn over the HUD, or on a gauge, joins it."""
+    """The HUD goes over the effects, so an effect that was drawn over the HUD, or a readout, joins it."""
     covered: list[Rect] = []
     for stroke in strokes:
         layer = layers[stroke]
         if layer == HUD:
             covered.append(stroke.rect)
-        elif layer == EFFECTS and stroke.rect.w >= 80 and _is_gauge(stroke, window):
+        elif layer == EFFECTS and stroke.rect.w >= 80 and _is_readout(stroke, window):
             layers[stroke] = HUD
             covered.append(stroke.rect.inflate(32, 0))  # with the figure beside it
         elif layer == EFFECTS and covered and stroke.rect.collidelist(covered) >= 0:
@@ -133,10 +133,11 @@ def keep_order(strokes: list[Stroke], layers: dict[Stroke, str], window: Rect) -
             covered.append(stroke.rect)
 
 
-def _is_gauge(stroke: Stroke, window: Rect) -> bool:
-    """Whether it is a bar too thick to be an entity's, along the top or bottom of the window."""
-    rect = stroke.rect
-    if stroke.shape is None or stroke.shape.form != "rect" or stroke.source.sure or not 12 <= rect.h <= 40:
+def _is_readout(stroke: Stroke, window: Rect) -> bool:
+    """Whether it is fixed text, or a bar too thick to be an entity's, along the window's top or bottom."""
+    rect, source = stroke.rect, stroke.source
+    thick = stroke.shape is not None and stroke.shape.form == "rect" and 12 <= rect.h <= 40
+    if source.sure or not (thick or (stroke.text and source.site.constant)):
         return False
     return not window.inflate(0, -0.25 * window.h).colliderect(rect)
 

@@ -194,7 +194,9 @@ def _is_effect(stroke: Stroke, body: Stroke) -> bool:
         return stroke.text > 2 or any(map(str.isdigit, stroke.wording)) or not core.collidepoint(rect.center)
     if stroke.source.site.shadow:
         return False
-    if not core.inflate(core.w, core.h).colliderect(rect) or stroke.blend in LIGHTING:
+    twin = stroke.picture is not None and stroke.picture is body.picture and stroke.alpha == body.alpha
+    reach = 6 if twin and stroke.source.site is not body.source.site else 1  # as of a second wheel
+    if not core.inflate(reach * core.w, reach * core.h).colliderect(rect) or stroke.blend in LIGHTING:
         return True
     if stroke.picture is not None:
         return not is_solid(stroke) and (max(stroke.picture.measures.color) > 40 or rect.w > 4 * core.w)

@@ -92,7 +92,9 @@ def _marks(scenery: list[Stroke], window: Rect) -> tuple[Marks, Marks, Marks]:
             )
             continue
         wide, tall = x <= 0 and x + width >= window.w, y <= 0 and y + height >= window.h
-        if tall and not wide:
+        if stroke.shape.form == "polygon" and width > 1.5 * window.w:  # a level's outline
+            spots[stroke.color, x, y] = math.sqrt(window.w * window.h)
+        elif tall and not wide:
             columns[stroke.color, x, 0] = 1.0
         elif wide and not tall:
             rows[stroke.color, 0, y] = 1.0

@@ -122,13 +122,13 @@ class Sorter:
                 result.layers.update(dict.fromkeys(strokes, EFFECTS))
             elif figure is not None:
                 kind = source.hint.kind if source.hint and source.hint.kind else owner.kind
-                if not source.hint and (owner.value or not self.kinds[kind].lasting):
-                    values[kind].append((owner, figure))
+                if not source.hint and (owner.value or not self.kinds[owner.name].lasting):
+                    values[owner.name].append((owner, figure))
                 else:
                     figure.track = owner.track = track or Track()
                 result.figures.append((kind, figure))
-        for kind, pairs in values.items():
-            self._follow_values(kind, pairs)
+        for name, pairs in values.items():  # by class, for an object may change its kind
+            self._follow_values(name, pairs)
         return loose
 
     def _follow(self, kind: str, figures: list[Figure], result: Sorted, owner: Owner | None = None) -> None:

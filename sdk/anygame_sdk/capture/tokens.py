@@ -56,6 +56,8 @@ def _are_tokens(
         return False
     if not site.grid and (layer_of_thing(site.subject) or (site.literal and not site.subject)):
         return False
+    if site.counted and not site.grid and rects[0].unionall(rects).w > 0.6 * window.w:
+        return False  # a stripe, such as a finish line
     piece = site.grid and first.shape is not None and first.shape.form == "round"  # discs tile nothing
     if not piece and touch(rects):
         return False

@@ -22,7 +22,7 @@ HUD_WORDS = MENUS | _set(
 EFFECT_WORDS = _set(
     "particle spark sparkle trail aura glow beam bar healthbar hpbar range floating floater popup smoke "
     "effect fx vfx ripple shockwave lightning confetti muzzle highlight preview puff debris cloud flash dust "
-    "skid exhaust splatter ember indicator selection fog vignette"
+    "skid exhaust splatter ember indicator selection fog vignette snowflake flake rain raindrop"
 )
 #: Where actors can and cannot go.
 WAYS = _set("path road track lane wall ground floor water river grid")

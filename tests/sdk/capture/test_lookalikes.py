@@ -62,6 +62,9 @@ def test_ground_with_a_score_on_it_is_no_panel(rig):
 
 
 def test_a_large_health_bar_in_the_corner_is_hud_and_one_over_a_head_is_not(rig):
+    def draw_base_health(screen):
+        screen.blit(rig.font.render("Base health: 10", False, WHITE, RED), (200, 5))
+
     def draw_health_bar(screen, rect):
         pygame.draw.rect(screen, RED, rect)
 
@@ -70,9 +73,10 @@ def test_a_large_health_bar_in_the_corner_is_hud_and_one_over_a_head_is_not(rig)
         Enemy(100, 100).draw(screen)
         draw_health_bar(screen, (90, 80, 20, 4))
         draw_health_bar(screen, (5, 5, 100, 16))
+        draw_base_health(screen)
 
     frame = rig.play(draw, 1)[0]
-    assert (layer_at(frame, 95, 82), layer_at(frame, 50, 10)) == ("effects", "hud")
+    assert [layer_at(frame, *at) for at in [(95, 82), (50, 10), (210, 10)]] == ["effects", "hud", "hud"]
 
 
 @pytest.mark.parametrize(("label", "layer"), [("x2", "effects"), ("K", "entity")])
@@ -175,3 +179,17 @@ def test_a_sky_of_lines_wipes_the_window_and_is_one_material(rig):
     frame = rig.play(draw, 4)[-1]
     assert {material_at(frame, 5, y).color for y in range(200)} == {(110, 170, 230)}
     assert (kinds(frame), layer_at(frame, 40, 100)) == (["Enemy"], "scenery")
+
+
+def test_weather_and_a_chequered_line_are_not_actors(rig):
+    snowflakes = [{"x": 100, "y": 20}]
+
+    def draw(screen, n):
+        screen.fill(WATER)
+        for x in range(0, 320, 20):
+            pygame.draw.rect(screen, WHITE, (x, 200, 10, 16))
+        for s in snowflakes:
+            pygame.draw.circle(screen, WHITE, (s["x"], s["y"]), 3)
+
+    frame = rig.play(draw, 1)[0]
+    assert (kinds(frame), layer_at(frame, 45, 205), layer_at(frame, 100, 20)) == ([], "scenery", "effects")
