@@ -82,6 +82,14 @@ def run(*command: str, cwd: Path = ROOT) -> None:
         sys.exit(status)
 
 
+def demo(arguments: list[str]) -> None:
+    has_pygame = any(ROOT.glob(".venv/**/site-packages/pygame-*.dist-info"))  # pygame-ce would overwrite it
+    python = environment(".venv", ("pygame" if has_pygame else "pygame-ce") + ",gl" * ("kart" in arguments))
+    run(python, "-m", "anygame_sdk.cli", "demo", *arguments, cwd=Path.cwd())
+    activate = r".venv\Scripts\activate" if os.name == "nt" else "source .venv/bin/activate"
+    print(f"To get the agr command, run this in anygame's folder: {activate}")
+
+
 def test_the_lowest() -> subprocess.CompletedProcess[bytes]:
     """On the oldest Python and the lowest dependencies, with the other pygame and with no torch."""
     oldest = find_python(supported_pythons()[0])
@@ -107,10 +115,7 @@ def main(arguments: list[str]) -> None:
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is the running command's to handle
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # modules are compiled on first use, not on installing
     if arguments[:1] == ["demo"]:
-        has_pygame = any(ROOT.glob(".venv/**/site-packages/pygame-*.dist-info"))
-        python = environment(".venv", "pygame" if has_pygame else "pygame-ce")
-        run(python, "-m", "anygame_sdk.cli", *arguments, cwd=Path.cwd())
-        print(f"The agr command is {Path(python).with_name('agr')}")
+        demo(arguments[1:])
     elif arguments == ["test"]:
         test()
     elif arguments == ["newest-python"]:

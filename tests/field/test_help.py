@@ -23,6 +23,10 @@ def test_a_wrong_example_would_be_caught(line):
         parse(agr_words(line))
 
 
+def test_a_mistyped_command_gets_a_suggestion():
+    assert "Did you mean 'record'?" in CliRunner().invoke(main, ["recrod", "game.py"]).output
+
+
 @pytest.mark.parametrize(
     ("word", "quoted"),
     [
