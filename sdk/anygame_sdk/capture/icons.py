@@ -43,7 +43,7 @@ def _framed(strokes: list[Stroke], layers: dict[Stroke, str], window: Rect) -> d
             late = late or not under
         elif layer == HUD and stroke.filled and not stroke.text and rect.w * rect.h <= largest:
             panels.append(rect)
-            sure.append(late or stroke.source.layer == HUD)
+            sure.append((late and stroke.source.owner is None) or stroke.source.layer == HUD)
     return framed
 
 

@@ -74,7 +74,7 @@ class Materials:
             elif picture is None:
                 if max(stroke.rect.size) > _SPECK:
                     paints.append((stroke, self._of_color(blended.get(stroke, stroke.color))))
-            elif (max(picture.size) > _TILE and min(picture.size) > _SPECK) or min(
+            elif (max(picture.size) > _TILE and 2 * min(picture.size) > _TILE) or min(
                 stroke.rect.size
             ) > 2 * _TILE:
                 film = self._splits >= _MAX_SPLITS and not baked and picture not in self._labels

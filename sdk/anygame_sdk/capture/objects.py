@@ -18,6 +18,8 @@ INERT = (*RECTS, pygame.Vector2)  # they refer to nothing
 VALUES = (*INERT, list, tuple, dict)
 _PAIRS, _NUMBERS = VALUES[:-1], (int, float)
 _SPLITTERS = ("kind", "type", "variant", "species", "team", "faction")
+_STATES = {"movement", "move", "state", "action", "animation", "anim", "target"}  # they change during a life
+_GAME_METHODS = ("run", "main_loop", "game_loop", "handle_events")
 _SPACES = ("", "grid", "world", "screen", "pixel", "tile", "cell")
 _PLACE_NAMES = PLACES - {"y"} | {"px", "cx", "gx", "col", "pos_x", "x_pos"}
 _PLACE_NAMES |= {f"{space}_{name}" for space in _SPACES for name in ("x", "pos", "position")}
@@ -99,9 +101,9 @@ def is_instance(obj: Any) -> bool:
     return not library and STAGES.isdisjoint(words(cls.__name__)[-1:])
 
 
-def runs(cls: type) -> bool:
+def runs(cls: Any) -> bool:
     """Whether a class has the methods of a whole game, whatever it is called."""
-    return any(hasattr(cls, name) for name in ("run", "main_loop", "game_loop", "handle_events"))
+    return isinstance(cls, type) and any(hasattr(cls, name) for name in _GAME_METHODS)
 
 
 def has_place(obj: Any) -> bool:
@@ -131,6 +133,7 @@ def _pair(where: Any) -> tuple[float, float] | None:
 def splitter(obj: Any) -> str | None:
     """The attribute, such as `enemy_type`, that tells apart the kinds of its class."""
     own = [name for name in fields(obj) if isinstance(name, str) and name.endswith(("_type", "_kind"))]
+    own = [name for name in own if _STATES.isdisjoint(words(name))]
     prefixed = [name for name in own if words(name)[:1] == words(type(obj).__name__)[-1:]]
     if is_generic(type(obj).__name__) and label(peek(obj, "name")).replace(" ", "").isalpha():
         own.append("name")

@@ -35,6 +35,7 @@ class Route:
         route = Route(
             site, self.first if depth else site, depth, self.layer, self.sure, self.namer, self.open
         )
+        route.open &= not self.site.volley
         if (site.forced or site.named) and not self.sure:
             if site.forced or site.named == HUD or self.layer is None:
                 route.layer, route.sure = site.forced or site.named, bool(site.forced)

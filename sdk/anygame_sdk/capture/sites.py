@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from types import FrameType
 from typing import Any
 
-from anygame_sdk.capture import vocabulary
+from anygame_sdk.capture import objects, vocabulary
 from anygame_sdk.capture.bytecode import Chain, Inputs, Item, inputs_of
-from anygame_sdk.capture.strokes import EFFECTS, HUD, SCENERY
 from anygame_sdk.capture.vocabulary import CAMERAS, PLACES, stem, words
 
 LOOP, SELF, OTHER = range(3)
@@ -44,6 +43,7 @@ class Site:
     moves: int = 0  # frames in which a nameless shape from here has moved
     subject: str = ""  # the thing that its variables are named after: `player` for `player_x`
     series: bool = False  # `subject` names a collection that it loops over
+    volley: bool = False  # those are shots, which are no part of whoever keeps the list
     counted: bool = False  # it draws once for each number of a range, as for the dashes of a line
     grid: bool = False  # it draws the cells of a level, in a loop within a loop
     figurine: bool = False  # its function draws one thing at the place that it is given
@@ -70,10 +70,9 @@ def read_site(frame: FrameType, forced: dict[str, str]) -> Site:
     site.forced = forced_layer(code, forced)
     site.menu = not vocabulary.MENUS.isdisjoint(words(code.co_qualname))
     if not inputs.main_loop:
-        painter = vocabulary.layer_of_painter(holder)
-        site.named = vocabulary.layer_of_function(function)
-        site.named = site.named or (painter if painter in (EFFECTS, SCENERY) else None)
-        site.hud_class = HUD in (painter, vocabulary.layer_of_thing(holder))
+        painter = "" if objects.runs(frame.f_globals.get(holder)) else holder
+        site.named = vocabulary.layer_of_function(function) or vocabulary.layer_of_painter(painter)
+        site.hud_class = not vocabulary.HUD_WORDS.isdisjoint(words(holder))
     names = [name for chain in inputs.direct if chain != ("range",) for name in _names(chain)]
     site.accent = any(not vocabulary.EFFECT_WORDS.isdisjoint(words(name)) for name in names)
     site.shadow = any("shadow" in words(name) for name in (function, *names))
@@ -93,6 +92,8 @@ def read_site(frame: FrameType, forced: dict[str, str]) -> Site:
     else:
         site.subject, site.series = _subject(inputs, function)
         site.subject = _whole(site.subject, holder) if inputs.loops else site.subject
+    site.volley = site.series and not vocabulary.SHOTS.isdisjoint(words(site.subject)[-1:])
+    site.suspects = [suspect for suspect in site.suspects if suspect.role == LOOP or not site.volley]
     if not vocabulary.BACKDROPS.isdisjoint(words(f"{holder} {function} {site.subject}")):
         site.token = False
     return site

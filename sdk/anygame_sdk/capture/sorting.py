@@ -63,7 +63,7 @@ class Sorter:
                     owned[owner] = [stroke]
             elif layer == SCENERY and not source.sure and _stands_out(source):
                 loose.append(stroke)
-            else:
+            elif layer != SCENERY or source.sure or not stroke.text:  # text on a map is still to be read
                 layers[stroke] = layer
         loose += self._sort_owned(owned, window, result)
         for kind, figures in self._nameless.find(loose, window, layers, result.loose).items():
@@ -168,7 +168,8 @@ class Sorter:
             caption = body.content.caption if body.content else 0
             if len(strokes) > 1 and not caption:
                 caption = max(s.text if body.rect.contains(s.rect) else 0 for s in strokes)
-            if caption < 4 or vocabulary.is_actor(owner.name):
+            landmark = (body.shape and body.shape.form != "rect") or vocabulary.words(owner.name) == ("base",)
+            if caption < 4 or landmark or vocabulary.is_actor(owner.name):
                 return None
         elif not any(stroke.text for stroke in strokes):
             return None

@@ -20,7 +20,7 @@ def sprawls(strokes: list[Stroke], window: Rect) -> bool:
             return True
     for stroke in strokes:
         width, height = stroke.rect.size
-        vast = width > 0.7 * window.w or width * height > 0.3 * window.w * window.h
+        vast = width > 0.7 * window.w or height > 0.9 * window.h or width * height > 0.3 * window.w * window.h
         if vast and (stroke.ground or is_solid(stroke)):
             return True
     return False

@@ -15,14 +15,14 @@ def _set(text: str) -> frozenset[str]:
 
 MENUS = _set("menu title splash intro credit lobby")
 HUD_WORDS = MENUS | _set(
-    "hud ui gui button btn panel score scoreboard overlay minimap radar cursor crosshair tooltip dialog icon "
-    "banner sidebar toolbar hotbar inventory widget slider checkbox gameover card dialogue modal toast "
+    "hud ui gui button btn panel score scoreboard overlay minimap radar cursor crosshair tooltip dialog "
+    "icon banner sidebar toolbar hotbar inventory widget slider checkbox gameover card dialogue modal toast "
     "notification speedometer leaderboard joystick"
 )
 EFFECT_WORDS = _set(
     "particle spark sparkle trail aura glow beam bar healthbar hpbar range floating floater popup smoke "
-    "effect fx vfx ripple shockwave lightning confetti muzzle highlight preview puff debris cloud flash dust "
-    "skid exhaust splatter ember indicator selection fog vignette snowflake flake rain raindrop"
+    "effect fx vfx ripple shockwave lightning confetti muzzle highlight preview puff debris cloud flash "
+    "dust skid exhaust splatter ember indicator selection fog vignette snowflake flake rain raindrop"
 )
 #: Where actors can and cannot go.
 WAYS = _set("path road track lane wall ground floor water river grid")
@@ -31,14 +31,19 @@ SCENERY_WORDS = WAYS | _set(
     "tuft lake pond maze pipe hill mountain kerb curb"
 )
 #: Actors that a backdrop may show too.
-PROPS = _set("tree rock tower brick crate barrel bird")
-ACTORS = PROPS | _set(
-    "player hero enemy enemie monster boss alien invader zombie ghost bullet shot projectile missile arrow "
-    "ball paddle ship car snake food apple fruit coin gem pellet pickup powerup item turret asteroid goal "
-    "unit piece pawn character creature fighter soldier warrior knight archer mage wizard goblin orc slime "
-    "skeleton dragon minion creep npc opponent rival ally allie pokemon robot tank kart truck vehicle plane "
-    "spaceship ufo rocket bomb grenade fireball meteor puck chest potion ai "
-    "tetromino tetrimino"
+PROPS = _set("tree rock tower brick crate barrel bird building castle camp")
+SHOTS = _set("bullet shot projectile missile arrow fireball rocket bomb grenade")
+ACTORS = (
+    PROPS
+    | SHOTS
+    | _set(
+        "player hero enemy enemie monster boss alien invader zombie ghost "
+        "ball paddle ship car snake food apple fruit coin gem pellet pickup powerup item turret asteroid goal "
+        "unit piece pawn character creature fighter soldier warrior knight archer mage wizard goblin orc slime "
+        "skeleton dragon minion creep npc opponent rival ally allie pokemon robot tank kart truck vehicle plane "
+        "spaceship ufo meteor puck chest potion ai "
+        "tetromino tetrimino"
+    )
 )
 _CROWDS = _set("crowd squad army swarm horde mob troop snake")
 #: As a name's last word, these make it about an actor, not the actor: `enemy_hp`, `draw_player_stats`.
@@ -52,13 +57,14 @@ PIECES = _set("body segment seg part piece block")
 _GENERIC = _set("entity actor object sprite character creature unit thing item")
 #: Classes that hold or draw the whole game, whatever position they have.
 STAGES = _set("game app application world scene level renderer manager system engine camera group state view")
+_WHOLE_SCREENS = MENUS | _set("ui gui panel widget overlay")  # such a class may draw the game too
 _PAINTERS = _set("renderer manager system layer emitter pool")
 CAMERAS = _set("camera cam scroll offset shake viewport view cx cy ox oy")
 PLACES = _set("x y pos position rect center centre centerx centery topleft loc location xy hitbox")
 #: Words that name a variable's type or role, not the thing that it belongs to.
 FILLER = PLACES | _set(
-    "self draw render blit paint show display screen surface surf img image sprite list all new get "
-    "obj object element entry data left right top bottom row col cell point"
+    "self draw render blit paint show display screen surface surf img image sprite list all new get obj "
+    "object element entry data left right top bottom row col cell point"
 )
 
 _BREAK = re.compile(r"_|(?<=[a-z])(?=[A-Z])")
@@ -86,11 +92,13 @@ def layer_of_function(name: str) -> str | None:
 
 
 def layer_of_painter(name: str) -> str | None:
-    """The layer that a class such as `ParticleSystem` or `Track` announces for its methods."""
+    """The layer that a class such as `ParticleSystem`, `Score` or `Track` announces for its methods."""
     found = words(name)
     if found and found[-1] in _PAINTERS:
-        return _layer(set(found[-2:-1]))
-    return SCENERY if layer_of_thing(name) == SCENERY else None
+        found = found[:-1]
+    elif layer_of_thing(name) == EFFECTS:
+        return None  # a subclass may be anything
+    return None if _WHOLE_SCREENS.intersection(found) else _layer(set(found[-1:]))
 
 
 @lru_cache(maxsize=4096)

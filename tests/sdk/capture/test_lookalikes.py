@@ -193,3 +193,12 @@ def test_weather_and_a_chequered_line_are_not_actors(rig):
 
     frame = rig.play(draw, 1)[0]
     assert (kinds(frame), layer_at(frame, 45, 205), layer_at(frame, 100, 20)) == ([], "scenery", "effects")
+
+
+def test_text_that_is_drawn_with_the_map_stays_readable(rig):
+    def draw_map(screen, n):
+        screen.fill(GRASS)
+        screen.blit(rig.font.render("Level 1", False, WHITE, RED), (5, 5))
+        Enemy(100, 100).draw(screen)
+
+    assert layer_at(rig.play(draw_map, 1)[0], 8, 8) == "hud"
