@@ -32,8 +32,10 @@ def find(
 
 def _framed(strokes: list[Stroke], layers: dict[Stroke, str], window: Rect) -> dict[Stroke, bool]:
     """The entities' strokes that lie on a panel, and whether that is surely one, not the ground."""
-    framed, panels, sure, late = {}, [], [], False
-    largest = _LARGEST_PANEL * window.w * window.h
+    framed: dict[Stroke, bool] = {}
+    panels: list[Rect] = []
+    sure: list[bool] = []
+    late, largest = False, _LARGEST_PANEL * window.w * window.h
     for stroke in strokes:
         layer, rect = layers[stroke], stroke.rect
         if layer == ENTITY:
@@ -49,7 +51,7 @@ def _framed(strokes: list[Stroke], layers: dict[Stroke, str], window: Rect) -> d
 
 def _captioned(strokes: list[Stroke], layers: dict[Stroke, str]) -> set[Stroke]:
     """The entities' strokes that a word is written on, or a count beside, straight after."""
-    captioned = set()
+    captioned: set[Stroke] = set()
     for index, text in enumerate(strokes):
         if text.content is not None and text.content.text and layers[text] != ENTITY:
             before = (stroke for stroke in strokes[max(0, index - 4) : index] if layers[stroke] == ENTITY)

@@ -117,7 +117,7 @@ class Nameless:
             source, rect = stroke.source, stroke.rect
             role = roles.get(id(source)) or roles.setdefault(id(source), self._role(source))
             site, kind = role.site, role.kind
-            if role.layer == SCENERY:
+            if role.layer == SCENERY and not stroke.text:
                 layers[stroke] = SCENERY
                 continue
             if stroke.ground or max(rect.size) > largest:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from PIL import Image, ImageFilter
@@ -36,7 +37,7 @@ def regions(pixels: Array, known: Sequence[Rgb] = ()) -> tuple[list[Rgb], Array]
     chosen = _dominant(means, counts, known)
     nearest = np.linalg.norm(means[:, None] - chosen, axis=2).argmin(1)
     new = (nearest == n for n in range(len(known), len(chosen)))
-    colors = [*known, *(np.average(means[cells], axis=0, weights=counts[cells]) for cells in new)]
+    colors: list[Any] = [*known, *(np.average(means[mine], axis=0, weights=counts[mine]) for mine in new)]
     labels = _smooth(nearest.astype(np.uint8)[cells], len(chosen))
     labels[~solid] = len(chosen)
     labels = labels.repeat(step, 0).repeat(step, 1)[: pixels.shape[0], : pixels.shape[1]]

@@ -33,18 +33,14 @@ SCENERY_WORDS = WAYS | _set(
 #: Actors that a backdrop may show too.
 PROPS = _set("tree rock tower brick crate barrel bird building castle camp")
 SHOTS = _set("bullet shot projectile missile arrow fireball rocket bomb grenade")
-ACTORS = (
-    PROPS
-    | SHOTS
-    | _set(
-        "player hero enemy enemie monster boss alien invader zombie ghost "
-        "ball paddle ship car snake food apple fruit coin gem pellet pickup powerup item turret asteroid goal "
-        "unit piece pawn character creature fighter soldier warrior knight archer mage wizard goblin orc slime "
-        "skeleton dragon minion creep npc opponent rival ally allie pokemon robot tank kart truck vehicle plane "
-        "spaceship ufo meteor puck chest potion ai "
-        "tetromino tetrimino"
-    )
+_OTHERS = _set(
+    "player hero enemy enemie monster boss alien invader zombie ghost ball paddle ship car snake food apple "
+    "fruit coin gem pellet pickup powerup item turret asteroid goal unit piece pawn character creature "
+    "fighter soldier warrior knight archer mage wizard goblin orc slime skeleton dragon minion creep npc "
+    "opponent rival ally allie pokemon robot tank kart truck vehicle plane spaceship ufo meteor puck chest "
+    "potion ai tetromino tetrimino"
 )
+ACTORS = PROPS | SHOTS | _OTHERS
 _CROWDS = _set("crowd squad army swarm horde mob troop snake")
 #: As a name's last word, these make it about an actor, not the actor: `enemy_hp`, `draw_player_stats`.
 _GAUGES = _set("hp health mana stamina")
