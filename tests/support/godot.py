@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
 from functools import cache
 
 import numpy as np
@@ -33,17 +34,22 @@ def need_engine():
     return engine
 
 
+@contextmanager
 def start_agr(folder, *args, **environment):
     """Without pygame, as a Godot user has it."""
     main = "import sys; sys.modules['pygame'] = None; from anygame_sdk.cli import main; main()"
-    return subprocess.Popen(
+    with subprocess.Popen(
         [sys.executable, "-c", main, *map(str, args)],
         cwd=folder,
         env=os.environ | environment,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",
-    )
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
 def agr(folder, *args, **environment):

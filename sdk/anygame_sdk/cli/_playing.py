@@ -34,8 +34,8 @@ _TYPED = "anygame.typed"  # in the context's meta: the subcommand's arguments as
 _MAX_SEED = 2**32 - 1
 _INTERRUPTED = 130
 _NO_FLIP = (
-    "it never called pygame.display.flip() or update(). Check that this is the script that starts it, or name "
-    "its function with -m module:function."
+    "it never called pygame.display.flip() or update(). Check that this is the script that starts it, or "
+    "name its function with -m module:function."
 )
 
 

@@ -65,8 +65,8 @@ def command(
 
     The look's file and agr.toml are reloaded whenever they are saved.
 
-    GAME is a script, -m MODULE, a Godot project's folder, or a sample: tower_defense, survivor, kart, godot_2d
-    or godot_3d.
+    GAME is a script, -m MODULE, a Godot project's folder, or a sample: tower_defense, survivor, kart,
+    godot_2d or godot_3d.
     """
     direction = take_direction(options)
     godot = make_godot_plan(options)

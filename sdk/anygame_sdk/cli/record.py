@@ -45,8 +45,8 @@ Examples:
 def command(output: Path, **options: Any) -> None:
     """Record a game as a clip, with no change to its code.
 
-    GAME is a script, -m MODULE, a Godot project's folder, or a sample: tower_defense, survivor, kart, godot_2d
-    or godot_3d. Play in a pygame window also saves its keys and clicks beside the clip, for --input.
+    GAME is a script, -m MODULE, a Godot project's folder, or a sample: tower_defense, survivor, kart,
+    godot_2d or godot_3d. Play in a pygame window also saves its keys and clicks beside the clip, for --input.
     """
     clip = output.expanduser().absolute()
     if clip.suffix.lower() == ".py" or (clip.suffix.lower() != ".agr" and clip.resolve().is_file()):

@@ -88,8 +88,8 @@ class Bridge:
             header, body = _LENGTHS.unpack(_read(self._socket, _LENGTHS.size).tobytes())
             if header > MAX_HEADER_BYTES or body > MAX_BODY_BYTES:
                 raise BridgeError(
-                    f"it is over the limit of {MAX_HEADER_BYTES >> 20} MB of names and {MAX_BODY_BYTES >> 20} MB "
-                    "of pictures"
+                    f"it is over the limit of {MAX_HEADER_BYTES >> 20} MB of names and "
+                    f"{MAX_BODY_BYTES >> 20} MB of pictures"
                 )
             return _read(self._socket, header).tobytes(), _read(self._socket, body)
         except OSError:

@@ -22,6 +22,7 @@ class FrameMaker:
         self.labels = Labels()
         self.unmeasured: set[str] = set()  # kinds and materials in view whose colours are not known
         self._entities = Entities()
+        self.kinds = self._entities.kinds
         self._last: tuple[Camera, float] = (Camera(), 0.0)
         self._kept: dict[str, tuple[Array, Array | None]] = {}  # the last plane of a pass, and what it became
 
@@ -29,8 +30,8 @@ class FrameMaker:
         header, planes = shot.header, shot.planes
         if "ramp" in planes and (misses := ramp_misses(planes["ramp"])):
             raise CaptureError(
-                f"This renderer changes {misses} of the {RAMP_WIDTH} values that ids are drawn in, so they would be "
-                "wrong. Try --renderer compatibility or --renderer forward+."
+                f"This renderer changes {misses} of the {RAMP_WIDTH} values that ids are drawn in, so they "
+                "would be wrong. Try --renderer compatibility or --renderer forward+."
             )
         entities = self._entities.find(shot, time)
         passes = {"material": self.labels.material(shot)}
@@ -46,10 +47,8 @@ class FrameMaker:
         self._entities.survey(entities, shot, passes)
         if passes.keys() >= {"color", "instance"}:
             self.labels.measure(passes["color"], passes["material"], passes["instance"])
-        kinds = self._entities.kinds
-        unknown = {
-            e.kind for e in entities if e.visible and e.kind in kinds and not kinds[e.kind].swatch.pixels
-        }
+        kinds = self.kinds
+        unknown = {e.kind for e in entities if e.visible and not kinds[e.kind].swatch.pixels}
         self.unmeasured = self.labels.unmeasured | unknown
         camera = Camera(header.offset, header.view, header.projection).after(
             self._last[0], time - self._last[1]

@@ -10,8 +10,9 @@ from anygame_sdk.play.input_file import BUTTONS, InputFile
 
 _SPECIAL = 1 << 22  # Godot numbers the keys that type nothing from here
 _IN_ORDER = (
-    "escape tab backtab backspace return kp_enter insert delete pause print sysreq clear home end left up right "
-    "down pageup pagedown shift ctrl meta alt capslock numlock scrolllock f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12"
+    "escape tab backtab backspace return kp_enter insert delete pause print sysreq clear home end left up "
+    "right down pageup pagedown shift ctrl meta alt capslock numlock scrolllock "
+    "f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12"
 )
 _ALIASES = {"esc": "escape", "enter": "return", "del": "delete", "spacebar": "space"}
 _ALIASES |= {side + name: name for side in "lr" for name in ("shift", "ctrl", "alt")}
@@ -38,8 +39,8 @@ def actions_for_addon(script: InputFile) -> list[list[Any]]:
     for frame, _, verb, values in script.actions:
         if verb not in _VERBS or (verb in ("press", "release") and values[0] not in BUTTONS.values()):
             raise ConfigError(
-                f"The input file's '{verb}' at frame {frame} is for pygame. A Godot game takes keys, the left, "
-                "middle and right buttons, move, drag, wheel and quit."
+                f"The input file's '{verb}' at frame {frame} is for pygame. A Godot game takes keys, the "
+                "left, middle and right buttons, move, drag, wheel and quit."
             )
         if verb in ("down", "up") and values[0] < _SPECIAL:
             letter = chr(values[0])

@@ -48,7 +48,7 @@ def running(
     engine: Engine, copy: Path, environment: dict[str, str], *, headless: bool, fixed_step: bool,
     renderer: str | None, args: Sequence[str],
 ) -> Iterator[subprocess.Popen[bytes]]:  # fmt: skip
-    """The game, which quits by itself once the bridge closes. If it has not soon after the block, it is killed."""
+    """The game, which quits once the bridge closes. If it has not soon after the block, it is killed."""
     before, after = screen_for(headless)
     command = [*before, str(engine.path), "--no-header", "--path", str(copy), *after]
     command += ["--script", f"res://{ADDON}/boot.gd", "--render-thread", "safe"]

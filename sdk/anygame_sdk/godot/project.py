@@ -1,6 +1,6 @@
 """A Godot project, and the private copy of it that is played.
 
-Godot writes into any project that it opens: `.godot/`, `.import` and `.uid` files. So it never sees the real one.
+Godot writes into any project that it opens (`.godot/`, `.import`, `.uid`), so it never sees the real one.
 """
 
 from __future__ import annotations
@@ -32,7 +32,7 @@ _MANIFEST = f"{_STATE}/anygame.json"  # the size and date of each file that was 
 _NOT_FOR_GAMES = (".agr", ".look", ".mp4", ".part", ".pyc")
 _TEXT = (".gd", ".tscn", ".tres", ".gdshader", ".godot")
 _NOT_IMPORTED = (*_TEXT, ".toml", ".md", ".txt", ".json", ".cfg", ".uid", ".py")
-_NEEDS_THE_EDITOR = re.compile(rb"^(@\w+(\(.*\))? +)*(extends \w+ +)?class_name\b|uid://", re.MULTILINE)
+_NEEDS_THE_EDITOR = re.compile(rb"\bclass_name\s|uid://")
 _OWN_CHANCE = re.compile(rb"\brandomize\(\)|RandomNumberGenerator\.new\(\)")
 
 Listing = dict[str, list[int]]
@@ -59,7 +59,7 @@ class Project:
             raise CaptureError(f"{self.folder} is a Godot 3 project. Convert it by opening it in Godot 4.")
         if not re.search(r'^\s*run/main_scene\s*=\s*"[^"]', settings, re.MULTILINE):
             raise CaptureError(
-                f"{self.source} names no main scene. Set one in Godot, under Project Settings > Application > Run."
+                f"{self.source} names no main scene. Set one under Project Settings > Application > Run."
             )
 
     def scripts_with_own_chance(self) -> list[str]:
@@ -90,9 +90,10 @@ def private_copy(project: Project, engine: Engine) -> Path:
     try:
         listing = {name: _stamp(project.folder / name) for name in _files(project.folder)}
         known = _read_manifest(copy)
-        if listing != known or not all(os.path.exists(copy / name) for name in listing):
-            _update(project.folder, copy, listing, known)
-            if _needs_import(copy, listing):
+        changed = [name for name in listing if known.get(name) != listing[name] or not (copy / name).exists()]
+        if changed or listing != known:
+            _update(project.folder, copy, changed, known.keys() - listing.keys(), afresh=not known)
+            if _needs_import([copy / name for name in changed]):
                 _import(copy, engine)
             with whole_file(copy / _MANIFEST) as scratch:
                 scratch.write_text(json.dumps(listing), encoding="utf-8")
@@ -100,8 +101,8 @@ def private_copy(project: Project, engine: Engine) -> Path:
         (copy / ADDON / ".gdignore").touch()
     except OSError as error:
         raise CaptureError(
-            f"Cannot copy {error.filename or project.folder} to {copy}: {error.strerror or error}. Godot plays a "
-            "copy, so that the project stays as it is. Set ANYGAME_CACHE to a folder with room."
+            f"Cannot copy {error.filename or project.folder} to {copy}: {error.strerror or error}. "
+            "Godot plays a copy, to spare the project. Set ANYGAME_CACHE to a folder with room."
         ) from None
     return copy
 
@@ -142,8 +143,8 @@ def _read_manifest(copy: Path) -> Listing:
         return {}
 
 
-def _update(folder: Path, copy: Path, listing: Listing, known: Listing) -> None:
-    if not known:  # new, or left half made
+def _update(folder: Path, copy: Path, changed: list[str], gone: set[str], afresh: bool) -> None:
+    if afresh:  # new, or left half made
         shutil.rmtree(copy, ignore_errors=True)
         if (folder / _STATE).is_dir():  # what the editor has already imported, and a C# project's build
             skipped = shutil.ignore_patterns("editor", "shader_cache", "exported")
@@ -151,12 +152,11 @@ def _update(folder: Path, copy: Path, listing: Listing, known: Listing) -> None:
     elif (folder / _STATE / "mono").is_dir():
         shutil.copytree(folder / _STATE / "mono", copy / _STATE / "mono", dirs_exist_ok=True)
     (copy / _MANIFEST).unlink(missing_ok=True)
-    for name in known.keys() - listing.keys():
+    for name in gone:
         (copy / name).unlink(missing_ok=True)
-    for name, stamp in listing.items():
-        if known.get(name) != stamp or not os.path.exists(copy / name):
-            (copy / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(folder / name, copy / name)
+    for name in changed:
+        (copy / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(folder / name, copy / name)
 
 
 def _copy_if_changed(source: str, target: str) -> None:
@@ -165,16 +165,15 @@ def _copy_if_changed(source: str, target: str) -> None:
         shutil.copyfile(source, target)
 
 
-def _needs_import(copy: Path, listing: Listing) -> bool:
+def _needs_import(paths: list[Path]) -> bool:
     """Only the editor converts assets, and lists named classes and UIDs."""
-    paths = [copy / name for name in listing]
     return any(path.suffix not in _NOT_IMPORTED for path in paths) or any(
         _NEEDS_THE_EDITOR.search(path.read_bytes()) for path in paths if path.suffix in _TEXT
     )
 
 
 def _import(copy: Path, engine: Engine) -> None:
-    note("Importing the project's assets. This is done again only when a file changes.")
+    note("Importing the project's assets. This is done again only when they change.")
     command = [str(engine.path), "--headless", "--import", "--path", str(copy)]
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
     if done.returncode:

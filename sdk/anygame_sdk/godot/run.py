@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import signal
 import subprocess
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -87,9 +89,7 @@ class Run:
         self._engine = find_engine()
         self._copy = private_copy(plan.game, self._engine)
         if plan.seed is not None and (scripts := plan.game.scripts_with_own_chance()):
-            note(
-                f"{printable(scripts[0])} seeds random numbers of its own, so two runs may differ in spite of --seed."
-            )
+            note(f"{printable(scripts[0])} seeds its own random numbers, so runs may differ despite --seed.")
 
     @property
     def duration(self) -> float:
@@ -107,9 +107,8 @@ class Run:
             self.bridge,
         ):
             try:
-                self._converse(game, audience)
-            except KeyboardInterrupt:
-                self.stopped = Reason.INTERRUPTED
+                with self._interruptible():
+                    self._converse(game, audience)
             except EOFError:
                 pass
             except AnygameError as error:
@@ -119,12 +118,31 @@ class Run:
                 audience.end()
         if self.stopped is None and game.returncode:
             self.crash = f"Godot ended with status {game.returncode}; the cause is above."
+        if self.frames and not self.maker.kinds:
+            note(
+                "No entity was seen. If the game waits at a menu, give --input. "
+                'Else name its actors in agr.toml, under [layers]: entities = ["Player"]'
+            )
         if strays := self.maker.labels.strays:
             note(f"{strays:,} pixels had no valid id, and were left as scenery. See Limits in docs/godot.md.")
 
+    @contextmanager
+    def _interruptible(self) -> Iterator[None]:
+        """Ctrl-C ends the run between frames. Raised at any line, it could strand the clip's threads."""
+
+        def stop(*_: object) -> None:
+            self.stopped = Reason.INTERRUPTED
+
+        handlers = {number: signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
+        try:
+            yield
+        finally:
+            for number, handler in handlers.items():
+                signal.signal(number, handler)
+
     def _converse(self, game: subprocess.Popen[bytes], audience: Audience) -> None:
         while not self.bridge.accept(_POLL_SECONDS):
-            if game.poll() is not None:
+            if self.stopped or game.poll() is not None:
                 return
         settings = {
             "version": VERSION,

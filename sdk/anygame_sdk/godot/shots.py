@@ -18,8 +18,15 @@ RAMP_WIDTH = 256
 
 #: An entity. In 2D, `rank` is its z index, its place in a y-sort, and whether its picture is flipped.
 ROW = np.dtype(
-    [("id", "<f4"), ("kind", "<f4"), ("paint", "<f4", 4), ("model", "<f4", (3, 4)), ("bounds", "<f4", (2, 3)), ("rank", "<f4", 3)]
-)  # fmt: skip
+    [
+        ("id", "<f4"),
+        ("kind", "<f4"),
+        ("paint", "<f4", 4),
+        ("model", "<f4", (3, 4)),
+        ("bounds", "<f4", (2, 3)),
+        ("rank", "<f4", 3),
+    ]
+)
 
 _FORMATS = {4: (3, 1), 5: (4, 1), 14: (3, 2), 15: (4, 2)}  # Image.Format: channels, and the bytes in each
 _FARTHEST = 1e9
@@ -27,7 +34,9 @@ with np.errstate(invalid="ignore"):
     _HALVES = np.nan_to_num(np.arange(1 << 16, dtype=np.uint16).view(np.float16).astype(np.float32))
     _BYTE_OF_HALF = np.rint(_HALVES.clip(0, 1) * 255).astype(np.uint8)
 
-_Plane = Literal["color", "effects", "hud", "instance", "material", "depth", "scenery_depth", "normal", "ramp", "window"]  # fmt: skip
+_Plane = Literal[
+    "color", "effects", "hud", "instance", "material", "depth", "scenery_depth", "normal", "ramp", "window"
+]
 _Number = Annotated[float, Field(ge=-_FARTHEST, le=_FARTHEST)]
 _Count = Annotated[int, Field(ge=0, lt=1 << 53)]
 _Side = Annotated[int, Field(ge=1, le=MAX_SIDE)]

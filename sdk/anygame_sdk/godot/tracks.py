@@ -53,7 +53,7 @@ class Track:
     def heading(
         self, place: tuple[float, float], stride: float, turn: float, nose: int, still: float
     ) -> float:
-        """From the game's rotation, else the way that it last went a `stride` over the ground, else `still`."""
+        """From the game's rotation, else the way that it last went a `stride`, else `still`."""
         self.turns |= abs(turn) > 0.02
         self._tail = self._tail or place
         across, along = place[0] - self._tail[0], place[1] - self._tail[1]

@@ -99,7 +99,8 @@ def find_game(name: str, args: Sequence[str] = ()) -> Game:
         return Game(sample, _module_file(module), module, tuple(args), Path.cwd(), Path.cwd())
     if script is None:
         raise CaptureError(
-            f"There is no game at {name}. Give a Python script, -m MODULE, or a sample: {', '.join(SAMPLES)}."
+            f"There is no game at {name}. Give a Python script, -m MODULE, a Godot project's folder, or a "
+            f"sample: {', '.join(SAMPLES)}."
         )
     if script.suffix.lower() not in (".py", ".pyw", ".pyz", ""):
         raise CaptureError(f"{name} is not a Python script. Give the .py file that starts the game.")

@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 from PIL import Image
-from support.godot import agr, need_engine
 
 from anygame_sdk import open_clip
 from anygame_sdk.godot.launch import screen_for
 from anygame_sdk.passes.camera import project
+from support.godot import agr, need_engine
 
 SCENES = Path(__file__).with_name("scenes")
 RED, GREEN, BLUE, CYAN, MAGENTA, YELLOW = (1, 0, 0), (0, 1, 0), (0, 0, 1), (0, 1, 1), (1, 0, 1), (1, 1, 0)

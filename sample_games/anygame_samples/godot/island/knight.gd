@@ -41,5 +41,8 @@ func _keys() -> Vector3:
 func _steer() -> Vector3:
 	var way := position.direction_to(goal)
 	for skeleton: Node3D in get_tree().get_nodes_in_group("Skeleton"):
-		way += skeleton.position.direction_to(position).rotated(Vector3.UP, 0.6) * maxf(0, 2.5 - skeleton.position.distance_to(position))
+		way += (
+			skeleton.position.direction_to(position).rotated(Vector3.UP, 0.6)
+			* maxf(0, 2.5 - skeleton.position.distance_to(position))
+		)
 	return (way * Vector3(1, 0, 1)).normalized()

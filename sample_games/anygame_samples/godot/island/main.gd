@@ -21,7 +21,9 @@ var _time := 0.0
 
 func _ready() -> void:
 	var args := OS.get_cmdline_user_args()
-	_knight.autopilot = "--autopilot" in args or (OS.has_environment("AGR_HEADLESS") and "--manual" not in args)
+	_knight.autopilot = (
+		"--autopilot" in args or (OS.has_environment("AGR_HEADLESS") and "--manual" not in args)
+	)
 	_knight.land = _land
 	_knight.position = Vector3(0, 0, 5)
 	_knight.caught.connect(func() -> void: _score = 0)
@@ -49,7 +51,9 @@ func _physics_process(delta: float) -> void:
 		var spin := Basis(Vector3.UP, 2 * _time + coin) * Basis(Vector3.RIGHT, PI / 2)
 		_coins.set_instance_transform(coin, Transform3D(spin, _places[coin] + Vector3(0, 0.7, 0)))
 	var gap := func(place: Vector3) -> float: return place.distance_to(_knight.position)
-	_knight.goal = _places.reduce(func(a: Vector3, b: Vector3) -> Vector3: return a if gap.call(a) < gap.call(b) else b)
+	_knight.goal = _places.reduce(
+		func(a: Vector3, b: Vector3) -> Vector3: return a if gap.call(a) < gap.call(b) else b
+	)
 	_camera.position = _camera.position.lerp(_knight.position * Vector3(1, 0, 1) + CAMERA, 3 * delta)
 	_best = maxi(_best, _score)
 	$HUD/Score.text = "Coins %d    Best %d" % [_score, _best]

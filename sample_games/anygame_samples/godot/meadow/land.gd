@@ -7,8 +7,12 @@ enum { GRASS, DIRT, SAND, WATER }
 
 const TILE := 8
 const SIZE := Vector2i(150, 96)
-const COLORS := {"grass": Color("5f9e52"), "dirt": Color("9c7a4e"), "sand": Color("d9c58b"), "water": Color("4a86c8")}
-const PONDS: Array[Vector3] = [Vector3(54, 36, 8), Vector3(104, 64, 10), Vector3(24, 74, 9), Vector3(122, 20, 8)]
+const COLORS := {
+	"grass": Color("5f9e52"), "dirt": Color("9c7a4e"), "sand": Color("d9c58b"), "water": Color("4a86c8")
+}
+const PONDS: Array[Vector3] = [
+	Vector3(54, 36, 8), Vector3(104, 64, 10), Vector3(24, 74, 9), Vector3(122, 20, 8)
+]
 
 
 func _init() -> void:
@@ -41,7 +45,11 @@ func is_dry(place: Vector2) -> bool:
 ## A dry place at least `clearance` from `avoided`.
 func spot(avoided: Vector2, clearance: float, on_grass: bool) -> Vector2:
 	var place := avoided
-	while place.distance_to(avoided) < clearance or not is_dry(place) or (on_grass and _ground_at(place / TILE) != GRASS):
+	while (
+		place.distance_to(avoided) < clearance
+		or not is_dry(place)
+		or (on_grass and _ground_at(place / TILE) != GRASS)
+	):
 		place = Vector2(randf(), randf()) * centre() * 2
 	return place
 
@@ -51,4 +59,8 @@ func _ground_at(cell: Vector2) -> int:
 		var gap := ((cell - Vector2(pond.x, pond.y)) * Vector2(0.8, 1.1)).length() - pond.z
 		if gap < 2:
 			return WATER if gap < 0 else SAND
-	return DIRT if absf(cell.y - 50 - 4 * sin(cell.x / 13)) < 2.5 or absf(cell.x - 80 - 5 * sin(cell.y / 11)) < 2.5 else GRASS
+	return (
+		DIRT
+		if absf(cell.y - 50 - 4 * sin(cell.x / 13)) < 2.5 or absf(cell.x - 80 - 5 * sin(cell.y / 11)) < 2.5
+		else GRASS
+	)

@@ -20,7 +20,9 @@ func _ready() -> void:
 	var args := OS.get_cmdline_user_args()
 	y_sort_enabled = true
 	add_child(_land)
-	_knight.autopilot = "--autopilot" in args or (OS.has_environment("AGR_HEADLESS") and "--manual" not in args)
+	_knight.autopilot = (
+		"--autopilot" in args or (OS.has_environment("AGR_HEADLESS") and "--manual" not in args)
+	)
 	_knight.position = _land.centre()
 	_knight.land = _land
 	add_child(_knight)

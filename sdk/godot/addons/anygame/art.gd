@@ -60,7 +60,9 @@ static func mean(texture: Texture2D, region := Rect2()) -> Color:
 			region = region.intersection(whole) if region.has_area() else whole
 			for y in _SAMPLES:
 				for x in _SAMPLES:
-					var pixel := image.get_pixelv(region.position + region.size * Vector2(x + 0.5, y + 0.5) / _SAMPLES)
+					var pixel := image.get_pixelv(
+						region.position + region.size * Vector2(x + 0.5, y + 0.5) / _SAMPLES
+					)
 					sum += Color(pixel, 1.0) * pixel.a
 		_remember(_means, key, sum / sum.a if sum.a else Color.GRAY, 64)
 	return _means[key]
@@ -93,7 +95,10 @@ static func material_of(node: Node, surface := 0) -> Material:
 ## Whether it adds light or is a faint veil, and so has no surface to restyle.
 static func is_airy(material: Material) -> bool:
 	if material is CanvasItemMaterial:
-		return material.blend_mode not in [CanvasItemMaterial.BLEND_MODE_MIX, CanvasItemMaterial.BLEND_MODE_PREMULT_ALPHA]
+		return (
+			material.blend_mode
+			not in [CanvasItemMaterial.BLEND_MODE_MIX, CanvasItemMaterial.BLEND_MODE_PREMULT_ALPHA]
+		)
 	if material is BaseMaterial3D:
 		var faint: bool = material.albedo_color.a > 0.05 and material.albedo_color.a < 0.5
 		return material.blend_mode != BaseMaterial3D.BLEND_MODE_MIX or (faint and material.transparency != 0)
@@ -110,7 +115,11 @@ static func _image(texture: Texture2D) -> Image:
 		var image: Image = null if texture is ViewportTexture else texture.get_image()
 		if image:
 			image = image.duplicate()
-			if image.decompress() != OK if image.is_compressed() else Vector2(image.get_size()) != texture.get_size():
+			if (
+				image.decompress() != OK
+				if image.is_compressed()
+				else Vector2(image.get_size()) != texture.get_size()
+			):
 				image = null
 		_remember(_images, id, image, 1)
 	return _images[id]

@@ -56,7 +56,13 @@ func follow(shot: Shot) -> void:
 		if batch.first_id and shown:
 			var kind := _world.labels.of_kind(batch.name)
 			for slot in batch.poses:
-				shot.add_entity(batch.first_id + slot, kind, Color.WHITE, pose * batch.poses[slot], batch.many.mesh.get_aabb())
+				shot.add_entity(
+					batch.first_id + slot,
+					kind,
+					Color.WHITE,
+					pose * batch.poses[slot],
+					batch.many.mesh.get_aabb()
+				)
 
 
 ## set_cell_item() sends no signal.
@@ -78,14 +84,22 @@ func _new_batch(item: int, count: int) -> Batch:
 	batch.many.mesh = _library.get_item_mesh(item)
 	var source := batch.many.mesh.surface_get_material(0) if batch.many.mesh.get_surface_count() else null
 	var word := Names.word_from([batch.name], Names.SUBSTANCES)
-	var label := _world.labels.of_name(word if word else batch.name) if batch.name else _world.scenery_label(source, _substance, "")
+	var label := (
+		_world.labels.of_name(word if word else batch.name)
+		if batch.name
+		else _world.scenery_label(source, _substance, "")
+	)
 	if _census.sorting.is_entity_item(batch.name) and count <= Thing.MAX_INSTANCES:
 		batch.first_id = _census.reserve(Thing.MAX_INSTANCES)
 		label = Labels.ENTITIES + batch.first_id
 	batch.paint = _world.paint(label, source, batch.first_id != 0)
 	var base := batch.many.get_rid()
-	batch.instances = [_world.instance(base, Twins.ENTITIES if batch.first_id else Twins.SCENERY), _world.blocker(base)]
-	RenderingServer.instance_geometry_set_material_override(batch.instances[0].rid, batch.paint.material.get_rid())
+	batch.instances = [
+		_world.instance(base, Twins.ENTITIES if batch.first_id else Twins.SCENERY), _world.blocker(base)
+	]
+	RenderingServer.instance_geometry_set_material_override(
+		batch.instances[0].rid, batch.paint.material.get_rid()
+	)
 	return batch
 
 
@@ -97,7 +111,11 @@ func _fill(batch: Batch, cells: Array, within: Transform3D) -> void:
 	for cell: Vector3i in cells:
 		if batch.slots.has(cell) or batch.slots.size() < Thing.MAX_INSTANCES or not batch.first_id:
 			var axes := _grid.get_cell_item_basis(cell).scaled(Vector3.ONE * _grid.cell_scale)
-			batch.poses[batch.slots.get_or_add(cell, batch.slots.size())] = Transform3D(axes, _grid.map_to_local(cell)) * within
+			batch.poses[batch.slots.get_or_add(cell, batch.slots.size())] = (
+				Transform3D(axes, _grid.map_to_local(cell)) * within
+			)
 	batch.many.instance_count = batch.slots.size()
 	for slot in batch.slots.size():
-		batch.many.set_instance_transform(slot, batch.poses.get(slot, Transform3D.IDENTITY.scaled(Vector3.ZERO)))
+		batch.many.set_instance_transform(
+			slot, batch.poses.get(slot, Transform3D.IDENTITY.scaled(Vector3.ZERO))
+		)

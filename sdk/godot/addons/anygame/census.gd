@@ -1,7 +1,6 @@
 extends RefCounted
-## Follows the nodes of the game's window as they come and go, and gives each its place and each entity its id.
+## Follows the nodes of the game's window as they come and go, and gives out their places and ids.
 
-const Art = preload("art.gd")
 const Sorting = preload("sorting.gd")
 const Thing = preload("thing.gd")
 const Layer = Sorting.Layer
@@ -15,15 +14,16 @@ signal left(node: Node)
 var sorting: Sorting
 var places: Dictionary[Node, Place] = {}
 var things: Array[Thing] = []  # in tree order
-var viewports: Dictionary[Node, bool] = {}  # the game's others, and whether each holds an on-screen notifier
+var viewports: Array[Node] = []  # the game's others
+var has_notifiers := false  # anywhere: nodes that tell the game when they leave the screen
 
 var _tree: SceneTree
 var _pending: Dictionary[Node, bool] = {}
-var _ids: Dictionary[int, int] = {}  # by instance id, so that a node which leaves the tree and returns keeps its id
+var _ids: Dictionary[int, int] = {}  # by instance id, so that one which leaves the tree and returns keeps it
 var _next_id := 1
 var _sweep_at := 1000
-var _still: Dictionary[Node, Variant] = {}  # scenery that would be an entity if it moved, and where it was
-var _round: Array[Node] = []
+var _still: Dictionary[Node, Array] = {}  # scenery that may yet be an entity: where it was, and if it showed
+var _round := []
 var _moved: Dictionary[Node, bool] = {}
 var _notes: Dictionary[String, bool] = {}  # whether each was sent
 
@@ -72,6 +72,7 @@ func take_notes() -> Array:
 
 func _add(node: Node) -> void:
 	_pending[node] = true
+	has_notifiers = has_notifiers or node is VisibleOnScreenNotifier2D or node is VisibleOnScreenNotifier3D
 
 
 func _remove(node: Node) -> void:
@@ -99,13 +100,11 @@ func _place(node: Node) -> void:
 	if node == _tree.root:
 		places[node] = Place.new()
 	elif node is Viewport:
-		viewports[node] = false
+		if node not in viewports:
+			viewports.append(node)
 		if parent is SubViewportContainer and parent.size.x > 0.45 * _tree.root.get_visible_rect().size.x:
 			note("What %s shows is kept as the game drew it, because it is in a SubViewport." % parent.name)
-	elif not places.has(parent):
-		if node is VisibleOnScreenNotifier2D or node is VisibleOnScreenNotifier3D:
-			viewports[node.get_viewport()] = true
-	else:
+	elif places.has(parent):
 		var place := sorting.place(node, places[parent], _moved.has(node))
 		places[node] = place
 		_join(node, place)
@@ -126,20 +125,26 @@ func _join(node: Node, place: Place) -> void:
 	if place.layer == Layer.ENTITY:
 		if (node is CanvasItem and node is not TileMapLayer) or node is GeometryInstance3D:
 			place.thing.add(node)
-	elif place.layer == Layer.SCENERY and not place.fixed and not _moved.has(node) and "position" in node:
-		_still[node] = node.position
+	elif place.layer == Layer.SCENERY and not place.fixed and not _moved.has(node):
+		if node is Node2D or node is Node3D or node is Control:
+			_still[node] = [node.position, node.is_visible_in_tree()]
 
 
-## Sorts again what has begun to move.
+## Sorts again what has begun to move, or has been shown.
 func _watch() -> void:
 	if _round.is_empty():
 		_round = _still.keys()
 	for turn in mini(_WATCHED_A_FRAME, _round.size()):
 		var node: Variant = _round.pop_back()
-		if is_instance_valid(node) and _still.has(node) and node.position != _still[node]:
-			_moved[node] = true
-			_still.erase(node)
-			if sorting.place(node, places[node.get_parent()], true).kind:
+		if not is_instance_valid(node) or not _still.has(node) or not node.is_visible_in_tree():
+			continue
+		var moved: bool = node.position != _still[node][0]
+		if moved or not _still[node][1]:
+			_still[node][1] = true
+			if moved:
+				_moved[node] = true
+				_still.erase(node)
+			if sorting.place(node, places[node.get_parent()], moved).kind:
 				_sort_again(node)
 
 

@@ -9,18 +9,20 @@ const Census = preload("census.gd")
 const Labels = preload("labels.gd")
 const Shot = preload("shot.gd")
 const Sprites = preload("sprites.gd")
+const Swaps = preload("swaps.gd")
 const Tiles = preload("tiles.gd")
 const View = preload("view.gd")
 const Layer = Census.Layer
 
 ## Visibility layers above the twenty that the editor offers.
 const BITS := {"color": 1 << 25, "instance": 1 << 26, "material": 1 << 27, "effects": 1 << 28, "hud": 1 << 29}
+const _COVERS := 1 << 24  # hides the effects behind it
 const _NOTIFIERS := 1 << 30
 const _READS_SCREEN := 1 << 31
-const _THE_GAMES := (1 << 25) - 1
+const _THE_GAMES := (1 << 24) - 1
 const _SEEN_IN := {
 	Layer.SCENERY: BITS.color | BITS.instance | BITS.material,
-	Layer.ENTITY: BITS.color | BITS.instance,
+	Layer.ENTITY: BITS.color | BITS.instance | _COVERS,
 	Layer.MARK: BITS.color,
 	Layer.EFFECTS: BITS.effects,
 	Layer.HUD: BITS.hud,
@@ -45,6 +47,7 @@ var _items: Dictionary[Node, Item] = {}  # those in the world
 var _tiles: Dictionary[Node, Tiles] = {}
 var _layers: Dictionary[Node, bool] = {}  # whether each is HUD
 var _nothing: Labels.Paint
+var _eraser: Labels.Paint
 var _stale := false
 var _bits := 0  # of all items
 var _tested := false
@@ -56,6 +59,7 @@ func _init(root: Window, census: Census, labels: Labels) -> void:
 	_labels = labels
 	_sprites = Sprites.new(root, census, labels)
 	_nothing = labels.paint(Labels.NOTHING, null, false)
+	_eraser = labels.paint(Labels.ERASER, null, false)
 	for plane: String in BITS.keys() + ["notifiers", "ramp"]:
 		_views[plane] = View.new(plane != "color")
 	census.placed.connect(_add)
@@ -85,7 +89,7 @@ func capture(shot: Shot) -> void:
 	_sprites.list(shot)
 	if _stale:
 		_open_paths()
-	var paused := _pause_game()
+	var paused := Swaps.pause([_root] + ([] if _census.has_notifiers else _census.viewports))
 	for node: CanvasItem in _items:
 		var seen := node.visibility_layer & _root.canvas_cull_mask
 		RenderingServer.canvas_item_set_visibility_layer(_items[node].rid, _items[node].bits if seen else 0)
@@ -96,7 +100,7 @@ func capture(shot: Shot) -> void:
 	_draw_labels(shot)
 	for node: CanvasItem in _items:
 		RenderingServer.canvas_item_set_visibility_layer(_items[node].rid, node.visibility_layer)
-	_resume_game(paused)
+	Swaps.resume(paused)
 
 
 func _add(node: Node, place: Census.Place) -> void:
@@ -116,8 +120,6 @@ func _add(node: Node, place: Census.Place) -> void:
 			_stale = true
 			if node is TileMapLayer and place.layer == Layer.SCENERY:
 				_tiles[node] = Tiles.new(node, place.substance, _labels)
-		elif node is VisibleOnScreenNotifier2D:
-			_bits |= _NOTIFIERS
 
 
 func _remove(node: Node) -> void:
@@ -152,19 +154,23 @@ func _include(shot: Shot, plane: String, layers: Array, more := 0) -> void:
 
 func _draw_layers(shot: Shot) -> void:
 	var top := top_layer()
-	var hud := _layers.keys().filter(func(layer: CanvasLayer) -> bool: return shot.whole_hud or layer.layer <= top)
+	var hud := _layers.keys().filter(
+		func(layer: CanvasLayer) -> bool: return shot.whole_hud or layer.layer <= top
+	)
 	if _bits & BITS.effects:
-		_include(shot, "effects", _world_layers())
+		_include(shot, "effects", _world_layers(), _COVERS)
 	if _bits & BITS.hud or hud.any(func(layer: CanvasLayer) -> bool: return _layers[layer]):
 		_include(shot, "hud", hud, _root.canvas_cull_mask & _THE_GAMES)
 	if shot.views.has("effects") or shot.views.has("hud"):
 		var passed: Array[CanvasItem] = []
+		var drawn := BITS.effects | BITS.hud | (_COVERS if shot.views.has("effects") else 0)
 		for node: CanvasItem in _items:
-			if _items[node].bits & ~_items[node].own & (BITS.effects | BITS.hud):
+			var item := _items[node]
+			if item.bits & drawn and not item.own & (BITS.effects | BITS.hud):
 				passed.append(node)
-				_dress(node, _nothing)
+				Swaps.dress(node, _eraser if item.own & _COVERS else _nothing)
 		_draw()
-		_undress(passed)
+		Swaps.undress(passed)
 
 
 func _draw_labels(shot: Shot) -> void:
@@ -179,10 +185,10 @@ func _draw_labels(shot: Shot) -> void:
 		var item := _items[node]
 		if item.bits & drawn and node.is_visible_in_tree():
 			dressed.append(node)
-			_dress(node, _paint(node, item))
+			Swaps.dress(node, _paint(node, item))
 	var ramp := [] if _tested else _include_ramp(shot)
 	_draw()
-	_undress(dressed)
+	Swaps.undress(dressed)
 	for node in _tiles:
 		_tiles[node].show(shot, 0)
 	ramp.slice(0, 2).map(RenderingServer.free_rid)
@@ -194,7 +200,9 @@ func _paint(node: CanvasItem, item: Item) -> Labels.Paint:
 	var thing := item.place.thing
 	if item.paint == null:
 		var label := Labels.ENTITIES + thing.id if thing else _scenery_label(node, item.place)
-		item.paint = _labels.paint(label, Art.material_of(node), false, thing != null and Sprites.is_many(thing))
+		item.paint = _labels.paint(
+			label, Art.material_of(node), false, thing != null and Sprites.is_many(thing)
+		)
 	item.paint.follow()
 	if thing:  # one that fades keeps its id
 		item.paint.material.set_shader_parameter("agr_least_alpha", maxf(0.5 * Sprites.tone(node).a, 0.02))
@@ -205,30 +213,9 @@ func _scenery_label(node: CanvasItem, place: Census.Place) -> int:
 	if place.substance:
 		return _labels.of_name(place.substance)
 	var texture: Variant = node.get("texture") if "texture" in node else Art.texture_of(node)
-	return Labels.of_color(Art.mean(texture) * Sprites.tone(node)) if texture is Texture2D else Labels.BY_COLOR
-
-
-func _dress(node: CanvasItem, paint: Labels.Paint) -> void:
-	var rid := node.get_canvas_item()
-	if node is CanvasGroup:  # it passes its children's pixels on, and must not tint them
-		RenderingServer.canvas_item_set_self_modulate(rid, Color.WHITE)
-		RenderingServer.canvas_item_set_material(rid, RID())
-		return
-	RenderingServer.canvas_item_set_material(rid, paint.material.get_rid())
-	RenderingServer.canvas_item_set_use_parent_material(rid, false)
-	if node.clip_children:
-		RenderingServer.canvas_item_set_canvas_group_mode(rid, RenderingServer.CANVAS_GROUP_MODE_DISABLED)
-
-
-func _undress(nodes: Array[CanvasItem]) -> void:
-	for node in nodes:
-		var rid := node.get_canvas_item()
-		RenderingServer.canvas_item_set_material(rid, node.material.get_rid() if node.material else RID())
-		RenderingServer.canvas_item_set_use_parent_material(rid, node.use_parent_material)
-		if node is CanvasGroup:
-			RenderingServer.canvas_item_set_self_modulate(rid, node.self_modulate)
-		elif node.clip_children:
-			RenderingServer.canvas_item_set_canvas_group_mode(rid, node.clip_children as RenderingServer.CanvasGroupMode)
+	return (
+		Labels.of_color(Art.mean(texture) * Sprites.tone(node)) if texture is Texture2D else Labels.BY_COLOR
+	)
 
 
 ## Returns the two RIDs to free after the draw, and the paint to hold until then.
@@ -246,26 +233,12 @@ func _include_ramp(shot: Shot) -> Array:
 
 
 func _draw() -> void:
-	if _bits & _NOTIFIERS:  # a notifier that misses any draw tells the game that it has left the screen
+	if _census.has_notifiers:  # a notifier that misses any draw tells the game that it has left the screen
 		var stretch := _root.get_stretch_transform() * _root.global_canvas_transform
-		_views.notifiers.show_canvases(_root, _layers.keys(), stretch, _NOTIFIERS | _root.canvas_cull_mask & _THE_GAMES)
-		_views.notifiers.request(Vector2i((_root.get_stretch_transform() * _root.get_visible_rect().size).round()))
+		_views.notifiers.show_canvases(
+			_root, _layers.keys(), stretch, _NOTIFIERS | _root.canvas_cull_mask & _THE_GAMES
+		)
+		_views.notifiers.request(
+			Vector2i((_root.get_stretch_transform() * _root.get_visible_rect().size).round())
+		)
 	RenderingServer.force_draw(false)
-
-
-## Keeps the game from seeing our draws. Returns its viewports' update modes.
-func _pause_game() -> Dictionary[RID, int]:
-	var modes: Dictionary[RID, int] = {}
-	for viewport: Viewport in _census.viewports.keys() + [_root]:
-		if not _census.viewports.get(viewport, false):
-			var rid := viewport.get_viewport_rid()
-			modes[rid] = RenderingServer.viewport_get_update_mode(rid)
-			RenderingServer.viewport_set_update_mode(rid, RenderingServer.VIEWPORT_UPDATE_DISABLED)
-	RenderingServer.set_block_signals(true)
-	return modes
-
-
-func _resume_game(modes: Dictionary[RID, int]) -> void:
-	RenderingServer.set_block_signals(false)
-	for rid in modes:
-		RenderingServer.viewport_set_update_mode(rid, modes[rid] as RenderingServer.ViewportUpdateMode)

@@ -22,4 +22,5 @@ void fragment() {
 		agr_code = 1 + (agr_cell.r * 11 + agr_cell.g) * 11 + agr_cell.b;
 	}
 	COLOR = vec4(vec3(ivec3(agr_code, agr_code >> 8, agr_code >> 16) & ivec3(255)) / 255.0, 1.0);
+	COLOR *= float(agr_label != -4);
 }

@@ -11,6 +11,7 @@ const ENTITIES := 4096
 const BY_COLOR := -1  # each pixel gets the cell of its own colour
 const RAMP := -2  # each column gets its number, in every channel
 const NOTHING := -3
+const ERASER := -4  # clears what was drawn before it
 const _MAX_NAMES := 1000
 const _CELL := 24
 const _CELLS := 11
@@ -22,7 +23,9 @@ var _folder: String = get_script().resource_path.get_base_dir()
 var _shaders: Dictionary[Array, Shader] = {}
 var _comments := RegEx.create_from_string("(?s)/\\*.*?\\*/|//[^\\n]*")
 var _preamble := RegEx.create_from_string("\\b(shader_type|render_mode|stencil_mode)\\b[^;]*;")
-var _shading := RegEx.create_from_string("void\\s+(?:fragment|light)\\s*\\(\\s*\\)\\s*(\\{(?:[^{}]++|(?1))*\\})")
+var _shading := RegEx.create_from_string(
+	"void\\s+(?:fragment|light)\\s*\\(\\s*\\)\\s*(\\{(?:[^{}]++|(?1))*\\})"
+)
 var _vertex := RegEx.create_from_string("void\\s+vertex\\s*\\(\\s*\\)\\s*\\{")
 
 
@@ -56,7 +59,9 @@ static func of_color(color: Color) -> int:
 func paint(label: int, source: Material, is_3d: bool, counts := false) -> Paint:
 	var made := Paint.new()
 	var code := _comments.sub(Art.code_of(source), "", true)
-	var modes := ["skip_vertex_transform", "world_vertex_coords", "cull_disabled", "cull_front"].filter(code.contains)
+	var modes := ["skip_vertex_transform", "world_vertex_coords", "cull_disabled", "cull_front"].filter(
+		code.contains
+	)
 	if source is BaseMaterial3D and source.cull_mode != BaseMaterial3D.CULL_BACK:
 		modes.append("cull_front" if source.cull_mode == BaseMaterial3D.CULL_FRONT else "cull_disabled")
 	if _vertex.search(code) and "#include" not in code:
@@ -79,7 +84,9 @@ func _shader(name: String, modes: Array, code: String) -> Shader:
 		var moving := _vertex.sub(_shading.sub(_preamble.sub(code, "", true), "", true), "$0\nAGR_VERTEX\n")
 		var text := FileAccess.get_file_as_string(_folder.path_join(name + ".gdshader"))
 		_shaders[key] = Shader.new()
-		_shaders[key].code = text.replace(" /* MODES */", ", ".join([""] + modes)).replace("/* VERTEX */", moving)
+		_shaders[key].code = text.replace(" /* MODES */", ", ".join([""] + modes)).replace(
+			"/* VERTEX */", moving
+		)
 	return _shaders[key]
 
 

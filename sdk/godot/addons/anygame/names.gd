@@ -8,11 +8,12 @@ const EFFECTS := """particle spark sparkle trail aura glow halo beam bar healthb
 const MARKS := "shadow decal decor decoration tuft vine fern flower weed"
 const SCENERY := "background bg backdrop scenery tile tilemap map grid maze ceiling ramp stair"
 const STAGES := "main game world level stage scene arena room manager spawner container pool holder root"
-const ACTORS := """player hero enemy enemie monster boss mob npc bullet projectile ball paddle ship car kart coin
-	gem pickup powerup item key chest crate barrel tower turret tree pine bush rock boulder mushroom goal flag"""
+const ACTORS := """player hero enemy enemie monster boss mob npc bullet projectile ball paddle ship car
+	kart coin gem pickup powerup item key chest crate barrel tower turret tree pine bush rock boulder
+	mushroom goal flag"""
 ## Words that name a material outright, the most telling first.
-const SUBSTANCES := """water lake river sea ocean lava ice snow sand grass dirt mud road path track stone brick
-	cliff wood plank bridge platform sky space wall floor ground terrain"""
+const SUBSTANCES := """water lake river sea ocean lava ice snow sand grass dirt mud road path track stone
+	brick cliff wood plank bridge platform sky space wall floor ground terrain"""
 ## Of those, the ones that say where a material lies, and not what it is.
 const UNDERFOOT := ["floor", "ground", "terrain"]
 const FAR_AWAY := "cloud mountain hill sun moon"

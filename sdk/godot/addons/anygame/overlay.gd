@@ -19,7 +19,9 @@ var _waits: Array[int] = []  # microseconds from each frame until its styled pic
 func _init(root: Window) -> void:
 	_root = root
 	RenderingServer.canvas_item_set_parent(_item, _canvas)
-	RenderingServer.canvas_item_set_default_texture_filter(_item, RenderingServer.CANVAS_ITEM_TEXTURE_FILTER_LINEAR)
+	RenderingServer.canvas_item_set_default_texture_filter(
+		_item, RenderingServer.CANVAS_ITEM_TEXTURE_FILTER_LINEAR
+	)
 	RenderingServer.viewport_attach_canvas(root.get_viewport_rid(), _canvas)
 	root.window_input.connect(_hear)
 

@@ -29,7 +29,10 @@ func play(frame: int) -> void:
 			"move":
 				_move(_root.get_final_transform() * Vector2(action[2], action[3]))
 			"press", "release":
-				_button([MOUSE_BUTTON_LEFT, MOUSE_BUTTON_MIDDLE, MOUSE_BUTTON_RIGHT][action[2] - 1], action[1] == "press")
+				_button(
+					[MOUSE_BUTTON_LEFT, MOUSE_BUTTON_MIDDLE, MOUSE_BUTTON_RIGHT][action[2] - 1],
+					action[1] == "press"
+				)
 			"wheel":
 				for step in absi(action[2]):
 					for pressed: bool in [true, false]:

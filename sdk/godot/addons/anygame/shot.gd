@@ -34,18 +34,46 @@ func include(plane: String, view: View) -> void:
 
 
 ## `rank` is for 2D: its z index, its place in a y-sort, and whether its picture is flipped.
-func add_entity(id: int, kind: int, paint: Color, model: Transform3D, bounds: AABB, rank := Vector3.ZERO) -> void:
+func add_entity(
+	id: int, kind: int, paint: Color, model: Transform3D, bounds: AABB, rank := Vector3.ZERO
+) -> void:
 	var axes := model.basis
 	var low := bounds.position
 	var high := bounds.end
-	_rows.append_array([
-		id, kind, paint.r, paint.g, paint.b, paint.a,
-		axes.x.x, axes.y.x, axes.z.x, model.origin.x,
-		axes.x.y, axes.y.y, axes.z.y, model.origin.y,
-		axes.x.z, axes.y.z, axes.z.z, model.origin.z,
-		low.x, low.y, low.z, high.x, high.y, high.z,
-		rank.x, rank.y, rank.z,
-	])
+	(
+		_rows
+		. append_array(
+			[
+				id,
+				kind,
+				paint.r,
+				paint.g,
+				paint.b,
+				paint.a,
+				axes.x.x,
+				axes.y.x,
+				axes.z.x,
+				model.origin.x,
+				axes.x.y,
+				axes.y.y,
+				axes.z.y,
+				model.origin.y,
+				axes.x.z,
+				axes.y.z,
+				axes.z.z,
+				model.origin.z,
+				low.x,
+				low.y,
+				low.z,
+				high.x,
+				high.y,
+				high.z,
+				rank.x,
+				rank.y,
+				rank.z,
+			]
+		)
+	)
 
 
 ## Completes the header, and returns the body.

@@ -2,7 +2,6 @@ extends RefCounted
 ## Captures a 3D scene, from a world of our own in which each of the game's shapes has a twin.
 ## Our views are drawn along with the game's own picture.
 
-const Art = preload("art.gd")
 const Cells = preload("cells.gd")
 const Census = preload("census.gd")
 const Labels = preload("labels.gd")
@@ -24,7 +23,12 @@ const _MASKS := {
 }
 const _LAST_LAYER := 1 << 19
 const _QUALITY := [
-	"msaa_3d", "screen_space_aa", "use_taa", "use_debanding", "scaling_3d_mode", "scaling_3d_scale",
+	"msaa_3d",
+	"screen_space_aa",
+	"use_taa",
+	"use_debanding",
+	"scaling_3d_mode",
+	"scaling_3d_scale",
 ]
 
 var _root: Window
@@ -112,7 +116,11 @@ func _list(shot: Shot, thing: Thing) -> void:
 			shot.add_entity(thing.id + index, kind, color, model, many.mesh.get_aabb())
 		return
 	var upright: Node3D = main.node
-	while upright != thing.node and upright.get_parent() is Node3D and upright.global_basis.y.normalized().y < 0.7:
+	while (
+		upright != thing.node
+		and upright.get_parent() is Node3D
+		and upright.global_basis.y.normalized().y < 0.7
+	):
 		upright = upright.get_parent()
 	var pose := upright.get_global_transform_interpolated()
 	if not is_zero_approx(pose.basis.determinant() * 1e6):
@@ -127,7 +135,9 @@ func _include(shot: Shot, plane: String, camera: Camera3D, mask: int) -> View:
 	if not _views.has(plane):
 		_views[plane] = View.new(plane == "effects")
 		RenderingServer.camera_set_environment(_views[plane].camera, _world.environment.get_rid())
-		var exact := plane != "effects" and RenderingServer.get_current_rendering_method() != "gl_compatibility"
+		var exact := (
+			plane != "effects" and RenderingServer.get_current_rendering_method() != "gl_compatibility"
+		)
 		RenderingServer.viewport_set_use_hdr_2d(_views[plane].rid, exact)
 	_views[plane].aim(camera, _world.world, mask)
 	shot.include(plane, _views[plane])
@@ -142,14 +152,22 @@ func _include_color(shot: Shot, camera: Camera3D, hides_effects: bool) -> void:
 		for setting: String in _QUALITY:
 			if _root.get(setting):  # a renderer warns of what it lacks, even to turn it off
 				RenderingServer.call("viewport_set_" + setting, rid, _root.get(setting))
-		RenderingServer.viewport_set_positional_shadow_atlas_size(rid, _root.positional_shadow_atlas_size, true)
+		RenderingServer.viewport_set_positional_shadow_atlas_size(
+			rid, _root.positional_shadow_atlas_size, true
+		)
 		for quadrant in 4:
 			var split: int = _root.get_positional_shadow_atlas_quadrant_subdiv(quadrant)
-			RenderingServer.viewport_set_positional_shadow_atlas_quadrant_subdivision(rid, quadrant, 1 << 2 * split >> 2)
+			RenderingServer.viewport_set_positional_shadow_atlas_quadrant_subdivision(
+				rid, quadrant, 1 << 2 * split >> 2
+			)
 	var view := _views["color"]
 	view.aim(camera, camera.get_world_3d(), camera.cull_mask & ~(_LAST_LAYER if hides_effects else 0))
-	RenderingServer.camera_set_environment(view.camera, camera.environment.get_rid() if camera.environment else RID())
-	RenderingServer.camera_set_camera_attributes(view.camera, camera.attributes.get_rid() if camera.attributes else RID())
+	RenderingServer.camera_set_environment(
+		view.camera, camera.environment.get_rid() if camera.environment else RID()
+	)
+	RenderingServer.camera_set_camera_attributes(
+		view.camera, camera.attributes.get_rid() if camera.attributes else RID()
+	)
 	shot.include("color", view)
 
 

@@ -7,7 +7,9 @@ const Thing = preload("thing.gd")
 
 enum Layer { SCENERY, ENTITY, EFFECTS, HUD, MARK }
 
-const _RULED := {"hud": Layer.HUD, "effects": Layer.EFFECTS, "scenery": Layer.SCENERY, "entities": Layer.ENTITY}
+const _RULED := {
+	"hud": Layer.HUD, "effects": Layer.EFFECTS, "scenery": Layer.SCENERY, "entities": Layer.ENTITY
+}
 const _SPLITS := ["kind", "type", "variant", "species", "team", "faction"]
 const _LARGE_METRES := 10.0
 const _LARGE_SHARE := 0.5  # of the window
@@ -55,7 +57,10 @@ func place(node: Node, above: Place, moved: bool) -> Place:
 ## The layer of a GridMap's item.
 func is_entity_item(item: String) -> bool:
 	var names := PackedStringArray([item])
-	return item in _rules.layers.entities or (item not in _rules.layers.scenery and Names.end_in(names, Names.ACTORS))
+	return (
+		item in _rules.layers.entities
+		or (item not in _rules.layers.scenery and Names.end_in(names, Names.ACTORS))
+	)
 
 
 func _sort(node: Node, here: Place, above: Place, moved: bool) -> void:
@@ -79,7 +84,7 @@ func _sort(node: Node, here: Place, above: Place, moved: bool) -> void:
 		here.layer = Layer.ENTITY
 		here.kind = _kind(node, here)
 	else:
-		here.fixed = above.fixed
+		here.fixed = above.fixed or node is StaticBody2D or node is StaticBody3D
 
 
 func _ruled(node: Node, names: PackedStringArray) -> Variant:
@@ -108,7 +113,11 @@ func _variant(node: Node, kind: String) -> String:
 			var constant: Variant = script.get_script_constant_map().get(property.class_name.get_extension())
 			if value is int and constant is Dictionary:
 				value = constant.find_key(value)
-			if value != null and str(value) and (value is String or value is StringName or _rules.split.has(kind)):
+			if (
+				value != null
+				and str(value)
+				and (value is String or value is StringName or _rules.split.has(kind))
+			):
 				return "." + str(value).to_lower()
 	return ""
 
@@ -119,7 +128,9 @@ func _substance(here: Place, above: Place) -> String:
 			return name
 	if here.far and Names.word_from(here.names, Names.FAR_AWAY):
 		return "sky"
-	var word := "" if Names.end_in(here.names, Names.STAGES) else Names.word_from(here.names, Names.SUBSTANCES)
+	var word := (
+		"" if Names.end_in(here.names, Names.STAGES) else Names.word_from(here.names, Names.SUBSTANCES)
+	)
 	return word if word else above.substance
 
 
@@ -139,23 +150,30 @@ func _is_effect(node: Node, here: Place, above: Place) -> bool:
 
 func _is_mark(node: Node, here: Place, above: Place) -> bool:
 	var is_tuft := node is Sprite2D and here.substance == "grass" and not _is_large(node)
-	var is_trimming := Names.end_in(here.names, Names.MARKS) and not Names.is_scene(node)
-	return is_tuft or is_trimming or (above.layer == Layer.MARK and not Names.is_scene(node))
+	var is_trimming := above.layer == Layer.MARK or Names.end_in(here.names, Names.MARKS)
+	return is_tuft or (is_trimming and not (Names.is_scene(node) and node.get_script()))
 
 
 static func _is_interface(node: Node) -> bool:
 	if node is Container:
 		return true
-	for type: String in ["Label", "RichTextLabel", "BaseButton", "Range", "LineEdit", "TextEdit", "ItemList", "Tree"]:
+	for type: String in [
+		"Label", "RichTextLabel", "BaseButton", "Range", "LineEdit", "TextEdit", "ItemList", "Tree"
+	]:
 		if node.is_class(type):
 			return true
-	return node is TouchScreenButton or "hint_screen_texture" in Art.code_of(node.material if node is CanvasItem else null)
+	return (
+		node is TouchScreenButton
+		or "hint_screen_texture" in Art.code_of(node.material if node is CanvasItem else null)
+	)
 
 
 static func _is_free_body(node: Node) -> bool:
 	if node is StaticBody2D or node is StaticBody3D:
 		return node is AnimatableBody2D or node is AnimatableBody3D
-	return node is CollisionObject2D or node is CollisionObject3D or node is PathFollow2D or node is PathFollow3D
+	return (
+		node is CollisionObject2D or node is CollisionObject3D or node is PathFollow2D or node is PathFollow3D
+	)
 
 
 ## Whether a node within an entity is another, as a shot that was added to its gun is.
@@ -164,18 +182,25 @@ static func _stands_apart(node: Node) -> bool:
 		return false
 	if node is RigidBody2D or node is RigidBody3D or node is CharacterBody2D or node is CharacterBody3D:
 		return true
-	return node.owner == null and node.get_script() != null and (Names.is_scene(node) or node.get("top_level"))
+	return (
+		node.owner == null and node.get_script() != null and (Names.is_scene(node) or node.get("top_level"))
+	)
 
 
 func _is_lone_thing(node: Node, is_actor: bool, in_scenery: bool, moved: bool) -> bool:
 	if node is not Node2D and node is not Node3D and node is not Control:
 		return false
 	if node is MultiMeshInstance2D or node is MultiMeshInstance3D:
-		return (is_actor or not in_scenery) and (node.multimesh == null or node.multimesh.instance_count <= Thing.MAX_INSTANCES)
+		return (
+			(is_actor or not in_scenery)
+			and (node.multimesh == null or node.multimesh.instance_count <= Thing.MAX_INSTANCES)
+		)
 	if node is CSGShape3D and not node.is_root_shape():
 		return false
 	var is_sprite := Art.texture_of(node) != null
-	var is_made := Names.is_scene(node) or node.get_script() != null or not node.get_groups().all(_is_internal)
+	var is_made := (
+		Names.is_scene(node) or node.get_script() != null or not node.get_groups().all(_is_internal)
+	)
 	if not (is_actor or moved or (not in_scenery and (is_made or is_sprite))):
 		return false
 	return not _is_holder(node) and not _is_large(node)
@@ -193,7 +218,9 @@ func _is_holder(node: Node) -> bool:
 	if Names.end_in(Names.of(node), Names.STAGES) or (name.ends_with("s") and not name.ends_with("ss")):
 		return true
 	var children := node.get_children()
-	var things := children.filter(func(child: Node) -> bool: return _is_free_body(child) or Names.is_scene(child))
+	var things := children.filter(
+		func(child: Node) -> bool: return _is_free_body(child) or Names.is_scene(child)
+	)
 	return things.filter(func(child: Node) -> bool: return _reach(child).size != Vector3.ZERO).size() > 1
 
 

@@ -66,13 +66,22 @@ func list(shot: Shot) -> void:
 		shot.add_entity(thing.id, kind, paint, _lifted(model), bounds, rank)
 
 
-func _list_instances(shot: Shot, thing: Thing, kind: int, paint: Color, model: Transform2D, rank: Vector3) -> void:
+func _list_instances(
+	shot: Shot, thing: Thing, kind: int, paint: Color, model: Transform2D, rank: Vector3
+) -> void:
 	var many: MultiMesh = thing.node.multimesh
 	var count := many.instance_count if many.visible_instance_count < 0 else many.visible_instance_count
 	var bounds := many.mesh.get_aabb() if many.mesh else AABB()
 	for index in mini(count, Thing.MAX_INSTANCES):
 		var color := paint * many.get_instance_color(index) if many.use_colors else paint
-		shot.add_entity(thing.id + index, kind, color, _lifted(model * many.get_instance_transform_2d(index)), bounds, rank)
+		shot.add_entity(
+			thing.id + index,
+			kind,
+			color,
+			_lifted(model * many.get_instance_transform_2d(index)),
+			bounds,
+			rank
+		)
 
 
 func _as_drawn(thing: Thing, pose: Transform2D) -> Transform2D:
@@ -91,7 +100,9 @@ static func _rect(thing: Thing, part: CanvasItem) -> Rect2:
 		trim = trim.merge(thing.trims[part]) if trim.has_area() else thing.trims[part]
 	if trim.has_area():
 		thing.trims[part] = trim
-	var start := Vector2(1 - trim.end.x if part.flip_h else trim.position.x, 1 - trim.end.y if part.flip_v else trim.position.y)
+	var start := Vector2(
+		1 - trim.end.x if part.flip_h else trim.position.x, 1 - trim.end.y if part.flip_v else trim.position.y
+	)
 	return Rect2(rect.position + start * rect.size, trim.size * rect.size)
 
 
@@ -114,4 +125,6 @@ static func _rank(main: CanvasItem) -> Vector3:
 
 static func _lifted(pose: Transform2D) -> Transform3D:
 	var across := Vector3(pose.x.x, pose.x.y, 0)
-	return Transform3D(across, Vector3(pose.y.x, pose.y.y, 0), Vector3.BACK, Vector3(pose.origin.x, pose.origin.y, 0))
+	return Transform3D(
+		across, Vector3(pose.y.x, pose.y.y, 0), Vector3.BACK, Vector3(pose.origin.x, pose.origin.y, 0)
+	)

@@ -84,7 +84,9 @@ func _build(first: Vector2i) -> Array:
 		@warning_ignore("integer_division")
 		var cell := first + Vector2i(index % _CHUNK, index / _CHUNK)
 		var id := _layer.get_cell_source_id(cell)
-		var source := _layer.tile_set.get_source(id) as TileSetAtlasSource if _layer.tile_set.has_source(id) else null
+		var source := (
+			_layer.tile_set.get_source(id) as TileSetAtlasSource if _layer.tile_set.has_source(id) else null
+		)
 		var place := _layer.get_cell_atlas_coords(cell)
 		if source == null or source.texture == null or not source.has_tile(place):
 			continue
@@ -99,9 +101,13 @@ func _build(first: Vector2i) -> Array:
 	return items.values()
 
 
-func _add_tile(item: RID, cell: Vector2i, data: TileData, texture: Texture2D, region: Rect2, centre: Vector2) -> void:
+func _add_tile(
+	item: RID, cell: Vector2i, data: TileData, texture: Texture2D, region: Rect2, centre: Vector2
+) -> void:
 	var turned := _layer.is_cell_transposed(cell)
-	var mirror := Vector2(-1 if _layer.is_cell_flipped_h(cell) else 1, -1 if _layer.is_cell_flipped_v(cell) else 1)
+	var mirror := Vector2(
+		-1 if _layer.is_cell_flipped_h(cell) else 1, -1 if _layer.is_cell_flipped_v(cell) else 1
+	)
 	var flips := Vector2(-1 if data.flip_h else 1, -1 if data.flip_v else 1)
 	var origin := Vector2(data.texture_origin)
 	var transposed := data.transpose != turned
@@ -120,14 +126,20 @@ func _new_item(label: int, z: int, row: float) -> RID:
 	RenderingServer.canvas_item_set_transform(item, Transform2D(0, Vector2(0, row)))
 	RenderingServer.canvas_item_set_z_index(item, z)
 	RenderingServer.canvas_item_set_material(item, _paints[label].material.get_rid())
-	RenderingServer.canvas_item_set_default_texture_filter(item, RenderingServer.CANVAS_ITEM_TEXTURE_FILTER_NEAREST)
+	RenderingServer.canvas_item_set_default_texture_filter(
+		item, RenderingServer.CANVAS_ITEM_TEXTURE_FILTER_NEAREST
+	)
 	return item
 
 
 func _label(data: TileData, source: TileSetAtlasSource, region: Rect2) -> int:
 	if not _known.has(data):
 		var tiles := _layer.tile_set
-		var name := str(data.get_custom_data("material")) if tiles.get_custom_data_layer_by_name("material") >= 0 else ""
+		var name := (
+			str(data.get_custom_data("material"))
+			if tiles.get_custom_data_layer_by_name("material") >= 0
+			else ""
+		)
 		if not name and data.terrain_set >= 0 and data.terrain >= 0:
 			name = tiles.get_terrain_name(data.terrain_set, data.terrain)
 		if not name:

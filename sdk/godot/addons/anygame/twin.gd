@@ -58,7 +58,9 @@ func follow(cull_mask: int) -> void:
 		_paints[0].material.set_shader_parameter("agr_cutout", Art.texture_of(node))
 	elif node is MeshInstance3D:
 		for index: int in node.get_blend_shape_count():
-			RenderingServer.instance_set_blend_shape_weight(_instances[0].rid, index, node.get_blend_shape_value(index))
+			RenderingServer.instance_set_blend_shape_weight(
+				_instances[0].rid, index, node.get_blend_shape_value(index)
+			)
 
 
 ## Puts the game's own instance on the render layer `layer` alone, or with 0 back on its own.
@@ -89,7 +91,9 @@ func bounds(to_local: Transform3D) -> AABB:
 		var skeleton := _skin.get_skeleton()
 		for bone in mini(boxes.size(), RenderingServer.skeleton_get_bone_count(skeleton)):
 			if boxes[bone].size.x >= 0:
-				var moved := relative * RenderingServer.skeleton_bone_get_transform(skeleton, bone) * boxes[bone]
+				var moved := (
+					relative * RenderingServer.skeleton_bone_get_transform(skeleton, bone) * boxes[bone]
+				)
 				box = box.merge(moved) if box.has_surface() else moved
 	return box if box.has_surface() else relative * node.get_aabb()
 
@@ -110,14 +114,21 @@ func _build(surfaces: int) -> void:
 			_paints.append(_paint(material))
 			material = _paints[-1].material
 		if material and is_mesh:
-			RenderingServer.instance_set_surface_override_material(_instances[0].rid, surface, material.get_rid())
+			RenderingServer.instance_set_surface_override_material(
+				_instances[0].rid, surface, material.get_rid()
+			)
 		elif material:
 			RenderingServer.instance_geometry_set_material_override(_instances[0].rid, material.get_rid())
 	for instance in _instances:
 		RenderingServer.instance_set_extra_visibility_margin(instance.rid, node.extra_cull_margin)
 		RenderingServer.instance_geometry_set_lod_bias(instance.rid, node.lod_bias)
 		RenderingServer.instance_geometry_set_visibility_range(
-			instance.rid, node.visibility_range_begin, node.visibility_range_end, 0, 0, RenderingServer.VISIBILITY_RANGE_FADE_DISABLED
+			instance.rid,
+			node.visibility_range_begin,
+			node.visibility_range_end,
+			0,
+			0,
+			RenderingServer.VISIBILITY_RANGE_FADE_DISABLED
 		)
 		if _skin:
 			RenderingServer.instance_attach_skeleton(instance.rid, _skin.get_skeleton())
@@ -132,7 +143,9 @@ func _paint(source: Material) -> Labels.Paint:
 		source.albedo_texture = Art.texture_of(node)
 	if place.thing:
 		return _world.paint(Labels.ENTITIES + place.thing.id, source, counts)
-	return _world.paint(_world.scenery_label(source, place.substance, place.around[0] if place.around else ""), source, false)
+	return _world.paint(
+		_world.scenery_label(source, place.substance, place.around[0] if place.around else ""), source, false
+	)
 
 
 static func _bone_boxes(mesh: Mesh) -> Array[AABB]:

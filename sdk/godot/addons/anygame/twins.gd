@@ -11,7 +11,8 @@ const ENTITIES := 2
 const EFFECTS := 4
 const RAMP := 8
 
-const _BLOCKER := "shader_type spatial; render_mode unshaded, depth_draw_always; void fragment() { ALPHA = 0.0; }"
+const _BLOCKER := """shader_type spatial; render_mode unshaded, depth_draw_always;
+	void fragment() { ALPHA = 0.0; }"""
 
 
 ## An instance in the RenderingServer, which goes when this does.
@@ -58,15 +59,21 @@ func blocker(base: RID) -> Instance:
 ## A material that draws `label` in the shape that `source` gives a surface.
 func paint(label: int, source: Material, counts: bool) -> Labels.Paint:
 	var made := labels.paint(label, source, true, counts)
-	if Names.UNDERFOOT.any(func(name: String) -> bool: return labels.materials.get(name) == label - Labels.NAMED):
+	if Names.UNDERFOOT.any(
+		func(name: String) -> bool: return labels.materials.get(name) == label - Labels.NAMED
+	):
 		made.material.set_shader_parameter("agr_steep_label", labels.of_name("wall"))
 	if source is BaseMaterial3D:
 		made.material.set_shader_parameter("agr_billboard", source.billboard_mode)
 		if source.transparency != BaseMaterial3D.TRANSPARENCY_DISABLED and source.albedo_texture:
 			var is_cut: bool = source.transparency == BaseMaterial3D.TRANSPARENCY_ALPHA_SCISSOR
-			var uv := Vector4(source.uv1_scale.x, source.uv1_scale.y, source.uv1_offset.x, source.uv1_offset.y)
+			var uv := Vector4(
+				source.uv1_scale.x, source.uv1_scale.y, source.uv1_offset.x, source.uv1_offset.y
+			)
 			made.material.set_shader_parameter("agr_cutout", source.albedo_texture)
-			made.material.set_shader_parameter("agr_least_alpha", source.alpha_scissor_threshold if is_cut else 0.5)
+			made.material.set_shader_parameter(
+				"agr_least_alpha", source.alpha_scissor_threshold if is_cut else 0.5
+			)
 			made.material.set_shader_parameter("agr_uv", uv)
 	return made
 

@@ -57,7 +57,9 @@ func aim(source: Camera3D, world: World3D, mask: int) -> void:
 		Camera3D.PROJECTION_ORTHOGONAL:
 			RenderingServer.camera_set_orthogonal(camera, source.size, source.near, source.far)
 		Camera3D.PROJECTION_FRUSTUM:
-			RenderingServer.camera_set_frustum(camera, source.size, source.frustum_offset, source.near, source.far)
+			RenderingServer.camera_set_frustum(
+				camera, source.size, source.frustum_offset, source.near, source.far
+			)
 
 
 ## Shows the world's canvas and `layers` as `root` does, but only the items on the visibility layers `mask`.
@@ -66,8 +68,12 @@ func show_canvases(root: Window, layers: Array, to_frame: Transform2D, mask: int
 	RenderingServer.viewport_set_global_canvas_transform(rid, to_frame)
 	RenderingServer.viewport_set_snap_2d_transforms_to_pixel(rid, root.snap_2d_transforms_to_pixel)
 	RenderingServer.viewport_set_snap_2d_vertices_to_pixel(rid, root.snap_2d_vertices_to_pixel)
-	RenderingServer.viewport_set_default_canvas_item_texture_filter(rid, _FILTERS[root.canvas_item_default_texture_filter])
-	RenderingServer.viewport_set_default_canvas_item_texture_repeat(rid, root.canvas_item_default_texture_repeat + 1)
+	RenderingServer.viewport_set_default_canvas_item_texture_filter(
+		rid, _FILTERS[root.canvas_item_default_texture_filter]
+	)
+	RenderingServer.viewport_set_default_canvas_item_texture_repeat(
+		rid, root.canvas_item_default_texture_repeat + 1
+	)
 	var unwanted := _canvases.duplicate()
 	_show(root.world_2d, root.world_2d.canvas, root.canvas_transform, unwanted)
 	for layer: CanvasLayer in layers:

@@ -2,7 +2,8 @@ extends Node2D
 ## Each kind has a colour of its own, so that the game's picture says where its ids belong.
 
 const Moth = preload("moth.gd")
-const _SHIFT := "shader_type canvas_item; uniform float by; void vertex() { VERTEX.y += by; } void fragment() {}"
+const _SHIFT := """shader_type canvas_item; uniform float by; void vertex() { VERTEX.y += by; }
+	void fragment() {}"""
 const _FILTER := """shader_type canvas_item; uniform sampler2D screen : hint_screen_texture, filter_nearest;
 	void fragment() { COLOR = vec4(texture(screen, SCREEN_UV).rgb, 1.0); }"""
 
@@ -55,8 +56,12 @@ func _ready() -> void:
 	for node: Node in [_hero, _bat, _moth, _box, flag, _swarm(), _leaver, _camera]:
 		add_child(node)
 	for notifier: VisibleOnScreenNotifier2D in [_leaver, _hero.get_node("Notifier")]:
-		notifier.screen_entered.connect(func() -> void: get_parent().diary.append("%d entered" % get_parent().frame))
-		notifier.screen_exited.connect(func() -> void: get_parent().diary.append("%d exited" % get_parent().frame))
+		notifier.screen_entered.connect(
+			func() -> void: get_parent().diary.append("%d entered" % get_parent().frame)
+		)
+		notifier.screen_exited.connect(
+			func() -> void: get_parent().diary.append("%d exited" % get_parent().frame)
+		)
 
 
 func step(frame: int) -> void:
@@ -101,5 +106,7 @@ func _swarm() -> MultiMeshInstance2D:
 	node.multimesh.mesh.size = Vector2(2, 2)
 	node.multimesh.instance_count = 300
 	for index in 300:
-		node.multimesh.set_instance_transform_2d(index, Transform2D(0, Vector2(20 + index % 30 * 4, 60 + floori(index / 30.0) * 4)))
+		node.multimesh.set_instance_transform_2d(
+			index, Transform2D(0, Vector2(20 + index % 30 * 4, 60 + floori(index / 30.0) * 4))
+		)
 	return node

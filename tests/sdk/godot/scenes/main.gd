@@ -26,7 +26,9 @@ func _input(event: InputEvent) -> void:
 	if event is InputEventKey:
 		diary.append("%d %s %s" % [frame, OS.get_keycode_string(event.keycode), event.pressed])
 	elif event is InputEventMouseButton:
-		diary.append("%d button %d %s at %s" % [frame, event.button_index, event.pressed, Vector2i(event.position)])
+		diary.append(
+			"%d button %d %s at %s" % [frame, event.button_index, event.pressed, Vector2i(event.position)]
+		)
 
 
 func _look() -> void:
