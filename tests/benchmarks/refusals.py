@@ -28,6 +28,12 @@ def cpu_seconds(process):
     return sum(sum(each.cpu_times()[:2]) for each in family(process))
 
 
+def is_idle(process):
+    before = cpu_seconds(process)
+    time.sleep(1)
+    return cpu_seconds(process) - before < 0.02
+
+
 def peak_megabytes(process):
     status = Path(f"/proc/{process.pid}/status").read_text()
     return int(status.partition("VmHWM:")[2].split()[0]) >> 10
@@ -44,6 +50,8 @@ def main():
     missed = 0
     with tempfile.TemporaryDirectory() as folder, team_server(Path(folder)) as (server, address):
         server.rlimit(psutil.RLIMIT_DATA, (args.cap << 20,) * 2)
+        while not is_idle(server):  # its workers are starting
+            continue
         for name, (case, words) in CASES.items():
             if args.only not in name:
                 continue

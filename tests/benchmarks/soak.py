@@ -138,7 +138,7 @@ def main():
             tasks = [pool.submit(soak.restyle), *(pool.submit(soak.play, n) for n in range(CLIENTS))]
             soak.playing.wait()
             print(
-                "minute  server  worker clients MB   sent  shown wrong  age p50   p95 oldest ms  jobs  load"
+                "minute  server workers clients MB   sent  shown wrong  age p50   p95 oldest ms  jobs  load"
             )
             for period in range(1, 11):
                 memory = peak_megabytes(server, 6 * args.minutes)
@@ -156,8 +156,8 @@ def main():
                 )
         finally:
             soak.over.set()
-    growth = sum(memories[-1]) / sum(memories[1]) - 1
-    print(f"memory grew {growth:+.1%} after the second period; {wrong} pictures were wrong")
+    growth = (memories[-1] / memories[1] - 1).max()
+    print(f"no memory grew by over {growth:+.1%} after the second period; {wrong} pictures were wrong")
     sys.exit(bool(wrong or growth > MAX_GROWTH or max(ages) > MAX_AGE_P95))
 
 

@@ -7,16 +7,19 @@ import pytest
 
 from anygame_sdk.client import LiveClient
 from anygame_sdk.client.address import Address
-from anygame_sdk.client.channel import check_server, explained
+from anygame_sdk.client.channel import check_server, explained, open_channel
 from anygame_sdk.clip import Clip
 from anygame_sdk.config import Config
 from anygame_sdk.errors import ServerError
 from anygame_sdk.frame import Material
+from anygame_sdk.proto import render_pb2 as pb
+from anygame_sdk.proto.frame_pb2 import Frame
+from anygame_sdk.proto.render_pb2_grpc import RenderStub
 from anygame_server.service import limits
 from anygame_server.service.team import team_keys
-from support.bad_input import CASES, unlimited_channel
+from support.bad_input import CASES, unlimited_channel, uploaded
 from support.frames import make_frame, write_clip
-from support.fuzzing import frame_message
+from support.fuzzing import clip_bytes, frame_message
 from support.servers import eventually, local_server, styled
 
 
@@ -35,6 +38,18 @@ def test_it_is_refused_and_the_server_goes_on(team, name):
         with pytest.raises(ServerError, match=words), explained(address):
             request()
     check_server(address, 30, access)
+
+
+@pytest.mark.parametrize("clip", [{"frames": [Frame(width=8192, height=8192)]}, {"frames": [], "end": 10**6}])
+def test_a_clip_that_is_plainly_past_a_limit_never_joins_the_queue(clip):
+    with local_server() as server, open_channel(address := Address.parse(server)) as channel:
+        stub, blob = RenderStub(channel), uploaded(channel, clip_bytes(**clip))
+        for submit, request in (
+            (stub.Restyle, pb.RestyleRequest(clip=blob)),
+            (stub.Fit, pb.FitRequest(examples=[pb.Example(clip=blob)])),
+        ):
+            with pytest.raises(ServerError, match="limit"), explained(address):
+                submit(request)
 
 
 def test_names_are_counted_over_a_whole_stream():

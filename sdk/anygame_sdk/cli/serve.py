@@ -104,7 +104,7 @@ def command(
     wanted = Address((host or (_EVERYWHERE[0] if team else _LOOPBACK)).strip("[] ").lower(), port)
     with ExitStack() as stack:
         stack.enter_context(logs.to_stderr(level or ("info" if team else "warning")))
-        hosting = Hosting(shared=True, budget=int(disk_budget * (1 << 30)))
+        hosting = Hosting(shared=True, budget=int(disk_budget * (1 << 30)), eager=team)
         jobs = stack.enter_context(closing(Jobs(store and store.absolute(), hosting, port)))
         waiting = jobs.figures()["queued"]
         address = stack.enter_context(

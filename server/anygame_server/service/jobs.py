@@ -37,6 +37,7 @@ class Hosting:
     budget: int = _NO_BUDGET  # bytes of uploads and results
     #: The store is one output's. It has one open job at most, which runs once a client asks after it.
     sole: bool = False
+    eager: bool = False  # workers start with the server, so that no first job waits for one
 
 
 class Jobs:
@@ -58,6 +59,8 @@ class Jobs:
         """Once the server has its port."""
         self._store.note_port(port)
         self._tidy("", 0)
+        for lane in self._lanes if self._hosting.eager else ():
+            lane.worker.prepare()
         with self._board.changed:
             logs.event("store_opened", folder=str(self.folder), waiting=len(self._board.open()))
             if not self._hosting.sole and (self._hosting.shared or self._board.open()):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from anygame_sdk.clip import Clip, records
@@ -34,6 +34,15 @@ class FrameLimits:
         _add_names(self._materials, {material.name for material in frame.materials})
 
 
+def glance_at_clip(path: Path) -> None:
+    """Refuse what a clip's first frame and last record show, without waiting for its job's turn."""
+    with path.open("rb") as file:
+        if records.looks_like_clip(file):
+            _check_length(records.written_frames(file))
+            for found in islice(records.scan(file), 2):  # the header and a frame
+                FrameLimits().check(found.record.frame)
+
+
 def open_clip(path: Path, config: Config | None, progress: Progress) -> Clip:
     """As `Clip`, for a job. One that is past a limit is refused as soon as that shows."""
     limits, frames = FrameLimits(), 0
@@ -43,8 +52,6 @@ def open_clip(path: Path, config: Config | None, progress: Progress) -> Clip:
         _check_length(frames := frames + 1)
         limits.check(frame)
 
-    with suppress(OSError), path.open("rb") as file:  # Clip explains a file that cannot be read
-        _check_length(records.written_frames(file))
     clip = Clip(path, config, progress, vet=vet)
     _check_size(*clip.size)  # a video's
     return clip

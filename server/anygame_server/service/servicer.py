@@ -15,7 +15,7 @@ from anygame_sdk.proto.render_pb2_grpc import RenderServicer
 from anygame_server.service import live, registry
 from anygame_server.service.failures import BusyError
 from anygame_server.service.jobs import Jobs
-from anygame_server.service.limits import MAX_STREAMS
+from anygame_server.service.limits import MAX_STREAMS, glance_at_clip
 from anygame_server.service.models import Models, settings_of
 from anygame_server.service.styles import config_of, options_of
 
@@ -61,12 +61,15 @@ class Servicer(RenderServicer):
         options = options_of(style, config_of(style) or Config(), self._blobs, self._models)
         if style.backend not in registry.LIGHT:  # checking a look is loading it
             registry.check_options(style.backend, options)
+        glance_at_clip(self._blobs.path(request.clip))
         return self.jobs.submit(request, options.settings)
 
     def Fit(self, request: pb.FitRequest, context: Context) -> pb.Job:
         if not 1 <= len(request.examples) <= MAX_CLIPS:
             raise LookError(f"Give 1 to {MAX_CLIPS} clips to fit on.")
         config_of(request)
+        for example in request.examples:
+            glance_at_clip(self._blobs.path(example.clip))
         return self.jobs.submit(request, {})
 
     def Watch(self, request: pb.JobId, context: Context) -> Iterator[pb.Job]:

@@ -1,11 +1,13 @@
-"""A worker process: `python -m anygame_server.service.worker STORE`. It ends with its server.
+"""A worker process: `python -m anygame_server.service.worker STORE [--prepare]`. It ends with its server.
 
 Each report waits for the server's answer, which is how a job is paused or cancelled between two steps.
 """
 
 from __future__ import annotations
 
+import gc
 import sys
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +23,10 @@ def main() -> None:
     receive, send = parent_pipes()
     blobs = Blobs(Path(sys.argv[1]), durable=True)
 
+    if "--prepare" in sys.argv:
+        import_module("anygame_server.service.restyle")
+        registry.bundled_looks(registry.DEFAULT)
+
     def ask(message: object) -> Any:
         send(message)
         return receive()
@@ -30,6 +36,7 @@ def main() -> None:
             order, backends = receive()
             registry.BACKENDS.update(backends)
             send(perform(order, blobs, Reporter(ask, _REPORT_SECONDS)))
+            gc.collect()  # cycles hold the job's renderer
 
 
 if __name__ == "__main__":

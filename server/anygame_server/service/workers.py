@@ -29,6 +29,9 @@ class Worker(Protocol):
 
     def run(self, order: Order, hear: Hear, wanted: Callable[[], bool]) -> Ending: ...
 
+    def prepare(self) -> None:
+        """Get ready for a first job."""
+
     def unload(self) -> None: ...
 
     def give_way(self) -> None:
@@ -51,7 +54,7 @@ class InServer:
     def unload(self) -> None:
         """What it loaded goes with the server."""
 
-    give_way = close = unload
+    prepare = give_way = close = unload
 
 
 class InChild:
@@ -83,6 +86,10 @@ class InChild:
                 deadline = min(deadline, time.monotonic() + self._grace)
         return Ending(Job(state=Job.STATE_CANCELLED), spoiled=True)
 
+    def prepare(self) -> None:
+        with self._lock:
+            self._start("--prepare")
+
     def unload(self) -> None:
         with self._lock:
             if self._child:
@@ -99,9 +106,9 @@ class InChild:
             self._closed = True
             self.unload()
 
-    def _start(self) -> Piped:
+    def _start(self, *options: str) -> Piped:
         self.unload()
-        self._child = Piped("anygame_server.service.worker", str(self._folder))
+        self._child = Piped("anygame_server.service.worker", str(self._folder), *options)
         logs.event("worker_started", pid=self._child.process.pid)
         if self._is_live():
             self.give_way()
