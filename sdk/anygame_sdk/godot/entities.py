@@ -15,7 +15,7 @@ from anygame_sdk.godot.tracks import QUARTER, Kind, Track
 _MARGIN_PIXELS = 64  # 2D: entities this near the window are listed
 _MARGIN_SHARE = 0.25  # 3D: the same, as a share of the window
 _STRIDE_SHARE = 0.15  # of its size: a smaller wobble is not travel
-_FORWARD = -1  # quarter turns from x to -z, where Godot's models face
+_FORWARD, _MODEL_FRONT = -1, 1  # quarter turns from x: Godot's nodes face -z, and imported models +z
 
 
 class Entities:
@@ -119,14 +119,13 @@ class Entities:
     def _pose_3d(self, entities: list[Entity], shot: Shot, rows: Array, models: Array, bounds: Array) -> None:
         poses = _poses(shot, models, bounds)
         columns = poses.positions, poses.sizes, poses.headings, poses.mirrored, poses.heights, poses.rotations
-        for entity, (x, y, z), size, turn, flip, height, rotation in zip(
-            entities, *(c.tolist() for c in columns), strict=True
+        for entity, (x, y, z), size, turn, flip, height, rotation, is_model in zip(
+            entities, *(c.tolist() for c in columns), rows["rank"][:, 0].tolist(), strict=True
         ):
             track = self._tracks[entity.id]
             entity.position, entity.flip, entity.height = (x, y, z), flip, height
-            entity.heading = track.heading(
-                (x, z), _STRIDE_SHARE * max(size), turn, _FORWARD, _FORWARD * QUARTER
-            )
+            front = _MODEL_FRONT if is_model else _FORWARD
+            entity.heading = track.heading((x, z), _STRIDE_SHARE * max(size), turn, front, front * QUARTER)
             nose = round((entity.heading - turn) / QUARTER)  # a frame's entity faces along its own x axis
             entity.size = tuple(size[::-1] if nose % 2 else size)
             entity.rotation = _turned(rotation, -nose * QUARTER)

@@ -17,6 +17,7 @@ MAX_FRAME_SIDE = 4096
 RAMP_WIDTH = 256
 
 #: An entity. In 2D, `rank` is its z index, its place in a y-sort, and whether its picture is flipped.
+#: In 3D it begins with 1 for an imported model.
 ROW = np.dtype(
     [
         ("id", "<f4"),

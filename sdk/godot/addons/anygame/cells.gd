@@ -84,6 +84,8 @@ func _new_batch(item: int, count: int) -> Batch:
 	batch.many.mesh = _library.get_item_mesh(item)
 	var source := batch.many.mesh.surface_get_material(0) if batch.many.mesh.get_surface_count() else null
 	var word := Names.word_from([batch.name], Names.SUBSTANCES)
+	if not word and Names.word_from([batch.name], Names.STRUCTURE):
+		word = "floor"
 	var label := (
 		_world.labels.of_name(word if word else batch.name)
 		if batch.name

@@ -13,9 +13,11 @@ const ACTORS := """player hero enemy enemie monster boss mob npc bullet projecti
 	mushroom goal flag"""
 ## Words that name a material outright, the most telling first.
 const SUBSTANCES := """water lake river sea ocean lava ice snow sand grass dirt mud road path track stone
-	brick cliff wood plank bridge platform sky space wall floor ground terrain"""
+	brick cliff wood trunk plank bridge platform sky space wall floor ground terrain"""
 ## Of those, the ones that say where a material lies, and not what it is.
 const UNDERFOOT := ["floor", "ground", "terrain"]
+## Pieces of a level's floor and walls.
+const STRUCTURE := "corner edge ramp slope stair ceiling"
 const FAR_AWAY := "cloud mountain hill sun moon"
 const _MODELS := ["glb", "gltf", "fbx", "blend", "dae", "obj"]
 
@@ -52,7 +54,11 @@ static func of_resource(resource: Resource) -> PackedStringArray:
 
 ## Whether it is the root of a scene that someone built, and not of an imported model.
 static func is_scene(node: Node) -> bool:
-	return node.scene_file_path and node.scene_file_path.get_extension().to_lower() not in _MODELS
+	return node.scene_file_path and not is_model(node)
+
+
+static func is_model(node: Node) -> bool:
+	return node != null and node.scene_file_path.get_extension().to_lower() in _MODELS
 
 
 ## Whether the last word of any of `names` is in `list`: a WallTower is a tower.

@@ -33,7 +33,8 @@ func include(plane: String, view: View) -> void:
 	view.request(View.RAMP_SIZE if plane == "ramp" else size)
 
 
-## `rank` is for 2D: its z index, its place in a y-sort, and whether its picture is flipped.
+## In 2D `rank` is its z index, its place in a y-sort, and whether its picture is flipped.
+## In 3D it begins with 1 for an imported model.
 func add_entity(
 	id: int, kind: int, paint: Color, model: Transform3D, bounds: AABB, rank := Vector3.ZERO
 ) -> void:

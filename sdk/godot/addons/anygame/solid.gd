@@ -5,6 +5,7 @@ extends RefCounted
 const Cells = preload("cells.gd")
 const Census = preload("census.gd")
 const Labels = preload("labels.gd")
+const Names = preload("names.gd")
 const Shot = preload("shot.gd")
 const Thing = preload("thing.gd")
 const Twin = preload("twin.gd")
@@ -128,7 +129,8 @@ func _list(shot: Shot, thing: Thing) -> void:
 		for twin: Twin in twins:
 			if twin != main:
 				bounds = bounds.merge(twin.bounds(pose.affine_inverse()))
-		shot.add_entity(thing.id, kind, main.paint(), pose, bounds)
+		var front := Vector3(1 if Names.is_model(upright) or Names.is_model(upright.owner) else 0, 0, 0)
+		shot.add_entity(thing.id, kind, main.paint(), pose, bounds, front)
 
 
 func _include(shot: Shot, plane: String, camera: Camera3D, mask: int) -> View:
