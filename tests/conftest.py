@@ -4,6 +4,7 @@ import site
 import sys
 from functools import cache
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -35,6 +36,12 @@ HUB = Path(__file__).parents[1] / ".hub_cache"
 os.environ.setdefault("PYTHONUSERBASE", site.getuserbase())
 os.environ.update(home_at(HOME.name), XDG_CACHE_HOME=HOME.name, HF_HOME=str(HUB))
 
+if not find_spec("diffusers"):  # these import the `diffusion` extra at their tops
+    collect_ignore = [
+        *("server/framediffuser", "server/training", "server/restyler/training"),
+        *(f"server/restyler/test_{name}.py" for name in ("checks", "h3", "vace")),
+    ]
+
 
 def pytest_unconfigure():
     HOME.cleanup()
@@ -46,6 +53,7 @@ def tiny_settings(tmp_path_factory):
 
     @cache
     def settings(backend):
+        pytest.importorskip("diffusers")
         return import_module(f"support.tiny_{backend}").settings(tmp_path_factory.mktemp(backend))
 
     return lambda backend: dict(settings(backend))

@@ -204,6 +204,7 @@ def test_a_game_s_own_locals_are_left_alone(rig):
 
 
 def test_a_crowd_seldom_sets_off_the_collector_but_the_game_s_garbage_still_goes(screen):
+    gc.set_threshold(700)  # at 3.13's own 2,000, this crowd is too small to bring on any collection
     image, usual = block((8, 8), RED), gc.get_threshold()
     crowd = pygame.sprite.Group(Actor(n, n % 200, image) for n in range(300))
     with rigged() as rig:
