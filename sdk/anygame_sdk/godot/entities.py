@@ -39,7 +39,8 @@ class Entities:
         ]
         rows, models = shot.rows[order], models[order]
         paints = np.rint(rows["paint"][:, :3].clip(0, 4) * 255).astype(int).tolist()
-        entities, held = [], []
+        entities: list[Entity] = []
+        held = []
         columns = rows["id"].astype(int).tolist(), rows["kind"].astype(int).tolist(), boxes[order].tolist()
         for id, kind, box, own, paint, opacity in zip(
             *columns,

@@ -119,10 +119,14 @@ class Preview(Audience):
 
     def _show(self) -> None:
         """Sends each new picture and each change of mode, from a thread of its own."""
-        shown: Styled | None = None
+        styled: Styled | None = None
+        shown = styled
         mode = "raw"
         while not self._ended.is_set():
-            self._client.await_picture(self._client.latest() if mode == "raw" else shown, _POLL_SECONDS)
+            if styled is None:
+                self._ended.wait(_POLL_SECONDS)
+            else:
+                self._client.await_picture(styled, _POLL_SECONDS)
             styled = self._client.latest()
             with self._lock:
                 asked = self._submitted.get(styled.frame.index) if styled else None
@@ -133,7 +137,7 @@ class Preview(Audience):
                 )
             wanted = "raw" if styled is None or waited > STALE_SECONDS + self._client.patience else self._mode
             if styled is not None and styled is not shown and wanted != "raw":
-                header = {"mode": wanted, "size": styled.picture.shape[1::-1]}
+                header: dict[str, object] = {"mode": wanted, "size": styled.picture.shape[1::-1]}
                 header |= {"microseconds": asked[0]} if asked else {}
                 layers = [
                     styled.frame.stored[name] for name in ("effects", "hud") if name in styled.frame.stored
