@@ -19,7 +19,7 @@ _LEAST_SAMPLES = 4
 _SHORT_LIFE = 2  # frames
 _LEAST_CHURN = 10  # sampled entities of one kind that were gone so soon
 _GIANT = 0.2  # of the window
-_TOLD_GIANT = 0.6  # for what is called an actor, by its name, a hint or agr.toml
+_TOLD_GIANT = 0.6  # for a lone sprite, and what is called an actor by its name, a hint or agr.toml
 _MAX_NAMES = 5
 _MAX_KINDS = 1000
 
@@ -134,7 +134,8 @@ def _giants(figures: list[tuple[str, Figure]], window: Rect) -> Iterator[tuple[s
     for kind, figure in figures:
         source, shown = figure.body.source, figure.body.rect.clip(window)
         if shown.w * shown.h > _GIANT * area and source.owner is not None:
-            told = source.sure or is_actor(source.owner.name)
+            sprite = figure.body.picture is not None and len(figure.parts) == 1
+            told = source.sure or sprite or is_actor(source.owner.name)
             if not told or shown.w * shown.h > _TOLD_GIANT * area:
                 yield (kind, True) if source.hint else (source.owner.name, False)
 

@@ -152,6 +152,12 @@ def test_a_game_that_stays_in_its_menu_is_told_how_to_leave(play):
     assert "30 key return" in play(game(MENU, draw="main_menu"))[1]
 
 
+def test_a_large_sprite_is_not_taken_for_a_board(play):
+    art = "art = pygame.Surface((180, 110))\nart.fill(DIRT)\n"
+    shape = "pygame.draw.rect(screen, DIRT, (self.x, self.y, 180, 110))"
+    assert not play(game(art + BOARD.replace(shape, "screen.blit(art, (self.x, self.y))")))[1]
+
+
 def test_inspect_repeats_the_advice(play, tmp_path):
     said = play(game(BOARD))[1].removeprefix("agr: ").strip()
     with agr.open_clip(tmp_path / "a.agr") as clip:
