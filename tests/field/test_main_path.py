@@ -9,9 +9,11 @@ import numpy as np
 import pytest
 
 from anygame_sdk import open_clip
+from anygame_sdk.errors import ClipError
 from anygame_sdk.video import open_pictures
 from anygame_server.backend import Options
 from anygame_server.looks.backend import open_offline
+from anygame_server.service.failures import explain
 from support.playing import ENVIRONMENT, agr, python, write_game
 
 GAME = """
@@ -40,7 +42,7 @@ BAR = np.s_[104:114, 30:130]
 
 
 class Laptop:
-    """Its game, home and temporary folders have spaces and accents, and its console shows only ASCII."""
+    """Its game, home and temporary folders have spaces and accents, and its console cannot show them."""
 
     def __init__(self, root):
         self.folder = root / "Zoë's jeu d'été (2) [游戏]"
@@ -49,7 +51,7 @@ class Laptop:
             **dict.fromkeys(("TMPDIR", "ANYGAME_CACHE", "ANYGAME_CONFIG", "HOME"), str(temporary)),
             "PYTHONPATH": str(Path(__file__).with_name("strict")),
             "PYTHONWARNDEFAULTENCODING": "1",
-            "PYTHONIOENCODING": "ascii",
+            "PYTHONIOENCODING": "iso8859-5",  # click would take "ascii" for a mistake, and write UTF-8
             "CUDA_VISIBLE_DEVICES": "",
         }
 
@@ -103,6 +105,11 @@ def test_the_clip_can_be_read_and_exported(laptop):
     laptop.run("export 'prise é.agr' --pass primitive -o 'vidéo brute.mp4'")
     assert len(open_pictures(laptop.folder / "vidéo brute.mp4")) == 20
     assert (laptop.folder / "planche é.png").exists()
+
+
+def test_a_servers_error_does_not_name_its_folders(laptop):
+    error = ClipError(f"{laptop.folder / 'blobs' / ('0' * 64)} is not a clip.")
+    assert explain(error) == "(uploaded file) is not a clip."
 
 
 def test_the_game_can_be_previewed(laptop):

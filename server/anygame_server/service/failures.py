@@ -9,7 +9,7 @@ from anygame_sdk.errors import AnygameError, ServerError
 from anygame_server.backend import is_short_of_memory
 
 _log = logging.getLogger("anygame_server")
-_BLOB_PATH = re.compile(r"(?:[A-Za-z]:)?[/\\][^:'\"]*[/\\]blobs[/\\][0-9a-f]{64}")
+_BLOB_PATH = re.compile(r"(?:[A-Za-z]:)?[/\\](?:[^:'\"]|\b'\b)*[/\\]blobs[/\\][0-9a-f]{64}")
 _MAX_CHARACTERS = 600  # a gRPC status travels in a header, which has a small limit
 
 
