@@ -64,11 +64,11 @@ def command(names: tuple[str, ...], as_json: bool, gallery: Path | None) -> None
     summaries, panels = [], []
     wanted = names or sorted(bundled_names(), key=lambda name: name != DEFAULT)
     with job_progress(str(gallery or "The list")) as report:
-        for name in wanted:
+        for place, name in enumerate(wanted):
             look, title = _open(name, bundled=not names), Path(name).name
             summaries.append(_summary(look, title))
             if gallery:
-                report("Drawing", len(panels) / len(wanted))
+                report("Drawing", place / len(wanted))
                 panels.append(draw_panel(look, title))
     click.echo(json.dumps({"looks": summaries}, indent=2) if as_json else _listing(summaries))
     if gallery:

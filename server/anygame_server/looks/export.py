@@ -43,7 +43,7 @@ def export_look(
     earlier = re.compile("|".join(re.escape(path.name) for path in _earlier_files(folder.resolve())))
     with whole_folder(folder, earlier) as scratch:
         files = _Files(scratch, limits.size)
-        subjects = {}
+        subjects: dict[str, _Entry] = {}
         for name, subject in look.subjects.items():
             on_share(len(subjects) / len(look.subjects))
             subjects[name] = _subject(subject, limits, files)
