@@ -21,6 +21,7 @@ RENDERERS = {"compatibility": "gl_compatibility", "forward+": "forward_plus", "m
 
 _GRACE_SECONDS = 10.0
 _VIRTUAL_SCREEN = ("xvfb-run", "--auto-servernum", "--server-args=-screen 0 1920x1080x24")
+_WITHOUT_TMPDIR = ("env", "-u", "TMPDIR")  # xvfb-run fails on one with a space in it
 
 
 def screen_for(headless: bool) -> tuple[list[str], list[str]]:
@@ -34,7 +35,7 @@ def screen_for(headless: bool) -> tuple[list[str], list[str]]:
         return [], []
     silent = ["--audio-driver", "Dummy", "--windowed", "--disable-vsync"]
     if sys.platform == "linux" and shutil.which(_VIRTUAL_SCREEN[0]):
-        return list(_VIRTUAL_SCREEN), [*silent, "--display-driver", "x11"]
+        return [*_WITHOUT_TMPDIR, *_VIRTUAL_SCREEN], [*silent, "--display-driver", "x11"]
     if not has_display:
         raise CaptureError(
             "Godot draws only to a display, so --headless needs a virtual one here. Install xvfb and xauth, "

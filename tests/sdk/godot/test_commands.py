@@ -95,8 +95,10 @@ def test_a_project_that_was_never_imported_stays_as_it_was_however_agr_ends(tmp_
 
 def test_the_3d_sample_records_the_same_clip_for_the_same_seed(tmp_path):
     project = small_copy("godot_3d", tmp_path)
+    (scratch := tmp_path / "temporary files").mkdir()
+    options = ("--headless", "--seed", 3, "--seconds", 0.1)
     for name in "ab":
-        agr(tmp_path, "record", project, "-o", f"{name}.agr", "--headless", "--seed", 3, "--seconds", 0.1)
+        agr(tmp_path, "record", project, "-o", f"{name}.agr", *options, TMPDIR=str(scratch))
     assert (tmp_path / "a.agr").read_bytes() == (tmp_path / "b.agr").read_bytes()
     with open_clip(tmp_path / "a.agr") as clip:
         assert len(clip) == 6 and set(clip[5].kinds) == {"Knight", "Skeleton", "Coin", "Pine", "Castle"}
