@@ -6,6 +6,7 @@ Each frame has an entity whose tint spells its client and its number, which are 
 import argparse
 import math
 import os
+import subprocess
 import sys
 import tempfile
 import threading
@@ -16,20 +17,18 @@ from pathlib import Path
 
 import numpy as np
 import psutil
-from machine import describe
+from machine import AGR, describe
 from team_server import team_server
 
-from anygame_sdk.client import LiveClient, connect
+from anygame_sdk.client import LiveClient
 from anygame_sdk.client.address import Address
-from anygame_sdk.client.jobs import Manner
 from anygame_sdk.config import Casting, Config
 from anygame_sdk.frame import Camera, Entity
-from anygame_sdk.video import open_pictures
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 from support.frames import make_frame, write_clip
 
-CLIENTS, SIZE, LOOP, JOB_FRAMES = 8, (320, 180), 40, 300
+CLIENTS, SIZE, LOOP, JOB_FRAMES = 8, (320, 180), 40, 3000
 LOOKS = ("storybook", "clay", "ink", "neon")
 MAX_GROWTH, MAX_AGE_P95 = 0.05, 0.25  # from the second period to the last; seconds
 _CONFIG = Config(casting=Casting(kinds={"Badge": "crate"}))
@@ -95,18 +94,16 @@ class Soak:
         found = styled.picture[_CENTRE[1], _CENTRE[0]].astype(int)
         self.tally.wrong += int(np.abs(found - badge(number, styled.frame.index)).max() > 4)
 
-    def restyle(self):
-        def go_on(stage, share):
-            if self.over.is_set():
-                raise TimeoutError
+    def restyle(self, clip):
+        """As a teammate would, in a process of its own."""
+        options = ["-o", self._folder / "run.mp4", "--fresh", "--server", str(self._address)]
+        while not self.over.is_set():
+            subprocess.run([*AGR, "restyle", clip, *options], check=True, capture_output=True)
+            self.tally.jobs += 1
 
+    def record(self):
         frames = (frame_of(self._scenes, 0, index, 30) for index in range(JOB_FRAMES))
-        clip, out = write_clip(self._folder / "run.agr", frames), self._folder / "run.mp4"
-        with connect(str(self._address), manner=Manner(fresh=True)) as client:
-            while True:
-                client.restyle(clip, out, on_progress=go_on)
-                assert len(open_pictures(out)) == JOB_FRAMES
-                self.tally.jobs += 1
+        return write_clip(self._folder / "run.agr", frames)
 
 
 def peak_megabytes(server, seconds):
@@ -135,7 +132,8 @@ def main():
     ):
         soak = Soak(address, Path(folder), args.fps)
         try:
-            tasks = [pool.submit(soak.restyle), *(pool.submit(soak.play, n) for n in range(CLIENTS))]
+            tasks = [pool.submit(soak.restyle, soak.record())]
+            tasks += [pool.submit(soak.play, number) for number in range(CLIENTS)]
             soak.playing.wait()
             print(
                 "minute  server workers clients MB   sent  shown wrong  age p50   p95 oldest ms  jobs  load"

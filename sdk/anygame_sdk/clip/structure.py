@@ -47,6 +47,8 @@ def _spend(data: bytes, at: int, end: int, descriptor: Descriptor, allowed: int)
 
 
 def _varint(data: bytes, at: int) -> tuple[int, int]:
+    if at < len(data) and data[at] < 0x80:
+        return data[at], at + 1
     value = 0
     for count, byte in enumerate(data[at : at + 10]):
         value |= (byte & 0x7F) << 7 * count
