@@ -1,4 +1,4 @@
-"""The wrappers. Each calls pygame first and returns its result; recording comes after and never raises."""
+"""The wrappers. Each waits for the worker, calls pygame and records that, which never raises."""
 
 from __future__ import annotations
 
@@ -26,6 +26,11 @@ _COPIES = ("copy", "__copy__", "convert", "convert_alpha", "premul_alpha")
 _EDITS = ("scroll", "set_palette", "set_palette_at", "get_view", "get_buffer", "premul_alpha_ip")
 _SCALES = ("scale", "smoothscale", "scale_by", "smoothscale_by", "scale2x")
 _FILTERS = ("grayscale", "invert", "box_blur", "gaussian_blur", "hsl", "solid_overlay", "laplacian", "chop")
+#: These draw nothing, but can free the window's pixels while the worker has yet to copy them.
+_UPHEAVALS = (
+    *((pygame, "quit"), (pygame.event, "wait")),
+    *((pygame.display, "quit"), (pygame.display, "toggle_fullscreen")),
+)
 _render_freetype = pygame.freetype.Font.render
 
 
@@ -49,7 +54,7 @@ class Hooks:
         wrap(Surface, "blit", self._wrap_blit)
         wrap(Surface, "blits", partial(self._wrap_blits, False))
         wrap(Surface, "fblits", partial(self._wrap_blits, True))
-        wrap(Surface, "fill", after(self._filled))
+        wrap(Surface, "fill", self._wrap_fill)
         wrap(Surface, "set_at", after(self._dotted))
         wrap(Surface, "set_colorkey", after(self._keyed))
         for name in _COPIES:
@@ -71,6 +76,8 @@ class Hooks:
         for name in ("load", "load_extended", "frombytes", "fromstring", "frombuffer"):
             wrap(pygame.image, name, after(self._loaded))
         wrap(pygame.display, "set_mode", after(self._opened))
+        for module, name in _UPHEAVALS:
+            wrap(module, name, after(lambda *args, **kwargs: None))
         self._patches.reach_imported_names()
         self.listening = True
 
@@ -96,8 +103,9 @@ class Hooks:
 
         def wrap(original: Any) -> Any:
             def wrapper(*args: Any, **kwargs: Any) -> Any:
+                recording = self._ready or self.catch_up()
                 result = original(*args, **kwargs)
-                if self._ready or self.catch_up():
+                if recording:
                     try:
                         note(sys._getframe(1), result, *args, **kwargs)
                     except Exception as error:
@@ -112,9 +120,9 @@ class Hooks:
         record, sprite = self._recorder.blit, self._recorder.sprite
 
         def blit(target: Surface, /, *args: Any, **kwargs: Any) -> Any:
-            usual = len(args) == 2 and not kwargs
+            recording, usual = self._ready or self.catch_up(), len(args) == 2 and not kwargs
             result = original(target, args[0], args[1]) if usual else original(target, *args, **kwargs)
-            if self._ready or self.catch_up():
+            if recording:
                 try:
                     frame = sys._getframe(1)
                     if not (usual and sprite(target, args[0], args[1], frame)):
@@ -125,12 +133,28 @@ class Hooks:
 
         return blit
 
+    def _wrap_fill(self, original: Any) -> Any:
+        record = self._recorder.fill
+
+        def fill(target: Surface, /, *args: Any, **kwargs: Any) -> Any:
+            recording = self._ready or self.catch_up()
+            result = original(target, *args, **kwargs)
+            if recording:
+                try:
+                    record(sys._getframe(1), target, *args, **kwargs)
+                except Exception as error:
+                    self._fail(error)
+            return result
+
+        return fill
+
     def _wrap_shape(self, shape: shapes.Shape, original: Any) -> Any:
         record, quick = self._recorder.shape, self._recorder.quick_shape
 
         def draw(*args: Any, **kwargs: Any) -> Any:
+            recording = self._ready or self.catch_up()
             result = original(*args, **kwargs)
-            if self._ready or self.catch_up():
+            if recording:
                 try:
                     if kwargs:
                         args = shape.positional(args, kwargs)
@@ -191,13 +215,8 @@ class Hooks:
             return self._recorder.owners.source(items.gi_frame).owner
         return None
 
-    def _filled(
-        self, frame: FrameType, _: Any, target: Surface, color: Any, rect: Any = None, special_flags: int = 0
-    ) -> None:
-        self._recorder.fill(target, color, rect, special_flags, frame)
-
     def _dotted(self, frame: FrameType, _: Any, target: Surface, position: Any, color: Any) -> None:
-        self._recorder.fill(target, color, (position[0], position[1], 1, 1), 0, frame)
+        self._recorder.fill(frame, target, color, (position[0], position[1], 1, 1))
 
     def _keyed(self, frame: FrameType, _: Any, surface: Surface, *args: Any, **kwargs: Any) -> None:
         sheet = self._surfaces.sheet(surface)

@@ -19,6 +19,7 @@ subsurface = Surface.subsurface
 set_colorkey = Surface.set_colorkey
 get_buffer: Any = Surface.get_buffer
 scale = pygame.transform.scale
+get_surface = pygame.display.get_surface
 frombuffer: Any = pygame.image.frombuffer
 
 _BGRA = (0xFF0000, 0xFF00, 0xFF, 0xFF000000)

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 import pygame
 from PIL import Image
-from pygame import Surface
+from pygame import Rect, Surface
 
 from anygame_sdk.capture import native, spares
 from anygame_sdk.frame import Array
@@ -55,6 +55,20 @@ def lift(layer: Surface, final: Array, above: Overlay | None, rough: bool, last:
         _runs(as_words(rgba))[rows] = np.frombuffer(row.tobytes(), np.uint32).reshape(part.shape)
     rgba.flags.writeable = False
     return Overlay(where, pixels, rgba)
+
+
+def bounds(overlays: list[Overlay], size: tuple[int, int]) -> Rect:
+    """An area that holds all that they show."""
+    width, length = size[0], math.gcd(size[0] * size[1], _RUN)
+    starts = np.concatenate([overlay.where for overlay in overlays]) * length
+    if not starts.size:
+        return Rect(0, 0, 0, 0)
+    columns = starts % width
+    left, right = int(columns.min()), int(columns.max()) + length
+    top, bottom = int(starts.min()) // width, (int(starts.max()) + length - 1) // width + 1
+    if right > width:  # a run goes on in the next row
+        left, right = 0, width
+    return Rect(left, top, right - left, bottom - top)
 
 
 def uncover(color: Array, final: Array, beneath: Array, overlays: list[Overlay]) -> None:

@@ -65,6 +65,7 @@ class _Exposure:
     camera: tuple[float, float] | None  # the hint
     sheet: Sheet | None = None  # the window's, if all of its drawing was seen
     menu: bool = False
+    window: Surface | None = None  # if it has yet to be copied into `shot`
 
 
 class PygameCapture:
@@ -144,8 +145,12 @@ class PygameCapture:
         if window is None:
             raise CaptureError("There is no window to capture. Call pygame.display.set_mode first.")
         survey = "instance" in wanted or index % SURVEY_FRAMES == 0
-        shot = native.flatten(window, spares.canvas(window.get_size(), native.opaque, clear=False))
+        shot = spares.canvas(window.get_size(), native.opaque, clear=False)
         exposure = _Exposure(index, time, shot, survey, self._told)
+        if self._stays_still(window):
+            exposure.window = window
+        else:
+            native.flatten(window, shot)
         try:
             if self._installed and not self._broken:
                 exposure.sheet, exposure.menu = self._surfaces.sheet(window), self._owners.in_menu()
@@ -220,7 +225,15 @@ class PygameCapture:
         notes, self._notes = self._notes, []
         return notes
 
+    def _stays_still(self, window: Surface) -> bool:
+        """Whether nothing will change its pixels without first waiting for the worker."""
+        watched = self._installed and self._owners.frame > 1 and not (self._unseen or self._recorder.exposed)
+        fixed = window is native.get_surface() and not window.get_flags() & pygame.RESIZABLE
+        return watched and fixed and not window.get_locked()
+
     def _develop(self, exposure: _Exposure) -> Frame:
+        if exposure.window is not None:
+            native.flatten(exposure.window, exposure.shot)
         try:
             frame = None if exposure.sheet is None else self._take_apart(exposure, exposure.sheet)
         except Exception as error:

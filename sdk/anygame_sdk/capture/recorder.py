@@ -80,11 +80,13 @@ class Recorder:
         else:
             _append(target, root, sheet, stroke, clip)
 
-    def fill(self, target: Surface, color: Any, rect: Any, blend: int, frame: FrameType) -> None:
+    def fill(
+        self, frame: FrameType, target: Surface, color: Any, rect: Any = None, special_flags: int = 0
+    ) -> None:
         area = target.get_rect() if rect is None else Rect(rect)
         if area.w <= 0 or area.h <= 0 or not area.colliderect(target.get_clip()):
             return
-        if not blend:
+        if not special_flags:
             if not self.quick_shape(target, FILL, color, (area,), area, frame):
                 self.shape(target, FILL, color, (area,), None, frame)
             return
@@ -93,7 +95,7 @@ class Recorder:
             area = area.clip(target.get_rect())
             light = native.opaque(area.size)
             native.fill(light, _rgba(target, color)[0])
-            self.blit(target, light, area, None, blend, frame)
+            self.blit(target, light, area, None, special_flags, frame)
         else:
             self.surfaces.sheet(root).lose()
 
@@ -110,7 +112,7 @@ class Recorder:
             return False
         args, at, clip = shape.freeze(args), shape.width_at, target.get_clip()
         width = args[at] if at is not None and len(args) > at else 0
-        if changed and shape is not FILL and clip.contains(changed.inflate(2, 2)):
+        if changed and clip.contains(changed.inflate(2, 2)):
             rect = changed.copy()
         else:
             rect = shape.bounds(args)

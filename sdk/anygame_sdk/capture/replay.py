@@ -13,6 +13,7 @@ from anygame_sdk.capture.pictures import Picture
 from anygame_sdk.capture.strokes import Stroke, stretch
 
 Size = tuple[int, int]
+_OVERHANG = 16  # pixels; a thick line can reach past its stroke's rect
 
 
 def labels(paints: Iterable[tuple[Stroke, int | Surface]], size: Size, exact: bool = False) -> Surface:
@@ -32,33 +33,40 @@ def labels(paints: Iterable[tuple[Stroke, int | Surface]], size: Size, exact: bo
     return canvas
 
 
-def picture(strokes: Iterable[Stroke], size: Size) -> Surface:
+def picture(strokes: Iterable[Stroke], size: Size, area: Rect | None = None) -> Surface:
+    """With an `area`, the pixels outside it may be anything."""
     canvas = spares.canvas(size, native.opaque)
-    _paint(strokes, canvas)
+    bounds = canvas.get_rect()
+    near = (bounds if area is None else area).inflate(_OVERHANG, _OVERHANG)
+    for stroke in strokes:
+        if near.colliderect(stroke.rect):
+            whole = stroke.shape is not None or stroke.scaled  # cut short, these would fall on other pixels
+            _paint(stroke, canvas, bounds if whole else near)
+    canvas.set_clip(None)
     return canvas
 
 
 def overlay(strokes: list[tuple[Stroke, bool]], canvas: Surface) -> None:
     """Lay the `layer` of these strokes over a picture."""
     if all(belongs for _, belongs in strokes):
-        _paint([stroke for stroke, _ in strokes], canvas)
+        clip = canvas.get_clip()
+        for stroke, _ in strokes:
+            _paint(stroke, canvas, clip)
+        canvas.set_clip(clip)
     else:
         area = strokes[0][0].rect.unionall([stroke.rect for stroke, belongs in strokes if belongs])
         area = area.inflate(4, 4).clip(canvas.get_clip())
         native.blit(canvas, layer(strokes, canvas.get_size()), area, area, pygame.BLEND_PREMULTIPLIED)
 
 
-def _paint(strokes: Iterable[Stroke], canvas: Surface) -> None:
-    clip = canvas.get_clip()
-    for stroke in strokes:
-        canvas.set_clip(clip if stroke.clip is None else stroke.clip.clip(clip))
-        if _is_crisp(stroke) and stroke.alpha == 255:
-            _draw(canvas, stroke, stroke.color)
-        elif stroke.alpha == 255:
-            _put(canvas, _stamp(stroke).surface, stroke, stroke.blend)
-        else:
-            _put(canvas, _stamp(stroke).layer(stroke.alpha, stroke.blend), stroke, pygame.BLEND_PREMULTIPLIED)
-    canvas.set_clip(clip)
+def _paint(stroke: Stroke, canvas: Surface, clip: Rect) -> None:
+    canvas.set_clip(clip if stroke.clip is None else stroke.clip.clip(clip))
+    if _is_crisp(stroke) and stroke.alpha == 255:
+        _draw(canvas, stroke, stroke.color)
+    elif stroke.alpha == 255:
+        _put(canvas, _stamp(stroke).surface, stroke, stroke.blend)
+    else:
+        _put(canvas, _stamp(stroke).layer(stroke.alpha, stroke.blend), stroke, pygame.BLEND_PREMULTIPLIED)
 
 
 def layer(strokes: Iterable[tuple[Stroke, bool]], size: Size) -> Surface:

@@ -149,8 +149,9 @@ class Stored(Mapping[str, Array]):
         """The game's own pixels, and a replay of what lies beneath effects and the HUD."""
         color = overlays.to_rgb(self._final, spares.pixels(self._size, 3))
         if over := [self._overlay(name) for name in (EFFECTS, HUD) if name in self]:
-            below = [stroke for stroke in self._strokes if self._layers[stroke] in (SCENERY, ENTITY)]
-            overlays.uncover(color, self._final, native.words(replay.picture(below, self._size)), over)
+            area, layers = overlays.bounds(over, self._size), self._layers
+            below = [s for s in self._strokes if layers[s] in (SCENERY, ENTITY)]
+            overlays.uncover(color, self._final, native.words(replay.picture(below, self._size, area)), over)
         return color
 
 

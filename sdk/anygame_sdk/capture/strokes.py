@@ -134,6 +134,7 @@ def stretch(rect: Rect, area: Rect, onto: Rect) -> Rect:
     """Where `rect` lands when `area` is stretched over `onto`."""
     if area.size == onto.size:
         return rect.move(onto.x - area.x, onto.y - area.y)
-    left, right = (-((area.x - x) * onto.w // area.w) for x in (rect.left, rect.right))
-    top, bottom = (-((area.y - y) * onto.h // area.h) for y in (rect.top, rect.bottom))
+    (x, y, width, height), (across, down) = area, onto.size
+    left, right = -((x - rect.left) * across // width), -((x - rect.right) * across // width)
+    top, bottom = -((y - rect.top) * down // height), -((y - rect.bottom) * down // height)
     return Rect(onto.x + left, onto.y + top, max(1, right - left), max(1, bottom - top))

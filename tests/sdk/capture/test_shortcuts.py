@@ -2,13 +2,15 @@
 
 import random
 import threading
+import time
 
 import numpy as np
 import pygame
 import pytest
 
 import anygame_sdk as agr
-from support.capture import GRASS, RED, WHITE, Enemy, kinds, layer_at, rigged, window
+from anygame_sdk.capture import native
+from support.capture import GRASS, RED, SIZE, WHITE, Enemy, block, kinds, layer_at, rigged, window
 
 
 def scroll_past_still_enemies(screen, n, enemies):
@@ -118,3 +120,33 @@ def test_translucent_layers_add_up_to_the_window_at_any_size(size):
             alone = (frame.passes["hud"][..., 3] == 0) | (frame.passes["effects"][..., 3] == 0)
             assert np.abs(frame.passes["final"].astype(int) - rig.pixels())[alone].max() <= 3
         assert not rig.capture.take_notes()
+
+
+def saved_fill(screen):
+    native.fill(screen, RED)
+
+
+@pytest.mark.parametrize(
+    "flags, upset",
+    [
+        (0, lambda screen: screen.fill(RED)),
+        (0, lambda screen: screen.blit(block(SIZE, RED), (0, 0))),
+        (0, lambda screen: pygame.draw.circle(screen, RED, (9, 9), 99)),
+        (0, lambda screen: pygame.surfarray.pixels2d(screen).fill(0)),
+        (0, lambda screen: pygame.display.set_mode((64, 64))),
+        (0, lambda screen: pygame.display.quit()),
+        (0, lambda screen: pygame.quit()),
+        (pygame.RESIZABLE, saved_fill),  # as when the system resizes it
+    ],
+)
+def test_a_slow_worker_still_gets_the_picture_that_was_shown(flags, upset):
+    frames = []
+    with window(), rigged() as rig:
+        pygame.display.quit()  # the dummy driver cannot make an open window resizable
+        screen = pygame.display.set_mode(SIZE, flags)
+        rig.play(lambda screen, n: screen.fill(WHITE), 3)
+        screen.fill(GRASS)
+        develop = rig.capture.expose(3, 0.05)
+        rig.capture.later(lambda: (time.sleep(0.02), frames.append(develop())))
+        upset(screen)
+    assert (frames[0].passes["final"] == GRASS).all()
