@@ -117,5 +117,5 @@ def test_a_preview_shows_the_2d_sample_styled_in_its_own_window(tmp_path):
     assert stats["frames"] == 180 and stats["styled_frames"] + stats["dropped"] == 180
     assert 0 < stats["styled_fps"] <= stats["game_fps"] and stats["latency_p95_ms"] > 0
     window = np.array(Image.open(tmp_path / "shot.png"))[40:140]
-    raw, styled = (len(np.unique(half.reshape(-1, 3), axis=0)) for half in np.hsplit(window, 2))
-    assert raw < 40 and styled > 400  # F8 has split it
+    raw, styled = ((half[:, 1:] == half[:, :-1]).all(2).mean() for half in np.hsplit(window, 2))
+    assert raw > 0.85 and styled < 0.5  # F8 has split it into flat colours and textures
