@@ -6,6 +6,7 @@ Fresh memory comes from the system a page at a time, which costs several times a
 from __future__ import annotations
 
 import sys
+import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -16,10 +17,11 @@ from anygame_sdk.capture import native
 from anygame_sdk.frame import Array
 
 _KEPT = 20
-_UNUSED = 3  # references: the entry's, a name and getrefcount's own
+_UNUSED = 2  # references: the entry's and getrefcount's own. A local name counts differently in each Python
 _T = TypeVar("_T")
 
 _entries: list[tuple[Any, Any]] = []  # (what was asked for, the thing), newest first
+_lock = threading.Lock()
 
 
 def canvas(size: tuple[int, int], make: Callable[[tuple[int, int]], Surface], clear: bool = True) -> Surface:
@@ -41,9 +43,10 @@ def forget() -> None:
 
 
 def _spare(key: Any, make: Callable[[], _T]) -> _T:
-    for known, thing in _entries:
-        if known == key and sys.getrefcount(thing) <= _UNUSED:  # once named here, no other thread takes it
-            return thing
-    thing = make()
-    _entries[:] = [(key, thing), *_entries[: _KEPT - 1]]
-    return thing
+    with _lock:
+        for entry in _entries:
+            if entry[0] == key and sys.getrefcount(entry[1]) <= _UNUSED:
+                return entry[1]
+        thing = make()
+        _entries[:] = [(key, thing), *_entries[: _KEPT - 1]]
+        return thing

@@ -52,12 +52,14 @@ class Packer:
     def _pack(self, frame: Frame) -> clip_pb2.ClipRecord:
         record = clip_pb2.ClipRecord()
         encode_frame(frame, record.frame, passes=())
-        record.frame.passes.extend(self._pass(name, frame) for name in STORED_PASSES if name in frame.stored)
+        for name in STORED_PASSES:
+            if (array := frame.stored.get(name)) is not None:
+                record.frame.passes.append(self._pass(name, array, frame))
         return record
 
-    def _pass(self, name: str, frame: Frame) -> frame_pb2.Pass:
+    def _pass(self, name: str, array: Array, frame: Frame) -> frame_pb2.Pass:
         """Frames share one read-only array for a pass that has not changed, and it is compressed once."""
-        array, last = frame.stored[name], self._shared.get(name)
+        last = self._shared.get(name)
         if last is not None and last[0] is array:
             return last[1]
         packed = frame_pb2.Pass(name=name)
