@@ -19,7 +19,7 @@ import psutil
 from machine import describe
 from stopwatch import since
 
-from anygame_sdk.client.embedded import _environment
+from anygame_sdk.client.embedded import child_environment
 
 MID_GAME = {"tower_defense": 110, "survivor": 54, "kart": 20}  # seconds of play to skip
 LATER = {("survivor", "1280x720"): 61}  # the horde has farther to come, and the knight waits for it
@@ -80,7 +80,7 @@ def drawing_seconds(args, sample, size):
 def measure(args, sample, size, backend, drawing):
     options = [f"--backend={backend}", *([f"--look={args.look}"] if args.look else [])]
     with (
-        child("preview_server.py", backend, _environment(beside_game=True)) as ask_server,
+        child("preview_server.py", backend, child_environment(beside_game=True)) as ask_server,
         game(args, sample, size, args.seconds, server=ask_server(), options=options) as ask_game,
     ):
         ask_game()
