@@ -35,5 +35,5 @@ def find_device(name: str, *, mps: bool) -> torch.device:
     elif kind == "mps" and not torch.backends.mps.is_available():
         lack = "It finds no Apple GPU"
     else:
-        return torch.device(kind, int(index or 0) if kind == "cuda" else None)
+        return torch.device(kind, int(index or 0)) if kind == "cuda" else torch.device(kind)
     raise ServerError(f"PyTorch {torch.__version__} has no device {name}. {lack}. Leave that setting out.")
