@@ -24,6 +24,7 @@ TESTS = str(Path(__file__).parent.parent)
 @contextmanager
 def local_server(port=0, models=None, **options):
     """A server in this process. Yields HOST:PORT."""
+    registry.unload_models()  # with an earlier test's model to free, a job short of memory would run twice
     with (
         TemporaryDirectory() as folder,
         serving(Address("127.0.0.1", port), Path(folder), models, **options) as address,
