@@ -2,6 +2,7 @@
 
 python3 run.py demo [SAMPLE] [-o FOLDER]
 python3 run.py test
+python3 run.py install          # only makes .venv-test, which has the linters too
 python3 run.py newest-python    # prints where the newest supported Python is
 """
 
@@ -98,12 +99,15 @@ def test_the_lowest() -> subprocess.CompletedProcess[bytes]:
     return subprocess.run([python, "-m", "pytest", "-q", *LOWEST_TESTS], cwd=ROOT, stdout=subprocess.PIPE)
 
 
-def test() -> None:
+def install() -> str:
     extras = [extra for extra in project()["optional-dependencies"] if extra not in UNTESTED_EXTRAS]
+    return environment(".venv-test", ",".join(extras))
+
+
+def test() -> None:
     with ThreadPoolExecutor() as pool:
         beside = pool.submit(test_the_lowest)
-        python = environment(".venv-test", ",".join(extras))
-        status = subprocess.call([python, "-m", "pytest", "-q", "-n2", "--dist=loadfile"], cwd=ROOT)
+        status = subprocess.call([install(), "-m", "pytest", "-q", "-n2", "--dist=loadfile"], cwd=ROOT)
     print("On pygame and the lowest dependencies:", flush=True)
     sys.stdout.buffer.write(beside.result().stdout)
     sys.exit(status or beside.result().returncode)
@@ -118,6 +122,8 @@ def main(arguments: list[str]) -> None:
         demo(arguments[1:])
     elif arguments == ["test"]:
         test()
+    elif arguments == ["install"]:
+        install()
     elif arguments == ["newest-python"]:
         print(find_python(supported_pythons()[-1]) or sys.executable)
     else:
