@@ -10,6 +10,7 @@ import sys
 import time
 from pathlib import Path
 
+import psutil
 import pygame
 
 import anygame_sdk as agr
@@ -18,8 +19,12 @@ from anygame_sdk.play.input_file import load_input
 from anygame_sdk.play.runner import Plan, Run
 from anygame_sdk.play.stage import Stage
 
-SETTLING, MEASURED = 20, 150  # frames
+SETTLING, MEASURED = 100, 150  # frames
 SAMPLED = 10  # frames of the clip that Rerun is given in turn, decoded beforehand
+
+
+def all_cpu(own=time.process_time):
+    return own() + sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children())
 
 
 class Nothing:
@@ -100,8 +105,9 @@ class ScreenRecord(Nothing):
 class Timed(Run):
     def __init__(self, plan, stage, tool, result):
         self.tool, self.result = tool, result
+        self.played = min(MEASURED + SETTLING, plan.frames - 1)  # in real time
         self.slept, self.sleep, self.marks = 0.0, time.sleep, []
-        self.clocks = time.perf_counter, time.thread_time, time.process_time
+        self.clocks = time.perf_counter, time.thread_time, all_cpu
         super().__init__(plan, stage, self.report)
 
     def nap(self, seconds):
@@ -110,13 +116,13 @@ class Timed(Run):
 
     def _after_frame(self):
         left = self.plan.frames - self.stage.frames
-        if left == MEASURED + SETTLING:
+        if left == self.played:
             self.size = "{}x{}".format(*pygame.display.get_surface().get_size())
             self.tool.start()
             self.clock.pace(self.nap)
-        elif 0 <= left < MEASURED + SETTLING:
+        elif 0 <= left < self.played:
             self.tool.frame(self.stage.frames)
-        if 0 <= left <= MEASURED:
+        if left in (0, MEASURED):
             wall, thread, process = (clock() for clock in self.clocks)
             self.marks.append((wall - self.slept, thread, process, self.clock.seconds()))
         if left == 0 and isinstance(self.tool, ScreenRecord):
@@ -124,10 +130,7 @@ class Timed(Run):
         super()._after_frame()
 
     def report(self, _):
-        frames = len(self.marks) - 1
-        *spent, seconds = (
-            (last - first) / frames for first, last in zip(self.marks[0], self.marks[-1], strict=True)
-        )
+        *spent, seconds = ((last - first) / MEASURED for first, last in zip(*self.marks, strict=True))
         result = dict(
             zip(("thread_ms", "thread_cpu_ms", "cpu_ms"), (1000 * each for each in spent), strict=True)
         )
@@ -146,7 +149,7 @@ def main(spec, tool, folder):
     words = [word for word in spec["game"] if word != "--"]
     game = find_module(words[1], words[2:]) if words[0] == "-m" else find_game(words[0], words[1:])
     script = load_input(Path(spec["input"])) if spec.get("input") else None
-    frames = max(spec["frames"], MEASURED + SETTLING + 1)
+    frames = max(spec["frames"], MEASURED + 20)
     stage = Busy(game.config())
     tools = {"none": Nothing, "anygame": Anygame, "rerun": Rerun, "screen-record": ScreenRecord}
     plan = Plan(game, True, frames, None, spec.get("seed", 1), script)

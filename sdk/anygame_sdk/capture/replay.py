@@ -8,11 +8,12 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface
 
-from anygame_sdk.capture import native, spares
+from anygame_sdk.capture import native, shapes, spares
 from anygame_sdk.capture.pictures import Picture
 from anygame_sdk.capture.strokes import Stroke, stretch
 
 Size = tuple[int, int]
+_LINE = shapes.DRAW["line"]
 _OVERHANG = 16  # pixels; a thick line can reach past its stroke's rect
 
 
@@ -94,7 +95,15 @@ def _draw(canvas: Surface, stroke: Stroke, color: tuple[int, ...]) -> None:
     assert shape is not None
     if drawn is not None and drawn.topleft != stroke.rect.topleft:
         args = shape.shift(args, stroke.rect.x - drawn.x, stroke.rect.y - drawn.y)
-    shape.draw(canvas, color, args)
+    if shape is _LINE and _is_row(*args):  # skies are drawn as hundreds of these, and a fill is much faster
+        (start, y), (end, _) = args[:2]
+        native.fill(canvas, color, canvas.get_clip().clip(min(start, end), y, abs(end - start) + 1, 1))
+    else:
+        shape.draw(canvas, color, args)
+
+
+def _is_row(start: tuple[float, float], end: tuple[float, float], width: int = 1) -> bool:
+    return width == 1 and start[1] == end[1] and type(start[0] + end[0] + start[1]) is int
 
 
 def _put(canvas: Surface, image: Surface, stroke: Stroke, blend: int = 0) -> None:

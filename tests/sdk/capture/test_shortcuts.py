@@ -150,3 +150,15 @@ def test_a_slow_worker_still_gets_the_picture_that_was_shown(flags, upset):
         rig.capture.later(lambda: (time.sleep(0.02), frames.append(develop())))
         upset(screen)
     assert (frames[0].passes["final"] == GRASS).all()
+
+
+def test_a_level_line_is_replayed_on_pygames_own_pixels(rig):
+    numbers = random.Random(0)
+    for _ in range(60):
+        rig.screen.fill(GRASS)
+        start, end, y = numbers.randint(-50, 370), numbers.randint(-50, 370), numbers.randint(-1, 240)
+        rig.screen.set_clip(numbers.choice([None, (40, 0, 200, 240)]))
+        with rig.capture.hud():
+            pygame.draw.line(rig.screen, RED, (start, y), (numbers.choice([end, start]), y))
+        rig.screen.set_clip(None)
+        assert np.array_equal(rig.shoot().passes["hud"][..., 3] > 0, (rig.pixels() == RED).all(-1))
