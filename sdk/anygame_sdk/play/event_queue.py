@@ -39,6 +39,7 @@ class EventQueue:
         self._events: deque[Event] = deque(maxlen=_MAX_EVENTS)
         self._frame = self._polls = 0
         self._frame_began = self._now()
+        self._window_announced = self._exact  # real play brings its own window events
         self._real_get = pygame.event.get
 
     def install(self, patches: Patches) -> None:
@@ -56,6 +57,7 @@ class EventQueue:
         if self._clock is not None:
             self._clock.read(_POLL_WEIGHT)  # a loop that only polls must still see time pass
         self._take_real_events()
+        self._announce_window()
         if self._polls >= _STALL_POLLS and self._now() - self._frame_began >= _STALL_SECONDS:
             self._skip_ahead()
         self._deliver()
@@ -129,6 +131,13 @@ class EventQueue:
             self.saver.add(action)
         for event in self._devices.apply(action):
             self.post(event)
+
+    def _announce_window(self) -> None:
+        """SDL's first poll is never empty, and a game that reads `event` after its loop depends on that."""
+        if not self._window_announced and pygame.display.get_surface() is not None:
+            self._window_announced = True
+            if not pygame.event.get_blocked(pygame.WINDOWSHOWN):
+                self._events.appendleft(Event(pygame.WINDOWSHOWN, window=None))
 
     def _take_real_events(self) -> None:
         size = _display_size()

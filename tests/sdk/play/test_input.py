@@ -146,7 +146,8 @@ def test_only_a_line_break_ends_a_line():
 
 def test_polled_state_follows_the_events(replay):
     queue = replay("1 hold shift+a 2\n1 click 7 9 right")
-    assert pygame.event.get() == [] and not pygame.key.get_pressed()[pygame.K_a]
+    assert [event.type for event in pygame.event.get()] == [pygame.WINDOWSHOWN]
+    assert not pygame.key.get_pressed()[pygame.K_a]
     queue.end_frame()
     assert copy.deepcopy(pygame.key.get_pressed())[pygame.K_a] and pygame.key.get_mods() & pygame.KMOD_SHIFT
     assert (pygame.mouse.get_pos(), pygame.mouse.get_pressed()) == ((7, 9), (False, False, True))
@@ -171,6 +172,7 @@ def test_posted_and_blocked_events_behave_as_in_pygame(replay):
 
 def test_a_game_that_waits_without_drawing_gets_the_next_input(replay):
     replay("500 key a\n900 quit")
+    pygame.event.clear()
     assert pygame.event.wait().key == pygame.K_a
     assert any(pygame.event.get(pygame.QUIT) for _ in range(2_000_000))
 
@@ -206,3 +208,15 @@ def test_live_play_replays_event_for_event(replay, tmp_path):
     queue.saver.close(3)
     assert [event.type for event in lived[5]] == [pygame.KEYDOWN, pygame.TEXTINPUT]
     assert play(replay(load_input(tmp_path / "saved.txt")), live=False) == lived
+
+
+def test_the_first_poll_is_never_empty_once_a_window_is_open(replay):
+    """As in SDL. Games that read `event` after its loop depend on it."""
+    replay("0 move 1 1")
+    assert [event.type for event in pygame.event.get()] == [pygame.WINDOWSHOWN, pygame.MOUSEMOTION]
+    assert pygame.event.get() == []
+
+
+def test_saved_play_has_only_its_own_window_events(replay):
+    replay('exact\n0 event WINDOWSHOWN {"window": null}')
+    assert [event.type for event in pygame.event.get()] == [pygame.WINDOWSHOWN]
