@@ -10,7 +10,6 @@ import sys
 import time
 from pathlib import Path
 
-import psutil
 import pygame
 
 import anygame_sdk as agr
@@ -21,10 +20,6 @@ from anygame_sdk.play.stage import Stage
 
 SETTLING, MEASURED = 100, 150  # frames
 SAMPLED = 10  # frames of the clip that Rerun is given in turn, decoded beforehand
-
-
-def all_cpu(own=time.process_time):
-    return own() + sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children())
 
 
 class Nothing:
@@ -107,7 +102,7 @@ class Timed(Run):
         self.tool, self.result = tool, result
         self.played = min(MEASURED + SETTLING, plan.frames - 1)  # in real time
         self.slept, self.sleep, self.marks = 0.0, time.sleep, []
-        self.clocks = time.perf_counter, time.thread_time, all_cpu
+        self.clocks = time.perf_counter, time.thread_time, time.process_time
         super().__init__(plan, stage, self.report)
 
     def nap(self, seconds):

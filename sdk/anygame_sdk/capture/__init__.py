@@ -3,7 +3,6 @@
 On the game's thread:  hooks -> recorder (strokes, with owners)
 On the worker's:       sorting -> entities, scrolling, materials
 On whichever reads it: replay, overlays (passes)
-In a child, if slow:   the same, for a clip (darkroom, parcels)
 """
 
 from __future__ import annotations

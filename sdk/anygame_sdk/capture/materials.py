@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -30,22 +31,6 @@ _GLANCE = 240  # pixels a side at which a video is split
 Paints = list[tuple[Stroke, int | Surface]]
 
 
-@dataclass(eq=False)
-class Layout:
-    """A material pass, drawn when first read."""
-
-    paints: Paints
-    size: tuple[int, int]
-    _pixels: Array | None = None
-
-    def pixels(self) -> Array:
-        if self._pixels is None:
-            material = native.words(replay.labels(self.paints, self.size)).astype(np.uint16)
-            material.flags.writeable = False  # frames share it
-            self._pixels = material
-        return self._pixels
-
-
 class Materials:
     def __init__(self, config: Config) -> None:
         self.all: tuple[Material, ...] = ()
@@ -60,14 +45,14 @@ class Materials:
         self._split_size = (0, 0)
         self._window = Rect(0, 0, 0, 0)
 
-    def layout(self, scenery: list[Stroke], size: tuple[int, int]) -> Layout:
-        """Unchanged scenery gets the same one as before."""
+    def layout(self, scenery: list[Stroke], size: tuple[int, int]) -> Any:
+        """A function that returns the material pass. Unchanged scenery gets the same one as before."""
         self._splits = max(0.0, self._splits - 0.05)
         self._window = Rect((0, 0), size)
         paints = self._paints(scenery)
         key = (size, [(s.shape, s.args, s.rect, s.clip, s.picture, paint) for s, paint in paints])
         if key != self._last[0]:
-            self._last = key, Layout(paints, size)
+            self._last = key, cache(lambda: _material_pass(paints, size))
         return self._last[1]
 
     def _paints(self, scenery: list[Stroke], baked: bool = False) -> Paints:
@@ -160,3 +145,9 @@ def _gradients(scenery: list[Stroke], window: Rect) -> dict[Stroke, Rgb]:
         else:
             runs.append([band])
     return {band: run[len(run) // 2].color for run in runs for band in run}
+
+
+def _material_pass(paints: Paints, size: tuple[int, int]) -> Array:
+    material = native.words(replay.labels(paints, size)).astype(np.uint16)
+    material.flags.writeable = False  # frames share it
+    return material

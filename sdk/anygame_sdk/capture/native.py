@@ -17,7 +17,6 @@ convert_alpha: Any = Surface.convert_alpha
 premul_alpha = Surface.premul_alpha
 subsurface = Surface.subsurface
 set_colorkey = Surface.set_colorkey
-set_palette = Surface.set_palette
 get_buffer: Any = Surface.get_buffer
 scale = pygame.transform.scale
 get_surface = pygame.display.get_surface

@@ -240,7 +240,7 @@ class PygameCapture:
             self._report(error)
             frame = None
         self._owners.frame += 1
-        return frame or self._frame(exposure, stored.plain(native.words(exposure.shot)))
+        return frame or self._frame(exposure, stored.plain(exposure.shot))
 
     def _take_apart(self, exposure: _Exposure, sheet: Sheet) -> Frame | None:
         shot, bounds, count = exposure.shot, exposure.shot.get_rect(), self._owners.frame
@@ -270,9 +270,8 @@ class PygameCapture:
             set_visible(entities, result.figures, bounds)
         self._audit(sheet, shot, strokes)
         material = self._materials.layout(scenery, bounds.size)
-        ids = {part: figure.track.id for _, figure in result.figures for part in figure.parts}
-        scene = stored.Scene(native.words(shot), strokes, result.layers, ids, material, self._unseen)
-        frame = self._frame(exposure, stored.Stored(scene, self._report, self._latest))
+        passes = stored.Stored(shot, strokes, result, material, self._unseen, self._report, self._latest)
+        frame = self._frame(exposure, passes)
         frame.entities = entities
         return frame
 

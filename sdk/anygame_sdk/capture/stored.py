@@ -5,16 +5,15 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 import pygame
 from pygame import Rect, Surface
 
 from anygame_sdk.capture import native, overlays, replay, spares
-from anygame_sdk.capture.materials import Layout
 from anygame_sdk.capture.overlays import Overlay
 from anygame_sdk.capture.pictures import LIGHTING
+from anygame_sdk.capture.sorting import Sorted
 from anygame_sdk.capture.strokes import EFFECTS, ENTITY, HUD, SCENERY, Stroke
 from anygame_sdk.frame import Array
 
@@ -25,29 +24,29 @@ _STRAY = 32  # a pixel that differs this much from the replay was drawn unseen
 Latest = dict[str, Overlay]
 
 
-class Scene(NamedTuple):
-    """All that a frame's passes are made from."""
-
-    final: Array  # the window's pixels
-    strokes: list[Stroke]
-    layers: dict[Stroke, str]
-    ids: dict[Stroke, int]  # of the entities' strokes
-    material: Layout
-    unseen: bool  # what the strokes do not explain joins the effects
-
-
 class Stored(Mapping[str, Array]):
-    def __init__(self, scene: Scene, on_failure: Callable[[Exception], None], latest: Latest) -> None:
-        self.scene, self._fail, self._latest = scene, on_failure, latest
-        self._final, self._strokes, self._layers, self._ids, material, self._unseen = scene
-        self.size = material.size
+    """`shot` is a copy of the window. With `unseen`, what the strokes do not explain joins the effects."""
+
+    def __init__(
+        self, shot: Surface, strokes: list[Stroke], sorting: Sorted, material: Callable[[], Array],
+        unseen: bool, on_failure: Callable[[Exception], None], latest: Latest,
+    ) -> None:  # fmt: skip
+        self._shot, self._fail, self._latest = shot, on_failure, latest
+        self._size = shot.get_size()
+        self._final = native.words(shot)
+        self._strokes, self._layers, self._figures, self._unseen = (
+            strokes,
+            sorting.layers,
+            sorting.figures,
+            unseen,
+        )
         self._makers = {
             "color": Stored._color,
             "instance": Stored._instance,
-            "material": lambda _: material.pixels(),
+            "material": lambda _: material(),
         }
-        present = set(scene.layers.values())
-        if EFFECTS in present or scene.unseen:
+        present = set(sorting.layers.values())
+        if EFFECTS in present or unseen:
             self._makers["effects"] = Stored._effects
         if HUD in present:
             self._makers["hud"] = Stored._hud
@@ -67,7 +66,7 @@ class Stored(Mapping[str, Array]):
         if name not in self._makers:
             return
         if self._approximate:
-            layer = pygame.image.frombuffer(self[name].data, self.size, "RGBA")
+            layer = pygame.image.frombuffer(self[name].data, self._size, "RGBA")
             native.blit(surface, native.convert_alpha(layer), (0, 0))  # SDL blends RGBA order very slowly
         else:
             replay.overlay(self._strokes_of(name), surface)
@@ -78,7 +77,7 @@ class Stored(Mapping[str, Array]):
             self._made[name] = maker(self)
         except Exception as error:
             self._fail(error)
-            whole = plain(self._final)
+            whole = plain(self._shot)
             self._made[name] = whole["hud" if name == "effects" else name]
 
     def __contains__(self, name: object) -> bool:
@@ -100,13 +99,14 @@ class Stored(Mapping[str, Array]):
     def _instance(self) -> Array:
         paints: list[tuple[Stroke, int | Surface]] = []
         covered: list[Rect] = []
+        ids = {part: figure.track.id for _, figure in self._figures for part in figure.parts}
         for stroke in self._strokes:
-            if stroke in self._ids:
-                paints.append((stroke, self._ids[stroke] % 0xFFFFFF))
+            if stroke in ids:
+                paints.append((stroke, ids[stroke] % 0xFFFFFF))
                 covered.append(stroke.rect)
             elif covered and self._layers[stroke] == SCENERY and stroke.rect.collidelist(covered) >= 0:
                 paints.append((stroke, 0))
-        instance = native.words(replay.labels(paints, self.size, exact=True))
+        instance = native.words(replay.labels(paints, self._size, exact=True))
         instance &= 0xFFFFFF
         return instance
 
@@ -120,7 +120,7 @@ class Stored(Mapping[str, Array]):
         """A HUD is mostly redrawn just as it was, and then frames share one array."""
         if name not in self._overlays:
             above = self._overlay(HUD) if name == EFFECTS and "hud" in self else None
-            layer = replay.layer(self._strokes_of(name), self.size)
+            layer = replay.layer(self._strokes_of(name), self._size)
             if name == EFFECTS and self._unseen:
                 stray = strays(self._final, self._strokes)
                 native.words(layer)[stray] = self._final[stray] | 0xFF000000
@@ -147,16 +147,17 @@ class Stored(Mapping[str, Array]):
 
     def _color(self) -> Array:
         """The game's own pixels, and a replay of what lies beneath effects and the HUD."""
-        color = overlays.to_rgb(self._final, spares.pixels(self.size, 3))
+        color = overlays.to_rgb(self._final, spares.pixels(self._size, 3))
         if over := [self._overlay(name) for name in (EFFECTS, HUD) if name in self]:
-            area, layers = overlays.bounds(over, self.size), self._layers
+            area, layers = overlays.bounds(over, self._size), self._layers
             below = [s for s in self._strokes if layers[s] in (SCENERY, ENTITY)]
-            overlays.uncover(color, self._final, native.words(replay.picture(below, self.size, area)), over)
+            overlays.uncover(color, self._final, native.words(replay.picture(below, self._size, area)), over)
         return color
 
 
-def plain(final: Array) -> dict[str, Array]:
+def plain(shot: Surface) -> dict[str, Array]:
     """The passes of a frame that could not be taken apart: all of it is HUD, so all of it stays visible."""
+    final = native.words(shot)
     hud = native.channels(overlays.to_rgba(final))
     return {
         "color": hud[..., :3].copy(),

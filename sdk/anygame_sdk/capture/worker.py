@@ -1,4 +1,4 @@
-"""A thread for work beside the game, such as taking a frame apart while it sleeps or updates."""
+"""The thread that takes a frame apart while the game sleeps or updates."""
 
 from __future__ import annotations
 

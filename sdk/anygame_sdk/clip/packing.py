@@ -14,39 +14,17 @@ from anygame_sdk.proto import clip_pb2, frame_pb2
 _THREADS = 2  # much of the work lets go of the interpreter lock, so two frames overlap
 
 
-class PassPacker:
-    """Reads, and so rasterises, frames' passes, and compresses them. Each thread has its own."""
+class Packer:
+    """Reads, and so rasterises, each frame's passes, and compresses them.
+
+    An executor would not do: its threads keep a finished game from exiting.
+    """
 
     def __init__(self) -> None:
-        self._shared: dict[str, tuple[Array, frame_pb2.Pass]] = {}
-
-    def pack(self, frame: Frame, out: frame_pb2.Frame) -> None:
-        for name in STORED_PASSES:
-            if (array := frame.stored.get(name)) is not None:
-                out.passes.append(self._pass(name, array, frame))
-
-    def close(self) -> None:
-        """The last call from its thread."""
-
-    def _pass(self, name: str, array: Array, frame: Frame) -> frame_pb2.Pass:
-        """Frames share one read-only array for a pass that has not changed, and it is compressed once."""
-        last = self._shared.get(name)
-        if last is not None and last[0] is array:
-            return last[1]
-        packed = frame_pb2.Pass(name=name)
-        encode_pixels(storable(name, array, frame), STORED_PASSES[name], packed.pixels)
-        if not array.flags.writeable:
-            self._shared[name] = array, packed
-        return packed
-
-
-class Packer:
-    """An executor would not do: its threads keep a finished game from exiting."""
-
-    def __init__(self, passes: type[PassPacker]) -> None:
         self._jobs: SimpleQueue[tuple[Frame, Future[clip_pb2.ClipRecord]] | None] = SimpleQueue()
+        self._shared: dict[str, tuple[Array, frame_pb2.Pass]] = {}
         self._threads = [
-            threading.Thread(target=self._run, args=(passes(),), name="anygame-clip-packer", daemon=True)
+            threading.Thread(target=self._run, name="anygame-clip-packer", daemon=True)
             for _ in range(_THREADS)
         ]
         for thread in self._threads:
@@ -63,14 +41,29 @@ class Packer:
         for thread in self._threads:
             thread.join()
 
-    def _run(self, passes: PassPacker) -> None:
-        for frame, future in iter(self._jobs.get, None):
+    def _run(self) -> None:
+        for frame, record in iter(self._jobs.get, None):
             try:
-                record = clip_pb2.ClipRecord()
-                encode_frame(frame, record.frame, passes=())
-                passes.pack(frame, record.frame)
-                future.set_result(record)
+                record.set_result(self._pack(frame))
             except Exception as error:
-                future.set_exception(error)
-            del frame, future
-        passes.close()
+                record.set_exception(error)
+            del frame, record
+
+    def _pack(self, frame: Frame) -> clip_pb2.ClipRecord:
+        record = clip_pb2.ClipRecord()
+        encode_frame(frame, record.frame, passes=())
+        for name in STORED_PASSES:
+            if (array := frame.stored.get(name)) is not None:
+                record.frame.passes.append(self._pass(name, array, frame))
+        return record
+
+    def _pass(self, name: str, array: Array, frame: Frame) -> frame_pb2.Pass:
+        """Frames share one read-only array for a pass that has not changed, and it is compressed once."""
+        last = self._shared.get(name)
+        if last is not None and last[0] is array:
+            return last[1]
+        packed = frame_pb2.Pass(name=name)
+        encode_pixels(storable(name, array, frame), STORED_PASSES[name], packed.pixels)
+        if not array.flags.writeable:
+            self._shared[name] = array, packed
+        return packed

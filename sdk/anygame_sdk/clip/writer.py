@@ -16,7 +16,7 @@ from google.protobuf.descriptor_pb2 import FileDescriptorSet
 from mcap.writer import Writer
 
 from anygame_sdk.clip.codec import encode_config
-from anygame_sdk.clip.packing import Packer, PassPacker
+from anygame_sdk.clip.packing import Packer
 from anygame_sdk.clip.pixels import FrameError
 from anygame_sdk.clip.records import MAX_RECORD_BYTES, VERSION, seal
 from anygame_sdk.config import Config
@@ -34,9 +34,7 @@ class ClipWriter:
     A file that is already at `path` stays until the first frame has been written.
     """
 
-    def __init__(
-        self, path: str | Path, *, config: Config, game: str = "", passes: type[PassPacker] = PassPacker
-    ) -> None:
+    def __init__(self, path: str | Path, *, config: Config, game: str = "") -> None:
         self.path = Path(path)
         self.advice = ""  # capture's, which is stored when the clip is closed
         _check_writable(self.path)
@@ -44,7 +42,7 @@ class ClipWriter:
         header = clip_pb2.ClipHeader(version=VERSION, game=game, config=encode_config(config))
         self._file = _ClipFile(self.path, header)
         self._queue: queue.Queue[Future[clip_pb2.ClipRecord] | None] = queue.Queue(_QUEUED_FRAMES)
-        self._packer = Packer(passes)
+        self._packer = Packer()
         self._failure: str | None = None
         self._reported = False
         self._closed = False

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 import pygame
 
 from anygame_sdk.capture import PygameCapture, advice
-from anygame_sdk.capture.darkroom import Darkroom
 from anygame_sdk.clip import ClipWriter
 from anygame_sdk.clip.corrections import Corrections
 from anygame_sdk.config import Config
@@ -78,7 +77,7 @@ class Stage:
 
     def record(self, path: Path, game: str) -> None:
         """Write frames to `path`. A clip already there stays until the first frame arrives."""
-        self._writer = ClipWriter(path, config=self._config, game=game, passes=Darkroom)
+        self._writer = ClipWriter(path, config=self._config, game=game)
 
     def show(
         self,

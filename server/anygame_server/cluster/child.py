@@ -5,8 +5,8 @@ from __future__ import annotations
 import pickle
 from functools import partial
 
-from anygame_sdk.pipes import parent_pipes
 from anygame_server.cluster.tasks import Ending
+from anygame_server.pipes import parent_pipes
 
 
 def main() -> None:

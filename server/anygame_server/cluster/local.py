@@ -13,9 +13,9 @@ from queue import Empty
 
 import psutil
 
-from anygame_sdk.pipes import Piped
 from anygame_server.backend import Progress
 from anygame_server.cluster.tasks import DIED, POLL_SECONDS, Ending, Model, Place, Work, WorkerLost
+from anygame_server.pipes import Piped
 
 MOST_BY_DEFAULT = 8
 _BYTES_EACH = 2 << 30

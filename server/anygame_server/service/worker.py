@@ -11,7 +11,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from anygame_sdk.pipes import parent_pipes
+from anygame_server.pipes import parent_pipes
 from anygame_server.service import logs, registry
 from anygame_server.service.blobs import Blobs
 from anygame_server.service.work import Reporter, perform

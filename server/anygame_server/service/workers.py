@@ -14,8 +14,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
-from anygame_sdk.pipes import Piped
 from anygame_sdk.proto.render_pb2 import Job
+from anygame_server.pipes import Piped
 from anygame_server.service import logs, registry
 from anygame_server.service.blobs import Blobs
 from anygame_server.service.work import Ending, Hear, Order, Reporter, perform

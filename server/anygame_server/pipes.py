@@ -26,20 +26,14 @@ class Piped:
     """Runs `python -m module`, which calls `parent_pipes`. The thread that starts it must outlive it."""
 
     def __init__(
-        self,
-        module: str,
-        *arguments: str,
-        env: Mapping[str, str] = {},
-        stderr: IO[bytes] | int | None = None,
-        beside_game: bool = False,
+        self, module: str, *arguments: str, env: Mapping[str, str] = {}, stderr: IO[bytes] | None = None
     ) -> None:
-        path = {} if beside_game else {"PYTHONPATH": os.pathsep.join(sys.path)}
         self.process: Any = subprocess.Popen(
             [sys.executable, "-P", "-m", module, *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=stderr,
-            env={**child_environment(beside_game=beside_game), **path, **env},
+            env={**child_environment(beside_game=False), "PYTHONPATH": os.pathsep.join(sys.path), **env},
             process_group=0,  # the terminal's Ctrl-C is the parent's to handle
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
@@ -80,7 +74,7 @@ def parent_pipes() -> tuple[Callable[[], Any], Callable[[object], None]]:
 
 
 def _write(pipe: IO[bytes], message: object) -> None:
-    pickle.dump(message, pipe, pickle.HIGHEST_PROTOCOL)  # which writes an array without copying it
+    pickle.dump(message, pipe)
     pipe.flush()
 
 
