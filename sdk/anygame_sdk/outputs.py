@@ -8,6 +8,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from anygame_sdk.errors import AnygameError
 
@@ -68,6 +69,18 @@ def whole_file(path: str | Path) -> Iterator[Path]:
             scratch.replace(final)
         finally:
             scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def growing_file(path: str | Path, *, private: bool = False) -> Iterator[BinaryIO]:
+    """A file to write as play goes on. It takes the place of `path` on entry, so enter at the first frame.
+
+    If `private`, only its owner can read it, from the moment that it exists.
+    """
+    with whole_file(path) as scratch:
+        scratch.chmod(0o600 if private else scratch.stat().st_mode)
+    with _explained(path), _real(path).open("ab") as file:
+        yield file
 
 
 @contextmanager

@@ -35,6 +35,7 @@ _EXAMPLES = """\b
 Examples:
   agr record game.py -o run.agr
   agr record my_godot_project -o run.agr --seconds 20
+  agr record game.py -o run.agr --save-input run.input.txt
   agr record game.py -o again.agr --headless --input run.input.txt
   agr record survivor -o run.agr --headless --seed 1 --seconds 10 -- --skip 45
 """
@@ -42,19 +43,28 @@ Examples:
 
 @click.command("record", cls=GameCommand, epilog=_EXAMPLES)
 @click.option("-o", "--output", type=FILE, required=True, metavar="CLIP", help="The clip to write (.agr).")
-def command(output: Path, **options: Any) -> None:
+@click.option(
+    "--save-input",
+    type=FILE,
+    help="Save every key and click to this file, for --input. The game runs on a virtual clock.",
+)
+def command(output: Path, save_input: Path | None, **options: Any) -> None:
     """Record a game as a clip, with no change to its code.
 
     GAME is a script, -m MODULE, a Godot project's folder, or a sample: tower_defense, survivor, kart,
-    godot_2d or godot_3d. Play in a pygame window also saves its keys and clicks beside the clip, for --input.
+    godot_2d or godot_3d.
     """
     clip = output.expanduser().absolute()
     if clip.suffix.lower() == ".py" or (clip.suffix.lower() != ".agr" and clip.resolve().is_file()):
         raise ClipError(f"Recording would overwrite {output}. Name a new file, such as -o run.agr.")
     if godot := make_godot_plan(options):
+        if save_input is not None:
+            raise click.UsageError("--save-input is for pygame games, and this is a Godot project.")
         refuse_overwrite(clip, *inputs_of(godot[0], options))
         raise SystemExit(_record_godot(*godot, output))
-    plan, config = make_plan(options, save_input=_inputs_beside(clip))
+    plan, config = make_plan(options, save_input=save_input and save_input.expanduser().absolute())
+    if plan.save_input is not None:
+        refuse_overwrite(plan.save_input, *inputs_of(plan, options))
     refuse_overwrite(clip, *inputs_of(plan, options))
     raise SystemExit(_record_pygame(plan, config, output))
 
@@ -68,7 +78,7 @@ def _record_pygame(plan: Plan, config: Config, output: Path) -> int:
 
     def summarize() -> None:
         if stage.recorded and not stage.clip_failed:
-            saved = f", and the input to {_inputs_beside(output)}" if plan.save_input else ""
+            saved = f", and the input to {plan.save_input}" if plan.save_input else ""
             _summarize(stage.recorded, stage.duration, clip, output, saved)
 
     run = Run(plan, stage, lambda run: conclude(run, summarize))
@@ -96,10 +106,6 @@ def _record_godot(plan: GodotPlan, config: Config, output: Path) -> int:
         run = Run(plan, config)
         run.play(Audience(write))
     return conclude_godot(run, lambda: _summarize(run.frames, run.duration, clip, output))
-
-
-def _inputs_beside(clip: Path) -> Path:
-    return clip.parent / f"{clip.stem}.input.txt"
 
 
 def _progress(headless: bool) -> Callable[[int, float], None]:
