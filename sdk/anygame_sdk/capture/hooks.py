@@ -231,7 +231,7 @@ class Hooks:
         self._recorder.overwrite(surface)
 
     def _loaded(self, frame: FrameType, result: Surface, *args: Any, **kwargs: Any) -> None:
-        self._surfaces.sheet(result).blank = not result.get_masks()[3]
+        self._surfaces.sheet(result).blank = not native.has_alpha(result)
 
     def _opened(self, frame: FrameType, window: Surface, *args: Any, **kwargs: Any) -> None:
         self._surfaces.adopt(window, self._recorder.owners.frame)
@@ -273,7 +273,7 @@ class Hooks:
         if name in _SCALES and recorder.stretch(surface, result, frame):
             return
         if result.get_parent() is not None or result is pygame.display.get_surface():
-            recorder.blit(result, native.copy(result), (0, 0), None, 0, frame)
+            recorder.blit(result, native.frozen(result), (0, 0), None, 0, frame)
             return
         values = (*args, *kwargs.values())
         recipe = (name, result.get_size(), *kwargs, *(() if name in _SCALES else map(repr, values)))
@@ -298,7 +298,7 @@ class Hooks:
         content, new = self._surfaces.content(image).derive(recipe, result.get_size())
         sheet = self._surfaces.sheet(result)
         sheet.content, sheet.strokes, sheet.backdrop = content, None, None
-        sheet.blank = not result.get_masks()[3] or self._surfaces.sheet(image.get_abs_parent()).is_empty()
+        sheet.blank = not native.has_alpha(result) or self._surfaces.sheet(image.get_abs_parent()).is_empty()
         return content if new else None
 
 

@@ -18,6 +18,7 @@ premul_alpha = Surface.premul_alpha
 subsurface = Surface.subsurface
 set_colorkey = Surface.set_colorkey
 get_buffer: Any = Surface.get_buffer
+_get_view: Any = Surface.get_view
 scale = pygame.transform.scale
 get_surface = pygame.display.get_surface
 frombuffer: Any = pygame.image.frombuffer
@@ -55,12 +56,42 @@ def from_words(pixels: Array) -> Surface:
     return surface
 
 
+def has_alpha(surface: Surface) -> bool:
+    """Whether it is a surface with an alpha for each pixel, rather than a plain one.
+
+    On macOS the window has an alpha channel that is never shown, and plain surfaces take their format from
+    it. `copy`, `set_colorkey` and `set_alpha` then turn SRCALPHA on as well, so only the pixels can tell.
+    """
+    if not surface.get_masks()[3] or not surface.get_flags() & pygame.SRCALPHA:
+        return False
+    window = pygame.display.get_surface()
+    if window is not None and not window.get_masks()[3]:
+        return True
+    return surface is not window and not _all_opaque(surface)
+
+
+def frozen(surface: Surface) -> Surface:
+    """A copy that blits as `surface` does. pygame's own would begin to use an alpha channel that is idle."""
+    if not surface.get_masks()[3] or surface.get_flags() & pygame.SRCALPHA:
+        return copy(surface)
+    plain = flatten(surface)
+    set_colorkey(plain, surface.get_colorkey())
+    return plain
+
+
 def flatten(window: Surface, into: Surface | None = None) -> Surface:
     """An opaque copy of a window's pixels, whatever its format."""
     shot = into or opaque(window.get_size())
-    has_alpha = window.get_masks()[3] or window.get_colorkey() or window.get_alpha() not in (None, 255)
-    if has_alpha:
-        fill(shot, 0)
     source = copy(window) if window.get_locked() else window
-    blit(shot, source, (0, 0), None, pygame.BLEND_RGB_ADD if has_alpha else 0)
+    if source.get_flags() & (pygame.SRCALPHA | pygame.SRCCOLORKEY):
+        source = subsurface(source, source.get_rect())  # the same pixels, with settings of its own
+        set_colorkey(source, None)
+        source.set_alpha(None)
+    blit(shot, source, (0, 0))
     return shot
+
+
+def _all_opaque(surface: Surface) -> bool:
+    if 0 in surface.get_size() or surface.get_bytesize() != 4 or surface.get_at((0, 0)).a < 255:
+        return False
+    return bool(np.asarray(_get_view(surface, "a")).min() == 255)

@@ -53,7 +53,7 @@ class Picture:
 
     @cached_property
     def opaque(self) -> bool:
-        if self.surface.get_colorkey() is None and not self.surface.get_masks()[3]:
+        if self.surface.get_colorkey() is None and not native.has_alpha(self.surface):
             return True
         return self.surface.get_at((0, 0)).a == 255 and bool(self.pixels.min() >= 0xFF000000)
 

@@ -66,7 +66,7 @@ class Recorder:
                 return
         rgb, alpha = _rgba(target, color)
         replaces = not shape.color_last  # pygame.draw writes its alpha into the surface; gfxdraw blends
-        if replaces and alpha < 255 and (not root.get_masks()[3] or root is pygame.display.get_surface()):
+        if replaces and alpha < 255 and not native.has_alpha(root):
             alpha = 255
         filled = not (shape.hollow or shape.width(args))
         stroke = Stroke(rect, self._source(frame), self.owners.frame, shape, args, rgb, alpha, filled)
@@ -149,7 +149,7 @@ class Recorder:
                 return False
         if content.text or content.caption:
             _write(sheet.content, target, image, content)
-        picture = content.picture = content.picture or Picture(native.copy(image))
+        picture = content.picture = content.picture or Picture(native.frozen(image))
         source = source or (self._hinted(frame) if self.blocks else self.owners.source(frame))
         count, alpha = self.owners.frame, alpha or 255
         strokes.append(Stroke(rect, source, count, None, (), _BLACK, alpha, True, None, content, picture))
@@ -250,7 +250,7 @@ def _write(written: Content, root: Surface, image: Surface, content: Content) ->
     """Text was blitted onto `root`: a button's label, or outlined text in the making."""
     letters = content.text or content.caption
     written.caption = max(written.caption, letters)
-    if content.text and root.get_masks()[3] and 0 <= root.get_width() - image.get_width() <= 6:
+    if content.text and 0 <= root.get_width() - image.get_width() <= 6 and native.has_alpha(root):
         written.text = letters
 
 

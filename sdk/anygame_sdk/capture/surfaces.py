@@ -36,7 +36,7 @@ class Surfaces:
     def picture(self, surface: Surface) -> Picture:
         content = self.content(surface)
         if content.picture is None:
-            content.picture = Picture(native.copy(surface))
+            content.picture = Picture(native.frozen(surface))
         return content.picture
 
     def is_solid(self, image: Surface) -> bool:
@@ -59,7 +59,7 @@ class Surfaces:
         """Start the strokes of a surface that was never wiped. False if what it holds is unknown."""
         if not sheet.blank:
             return False
-        if root.get_masks()[3] or root.get_colorkey() is not None:
+        if native.has_alpha(root) or root.get_colorkey() is not None:
             sheet.strokes, sheet.blank = [], False
         else:
             self.adopt(root, frame)
@@ -84,7 +84,7 @@ def _may_be_canvas(root: Surface) -> bool:
     width, height = root.get_size()
     if width * height < MIN_CANVAS:
         return root is window
-    if window is None or not root.get_masks()[3]:
+    if window is None or not native.has_alpha(root):
         return True
     across, down = window.get_size()
     return width * height >= 0.5 * across * down or abs(width * down - height * across) < 0.05 * width * down
