@@ -34,7 +34,9 @@ class Session:
 
     `record` is the clip to write. `look` (a bundled name or a .look file) or `server` ("host:port") turns on
     styled play in the game's window. `config` replaces the `agr.toml` beside the main script. `wait` is
-    how many seconds the game may be held at its start, so that its first frame is already styled.
+    how many seconds the game may be held at its start, so that its first frame is already styled. A clip
+    that is already at `record` is kept under a numbered name, and any other file is refused, unless
+    `overwrite` is true.
 
     Trouble never reaches the game as an exception: it is a RuntimeWarning, and the game goes on. With nothing
     to record or show a session does nothing, and under `agr record` or `agr preview` it joins theirs.
@@ -49,10 +51,11 @@ class Session:
         backend: str = "look",
         config: str | Path | None = None,
         wait: float = 0.0,
+        overwrite: bool = False,
     ) -> None:
         freeze_support()  # or each copy of a frozen game would start another
         self._record, self._look, self._server = record, look, server
-        self._backend, self._config, self._wait = backend, config, wait
+        self._backend, self._config, self._wait, self._overwrite = backend, config, wait, overwrite
 
     def __enter__(self) -> Self:
         if self._record is None and self._look is None and self._server is None:
@@ -140,6 +143,7 @@ class Session:
 
     def _open_stage(self) -> Stage:
         from anygame_sdk.config import FILE_NAME, find_config, load_config
+        from anygame_sdk.outputs import refuse_inputs
         from anygame_sdk.play.libraries import import_pygame
 
         import_pygame()
@@ -153,7 +157,9 @@ class Session:
         stage = PatientStage(find_config(folder) if config is None else load_config(config), self._wait)
         if self._record is not None:
             with stage.trouble.catching("Nothing is recorded."):
-                stage.record(Path(self._record).expanduser(), game=Path(script or "").stem)
+                clip = Path(self._record).expanduser()
+                refuse_inputs(clip, script, config, look)
+                stage.record(clip, game=Path(script or "").stem, overwrite=self._overwrite)
         if self._look is not None or self._server is not None:
             with stage.trouble.catching("The game is shown unstyled."):
                 watched = [folder / FILE_NAME if config is None else Path(config)]

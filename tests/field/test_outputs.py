@@ -14,7 +14,7 @@ from click.testing import CliRunner
 from rich.progress import Progress
 
 from anygame_sdk.cli import main
-from anygame_sdk.outputs import OutputError, refuse_overwrite, whole_folder
+from anygame_sdk.outputs import OutputError, refuse_inputs, whole_folder
 from anygame_sdk.video import write_pictures
 from support.frames import make_frame, write_clip
 from support.playing import agr as agr_process
@@ -53,8 +53,8 @@ def test_an_input_is_known_by_any_spelling(tmp_path, name):
     for spelling in spellings:
         for output, source in ((spelling, name), (name, spelling)):
             with pytest.raises(OutputError, match="also an input"):
-                refuse_overwrite(output, None, "absent", source)
-    refuse_overwrite("new.mp4", *spellings)
+                refuse_inputs(output, None, "absent", source)
+    refuse_inputs("new.mp4", *spellings)
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_a_command_refuses_to_write_over_its_input(line, source, output):
     if source:
         os.link(source, output)
     before = on_disk()
-    result = agr(line.format(f"absent/../{output}"))
+    result = agr(line.format(f"absent/../{output}") + " --overwrite")
     assert result.exit_code == 1 and "would be overwritten" in result.output
     assert on_disk() == before
 
@@ -94,7 +94,7 @@ def test_a_batch_refuses_to_write_over_its_input(output):
     os.link("run.mp4", "same.mp4")
     Path("jobs.jsonl").write_text(json.dumps({"clip": "run.mp4", "out": output}), encoding="utf-8")
     before = on_disk()
-    assert agr("batch jobs.jsonl --again").exit_code == 1
+    assert agr("batch jobs.jsonl --again --overwrite").exit_code == 1
     assert on_disk() == before
 
 
@@ -109,7 +109,7 @@ def test_a_batch_refuses_to_write_over_its_input(output):
 )
 def test_playing_a_game_overwrites_none_of_its_files(tmp_path, line):
     before = on_disk()
-    assert agr_process(tmp_path, *line.split(), "--headless").returncode in (1, 2)
+    assert agr_process(tmp_path, *line.split(), "--headless", "--overwrite").returncode in (1, 2)
     assert on_disk() == before
 
 
@@ -134,13 +134,13 @@ def test_ctrl_c_partway_through_the_progress_bar_changes_nothing(monkeypatch, li
 
     monkeypatch.setattr(Progress, "update", update)
     before = on_disk()
-    result = agr(line)
+    result = agr(f"{line} --overwrite")
     assert result.exit_code == 130 and "Cancelled." in result.stderr
     assert on_disk() == before
 
 
 @pytest.mark.parametrize("moves", [0, 3, 8, 9])
-@pytest.mark.parametrize("fault", [KeyboardInterrupt, PermissionError])
+@pytest.mark.parametrize("fault", [KeyboardInterrupt, OSError])
 def test_frames_that_cannot_all_be_replaced_all_stay(monkeypatch, moves, fault):
     """Eight old frames move out and two move in, and the move after the first `moves` fails."""
     replace, made = Path.replace, []

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from anygame_sdk.errors import ClipError
-from anygame_server.cluster.scratch import scratch_in
+from anygame_sdk.outputs import scratch_in
 from anygame_server.cluster.tasks import Model, Task
 
 held = []  # in a worker, the model of each task that it has run

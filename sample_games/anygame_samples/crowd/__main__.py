@@ -13,10 +13,10 @@ from anygame_samples.crowd import RIGS, Script
 from anygame_samples.crowd.solids import SHAPES
 from anygame_samples.finished import FinishedPass
 from anygame_samples.finished.style import style_names
-from anygame_sdk.cli._options import pair_size_option
+from anygame_sdk.cli._options import overwrite_option, pair_size_option
 from anygame_sdk.clip import ClipWriter
 from anygame_sdk.errors import AnygameError
-from anygame_sdk.outputs import whole_file
+from anygame_sdk.outputs import claim, whole_file
 
 
 @click.command(epilog="Example: python -m anygame_samples.crowd -o crowd.agr --seed 3 --style clay")
@@ -28,16 +28,17 @@ from anygame_sdk.outputs import whole_file
 @click.option("--frames", type=click.IntRange(1, 14_400), default=124, show_default=True, help="24 a second.")
 @click.option("--shape", type=click.Choice(SHAPES), default="box", show_default=True)
 @click.option("--style", type=click.Choice(style_names()), help="Also store the finished pass, as `target`.")
+@overwrite_option
 def main(
     output: Path, seed: int, camera: str | None, height: int | None, size: tuple[int, int], frames: int,
-    shape: str, style: str | None,
+    shape: str, style: str | None, overwrite: bool,
 ) -> None:  # fmt: skip
     """Write a blockout of groups that grow and shrink around a blue protagonist. Needs the gl extra."""
     script = Script(seed, camera, height, size[0] / size[1])
     try:
         from anygame_samples.crowd.blockout import config_of, film  # its error names the missing extra
 
-        with ExitStack() as stack:
+        with claim(output, overwrite=overwrite), ExitStack() as stack:
             scratch = stack.enter_context(whole_file(output))
             clip = stack.enter_context(
                 ClipWriter(scratch, config=config_of(script), game=f"crowd-{script.camera}")

@@ -11,7 +11,9 @@ from rich.progress import Progress
 from anygame_samples.finished.style import open_style, style_names
 from anygame_samples.styles import recipe, roster
 from anygame_samples.styles.proofs import PROOFS
+from anygame_sdk.cli._options import overwrite_option
 from anygame_sdk.errors import AnygameError
+from anygame_sdk.outputs import claim, whole_file
 from anygame_server.looks.store import load_look
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -26,8 +28,15 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--proof", type=click.Choice(list(PROOFS)), help="Draw these, or ONLY some, and make no look.")
 @click.option("--network", type=_FILE, help="Keep this look's network, and redo only the art.")
 @click.option("--steps", type=click.IntRange(20), default=3000, show_default=True, help="Of training.")
+@overwrite_option
 def main(
-    name: str, only: tuple[str, ...], out: Path | None, proof: str | None, network: Path | None, steps: int
+    name: str,
+    only: tuple[str, ...],
+    out: Path | None,
+    proof: str | None,
+    network: Path | None,
+    steps: int,
+    overwrite: bool,
 ) -> None:
     """Make the look of the style NAME. Needs the gl and train extras."""
     out = out or Path(f"{name}.{'png' if proof else 'look'}")
@@ -36,10 +45,11 @@ def main(
     if not out.parent.is_dir() or (proof and out.suffix != ".png"):
         raise click.UsageError(f"Cannot write {out}. Use a folder that exists, and .png for a proof.")
     try:
-        if proof:
-            PROOFS[proof](name, only).save(out)
-        else:
-            _make(name, out, network, steps)
+        with claim(out, overwrite=overwrite), whole_file(out) as scratch:
+            if proof:
+                PROOFS[proof](name, only).save(scratch, "PNG")
+            else:
+                _make(name, scratch, network, steps)
     except AnygameError as error:
         raise click.ClickException(str(error)) from error
     click.echo(f"Wrote {out} ({out.stat().st_size / 1e6:.1f} MB).")

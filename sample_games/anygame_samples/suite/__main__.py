@@ -15,8 +15,9 @@ from rich.console import Console
 from anygame_samples.suite.building import Builder
 from anygame_samples.suite.cases import CLIP, SCORED, TUNING, Case, Doom, SuiteError, built, chosen
 from anygame_samples.suite.recorded import AGR
+from anygame_sdk.cli._options import overwrite_option
 from anygame_sdk.errors import AnygameError, MissingExtraError
-from anygame_sdk.outputs import whole_file
+from anygame_sdk.outputs import claim, whole_file
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _suite = click.argument("suite", type=_FOLDER)
@@ -49,7 +50,8 @@ def main() -> None:
 @_suite
 @_only
 @click.option("--tuning", is_flag=True, help="Build ten cases with other seeds, to work on a renderer with.")
-def build(suite: Path, only: tuple[str, ...], tuning: bool) -> None:
+@overwrite_option
+def build(suite: Path, only: tuple[str, ...], tuning: bool, overwrite: bool) -> None:
     """Write each case as SUITE/CASE/clip.agr and truth.mp4. Needs the gl extra and pygame."""
     cases = chosen(TUNING if tuning else SCORED, only)
     due = [case for case in cases if not case.is_built(suite)]
@@ -58,7 +60,7 @@ def build(suite: Path, only: tuple[str, ...], tuning: bool) -> None:
         due = [case for case in due if not isinstance(case, Doom)]
     with Builder() as builder:
         for case in _counted("Building", due):
-            builder.build(case, suite)
+            builder.build(case, suite, overwrite=overwrite)
     click.echo(f"{suite} holds {sum(case.is_built(suite) for case in cases)} of {len(cases)} cases.")
 
 
@@ -86,7 +88,10 @@ def render(suite: Path, renders: Path, only: tuple[str, ...], options: tuple[str
 @_only
 @click.option("--psnr", is_flag=True, help="Also compare pixels with the truth, for a renderer of its style.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON in place of tables.")
-def score(suite: Path, renders: tuple[Path, ...], only: tuple[str, ...], psnr: bool, as_json: bool) -> None:
+@overwrite_option
+def score(
+    suite: Path, renders: tuple[Path, ...], only: tuple[str, ...], psnr: bool, as_json: bool, overwrite: bool
+) -> None:
     """Score each folder of videos against the floor, and write its report.html and report.json.
 
     Needs the train extra.
@@ -96,20 +101,22 @@ def score(suite: Path, renders: tuple[Path, ...], only: tuple[str, ...], psnr: b
 
     cases = built(suite, only)
     videos = {folder: dict(zip(cases, scoring.find_videos(cases, folder), strict=True)) for folder in renders}
-    reports = {}
-    for folder, video_of in videos.items():
-        scored = [
-            scoring.score(case, suite, video_of[case], psnr=psnr)
-            for case in _counted(f"Scoring {folder}:", cases)
-        ]
-        each = {case.name: case.result.scores for case in scored}
-        reports[str(folder)] = report = {"version": 1, **summarize(scored), "cases": each}
-        with whole_file(folder / "report.json") as scratch:
-            scratch.write_text(json.dumps(report, indent=1), encoding="utf-8")
-        write_page(folder / "report.html", scored, title=folder.absolute().name)
-        if not as_json:
-            Console().print(summary_table(scored))
-            click.echo(f"Cases scored: {len(cases)}. See {folder / 'report.html'}")
+    pages = [folder / name for folder in videos for name in ("report.json", "report.html")]
+    with claim(*pages, overwrite=overwrite):
+        reports = {}
+        for folder, video_of in videos.items():
+            scored = [
+                scoring.score(case, suite, video_of[case], psnr=psnr)
+                for case in _counted(f"Scoring {folder}:", cases)
+            ]
+            each = {case.name: case.result.scores for case in scored}
+            reports[str(folder)] = report = {"version": 1, **summarize(scored), "cases": each}
+            with whole_file(folder / "report.json") as scratch:
+                scratch.write_text(json.dumps(report, indent=1), encoding="utf-8")
+            write_page(folder / "report.html", scored, title=folder.absolute().name)
+            if not as_json:
+                Console().print(summary_table(scored))
+                click.echo(f"Cases scored: {len(cases)}. See {folder / 'report.html'}")
     if as_json:
         click.echo(json.dumps(reports, indent=1))
 

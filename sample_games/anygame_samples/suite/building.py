@@ -18,7 +18,7 @@ from anygame_sdk import Frame
 from anygame_sdk.clip import ClipWriter
 from anygame_sdk.config import Config
 from anygame_sdk.frame import Array
-from anygame_sdk.outputs import whole_file
+from anygame_sdk.outputs import claim, whole_file
 from anygame_sdk.video import write_pictures
 
 _Pairs = Iterable[tuple[Frame, Array]]  # each frame, and its true picture
@@ -31,8 +31,11 @@ class Builder(ExitStack):
     def _finished(self) -> FinishedPass:
         return self.enter_context(FinishedPass())
 
-    def build(self, case: Case, suite: Path) -> None:
-        with ExitStack() as stack:
+    def build(self, case: Case, suite: Path, *, overwrite: bool = False) -> None:
+        with (
+            claim(suite / case.name / CLIP, suite / case.name / TRUTH, overwrite=overwrite),
+            ExitStack() as stack,
+        ):
             scratch = stack.enter_context(whole_file(suite / case.name / CLIP))
             game, config, pairs = self._source(case, stack)
             clip = stack.enter_context(ClipWriter(scratch, config=config, game=game))

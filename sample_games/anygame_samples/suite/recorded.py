@@ -33,7 +33,7 @@ def record(case: Sample | Example, folder: Path) -> Clip:
 
 def _take(case: Sample | Example, folder: Path) -> Path:
     path, keys = folder / "whole.agr", folder / "keys.txt"
-    command = [*AGR, "record", "-o", str(path), "--headless", "--seed", str(case.seed)]
+    command = [*AGR, "record", "-o", str(path), "--overwrite", "--headless", "--seed", str(case.seed)]
     command += ["--seconds", str(_LEAD_IN.get(case.game, 0) + _SECONDS + 0.1)]
     if isinstance(case, Sample):
         command += [case.game, "--", *case.flags.split()]

@@ -6,26 +6,29 @@ import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 
-from anygame_sdk.outputs import OutputError, whole_file
+from anygame_sdk.outputs import OutputError, claim, whole_file
+
+_PREVIEW_NAMES = 20  # to try, since the user may have painted on earlier previews
 
 
 class Drafts:
     def __init__(self, output: str, inputs: Sequence[str | Path | None]) -> None:
         self._output = Path(output)
-        self._inputs = [path for path in inputs if path and os.path.exists(path)]
+        self._inputs = inputs
         self._look: bytes | None = None
         self.preview: Path | None = None  # once one is written
 
     def take(self, look: bytes, preview: bytes) -> None:
         self._look = look
-        path = next(path for path in self._beside("preview", ".png") if not self._is_input(path))
-        with suppress(OutputError):  # on Windows, a viewer may hold the file; the fit matters more
-            with whole_file(path) as scratch:
-                scratch.write_bytes(preview)
-            self.preview = path
+        for path in islice(self._beside("preview", ".png"), _PREVIEW_NAMES):
+            with suppress(OutputError), claim(path, inputs=self._inputs):  # the fit matters more
+                with whole_file(path, expendable=True) as scratch:
+                    scratch.write_bytes(preview)
+                self.preview = path
+                return
 
     def keep(self) -> str | None:
         """Make the latest draft the output, and say so. Any look that was there gets another name."""
@@ -45,6 +48,3 @@ class Drafts:
         """mine.preview.png, mine.preview-2.png ..."""
         stem = self._output.name.removesuffix(".look")
         return (self._output.parent / f"{stem}.{word}{f'-{n}' * (n > 1)}{suffix}" for n in count(1))
-
-    def _is_input(self, path: Path) -> bool:
-        return path.exists() and any(path.samefile(each) for each in self._inputs)

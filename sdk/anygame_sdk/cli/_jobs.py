@@ -36,6 +36,13 @@ server_option = click.option(
 )
 
 
+def look_file(look: str | None) -> Path | None:
+    """The file that --look names, unless it is a bundled look's name."""
+    from anygame_sdk.client.style import name_or_file
+
+    return found if isinstance(found := name_or_file(look), Path) else None
+
+
 def split_pair(text: str, form: str, example: str) -> tuple[str, str]:
     """The two sides of an option's NAME=VALUE. Neither may be empty."""
     name, _, value = (part.strip() for part in text.partition("="))

@@ -58,6 +58,9 @@ def _pair_size(_: click.Context, __: click.Parameter, text: str) -> Size:
 pair_size_option = click.option(
     "--size", default="1344x768", callback=_pair_size, show_default=True, metavar="WxH"
 )
+overwrite_option = click.option(
+    "--overwrite", is_flag=True, help="Replace files that anygame did not write, or that were changed since."
+)
 licence_option = click.option(
     "--accept-licence", "--accept-license", "accepted", is_flag=True, help="Accept H3's licence."
 )

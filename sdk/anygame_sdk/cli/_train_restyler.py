@@ -110,7 +110,7 @@ def _check(changes: dict[str, Any], shared: dict[str, Any]) -> None:
 
         plan = replace(check.PLAN, recipe=replace(check.PLAN.recipe, **changes))
         comparison = check.check_recipe(plan, run)
-    comparison.write(run.folder)
+        comparison.write(run.folder)
     click.echo(f"{comparison.table()}\n\nWrote {run.folder / 'check.md'} and {run.folder / 'check.png'}")
     if not comparison.learned:
         raise click.ClickException("The LoRA did not clearly beat both the base and a shuffled reference.")

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from anygame_sdk.cli._jobs import job_progress
-from anygame_sdk.cli._options import licence_option, settings_option
+from anygame_sdk.cli._options import licence_option, overwrite_option, settings_option
 from anygame_sdk.cli._workers import raise_failures, say, worker_options
 
 _EXAMPLES = """\b
@@ -37,6 +37,7 @@ Each line is a job. Its keys are the options of agr restyle:
 @settings_option("steps=20", "A setting for lines that lack it, such as steps=20. Repeat it for more.")
 @licence_option
 @worker_options
+@overwrite_option
 def command(
     path: Path,
     check: bool,
@@ -47,6 +48,7 @@ def command(
     accepted: bool,
     ray: str | None,
     workers: int | None,
+    overwrite: bool,
 ) -> None:
     """Restyle many clips from a jobs file. Run it again to resume."""
     from anygame_sdk.client.style import located
@@ -60,13 +62,16 @@ def command(
     with job_progress(
         str(path), lambda: "Stopped. Finished outputs are kept: run it again to go on."
     ) as report:
-        plan = plan_batch(path, Defaults(backend, shared, accepted), report, again=again)
+        plan = plan_batch(path, Defaults(backend, shared, accepted), report, again=again, overwrite=overwrite)
         for line, note in plan.notes.items():
             tally.tell(line, [note])
         for line, reason in plan.hopeless.items():
             tally.refuse(line, reason)
         if not check:
-            tasks = [restyle_task(job, lambda out: say(f"Wrote {out}")) for job in plan.waiting]
+            tasks = [
+                restyle_task(job, lambda out: say(f"Wrote {out}"), overwrite=overwrite)
+                for job in plan.waiting
+            ]
             run_tasks(tasks, tally, report, ray, workers)
     made = f"{len(plan.waiting)} to make" if check else f"{tally.done} made"
     click.echo(f"{made}, {len(plan.finished)} already there, {len(tally.failures)} failed.")

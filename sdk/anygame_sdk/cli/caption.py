@@ -5,12 +5,14 @@ from __future__ import annotations
 import json
 import textwrap
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from anygame_sdk.cli._jobs import config_option, job_progress, split_pair
+from anygame_sdk.cli._options import overwrite_option
 
 if TYPE_CHECKING:
     from anygame_sdk.clip import Clip
@@ -79,6 +81,7 @@ def _list_presets(context: click.Context, _: click.Parameter, wanted: bool) -> N
     help="List the presets.",
 )
 @config_option
+@overwrite_option
 def command(
     path: Path,
     prompt: str,
@@ -87,6 +90,7 @@ def command(
     prose: bool,
     reference: str | None,
     config_path: Path | None,
+    overwrite: bool,
 ) -> None:
     """Print the caption that tells a video model what each colour stands for. Warnings go to stderr."""
     from anygame_server.restyler import captions
@@ -106,7 +110,7 @@ def command(
     if suffix == ".json":
         caption = captions.write_caption(captions.read_spec(path), prompt, anchor)
     else:
-        caption = _of_clip(path, config_path, descriptions, prompt, anchor, reference)
+        caption = _of_clip(path, config_path, descriptions, prompt, anchor, reference, overwrite)
     _print(caption.prose if prose else caption.text, caption.warnings)
 
 
@@ -147,14 +151,16 @@ def _of_clip(
     prompt: str,
     anchor: Anchor | None,
     reference: str | None,
+    overwrite: bool,
 ) -> Caption:
     from anygame_sdk.cli._reading import read_clip
-    from anygame_sdk.outputs import refuse_overwrite
+    from anygame_sdk.video.writing import claim_pictures
     from anygame_server.restyler.captions import survey
 
-    if reference:
-        refuse_overwrite(reference, path, config_path)
-    with read_clip(path, config_path) as clip:
+    with (
+        claim_pictures(reference, [path, config_path], overwrite=overwrite) if reference else nullcontext(),
+        read_clip(path, config_path) as clip,
+    ):
         config = clip.config.model_copy(update={"descriptions": clip.config.descriptions | descriptions})
         with job_progress(reference or "The caption") as report:
             legend = survey(clip, config, on_share=lambda share: report("Reading the clip", share))

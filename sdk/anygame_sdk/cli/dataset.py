@@ -8,9 +8,10 @@ from pathlib import Path
 import click
 
 from anygame_sdk.cli._jobs import job_progress
-from anygame_sdk.cli._options import pair_size_option
+from anygame_sdk.cli._options import overwrite_option, pair_size_option
 from anygame_sdk.cli._terminal import shell_line
 from anygame_sdk.cli._workers import raise_failures, say, worker_options
+from anygame_sdk.outputs import claim
 
 _EXAMPLES = """\b
 Examples:
@@ -79,6 +80,7 @@ def _parse_mix(_: click.Context, __: click.Parameter, text: str) -> tuple[float,
 @click.option("--no-samples", is_flag=True, help="Leave the sample games out.")
 @click.option("--detector", metavar="FOLDER|NAME", help="For footage.  [default: facebook/detr-resnet-50]")
 @worker_options
+@overwrite_option
 def command(
     inputs: tuple[Path, ...],
     output: Path,
@@ -93,6 +95,7 @@ def command(
     detector: str | None,
     ray: str | None,
     workers: int | None,
+    overwrite: bool,
 ) -> None:
     """Build pairs of a blockout and its finished video, with captions. Run it again to resume.
 
@@ -106,9 +109,12 @@ def command(
     from anygame_server.datasets.inputs import find_inputs
     from anygame_server.datasets.recipe import DETECTOR, SAMPLES, Recipe, plan
 
-    with job_progress(
-        str(output), lambda: "Stopped. Finished pairs are kept: run it again to go on."
-    ) as report:
+    with (
+        claim(output, names=()),
+        job_progress(
+            str(output), lambda: "Stopped. Finished pairs are kept: run it again to go on."
+        ) as report,
+    ):
         report("Reading the inputs" if inputs else "Planning", 0)
         recipe, notes = building.as_installed(
             Recipe(
@@ -126,7 +132,9 @@ def command(
             click.echo(f"Note: {note}", err=True)
         if not orders:
             raise DatasetError("There is nothing to make pairs from. Give clips or videos, or change --mix.")
-        dataset = create_dataset(output, frames=frames, size=size, recipe=recipe.settings())
+        dataset = create_dataset(
+            output, frames=frames, size=size, recipe=recipe.settings(), among_others=overwrite
+        )
         tasks, tally = pair_tasks(dataset, orders), Tally("Pair", say)
         if ray is None and workers is None:
             run_in_turn(tasks, tally, report)

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 import click
 
 from anygame_sdk.cli._jobs import config_option, job_progress
+from anygame_sdk.cli._options import overwrite_option
 from anygame_sdk.cli._reading import read_clip
-from anygame_sdk.outputs import refuse_overwrite
+from anygame_sdk.outputs import claim
 
 if TYPE_CHECKING:
     from anygame_server.evaluation import Case
@@ -53,6 +54,7 @@ _PATH = click.Path(path_type=Path)
 @click.option("--model", metavar="FOLDER|HUB_ID", help="SAM 3's weights.  [default: facebook/sam3]")
 @click.option("--lpips", is_flag=True, help="Add LPIPS against the floor. Needs the 'lpips' extra.")
 @config_option
+@overwrite_option
 def command(
     path: Path,
     video: Path,
@@ -63,6 +65,7 @@ def command(
     model: str | None,
     lpips: bool,
     config_path: Path | None,
+    overwrite: bool,
 ) -> None:
     """Score whether VIDEO kept the entities of CLIP. Needs the 'train' extra."""
     from anygame_sdk.video import open_pictures
@@ -70,33 +73,39 @@ def command(
 
     if model and detector_name != "sam3":
         raise click.UsageError("--model names SAM 3's weights. Drop it, or give --detector sam3.")
-    if html:
-        refuse_overwrite(html, path, video, floor, config_path)
-    pictures, truth = open_pictures(video), open_pictures(floor) if floor else None
-    with read_clip(path, config_path) as clip, job_progress("The report") as report:
-        detector = None
-        if detector_name == "sam3":
-            from anygame_server.evaluation.sam3 import Sam3Detector
+    with claim(html, inputs=[path, video, floor, config_path], overwrite=overwrite):
+        pictures, truth = open_pictures(video), open_pictures(floor) if floor else None
+        with read_clip(path, config_path) as clip, job_progress("The report") as report:
+            detector = None
+            if detector_name == "sam3":
+                from anygame_server.evaluation.sam3 import Sam3Detector
 
-            detector = Sam3Detector(clip.config, model)
-        result = evaluate(
-            clip, pictures, truth=truth, detector=detector, lpips=lpips, stills=bool(html), on_progress=report
-        )
-        best = None
-        if truth is not None:
-            best = evaluate(
+                detector = Sam3Detector(clip.config, model)
+            result = evaluate(
                 clip,
-                truth,
+                pictures,
+                truth=truth,
                 detector=detector,
-                stills=False,
-                on_progress=lambda stage, share: report(f"{stage} the floor", share),
+                lpips=lpips,
+                stills=bool(html),
+                on_progress=report,
             )
-    case = Case(video.name, clip.game, result, best)
-    (_print_json if as_json else _print_table)(case)
-    for note in result.notes:
-        click.echo(note, err=True)
+            best = None
+            if truth is not None:
+                best = evaluate(
+                    clip,
+                    truth,
+                    detector=detector,
+                    stills=False,
+                    on_progress=lambda stage, share: report(f"{stage} the floor", share),
+                )
+        case = Case(video.name, clip.game, result, best)
+        (_print_json if as_json else _print_table)(case)
+        for note in result.notes:
+            click.echo(note, err=True)
+        if html:
+            write_page(html, [case], f"{video.name} against {path.name}")
     if html:
-        write_page(html, [case], f"{video.name} against {path.name}")
         click.echo(f"Wrote {html}", err=as_json)
 
 

@@ -11,11 +11,12 @@ import click
 from PIL import Image
 
 from anygame_sdk.cli._jobs import config_option, job_progress
+from anygame_sdk.cli._options import overwrite_option
 from anygame_sdk.cli._reading import read_clip
 from anygame_sdk.clip import Clip
 from anygame_sdk.errors import ClipError
 from anygame_sdk.frame import Array, Frame
-from anygame_sdk.outputs import OutputError, refuse_overwrite, whole_file
+from anygame_sdk.outputs import OutputError, claim, refuse_inputs, whole_file
 from anygame_sdk.passes import PASS_NAMES, view
 
 _LAYERS = ("effects", "hud")
@@ -63,6 +64,7 @@ Examples:
     help="Finished pictures, one a frame, to stand as the clip's target pass.",
 )
 @config_option
+@overwrite_option
 def command(
     path: Path,
     output: str,
@@ -71,17 +73,19 @@ def command(
     layout: str | None,
     target: Path | None,
     config_path: Path | None,
+    overwrite: bool,
 ) -> None:
     """Write passes of CLIP as pictures. For a pass's exact values, use anygame_sdk.open_clip."""
-    from anygame_sdk.video.writing import is_video_output, write_pictures
+    from anygame_sdk.video.writing import claim_pictures, is_video_output, write_pictures
 
-    refuse_overwrite(output, path, target, config_path)
+    inputs = [path, target, config_path]
+    refuse_inputs(output, *inputs)
     if layout:
         if name is not None or frame is not None:
             raise click.UsageError("--layout writes every frame's passes. Leave out --pass and --frame.")
         if is_video_output(output):
             raise OutputError(f"Cannot write {output}: a layout is a folder of pictures. Name a folder.")
-        return _export_layout(path, Path(output), target, config_path)
+        return _export_layout(path, Path(output), target, config_path, overwrite)
     if name is None and frame is None:
         raise click.UsageError(
             "Give --pass NAME or --layout framediffuser for the whole clip, or --frame N for one to paint."
@@ -90,7 +94,15 @@ def command(
     if target is not None and name != "target":
         raise click.UsageError(f"--target has no part in the {name} pass. Drop it, or give --pass target.")
     keep_alpha = (frame is not None or not is_video_output(output)) and name in _LAYERS
-    with read_clip(path, config_path) as clip, job_progress(output) as report:
+    if frame is not None and not output.lower().endswith(".png"):
+        raise OutputError(f"Cannot write {output}: one frame is a PNG. End its name with .png.")
+    with (
+        claim_pictures(output, inputs, overwrite=overwrite)
+        if frame is None
+        else claim(output, overwrite=overwrite),
+        read_clip(path, config_path) as clip,
+        job_progress(output) as report,
+    ):
         picture = _targets(clip, target).__getitem__ if target else partial(_picture, clip, name, keep_alpha)
         if frame is None:
             size = None if name == "target" else clip.size
@@ -98,19 +110,20 @@ def command(
                 output, _reported(picture, len(clip), report), clip.times, size=size, sound=clip.sound
             )
         elif frame < len(clip):
-            _write_png(output, picture(frame))
+            with whole_file(output) as scratch:
+                Image.fromarray(picture(frame)).save(scratch, "PNG")
         else:
             raise ClipError(f"There is no frame {frame}: {path} has frames 0 to {len(clip) - 1}.")
     what = f"{len(clip)} frame{'s' * (len(clip) != 1)}" if frame is None else f"frame {frame}"
     click.echo(f"Wrote the {name} pass of {what} to {output}")
 
 
-def _export_layout(path: Path, output: Path, target: Path | None, config_path: Path | None) -> None:
-    from anygame_server.framediffuser.export import export_layout
-    from anygame_server.framediffuser.gbuffer import PASSES, TARGET
+def _export_layout(
+    path: Path, output: Path, target: Path | None, config_path: Path | None, overwrite: bool
+) -> None:
+    from anygame_server.framediffuser.export import export_layout, layout_files
+    from anygame_server.framediffuser.gbuffer import TARGET
 
-    for name in (TARGET, *PASSES):
-        refuse_overwrite(output / name, target)
     with read_clip(path, config_path) as clip, job_progress(str(output)) as report:
         pictures = _targets(clip, target) if target else None
 
@@ -118,7 +131,9 @@ def _export_layout(path: Path, output: Path, target: Path | None, config_path: P
             frame = clip[index]
             return frame, frame.stored.get("target") if pictures is None else pictures[index]
 
-        finished = export_layout(_reported(pair, len(clip), report), output)
+        names = layout_files(with_target=bool(target) or any("target" in clip[end].stored for end in (0, -1)))
+        with claim(output, inputs=[path, target, config_path], overwrite=overwrite, names=names):
+            finished = export_layout(_reported(pair, len(clip), report), output)
     click.echo(f"Wrote the passes of {len(clip)} frame{'s' * (len(clip) != 1)} to {output}")
     if not finished and (output / TARGET).exists():
         click.echo(f"Warning: {output / TARGET} is from before, and may not match this clip.", err=True)
@@ -137,13 +152,6 @@ def _picture(clip: Clip, name: str, keep_alpha: bool, index: int) -> Array:
             "Give the finished pictures with --target VIDEO|FOLDER."
         )
     return frame.passes[name] if keep_alpha else view(frame, name)
-
-
-def _write_png(output: str, picture: Array) -> None:
-    if not output.lower().endswith(".png"):
-        raise OutputError(f"Cannot write {output}: one frame is a PNG. End its name with .png.")
-    with whole_file(output) as scratch:
-        Image.fromarray(picture).save(scratch, "PNG")
 
 
 def _targets(clip: Clip, target: Path) -> Sequence[Array]:

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import click
 
-from anygame_sdk.cli._jobs import anchor_option, config_option
+from anygame_sdk.cli._jobs import anchor_option, config_option, look_file
+from anygame_sdk.cli._options import overwrite_option
 from anygame_sdk.cli._submitting import Submitting, job_options
 
 _EXAMPLES = """`agr inspect CLIP` names the frames to paint. A preview picture appears beside the look
@@ -65,6 +66,7 @@ def _parse_paintings(_: click.Context, __: click.Parameter, values: tuple[str, .
 )
 @config_option
 @job_options
+@overwrite_option
 def command(
     clips: tuple[Path, ...],
     output: str,
@@ -76,21 +78,22 @@ def command(
     server: str | None,
     detach: bool,
     fresh: bool,
+    overwrite: bool,
 ) -> None:
     """Learn a look from paintings of CLIP, its finished pictures, or any artwork. Needs the 'train' extra."""
     from anygame_sdk.cli._drafts import Drafts
     from anygame_sdk.config import load_config
-    from anygame_sdk.outputs import refuse_overwrite
+    from anygame_sdk.outputs import claim
     from anygame_sdk.video import open_pictures
 
-    refuse_overwrite(output, config_path)
     config = load_config(config_path) if config_path else None
     for target in filter(Path.exists, targets):  # such as a licence that bars training on it
         for notice in sorted(set(open_pictures(target).tagged("anygame_notice"))):
             click.echo(f"{target}: {''.join(filter(str.isprintable, notice))}", err=True)
-    drafts = Drafts(output, [*clips, *paintings.values(), *targets, anchor, look, config_path])
+    inputs = [*clips, *paintings.values(), *targets, anchor, look_file(look), config_path]
+    drafts = Drafts(output, inputs)
     job = Submitting(output, server, detach=detach, fresh=fresh, salvage=drafts.keep)
-    with job.connected({}) as (client, report):
+    with claim(output, inputs=inputs, overwrite=overwrite), job.connected({}) as (client, report):
         notes = client.fit(
             clips,
             output,

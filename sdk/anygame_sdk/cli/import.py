@@ -7,8 +7,9 @@ from pathlib import Path
 import click
 
 from anygame_sdk.cli._jobs import job_progress
+from anygame_sdk.cli._options import overwrite_option
 from anygame_sdk.extras import require_extra
-from anygame_sdk.outputs import OutputError, refuse_overwrite, whole_file
+from anygame_sdk.outputs import OutputError, claim, whole_file
 
 _EXAMPLES = """\b
 Examples:
@@ -34,7 +35,8 @@ Examples:
     default="auto",
     help="Where the models run.",
 )
-def command(path: Path, folder: Path, output: str, device: str) -> None:
+@overwrite_option
+def command(path: Path, folder: Path, output: str, device: str, overwrite: bool) -> None:
     """Find base colour, normals, depth, roughness and metallic in finished footage, and save it as a clip.
 
     A blockout video needs none of this: other commands read it as it is.
@@ -44,18 +46,18 @@ def command(path: Path, folder: Path, output: str, device: str) -> None:
     from anygame_sdk.video import open_pictures
     from anygame_server.framediffuser.inverse.card import read_inverse_card
 
-    refuse_overwrite(output, path, folder)
     if not output.lower().endswith(".agr"):
         raise OutputError(f"Cannot write {output}: the result is a clip. End its name with .agr.")
-    require_extra("Importing footage", "diffusion")
-    card, pictures = read_inverse_card(folder), open_pictures(path)
-    with job_progress(output) as report, whole_file(output) as scratch:
-        report("Loading the models", 0)
-        from anygame_server.framediffuser.inverse.footage import footage_frames, open_inverter
+    with claim(output, inputs=[path, folder], overwrite=overwrite):
+        require_extra("Importing footage", "diffusion")
+        card, pictures = read_inverse_card(folder), open_pictures(path)
+        with job_progress(output) as report, whole_file(output) as scratch:
+            report("Loading the models", 0)
+            from anygame_server.framediffuser.inverse.footage import footage_frames, open_inverter
 
-        model = open_inverter(folder, card, device)
-        with ClipWriter(scratch, config=Config(), game=path.name) as writer:
-            for frame in footage_frames(model, pictures):
-                writer.write(frame)
-                report("Finding passes", (frame.index + 1) / len(pictures))
+            model = open_inverter(folder, card, device)
+            with ClipWriter(scratch, config=Config(), game=path.name) as writer:
+                for frame in footage_frames(model, pictures):
+                    writer.write(frame)
+                    report("Finding passes", (frame.index + 1) / len(pictures))
     click.echo(f"Wrote {len(pictures)} frame{'s' * (len(pictures) != 1)} with passes to {output}")

@@ -14,6 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 from anygame_sdk.cli._jobs import config_option, job_progress
+from anygame_sdk.cli._options import overwrite_option
 from anygame_sdk.cli._reading import read_clip
 from anygame_sdk.cli._terminal import printable, shell_line
 
@@ -30,17 +31,20 @@ Examples:
 @click.option("--json", "as_json", is_flag=True, help="Print JSON in place of the tables.")
 @click.option("--sheet", type=click.Path(path_type=Path), metavar="PNG", help="Also draw a contact sheet.")
 @config_option
-def command(path: Path, as_json: bool, sheet: Path | None, config_path: Path | None) -> None:
+@overwrite_option
+def command(path: Path, as_json: bool, sheet: Path | None, config_path: Path | None, overwrite: bool) -> None:
     """Show the kinds, materials and camera that capture found in CLIP, and the frames to paint."""
     from anygame_sdk.cli._census import Census
     from anygame_sdk.cli._sheet import contact_sheet
-    from anygame_sdk.outputs import OutputError, refuse_overwrite, whole_file
+    from anygame_sdk.outputs import OutputError, claim, whole_file
 
-    if sheet is not None:
-        refuse_overwrite(sheet, path, config_path)
-        if sheet.suffix.lower() != ".png":
-            raise OutputError(f"Cannot write {sheet}: a contact sheet is a PNG. End its name with .png.")
-    with read_clip(path, config_path, warn=False) as clip, job_progress(str(sheet or "The list")) as report:
+    if sheet is not None and sheet.suffix.lower() != ".png":
+        raise OutputError(f"Cannot write {sheet}: a contact sheet is a PNG. End its name with .png.")
+    with (
+        claim(sheet, inputs=[path, config_path], overwrite=overwrite),
+        read_clip(path, config_path, warn=False) as clip,
+        job_progress(str(sheet or "The list")) as report,
+    ):
         census = Census(clip, lambda share: report("Reading the clip", share))
         summary = census.summary()
         summary["paint"]["commands"] = _commands(path, summary["paint"]["frames"], config_path)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import click
 
 from anygame_sdk.cli._jobs import Bar, duration, job_progress
+from anygame_sdk.cli._options import overwrite_option
 from anygame_sdk.cli._submitting import SHORT_ID, jobs_line, say
 from anygame_sdk.cli._terminal import printable
 from anygame_sdk.errors import ServerError
@@ -87,9 +88,10 @@ def watch(job_id: str, server: str | None) -> None:
 @click.argument("job_id", metavar="ID")
 @click.option("-o", "--output", required=True, metavar="VIDEO|FOLDER|FILE.look", help="Where to save it.")
 @_server_option
-def fetch(job_id: str, output: str, server: str | None) -> None:
+@overwrite_option
+def fetch(job_id: str, output: str, server: str | None, overwrite: bool) -> None:
     """Wait for a job and save its result. Ctrl-C leaves it running."""
-    _follow(job_id, server, output)
+    _follow(job_id, server, output, overwrite)
     click.echo(f"Wrote {output}")
 
 
@@ -105,7 +107,7 @@ def cancel(job_ids: tuple[str, ...], server: str | None) -> None:
             click.echo(f"Job {printable(job.id[:SHORT_ID])} {outcome}.")
 
 
-def _follow(job_id: str, server: str | None, output: str | None) -> Job:
+def _follow(job_id: str, server: str | None, output: str | None, overwrite: bool = False) -> Job:
     from anygame_sdk.client.jobs import Manner
 
     bar: Bar
@@ -116,7 +118,7 @@ def _follow(job_id: str, server: str | None, output: str | None) -> Job:
     ):
         client, job = _named(job_id, held, server)
         try:
-            notes = client.follow(job, output, on_progress=bar, on_note=say)
+            notes = client.follow(job, output, overwrite=overwrite, on_progress=bar, on_note=say)
         except KeyboardInterrupt:
             client.leave_running()
             raise

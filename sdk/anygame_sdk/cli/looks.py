@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, Any, get_args
 import click
 
 from anygame_sdk.cli._jobs import job_progress
+from anygame_sdk.cli._options import overwrite_option
 from anygame_sdk.cli._terminal import printable
 from anygame_sdk.errors import LookError
-from anygame_sdk.outputs import OutputError, refuse_overwrite, whole_file
+from anygame_sdk.outputs import OutputError, claim, refuse_inputs, whole_file
 
 if TYPE_CHECKING:
     from anygame_server.looks.look import Look
@@ -50,30 +51,34 @@ class _Looks(click.Command):
 @click.argument("names", metavar="[NAME|FILE]...", nargs=-1)
 @click.option("--json", "as_json", is_flag=True, help="Print the list as JSON.")
 @click.option("--gallery", metavar="PNG", type=click.Path(path_type=Path), help="Also draw the looks.")
-def command(names: tuple[str, ...], as_json: bool, gallery: Path | None) -> None:
+@overwrite_option
+def command(names: tuple[str, ...], as_json: bool, gallery: Path | None, overwrite: bool) -> None:
     """List, draw or export looks. With no NAME or FILE, the bundled ones."""
     from anygame_server.looks.gallery import draw_gallery, draw_panel
     from anygame_server.looks.library import DEFAULT, bundled_names
 
     if gallery:
-        refuse_overwrite(gallery, *names)
         if gallery.suffix.lower() != ".png":
             raise OutputError(f"The gallery is a PNG, so name it {gallery.stem or 'gallery'}.png.")
         if len(names) > _MAX_IN_GALLERY:
             raise LookError(f"A gallery holds up to {_MAX_IN_GALLERY} looks. Name fewer.")
     summaries, panels = [], []
     wanted = names or sorted(bundled_names(), key=lambda name: name != DEFAULT)
-    with job_progress(str(gallery or "The list")) as report:
+    with (
+        claim(gallery, inputs=names, overwrite=overwrite),
+        job_progress(str(gallery or "The list")) as report,
+    ):
         for place, name in enumerate(wanted):
             look, title = _open(name, bundled=not names), Path(name).name
             summaries.append(_summary(look, title))
             if gallery:
                 report("Drawing", place / len(wanted))
                 panels.append(draw_panel(look, title))
+        if gallery:
+            with whole_file(gallery) as scratch:
+                draw_gallery(panels).save(scratch, "PNG")
     click.echo(json.dumps({"looks": summaries}, indent=2) if as_json else _listing(summaries))
     if gallery:
-        with whole_file(gallery) as scratch:
-            draw_gallery(panels).save(scratch, "PNG")
         click.echo(f"Wrote {gallery}", err=as_json)
 
 
@@ -88,14 +93,23 @@ def command(names: tuple[str, ...], as_json: bool, gallery: Path | None) -> None
 @click.option(
     "--max-size", default=4096, type=click.IntRange(512, 8192), help="No picture is wider or taller."
 )
-def export(name: str, output: Path, cell: int | None, facings: int, phases: int, max_size: int) -> None:
+@overwrite_option
+def export(
+    name: str, output: Path, cell: int | None, facings: int, phases: int, max_size: int, overwrite: bool
+) -> None:
     """Write a look as sprite sheets, seamless tiles and a JSON manifest, for any engine."""
     from anygame_server.looks.export import MANIFEST, Limits, export_look
 
-    refuse_overwrite(output, name)
+    refuse_inputs(output, name)
     look = _open(name)
     with job_progress(str(output)) as report:
-        export_look(look, output, Limits(cell, facings, phases, max_size), partial(report, "Drawing sheets"))
+        export_look(
+            look,
+            output,
+            Limits(cell, facings, phases, max_size),
+            partial(report, "Drawing sheets"),
+            overwrite=overwrite,
+        )
     click.echo(f"Wrote {len(look.subjects)} sheets, {len(look.materials)} tiles and {MANIFEST} to {output}")
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import json
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +13,7 @@ import click
 
 from anygame_sdk.cli._direction import direction_options, take_direction
 from anygame_sdk.cli._jobs import terminate_as_interrupt
+from anygame_sdk.cli._options import overwrite_option
 from anygame_sdk.cli._playing import (
     FILE,
     GameCommand,
@@ -24,7 +25,7 @@ from anygame_sdk.cli._playing import (
 )
 from anygame_sdk.cli._terminal import shell_line
 from anygame_sdk.errors import ServerError
-from anygame_sdk.outputs import refuse_overwrite, whole_file
+from anygame_sdk.outputs import Claim, claim, whole_file
 from anygame_sdk.play.trouble import Trouble
 
 if TYPE_CHECKING:
@@ -53,12 +54,14 @@ Examples:
 @click.option("--server", metavar="HOST:PORT", help="Use a running `agr serve` instead of an embedded one.")
 @click.option("--stats", type=FILE, metavar="JSON", help="Write frame rates and latency here.")
 @click.option("--screenshot", type=FILE, metavar="PNG", help="Write the last picture shown here.")
+@overwrite_option
 def command(
     look: str | None,
     backend: str,
     server: str | None,
     stats: Path | None,
     screenshot: Path | None,
+    overwrite: bool,
     **options: Any,
 ) -> None:
     """Play a game styled, in its own window. F8 cycles styled, split and raw; F9 cycles the looks.
@@ -78,7 +81,7 @@ def command(
     if screenshot is not None and screenshot.suffix.lower() != ".png":
         raise click.UsageError(f"--screenshot writes a PNG. Name it {screenshot.stem}.png.")
     used = [*inputs_of(plan, options), look and Path(look).expanduser(), direction.anchor]
-    stats, screenshot = _output(stats, "--stats", used), _output(screenshot, "--screenshot", used)
+    stats, screenshot = (path and path.expanduser().absolute() for path in (stats, screenshot))  # games chdir
     if stats and screenshot and os.path.realpath(stats) == os.path.realpath(screenshot):
         raise click.UsageError(f"--stats and --screenshot both name {stats}. Give each a file of its own.")
     config_files = [options["config"]] if options["config"] else plan.game.config_files
@@ -86,7 +89,7 @@ def command(
 
     def summarize(frames: int, counts: Stats, shown: Array | None, trouble: Trouble) -> None:
         figures = counts.summary()
-        _write_results(figures, stats, shown, screenshot, trouble)
+        _write_results(figures, stats, shown, screenshot, held, trouble)
         latency = f", {figures['latency_p95_ms']:.0f} ms behind (p95)" if counts.styled else ""
         click.echo(
             f"Played {frames} frames at {figures['game_fps']:.0f} a second, "
@@ -96,7 +99,8 @@ def command(
         click.echo("Next: " + shell_line("agr", "record", *game, "-o", "run.agr"))
 
     play = _play_godot if godot else _play_pygame
-    raise SystemExit(play(plan, config, config_files, style, screenshot is not None, summarize))
+    with claim(stats, screenshot, inputs=used, overwrite=overwrite) as held:
+        raise SystemExit(play(plan, config, config_files, style, screenshot is not None, summarize))
 
 
 def _play_pygame(
@@ -167,21 +171,13 @@ def _wait_for(client: LiveClient, remote: bool) -> None:
                 click.echo("Waiting for the server to load...", err=True)
 
 
-def _output(path: Path | None, option: str, used: Sequence[str | Path | None]) -> Path | None:
-    """`path` made absolute, with its folder in place, before the game changes the working directory."""
-    if path is None:
-        return None
-    path = path.expanduser().absolute()
-    refuse_overwrite(path, *used)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise click.UsageError(f"Cannot make the folder for {option} {path}: {error.strerror}.") from None
-    return path
-
-
 def _write_results(
-    figures: object, stats: Path | None, shown: Array | None, screenshot: Path | None, trouble: Trouble
+    figures: object,
+    stats: Path | None,
+    shown: Array | None,
+    screenshot: Path | None,
+    held: Claim,
+    trouble: Trouble,
 ) -> None:
     from PIL import Image
 
@@ -192,3 +188,4 @@ def _write_results(
         if screenshot is not None and shown is not None:
             with whole_file(screenshot) as scratch:
                 Image.fromarray(shown).save(scratch, "PNG")
+        held.raise_diversions()

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from anygame_sdk.cli._jobs import terminate_as_interrupt
+from anygame_sdk.cli._options import overwrite_option
 from anygame_sdk.cli._playing import (
     FILE,
     GameCommand,
@@ -21,7 +22,7 @@ from anygame_sdk.cli._playing import (
 )
 from anygame_sdk.cli._terminal import shell_line
 from anygame_sdk.errors import ClipError
-from anygame_sdk.outputs import refuse_overwrite
+from anygame_sdk.outputs import Claim, claim
 from anygame_sdk.play.trouble import note
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from anygame_sdk.play.runner import Plan
 
 _PROGRESS_SECONDS = 10.0
+_HEADER_BYTES = 1024
 _EXAMPLES = """\b
 Examples:
   agr record game.py -o run.agr
@@ -48,28 +50,40 @@ Examples:
     type=FILE,
     help="Save every key and click to this file, for --input. The game runs on a virtual clock.",
 )
-def command(output: Path, save_input: Path | None, **options: Any) -> None:
+@overwrite_option
+def command(output: Path, save_input: Path | None, overwrite: bool, **options: Any) -> None:
     """Record a game as a clip, with no change to its code.
 
     GAME is a script, -m MODULE, a Godot project's folder, or a sample: tower_defense, survivor, kart,
-    godot_2d or godot_3d.
+    godot_2d or godot_3d. An older clip is kept under a numbered name, such as run.1.agr.
     """
+    from anygame_sdk.clip.writer import is_clip
+
     clip = output.expanduser().absolute()
-    if clip.suffix.lower() == ".py" or (clip.suffix.lower() != ".agr" and clip.resolve().is_file()):
+    if clip.suffix.lower() == ".py":
         raise ClipError(f"Recording would overwrite {output}. Name a new file, such as -o run.agr.")
     if godot := make_godot_plan(options):
         if save_input is not None:
             raise click.UsageError("--save-input is for pygame games, and this is a Godot project.")
-        refuse_overwrite(clip, *inputs_of(godot[0], options))
-        raise SystemExit(_record_godot(*godot, output))
+        with claim(
+            recordings={clip: is_clip}, inputs=inputs_of(godot[0], options), overwrite=overwrite
+        ) as held:
+            raise SystemExit(_record_godot(*godot, output, held))
     plan, config = make_plan(options, save_input=save_input and save_input.expanduser().absolute())
-    if plan.save_input is not None:
-        refuse_overwrite(plan.save_input, *inputs_of(plan, options))
-    refuse_overwrite(clip, *inputs_of(plan, options))
-    raise SystemExit(_record_pygame(plan, config, output))
+    if plan.save_input == clip:
+        raise click.UsageError(f"-o and --save-input both name {output}. Give each a file of its own.")
+    recordings = {clip: is_clip} | ({plan.save_input: _is_saved_input} if plan.save_input else {})
+    with claim(recordings=recordings, inputs=inputs_of(plan, options), overwrite=overwrite) as held:
+        raise SystemExit(_record_pygame(plan, config, output, held))
 
 
-def _record_pygame(plan: Plan, config: Config, output: Path) -> int:
+def _is_saved_input(path: Path) -> bool:
+    """As against a script that someone wrote, which has no need of the line `exact`."""
+    with path.open("rb") as file:
+        return b"exact" in file.read(_HEADER_BYTES).splitlines()
+
+
+def _record_pygame(plan: Plan, config: Config, output: Path, held: Claim) -> int:
     from anygame_sdk.play.runner import Run
     from anygame_sdk.play.stage import Stage
 
@@ -78,8 +92,8 @@ def _record_pygame(plan: Plan, config: Config, output: Path) -> int:
 
     def summarize() -> None:
         if stage.recorded and not stage.clip_failed:
-            saved = f", and the input to {plan.save_input}" if plan.save_input else ""
-            _summarize(stage.recorded, stage.duration, clip, output, saved)
+            saved = f", and the input to {held.place_of(plan.save_input)}" if plan.save_input else ""
+            _summarize(stage.recorded, stage.duration, held.place_of(clip), output, saved)
 
     run = Run(plan, stage, lambda run: conclude(run, summarize))
     after_frame, report = stage.after_frame, _progress(plan.headless)
@@ -92,7 +106,7 @@ def _record_pygame(plan: Plan, config: Config, output: Path) -> int:
     return run.play()
 
 
-def _record_godot(plan: GodotPlan, config: Config, output: Path) -> int:
+def _record_godot(plan: GodotPlan, config: Config, output: Path, held: Claim) -> int:
     from anygame_sdk.clip import ClipWriter
     from anygame_sdk.godot.run import Audience, Run
 
@@ -105,7 +119,7 @@ def _record_godot(plan: GodotPlan, config: Config, output: Path) -> int:
 
         run = Run(plan, config)
         run.play(Audience(write))
-    return conclude_godot(run, lambda: _summarize(run.frames, run.duration, clip, output))
+    return conclude_godot(run, lambda: _summarize(run.frames, run.duration, held.place_of(clip), output))
 
 
 def _progress(headless: bool) -> Callable[[int, float], None]:
@@ -122,6 +136,7 @@ def _progress(headless: bool) -> Callable[[int, float], None]:
 
 
 def _summarize(frames: int, seconds: float, clip: Path, typed: Path, more: str = "") -> None:
+    typed = typed if typed.is_symlink() else typed.with_name(clip.name)
     size = f", {clip.stat().st_size / 1e6:.1f} MB" if clip.is_file() else ""
     click.echo(f"Recorded {frames} frames ({seconds:.1f} s{size}) to {typed}{more}.")
     click.echo("Next: " + shell_line("agr", "restyle", typed, "-o", typed.parent / f"{typed.stem}.mp4"))

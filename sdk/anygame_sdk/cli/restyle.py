@@ -8,8 +8,8 @@ from typing import Any
 import click
 
 from anygame_sdk.cli._direction import direction_options, take_direction
-from anygame_sdk.cli._jobs import config_option
-from anygame_sdk.cli._options import licence_option
+from anygame_sdk.cli._jobs import config_option, look_file
+from anygame_sdk.cli._options import licence_option, overwrite_option
 from anygame_sdk.cli._submitting import Submitting, job_options, say
 from anygame_sdk.cli.caption import describe_option
 
@@ -56,6 +56,7 @@ Examples:
 @licence_option
 @config_option
 @job_options
+@overwrite_option
 def command(
     clip: Path,
     output: str,
@@ -69,20 +70,21 @@ def command(
     server: str | None,
     detach: bool,
     fresh: bool,
+    overwrite: bool,
     **options: Any,
 ) -> None:
     """Render CLIP in finished art, with its effects and HUD on top."""
     from anygame_sdk.config import load_config
-    from anygame_sdk.outputs import refuse_overwrite
+    from anygame_sdk.video.writing import claim_pictures
     from anygame_server.restyler.captions import read_caption
 
-    refuse_overwrite(output, config_path, caption_path, lora)
     config = load_config(config_path) if config_path else None
     caption = read_caption(caption_path) if caption_path else ""
     direction = take_direction(options, caption, lora=lora, accept_licence="true" if accepted else None)
     direction, models = (direction, {}) if server else direction.as_operator(backend)
+    inputs = [clip, look_file(look), direction.anchor, config_path, caption_path, lora]
     job = Submitting(output, server, detach=detach, fresh=fresh)
-    with job.connected(models) as (client, report):
+    with claim_pictures(output, inputs, overwrite=overwrite), job.connected(models) as (client, report):
         notes = client.restyle(
             clip,
             output,

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from anygame_sdk.cli._jobs import config_option, job_progress
-from anygame_sdk.cli._options import finite
+from anygame_sdk.cli._options import finite, overwrite_option
 from anygame_sdk.cli._reading import read_clip
 from anygame_sdk.cli._terminal import printable
 from anygame_sdk.passes import PASS_NAMES
@@ -80,6 +80,7 @@ Examples:
 )
 @click.option("--force", is_flag=True, help="Accept a video that was restyled from another recording.")
 @config_option
+@overwrite_option
 def command(
     path: Path,
     videos: tuple[Path, ...],
@@ -92,6 +93,7 @@ def command(
     gif_mb: float,
     force: bool,
     config_path: Path | None,
+    overwrite: bool,
 ) -> None:
     """Write a before/after web page and a GIF of CLIP, ready to post.
 
@@ -101,8 +103,11 @@ def command(
 
     if len(names) > len(videos):
         raise click.UsageError(f"--name is given {len(names)} times. Give it at most once for each VIDEO.")
-    share.check_folder(output, path, *videos, config_path)
-    with read_clip(path, config_path) as clip, job_progress(str(output)) as report:
+    with (
+        share.claim_folder(output, [path, *videos, config_path], overwrite=overwrite),
+        read_clip(path, config_path) as clip,
+        job_progress(str(output)) as report,
+    ):
         looks = share.look_views(clip, videos, names, force=force)
         views = looks + share.pass_views(clip, [name for name in passes if name != _NO_PASS])
         cut = share.cut_clip(clip, [look.size for look in looks], start, seconds)

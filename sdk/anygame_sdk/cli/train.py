@@ -15,15 +15,24 @@ import click
 
 from anygame_sdk.cli._groups import LazyGroup
 from anygame_sdk.cli._jobs import job_progress
-from anygame_sdk.cli._options import finite, together
+from anygame_sdk.cli._options import finite, overwrite_option, together
 from anygame_sdk.extras import require_extra
-from anygame_sdk.outputs import refuse_overwrite
+from anygame_sdk.outputs import claim, refuse_inputs
 from anygame_sdk.sizes import parse_size
 
 if TYPE_CHECKING:
     from anygame_server.training import Run
 
 _MODELS = ("restyler", "framediffuser", "inverse")
+# What a run leaves for the user. A stage's folder is our own, and a checkpoint there is resumed or refused.
+_RESULTS = [
+    f"{folder}{name}"
+    for folder in ("", "[12]-step/")
+    for name in (
+        *("anygame.json", "inverse.json", "check.md", "check.png", "*.safetensors"),
+        *(f"{part}/*.{kind}" for part in ("controlnet", "base/*") for kind in ("json", "safetensors")),
+    )
+]
 _EXAMPLES = """\b
 Examples:
   agr train framediffuser run.agr --target finished.mp4 -o model
@@ -113,6 +122,7 @@ run_options = together(
         metavar="N",
         help="How many times each stage is validated.",
     ),
+    overwrite_option,
 )
 
 
@@ -125,10 +135,10 @@ def paired(paths: tuple[Path, ...], targets: tuple[Path, ...]) -> list[tuple[Pat
 
 @contextmanager
 def training_run(
-    inputs: Sequence[str | Path | None], output: Path, save_every: float, **shared: Any
+    inputs: Sequence[str | Path | None], output: Path, save_every: float, overwrite: bool, **shared: Any
 ) -> Iterator[Run]:
     """The run that the options describe, with torch seeded, a progress bar and a quiet end on Ctrl-C."""
-    refuse_overwrite(output, *inputs)
+    refuse_inputs(output, *inputs)
     require_extra("Training", "diffusion")
     with job_progress(str(output), lambda: f"Stopped. The same command resumes from {output}.") as report:
         from accelerate.utils import set_seed
@@ -138,7 +148,9 @@ def training_run(
         run = Run(output, save_minutes=save_every, **shared)
         set_seed(run.seed)
         shown = report if sys.stderr.isatty() else partial(_report_tenths, report)
-        yield replace(run, report=shown) if run.processes.is_main_process else run
+        is_main = run.processes.is_main_process
+        with claim(output if is_main else None, inputs=inputs, overwrite=overwrite, names=_RESULTS):
+            yield replace(run, report=shown) if is_main else run
 
 
 def _report_tenths(report: Callable[[str, float], None], stage: str, share: float) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -72,7 +72,7 @@ class Following:
                     download(stub, job.results[fetched], file, report)
                 fetched += 1
 
-        with receiving(out_path, job.product) as scratch:
+        with (whole_folder if job.product == Job.PRODUCT_PNGS else whole_file)(out_path) as scratch:
             self.link.run(fetch, self.lost)
 
     def _watch(self, stub: RenderStub) -> None:
@@ -99,7 +99,3 @@ class Following:
             download(stub, draft.look, look)
             download(stub, draft.preview, preview)
             on_draft(look.getvalue(), preview.getvalue())
-
-
-def receiving(out_path: str | Path, product: int) -> AbstractContextManager[Path]:
-    return (whole_folder if product == Job.PRODUCT_PNGS else whole_file)(out_path)

@@ -12,16 +12,16 @@ from pathlib import Path
 from anygame_sdk.client.address import Address
 from anygame_sdk.client.channel import open_stub
 from anygame_sdk.client.embedded import EmbeddedServer
-from anygame_sdk.client.following import Following, OnDraft, receiving
+from anygame_sdk.client.following import Following, OnDraft
 from anygame_sdk.client.link import Link
 from anygame_sdk.client.requests import Fitting, OnProgress, Restyling
 from anygame_sdk.client.style import Direction, name_or_file
 from anygame_sdk.client.transfer import ANSWER_SECONDS
 from anygame_sdk.config import Config
 from anygame_sdk.errors import ServerError
-from anygame_sdk.outputs import OutputError, refuse_overwrite
+from anygame_sdk.outputs import FRAME_FILES, OutputError, claim
 from anygame_sdk.proto.render_pb2 import Job, JobId, ListJobsRequest, Submission
-from anygame_sdk.video.writing import is_video_output
+from anygame_sdk.video.writing import claim_pictures, is_video_output
 
 
 @dataclass(frozen=True)
@@ -35,12 +35,11 @@ class Manner:
     cancels: Callable[[BaseException], bool] = lambda error: True
 
 
-class _WritableError(Exception):
-    pass
-
-
 class JobClient:
-    """Each method that has an output returns notes for the user, and writes only if it succeeds."""
+    """Each method that has an output returns notes for the user, and writes only if it succeeds.
+
+    It refuses to replace a file that anygame did not write, or that has changed since, without `overwrite`.
+    """
 
     def __init__(self, server: Address | EmbeddedServer, manner: Manner | None = None) -> None:
         self._link, self._manner = Link(server), manner or Manner()
@@ -55,6 +54,7 @@ class JobClient:
         direction: Direction | None = None,
         keyframes: int = 0,
         config: Config | None = None,
+        overwrite: bool = False,
         on_progress: OnProgress | None = None,
         on_note: Callable[[str], None] | None = None,
     ) -> list[str]:
@@ -63,13 +63,14 @@ class JobClient:
         `on_note` takes the notes that come while the job runs, which are then not returned.
         """
         look, direction = name_or_file(look), direction or Direction()
-        refuse_overwrite(out_path, clip_path, direction.anchor, look if isinstance(look, Path) else None)
-        as_video = is_video_output(out_path)
-        work = Restyling(Path(clip_path), look, backend, direction, config, keyframes, as_video)
-        job = _new_job(Job.PRODUCT_MP4 if as_video else Job.PRODUCT_PNGS, [clip_path], out_path)
-        return self._run(
-            work, Following(self._link, job, self._manner.on_job, on_progress, on_note), out_path
-        )
+        inputs = [clip_path, direction.anchor, look if isinstance(look, Path) else None]
+        with claim_pictures(out_path, inputs, overwrite=overwrite):
+            as_video = is_video_output(out_path)
+            work = Restyling(Path(clip_path), look, backend, direction, config, keyframes, as_video)
+            job = _new_job(Job.PRODUCT_MP4 if as_video else Job.PRODUCT_PNGS, [clip_path], out_path)
+            return self._run(
+                work, Following(self._link, job, self._manner.on_job, on_progress, on_note), out_path
+            )
 
     def fit(
         self,
@@ -81,6 +82,7 @@ class JobClient:
         anchor: str | Path | None = None,
         look: str | Path | None = None,
         config: Config | None = None,
+        overwrite: bool = False,
         on_progress: OnProgress | None = None,
         on_draft: OnDraft | None = None,
     ) -> list[str]:
@@ -90,12 +92,13 @@ class JobClient:
         """
         look, painted = name_or_file(look), [(frame, Path(path)) for frame, path in (paintings or {}).items()]
         look_file = look if isinstance(look, Path) else None
-        refuse_overwrite(out_path, *clip_paths, *targets, *dict(painted).values(), anchor, look_file)
+        inputs = [*clip_paths, *targets, *dict(painted).values(), anchor, look_file]
         clips, art = list(map(Path, clip_paths)), Path(anchor) if anchor else None
         work = Fitting(clips, list(map(Path, targets)), painted, art, look, config)
         job = _new_job(Job.PRODUCT_LOOK, clips, out_path)
         following = Following(self._link, job, self._manner.on_job, on_progress, on_draft=on_draft)
-        return self._run(work, following, out_path)
+        with claim(out_path, inputs=inputs, overwrite=overwrite):
+            return self._run(work, following, out_path)
 
     def jobs(self) -> list[Job]:
         """Oldest first, without their results or notes."""
@@ -107,13 +110,19 @@ class JobClient:
         job: Job,
         out_path: str | Path | None = None,
         *,
+        overwrite: bool = False,
         on_progress: OnProgress | None = None,
         on_note: Callable[[str], None] | None = None,
     ) -> list[str]:
         """Wait for one of `jobs`, and save its result if there is an `out_path`."""
         if out_path is not None:
             _check_output(out_path, job)
-        return self._finish(Following(self._link, job, self._manner.on_job, on_progress, on_note), out_path)
+        with claim(
+            out_path, overwrite=overwrite, names=[FRAME_FILES] if job.product == Job.PRODUCT_PNGS else None
+        ):
+            return self._finish(
+                Following(self._link, job, self._manner.on_job, on_progress, on_note), out_path
+            )
 
     def cancel(self, job_id: str) -> Job:
         return self._link.run(lambda stub: stub.Cancel(JobId(id=job_id), timeout=ANSWER_SECONDS))
@@ -125,7 +134,6 @@ class JobClient:
 
     def _run(self, work: Restyling | Fitting, following: Following, out_path: str | Path) -> list[str]:
         notes, job = work.check(), following.job
-        _check_writable(out_path, job)
         submission = Submission(id=job.id, label=job.label, fresh=self._manner.fresh)
         following.job = self._link.run(
             lambda stub: work.submit(stub, submission, following.report), following.lost
@@ -175,10 +183,3 @@ def _check_output(out_path: str | Path, job: Job) -> None:
     elif is_video_output(out_path) != (as_video := job.product == Job.PRODUCT_MP4):
         made, fix = ("a video", "an .mp4") if as_video else ("PNG frames", "a folder")
         raise OutputError(f"This job makes {made}, so it cannot be saved as {out_path}. Name {fix}.")
-    _check_writable(out_path, job)
-
-
-def _check_writable(out_path: str | Path, job: Job) -> None:
-    """Before the wait, and without a scratch file that a killed client would leave."""
-    with suppress(_WritableError), receiving(out_path, job.product):
-        raise _WritableError

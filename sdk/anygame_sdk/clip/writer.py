@@ -8,7 +8,7 @@ import os
 import queue
 import threading
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -18,20 +18,26 @@ from mcap.writer import Writer
 from anygame_sdk.clip.codec import encode_config
 from anygame_sdk.clip.packing import Packer
 from anygame_sdk.clip.pixels import FrameError
-from anygame_sdk.clip.records import MAX_RECORD_BYTES, VERSION, seal
+from anygame_sdk.clip.records import MAX_RECORD_BYTES, VERSION, looks_like_clip, seal
 from anygame_sdk.config import Config
 from anygame_sdk.errors import ClipError
 from anygame_sdk.frame import Frame
-from anygame_sdk.outputs import scratch_beside
+from anygame_sdk.outputs import OutputError, growing_file
 from anygame_sdk.proto import clip_pb2, frame_pb2
 
 _QUEUED_FRAMES = 5  # bounds both the memory held and what a kill can lose
 
 
+def is_clip(path: Path) -> bool:
+    with path.open("rb") as file:
+        return looks_like_clip(file)
+
+
 class ClipWriter:
     """Appends frames to a clip on threads of its own. Each reaches the file as soon as it is encoded.
 
-    A file that is already at `path` stays until the first frame has been written.
+    A file that is already at `path` stays until the first frame has been written. A claim on `path`
+    decides what becomes of it then; without one it is replaced.
     """
 
     def __init__(self, path: str | Path, *, config: Config, game: str = "") -> None:
@@ -99,6 +105,7 @@ class _ClipFile:
         self.frames = 0
         self._path = Path(os.path.realpath(path))
         self._disk: BinaryIO | None = None
+        self._closing = ExitStack()
         self._pending = _Pending()
         self._mcap = Writer(self._pending, use_chunking=False)  # type: ignore[arg-type]
         self._mcap.start(library="anygame")
@@ -120,9 +127,8 @@ class _ClipFile:
             self._flush()
 
     def close(self) -> None:
-        if self._disk:
-            with suppress(OSError):  # only a flush that has already failed can fail here
-                self._disk.close()
+        with suppress(OutputError):  # only a flush that has already failed can fail here
+            self._closing.close()
 
     def _append(self, record: clip_pb2.ClipRecord) -> None:
         data = seal(record)
@@ -133,11 +139,9 @@ class _ClipFile:
     def _flush(self) -> None:
         data = self._pending.take()
         if self._disk is None:
-            if self._path.is_file() or not self._path.exists():  # never rename over a device or a pipe
-                _replace(self._path, data)
-                data = b""
-            self._disk = self._path.open("ab")
-        self._disk.write(data)
+            self._disk = self._closing.enter_context(growing_file(self._path, start=data))
+        else:
+            self._disk.write(data)
         self._disk.flush()
 
 
@@ -160,15 +164,6 @@ class _Pending:
         return data
 
 
-def _replace(path: Path, data: bytes) -> None:
-    scratch = scratch_beside(path)
-    try:
-        scratch.write_bytes(data)
-        scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)
-
-
 def _schema() -> bytes:
     """The message definitions, so that any MCAP tool can show a clip."""
     files = FileDescriptorSet()
@@ -188,7 +183,9 @@ def _check_writable(path: Path) -> None:
         raise ClipError(f"Cannot write {path}: {error.strerror}. Choose another place.") from None
 
 
-def _reason(error: Exception, index: int) -> str:
+def _reason(error: BaseException, index: int) -> str:
+    if isinstance(error, OutputError) and error.__cause__:
+        error = error.__cause__
     if isinstance(error, FrameError):
         return f"frame {index} cannot be stored, because {error}"
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Collection, Sequence
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
@@ -13,9 +14,11 @@ import pygame
 from anygame_sdk.capture import PygameCapture, advice
 from anygame_sdk.clip import ClipWriter
 from anygame_sdk.clip.corrections import Corrections
+from anygame_sdk.clip.writer import is_clip
 from anygame_sdk.config import Config
 from anygame_sdk.errors import AnygameError, CaptureError
 from anygame_sdk.frame import STORED_PASSES, Array, Camera, Frame
+from anygame_sdk.outputs import claim
 from anygame_sdk.patches import Patches
 from anygame_sdk.play.display import Flip, draws_with_opengl, hook_flips
 from anygame_sdk.play.trouble import Trouble, note
@@ -55,6 +58,7 @@ class Stage:
         self._corrections = Corrections(Config(), config)  # capture makes these itself; `present` needs them
         self._camera = Camera()  # of the newest frame
         self._writer: ClipWriter | None = None
+        self._claim = ExitStack()  # on the clip
         self._began = 0.0
         self._presented = False  # `present` has made the frame of the coming flip
         self._broken = False
@@ -75,9 +79,12 @@ class Stage:
         """Game seconds so far, with the newest frame lasting as long as the average one."""
         return self.time * self.frames / max(self.frames - 1, 1)
 
-    def record(self, path: Path, game: str) -> None:
-        """Write frames to `path`. A clip already there stays until the first frame arrives."""
-        self._writer = ClipWriter(path, config=self._config, game=game)
+    def record(self, path: Path, game: str, *, overwrite: bool = False) -> None:
+        """Write frames to `path`. At the first, a clip already there gets a numbered name, or is replaced."""
+        with ExitStack() as stack:
+            stack.enter_context(claim(recordings={path: is_clip}, overwrite=overwrite))
+            self._writer = ClipWriter(path, config=self._config, game=game)
+            self._claim = stack.pop_all()
 
     def show(
         self,
@@ -125,6 +132,7 @@ class Stage:
             self._close_clip()
             self._tell()
         finally:
+            self._claim.close()
             if self.preview is not None:
                 self.preview.close()
 

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import os
-import re
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageOps
 
-from anygame_sdk.outputs import OutputError, refuse_overwrite, whole_folder
+from anygame_sdk.outputs import Claim, OutputError, claim, refuse_inputs, whole_folder
 from anygame_sdk.share.boxes import write_boxes
 from anygame_sdk.share.cut import Cut, ShareError
 from anygame_sdk.share.gif import gif_seconds, write_gif
@@ -25,26 +25,28 @@ MAX_VIEWS = 24
 _FILE_BYTES, _FOLDER_BYTES = 190_000_000, 480_000_000
 _SHARP_RATE = 2_000_000  # bits a second, below which busy play blurs
 _THUMBNAIL = (224, 126)
-_OURS = re.compile(r"index\.html|preview\.gif|poster\.jpg|view-[0-9]+\.(mp4|jpg)|boxes-[0-9]+\.js")
+_OURS = ["index.html", "preview.gif", "poster.jpg"] + [
+    name.format("[0-9]" * digits)
+    for name in ("view-{}.mp4", "view-{}.jpg", "boxes-{}.js")
+    for digits in (1, 2, 3, 4)
+]
 
 
-def check_folder(folder: Path, *inputs: Path | None) -> None:
-    """Raise unless the folder is new, empty or an earlier preview, and holds no input to be replaced."""
-    refuse_overwrite(folder, *inputs)
+def claim_folder(
+    folder: Path, inputs: Sequence[Path | None], *, overwrite: bool = False
+) -> AbstractContextManager[Claim]:
+    """The folder is for publishing, so without `overwrite` it must be new, empty or an earlier preview."""
+    refuse_inputs(folder, *inputs)
     real = Path(os.path.realpath(folder))  # where the files would land, even by way of `absent/..`
     try:
-        names = [name for name in os.listdir(real) if not name.startswith(".")]
-        if names and not _is_our_page(real / "index.html"):
+        if not overwrite and any(real.glob("[!.]*")) and not _is_our_page(real / "index.html"):
             raise OutputError(
                 f"{folder} has files that `agr share` did not write, so it is left alone. "
-                f"Name a new folder, such as {folder / 'preview'}."
+                f"Name a new folder, such as {folder / 'preview'}, or write among them with --overwrite."
             )
-    except FileNotFoundError:
-        return
     except OSError as error:
         raise OutputError(f"Cannot write a preview into {folder}: {error.strerror}. Name a folder.") from None
-    for name in filter(_OURS.fullmatch, names):
-        refuse_overwrite(folder / name, *inputs)
+    return claim(folder, inputs=inputs, overwrite=overwrite, names=_OURS)
 
 
 def write_folder(
@@ -55,11 +57,11 @@ def write_folder(
     gif_bytes: int,
     report: Callable[[str, float], None],
 ) -> list[str]:
-    """Replace a preview's files in a folder that `check_folder` has passed. Returns lines for the user."""
+    """Replace a preview's files in a folder that `claim_folder` holds. Returns lines for the user."""
     if len(views) > MAX_VIEWS:
         raise ShareError(f"A preview holds {MAX_VIEWS} videos and passes, and this has {len(views)}.")
     looks = [view for view in views if view.is_look]
-    with whole_folder(folder, _OURS) as scratch:
+    with whole_folder(folder) as scratch:
         census = write_boxes(scratch, cut, partial(report, "Reading the entities"))
         room = (_FOLDER_BYTES - census.written - gif_bytes) // len(views)
         rate = bit_rate(cut, min(room, _FILE_BYTES))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from fractions import Fraction
 from itertools import chain
 from pathlib import Path
@@ -15,7 +16,16 @@ from PIL import Image, ImageOps
 from PIL.PngImagePlugin import PngInfo
 
 from anygame_sdk.frame import Array
-from anygame_sdk.outputs import OutputError, frame_file, refuse_overwrite, whole_file, whole_folder
+from anygame_sdk.outputs import (
+    FRAME_FILES,
+    Claim,
+    OutputError,
+    claim,
+    frame_file,
+    refuse_inputs,
+    whole_file,
+    whole_folder,
+)
 from anygame_sdk.video.reading import EXACT_COLOR, SIZE_TAG, Pictures
 from anygame_sdk.video.sound import Dub, Sound
 
@@ -40,6 +50,16 @@ def is_video_output(path: str | Path) -> bool:
     return suffix == ".mp4"
 
 
+def claim_pictures(
+    path: str | Path, inputs: Sequence[str | Path | None] = (), *, overwrite: bool = False
+) -> AbstractContextManager[Claim]:
+    """Claim a user's .mp4 or folder of frames, before the work that `write_pictures` will save."""
+    refuse_inputs(path, *inputs)
+    return claim(
+        path, inputs=inputs, overwrite=overwrite, names=None if is_video_output(path) else [FRAME_FILES]
+    )
+
+
 def write_pictures(
     path: str | Path,
     pictures: Iterable[Array],
@@ -57,7 +77,7 @@ def write_pictures(
     `x264` holds encoder options to use in place of the usual ones.
     """
     if isinstance(pictures, Pictures):
-        refuse_overwrite(path, pictures.path)
+        refuse_inputs(path, pictures.path)
     if len(times) == 0:
         raise OutputError(f"There are no pictures to write to {path}.")
     counted = _counted(pictures, len(times))

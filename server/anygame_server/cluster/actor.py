@@ -14,8 +14,8 @@ from threading import Lock
 
 from anygame_sdk.errors import ServerError
 from anygame_sdk.extras import require_extra
+from anygame_sdk.outputs import scratch_in
 from anygame_server.cluster.parcels import Parcel, files_in, parcels, unpack, unpickled
-from anygame_server.cluster.scratch import scratch_in
 from anygame_server.cluster.tasks import Ending
 from anygame_server.cluster.weights import require_weights
 

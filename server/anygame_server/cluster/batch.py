@@ -13,11 +13,11 @@ from pathlib import Path
 from anygame_sdk.clip import check_clip
 from anygame_sdk.config import load_config
 from anygame_sdk.errors import AnygameError, ConfigError, LookError
-from anygame_sdk.outputs import OutputError
+from anygame_sdk.outputs import FRAME_FILES
 from anygame_sdk.video.pictures import read_picture
-from anygame_sdk.video.writing import is_video_output
+from anygame_sdk.video.writing import claim_pictures, is_video_output
 from anygame_server.backend import Options, Progress
-from anygame_server.cluster.restyles import FRAME_FILES, is_finished, weights_files
+from anygame_server.cluster.restyles import is_finished, weights_files
 from anygame_server.restyler.captions.jobs import Job, read_jobs, refuse_faults
 from anygame_server.service import registry
 
@@ -43,7 +43,9 @@ class Plan:
     notes: dict[int, str] = field(default_factory=dict)
 
 
-def plan_batch(path: Path, defaults: Defaults, progress: Progress, *, again: bool = False) -> Plan:
+def plan_batch(
+    path: Path, defaults: Defaults, progress: Progress, *, again: bool = False, overwrite: bool = False
+) -> Plan:
     """A fault in the file itself stops everything. A fault in what a job reads stops only that job."""
     jobs, plan, check = _read(path, defaults), Plan(), _Checker()
     for done, job in enumerate(jobs):
@@ -56,7 +58,8 @@ def plan_batch(path: Path, defaults: Defaults, progress: Progress, *, again: boo
         try:
             if damage := check(job):
                 plan.notes[job.line] = f"{job.primitive} {damage}"
-            plan.waiting.append(job)
+            with claim_pictures(job.out, overwrite=overwrite):  # and again when its turn comes
+                plan.waiting.append(job)
         except AnygameError as error:
             plan.hopeless[job.line] = str(error)
     return plan
@@ -142,8 +145,6 @@ class _Checker:
             self._config(job.config)
         if job.anchor:
             self._anchor(job.anchor)
-        if not is_video_output(job.out) and os.path.isfile(job.out):
-            raise OutputError(f"Cannot write frames into {job.out}: it is a file. Name a folder or an .mp4.")
         return damage
 
 

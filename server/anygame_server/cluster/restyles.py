@@ -12,28 +12,27 @@ from typing import Any
 
 from anygame_sdk.client.style import Direction, names_weights
 from anygame_sdk.config import load_config
-from anygame_sdk.outputs import OutputError, whole_folder
+from anygame_sdk.outputs import FRAME_FILES, explained, scratch_for
 from anygame_sdk.video import VideoError
 from anygame_sdk.video.reading import opened
-from anygame_sdk.video.writing import is_video_output
+from anygame_sdk.video.writing import claim_pictures, is_video_output
 from anygame_server.backend import Progress
-from anygame_server.cluster.scratch import scratch_in
 from anygame_server.cluster.tasks import Model, Task
 from anygame_server.restyler.captions import Job
 from anygame_server.service import registry
-from anygame_server.service.local import restyle_file
-
-FRAME_FILES = "[0-9]" * 6 + ".png"
+from anygame_server.service.local import move_pictures, restyle_file
 
 
-def restyle_task(job: Job, on_written: Callable[[Path], None]) -> Task:
+def restyle_task(job: Job, on_written: Callable[[Path], None], *, overwrite: bool = False) -> Task:
     made = "styled.mp4" if is_video_output(job.out) else "styled"
     # Only what the work reads may be a Path in it, since each one is sent to a cluster.
     settings = {name: Path(str(v)) if _is_file(name, v) else str(v) for name, v in job.settings.items()}
     direction = Direction(job.prompt, job.caption, job.anchor, descriptions=job.descriptions)
     options = {"backend": job.backend, "look": job.look, "keyframes": job.keyframes, "frames": job.frames}
     work = partial(_restyle, job.primitive, made, direction, settings, job.config, options)
-    return Task(job.line, job.name, _model(job), work, partial(_receiving, job.out, made, on_written))
+    return Task(
+        job.line, job.name, _model(job), work, partial(_receiving, job.out, made, overwrite, on_written)
+    )
 
 
 def weights_files(job: Job) -> list[Path]:
@@ -86,19 +85,12 @@ def _restyle(
 
 
 @contextmanager
-def _receiving(out: Path, made: str, on_written: Callable[[Path], None]) -> Iterator[Path]:
-    final = Path(os.path.realpath(out))
-    try:
-        with scratch_in(final if final.is_dir() else final.parent) as folder:
-            yield folder
-            if final.is_dir():
-                with whole_folder(final) as frames:
-                    for file in list((folder / made).iterdir()):
-                        file.replace(frames / file.name)
-            else:
-                (folder / made).replace(final)
-    except OSError as error:
-        raise OutputError(
-            f"Cannot write {out}: {error.strerror}. Choose a writable place with room."
-        ) from None
+def _receiving(out: Path, made: str, overwrite: bool, on_written: Callable[[Path], None]) -> Iterator[Path]:
+    with (
+        claim_pictures(out, overwrite=overwrite),
+        explained(out),
+        scratch_for(out) as folder,
+    ):
+        yield folder
+        move_pictures(folder / made, out)
     on_written(out)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import json
-import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
@@ -15,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError, model_
 
 from anygame_sdk.errors import AnygameError
 from anygame_sdk.frame import Array
-from anygame_sdk.outputs import scratch_beside, whole_file
+from anygame_sdk.outputs import scratch_in, whole_file
 from anygame_sdk.video import open_pictures, write_pictures
 
 VERSION = 1
@@ -133,23 +132,27 @@ class Dataset:
 
 @contextmanager
 def _scratch(place: Path) -> Iterator[Path]:
-    """A hidden folder beside `place`. Any that a killed run left there are removed."""
-    for leftover in place.parent.glob(f".{place.name}.*.part"):
-        shutil.rmtree(leftover, ignore_errors=True)
-    scratch = scratch_beside(place)
+    """An empty folder that can be renamed to `place`."""
     try:
-        scratch.mkdir(parents=True)
-        yield scratch
+        with scratch_in(place.parent) as scratch:
+            (scratch / place.name).mkdir()
+            yield scratch / place.name
     except OSError as error:
         raise DatasetError(f"Cannot write in {place.parent}: {error.strerror}.") from None
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def create_dataset(
-    folder: str | Path, *, frames: int, size: tuple[int, int], recipe: Mapping[str, Any] | None = None
+    folder: str | Path,
+    *,
+    frames: int,
+    size: tuple[int, int],
+    recipe: Mapping[str, Any] | None = None,
+    among_others: bool = False,
 ) -> Dataset:
-    """Start a set, or reopen one that was started with the same settings. `recipe` must suit JSON."""
+    """Start a set, or reopen one that was started with the same settings. `recipe` must suit JSON.
+
+    A new set needs an empty folder or, with `among_others`, one with no `pairs`. Nothing is ever replaced.
+    """
     folder = Path(folder)
     header = _Header(frames=frames, size=size, recipe=json.loads(json.dumps(recipe or {})))
     if (folder / HEADER_FILE).exists():
@@ -160,7 +163,7 @@ def create_dataset(
                 f"{folder} was started with other settings ({', '.join(changed)}); they are in its "
                 f"{HEADER_FILE}. Repeat those to resume it, or choose another folder."
             )
-    elif folder.is_file() or any(folder.glob("[!.]*")):
+    elif folder.is_file() or any(folder.glob("pairs" if among_others else "[!.]*")):
         raise DatasetError(f"{folder} already holds something else. Name a new or empty folder.")
     else:
         with whole_file(folder / HEADER_FILE) as scratch:

@@ -8,7 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from anygame_sdk.outputs import whole_file
+from anygame_sdk.outputs import claim, whole_file
 from anygame_server.evaluation.evidence import COLORS
 from anygame_server.evaluation.result import EntityResult, Result, Still
 from anygame_server.evaluation.summary import MAIN, MORE, Case, score_rows, summarize
@@ -24,7 +24,10 @@ _MEANINGS = {
 }
 
 
-def write_page(path: str | Path, cases: Sequence[Case], title: str = "Entity benchmark") -> None:
+def write_page(
+    path: str | Path, cases: Sequence[Case], title: str = "Entity benchmark", *, overwrite: bool = False
+) -> None:
+    """Without `overwrite`, it replaces only a file that anygame wrote and nobody has changed."""
     summary = summarize(cases)
     style = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
     style += "".join(f".{state}{{fill:{color};background:{color}}}" for state, color in COLORS.items())
@@ -37,7 +40,7 @@ def write_page(path: str | Path, cases: Sequence[Case], title: str = "Entity ben
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f"<title>{escape(title)}</title><style>{style}</style><main><h1>{escape(title)}</h1>{body}</main></html>"
     )
-    with whole_file(path) as scratch:
+    with claim(path, overwrite=overwrite), whole_file(path) as scratch:
         scratch.write_text(page, encoding="utf-8", errors="replace")
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, StringConstraints, ValidationError
 
-from anygame_sdk.outputs import whole_file
+from anygame_sdk.outputs import claim, whole_file
 from anygame_server.evaluation.detection import EvaluationError
 
 State = Literal["found", "missing", "flat", "overstays", "hidden", "studied"]
@@ -44,8 +44,9 @@ class Result(BaseModel):
     entities: list[EntityResult]  # worst first
     worst_frames: list[Still]
 
-    def save(self, path: str | Path) -> None:
-        with whole_file(path) as scratch:
+    def save(self, path: str | Path, *, overwrite: bool = False) -> None:
+        """Without `overwrite`, it replaces only a file that anygame wrote and nobody has changed."""
+        with claim(path, overwrite=overwrite), whole_file(path) as scratch:
             scratch.write_text(self.model_dump_json(), encoding="utf-8")
 
     @classmethod

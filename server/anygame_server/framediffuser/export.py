@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Iterable, Mapping
-from contextlib import ExitStack
 from pathlib import Path
 
 from PIL import Image
@@ -13,28 +11,30 @@ from PIL import Image
 from anygame_sdk.errors import ConfigError
 from anygame_sdk.frame import Array, Frame
 from anygame_sdk.outputs import whole_folder
-from anygame_server.framediffuser.gbuffer import TARGET, Conventions, frame_passes
+from anygame_server.framediffuser.gbuffer import PASSES, TARGET, Conventions, frame_passes
 
 CONVENTIONS_FILE = "conventions.json"
 _VERSION = 1
 
 
+def layout_files(*, with_target: bool) -> list[str]:
+    """Globs for what an export writes, to claim its folder with."""
+    passes = [*PASSES, *[TARGET] * with_target]
+    return [CONVENTIONS_FILE, *(f"{name}/{name}_[0-9]*.png" for name in passes)]
+
+
 def export_layout(frames: Iterable[tuple[Frame, Array | None]], folder: Path) -> int:
     """Write each frame with its finished picture, if it has one. Returns how many had."""
     conventions, finished = Conventions(), 0
-    with ExitStack() as stack:
-        root = stack.enter_context(whole_folder(folder, re.compile(re.escape(CONVENTIONS_FILE))))
+    with whole_folder(folder) as root:
         text = json.dumps({"version": _VERSION, **conventions.model_dump()}, indent=2)
         (root / CONVENTIONS_FILE).write_text(text + "\n", "utf-8")
-        scratch: dict[str, Path] = {}
         for number, (frame, target) in enumerate(frames):
             finished += target is not None
             for name, values in _pictures(frame, target, conventions).items():
-                if name not in scratch:
-                    earlier = re.compile(rf"{name}_[0-9]+\.png")
-                    scratch[name] = stack.enter_context(whole_folder(folder / name, earlier))
+                (root / name).mkdir(exist_ok=True)
                 image = Image.fromarray(values.squeeze(-1) if values.shape[-1] == 1 else values)
-                image.save(scratch[name] / f"{name}_{number:04d}.png", compress_level=1)
+                image.save(root / name / f"{name}_{number:04d}.png", compress_level=1)
     return finished
 
 

@@ -17,12 +17,15 @@ from scipy import ndimage
 
 from anygame_sdk.errors import LookError
 from anygame_sdk.frame import Array
-from anygame_sdk.outputs import OutputError, whole_folder
+from anygame_sdk.outputs import OutputError, claim, whole_folder
 from anygame_server.looks.look import REACH, SKY_BOTTOM, SKY_TOP, Look, Mural, Subject
 from anygame_server.looks.sprites import SOLID_IN_2D
 
 MANIFEST = "look.json"
 FORMAT, VERSION = "anygame.export", 1
+_FILES = [MANIFEST, "sky.png", "backdrop.png"] + [
+    f"{word}{rest}.png" for word in ("subject", "material", "mural") for rest in ("", "[-_]*")
+]
 _MAX_STEM = 60  # characters
 
 _Entry = dict[str, Any]
@@ -37,11 +40,19 @@ class Limits:
 
 
 def export_look(
-    look: Look, folder: Path, limits: Limits, on_share: Callable[[float], None] = lambda _: None
+    look: Look,
+    folder: Path,
+    limits: Limits,
+    on_share: Callable[[float], None] = lambda _: None,
+    *,
+    overwrite: bool = False,
 ) -> None:
     """Fill a new or empty folder, or replace the export that is in it."""
-    earlier = re.compile("|".join(re.escape(path.name) for path in _earlier_files(folder.resolve())))
-    with whole_folder(folder, earlier) as scratch:
+    if not overwrite and any(folder.resolve().glob("[!.]*")) and not (folder.resolve() / MANIFEST).exists():
+        raise OutputError(
+            f"{folder} holds other files. Name a new folder, or export among them with --overwrite."
+        )
+    with claim(folder, overwrite=overwrite, names=_FILES), whole_folder(folder) as scratch:
         files = _Files(scratch, limits.size)
         subjects: dict[str, _Entry] = {}
         for name, subject in look.subjects.items():
@@ -85,22 +96,6 @@ class _Files:
         image.thumbnail((self.largest, self.largest), Image.Resampling.BOX, None)  # a box keeps it seamless
         image.save(self._folder / name, compress_level=3)
         return {"file": name, "size": image.size}
-
-
-def _earlier_files(folder: Path) -> list[Path]:
-    """The pictures of the export that is in `folder`. Any other folder must be empty."""
-    if folder.is_file():
-        raise OutputError(f"Cannot export into {folder}: it is a file. Name a folder.")
-    present = list(folder.glob("[!.]*"))
-    try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
-        if manifest["format"] == FORMAT:
-            return [path for path in present if path.name in manifest["files"]]
-    except (OSError, ValueError, KeyError, TypeError):
-        pass
-    if present:
-        raise OutputError(f"{folder} holds other files, which an export might replace. Name a new folder.")
-    return []
 
 
 def _subject(subject: Subject, limits: Limits, files: _Files) -> _Entry:

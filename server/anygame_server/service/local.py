@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import tempfile
 from pathlib import Path
 
 from anygame_sdk.client.style import Direction, name_or_file, style_with
 from anygame_sdk.client.transfer import blob_of, reading
 from anygame_sdk.config import Config
-from anygame_sdk.outputs import refuse_overwrite, whole_file, whole_folder
+from anygame_sdk.outputs import explained, refuse_inputs, scratch_for, whole_file, whole_folder
 from anygame_sdk.proto.render_pb2 import Blob, Job, RestyleRequest
 from anygame_sdk.video.writing import is_video_output
 from anygame_server.backend import Progress
@@ -30,10 +29,13 @@ def restyle_file(
     frames: int | None = None,
     progress: Progress = lambda stage, share: None,
 ) -> list[str]:
-    """Write what `agr restyle` would, of the first `frames` only if that is given, and return notes."""
+    """Write what `agr restyle` would, of the first `frames` only if that is given, and return notes.
+
+    If `out` is a user's, the caller claims it.
+    """
     backend, look, files = registry.backend_name(backend), name_or_file(look), _InPlace()
     direction, models = (direction or Direction()).as_operator(backend)
-    refuse_overwrite(out, clip, direction.anchor, look if isinstance(look, Path) else None)
+    refuse_inputs(out, clip, direction.anchor, look if isinstance(look, Path) else None)
     as_video, notes = is_video_output(out), list[str]()
     request = RestyleRequest(
         clip=files.name(clip),
@@ -48,17 +50,24 @@ def restyle_file(
             progress(change.stage, change.progress)
         return True
 
-    with (
-        (whole_file if as_video else whole_folder)(out) as scratch,
-        tempfile.TemporaryDirectory(prefix=".", suffix=".part", dir=scratch.parent) as folder,
-    ):
-        made = Path(folder, "styled.mp4" if as_video else "styled")
+    with explained(out), scratch_for(out) as folder:
+        made = folder / ("styled.mp4" if as_video else "styled")
         _, last = write_restyled(
             request, settings_of(request.style, models), files, made, Reporter(hear), frames
         )
-        for file in [made] if as_video else list(made.iterdir()):
-            file.replace(scratch if as_video else scratch / file.name)
+        move_pictures(made, out)
     return notes + last
+
+
+def move_pictures(made: Path, out: Path) -> None:
+    """Put a video, or a folder's frames, in place. `made` is on the same disk."""
+    if made.is_dir():
+        with whole_folder(out) as scratch:
+            for file in list(made.iterdir()):
+                file.replace(scratch / file.name)
+    else:
+        with whole_file(out) as scratch:
+            made.replace(scratch)
 
 
 class _InPlace:

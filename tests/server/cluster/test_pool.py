@@ -11,11 +11,11 @@ import psutil
 import pytest
 
 from anygame_sdk.errors import ServerError
+from anygame_sdk.outputs import scratch_in
 from anygame_server.cluster import local, parcels
 from anygame_server.cluster.actor import Actor
 from anygame_server.cluster.backlog import Backlog
 from anygame_server.cluster.pool import run_in_turn, run_on, run_tasks
-from anygame_server.cluster.scratch import scratch_in
 from anygame_server.cluster.tally import Tally
 from anygame_server.cluster.tasks import Model, Task, WorkerLost
 from anygame_server.cluster.weights import fingerprints, require_weights
