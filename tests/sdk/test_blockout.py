@@ -170,8 +170,12 @@ def test_footage_and_videos_past_the_limits_are_refused(tmp_path, monkeypatch):
     path = film(tmp_path / "in.mp4", lambda _: (128 + 500 * noise).clip(0, 255).astype(np.uint8), 4)
     with pytest.raises(VideoError, match="too little flat colour"):
         open_clip(path)
-    monkeypatch.setattr(importer, "MAX_FRAMES", 3)
+    monkeypatch.setattr(importer, "MAX_CLIP_FRAMES", 3)
     with pytest.raises(VideoError, match="at most 3"):
+        check_clip(path)
+    monkeypatch.undo()
+    monkeypatch.setattr("anygame_sdk.frame_limits.MAX_SIZE", (100, 100))
+    with pytest.raises(VideoError, match="160x96, and the limit is as many pixels as 100x100"):
         check_clip(path)
 
 

@@ -238,6 +238,20 @@ def test_a_bad_layout_is_refused(stage, layout):
         Mesh(stage.cube.vertices, **layout)
 
 
+@pytest.mark.parametrize(
+    ("limit", "value", "advice"),
+    [
+        ("MAX_SIZE", (100, 100), "160x120.*smaller"),
+        ("MAX_NAMES", 1, "share a name"),
+        ("MAX_NAME_LENGTH", 3, "Shorten"),
+    ],
+)
+def test_a_frame_that_could_not_be_restyled_is_refused(stage, monkeypatch, limit, value, advice):
+    monkeypatch.setattr(f"anygame_sdk.frame_limits.{limit}", value)
+    with pytest.raises(CaptureError, match=advice):
+        stage.shoot()
+
+
 def test_missing_egl_names_the_package(monkeypatch):
     pygame = pytest.importorskip("pygame")
 

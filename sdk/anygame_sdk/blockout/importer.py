@@ -21,11 +21,11 @@ from anygame_sdk.blockout.survey import survey
 from anygame_sdk.blockout.tracking import SIGHTING, Tracker
 from anygame_sdk.errors import ClipError
 from anygame_sdk.frame import Array, Camera, Entity, Frame
+from anygame_sdk.frame_limits import MAX_CLIP_FRAMES, check_size
 from anygame_sdk.proto.clip_pb2 import ClipHeader
 from anygame_sdk.video.reading import Video, VideoError
 from anygame_sdk.video.sound import sound_of
 
-MAX_FRAMES = 216_000  # an hour at 60 a second
 MIN_SIDE = 16
 _ANALYSED_PIXELS = 960 * 540  # a larger video is analysed at a half, a third... of its size
 _BAR_HEIGHT = 6  # pixels; a long region no higher than this is a health bar or a line
@@ -34,8 +34,11 @@ _BAR_HEIGHT = 6  # pixels; a long region no higher than this is a health bar or 
 def open_video(path: Path) -> Video:
     """The video, if it is within the importer's limits."""
     video = Video(path)
-    if len(video) > MAX_FRAMES:
-        raise VideoError(f"{path} has {len(video):,} frames. Cut it into parts of at most {MAX_FRAMES:,}.")
+    if len(video) > MAX_CLIP_FRAMES:
+        raise VideoError(
+            f"{path} has {len(video):,} frames. Cut it into parts of at most {MAX_CLIP_FRAMES:,}."
+        )
+    check_size(video.size, str(path), VideoError)
     if min(video.size) < MIN_SIDE:
         raise VideoError(
             f"{path} is {video.size[0]}x{video.size[1]}. Give at least {MIN_SIDE} pixels a side."

@@ -9,7 +9,8 @@ import moderngl
 from numpy.typing import ArrayLike
 
 from anygame_sdk.errors import CaptureError
-from anygame_sdk.frame import MAX_ENTITIES, MAX_SIDE, Array, Frame
+from anygame_sdk.frame import MAX_ENTITIES, Array, Frame
+from anygame_sdk.frame_limits import check_frame, check_size
 from anygame_sdk.gl import checks
 from anygame_sdk.gl.bodies import Body
 from anygame_sdk.gl.frames import Declared, FrameMaker
@@ -114,11 +115,11 @@ class Scene:
         color = cache(lambda: read_rgb(target, target.viewport)[::-1].copy())
         frame = self._maker.make(index, time, declared, color, gbuffer, wanted_passes())
         frame.stored = {**frame.stored, **self._layers}
+        check_frame(frame)
         return frame
 
     def _gbuffer_for(self, size: tuple[int, int]) -> GBuffer:
-        if max(size) > MAX_SIDE:
-            raise CaptureError(f"The viewport is {size[0]}x{size[1]}. Keep each side within {MAX_SIDE}.")
+        check_size(size, "The viewport")
         if self._gbuffer is None or self._gbuffer.size != size:
             if self._gbuffer is not None:
                 self._gbuffer.release()
