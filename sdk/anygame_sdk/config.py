@@ -6,13 +6,14 @@ import difflib
 import re
 import reprlib
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr, ValidationError
 
 from anygame_sdk.errors import ConfigError
-from anygame_sdk.names import printable
+from anygame_sdk.names import NameTable, printable
 
 FILE_NAME = "agr.toml"
 MAX_BYTES = 1 << 20
@@ -89,6 +90,12 @@ class Config(_Table):
     def text(self) -> str:
         """The file as written, which clips embed."""
         return self._text
+
+    def with_descriptions(self, lines: Mapping[str, str]) -> Config:
+        """With more descriptions, each of which replaces any of its own for that name."""
+        given = NameTable(lines)
+        kept = {name: line for name, line in self.descriptions.items() if given.find(name) is None}
+        return self.model_copy(update={"descriptions": {**kept, **lines}})
 
 
 def parse_config(text: str, source: str = FILE_NAME) -> Config:

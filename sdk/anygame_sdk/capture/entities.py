@@ -16,8 +16,10 @@ from anygame_sdk.capture.hints import Hint, Manner
 from anygame_sdk.capture.motion import MotionTracker
 from anygame_sdk.capture.parts import Figure
 from anygame_sdk.capture.tracks import Kind, Point
-from anygame_sdk.config import Config
 from anygame_sdk.frame import Entity, Rgb, Vec3
+from anygame_sdk.frame_limits import MAX_NAME_LENGTH
+from anygame_sdk.names import with_class
+from anygame_sdk.rules import Rules
 
 _NO_HINT = Hint(Manner())
 _MAX_KINDS = 1000
@@ -43,20 +45,19 @@ class Appearance:
 
 
 class Entities:
-    def __init__(self, config: Config, kinds: dict[str, Kind]) -> None:
+    def __init__(self, rules: Rules, kinds: dict[str, Kind]) -> None:
         self.names: dict[str, None] = {}  # every kind so far, in order
         self._kinds = kinds
         self._motion = MotionTracker()
         self._count = 0
         self._era = 0  # how many configs there have been
-        self.configure(config)
+        self.configure(rules)
 
-    def configure(self, config: Config) -> None:
+    def configure(self, rules: Rules) -> None:
         """Start the list of kinds afresh. Ids go on."""
         self.names, self._era = {}, self._era + 1
-        self._heights = config.heights
-        self._renames = config.kinds
-        self._settled = {*config.split, *config.kinds.values()}  # kinds that agr.toml has spoken for
+        self._rules = rules
+        self._new_names = set(rules.kinds.entries.values())
 
     def build(
         self, figures: list[tuple[str, Figure]], offset: Point, frame: int, time: float
@@ -106,8 +107,9 @@ class Entities:
         name = self._named(name, figure, color, time)
         centre, size, turn = poses.measure(figure, kind)
         _, flip, height, told_tint, opacity = (body.source.hint or _NO_HINT).manner
+        listed = self._rules.heights.get(*with_class(name))
         if height is None:
-            height = self._heights.get(name, self._heights.get(name.partition(".")[0], size[1]))
+            height = size[1] if listed is None else listed
         if opacity is None:
             opacity = body.alpha / 255 * (body.picture.measures.peak / 255 if body.picture else 1.0)
         if flip is None:
@@ -126,12 +128,18 @@ class Entities:
         if track.variety is None and ("white" in kind.colors or not tints.may_be_flash(track, time)):
             varieties.notice(kind, color)
             track.variety = "" if figure.body.source.hint else varieties.suffix(kind, color)
-        if track.variety and self._settled.isdisjoint((name, name.partition(".")[0])):
-            name = self._renames.get(name + track.variety, name + track.variety)
+        if track.variety and not self._is_settled(name):
+            name = self._rules.kinds.get(name + track.variety) or name + track.variety
+        name = name[:MAX_NAME_LENGTH]
         if name not in self.names:
             name = name if len(self.names) < _MAX_KINDS else "other"
             self.names[name] = None
         return name
+
+    def _is_settled(self, kind: str) -> bool:
+        """Whether agr.toml has spoken for it, so that its colours do not split it."""
+        names = with_class(kind)
+        return not self._new_names.isdisjoint(names) or self._rules.split.find(*names) is not None
 
 
 def set_visible(entities: tuple[Entity, ...], figures: list[tuple[str, Figure]], window: Rect) -> None:

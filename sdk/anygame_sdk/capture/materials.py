@@ -16,8 +16,8 @@ from anygame_sdk.capture.pictures import HOLE, LIGHTING, Picture, keyed
 from anygame_sdk.capture.strokes import Ground, Stroke, stretch
 from anygame_sdk.capture.swatch import color_name
 from anygame_sdk.capture.tints import gap
-from anygame_sdk.config import Config
 from anygame_sdk.frame import Array, Material, Rgb
+from anygame_sdk.names import NameTable
 
 MAX_FOUND = 40  # materials named after colours; further colours join the nearest
 MAX_NAMED = 1000
@@ -32,9 +32,9 @@ Paints = list[tuple[Stroke, int | Surface]]
 
 
 class Materials:
-    def __init__(self, config: Config) -> None:
+    def __init__(self, renames: NameTable[str]) -> None:
         self.all: tuple[Material, ...] = ()
-        self._renames = config.materials
+        self._renames = renames
         self._indices: dict[str, int] = {}
         self._by_color: dict[Rgb, int] = {}
         self._found: list[int] = []
@@ -115,7 +115,7 @@ class Materials:
         index = self._by_color.get(color)
         if index is None:
             name = color_name(color)
-            if name in self._renames or name in self._indices or len(self._found) < MAX_FOUND:
+            if self._renames.find(name) or name in self._indices or len(self._found) < MAX_FOUND:
                 index = self._named(name, color)
                 self._found += [] if index in self._found else [index]
             else:
@@ -126,7 +126,7 @@ class Materials:
         return index
 
     def _named(self, name: str, color: Rgb) -> int:
-        name = self._renames.get(name, name)
+        name = self._renames.get(name) or name
         if name not in self._indices:
             if len(self.all) >= MAX_NAMED:
                 return 0

@@ -16,7 +16,8 @@ from anygame_sdk.capture.routes import Route
 from anygame_sdk.capture.sites import LOOP, OTHER, SELF, Site, Suspect, forced_layer, read_site
 from anygame_sdk.capture.strokes import EFFECTS, HUD, SCENERY
 from anygame_sdk.capture.vocabulary import is_actor, is_generic, layer_of_thing
-from anygame_sdk.config import Config
+from anygame_sdk.names import with_class
+from anygame_sdk.rules import Rules
 
 _MAX_SITES = 20_000  # and likewise routes, and classes
 _MAX_SOURCES = 1000  # for one owner
@@ -82,7 +83,7 @@ PLAIN = Source(NO_SITE, layer=HUD, sure=True)
 class Owners:
     """Finds owners, and keeps one Owner for each object for as long as the game keeps the object."""
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, rules: Rules) -> None:
         self.frame = 0
         self._sites: dict[int, Site] = {}
         self._natures: dict[int, tuple[type, int]] = {}  # by the class's id
@@ -90,21 +91,23 @@ class Owners:
         self._witnesses: list[Owner] = []
         self.known: dict[Any, Owner] = {}  # by the object's id, or by a key
         self._held: dict[Any, Owner] = {}  # those whose objects the game could tell that we keep alive
-        self._mixed: dict[str, str] = {}  # classes and functions that say nothing of what they draw
-        self.configure(config)
+        self._mixed: set[str] = set()  # classes and functions that say nothing of what they draw
+        self.configure(rules)
 
-    def configure(self, config: Config) -> None:
+    def configure(self, rules: Rules) -> None:
         """Judge every known site and owner again."""
-        self._config = config
+        self._rules, self._layers = rules, rules.layers
         self._root, self._routes = Route(NO_SITE, NO_SITE), 0
-        self._forced = {name: layer for layer, names in config.layers for name in names}
-        mixed = {name: self._forced.pop(name) for name in set(config.layers.mixed)}
-        if mixed != self._mixed:  # what they hid, or now must hide, has to be read again
-            self._mixed, self._sites, self._natures = mixed, {}, {}
-            self.known = {key: owner for key, owner in self.known.items() if owner.name not in mixed}
+        mixed = {name for name, layer in self._layers.entries.items() if layer == "mixed"}
+        self._forces = len(mixed) < len(self._layers.entries)
+        if mixed or self._mixed:  # they may hide what was read, or have hidden what was not
+            self._natures = {}
+        if mixed != self._mixed:
+            self._mixed, self._sites = mixed, {}
+            self.known = {key: owner for key, owner in self.known.items() if not self._is_mixed(owner.name)}
             self._held = {key: owner for key, owner in self._held.items() if key in self.known}
         for site in self._sites.values():
-            site.forced = forced_layer(site.code, self._forced)
+            site.forced = forced_layer(site.code, self._layers)
         for owner in self.known.values():
             if (obj := owner.obj) is None:
                 self._name(owner, None)
@@ -117,9 +120,7 @@ class Owners:
         if site is None:
             if len(self._sites) > _MAX_SITES:
                 self._sites.clear()
-            site = self._sites[key] = read_site(frame, self._forced)
-            if self._mixed and forced_layer(site.code, self._mixed):
-                site.named, site.hud_class, site.menu = None, False, False
+            site = self._sites[key] = read_site(frame, self._layers)
         return site
 
     def route(self, frame: FrameType | None) -> Route:
@@ -193,11 +194,11 @@ class Owners:
 
     def rename(self, kind: str) -> tuple[str, str | None]:
         """A kind's name after agr.toml, and the layer that agr.toml gives it."""
-        if not self._forced and not self._config.kinds:
+        if not self._layers and not self._rules.kinds:
             return kind, None
-        base = kind.partition(".")[0]
-        renamed = self._config.kinds.get(kind) or self._config.kinds.get(base) or kind
-        return renamed, self._forced.get(renamed) or self._forced.get(kind) or self._forced.get(base)
+        renamed = self._rules.kinds.get(*with_class(kind)) or kind
+        layers = [self._layers.get(name) for name in (renamed, *with_class(kind))]
+        return renamed, next((layer for layer in layers if layer not in (None, "mixed")), None)
 
     def sweep(self) -> None:
         """At a flip, note where the frame's objects are, and let go of those that the game has let go of."""
@@ -243,7 +244,7 @@ class Owners:
         self._routes += 1
         if self._routes > _MAX_SITES:
             self._root, self._routes = Route(NO_SITE, NO_SITE), 0
-        longer = route.extended(self.site(frame), bool(self._forced))
+        longer = route.extended(self.site(frame), self._forces)
         route.outer[id(frame.f_code) + frame.f_lasti] = longer
         return longer
 
@@ -335,13 +336,16 @@ class Owners:
             not nature
             and objects.is_instance(obj)
             and not isinstance(obj, tuple)
-            and cls.__name__ not in self._mixed
+            and not self._is_mixed(cls.__name__)
         ):
             nature = _BODY if objects.has_place(obj) else _NOTHING if objects.runs(cls) else _INSTANCE
         if len(self._natures) > _MAX_SITES:
             self._natures.clear()
         self._natures[id(cls)] = cls, nature
         return nature
+
+    def _is_mixed(self, name: str) -> bool:
+        return self._layers.get(name) == "mixed"
 
     def _adopt(self, obj: Any, name: str, hold: bool) -> Owner:
         value = type(obj) in objects.VALUES
@@ -357,7 +361,7 @@ class Owners:
 
     def _split(self, owner: Owner, obj: Any) -> None:
         if not owner.value or isinstance(obj, dict):
-            owner.splitter, owner.alias = self._config.split.get(owner.name), ""
+            owner.splitter, owner.alias = self._rules.split.get(owner.name), ""
             if owner.splitter is None:
                 owner.splitter = objects.splitter(obj)
                 owner.alias = None if not owner.value and is_generic(owner.name) else ""
@@ -369,6 +373,8 @@ class Owners:
             variety = objects.peek(obj, owner.splitter)
             label = str(variety) if type(variety) in (int, bool) else objects.label(variety)
             owner.variety = variety if label else None
+        if self._rules.split and obj is not None:
+            self._rules.see_split(owner.name, bool(label), objects.fields(obj))
         owner.kind, layer = self.rename(f"{owner.name}.{label}" if label else owner.name)
         owner.forced, owner.layer = layer is not None, layer or layer_of_thing(owner.name)
         owner.unlink()

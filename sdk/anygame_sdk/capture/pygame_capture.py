@@ -35,6 +35,8 @@ from anygame_sdk.capture.worker import Worker
 from anygame_sdk.config import Config
 from anygame_sdk.errors import CaptureError
 from anygame_sdk.frame import MAX_ENTITIES, STORED_PASSES, Camera, Frame, Material
+from anygame_sdk.frame_limits import check_size
+from anygame_sdk.rules import CAPTURE_TABLES, Rules
 
 _NAMES = (str, int, float, tuple)  # they stand for an entity by value
 _MAX_BLOCKS = 256
@@ -48,6 +50,7 @@ _OVERDRAWN = (
     f"Some frames are kept as the game drew them, unstyled: it made over {MAX_STROKES:,} drawing calls in a "
     "frame, or kept drawing without clearing the window."
 )
+_UNWATCHED = "does nothing in a game that hands over its own frames. Name things in its calls instead."
 _UNSEEN = (
     "The game draws some pixels in a way that capture cannot follow, such as with surfarray or PixelArray. "
     "They are kept, unstyled, among the effects."
@@ -72,14 +75,15 @@ class PygameCapture:
     """Watches a game draw, and turns what is in its window into frames."""
 
     def __init__(self, config: Config) -> None:
-        self._owners = Owners(config)
+        self._rules = Rules(config)
+        self._owners = Owners(self._rules)
         self._recorder = Recorder(self._owners)
         self._surfaces = self._recorder.surfaces
         self._worker = Worker()
         self._hooks = Hooks(self._recorder, self._worker, self._failed)
         self._sorter = Sorter(self._owners)
-        self._entities = Entities(config, self._sorter.kinds)
-        self._materials = Materials(config)
+        self._entities = Entities(self._rules, self._sorter.kinds)
+        self._materials = Materials(self._rules.materials)
         self._scrolling = Scrolling()
         self._doubts, self._layers = Doubts(), config.layers
         self._collector = Collector()
@@ -125,9 +129,10 @@ class PygameCapture:
     def reconfigure(self, config: Config) -> None:
         """Follow another agr.toml from now on. Ids go on; kinds and materials are listed afresh."""
         self.wait()
-        self._owners.configure(config)
-        self._entities.configure(config)
-        self._materials = Materials(config)
+        self._rules = Rules(config)
+        self._owners.configure(self._rules)
+        self._entities.configure(self._rules)
+        self._materials = Materials(self._rules.materials)
         self._doubts, self._layers = Doubts(), config.layers
         self._block.cache_clear()
 
@@ -144,6 +149,7 @@ class PygameCapture:
         window = pygame.display.get_surface()
         if window is None:
             raise CaptureError("There is no window to capture. Call pygame.display.set_mode first.")
+        check_size(window.get_size())
         survey = "instance" in wanted or index % SURVEY_FRAMES == 0
         shot = spares.canvas(window.get_size(), native.opaque, clear=False)
         exposure = _Exposure(index, time, shot, survey, self._told)
@@ -213,10 +219,17 @@ class PygameCapture:
     def effects(self) -> Block:
         return self._block(EFFECTS)
 
-    def advise(self) -> str:
-        """What capture is unsure of in the frames so far, and how to mend it. It becomes a note too."""
+    def advise(self, presented: Rules | None = None) -> str:
+        """What capture is unsure of in the frames so far, and how to mend it. It becomes a note too.
+
+        `presented` are the rules that corrected the frames which the game made itself.
+        """
         self.wait()
-        if advice := compose(self._doubts.all(), self._layers):
+        reasons = {} if self._rules.frames else dict.fromkeys(CAPTURE_TABLES, _UNWATCHED)
+        if presented is not None:
+            self._rules.absorb(presented)
+        parts = self._rules.advice(reasons=reasons), compose(self._doubts.all(), self._layers)
+        if advice := "\n\n".join(filter(None, parts)):
             self._note(advice)
         return advice
 
@@ -278,6 +291,7 @@ class PygameCapture:
     def _frame(self, exposure: _Exposure, passes: Any) -> Frame:
         kinds, materials = tuple(self._entities.names), self._materials.all or (Material("ground"),)
         size = exposure.shot.get_size()
+        self._rules.see(kinds, tuple(material.name for material in materials))
         return Frame(exposure.index, exposure.time, size, passes, (), Camera(self._offset), kinds, materials)
 
     def _strokes(self, sheet: Sheet, shot: Surface) -> list[Stroke] | None:

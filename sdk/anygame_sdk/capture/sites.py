@@ -9,6 +9,7 @@ from typing import Any
 from anygame_sdk.capture import objects, vocabulary
 from anygame_sdk.capture.bytecode import Chain, Inputs, Item, inputs_of
 from anygame_sdk.capture.vocabulary import CAMERAS, PLACES, stem, words
+from anygame_sdk.names import NameTable
 
 LOOP, SELF, OTHER = range(3)
 MOVES = 3  # frames of movement that make a nameless shape an entity
@@ -61,13 +62,13 @@ class Site:
         return last == frame - 1
 
 
-def read_site(frame: FrameType, forced: dict[str, str]) -> Site:
+def read_site(frame: FrameType, layers: NameTable[str]) -> Site:
     """Everything that the code at this point says about what it draws."""
     code = frame.f_code
     inputs = inputs_of(code, frame.f_lasti)
     function, holder = code.co_name, _holder(code)
     site = Site(code, function, main_loop=inputs.main_loop)
-    site.forced = forced_layer(code, forced)
+    site.forced = forced_layer(code, layers)
     site.menu = not vocabulary.MENUS.isdisjoint(words(code.co_qualname))
     if not inputs.main_loop:
         painter = "" if objects.runs(frame.f_globals.get(holder)) else holder
@@ -96,12 +97,18 @@ def read_site(frame: FrameType, forced: dict[str, str]) -> Site:
     site.suspects = [suspect for suspect in site.suspects if suspect.role == LOOP or not site.volley]
     if not vocabulary.BACKDROPS.isdisjoint(words(f"{holder} {function} {site.subject}")):
         site.token = False
+    if "mixed" in _listed_layers(code, layers):
+        site.named, site.hud_class, site.menu = None, False, False
     return site
 
 
-def forced_layer(code: Any, forced: dict[str, str]) -> str | None:
+def forced_layer(code: Any, layers: NameTable[str]) -> str | None:
     """The layer that agr.toml gives a function or its class."""
-    return forced.get(code.co_qualname) or forced.get(code.co_name) or forced.get(_holder(code))
+    return next((layer for layer in _listed_layers(code, layers) if layer not in (None, "mixed")), None)
+
+
+def _listed_layers(code: Any, layers: NameTable[str]) -> list[str | None]:
+    return [layers.get(name) for name in (code.co_qualname, code.co_name, _holder(code))]
 
 
 def _holder(code: Any) -> str:

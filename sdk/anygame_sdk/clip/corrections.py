@@ -11,34 +11,43 @@ import numpy as np
 
 from anygame_sdk.config import Config
 from anygame_sdk.frame import Array, Frame, Material
+from anygame_sdk.names import NameTable, with_class
+from anygame_sdk.rules import Rules
 
 
 class Corrections:
     """The renames and heights of `wanted`, for a clip whose frames already have those of `recorded`."""
 
     def __init__(self, recorded: Config, wanted: Config) -> None:
-        self._kinds = _renames(recorded.kinds, wanted.kinds)
-        self._materials = _renames(recorded.materials, wanted.materials)
-        self._heights = wanted.heights
+        self.rules = Rules(wanted)
+        self._kinds = _Renames(recorded.kinds, self.rules.kinds)
+        self._materials = _Renames(recorded.materials, self.rules.materials)
 
     def apply(self, frame: Frame) -> Frame:
         """Correct a freshly decoded frame in place."""
-        heights = {} if frame.camera.is_3d else self._heights
-        frame.kinds = tuple(dict.fromkeys(map(self._renamed, frame.kinds)))
+        kinds = {kind: self._renamed(kind) for kind in (*frame.kinds, *{e.kind for e in frame.entities})}
+        heights = {
+            old: self.rules.heights.get(new, old, with_class(new)[1])
+            for old, new in kinds.items()
+            if not frame.camera.is_3d
+        }
+        frame.kinds = tuple(dict.fromkeys(kinds[kind] for kind in frame.kinds))
         for entity in frame.entities:
-            kind = self._renamed(entity.kind)
-            entity.height = heights.get(kind, heights.get(entity.kind, entity.height))
-            entity.kind = kind
-        if self._materials:
+            if (height := heights.get(entity.kind)) is not None:
+                entity.height = height
+            entity.kind = kinds[entity.kind]
+        if self.rules.materials:
             self._rename_materials(frame)
+        self.rules.see(frame.kinds, tuple(material.name for material in frame.materials))
         return frame
 
     def _renamed(self, kind: str) -> str:
         """As when recording, a class's new name also covers the kinds that were split from it."""
-        return self._kinds.get(kind) or self._kinds.get(kind.partition(".")[0], kind)
+        own, of_class = map(self._kinds.get, with_class(kind))
+        return own or of_class or kind
 
     def _rename_materials(self, frame: Frame) -> None:
-        names = [self._materials.get(material.name, material.name) for material in frame.materials]
+        names = [self._materials.get(material.name) or material.name for material in frame.materials]
         merged: dict[str, Material] = {}
         for name, material in zip(names, frame.materials, strict=True):
             merged.setdefault(name, replace(material, name=name))
@@ -48,13 +57,21 @@ class Corrections:
             frame.stored = _MergedMaterials(frame.stored, np.array([indices[n] for n in names], np.uint16))
 
 
-def _renames(recorded: Mapping[str, str], wanted: Mapping[str, str]) -> dict[str, str]:
+class _Renames:
     """From a name in the clip to its new name. Names that were merged when recording stay together."""
-    choices = defaultdict(set)
-    for found, name in recorded.items():
-        choices[name].add(wanted.get(found, name))
-    renames = {name: new.pop() for name, new in choices.items() if len(new) == 1}
-    return renames | {name: new for name, new in wanted.items() if name not in recorded}
+
+    def __init__(self, recorded: Mapping[str, str], wanted: NameTable[str]) -> None:
+        self._recorded, self._wanted = NameTable(recorded), wanted
+        self._origins: dict[str, list[str]] = defaultdict(list)
+        for found, name in recorded.items():
+            self._origins[name].append(found)
+
+    def get(self, name: str) -> str | None:
+        entry = self._wanted.find(name)
+        choices = {self._wanted.get(found) or name for found in self._origins.get(name, ())}
+        if entry is not None and not (choices and self._recorded.find(entry)):
+            return self._wanted.entries[entry]
+        return choices.pop() if len(choices) == 1 else None
 
 
 class _MergedMaterials(Mapping[str, Array]):

@@ -7,6 +7,7 @@ import warnings
 import weakref
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, overload
 
@@ -20,6 +21,7 @@ from anygame_sdk.errors import ClipError
 from anygame_sdk.frame import Frame
 from anygame_sdk.lazy import Lazy
 from anygame_sdk.proto.clip_pb2 import ClipHeader
+from anygame_sdk.rules import CAPTURE_TABLES, Rules, heading, shortened
 
 if TYPE_CHECKING:
     from anygame_sdk.blockout import Blockout
@@ -60,7 +62,6 @@ class Clip(Sequence[Frame]):
     times: Sequence[float]  # each frame's game time in seconds
     size: tuple[int, int]  # the width and height that most frames have
     damage: str | None  # what is wrong with the file, as the rest of a sentence that starts with its name
-    advice: str  # what capture was unsure of, and how to mend it; mostly empty
     imported: bool  # from a video
     sound: Sound | None  # an imported video's, for `write_pictures`
 
@@ -89,7 +90,8 @@ class Clip(Sequence[Frame]):
         self._corrections = None if config is None else Corrections(recorded, config)
         self.config = recorded if config is None else config
         self.game = source.header.game
-        self.advice = source.advice if isinstance(source, _Recording) else ""
+        self._recorded = recorded
+        self._advice = source.advice if isinstance(source, _Recording) else ""
         self.times = tuple(source.times)
         self.size, self.damage, self.sound = source.size, source.damage, source.sound
 
@@ -98,6 +100,31 @@ class Clip(Sequence[Frame]):
         """The mean frames a second of game time."""
         span = self.times[-1] - self.times[0]
         return (len(self) - 1) / span if span > 1e-9 else DEFAULT_FPS
+
+    @property
+    def advice(self) -> str:
+        """Which entries of its `agr.toml` did nothing, and what capture was unsure of. Mostly empty."""
+        doubts = "\n".join(line for line in self._advice.split("\n") if not line.startswith(heading()))
+        return "\n\n".join(filter(None, ["\n".join(self.idle_entries), doubts.strip("\n")]))
+
+    @cached_property
+    def idle_entries(self) -> list[str]:
+        """A line for each entry of its `agr.toml` that did nothing."""
+        stored = self._advice.split("\n")
+        if self._corrections is None:
+            return [line for line in stored if line.startswith(heading())]
+        self[-1]  # it lists every kind and material
+        rules, before = self._corrections.rules, Rules(self._recorded)
+        lines = []
+        for title in CAPTURE_TABLES:
+            for entry, value in rules.tables[title].entries.items():
+                start = heading(title, entry)
+                if before.tables[title].entries.get(entry) == value:
+                    lines += [line for line in stored if line.startswith(start)]
+                else:
+                    lines.append(f"{start}works only while a game is recorded. Record it again.")
+        others = [title for title in rules.tables if title not in CAPTURE_TABLES]
+        return shortened([*lines, *rules.advice(others).splitlines()])
 
     def __len__(self) -> int:
         return len(self.times)

@@ -12,6 +12,7 @@ from anygame_sdk.frame import Array, Camera, Frame
 from anygame_sdk.godot.entities import Entities
 from anygame_sdk.godot.labels import Labels
 from anygame_sdk.godot.shots import RAMP_WIDTH, Shot, codes, ramp_misses
+from anygame_sdk.rules import CAPTURE_TABLES, Rules, heading
 
 _DEPTH_SHIFT = 7  # a depth's code is the exponent and the first 16 bits of its float
 
@@ -19,6 +20,7 @@ _DEPTH_SHIFT = 7  # a depth's code is the exponent and the first 16 bits of its 
 class FrameMaker:
     def __init__(self, config: Config) -> None:
         self.corrections = Corrections(Config(), config)
+        self._rules = Rules(config)  # those that the addon follows
         self.labels = Labels()
         self.unmeasured: set[str] = set()  # kinds and materials in view whose colours are not known
         self._entities = Entities()
@@ -33,6 +35,11 @@ class FrameMaker:
                 f"This renderer changes {misses} of the {RAMP_WIDTH} values that ids are drawn in, so they "
                 "would be wrong. Try --renderer compatibility or --renderer forward+."
             )
+        self._rules.frames += 1
+        for table, name, worked, properties in header.asked:
+            self._rules.tables[f"[{table}]"].find(name)
+            if worked is not None:
+                self._rules.see_split(name, worked, properties)
         entities = self._entities.find(shot, time)
         passes = {"material": self.labels.material(shot)}
         if "instance" in planes:
@@ -56,6 +63,15 @@ class FrameMaker:
         self._last = camera, time
         frame = Frame(index, time, header.size, passes, entities, camera, tuple(kinds), self.labels.materials)
         return self.corrections.apply(frame)
+
+    def advise(self) -> str:
+        """A line for each entry of agr.toml that has done nothing."""
+        layers, rules = self._rules.layers, self.corrections.rules
+        mixed = [name for name, layer in layers.entries.items() if layer == "mixed"]
+        layers.used.update(mixed)
+        parts = [f"{heading('[layers]', name)}is under mixed, which is for pygame games." for name in mixed]
+        others = [title for title in rules.tables if title not in CAPTURE_TABLES]
+        return "\n".join(filter(None, [*parts, self._rules.advice(CAPTURE_TABLES), rules.advice(others)]))
 
     def _layer(self, name: str, plane: Array) -> Array | None:
         """With straight alpha, or None if it is empty. One that has not changed is the same array."""

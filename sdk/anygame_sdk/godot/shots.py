@@ -8,12 +8,12 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from anygame_sdk.frame import MAX_SIDE, Array
+from anygame_sdk.frame import Array
+from anygame_sdk.frame_limits import check_size
 from anygame_sdk.godot.bridge import BridgeError
 
 MAX_NAMES = 1000  # kinds, and likewise named materials
 MAX_ROWS = 200_000  # entities, with those out of view
-MAX_FRAME_SIDE = 4096
 RAMP_WIDTH = 256
 
 #: An entity. In 2D, `rank` is its z index, its place in a y-sort, and whether its picture is flipped.
@@ -40,8 +40,7 @@ _Plane = Literal[
 ]
 _Number = Annotated[float, Field(ge=-_FARTHEST, le=_FARTHEST)]
 _Count = Annotated[int, Field(ge=0, lt=1 << 53)]
-_Side = Annotated[int, Field(ge=1, le=MAX_SIDE)]
-_FrameSide = Annotated[int, Field(ge=1, le=MAX_FRAME_SIDE)]
+_Side = Annotated[int, Field(ge=1, le=1 << 16)]
 _Matrix = Annotated[tuple[_Number, ...], Field(min_length=16, max_length=16)]
 _Names = Annotated[list[Annotated[str, Field(min_length=1, max_length=200)]], Field(max_length=MAX_NAMES)]
 
@@ -51,7 +50,7 @@ class Header(BaseModel):
 
     index: _Count  # of the frames that the game has drawn
     microseconds: _Count  # by the game's own clock
-    size: tuple[_FrameSide, _FrameSide]
+    size: tuple[_Side, _Side]
     kinds: _Names
     materials: _Names
     row_bytes: _Count
@@ -61,6 +60,10 @@ class Header(BaseModel):
     view: _Matrix | None = None
     projection: _Matrix | None = None
     notes: Annotated[list[Annotated[str, Field(max_length=1000)]], Field(max_length=100)] = []
+    #: Names looked up in agr.toml. For [split], also whether that worked, and the node's properties.
+    asked: Annotated[
+        list[tuple[Literal["layers", "split"], str, bool | None, list[str]]], Field(max_length=500)
+    ] = []
     keys: list[Literal["F8", "F9"]] = []
     waits: list[_Count] = []  # microseconds from a frame until its styled picture was shown
 
@@ -84,6 +87,7 @@ def read_shot(text: bytes, body: Array) -> Shot:
         raise BridgeError(
             f"in its {'.'.join(map(str, problem['loc'])) or 'header'}, {problem['msg']:.100}"
         ) from None
+    check_size(header.size)
     if (header.view is None) != (header.projection is None):
         raise BridgeError("it has half a camera")
     lengths = [

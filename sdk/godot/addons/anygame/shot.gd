@@ -1,6 +1,7 @@
 extends RefCounted
 ## One frame on its way to `agr`: its header, a row for each entity, and the views to read back.
 
+const Rules = preload("rules.gd")
 const View = preload("view.gd")
 
 var size: Vector2i
@@ -92,4 +93,5 @@ func read() -> Array[PackedByteArray]:
 		planes.append([plane, image.get_format(), image.get_width(), image.get_height()])
 		body.append(image.get_data())
 	header.merge({"size": [size.x, size.y], "row_bytes": body[0].size(), "planes": planes})
+	header["asked"] = Rules.take_news()
 	return body

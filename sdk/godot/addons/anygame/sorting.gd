@@ -3,6 +3,7 @@ extends RefCounted
 
 const Art = preload("art.gd")
 const Names = preload("names.gd")
+const Rules = preload("rules.gd")
 const Thing = preload("thing.gd")
 
 enum Layer { SCENERY, ENTITY, EFFECTS, HUD, MARK }
@@ -26,11 +27,21 @@ class Place:
 	var far := false  # it is in a backdrop
 
 
-var _rules: Dictionary
+var _layers: Rules
+var _split: Rules
+var _kinds: Rules
+var _materials: Rules
 
 
 func _init(rules: Dictionary) -> void:
-	_rules = rules
+	var layers := {}
+	for layer: String in _RULED:
+		for name: String in rules.layers[layer]:
+			layers.get_or_add(name, layer)
+	_layers = Rules.new(layers, "layers")
+	_split = Rules.new(rules.split, "split")
+	_kinds = Rules.new(rules.kinds)
+	_materials = Rules.new(rules.materials)
 
 
 ## `moved` is whether the node has been seen to move.
@@ -57,10 +68,8 @@ func place(node: Node, above: Place, moved: bool) -> Place:
 ## The layer of a GridMap's item.
 func is_entity_item(item: String) -> bool:
 	var names := PackedStringArray([item])
-	return (
-		item in _rules.layers.entities
-		or (item not in _rules.layers.scenery and Names.end_in(names, Names.ACTORS))
-	)
+	var layer: Variant = _layers.find(item)
+	return layer == "entities" or (layer != "scenery" and Names.end_in(names, Names.ACTORS))
 
 
 func _sort(node: Node, here: Place, above: Place, moved: bool) -> void:
@@ -88,16 +97,16 @@ func _sort(node: Node, here: Place, above: Place, moved: bool) -> void:
 
 
 func _ruled(node: Node, names: PackedStringArray) -> Variant:
+	var listed := (Array(names) + [String(node.name), node.get_class()]).map(_layers.find)
 	for layer: String in _RULED:
-		for name: String in _rules.layers[layer]:
-			if name in names or name == node.name or name == node.get_class():
-				return _RULED[layer]
+		if layer in listed:
+			return _RULED[layer]
 	return null
 
 
 func _kind(node: Node, here: Place) -> String:
 	for name in here.names:
-		if _rules.kinds.has(name):
+		if _kinds.find(name) != null:
 			return name + _variant(node, name)
 	var kind := here.around[0] if here.around else node.get_class()
 	return kind + _variant(node, kind)
@@ -106,25 +115,30 @@ func _kind(node: Node, here: Place) -> String:
 ## Such as ".fast", from a property that tells the kinds of one class apart.
 func _variant(node: Node, kind: String) -> String:
 	var script: Script = node.get_script()
-	var asked: Array = [_rules.split[kind]] if _rules.split.has(kind) else _SPLITS
-	for property: Dictionary in script.get_script_property_list() if script else []:
+	var ruled: Variant = _split.find(kind)
+	var asked: Array = _SPLITS if ruled == null else [ruled]
+	var properties: Array = script.get_script_property_list() if script else []
+	for property: Dictionary in properties:
 		if property.name in asked:
 			var value: Variant = node.get(property.name)
 			var constant: Variant = script.get_script_constant_map().get(property.class_name.get_extension())
 			if value is int and constant is Dictionary:
 				value = constant.find_key(value)
-			if (
-				value != null
-				and str(value)
-				and (value is String or value is StringName or _rules.split.has(kind))
-			):
+			if value != null and str(value) and (value is String or value is StringName or ruled != null):
+				if ruled != null:
+					_split.tell(kind, true)
 				return "." + str(value).to_lower()
+	if ruled != null:
+		var variables := properties.filter(
+			func(property: Dictionary) -> bool: return property.usage & PROPERTY_USAGE_SCRIPT_VARIABLE != 0
+		)
+		_split.tell(kind, false, variables.map(func(property: Dictionary) -> String: return property.name))
 	return ""
 
 
 func _substance(here: Place, above: Place) -> String:
 	for name in here.names:
-		if _rules.materials.has(name):
+		if _materials.find(name) != null:
 			return name
 	if here.far and Names.word_from(here.names, Names.FAR_AWAY):
 		return "sky"

@@ -10,6 +10,7 @@ from anygame_sdk.capture.swatch import color_word
 from anygame_sdk.config import Config
 from anygame_sdk.errors import LookError
 from anygame_sdk.frame import Frame, Rgb
+from anygame_sdk.names import NameTable, with_class
 from anygame_server.looks.casting.lexicon import aptness, chosen, likeness, role_named
 from anygame_server.looks.casting.setting import Setting
 from anygame_server.looks.casting.traits import Traits, by_kind
@@ -63,10 +64,10 @@ class KindCasting:
         answers = ((alias, s) for s in look.subjects.values() if not s.borrowed for alias in s.aliases)
         self._aliases = {alias.casefold(): s for alias, s in answers}
         self._setting = Setting()
-        self._chosen = self._choices(config.casting.kinds)
+        self._chosen = NameTable(self._choices(config.casting.kinds))
         self._home = _Home(look, self._spares)
         self._colors: dict[str, Rgb] = {}
-        self._descriptions = {kind.casefold(): text for kind, text in config.descriptions.items()}
+        self._descriptions = NameTable(config.descriptions)
         self._watched: dict[str, Traits] = {}
         self._reasons: dict[str, str] = {}
         self._notes: dict[str, str] = {}
@@ -79,7 +80,7 @@ class KindCasting:
         self._home.names.update(material.name for material in frame.materials)
         for kind, entities in by_kind(frame).items():
             if kind not in self.parts:
-                name = f"{kind}.{self._descriptions.get(kind.casefold(), '')}"
+                name = f"{kind}.{self._descriptions.get(kind) or ''}"
                 self._watched[kind] = Traits(name, frame.time, entities[0].color)
                 self._colors[kind] = entities[0].color
                 self._home.names.add(kind)
@@ -106,11 +107,11 @@ class KindCasting:
             if name.casefold() in self._aliases.keys() - self._own.keys():  # it may be meant for another look
                 name = self._aliases[name.casefold()].name
             try:
-                table |= chosen({kind: name}, self._look.subjects, "subject")
+                table[kind] = chosen({kind: name}, self._look.subjects, "subject")[kind.casefold()]
             except LookError:
                 if not (self._spares and kind.casefold() in fitted):
                     bare = chosen({kind: name}, {**spares, **self._look.subjects}, "subject")
-                    table[kind.casefold()] = spares[bare[kind.casefold()]]
+                    table[kind] = spares[bare[kind.casefold()]]
         return table
 
     def _settled(self, kind: str, time: float) -> bool:
@@ -121,7 +122,7 @@ class KindCasting:
 
     def _choice(self, kind: str) -> str | None:
         """The subject that `agr.toml` names for the kind, or for the class that it was split from."""
-        return self._chosen.get(kind.casefold()) or self._chosen.get(kind.casefold().partition(".")[0])
+        return self._chosen.get(*with_class(kind))
 
     def _own_subject(self, kind: str) -> Subject | None:
         """Capture adds a colour's word to a kind once it has seen two colours, so try with and without."""
@@ -145,7 +146,7 @@ class KindCasting:
         traits = self._watched[kind]
         role = self._role(kind)
         fit = 10.0 if subject.role == role else 3 if subject.role == _NEXT_BEST.get(role) else 0
-        uses = len(self._wearers(subject, kind)) + (subject.name in self._chosen.values())
+        uses = len(self._wearers(subject, kind)) + (subject.name in self._chosen.entries.values())
         reuse = (1 if role == "prop" else 3) * min(uses, 1) + 0.3 * uses  # bricks may be one crate, dyed
         size = abs(math.log(max(traits.bulk, 1e-3) / subject.bulk))
         color = math.dist(traits.color, subject.color) / 255

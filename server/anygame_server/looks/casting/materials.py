@@ -9,6 +9,7 @@ import numpy as np
 
 from anygame_sdk.config import Config
 from anygame_sdk.frame import Frame, Material
+from anygame_sdk.names import NameTable
 from anygame_server.looks.casting.lexicon import chosen, likeness, vocabulary
 from anygame_server.looks.casting.regions import Region, find_regions
 from anygame_server.looks.casting.setting import Setting, backdrop, suggested
@@ -42,7 +43,7 @@ class MaterialCasting:
     def __init__(self, look: Look, config: Config) -> None:
         self._look = look
         self._main = next(iter(look.materials))
-        self._chosen = _choices(config.casting.materials, look)
+        self._chosen = NameTable(_choices(config.casting.materials, look))
         self.setting = Setting()  # show it a whole clip first, and it will not change on screen
         self._flat = True
         self._behind: str | None = None
@@ -97,7 +98,7 @@ class MaterialCasting:
         named = max(self._look.material_names, key=lambda name: likeness(material.name, name))
         host = materials[region.neighbour]
         self._markings.discard(material.name)
-        if choice := self._chosen.get(material.name.casefold()):
+        if choice := self._chosen.get(material.name):
             ground, reason = self._plain(choice, material), "agr.toml"
         elif likeness(material.name, named) >= 1:
             if self.side_on and named in ("grass", "dirt") and _CLIFF in self._look.materials:
@@ -193,7 +194,10 @@ def _choices(choices: dict[str, str], look: Look) -> dict[str, str]:
         for material, name in choices.items()
         if not (look.is_fitted and material.casefold() in own and name.casefold() not in own)
     }
-    return chosen(kept, look.material_names, "material")
+    return {
+        key: chosen({key: name}, look.material_names, "material")[key.casefold()]
+        for key, name in kept.items()
+    }
 
 
 def _is_distant(material: Material, region: Region) -> bool:

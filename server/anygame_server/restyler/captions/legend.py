@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import difflib
 import random
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from anygame_sdk.config import Config
 from anygame_sdk.frame import Array, Frame
+from anygame_sdk.names import NameTable, with_class
 from anygame_sdk.passes.colors import material_grey
 from anygame_sdk.passes.coverage import Coverage
+from anygame_sdk.rules import Rules
 from anygame_server.restyler.captions import stage
 from anygame_server.restyler.captions.allotment import COLORS, allotted_colors, is_imported, own_colors
 from anygame_server.restyler.captions.census import Tally, shape_of, take_census
@@ -125,12 +126,8 @@ def survey(
     """
     tallies = take_census(frames, lambda kind: kind, on_share)
     descriptions = {kind: _description(kind, tally, config) for kind, tally in tallies.items()}
-    scenery = {name.casefold() for name in config.caption.scenery}
-    cast = {
-        kind: tally
-        for kind, tally in tallies.items()
-        if scenery.isdisjoint([kind.casefold(), kind.partition(".")[0].casefold()])
-    }
+    scenery = NameTable(dict.fromkeys(config.caption.scenery))
+    cast = {kind: tally for kind, tally in tallies.items() if scenery.find(*with_class(kind)) is None}
     colors = own_colors(frames, cast, config) if len(cast) == len(tallies) else None
     as_filmed, warnings = colors is not None, list(_doubts(tallies, frames[-1], config))
     if colors is None:
@@ -194,14 +191,9 @@ def _doubts(tallies: dict[str, Tally], last: Frame, config: Config) -> Iterable[
             f"These names say nothing of what to draw: {_some(vague)}. Describe each, as in "
             f'--describe "{vague[0]}=a goblin in leather armour", or under [descriptions] in agr.toml.'
         )
-    names = [*last.kinds, *tallies, *(material.name for material in last.materials)]
-    known = {part.casefold() for name in names for part in (name, name.partition(".")[0])}
-    if unknown := [
-        name for name in (*config.descriptions, *config.caption.scenery) if name.casefold() not in known
-    ]:
-        near = difflib.get_close_matches(unknown[0], names, 1)
-        hint = f"Did you mean {near[0]}?" if near else f"Its kinds are: {_some(list(tallies)) or 'none'}."
-        yield f"This clip has no kind or material called {_some(unknown)}. {hint}"
+    rules = Rules(config)
+    rules.see((*last.kinds, *tallies), tuple(material.name for material in last.materials))
+    yield from rules.advice(["[descriptions]", "[caption] scenery"]).splitlines()
 
 
 def _some(names: Sequence[str]) -> str:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 
 from anygame_sdk.config import Config
-from anygame_sdk.names import split_words
+from anygame_sdk.names import NameTable, split_words, with_class
 
 _CASE_CHANGE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _COLOR_CODE = re.compile(r"-[0-9a-f]{6}\b")
@@ -29,8 +29,7 @@ _AFTER_THE_NOUN = re.compile(r"[,:;(]| (?:with|in|on|that|who|which|wearing|carr
 
 def described(name: str, config: Config) -> str:
     """The user's line for a kind or a material, or for the class that a kind was split from."""
-    lines = {key.casefold(): line for key, line in config.descriptions.items()}
-    return (lines.get(name.casefold()) or lines.get(name.partition(".")[0].casefold(), "")).strip()
+    return (NameTable(config.descriptions).get(*with_class(name)) or "").strip()
 
 
 def noun(name: str) -> str:
@@ -45,7 +44,7 @@ def noun(name: str) -> str:
 
 def kind_noun(kind: str, config: Config) -> str:
     """What the kind's name says, or else the name of the subject that is cast for it."""
-    return noun(kind) or noun(config.casting.kinds.get(kind, ""))
+    return noun(kind) or noun(NameTable(config.casting.kinds).get(*with_class(kind)) or "")
 
 
 def with_article(words: str) -> str:

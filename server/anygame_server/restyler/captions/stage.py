@@ -11,6 +11,7 @@ import numpy as np
 from anygame_sdk.blockout.names import hsv, is_grey, names_of
 from anygame_sdk.config import Config
 from anygame_sdk.frame import Frame, Material
+from anygame_sdk.names import NameTable
 from anygame_sdk.passes.camera import matrices
 from anygame_server.restyler.captions.phrases import described, noun
 
@@ -55,7 +56,7 @@ def material_shares(frames: Sequence[Frame]) -> list[tuple[int, Material, float]
 
 def material_words(material: Material, config: Config) -> str:
     """Empty for one that is known only as a grey."""
-    named = noun(material.name) or noun(config.casting.materials.get(material.name, ""))
+    named = noun(material.name) or noun(NameTable(config.casting.materials).get(material.name) or "")
     if words := described(material.name, config) or named:
         return words
     return "" if is_grey(material.color) else f"{names_of([material.color])[0].replace('-', ' ')} terrain"

@@ -104,6 +104,7 @@ def play(tmp_path, capsys):
     def run(source, config=None):
         """The score, and what was printed."""
         (tmp_path / "game.py").write_text(source, encoding="utf-8")
+        (tmp_path / "a.agr").unlink(missing_ok=True)
         truths = truth.play(tmp_path / "game.py", tmp_path / "a.agr", config)
         return truth.score(tmp_path / "a.agr", truths), capsys.readouterr().err
 

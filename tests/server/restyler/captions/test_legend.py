@@ -159,7 +159,7 @@ def test_vague_and_unknown_names_are_pointed_out():
     frames = [frame_of([thing(0, "Sprite3"), thing(1, "Goblin")])]
     vague, unknown = scene_of(frames, "[descriptions]\nGobblin = 'a rat'").warnings
     assert '--describe "Sprite3=' in vague
-    assert "Gobblin. Did you mean Goblin?" in unknown
+    assert '"Gobblin" matched no kind or material. Nearest seen: "Goblin"' in unknown
 
 
 def test_subject_phrases_are_short():

@@ -1,0 +1,33 @@
+"""The addon matches agr.toml's names as Python does, and says what it has seen."""
+
+from pathlib import Path
+
+from anygame_sdk.config import parse_config
+from anygame_sdk.godot.project import find_project
+from anygame_sdk.godot.run import Audience, Plan, Run
+from support.godot import need_engine
+
+CONFIG = """
+[layers]
+hud = ["FLAG", "Heroo"]
+[split]
+moth = "type"
+hero = "rank"
+[kinds]
+BEE = "wasp"
+Wsp = "bee"
+"""
+
+
+def test_names_match_in_any_case_and_the_rest_are_reported(tmp_path):
+    need_engine()
+    project, frames = find_project(str(Path(__file__).with_name("scenes"))), []
+    plan = Plan(project, ("flat", str(tmp_path)), headless=True, frames=4, seed=1, renderer="compatibility")
+    run = Run(plan, parse_config(CONFIG))
+    run.play(Audience(frames.append))
+    kinds = set(frames[-1].kinds)
+    assert {"wasp", "Moth.pale", "Hero"} <= kinds and kinds.isdisjoint({"Flag", "Bee"})
+    layer, split, *renames = run.maker.advise().splitlines()
+    assert '[layers] "Heroo" matched no' in layer and '"Hero"' in layer
+    assert '[split] "hero" has no attribute "rank"' in split
+    assert len(renames) == 1 and '[kinds] "Wsp" matched no kind' in renames[0]
