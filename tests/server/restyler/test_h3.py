@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
@@ -9,11 +11,14 @@ from anygame_sdk.config import Config
 from anygame_sdk.errors import AnygameError
 from anygame_server.backend import Options
 from anygame_server.restyler.captions import survey
-from anygame_server.restyler.h3 import sampling
+from anygame_server.restyler.h3 import placing, sampling
 from anygame_server.restyler.h3.backend import open_offline
+from anygame_server.restyler.h3.layout import REPOSITORY
 from anygame_server.restyler.h3.lora import read_lora
 from anygame_server.restyler.h3.pipeline import load_pipeline
 from anygame_server.restyler.h3.processor import VideoProcessor
+from anygame_server.restyler.h3.settings import PRESETS
+from anygame_server.restyler.weights import Weights
 from support.frames import make_frame
 from support.tiny_h3 import RANK, SIZES, published_lora, save_lora
 
@@ -165,6 +170,35 @@ def test_a_later_window_is_anchored_on_the_one_before(paint, monkeypatch):
     (first_caption, _, no_anchor), (second_caption, _, anchor) = calls
     assert no_anchor is None and "origami" in first_caption and "<Picture 1>" not in first_caption
     assert anchor.shape == (32, 64, 3) and "<Picture 1>" in second_caption
+
+
+@pytest.mark.parametrize("memory", PRESETS)
+def test_every_layer_that_runs_was_given_a_device(pipeline, tiny_settings, monkeypatch, memory):
+    """On a GPU, one that was left on the CPU would crash. Here it is only noted."""
+    device, placed, strays = "a GPU", set(), set()
+    move = torch.nn.Module.to
+
+    def place(network, *args, **kwargs):
+        if args != (device,):
+            return move(network, *args, **kwargs)
+        placed.update(network.modules())
+        return network
+
+    monkeypatch.setattr(torch.nn.Module, "to", place)
+    monkeypatch.setattr(placing, "offload_layers", place)
+    monkeypatch.setattr(placing, "offload_blocks", place)
+    weights = Weights(tiny_settings("h3")["weights"], REPOSITORY)
+    loaded = placing.load_onto(device, replace(PRESETS[memory], int8=False), weights, None)
+    for part in REPOSITORY.networks:
+        for name, module in getattr(loaded, part).named_modules(prefix=part):
+            if module not in placed and list(module.parameters(recurse=False)):
+                module.register_forward_pre_hook(lambda *_, name=name: strays.add(name))
+    state = sampling.encode(loaded, "clay", VIDEO, VIDEO[0])
+    whole = sampling.encode(pipeline, "clay", VIDEO, VIDEO[0])
+    assert torch.equal(state.get("prompt_embeds"), whole.get("prompt_embeds"))
+    opening = sampling.encode_video(loaded, VIDEO[:5])
+    sampling.decode(loaded, sampling.denoise(loaded, state, steps=1, seed=0, opening=opening))
+    assert strays == set()
 
 
 def test_offloading_gives_the_same_video(paint, tmp_path):

@@ -26,7 +26,9 @@ def load_onto(device: str, preset: Preset, weights: Weights, lora: Path | None) 
     pipeline = load_pipeline(weights.fetch(), dtype=dtype, quantization=_int8() if preset.int8 else None)
     if lora:
         load_lora(pipeline, lora)
-    # The vision tower is small. The audio VAE and the language head never run.
+    # diffusers may run the language head, but reads only hidden states.
+    pipeline.text_encoder.lm_head = torch.nn.Identity()
+    # The vision tower is small. The audio VAE never runs.
     qwen = pipeline.text_encoder.model
     qwen.visual.to(device)
     for name, network, offload in (
