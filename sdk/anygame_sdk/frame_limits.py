@@ -15,19 +15,28 @@ MAX_NAMES = 1024  # kinds, and likewise materials
 MAX_NAME_LENGTH = 256
 
 
-def check_size(size: Size, what: str = "The game's window", error: type[AnygameError] = CaptureError) -> None:
+def check_size(
+    size: Size,
+    what: str = "A frame",
+    error: type[AnygameError] = CaptureError,
+    fix: str = "Lower the game's window size.",
+) -> None:
     width, height = size
     if width * height > MAX_SIZE[0] * MAX_SIZE[1] or max(size) > MAX_SIDE:
         raise error(
             f"{what} is {width}x{height}, and the limit is as many pixels as {MAX_SIZE[0]}x{MAX_SIZE[1]}, "
-            f"with no side over {MAX_SIDE}. Make it smaller."
+            f"with no side over {MAX_SIDE}. {fix}"
         )
+
+
+def check_count(names: int, error: type[AnygameError] = CaptureError) -> None:
+    if names > MAX_NAMES:
+        raise error(f"The game has over {MAX_NAMES:,} kinds or materials. Let like things share a name.")
 
 
 def check_names(names: tuple[str, ...] | set[str], error: type[AnygameError] = CaptureError) -> None:
     """`names` are all the kinds so far, or all the materials."""
-    if len(names) > MAX_NAMES:
-        raise error(f"The game has over {MAX_NAMES:,} kinds or materials. Let like things share a name.")
+    check_count(len(names), error)
     if max(map(len, names), default=0) > MAX_NAME_LENGTH:
         raise error(f"A kind or material has a name of over {MAX_NAME_LENGTH} letters. Shorten it.")
 

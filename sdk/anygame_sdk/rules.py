@@ -45,6 +45,13 @@ class Rules:
         self._splitting: set[str] = set()  # the [split] entries whose attribute has named a kind
         self._attributes: dict[str, set[str]] = defaultdict(set)  # for the others, what their objects had
 
+    def height_of(self, kind: str) -> float | None:
+        """By the name that a kind has after renaming, or else by one that it had before."""
+        if not self.heights:
+            return None
+        earlier = sorted(entry for entry in self.kinds.used if self.kinds.entries[entry] == kind)
+        return self.heights.get(*with_class(kind), *earlier)
+
     def see(self, kinds: tuple[str, ...], materials: tuple[str, ...]) -> None:
         """Note a finished frame's names, which are the ones that descriptions go by."""
         self.frames += 1

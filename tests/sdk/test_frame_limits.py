@@ -22,14 +22,14 @@ def test_the_largest_sizes_are_taken(size):
 
 @pytest.mark.parametrize("size", TOO_LARGE)
 def test_a_larger_pygame_window_is_refused_at_its_first_frame(size):
-    with window(size), rigged() as rig, pytest.raises(CaptureError, match=f"{size[0]}x{size[1]}.*smaller"):
+    with window(size), rigged() as rig, pytest.raises(CaptureError, match=f"{size[0]}x{size[1]}.*Lower"):
         rig.capture.snapshot(0, 0.0)
 
 
 @pytest.mark.parametrize("size", TOO_LARGE)
 def test_a_larger_godot_frame_is_refused(size):
     header, body = message()
-    with pytest.raises(CaptureError, match=f"{size[0]}x{size[1]}.*smaller"):
+    with pytest.raises(CaptureError, match=f"{size[0]}x{size[1]}.*Lower"):
         read_shot(json.dumps(header | {"size": size}).encode(), np.frombuffer(body, np.uint8))
 
 

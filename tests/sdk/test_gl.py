@@ -241,7 +241,7 @@ def test_a_bad_layout_is_refused(stage, layout):
 @pytest.mark.parametrize(
     ("limit", "value", "advice"),
     [
-        ("MAX_SIZE", (100, 100), "160x120.*smaller"),
+        ("MAX_SIZE", (100, 100), "160x120.*Lower"),
         ("MAX_NAMES", 1, "share a name"),
         ("MAX_NAME_LENGTH", 3, "Shorten"),
     ],

@@ -61,6 +61,13 @@ def test_capture_matches_every_table_in_any_case():
     assert advice == []
 
 
+def test_a_renamed_kind_takes_a_height_under_its_old_name():
+    text = '[kinds]\nenemy = "wolf"\n[heights]\nenemy = 60'
+    frame, advice = play(text)
+    corrected = Corrections(Config(), parse_config(text)).apply(made("Enemy"))
+    assert frame.entities[0].height == corrected.entities[0].height == 60 and advice == []
+
+
 def test_a_mixed_class_matches_in_any_case():
     frame, advice = play('[layers]\nmixed = "ogre"')
     assert "Ogre" not in kinds(frame) and advice == []

@@ -38,7 +38,7 @@ def open_video(path: Path) -> Video:
         raise VideoError(
             f"{path} has {len(video):,} frames. Cut it into parts of at most {MAX_CLIP_FRAMES:,}."
         )
-    check_size(video.size, str(path), VideoError)
+    check_size(video.size, str(path), VideoError, "Scale it down.")
     if min(video.size) < MIN_SIDE:
         raise VideoError(
             f"{path} is {video.size[0]}x{video.size[1]}. Give at least {MIN_SIDE} pixels a side."

@@ -107,7 +107,7 @@ class Entities:
         name = self._named(name, figure, color, time)
         centre, size, turn = poses.measure(figure, kind)
         _, flip, height, told_tint, opacity = (body.source.hint or _NO_HINT).manner
-        listed = self._rules.heights.get(*with_class(name))
+        listed = self._rules.height_of(name)
         if height is None:
             height = size[1] if listed is None else listed
         if opacity is None:

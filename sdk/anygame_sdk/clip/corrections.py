@@ -27,7 +27,7 @@ class Corrections:
         """Correct a freshly decoded frame in place."""
         kinds = {kind: self._renamed(kind) for kind in (*frame.kinds, *{e.kind for e in frame.entities})}
         heights = {
-            old: self.rules.heights.get(new, old, with_class(new)[1])
+            old: self.rules.heights.get(*with_class(new), *with_class(old))
             for old, new in kinds.items()
             if not frame.camera.is_3d
         }
