@@ -17,7 +17,7 @@ MAX_NAME_LENGTH = 256
 
 def check_size(
     size: Size,
-    what: str = "A frame",
+    what: str = "The game's window",
     error: type[AnygameError] = CaptureError,
     fix: str = "Lower the game's window size.",
 ) -> None:
