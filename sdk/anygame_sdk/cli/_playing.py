@@ -18,7 +18,7 @@ import click
 from anygame_sdk.errors import CaptureError
 from anygame_sdk.godot.launch import RENDERERS
 from anygame_sdk.godot.project import find_project
-from anygame_sdk.play.ending import Reason
+from anygame_sdk.play.ending import STOP_SIGNALS, Reason
 from anygame_sdk.play.libraries import import_pygame
 from anygame_sdk.play.trouble import Trouble, note
 
@@ -110,8 +110,13 @@ def make_godot_plan(options: dict[str, Any]) -> tuple[GodotPlan, Config] | None:
 def make_plan(options: dict[str, Any], save_input: Path | None = None) -> tuple[Plan, Config]:
     """Plan the play of any other GAME. Live play in a window is saved to `save_input`, if that is given."""
     words, module, seconds, headless = (options[name] for name in ("game", "module", "seconds", "headless"))
-    if headless or options["input_path"] is not None:
-        save_input = None
+    if save_input is not None and headless:
+        raise click.UsageError(
+            "--save-input saves play in a window, and --headless opens none. For a headless run that can be "
+            "repeated, give --seed instead."
+        )
+    if save_input is not None and options["input_path"] is not None:
+        raise click.UsageError("--save-input saves live play, and --input replays a file. Give one of them.")
     if options["seed"] is not None or options["input_path"] is not None or save_input is not None:
         _fix_hash_seed()
 
@@ -204,9 +209,11 @@ def _fix_hash_seed() -> None:
     if os.name == "posix" and sys.argv[1:] == typed:  # the process is ours to replace
         os.execve(sys.executable, command, environment)
     with subprocess.Popen(command, env=environment) as child:
-        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the child too
+        keys = [number for number in STOP_SIGNALS if number != signal.SIGTERM]  # these reach the child too
+        handlers = {number: signal.signal(number, signal.SIG_IGN) for number in keys}
         status = child.wait()
-        signal.signal(signal.SIGINT, handler)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
     raise SystemExit(status)
 
 

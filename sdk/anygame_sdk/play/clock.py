@@ -11,9 +11,8 @@ MILLISECOND = 1_000_000
 _FRAME = SECOND // 60  # what a flip costs in a game that does not pace itself
 _QUICK_FLIP = MILLISECOND // 100  # what it costs in one that does: frames keep distinct times
 _QUICK_FLIPS = 30  # this many flips without a wait, and the game has stopped pacing itself
-_SPIN_READS = 10_000  # this many readings without a wait, and the game is waiting in a busy loop
+_BUSY_SPINS = 10_000  # this many spins without a wait, and the game is waiting in a busy loop
 _LATE_MS = 3  # live play that falls further behind the real clock than this catches up
-_MAX_LATE_MS = 250  # but only by this much: a level that takes seconds to load is not game time
 
 
 class VirtualClock:
@@ -25,11 +24,12 @@ class VirtualClock:
 
     def __init__(self, late: Mapping[int, int] | None = None) -> None:
         self.ns = 0
+        self.frame = 0
+        self.moves = 0  # since the last flip
+        self.move: Callable[[int], None] = self.advance  # replaced by what lets other threads run on the way
         self._late = late or {}
-        self._frame = 0
-        self._waited = False  # since the last flip
         self._quick_flips = _QUICK_FLIPS
-        self._reads = 0
+        self._spins = 0
         self._sleep: Callable[[float], object] | None = None
         self._on_late: Callable[[int, int], None] | None = None
         self._real_zero = 0
@@ -44,44 +44,48 @@ class VirtualClock:
     def seconds(self) -> float:
         return self.ns / SECOND
 
-    def read(self, weight: int = 1) -> int:
-        """The time in nanoseconds, for the game. It creeps on when the game does nothing but look at it."""
-        self._reads += weight
-        if self._reads > _SPIN_READS:
+    def spin(self, count: int) -> None:
+        """The game has looked for something that takes no time. If it does nothing else, time creeps on."""
+        self._spins += count
+        if self._spins > _BUSY_SPINS:
             self.wait_until(self.ns + MILLISECOND)
-            self._reads = _SPIN_READS - 100
-        return self.ns
+            self._spins = _BUSY_SPINS - 100
 
     def wait(self, seconds: float) -> None:
         self.wait_until(self.ns + round(seconds * SECOND))
 
     def wait_until(self, ns: int) -> None:
         if ns > self.ns:
-            self._quick_flips = 0
-            self._advance(ns)
+            self.count_wait()
+            self.move(ns)
+
+    def count_wait(self) -> None:
+        """The game paces itself, so its next flips cost next to nothing."""
+        self._quick_flips = 0
 
     def end_frame(self) -> None:
-        self._frame += 1
-        self._waited = False
-        self._reads = 0
+        self.frame += 1
+        self.moves = self._spins = 0
         self._quick_flips += 1
         if self._quick_flips > _QUICK_FLIPS:
-            self._advance(self.ns + _FRAME)
+            self.move(self.ns + _FRAME)
         else:
             self.ns += _QUICK_FLIP
 
-    def _advance(self, ns: int) -> None:
-        first, self._waited = not self._waited, True
-        self._reads = 0
-        self.ns = ns + (self._late.get(self._frame, 0) * MILLISECOND if first else 0)
+    def advance(self, ns: int) -> None:
+        """Go straight to a later time."""
+        first = self.moves == 0
+        self.moves += 1
+        self._spins = 0
+        self.ns = ns + (self._late.get(self.frame, 0) * MILLISECOND if first else 0)
         if self._sleep is None:
             return
         behind = time.perf_counter_ns() - self._real_zero - self.ns
         if behind < 0:
             self._sleep(-behind / SECOND)
         elif first and behind >= _LATE_MS * MILLISECOND:
-            if self._on_late is not None and self._frame > 1:  # start-up is not game time
-                late = min(behind // MILLISECOND, _MAX_LATE_MS)
-                self.ns += late * MILLISECOND
-                self._on_late(self._frame, late)
-            self._real_zero = time.perf_counter_ns() - self.ns
+            if self._on_late is None:
+                self._real_zero += behind
+            else:
+                self.ns += behind // MILLISECOND * MILLISECOND
+                self._on_late(self.frame, behind // MILLISECOND)

@@ -8,8 +8,8 @@ import pygame
 from pygame.event import Event
 
 from anygame_sdk.patches import Patches
-from anygame_sdk.play.input_file import Action
-from anygame_sdk.play.keys import MODIFIERS, PressedKeys, scancode, typed_text
+from anygame_sdk.play.input_file import STATES, Action
+from anygame_sdk.play.keys import LOCKS, MODIFIERS, PressedKeys, scancode, typed_text
 
 _POLLED_BUTTONS = (1, 2, 3, 6, 7)  # pygame numbers the side buttons after the wheel's 4 and 5
 
@@ -19,6 +19,8 @@ class Devices:
 
     def __init__(self) -> None:
         self.position = (0, 0)
+        self.locks: tuple[str, ...] = ()
+        self.focus: tuple[str, ...] = STATES["focus"]
         self._moved = (0, 0)  # since the last mouse.get_rel
         self._keys: set[int] = set()
         self._pressed = PressedKeys()
@@ -28,7 +30,7 @@ class Devices:
 
     @property
     def modifiers(self) -> int:
-        return sum(MODIFIERS.get(code, 0) for code in self._keys)
+        return sum(MODIFIERS.get(code, 0) for code in self._keys) + sum(LOCKS[name] for name in self.locks)
 
     def install(self, patches: Patches) -> None:
         key, mouse, just = pygame.key, pygame.mouse, self._just
@@ -36,7 +38,7 @@ class Devices:
         patches.set(key, "get_just_pressed", lambda: PressedKeys(just["down"]))
         patches.set(key, "get_just_released", lambda: PressedKeys(just["up"]))
         patches.set(key, "get_mods", lambda: self.modifiers)
-        patches.set(key, "get_focused", lambda: True)
+        patches.set(key, "get_focused", lambda: "keys" in self.focus)
         patches.set(mouse, "get_pos", lambda desktop=False: self.position)
         patches.set(mouse, "set_pos", self._set_pos)
         patches.set(mouse, "get_rel", self._get_rel)
@@ -45,7 +47,12 @@ class Devices:
         )
         patches.set(mouse, "get_just_pressed", lambda: _flags(just["press"], 5))
         patches.set(mouse, "get_just_released", lambda: _flags(just["release"], 5))
-        patches.set(mouse, "get_focused", lambda: True)
+        patches.set(mouse, "get_focused", lambda: "mouse" in self.focus)
+        patches.set(
+            pygame.display,
+            "get_active",
+            lambda: "visible" in self.focus and pygame.display.get_surface() is not None,
+        )
 
     def end_frame(self) -> None:
         for codes in self._just.values():
@@ -69,6 +76,12 @@ class Devices:
                 return [Event(pygame.TEXTINPUT, text=values[0], window=None)]
             case "resize":
                 return _resize(*values)
+            case "locks":
+                self.locks = values
+                return []
+            case "focus":
+                self.focus = values
+                return []
             case "event":
                 return [Event(values[0], dict(values[1]))]
             case _:

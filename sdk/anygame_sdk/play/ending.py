@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import math
+import os
 import signal
 import threading
 import time
@@ -14,9 +15,11 @@ from typing import Any
 from anygame_sdk.patches import after_fork
 
 STALL_SECONDS = 30.0  # a headless game that draws nothing for this long is given up on
-_GRACE_SECONDS = 5.0  # for the game's own clean-up
+GRACE_SECONDS = 5.0  # for the game's own clean-up
 _NOTICE_SECONDS = 1.0  # for a game to reach its next flip, where it can be stopped
 _MAX_REFUSALS = 3
+# Ctrl-C, a polite kill, a closed terminal, and Windows' Ctrl-Break
+STOP_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")]
 
 
 class Reason(Enum):
@@ -50,7 +53,7 @@ class Ending:
             return
         self._raised += 1
         if self._raised == 1:
-            self._abandon_at = time.monotonic() + _GRACE_SECONDS
+            self._abandon_at = time.monotonic() + GRACE_SECONDS
         elif self._raised > _MAX_REFUSALS:  # a bare `except:` in its loop
             self._abandon()
         raise SystemExit  # which `except Exception`, asyncio and threads all let through quietly
@@ -59,10 +62,19 @@ class Ending:
     def watching(self) -> Iterator[None]:
         """Watch for Ctrl-C, and for a game that stalls or will not stop."""
         done = threading.Event()
-        numbers = (
-            (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
-        )
-        handlers = {n: signal.signal(n, lambda *_: self.request(Reason.INTERRUPTED)) for n in numbers}
+        terminals = [stream for stream in (1, 2) if os.isatty(stream)]
+
+        def interrupt(number: int, _: object) -> None:
+            if signal.Signals(number).name == "SIGHUP":
+                _silence(terminals)
+            self.request(Reason.INTERRUPTED)
+
+        numbers = STOP_SIGNALS if threading.current_thread() is threading.main_thread() else []
+        handlers = {
+            number: signal.signal(number, interrupt)
+            for number in numbers
+            if number.name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN  # as under nohup
+        }
         after_fork(lambda: _restore(handlers))  # or the game could not terminate its child
         threading.Thread(target=self._watch, args=(done,), name="agr-watchdog", daemon=True).start()
         try:
@@ -78,6 +90,13 @@ class Ending:
                 self.request(reason)
             if time.monotonic() > self._abandon_at:
                 self._abandon()
+
+
+def _silence(streams: list[int]) -> None:
+    """Printing to a terminal that has closed is an error, which would cut the clean-up short."""
+    with open(os.devnull, "wb") as nowhere:
+        for stream in streams:
+            os.dup2(nowhere.fileno(), stream)
 
 
 def _restore(handlers: dict[signal.Signals, Any]) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections import deque
 from collections.abc import Callable, Collection
+from itertools import chain
 from typing import Any
 
 import pygame
@@ -15,13 +16,13 @@ from anygame_sdk.play.clock import VirtualClock
 from anygame_sdk.play.devices import Devices
 from anygame_sdk.play.game_time import GameTime
 from anygame_sdk.play.input_file import Action, InputFile
-from anygame_sdk.play.live_input import InputSaver, as_actions
+from anygame_sdk.play.live_input import InputSaver, RealState, as_actions
 
 _MAX_EVENTS = 65_535  # as in SDL; a game may never read some types
 _WAIT_SECONDS = 0.005  # event.wait polls this often
 _STALL_SECONDS = 5.0  # a game that polls for this long without a frame is waiting for input
 _STALL_POLLS = 20
-_POLL_WEIGHT = 10  # a poll takes about as long as this many readings of the clock
+_POLL_SPINS = 10
 
 
 class EventQueue:
@@ -40,7 +41,7 @@ class EventQueue:
         self._frame = self._polls = 0
         self._frame_began = self._now()
         self._window_announced = self._exact  # real play brings its own window events
-        self._real_get = pygame.event.get
+        self._real_get, self._real_state = pygame.event.get, RealState()
 
     def install(self, patches: Patches) -> None:
         self._devices.install(patches)
@@ -55,7 +56,7 @@ class EventQueue:
     def pump(self) -> None:
         self.on_poll()
         if self._clock is not None:
-            self._clock.read(_POLL_WEIGHT)  # a loop that only polls must still see time pass
+            self._clock.spin(_POLL_SPINS)  # a loop that only polls must still see time pass
         self._take_real_events()
         self._announce_window()
         if self._polls >= _STALL_POLLS and self._now() - self._frame_began >= _STALL_SECONDS:
@@ -87,7 +88,8 @@ class EventQueue:
         end = self._now() + timeout / 1000
         while (event := self.poll()).type == pygame.NOEVENT and not (timeout and self._now() >= end):
             if not timeout and not self._live and not (self._timers and self._timers.has_timers):
-                if not self._actions and self._clock is not None:
+                may_post = self._timers is not None and self._timers.turns.others_alive
+                if not self._actions and self._clock is not None and not may_post:
                     self.on_starved()
                 self._skip_ahead()
             (time.sleep if self._clock is None else self._clock.wait)(_WAIT_SECONDS)
@@ -149,7 +151,7 @@ class EventQueue:
             return
         if (resized := _display_size()) != size:
             self._apply(Action(self._frame, self._polls, "resize", resized))
-        for verb, values in as_actions(events, self._devices):
+        for verb, values in chain(as_actions(events, self._devices), self._real_state.changes(self._devices)):
             self._apply(Action(self._frame, self._polls, verb, values))
 
 

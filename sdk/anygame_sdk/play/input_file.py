@@ -15,7 +15,7 @@ from anygame_sdk.config import read_text
 from anygame_sdk.errors import ConfigError
 from anygame_sdk.play.libraries import import_pygame
 
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 32 << 20  # about seven hours of constant mouse movement
 MAX_ACTIONS = 2_000_000
 MAX_LINE = 100_000  # characters
@@ -23,8 +23,10 @@ MAX_SEED = 2**32 - 1
 DEFAULT_EPOCH = 1_700_000_000
 
 BUTTONS = {"left": 1, "middle": 2, "right": 3}
+STATES = {"locks": ("caps", "num", "scroll", "altgr"), "focus": ("keys", "mouse", "visible")}
 
 _MAX_FRAME = 10**9
+_MAX_DELAY = 10**11  # milliseconds; a laptop may sleep in mid-play
 _MAX_PIXEL = 100_000
 _MAX_DRAG_FRAMES = 10_000
 _USAGE = {
@@ -42,6 +44,9 @@ _USAGE = {
     "quit": "quit",
     "end": "end",
     "late": "late 8",
+    "slow": "slow 12 100",
+    "locks": "locks [caps] [num] [scroll] [altgr]",
+    "focus": "focus [keys] [mouse] [visible]",
     "text": 'text "a"',
     "resize": "resize 800 600",
     "event": "event WINDOWFOCUSLOST {}",
@@ -52,7 +57,7 @@ KeyCode = Callable[[str], int]  # raises ValueError for a name that is no key
 
 
 class Action(NamedTuple):
-    """One thing that the player did: down, up, text, move, press, release, wheel, resize, event or quit."""
+    """One thing that the player did, such as down, move or quit. `Devices.apply` knows them all."""
 
     frame: int
     poll: int  # how many times the game had already looked for events during that frame
@@ -64,9 +69,11 @@ class Action(NamedTuple):
 class InputFile:
     actions: list[Action] = field(default_factory=list)  # in the order that they happen
     seed: int | None = None
-    epoch: int = DEFAULT_EPOCH  # what the game's time.time() starts from
+    version: int = VERSION
+    epoch: float = DEFAULT_EPOCH  # what the game's time.time() starts from
     exact: bool = False  # saved from live play, so each action waits for its very poll
     late: dict[int, int] = field(default_factory=dict)  # frame -> milliseconds that live play fell behind
+    slow: dict[tuple[int, int], int] = field(default_factory=dict)  # the same, by frame and poll of the clock
     end: int | None = None  # the number of frames to play
 
 
@@ -106,10 +113,13 @@ def _read_setting(result: InputFile, name: str, words: list[str]) -> None:
     elif name == "seed":
         result.seed = _whole(words[0], "the seed", 0, MAX_SEED)
     elif name == "epoch":
-        result.epoch = _whole(words[0], "the epoch", 0, 2**33)
-    elif words[0] != str(VERSION):
+        seconds, fraction = re.split(r"(?=\.\d{1,3}$)|$", words[0], maxsplit=1)
+        result.epoch = _whole(seconds, "the epoch", 0, 2**33) + float(fraction or 0)
+    elif words[0] in map(str, range(1, VERSION + 1)):
+        result.version = int(words[0])
+    else:
         raise ValueError(
-            f"this anygame reads version {VERSION}. Upgrade anygame, or write: version {VERSION}"
+            f"this anygame reads versions 1 to {VERSION}. Upgrade anygame, or write: version {VERSION}"
         )
 
 
@@ -124,13 +134,16 @@ def _read_line(result: InputFile, words: list[str], key_code: KeyCode) -> None:
         raise ValueError(f"{words[1]!r:.40} is not an action; {advice}")
     if verb == "late":
         for after, word in enumerate(words[2:]):
-            result.late[frame + after] = _whole(word, "the delay", 0, 60_000)
+            result.late[frame + after] = _whole(word, "the delay", 0, _MAX_DELAY)
+    elif verb == "slow" and len(words) == 4:
+        poll = _whole(words[2], "the poll", 1, _MAX_DELAY)
+        result.slow[frame, poll] = _whole(words[3], "the delay", 0, _MAX_DELAY)
     elif verb == "end" and len(words) == 2:
         result.end = _whole(when[1], "the last frame", 1, _MAX_FRAME)
     else:
         for after, name, values in _expand(verb, words[2:], frame, key_code):
             result.actions.append(Action(frame + after, 0 if after else poll, name, values))
-    if len(result.actions) + len(result.late) > MAX_ACTIONS:
+    if len(result.actions) + len(result.late) + len(result.slow) > MAX_ACTIONS:
         raise ValueError(f"the file is over the limit of {MAX_ACTIONS:,} actions. Shorten it.")
 
 
@@ -168,6 +181,8 @@ def _expand(
             yield 0, verb, _button(words[0] if words else "left")
         case "event", [name, attributes]:
             yield 0, verb, (_event_type(name), _attributes(attributes))
+        case (("locks" | "focus"), _) if all(word.lower() in STATES[verb] for word in words):
+            yield 0, verb, tuple(name for name in STATES[verb] if name in map(str.lower, words))
         case "quit", []:
             yield 0, verb, ()
         case _:

@@ -18,6 +18,7 @@ MODIFIERS = {
     pygame.K_LGUI: pygame.KMOD_LGUI,
     pygame.K_RGUI: pygame.KMOD_RGUI,
 }
+LOCKS = {"caps": pygame.KMOD_CAPS, "num": pygame.KMOD_NUM, "scroll": 0x8000, "altgr": pygame.KMOD_MODE}
 
 _CONSTANTS: dict[str, Any] = vars(pygame.constants)
 _CODES = {name[2:].lower(): code for name, code in _CONSTANTS.items() if name.startswith("K_")}
@@ -61,7 +62,12 @@ def typed_text(code: int, modifiers: int) -> str:
     """What the key types on a US keyboard."""
     if not 0 < code < 128:
         return ""
-    return _SHIFTED.get(chr(code), chr(code).upper()) if modifiers & pygame.KMOD_SHIFT else chr(code)
+    text = _SHIFTED.get(chr(code), chr(code).upper()) if modifiers & pygame.KMOD_SHIFT else chr(code)
+    return text.swapcase() if modifiers & pygame.KMOD_CAPS else text
+
+
+def locks_in(modifiers: int) -> tuple[str, ...]:
+    return tuple(name for name, flag in LOCKS.items() if modifiers & flag)
 
 
 class PressedKeys(tuple[bool, ...]):

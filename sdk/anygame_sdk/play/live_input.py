@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, BinaryIO
 
 import pygame
 from pygame.event import Event
 
+from anygame_sdk.errors import AnygameError
+from anygame_sdk.outputs import growing_file
 from anygame_sdk.play.devices import Devices
-from anygame_sdk.play.input_file import BUTTONS, VERSION, Action
-from anygame_sdk.play.keys import key_name, typed_text
+from anygame_sdk.play.input_file import BUTTONS, STATES, VERSION, Action
+from anygame_sdk.play.keys import key_name, locks_in, typed_text
 from anygame_sdk.play.trouble import Trouble
 
 _LATE_FRAMES_A_LINE = 30
@@ -24,6 +27,9 @@ def as_actions(events: list[Event], devices: Devices) -> Iterator[tuple[str, tup
     typed = None  # the text of the last key, which `devices` has already sent as TEXTINPUT
     dx = dy = 0
     for event, following in zip(events, [*events[1:], None], strict=False):
+        is_key = event.type in (pygame.KEYDOWN, pygame.KEYUP)
+        if is_key and (locks := locks_in(getattr(event, "mod", devices.modifiers))) != devices.locks:
+            yield "locks", locks
         match event.type:
             case pygame.KEYDOWN:
                 typed = event.unicode
@@ -54,15 +60,31 @@ def as_actions(events: list[Event], devices: Devices) -> Iterator[tuple[str, tup
                 yield "event", (event.type, event.dict)
 
 
-class InputSaver:
-    """Writes an input file as play goes on. Nothing is written until there is a frame to replay."""
+class RealState:
+    """What the real devices say when asked, but send no plain event for. Make it before `Devices.install`."""
 
-    def __init__(self, path: Path, seed: int, epoch: int, trouble: Trouble) -> None:
+    def __init__(self) -> None:
+        self._modifiers = pygame.key.get_mods
+        self._focus = (pygame.key.get_focused, pygame.mouse.get_focused, pygame.display.get_active)
+
+    def changes(self, devices: Devices) -> Iterator[tuple[str, tuple[Any, ...]]]:
+        if (locks := locks_in(self._modifiers())) != devices.locks:
+            yield "locks", locks
+        focus = tuple(name for name, has in zip(STATES["focus"], self._focus, strict=True) if has())
+        if focus != devices.focus:
+            yield "focus", focus
+
+
+class InputSaver:
+    """Writes an input file as play goes on, from its first frame. It holds every key, so it is private."""
+
+    def __init__(self, path: Path, seed: int, epoch: float, trouble: Trouble) -> None:
         self.path = path
         self._trouble = trouble
-        self._lines = [f"version {VERSION}", f"seed {seed}", f"epoch {epoch}", "exact"]
+        self._lines = [f"version {VERSION}", f"seed {seed}", f"epoch {epoch:.3f}", "exact"]
         self._late: dict[int, int] = {}
-        self._file: TextIO | None = None
+        self._file: BinaryIO | None = None
+        self._open = ExitStack()
         self._failed = False
 
     def add(self, action: Action) -> None:
@@ -71,6 +93,9 @@ class InputSaver:
 
     def add_late(self, frame: int, milliseconds: int) -> None:
         self._late[frame] = milliseconds
+
+    def add_slow(self, frame: int, poll: int, milliseconds: int) -> None:
+        self._lines.append(f"{frame} slow {poll} {milliseconds}")
 
     def end_frame(self, frames: int) -> None:
         if self._late and frames - min(self._late) >= _LATE_FRAMES_A_LINE:
@@ -93,13 +118,18 @@ class InputSaver:
         lines, self._lines = self._lines, []
         if self._failed or not lines:
             return
+        text = ("\n".join(lines) + "\n").encode()
         try:
-            self._file = self._file or self.path.open("w", encoding="utf-8")
-            self._file.write("\n".join(lines) + "\n")
-            (self._file.close if close else self._file.flush)()
-        except OSError as error:
+            if self._file is None:
+                self._file = self._open.enter_context(growing_file(self.path, private=True, start=text))
+            else:
+                self._file.write(text)
+            (self._open.close if close else self._file.flush)()
+        except (OSError, AnygameError) as error:
             self._failed = True
-            self._trouble.report(f"Cannot save the input to {self.path}: {error.strerror}.")
+            with suppress(OSError, AnygameError):
+                self._open.close()
+            self._trouble.report(f"Cannot save the input to {self.path}: {error}")
 
 
 def _words(action: Action) -> list[str]:
@@ -108,6 +138,8 @@ def _words(action: Action) -> list[str]:
             return [key_name(code), *map(json.dumps, text)]
         case (("press" | "release"), (button,)):
             return [_BUTTON_NAMES.get(button, str(button))]
+        case (("locks" | "focus"), names):
+            return list(names)
         case "event", (kind, attributes):
             name = pygame.event.event_name(kind).upper()
             known = getattr(pygame.constants, name, None) == kind

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import contextlib
 import math
 import multiprocessing
 import os
@@ -10,6 +12,8 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
+from concurrent.futures import process as process_pools
+from concurrent.futures import thread as thread_pools
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,7 +22,7 @@ import pygame
 from anygame_sdk.errors import AnygameError
 from anygame_sdk.patches import Patches
 from anygame_sdk.play.clock import VirtualClock
-from anygame_sdk.play.ending import STALL_SECONDS, Ending, Reason
+from anygame_sdk.play.ending import GRACE_SECONDS, STALL_SECONDS, Ending, Reason
 from anygame_sdk.play.event_queue import EventQueue
 from anygame_sdk.play.game import Game
 from anygame_sdk.play.game_time import GameTime
@@ -28,6 +32,8 @@ from anygame_sdk.play.live_input import InputSaver
 from anygame_sdk.play.seeding import seed_game
 from anygame_sdk.play.stage import Stage
 from anygame_sdk.session import Session
+
+_THREAD_SECONDS = 1.0  # for the threads of a game that was stopped to finish, as one that is saving would
 
 
 @dataclass(frozen=True)
@@ -58,6 +64,7 @@ class Run:
         self._ending = Ending(self._abandon)
         self._session = Session()
         self._patches = Patches()
+        self._time: GameTime | None = None
         self._queue: EventQueue | None = None
         self._finishing = threading.RLock()
         self._status: int | None = None
@@ -77,28 +84,39 @@ class Run:
             self._run_game()
             if os.getpid() != process:  # a child that the game forked has come to its end
                 return int(self.crash is not None)
-            while _new_threads(threads) and self.stopped is None and self.crash is None:
+            if self._time is not None:
+                self._time.leave()
+            while _new_threads(threads | _pool_threads()) and self.stopped is None and self.crash is None:
                 time.sleep(0.05)  # the game plays on in a thread
+            atexit.register(_return_to, Path.cwd())  # runs before the game's own exit functions
         status = self._finish()
-        if _new_threads(threads):
+        if (self.stopped is not None or self.crash is not None) and _new_threads(threads):
+            last_resort = threading.Timer(GRACE_SECONDS, self._abandon)
+            last_resort.daemon = True
+            last_resort.start()
+            end = time.monotonic() + _THREAD_SECONDS
+            for thread in _new_threads(threads | _pool_threads()):
+                thread.join(max(end - time.monotonic(), 0))
+            atexit._run_exitfuncs()
             self._abandon()  # Python would wait for ever for the game's threads
         return status
 
     def _take_control(self) -> None:
         """Give the game our clock, random numbers and input, as far as the plan asks."""
-        plan, timers = self.plan, None
+        plan = self.plan
         script = plan.script or (InputFile() if plan.headless else None)
-        epoch = script.epoch if script else int(time.time())
+        epoch = script.epoch if script else round(time.time(), 3)
         if plan.seed is not None:
             self.clock = VirtualClock(script.late if script else None)
             self.stage.now = self.clock.seconds
             if not plan.headless:
                 self.clock.pace(_real_sleep(), None if script else self._save_late)
-            timers = GameTime(self.clock, epoch, plan.game.package)
-            timers.install(self._patches)
+            self._time = GameTime(self.clock, epoch, plan.game.package, script)
+            self._time.on_slow = None if script else self._save_slow
+            self._time.install(self._patches)
             seed_game(plan.seed, plan.game.package, self._patches)
         if plan.seed is not None or plan.script is not None:
-            self._queue = EventQueue(script, self.clock, timers)
+            self._queue = EventQueue(script, self.clock, self._time)
             self._queue.on_poll = self._on_poll
             if plan.headless:
                 self._queue.on_starved = lambda: self._ending.request(Reason.STALLED)
@@ -126,6 +144,10 @@ class Run:
         if self._queue is not None and self._queue.saver is not None:
             self._queue.saver.add_late(frame, milliseconds)
 
+    def _save_slow(self, frame: int, poll: int, milliseconds: int) -> None:
+        if self._queue is not None and self._queue.saver is not None:
+            self._queue.saver.add_slow(frame, poll, milliseconds)
+
     def _on_poll(self) -> None:
         if self.stopped is not None:
             self.stage.finished = True
@@ -139,8 +161,8 @@ class Run:
             self._ending.request(Reason.FAILED)
         self._on_poll()
         self._expect_frame()
-        if self.clock is not None:
-            self.clock.end_frame()
+        if self._time is not None:
+            self._time.end_frame()
         if self._queue is not None:
             self._queue.end_frame()
             if self._queue.saver is not None:
@@ -165,9 +187,11 @@ class Run:
                 self._status = 1
                 self.stage.trouble.silent = True
                 self._patches.undo()
-                self._session.__exit__()
+                if self._time is not None:
+                    self._time.turns.close()
                 if self._queue is not None and self._queue.saver is not None:
                     self._queue.saver.close(self.stage.frames)
+                self._session.__exit__()
                 if self.stopped is not None:  # it had no chance to stop them, and Python would wait for them
                     for child in multiprocessing.active_children():
                         child.kill()  # SDL turns a gentler signal into an event
@@ -186,15 +210,29 @@ class Run:
             os._exit(status)
 
 
-def _new_threads(earlier: set[threading.Thread]) -> bool:
-    """Whether threads started since `earlier` would keep Python from exiting."""
-    return any(not thread.daemon for thread in set(threading.enumerate()) - earlier)
+def _new_threads(earlier: set[threading.Thread]) -> list[threading.Thread]:
+    """The threads started since `earlier` that would keep Python from exiting."""
+    return [thread for thread in set(threading.enumerate()) - earlier if not thread.daemon]
+
+
+def _pool_threads() -> set[threading.Thread]:
+    """The threads of executors, which wait for work until Python exits."""
+    return {*thread_pools._threads_queues, *process_pools._threads_wakeups}
+
+
+def _return_to(folder: Path) -> None:
+    with contextlib.suppress(OSError):
+        os.chdir(folder)
 
 
 def _real_sleep() -> Callable[[float], object]:
-    """Sleeps for seconds. Long sleeps go through pygame, where the preview uses them to repaint."""
-    sleep, wait = time.sleep, pygame.time.wait
-    return lambda seconds: sleep(seconds) if seconds < 0.1 else wait(int(seconds * 1000))
+    """Sleeps for seconds. This thread's long sleeps go through pygame, where the preview repaints in them."""
+    sleep, wait, thread = time.sleep, pygame.time.wait, threading.current_thread()
+    return lambda seconds: (
+        wait(int(seconds * 1000))
+        if seconds >= 0.1 and threading.current_thread() is thread
+        else sleep(seconds)
+    )
 
 
 def _print_game_traceback(error: BaseException) -> None:

@@ -3,6 +3,7 @@ import json
 import signal
 import subprocess
 import sys
+import textwrap
 
 import pytest
 from PIL import Image
@@ -65,15 +66,39 @@ def test_a_seed_and_input_replay_byte_for_byte(tmp_path):
     assert clips[0] == clips[1] != clips[2] and frames(tmp_path) == 30
 
 
-def test_play_in_a_window_saves_input_that_replays_it(tmp_path):
-    write_game(tmp_path, RESTLESS + "        __import__('threading').Event().wait(0.03)  # a slow machine")
-    assert agr(tmp_path, "record", "game.py", "-o", "live.agr", "--frames", 15).returncode == 0
-    assert record(tmp_path, "--input", "live.input.txt").returncode == 0
+def test_plain_play_in_a_window_is_left_alone_and_not_saved(tmp_path):
+    body = """
+        import os, time
+        print(type(time.time).__name__, type(clock).__module__, os.environ["PYTHONHASHSEED"])
+        pygame.display.flip()
+    """
+    write_game(tmp_path, body)
+    unseeded = ENVIRONMENT | {"PYTHONHASHSEED": "random"}
+    result = agr(tmp_path, "record", "game.py", "-o", "a.agr", env=unseeded)
+    assert result.stdout.startswith("builtin_function_or_method pygame.time random\n")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.agr", "game.py"]
+
+
+def test_play_in_a_window_saves_private_input_that_replays_it(tmp_path):
+    write_game(tmp_path, RESTLESS + "        sum(range(2_000_000))  # a slow machine")
+    saved = tmp_path / "live.input.txt"
+    saved.write_text("version 1\nexact\n")
+    saved.chmod(0o666)
+    live = agr(tmp_path, "record", "game.py", "-o", "live.agr", "--frames", 15, "--save-input", saved)
+    assert live.returncode == 0 and (sys.platform == "win32" or saved.stat().st_mode & 0o077 == 0)
+    assert record(tmp_path, "--input", saved).returncode == 0
     assert (tmp_path / "a.agr").read_bytes() == (tmp_path / "live.agr").read_bytes()
 
 
+@pytest.mark.parametrize("other", [["--headless"], ["--input", "keys.txt"]])
+def test_saving_input_with_no_live_play_is_refused(tmp_path, other):
+    result = agr(tmp_path, "record", "survivor", "-o", "a.agr", "--save-input", "saved.txt", *other)
+    assert result.returncode == 2 and "--save-input" in result.stderr and other[0] in result.stderr
+
+
 def test_a_sample_given_input_does_not_play_itself(tmp_path):
-    assert agr(tmp_path, "record", "survivor", "-o", "live.agr", "--frames", 12).returncode == 0
+    saving = ["--frames", 12, "--save-input", "live.input.txt"]
+    assert agr(tmp_path, "record", "survivor", "-o", "live.agr", *saving).returncode == 0
     assert agr(
         tmp_path, "record", "survivor", "-o", "a.agr", "--headless", "--input", "live.input.txt"
     ).stdout
@@ -163,6 +188,35 @@ def test_a_game_may_play_in_a_thread_and_leave_others_running(tmp_path):
     assert (result.returncode, result.stderr, frames(tmp_path)) == (0, "", 50)
 
 
+@pytest.mark.parametrize(
+    "ending", ["", "threading.Thread(target=threading.Event().wait).start()\npygame.display.flip()"]
+)
+def test_a_game_with_idle_threads_ends_and_saves_at_exit_in_its_own_folder(tmp_path, ending):
+    body = """
+        import atexit, concurrent.futures, pathlib, threading
+        pool = concurrent.futures.ThreadPoolExecutor()
+        level = pool.submit(pathlib.Path("level.txt").read_text).result()
+        atexit.register(pathlib.Path("score.txt").write_text, level)
+        pygame.display.flip()
+    """
+    write_game(tmp_path, textwrap.dedent(body) + ending, "game/main.py")
+    (tmp_path / "game" / "level.txt").write_text("meadow")
+    result = agr(tmp_path, "record", "game", "-o", "a.agr", "--headless", "--frames", 2)
+    assert result.returncode == 0 and (tmp_path / "game" / "score.txt").read_text() == "meadow"
+
+
+def test_a_game_may_wait_for_an_event_from_its_own_thread(tmp_path):
+    body = """
+        import threading
+        threading.Timer(0.5, pygame.event.post, [pygame.event.Event(pygame.USEREVENT)]).start()
+        while pygame.event.wait().type != pygame.USEREVENT:
+            pass
+        pygame.display.flip()
+    """
+    write_game(tmp_path, body)
+    assert record(tmp_path, "--seed", 1).returncode == 0 and frames(tmp_path) == 1
+
+
 def test_a_crash_shows_the_games_traceback_and_keeps_the_clip(tmp_path):
     write_game(tmp_path, "pygame.display.flip()\n1 / 0")
     result = record(tmp_path)
@@ -173,7 +227,7 @@ def test_a_crash_shows_the_games_traceback_and_keeps_the_clip(tmp_path):
 def test_a_game_that_never_flips_is_an_error_and_the_old_clip_stays(tmp_path):
     write_game(tmp_path, "pygame.event.wait()")
     (tmp_path / "a.agr").write_text("precious")
-    result = record(tmp_path, "--seed", 1)
+    result = record(tmp_path, "--seed", 1, "--overwrite")
     assert result.returncode == 1 and "never called pygame.display.flip" in result.stderr
     assert (tmp_path / "a.agr").read_text() == "precious"
 
@@ -186,12 +240,13 @@ def test_a_bad_hint_fails_the_command_but_not_the_game(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
-def test_ctrl_c_keeps_the_clip(tmp_path):
+@pytest.mark.parametrize("name", ["SIGINT", "SIGHUP"])
+def test_ctrl_c_or_a_closed_terminal_keeps_the_clip(tmp_path, name):
     write_game(tmp_path, LOOP + "        print(flush=True)")
     command = [sys.executable, "-m", "anygame_sdk.cli", "record", "game.py", "-o", "a.agr", "--headless"]
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as process:
         process.stdout.readline()
-        process.send_signal(signal.SIGINT)
+        process.send_signal(getattr(signal, name))
         assert "Recorded" in process.communicate(timeout=60)[0]
     assert process.returncode == 130 and frames(tmp_path) >= 1
 

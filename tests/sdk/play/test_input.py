@@ -53,6 +53,18 @@ def test_version_1_opens():
     ]
 
 
+def test_version_2_opens(replay):
+    script = load_input(FIXTURE.with_name("v2.input.txt"))
+    assert (script.seed, script.epoch, script.exact, script.end) == (7, 1800000000.25, True, 4)
+    assert (script.late, script.slow) == ({1: 90000, 2: 0, 3: 4}, {(2, 14): 217})
+    queue = replay(script)
+    pygame.event.get()
+    assert (pygame.key.get_focused(), pygame.mouse.get_focused()) == (True, False)
+    queue.end_frame()
+    key = pygame.event.poll()
+    assert key.unicode == "A" and key.mod == pygame.key.get_mods() == pygame.KMOD_CAPS | pygame.KMOD_NUM
+
+
 def test_files_work_as_people_type_them(tmp_path):
     path = tmp_path / "keys.txt"
     path.write_bytes(b"\xef\xbb\xbfSeed = 7\r\n\r\n 9:\tClick (60, 45)  # build\r\n2 KEY K_SPACE")
@@ -73,7 +85,9 @@ def test_files_work_as_people_type_them(tmp_path):
         ("5 event NOPE {}", "not a pygame event"),
         ('5 event QUIT {"type": 1}', 'Leave "type" out'),
         ('5 type "Ada', "close the text's quotes"),
-        ("version 2", "reads version 1"),
+        ("version 3", "reads versions 1 to 2"),
+        ("5 locks cps", "5 locks [caps]"),
+        ("epoch 1.2.3", "whole number"),
     ],
 )
 def test_errors_name_the_line_the_value_and_the_fix(line, advice):
@@ -208,6 +222,26 @@ def test_live_play_replays_event_for_event(replay, tmp_path):
     queue.saver.close(3)
     assert [event.type for event in lived[5]] == [pygame.KEYDOWN, pygame.TEXTINPUT]
     assert play(replay(load_input(tmp_path / "saved.txt")), live=False) == lived
+
+
+def test_locks_and_focus_are_the_real_ones_and_replay(replay, tmp_path, monkeypatch):
+    real = {}
+    monkeypatch.setattr(pygame.key, "get_mods", lambda: real["mods"])
+    monkeypatch.setattr(pygame.key, "get_focused", lambda: real["keys"])
+    monkeypatch.setattr(pygame.mouse, "get_focused", lambda: real["mouse"])
+    states = [(pygame.KMOD_NUM, True, False), (pygame.KMOD_CAPS, False, True), (0, False, False)]
+
+    def play(queue, states):
+        for real["mods"], real["keys"], real["mouse"] in states:
+            pygame.event.pump()
+            yield pygame.key.get_mods(), pygame.key.get_focused(), pygame.mouse.get_focused()
+            queue.end_frame()
+
+    queue = replay(None)
+    queue.saver = InputSaver(tmp_path / "saved.txt", 1, 2, Trouble())
+    assert list(play(queue, states)) == states
+    queue.saver.close(3)
+    assert list(play(replay(load_input(tmp_path / "saved.txt")), states[::-1])) == states
 
 
 def test_the_first_poll_is_never_empty_once_a_window_is_open(replay):
