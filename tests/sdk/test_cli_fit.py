@@ -108,7 +108,7 @@ def test_ctrl_c_keeps_the_draft_and_loses_nothing(agr, fitter):
     Path("a=b c.png").rename("mine.preview.png")
     Path("mine.look").write_bytes(b"older")
     Path("mine.previous.look").write_bytes(b"oldest")
-    result = fit(agr, "--anchor", "mine.preview.png")
+    result = fit(agr, "--anchor", "mine.preview.png", "--overwrite")
     assert (result.exit_code, "is now mine.previous-2.look" in result.stderr) == (130, True)
     looks = {path.name: path.read_bytes() for path in Path().glob("*.look")}
     assert looks == {"mine.look": b"draft", "mine.previous-2.look": b"older", "mine.previous.look": b"oldest"}

@@ -114,7 +114,8 @@ def test_exporting_again_replaces_only_the_earlier_export(tmp_path):
     edited = manifest(tmp_path / "art")
     edited["files"].append("../outside.png")
     (tmp_path / "art/look.json").write_text(json.dumps(edited))
-    assert looks("export", SMALL, "-o", tmp_path / "art").exit_code == 0
+    assert "look.json has been changed" in looks("export", SMALL, "-o", tmp_path / "art").output
+    assert looks("export", SMALL, "-o", tmp_path / "art", "--overwrite").exit_code == 0
     expected = {*manifest(tmp_path / "art")["files"], "look.json", "mine.png"}
     assert {path.name for path in (tmp_path / "art").iterdir()} == expected
     assert (tmp_path / "outside.png").exists()

@@ -4,6 +4,7 @@ import sys
 import numpy as np
 
 from anygame_sdk import open_clip
+from anygame_sdk.outputs import claim
 from anygame_sdk.video import open_pictures
 
 
@@ -12,6 +13,10 @@ def test_the_demo_writes_the_game_beside_its_restyle(tmp_path):
     printed = subprocess.check_output(
         [sys.executable, "-m", "anygame_sdk.cli", "demo", "-o", folder], text=True
     )
+    files = list(folder.iterdir())
+    assert len(files) == 3
+    with claim(*files):  # so another demo may replace them
+        pass
     assert "kind Goblin -> Goblin" in printed
     video = open_pictures(folder / "tower_defense.mp4")
     with open_clip(folder / "tower_defense.agr") as clip:

@@ -131,12 +131,14 @@ def _export_layout(
             frame = clip[index]
             return frame, frame.stored.get("target") if pictures is None else pictures[index]
 
-        names = layout_files(with_target=bool(target) or any("target" in clip[end].stored for end in (0, -1)))
+        names = layout_files(
+            output, with_target=bool(target) or any("target" in clip[end].stored for end in (0, -1))
+        )
         with claim(output, inputs=[path, target, config_path], overwrite=overwrite, names=names):
             finished = export_layout(_reported(pair, len(clip), report), output)
     click.echo(f"Wrote the passes of {len(clip)} frame{'s' * (len(clip) != 1)} to {output}")
-    if not finished and (output / TARGET).exists():
-        click.echo(f"Warning: {output / TARGET} is from before, and may not match this clip.", err=True)
+    if not finished and any((output / TARGET).glob("*.png")):
+        click.echo(f"Warning: {output / TARGET} is yours, so it stays. It may not match this clip.", err=True)
     elif finished < len(clip):
         click.echo(
             f"{TARGET} is left out for the {len(clip) - finished} without a target pass. "

@@ -9,7 +9,7 @@ import click
 from anygame_sdk.cli._jobs import job_progress
 from anygame_sdk.cli._options import overwrite_option
 from anygame_sdk.extras import require_extra
-from anygame_sdk.outputs import OutputError, claim, whole_file
+from anygame_sdk.outputs import OutputError, claim, refuse_inputs, whole_file
 
 _EXAMPLES = """\b
 Examples:
@@ -46,9 +46,10 @@ def command(path: Path, folder: Path, output: str, device: str, overwrite: bool)
     from anygame_sdk.video import open_pictures
     from anygame_server.framediffuser.inverse.card import read_inverse_card
 
+    refuse_inputs(output, path, folder)
     if not output.lower().endswith(".agr"):
         raise OutputError(f"Cannot write {output}: the result is a clip. End its name with .agr.")
-    with claim(output, inputs=[path, folder], overwrite=overwrite):
+    with claim(output, overwrite=overwrite):
         require_extra("Importing footage", "diffusion")
         card, pictures = read_inverse_card(folder), open_pictures(path)
         with job_progress(output) as report, whole_file(output) as scratch:

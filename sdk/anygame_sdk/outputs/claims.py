@@ -112,6 +112,12 @@ def claim_on(path: Path) -> Claim | None:
     return None
 
 
+def all_ours(folder: Path, names: Iterable[str]) -> bool:
+    """Whether we wrote every file that these globs match, and nobody has changed one."""
+    with explained(folder):
+        return not ledger.not_ours(stamps_of(files_in(real(folder), names)))
+
+
 def tell(news: str) -> None:
     with suppress(OSError, ValueError):  # the terminal may have closed, and the files matter more
         print(f"agr: {news}", file=sys.stderr, flush=True)

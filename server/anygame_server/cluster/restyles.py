@@ -10,6 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from PIL import Image
+
 from anygame_sdk.client.style import Direction, names_weights
 from anygame_sdk.config import load_config
 from anygame_sdk.outputs import FRAME_FILES, explained, scratch_for
@@ -41,13 +43,14 @@ def weights_files(job: Job) -> list[Path]:
 
 def is_finished(out: Path) -> bool:
     """An output appears whole or not at all, but a copy or another program may have left part of a video."""
-    if not is_video_output(out):
-        return os.path.isdir(out) and any(out.glob(FRAME_FILES))
     try:
+        if not is_video_output(out):  # a user's own 000123.png is no result
+            with Image.open(min(out.glob(FRAME_FILES), default=out)) as first:
+                return "anygame_backend" in first.info
         with opened(out) as video:
             stream = video.streams.video[0]
             return 0 < stream.frames == sum(bool(p.size) and not p.is_corrupt for p in video.demux(stream))
-    except VideoError:
+    except (OSError, VideoError):
         return False
 
 

@@ -10,17 +10,17 @@ from PIL import Image
 
 from anygame_sdk.errors import ConfigError
 from anygame_sdk.frame import Array, Frame
-from anygame_sdk.outputs import whole_folder
+from anygame_sdk.outputs import all_ours, whole_folder
 from anygame_server.framediffuser.gbuffer import PASSES, TARGET, Conventions, frame_passes
 
 CONVENTIONS_FILE = "conventions.json"
 _VERSION = 1
 
 
-def layout_files(*, with_target: bool) -> list[str]:
-    """Globs for what an export writes, to claim its folder with."""
-    passes = [*PASSES, *[TARGET] * with_target]
-    return [CONVENTIONS_FILE, *(f"{name}/{name}_[0-9]*.png" for name in passes)]
+def layout_files(folder: Path, *, with_target: bool) -> list[str]:
+    """Globs for what an export replaces, to claim `folder` with. A user may bring the finished pictures."""
+    *passes, target = (f"{name}/{name}_[0-9]*.png" for name in (*PASSES, TARGET))
+    return [CONVENTIONS_FILE, *passes, *[target] * (with_target or all_ours(folder, [target]))]
 
 
 def export_layout(frames: Iterable[tuple[Frame, Array | None]], folder: Path) -> int:

@@ -1,7 +1,6 @@
 import hashlib
 import json
 import re
-import shutil
 from dataclasses import replace
 
 import av
@@ -189,22 +188,22 @@ def test_a_video_tagged_with_this_clip_is_accepted_under_a_name_of_its_own(tmp_p
     assert page_data()["views"] == ["Red 1", "Red 2"]
 
 
-def test_a_folder_is_left_alone_unless_its_page_has_our_mark(tmp_path):
+def test_a_folder_is_left_alone_unless_we_wrote_its_page(tmp_path):
     (tmp_path / "out").mkdir()
     (tmp_path / "out/index.html").write_text("<h1>My game</h1>")
     for output in ("out", "absent/../out"):
         assert "did not write" in run(f"run.agr run-red.mp4 -o {output}", status=1)
     assert contents(tmp_path / "out") == {"index.html": b"<h1>My game</h1>"}
     (tmp_path / "out/index.html").write_text('<head><meta name="generator" content="agr share">')
-    run()
+    assert "no record of writing it" in run(status=1)
+    run("run.agr run-red.mp4 --pass none --overwrite")
 
 
 def test_a_second_run_replaces_only_its_own_files_and_only_when_it_finishes(tmp_path, monkeypatch):
     run("run.agr run-red.mp4 --pass depth")
     (tmp_path / "out/notes.txt").write_text("mine")
-    shutil.copy("run-red.mp4", "out/view-7.mp4")
     before = contents(tmp_path / "out")
-    assert "also an input" in run("run.agr out/view-7.mp4", status=1)
+    assert "also an input" in run("run.agr out/view-1.mp4", status=1)
 
     def interrupt(*_):
         raise KeyboardInterrupt

@@ -70,7 +70,9 @@ def test_a_batch_makes_what_restyle_would_and_a_rerun_makes_only_the_rest(folder
     assert "neon.mp4 is older than" in agr("batch", path).stderr
     for size in (0, 100, len(video) // 2, len(video) - 1):
         (folder / "out/neon.mp4").write_bytes(video[:size])
-        assert [job.line for job in planned(path).waiting] == [1]
+        assert "has been changed since" in planned(path).hopeless[1]
+    assert agr("batch", path, "--overwrite").stdout == "1 made, 3 already there, 0 failed.\n"
+    assert (folder / "out/neon.mp4").read_bytes() == video
 
 
 @pytest.mark.parametrize(

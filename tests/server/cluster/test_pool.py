@@ -11,7 +11,6 @@ import psutil
 import pytest
 
 from anygame_sdk.errors import ServerError
-from anygame_sdk.outputs import scratch_in
 from anygame_server.cluster import local, parcels
 from anygame_server.cluster.actor import Actor
 from anygame_server.cluster.backlog import Backlog
@@ -124,15 +123,6 @@ def test_an_unfit_machine_spoils_no_task_that_another_can_run(trouble, tries):
 def test_places_spread_over_the_models_before_they_double_up():
     backlog = Backlog(idle(*"aaaaaaaab"))
     assert [next(backlog.turns(())).key for _ in range(4)] == list("abaa")
-
-
-def test_only_a_dead_process_loses_its_scratch_folder(tmp_path, monkeypatch):
-    with scratch_in(tmp_path) as first:
-        with scratch_in(tmp_path):
-            assert first.exists()
-        monkeypatch.setattr(psutil, "pid_exists", lambda pid: False)
-        with scratch_in(tmp_path):
-            assert not first.exists()
 
 
 def test_an_actor_is_sent_each_input_once_and_keeps_only_so_much(tmp_path, monkeypatch):

@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import shutil
 from collections import Counter
@@ -120,6 +121,8 @@ def test_an_interrupted_run_loses_one_pair_and_a_rerun_gives_the_same_set(clip, 
         patch.setattr(shutil, "rmtree", lambda *_, **__: None)  # as after a kill
         assert agr(clip, "-o", tmp_path / "broken", "--pairs", 2, *OWN).exit_code == 130
     assert [pair.index for pair in open_dataset(tmp_path / "broken").pairs()] == [0]
+    for left in list((tmp_path / "broken/pairs").glob(".*.part")):
+        left.rename(left.with_name(left.name.replace(f".{os.getpid()}.", ".999999999.")))  # no process's id
     result = agr(clip, "-o", tmp_path / "broken", "--pairs", 3, *OWN)
     assert "Pair 1 " not in result.stderr and "Pair 2 of 3" in result.stderr
     assert files(tmp_path / "broken") == files(tmp_path / "whole")

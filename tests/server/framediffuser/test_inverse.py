@@ -155,7 +155,7 @@ def test_a_bad_import_leaves_the_output_alone(footage, tmp_path):
     clip.write_text("earlier")
 
     def refusal(output=clip):
-        return agr("import", footage, "--model", models, "-o", output).stderr
+        return agr("import", footage, "--model", models, "-o", output, "--overwrite").stderr
 
     assert "also an input" in refusal(footage)
     assert "with .agr" in refusal(tmp_path / "out.mp4")

@@ -59,7 +59,6 @@ def test_the_final_image_is_the_target_or_nothing(tmp_path):
         Image.new("RGB", (192, 128), (number, 2, 3)).save(tmp_path / "art" / f"{number}.png")
     export(clip, out, "--target", tmp_path / "art")
     assert np.array_equal(Image.open(out / TARGET / f"{TARGET}_0001.png"), np.full((128, 192, 3), (1, 2, 3)))
-    assert "is from before" in export(clip, out).stderr
     assert "also an input" in export(clip, out, "--target", out / TARGET).stderr
 
 
