@@ -242,4 +242,5 @@ def _print_game_traceback(error: BaseException) -> None:
         is_ours(entry.tb_frame.f_globals) or entry.tb_frame.f_globals.get("__name__") == "runpy"
     ):
         entry = entry.tb_next
-    traceback.print_exception(type(error), error, entry)
+    with contextlib.suppress(OSError):  # a closed pipe must not cost the clip its end
+        traceback.print_exception(type(error), error, entry)

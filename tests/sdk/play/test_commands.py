@@ -224,6 +224,18 @@ def test_a_crash_shows_the_games_traceback_and_keeps_the_clip(tmp_path):
     assert 'game.py", line 6' in result.stderr and "runpy" not in result.stderr
 
 
+def test_a_game_that_prints_to_a_closed_pipe_keeps_its_play(tmp_path):
+    write_game(tmp_path, "pygame.display.flip()\ninput()\nprint('lost', flush=True)")
+    command = [sys.executable, "-m", "anygame_sdk.cli", "record", "game.py", "-o", "a.agr"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(
+        [*command, "--save-input", "a.txt"], cwd=tmp_path, env=ENVIRONMENT, **pipes
+    ) as process:
+        process.stdout.close()
+        process.stdin.write(b"\n")
+    assert frames(tmp_path) == 1 and (tmp_path / "a.txt").read_text().endswith("1 end\n")
+
+
 def test_a_game_that_never_flips_is_an_error_and_the_old_clip_stays(tmp_path):
     write_game(tmp_path, "pygame.event.wait()")
     (tmp_path / "a.agr").write_text("precious")
