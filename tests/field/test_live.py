@@ -19,6 +19,7 @@ from anygame_sdk import open_clip
 from anygame_sdk.client import LiveClient
 from anygame_sdk.client.window import IN_FLIGHT
 from anygame_sdk.config import Config
+from anygame_sdk.folders import config_folder
 from anygame_server.service import servicer
 from support.frames import make_frame
 from support.playing import ENVIRONMENT, write_game
@@ -108,7 +109,7 @@ class Play:
 @pytest.fixture
 def play(tmp_path):
     command = [sys.executable, write_game(tmp_path, GAME)]
-    environment = ENVIRONMENT | {"PYGAME_HIDE_SUPPORT_PROMPT": "1"}
+    environment = ENVIRONMENT | {"PYGAME_HIDE_SUPPORT_PROMPT": "1", "ANYGAME_CONFIG": str(config_folder())}
     with (
         served(tmp_path) as (server, address),
         child([*command, address], cwd=tmp_path, stdin=subprocess.PIPE, env=environment) as game,

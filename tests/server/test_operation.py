@@ -21,12 +21,14 @@ from prometheus_client.parser import text_string_to_metric_families
 from anygame_sdk.client import LiveClient
 from anygame_sdk.client.address import Address
 from anygame_sdk.client.channel import open_channel, open_stub
-from anygame_sdk.client.invites import Access, remember
+from anygame_sdk.client.invites import Access
 from anygame_sdk.config import Config
 from anygame_sdk.errors import ServerError
 from anygame_sdk.proto import render_pb2 as pb
 from anygame_sdk.proto.render_pb2_grpc import RenderStub
 from anygame_server.service import gate, logs
+from anygame_server.service.identity import own_keys
+from anygame_server.service.metrics import token_file
 from anygame_server.service.team import team_keys
 from support.frames import make_frame
 from support.servers import eventually, local_server, script_backend, styled
@@ -131,10 +133,16 @@ def test_metrics_count_calls_frames_and_jobs_under_fixed_labels():
         with pytest.raises(ServerError, match="--metrics-port"), local_server(metrics_port=port):
             pass
 
-    def scrape():
+    def get(token):
         with closing(HTTPConnection("127.0.0.1", port)) as connection:
-            connection.request("GET", "/metrics")
-            families = text_string_to_metric_families(connection.getresponse().read().decode())
+            connection.request(
+                "GET", "/metrics", headers={"Authorization": f"Bearer {token}"} if token else {}
+            )
+            response = connection.getresponse()
+            return response.status, response.read().decode()
+
+    def scrape():
+        families = text_string_to_metric_families(get(token_file().read_text())[1])
         return {(s.name, *s.labels.values()): s.value for family in families for s in family.samples}
 
     keys = team_keys()
@@ -142,7 +150,8 @@ def test_metrics_count_calls_frames_and_jobs_under_fixed_labels():
         for name in ("/made.up/One", "/made.up/Two", "/anygame.v1.Render/Cancel"):
             with suppress(grpc.RpcError):
                 channel.unary_unary(name)(b"")
-        remember(Address.parse(server), keys.access)
+        for status, text in map(get, [None, "a" * 32, keys.access.token, own_keys().access.token]):
+            assert status == 401 and "Bearer TOKEN" in text and "anygame_" not in text
         with LiveClient(server=server, backend=" PassThrough", config=Config()) as client:
             styled(client, make_frame())
             figures = scrape()

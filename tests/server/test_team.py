@@ -20,16 +20,17 @@ from grpc_health.v1 import health_pb2
 from anygame_sdk.cli import main
 from anygame_sdk.client import LiveClient, invites, vault
 from anygame_sdk.client.address import Address
-from anygame_sdk.client.channel import PassingError, check_server, open_channel
+from anygame_sdk.client.channel import check_server, open_channel
 from anygame_sdk.config import Config
 from anygame_sdk.errors import ServerError
 from anygame_sdk.proto.render_pb2 import Style
 from anygame_server.service import team
+from anygame_server.service.identity import new_keys, own_keys
 from anygame_server.service.models import Offered, settings_of
 from anygame_server.service.server import SERVICES
 from anygame_server.service.team import team_keys
 from support.frames import make_frame, write_clip
-from support.servers import AGR, child, local_server, styled
+from support.servers import AGR, bare_channel, call, child, local_server, styled
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 METHODS = [f"/{service.full_name}/{method.name}" for service in SERVICES for method in service.methods]
@@ -47,7 +48,10 @@ def team_server(keys, port=0):
 
 @pytest.fixture
 def keys():
-    return team_keys()
+    """As on a teammate's machine, which does not hold them."""
+    keys = team_keys()
+    (vault.folder() / vault.TEAM_KEYS).unlink()
+    return keys
 
 
 @pytest.fixture
@@ -63,29 +67,15 @@ def no_sockets(monkeypatch):
         monkeypatch.setattr(grpc, name, lambda *_, **__: pytest.fail("it tried to open a socket"))
 
 
-def bare_channel(address, keys):
-    """TLS, and no token of its own."""
-    credentials = grpc.ssl_channel_credentials(keys.access.certificate.encode())
-    options = [("grpc.ssl_target_name_override", invites.SERVER_NAME), ("grpc.enable_http_proxy", 0)]
-    return grpc.secure_channel(str(address), credentials, options)
-
-
-def call(channel, method, authorization=None):
-    """The status of a call with one empty request, and its first response."""
-    metadata = [("authorization", authorization)] * (authorization is not None)
-    try:
-        responses = channel.stream_stream(method)(iter([b""]), metadata=metadata, timeout=30)
-        return grpc.StatusCode.OK, next(responses, None)
-    except grpc.RpcError as error:
-        return error.code(), None
-
-
-def test_every_call_but_health_needs_the_token(server, keys):
+@pytest.mark.parametrize("make_keys", [team_keys, own_keys])
+def test_every_call_but_health_needs_the_token(make_keys):
+    keys = make_keys()
     token = keys.access.token
     wrong = [None, "", "Bearer ", token, f"Bearer {token[:-1]}", f"Bearer {token}a", f"Bearer {'a' * 32}"]
     guarded = [method for method in METHODS if not method.startswith("/grpc.health.v1.Health/")]
     assert {"Live", "Upload", "Cancel", "ServerReflectionInfo"} <= {m.rpartition("/")[2] for m in guarded}
-    with bare_channel(server, keys) as channel:
+    given = keys if make_keys is team_keys else None
+    with team_server(given) as server, bare_channel(server, keys.access) as channel:
         for method in [*guarded, "/grpc.health.v1.Health/Other", "/anygame.v1.Render/Other"]:
             assert {call(channel, method, each)[0] for each in wrong} == {grpc.StatusCode.UNAUTHENTICATED}
             assert call(channel, method, f"Bearer {token}")[0] != grpc.StatusCode.UNAUTHENTICATED
@@ -96,7 +86,7 @@ def test_every_call_but_health_needs_the_token(server, keys):
 
 
 def test_a_teammate_joins_once_and_then_plays_and_restyles(server, keys, tmp_path):
-    with pytest.raises(PassingError, match="agr join"):
+    with pytest.raises(ServerError, match="agr join"):
         check_server(server)
     assert f"--server {server}" in agr("join", keys.access.invite(server)).output
     assert invites.joined() == [server]
@@ -135,17 +125,26 @@ def test_a_bad_invite_is_explained_and_not_kept(server, keys, spoil, words):
     assert words in result.output and keys.access.token not in result.output
 
 
-def test_a_server_without_tls_cannot_be_joined(keys):
-    with local_server() as plain:
-        assert "No team's server answers" in agr("join", keys.access.invite(Address.parse(plain))).output
+def test_an_invite_does_not_open_its_makers_other_servers():
+    keys = team_keys()
+    with local_server() as own:
+        assert (
+            "not the one that made this invite" in agr("join", keys.access.invite(Address.parse(own))).output
+        )
+        with bare_channel(own, own_keys().access) as channel:
+            status, _ = call(channel, "/anygame.v1.Render/ListJobs", f"Bearer {keys.access.token}")
+    assert status == grpc.StatusCode.UNAUTHENTICATED
 
 
-def test_keys_are_kept_and_a_new_invite_locks_out_the_old(keys):
+def test_keys_are_kept_and_a_new_invite_locks_out_the_old():
+    keys = team_keys()
     assert team_keys() == keys
     renewed = team_keys(new_token=True)
     assert team_keys() == renewed
     with team_server(renewed) as server:
         invites.remember(server, keys.access)
+        check_server(server, 30)  # its operator is not locked out
+        (vault.folder() / vault.TEAM_KEYS).unlink()
         with (
             LiveClient(server=str(server), config=Config()) as client,
             pytest.raises(ServerError, match="replaced"),
@@ -156,8 +155,7 @@ def test_keys_are_kept_and_a_new_invite_locks_out_the_old(keys):
 
 
 def test_another_server_at_a_joined_address_is_not_told_the_token(keys):
-    (vault.folder() / "server.json").unlink()
-    with team_server(team_keys()) as other:
+    with team_server(new_keys()) as other:
         invites.remember(other, keys.access)
         with pytest.raises(ServerError, match="not the one that you joined"):
             check_server(other, 30)
@@ -187,9 +185,9 @@ def test_team_listens_everywhere_and_invites_to_the_likeliest_address(monkeypatc
     monkeypatch.setattr("anygame_server.service.server.serving", serving)
     monkeypatch.setattr("anygame_sdk.cli.serve.time", SimpleNamespace(sleep=interrupt))
     result = agr("serve", "--team")
-    own = [Address("127.0.0.1", 7654), Address("192.168.1.20", 7654)]
+    own = [Address("192.168.1.20", 7654)]
     assert (asked, result.exit_code, invites.joined()) == ([(("0.0.0.0", 7654), team_keys()), own], 130, [])
-    assert team_keys().access.invite(own[1]) in result.output and "100.64.0.7 or 172.17.0.1" in result.output
+    assert team_keys().access.invite(own[0]) in result.output and "100.64.0.7 or 172.17.0.1" in result.output
 
 
 @pytest.mark.skipif(os.name != "posix", reason="it reads file modes and sends a signal")
@@ -240,7 +238,8 @@ def test_version_1_secrets_open():
         (lambda text: text.replace('"version": 1', '"version": 2'), "Upgrade"),
     ],
 )
-def test_damaged_keys_are_explained_and_left_alone(keys, change, words):
+def test_damaged_keys_are_explained_and_left_alone(change, words):
+    team_keys()
     path = vault.folder() / "server.json"
     path.write_text(text := change(path.read_text()))
     with pytest.raises(ServerError, match=words):

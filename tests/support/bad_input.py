@@ -20,10 +20,10 @@ from anygame_sdk.client.invites import SERVER_NAME
 from anygame_sdk.clip import records
 from anygame_sdk.errors import ServerError
 from anygame_sdk.frame import MAX_ENTITIES
+from anygame_sdk.frame_limits import MAX_CLIP_FRAMES
 from anygame_sdk.proto import frame_pb2
 from anygame_sdk.proto import render_pb2 as pb
 from anygame_sdk.proto.render_pb2_grpc import RenderStub
-from anygame_server.service.limits import MAX_CLIP_FRAMES
 from support.fuzzing import LOOK, clip_bytes, frame_message, look_bytes, webp, with_entities
 
 MB = 1 << 20

@@ -10,9 +10,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
+import grpc
 import psutil
 
 from anygame_sdk.client.address import Address
+from anygame_sdk.client.invites import SERVER_NAME
 from anygame_server.service import registry
 from anygame_server.service.passthrough import Passthrough
 from anygame_server.service.server import serving
@@ -49,6 +51,23 @@ def served(tmp_path):
     """`agr serve` in a child. Yields the process and HOST:PORT."""
     with child([*AGR, "serve", "--port", "0"], env={"TMPDIR": str(tmp_path)}) as process:
         yield process, re.search(r"127\.0\.0\.1:\d+", process.stdout.readline())[0]
+
+
+def bare_channel(address, access):
+    """TLS, and no token of its own."""
+    credentials = grpc.ssl_channel_credentials(access.certificate.encode())
+    options = [("grpc.ssl_target_name_override", SERVER_NAME), ("grpc.enable_http_proxy", 0)]
+    return grpc.secure_channel(str(address), credentials, options)
+
+
+def call(channel, method, authorization=None):
+    """The status of a call with one empty request, and its first response."""
+    metadata = [("authorization", authorization)] * (authorization is not None)
+    try:
+        responses = channel.stream_stream(method)(iter([b""]), metadata=metadata, timeout=30)
+        return grpc.StatusCode.OK, next(responses, None)
+    except grpc.RpcError as error:
+        return error.code(), None
 
 
 def script_backend(monkeypatch, render):

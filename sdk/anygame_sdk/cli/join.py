@@ -10,8 +10,8 @@ from anygame_sdk.client.address import DEFAULT_PORT, Address
 
 _EXAMPLES = f"""\b
 Examples:
+  agr join    (asks for the invite, which keeps it from other users and your shell's history)
   agr join agr1-CODE@192.168.1.20:{DEFAULT_PORT}
-  agr join    (asks for the invite, which keeps it out of your shell's history)
   agr join --leave 192.168.1.20:{DEFAULT_PORT}
 """
 

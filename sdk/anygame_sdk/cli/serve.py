@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from anygame_sdk.cli._terminal import shell_line
 from anygame_sdk.client.address import DEFAULT_PORT, Address
 
 if TYPE_CHECKING:
     from anygame_sdk.client.invites import Access
 
 _LOOPBACK = "127.0.0.1"
+_OTHER_LOOPBACK = {_LOOPBACK: "::1", "::1": _LOOPBACK}
 _EVERYWHERE = ("0.0.0.0", "::")
 _EXAMPLES = f"""\b
 Examples:
@@ -30,7 +30,7 @@ Examples:
 
 
 @click.command("serve", epilog=_EXAMPLES)
-@click.option("--team", is_flag=True, help="Share it: set up TLS and a token, and print an invite.")
+@click.option("--team", is_flag=True, help="Share it, and print an invite. Without this it is yours alone.")
 @click.option("--new-invite", is_flag=True, help="With --team: lock out everyone who has the old invite.")
 @click.option("--host", help=f"Where to listen.  [default: {_LOOPBACK}, or every network with --team]")
 @click.option(
@@ -65,7 +65,7 @@ Examples:
     "--metrics-port",
     type=click.IntRange(1, 65535),
     metavar="PORT",
-    help="Serve Prometheus metrics there, on loopback.",
+    help="Serve Prometheus metrics there, on loopback and with a token.",
 )
 @click.option(
     "--log",
@@ -90,7 +90,6 @@ def command(
     if not 0 < disk_budget <= 1e6:
         raise click.BadParameter("give a number of GB above 0, such as 50.", param_hint="--disk-budget")
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # it would log a busy port before we explain it
-    from anygame_sdk.client.invites import forget
     from anygame_server.service import logs, registry
     from anygame_server.service.jobs import Hosting, Jobs
     from anygame_server.service.models import Offered, load_models
@@ -108,14 +107,26 @@ def command(
         jobs = stack.enter_context(closing(Jobs(store and store.absolute(), hosting, port)))
         waiting = jobs.figures()["queued"]
         address = stack.enter_context(
-            serving(wanted, jobs, Offered(models) if team else models, keys=keys, metrics_port=metrics_port)
+            serving(
+                wanted,
+                jobs,
+                Offered(models) if team else models,
+                keys=keys,
+                metrics_port=metrics_port,
+                also_on=_OTHER_LOOPBACK.get(wanted.canonical.host),
+            )
         )
         stack.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, _terminate))
         if keys:
             stack.enter_context(_invited(address, keys.access))
         else:
-            forget(address)  # a team's server that was killed on this port would have clients speak TLS
-            click.echo(f"Serving on {address}. Use it with --server {address}; stop it with Ctrl-C.")
+            click.echo(
+                f"Serving on {address}, to you alone. Use it with --server {address}; stop it with Ctrl-C."
+            )
+        if metrics_port:
+            from anygame_server.service.metrics import token_file
+
+            click.echo(f"Metrics are on port {metrics_port}, for the bearer token in {token_file()}.")
         if waiting:
             click.echo(f"Taking up {waiting} unfinished job{'s' * (waiting > 1)} from {jobs.folder}.")
         while True:
@@ -134,11 +145,11 @@ def _invited(address: Address, access: Access) -> Iterator[None]:
 
     hosts = [*own_hosts(), _LOOPBACK] if address.host in _EVERYWHERE else [address.host]
     shared, own = (Address(host, address.port) for host in (hosts[0], hosts[-1]))
-    for each in {shared, own}:
-        remember(each, access)
+    if not shared.is_loopback:  # there, clients know this user's servers by their certificates
+        remember(shared, access)
     lines = [
-        f"Serving your team on {shared}, with TLS and a token. Each teammate runs this once:",
-        f"\n  {shell_line('agr', 'join', access.invite(shared))}\n",
+        f"Serving your team on {shared}, with TLS and a token. Each teammate runs `agr join` and pastes:",
+        f"\n  {access.invite(shared)}\n",
         "Send it privately: whoever has it can use this server and see its jobs.",
     ]
     if others := hosts[1:-1]:
@@ -149,5 +160,5 @@ def _invited(address: Address, access: Access) -> Iterator[None]:
     try:
         yield
     finally:
-        for each in {shared, own}:
-            forget(each)
+        if not shared.is_loopback:
+            forget(shared)

@@ -10,6 +10,7 @@ from anygame_sdk.errors import ServerError
 
 DEFAULT_PORT = 7654
 _HOST_AND_PORT = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9_.-]+)):([0-9]{1,5})")
+_LOCALHOST = re.compile(r"localhost(\.localdomain)?\.?|127(\.0)?\.1|::ffff:(127\.0\.0\.1|7f00:1)")
 
 
 class Address(NamedTuple):
@@ -28,14 +29,14 @@ class Address(NamedTuple):
     @property
     def is_loopback(self) -> bool:
         try:
-            return ipaddress.ip_address(self.host).is_loopback
+            return ipaddress.ip_address(self.canonical.host).is_loopback
         except ValueError:
-            return self.host == "localhost"
+            return False
 
     @property
     def canonical(self) -> Address:
         """`localhost` is 127.0.0.1, whatever the system's resolver says."""
-        return self._replace(host="127.0.0.1") if self.host == "localhost" else self
+        return self._replace(host="127.0.0.1") if _LOCALHOST.fullmatch(self.host) else self
 
     def __str__(self) -> str:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"

@@ -9,7 +9,9 @@ from contextlib import contextmanager
 import grpc
 
 from anygame_sdk.client.address import Address
+from anygame_sdk.client.embedded import EmbeddedAddress
 from anygame_sdk.client.invites import SERVER_NAME, Access, access_to
+from anygame_sdk.client.loopback import loopback_access
 from anygame_sdk.errors import ServerError
 from anygame_sdk.proto.render_pb2 import Blob
 from anygame_sdk.proto.render_pb2_grpc import RenderStub
@@ -27,6 +29,7 @@ SHARED_OPTIONS = [
 _OPTIONS = [
     *SHARED_OPTIONS,
     ("grpc.max_send_message_length", MAX_MESSAGE_BYTES),
+    ("grpc.ssl_target_name_override", SERVER_NAME),
     ("grpc.enable_http_proxy", 0),
     ("grpc.use_local_subchannel_pool", 1),  # or a new attempt would inherit the last one's back-off
     ("grpc.enable_retries", 0),  # retries keep a copy of what was sent
@@ -40,22 +43,28 @@ class PassingError(ServerError):
 
 
 def open_channel(address: Address, access: Access | None = None) -> grpc.Channel:
-    """With TLS and a token for a server that was joined. Nothing leaves this machine without both."""
-    target, access = f"dns:///{address.canonical}", access or access_to(address)
-    if access:
-        credentials = grpc.composite_channel_credentials(
-            grpc.ssl_channel_credentials(access.certificate.encode()),
-            grpc.access_token_call_credentials(access.token),
-        )
-        return grpc.secure_channel(
-            target, credentials, [*_OPTIONS, ("grpc.ssl_target_name_override", SERVER_NAME)]
-        )
-    if not address.is_loopback:
-        raise ServerError(
-            f"You have not joined a server at {address}. Run `agr join INVITE` with the invite that "
-            "`agr serve --team` prints there, and use the address that it names."
-        )
-    return grpc.insecure_channel(target, _OPTIONS)
+    """TLS that trusts one certificate, so neither the token nor a frame can reach another listener."""
+    access = access or _access_for(address)
+    credentials = grpc.composite_channel_credentials(
+        grpc.ssl_channel_credentials(access.certificate.encode()),
+        grpc.access_token_call_credentials(access.token),
+    )
+    return grpc.secure_channel(f"dns:///{address.canonical}", credentials, _OPTIONS)
+
+
+def _access_for(address: Address) -> Access:
+    if isinstance(address, EmbeddedAddress):
+        return address.access
+    if address.canonical.is_loopback:
+        if access := loopback_access(address):
+            return access
+        raise _no_answer(address)
+    if access := access_to(address):
+        return access
+    raise ServerError(
+        f"You have not joined a server at {address}. Run `agr join`, paste the invite that "
+        "`agr serve --team` prints there, and use the address that it names."
+    )
 
 
 @contextmanager
@@ -79,6 +88,15 @@ def explained(address: Address) -> Iterator[None]:
         raise _in_plain_words(error.code(), error.details() or "", address) from None
 
 
+def _no_answer(address: Address) -> PassingError:
+    advice = (
+        "Check that `agr serve --team` is running there, and that you are on the same network."
+        if access_to(address)
+        else "Start one with `agr serve`, or check the address. A team's needs `agr join` first."
+    )
+    return PassingError(f"No server answers at {address}. {advice}")
+
+
 def _in_plain_words(status: grpc.StatusCode, details: str, address: Address) -> ServerError:
     if status in GONE and "CERTIFICATE_VERIFY_FAILED" in details:
         return ServerError(
@@ -86,12 +104,7 @@ def _in_plain_words(status: grpc.StatusCode, details: str, address: Address) -> 
             "If its keys were made anew, run `agr join` with its new invite."
         )
     if status in GONE:
-        advice = (
-            "Check that `agr serve --team` is running there, and that you are on the same network."
-            if access_to(address)
-            else "Start one with `agr serve`, or check the address. A team's needs `agr join INVITE` first."
-        )
-        return PassingError(f"No server answers at {address}. {advice}")
+        return _no_answer(address)
     if status == grpc.StatusCode.UNIMPLEMENTED:
         return ServerError(f"{address} is not an anygame server of this version. Check the address.")
     if status != grpc.StatusCode.RESOURCE_EXHAUSTED:

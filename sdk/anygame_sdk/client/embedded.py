@@ -15,17 +15,25 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+from anygame_sdk.client import vault
 from anygame_sdk.client.address import Address
+from anygame_sdk.client.invites import Access
 from anygame_sdk.errors import ServerError
 from anygame_sdk.folders import cache_folder
 from anygame_sdk.frozen import SERVER_ARGUMENTS
+from anygame_sdk.private import private_folder
 
 FOLDER_PREFIX = "anygame-server-"
 JOB_PREFIX = f"{FOLDER_PREFIX}job-"
 MODELS_FILE = "models.json"
+LOG_FILE = "log"
+ACCESS_FILE = "access.json"  # its server's certificate and token, which are new at each start
 BORROWED = b"="  # before a port that is another server's
 WORTH_SECONDS = 60  # a job that has run this long is finished even if its command dies
 KEPT_SECONDS = 14 * 24 * 3600  # for results, uploads and unfinished work since their last use
+
+_MAX_BORROWINGS = 5
+_REMOVAL_TRIES = 20
 
 # glibc hands each freed picture back to the system, and every page of the next one then faults.
 _KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(128 << 20)}
@@ -35,6 +43,12 @@ _STAY_SMALL = {"MALLOC_ARENA_MAX": "1", "MALLOC_MMAP_THRESHOLD_": str(8 << 20)}
 _PRIVATE = {"ORT_DISABLE_TELEMETRY": "1"}
 # A frozen game may run some of its own code before it becomes the server.
 _UNSEEN = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
+
+
+class EmbeddedAddress(Address):
+    """It brings the access that was found in its server's folder."""
+
+    access: Access
 
 
 class EmbeddedServer:
@@ -57,11 +71,16 @@ class EmbeddedServer:
     @cached_property
     def address(self) -> Address:
         """Waits until the server is listening."""
-        for line in self.process.stdout or ():
-            if (port := line.strip().removeprefix(BORROWED)).isdigit():
-                self.is_borrowed = line.startswith(BORROWED)
-                return Address("127.0.0.1", int(port))
-        raise ServerError(f"The embedded server did not start: {self.last_words()}")
+        for _ in range(_MAX_BORROWINGS):  # a borrowed one may be just starting or leaving
+            address = EmbeddedAddress("127.0.0.1", self._port())
+            if access := stored_access(self.folder):
+                address.access = access
+                return address
+            self.process.communicate()
+            self._start()
+        raise ServerError(
+            f"An older anygame is still working on the job in {self.folder}. Try again when it has finished."
+        )
 
     def restart(self) -> None:
         """After a borrowed server has gone."""
@@ -82,7 +101,7 @@ class EmbeddedServer:
         """Why it has gone, as far as can be told."""
         try:
             status = self.process.wait(timeout=2)
-            lines = (self.folder / "log").read_text("locale", errors="replace").strip().splitlines()
+            lines = (self.folder / LOG_FILE).read_text("locale", errors="replace").strip().splitlines()
         except (subprocess.TimeoutExpired, OSError):
             return "it does not answer."
         if status < 0 or not lines:
@@ -97,7 +116,11 @@ class EmbeddedServer:
             return
         with self.process:  # closes the pipes and reaps it
             self.process.kill()
-        shutil.rmtree(self.folder, ignore_errors=True)
+        for _ in range(_REMOVAL_TRIES):  # on Windows, the Python behind a launcher holds files a moment more
+            shutil.rmtree(self.folder, ignore_errors=True)
+            if not self.folder.exists():
+                break
+            time.sleep(0.02)
 
     def __enter__(self) -> EmbeddedServer:
         return self
@@ -105,13 +128,20 @@ class EmbeddedServer:
     def __exit__(self, *_: object) -> None:
         self.stop()
 
+    def _port(self) -> int:
+        for line in self.process.stdout or ():
+            if (port := line.strip().removeprefix(BORROWED)).isdigit():
+                self.is_borrowed = line.startswith(BORROWED)
+                return int(port)
+        raise ServerError(f"The embedded server did not start: {self.last_words()}")
+
     def _start(self) -> None:
         self.is_borrowed = False  # another server holds the folder, and `address` is that one's
         try:
-            self.folder.mkdir(mode=0o700, exist_ok=True)
+            private_folder(self.folder)
             if not (self.folder / MODELS_FILE).exists():
                 (self.folder / MODELS_FILE).write_text(json.dumps(self._models or {}), "utf-8")
-            with (self.folder / "log").open("ab") as log:
+            with (self.folder / LOG_FILE).open("ab") as log:
                 self.process: subprocess.Popen[bytes] = subprocess.Popen(
                     [sys.executable, *SERVER_ARGUMENTS, str(self.folder)],
                     stdin=subprocess.PIPE,
@@ -137,13 +167,17 @@ def job_folder(output: str | Path, models: Mapping[str, object]) -> Path | None:
             if old.stat().st_mtime < time.time() - KEPT_SECONDS:
                 shutil.rmtree(old, ignore_errors=True)
     with suppress(OSError):
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return folder
+        private_folder(folder.parent)
+        return private_folder(folder)
     return None
 
 
 def job_folders() -> list[Path]:
     return sorted((cache_folder() / "jobs").glob(f"{JOB_PREFIX}*"))
+
+
+def stored_access(folder: Path) -> Access | None:
+    return vault.load(folder / ACCESS_FILE, Access.of, "Delete it, and try again.")
 
 
 def child_environment(*, beside_game: bool) -> dict[str, str]:

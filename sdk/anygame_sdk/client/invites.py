@@ -28,7 +28,7 @@ _CONNECT_SECONDS = 10
 
 @dataclass(frozen=True)
 class Access:
-    """What a client needs to use a team's server."""
+    """What a client needs to use a server."""
 
     certificate: str  # PEM
     token: str = field(repr=False)
@@ -61,7 +61,13 @@ def redeem(invite: str) -> tuple[Address, Access]:
             "That is not a whole invite. Copy all that `agr serve --team` printed, from agr1- to the port."
         )
     address = Address.parse(match[3])
-    certificate = _certificate_at(address)
+    try:
+        certificate = certificate_at(address, _CONNECT_SECONDS)
+    except (OSError, UnicodeError):
+        raise ServerError(
+            f"No team's server answers at {address}. Check that `agr serve --team` is running there, that "
+            f"you are on the same network, and that its firewall lets port {address.port} in."
+        ) from None
     if _fingerprint(certificate) != match[1]:
         raise ServerError(
             f"The server at {address} is not the one that made this invite, or the invite has a typing "
@@ -101,16 +107,10 @@ def _fingerprint(certificate: bytes) -> str:
     return code(hashlib.sha256(certificate).digest())
 
 
-def _certificate_at(address: Address) -> bytes:
-    """Unverified, as DER: the caller compares it with the invite."""
+def certificate_at(address: Address, seconds: float) -> bytes:
+    """Unverified, as DER: the caller compares it with one that it trusts."""
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
     context.set_alpn_protocols(["h2"])
-    try:
-        with socket.create_connection(address, _CONNECT_SECONDS) as plain, context.wrap_socket(plain) as tls:
-            return tls.getpeercert(binary_form=True) or b""
-    except (OSError, UnicodeError):
-        raise ServerError(
-            f"No team's server answers at {address}. Check that `agr serve --team` is running there, that "
-            f"you are on the same network, and that its firewall lets port {address.port} in."
-        ) from None
+    with socket.create_connection(address.canonical, seconds) as plain, context.wrap_socket(plain) as tls:
+        return tls.getpeercert(binary_form=True) or b""

@@ -10,7 +10,7 @@ from pathlib import Path
 from anygame_sdk.client.address import Address
 from anygame_sdk.client.embedded import EmbeddedServer
 from anygame_sdk.client.stream import Stream
-from anygame_sdk.client.style import Direction, make_style, name_or_file
+from anygame_sdk.client.style import Direction, check_style, make_style, name_or_file
 from anygame_sdk.client.window import Styled, Window
 from anygame_sdk.clip.codec import encode_config
 from anygame_sdk.config import Config
@@ -180,6 +180,7 @@ class LiveClient:
 
     def _attempt(self) -> None:
         """One stream, from connecting to its end. Returns if another is worth trying."""
+        check_style(self._look, self._direction)
         embedded = None if self._remote else self._start_embedded()
         from anygame_sdk.client.channel import PassingError  # gRPC loads while the server starts
 

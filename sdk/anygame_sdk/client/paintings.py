@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from anygame_sdk.errors import LookError
+from anygame_sdk.file_limits import PICTURE
 from anygame_sdk.frame import Array
 from anygame_sdk.video.pictures import read_picture
 
@@ -20,6 +21,7 @@ def read_paintings(files: Sequence[tuple[int, Path]]) -> dict[int, Array]:
             f"There are {len(files)} paintings, and the limit is {MAX_PAINTINGS}. "
             "Give fewer, or give every frame with --target."
         )
+    PICTURE.check(*(path for _, path in files))
     paintings: dict[int, Array] = {}
     for frame, path in files:
         if frame < 0:

@@ -8,13 +8,15 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from anygame_sdk.client.glance import glance_at_clip
 from anygame_sdk.client.paintings import read_paintings
-from anygame_sdk.client.style import Direction, look_file, make_style
+from anygame_sdk.client.style import Direction, check_clip_count, check_style, make_style
 from anygame_sdk.client.transfer import ANSWER_SECONDS, upload
 from anygame_sdk.clip import check_clip
 from anygame_sdk.clip.codec import encode_config
 from anygame_sdk.config import Config
 from anygame_sdk.errors import LookError
+from anygame_sdk.file_limits import PICTURE, UPLOAD
 from anygame_sdk.proto.render_pb2 import Blob, Example, FitRequest, Job, RestyleRequest, Submission
 from anygame_sdk.video.pictures import read_picture
 from anygame_sdk.video.reading import open_pictures, picture_files
@@ -38,6 +40,8 @@ class Restyling:
 
     def check(self) -> list[str]:
         """Refuse a bad file by its name, which the server could not. Returns notes."""
+        check_style(self.look, self.direction)
+        UPLOAD.check(self.clip)
         if self.direction.anchor:
             read_picture(self.direction.anchor)
         return _damage_notes([self.clip])
@@ -70,6 +74,11 @@ class Fitting:
             raise LookError(f"--paint numbers the frames of one clip, and there are {clips}. Give one clip.")
         if targets and targets != clips:
             raise LookError(f"There are {targets} targets for {clips} clips. Give one for each.")
+        check_clip_count(clips)
+        check_style(self.look, Direction(anchor=self.anchor))
+        UPLOAD.check(*self.clips, *self.targets)
+        for folder in filter(Path.is_dir, self.targets):
+            PICTURE.check(*picture_files(folder))
         for target in self.targets:
             open_pictures(target)
         if self.anchor:
@@ -82,7 +91,7 @@ class Fitting:
             config=None if self.config is None else encode_config(self.config),
             anchor=upload(stub, self.anchor) if self.anchor else None,
             base_name=self.look if isinstance(self.look, str) else None,
-            base_file=upload(stub, look_file(self.look)) if isinstance(self.look, Path) else None,
+            base_file=upload(stub, self.look) if isinstance(self.look, Path) else None,
             submission=submission,
         )
         for index, path in enumerate(self.clips):
@@ -95,8 +104,11 @@ class Fitting:
 
 
 def _damage_notes(paths: Sequence[Path]) -> list[str]:
-    """Also refuses a file that is not a clip."""
-    return [f"{path} {damage}" for path in paths if (damage := check_clip(path))]
+    """Also refuses a file that is not a clip, or that a server would refuse."""
+    notes = [f"{path} {damage}" for path in paths if (damage := check_clip(path))]
+    for path in filter(Path.is_file, paths):
+        glance_at_clip(path)
+    return notes
 
 
 def _upload(stub: RenderStub, path: Path, report: OnProgress) -> Blob:

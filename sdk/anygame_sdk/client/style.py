@@ -12,11 +12,15 @@ from typing import TYPE_CHECKING
 from anygame_sdk.client.transfer import upload
 from anygame_sdk.clip.codec import encode_config
 from anygame_sdk.config import Config
-from anygame_sdk.errors import LookError
+from anygame_sdk.errors import ConfigError, LookError
+from anygame_sdk.file_limits import LOOK, PICTURE
 from anygame_sdk.proto.render_pb2 import Blob, Setting, Style
 
 if TYPE_CHECKING:
     from anygame_sdk.proto.render_pb2_grpc import RenderStub
+
+MAX_TEXT = 100_000  # characters of a prompt or a caption
+MAX_CLIPS = 64  # in one fit
 
 
 @dataclass(frozen=True)
@@ -78,6 +82,7 @@ def style_with(
     config: Config | None,
     direction: Direction,
 ) -> Style:
+    check_style(look, direction)
     style = Style(
         backend=backend,
         config=None if config is None else encode_config(config),
@@ -89,13 +94,30 @@ def style_with(
         descriptions=[Setting(name=kind, value=words) for kind, words in direction.descriptions.items()],
     )
     if isinstance(look, Path):
-        style.look_file.CopyFrom(send(look_file(look)))
+        style.look_file.CopyFrom(send(look))
     elif look:
         style.look_name = look
     return style
 
 
-def look_file(path: Path) -> Path:
-    if not os.path.isfile(path):
-        raise LookError(f"There is no look file at {path}. Make one with `agr fit`, or name a bundled look.")
-    return path
+def check_style(look: str | Path | None, direction: Direction) -> None:
+    """Refuse what is missing or past a limit, without reading a file."""
+    if isinstance(look, Path):
+        if not os.path.isfile(look):
+            raise LookError(
+                f"There is no look file at {look}. Make one with `agr fit`, or name a bundled look."
+            )
+        LOOK.check(look)
+    if direction.anchor:
+        PICTURE.check(direction.anchor)
+    check_text(direction.prompt, direction.caption)
+
+
+def check_text(prompt: str, caption: str) -> None:
+    if max(len(prompt), len(caption)) > MAX_TEXT:
+        raise ConfigError(f"The prompt or caption is over the limit of {MAX_TEXT:,} characters. Shorten it.")
+
+
+def check_clip_count(clips: int) -> None:
+    if not 1 <= clips <= MAX_CLIPS:
+        raise LookError(f"Give 1 to {MAX_CLIPS} clips to fit on.")

@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from anygame_sdk.errors import ServerError
+from anygame_sdk.file_limits import UPLOAD
 from anygame_sdk.proto.render_pb2 import Blob, Chunk, FetchRequest
 
 if TYPE_CHECKING:
     from anygame_sdk.proto.render_pb2_grpc import RenderStub
 
 CHUNK_BYTES = 1 << 20
-MAX_BLOB_BYTES = 64 << 30
 ANSWER_SECONDS = 15  # for calls that ask no work of the server
 
 
@@ -37,8 +37,7 @@ def reading(path: Path) -> Iterator[None]:
 def upload(stub: RenderStub, path: Path, on_share: Callable[[float], None] = lambda share: None) -> Blob:
     """Send as much of a file as the server lacks."""
     with reading(path):
-        if path.stat().st_size > MAX_BLOB_BYTES:
-            raise ServerError(f"{path} is over the limit of {MAX_BLOB_BYTES >> 30} GB. Use a shorter clip.")
+        UPLOAD.check(path)
         blob = blob_of(path)
         if not (held := stub.FindBlob(blob, timeout=ANSWER_SECONDS)).complete:
             stub.Upload(_chunks(path, blob, held.received, on_share))

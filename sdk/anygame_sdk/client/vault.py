@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
 from anygame_sdk.errors import ServerError
 from anygame_sdk.folders import config_folder
-from anygame_sdk.outputs import whole_file
+from anygame_sdk.private import private_folder, write_private
 
 VERSION = 1
+OWN_KEYS = "own.json"  # of `agr serve`
+TEAM_KEYS = "server.json"  # of `agr serve --team`
 Secret = TypeVar("Secret")
 
 
@@ -20,17 +23,21 @@ def folder() -> Path:
     return config_folder() / "secrets"
 
 
-def store(path: Path, **fields: str) -> None:
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """For a block that writes a secret at `path`."""
     try:
-        path.parent.mkdir(0o700, parents=True, exist_ok=True)
-        path.parent.chmod(0o700)
+        private_folder(path.parent)
+        yield
     except OSError as error:
         raise ServerError(
             f"Cannot write {path}: {error.strerror}. Set ANYGAME_CONFIG to a folder of your own."
         ) from None
-    with whole_file(path) as scratch:
-        scratch.chmod(0o600)
-        scratch.write_text(json.dumps({"version": VERSION, **fields}, indent=2) + "\n", "utf-8")
+
+
+def store(path: Path, **fields: str) -> None:
+    with writing(path):
+        write_private(path, json.dumps({"version": VERSION, **fields}, indent=2) + "\n")
 
 
 def load(path: Path, build: Callable[[dict[str, Any]], Secret], remedy: str) -> Secret | None:
@@ -42,6 +49,8 @@ def load(path: Path, build: Callable[[dict[str, Any]], Secret], remedy: str) -> 
         if fields["version"] > VERSION:
             raise ServerError(f"{path} has format version {fields['version']}. Upgrade anygame to read it.")
         return build(fields)
+    except FileNotFoundError:  # an embedded server has just left
+        return None
     except OSError as error:
         raise ServerError(f"Cannot read {path}: {error.strerror}. {remedy}") from None
     except (AttributeError, KeyError, TypeError, ValueError):

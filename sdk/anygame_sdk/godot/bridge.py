@@ -1,5 +1,6 @@
 """Our end of the connection to the addon: loopback TCP, open only to whoever has this run's secret.
 
+The addon sends that, and we answer with a second, so that it sends nothing to another holder of the port.
 A message is two little-endian 32-bit lengths, a JSON header and a body. link.gd is the other end.
 """
 
@@ -40,9 +41,10 @@ class Bridge:
     """One thread receives; any may send, and none waits to."""
 
     def __init__(self) -> None:
-        self._secret = secrets.token_hex(16).encode()
+        self._secret, self._answer = (secrets.token_hex(16).encode() for _ in range(2))
         self._listener = socket.create_server(("127.0.0.1", 0))
-        self.environment = {_VARIABLE: f"{self._listener.getsockname()[1]} {self._secret.decode()}"}
+        port = self._listener.getsockname()[1]
+        self.environment = {_VARIABLE: f"{port} {self._secret.decode()} {self._answer.decode()}"}
         self._socket: socket.socket | None = None
         self._sender = ThreadPoolExecutor(1, "anygame-bridge")
 
@@ -70,6 +72,7 @@ class Bridge:
             if secrets.compare_digest(_read(caller, len(self._secret)).tobytes(), self._secret):
                 caller.settimeout(_MESSAGE_SECONDS)
                 caller.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                caller.sendall(self._answer)
                 self._socket = caller
                 self._listener.close()
                 return True

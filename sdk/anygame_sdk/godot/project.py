@@ -10,6 +10,7 @@ import json
 import os
 import re
 import shutil
+import socket
 import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,8 +20,8 @@ from pathlib import Path
 from anygame_sdk.errors import CaptureError
 from anygame_sdk.folders import cache_folder
 from anygame_sdk.godot.engine import Engine
-from anygame_sdk.outputs import whole_file
 from anygame_sdk.play.trouble import note
+from anygame_sdk.private import private_folder, write_private
 
 SAMPLES = {"godot_2d": "meadow", "godot_3d": "island"}
 SETTINGS = "project.godot"
@@ -88,6 +89,7 @@ def private_copy(project: Project, engine: Engine) -> Path:
     key = hashlib.sha256(os.fsencode(f"{project.folder} {engine}")).hexdigest()[:16]
     copy = cache_folder().absolute() / "godot" / key
     try:
+        private_folder(copy.parent)
         listing = {name: _stamp(project.folder / name) for name in _files(project.folder)}
         known = _read_manifest(copy)
         changed = [name for name in listing if known.get(name) != listing[name] or not (copy / name).exists()]
@@ -95,8 +97,8 @@ def private_copy(project: Project, engine: Engine) -> Path:
             _update(project.folder, copy, changed, known.keys() - listing.keys(), afresh=not known)
             if _needs_import([copy / name for name in changed]):
                 _import(copy, engine)
-            with whole_file(copy / _MANIFEST) as scratch:
-                scratch.write_text(json.dumps(listing), encoding="utf-8")
+            (copy / _STATE).mkdir(exist_ok=True)
+            write_private(copy / _MANIFEST, json.dumps(listing))
         shutil.copytree(_addon(), copy / ADDON, dirs_exist_ok=True, copy_function=_copy_if_changed)
         (copy / ADDON / ".gdignore").touch()
     except OSError as error:
@@ -175,7 +177,11 @@ def _needs_import(paths: list[Path]) -> bool:
 def _import(copy: Path, engine: Engine) -> None:
     note("Importing the project's assets. This is done again only when they change.")
     command = [str(engine.path), "--headless", "--import", "--path", str(copy)]
-    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
+    # The editor would open its language server and debugger to every user. A taken port keeps them shut.
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+        command += ["--lsp-port", port, "--dap-port", port]
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
     if done.returncode:
         last = "\n".join(done.stderr.decode(errors="replace").splitlines()[-10:])
         raise CaptureError(

@@ -15,8 +15,10 @@ from pathlib import Path
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
-from anygame_sdk.client.transfer import CHUNK_BYTES, MAX_BLOB_BYTES, blob_of
+from anygame_sdk.client.transfer import CHUNK_BYTES, blob_of
 from anygame_sdk.errors import ServerError
+from anygame_sdk.file_limits import UPLOAD
+from anygame_sdk.private import private_folder
 from anygame_sdk.proto.render_pb2 import Blob, BlobState, Chunk
 
 MAX_BRIEF = 6  # files: the look and the preview of three drafts
@@ -33,7 +35,7 @@ class Blobs:
     """A server and its workers each have one on a folder. With `durable`, files outlast a power cut."""
 
     def __init__(self, folder: Path, *, durable: bool = False) -> None:
-        self._folder, self._durable = folder / "blobs", durable
+        self._folder, self._durable = private_folder(folder / "blobs"), durable
         self._brief, self._scratch = self._folder / "brief", self._folder / "scratch"
         self._brief.mkdir(parents=True, exist_ok=True)
         self._locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
@@ -114,7 +116,7 @@ class Blobs:
     def send(self, blob: Blob, offset: int) -> Iterator[Chunk]:
         brief = self._brief / self._place(blob).name
         with (brief if brief.exists() else self.path(blob)).open("rb") as file:
-            file.seek(min(offset, MAX_BLOB_BYTES))
+            file.seek(min(offset, UPLOAD.max_bytes))
             while data := file.read(CHUNK_BYTES):
                 yield Chunk(offset=file.tell() - len(data), data=data)
 
@@ -152,10 +154,8 @@ class Blobs:
         return self._place(blob).with_suffix(f".{blob.size}.part")
 
     def _check_room(self, blob: Blob, received: int) -> None:
-        if blob.size > MAX_BLOB_BYTES:
-            raise ServerError(
-                f"An upload is over the limit of {MAX_BLOB_BYTES >> 30} GB. Use a shorter clip."
-            )
+        if blob.size > UPLOAD.max_bytes:
+            raise ServerError(f"An upload is over the limit of {UPLOAD}. Use a shorter clip.")
         if blob.size - received > shutil.disk_usage(self._folder).free:
             raise ServerError(
                 f"The server's disk has no room for {blob.size >> 20} MB. "

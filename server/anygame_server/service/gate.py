@@ -27,8 +27,8 @@ from anygame_server.service.limits import MAX_STRANGERS
 
 _COMPLAINT_SECONDS = 1
 _REFUSED = (
-    "The server's invite is missing, mistyped or has been replaced. "
-    "Ask whoever runs `agr serve --team` for it, and run `agr join INVITE`."
+    "The server's token is missing, mistyped or has been replaced. Its owner's `agr` finds it unaided. "
+    "Anyone else runs `agr join` with the invite that `agr serve --team` prints."
 )
 #: These succeed by the hundred, so that is logged only when debugging.
 _ROUTINE = {"FindBlob", "Upload", "Fetch", "ListJobs", "Check", "Watch", "ServerReflectionInfo"}
@@ -43,11 +43,11 @@ class _Call(NamedTuple):
 
 
 class Gate(grpc.ServerInterceptor):
-    """With a `token`, every call needs it but those for the server's health."""
+    """Every call needs the `token` but those for the server's health."""
 
-    def __init__(self, services: Iterable[ServiceDescriptor], token: str | None) -> None:
+    def __init__(self, services: Iterable[ServiceDescriptor], token: str) -> None:
         self._methods = {f"/{each.full_name}/{m.name}": m for each in services for m in each.methods}
-        self._expected = token and f"Bearer {token}".encode()
+        self._expected = f"Bearer {token}".encode()
         self._strangers = threading.Semaphore(MAX_STRANGERS)
         self._calls: set[_Call] = set()
         self._next_complaint = 0.0
@@ -73,7 +73,7 @@ class Gate(grpc.ServerInterceptor):
 
     def _admits(self, details: grpc.HandlerCallDetails) -> bool:
         given = dict(details.invocation_metadata).get("authorization", "")
-        return not self._expected or hmac.compare_digest(given.encode(errors="replace"), self._expected)
+        return hmac.compare_digest(given.encode(errors="replace"), self._expected)
 
     def _answer_stranger(
         self, handler: grpc.RpcMethodHandler, method: MethodDescriptor, _: Iterator[bytes], context: Context

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import grpc
 
+from anygame_sdk.client.glance import FrameLimits
 from anygame_sdk.client.spool import TOKEN_BYTES, Spool
 from anygame_sdk.client.wire import FrameReceiver, encode_picture
 from anygame_sdk.clip.pixels import FrameError
@@ -25,7 +26,6 @@ from anygame_server.backend import FrameRenderer
 from anygame_server.service import logs, registry
 from anygame_server.service.blobs import Blobs
 from anygame_server.service.failures import BusyError
-from anygame_server.service.limits import FrameLimits
 from anygame_server.service.models import Models
 from anygame_server.service.styles import config_of, options_of
 

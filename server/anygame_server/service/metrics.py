@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import hmac
+import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
+from http.server import ThreadingHTTPServer
+from pathlib import Path
 from typing import Any
 
 from prometheus_client import (
@@ -12,35 +16,64 @@ from prometheus_client import (
     Counter,
     Gauge,
     Histogram,
+    MetricsHandler,
     ProcessCollector,
-    start_http_server,
 )
 
+from anygame_sdk.client import vault
+from anygame_sdk.client.invites import code
 from anygame_sdk.errors import ServerError
+from anygame_sdk.private import write_private
 from anygame_server.service import live, logs
+from anygame_server.service.identity import own_keys
 
 #: Gives `Jobs.figures`.
 Figures = Callable[[], Mapping[str, int]]
 
 _STATES = ("queued", "running", "done", "failed", "cancelled")
 _SECONDS = (0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 20)
+_SCRAPE_SECONDS = 10
+_REFUSED = "Send `Authorization: Bearer TOKEN`, with the token in the file that `agr serve` names"
+
+
+def token_file() -> Path:
+    return vault.folder() / "metrics.token"
 
 
 @contextmanager
 def exported(port: int, jobs: Figures) -> Iterator[None]:
-    """Answer scrapes for the block, on loopback only."""
-    metrics = _Metrics(jobs)
+    """Answer scrapes that have the token in `token_file`, for the block, on loopback only."""
+    metrics, expected = _Metrics(jobs), f"Bearer {_token()}".encode()
+
+    class Handler(MetricsHandler):
+        registry, timeout = metrics.registry, _SCRAPE_SECONDS
+
+        def do_GET(self) -> None:
+            if hmac.compare_digest(self.headers.get("Authorization", "").encode(errors="replace"), expected):
+                super().do_GET()
+            else:
+                self.send_error(401, explain=_REFUSED)
+
     try:
-        server, _ = start_http_server(port, "127.0.0.1", metrics.registry)
+        server = ThreadingHTTPServer(("127.0.0.1", port), Handler)
     except OSError as error:
         raise ServerError(
             f"Cannot serve metrics on port {port}: {error.strerror}. Choose another with --metrics-port."
         ) from None
+    threading.Thread(target=server.serve_forever, daemon=True).start()
     with server, logs.listening(metrics.count):
         try:
             yield
         finally:
             server.shutdown()
+
+
+def _token() -> str:
+    """It opens nothing else, since a scraper sends it in the clear to whatever holds the port."""
+    token = code(hmac.digest(own_keys().access.token.encode(), b"metrics", "sha256"))
+    with vault.writing(token_file()):
+        write_private(token_file(), token)
+    return token
 
 
 class _Metrics:

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
@@ -19,13 +18,11 @@ from anygame_sdk.proto import render_pb2
 from anygame_sdk.proto.render_pb2_grpc import add_RenderServicer_to_server
 from anygame_server.service import logs
 from anygame_server.service.gate import Gate
+from anygame_server.service.identity import Keys, own_keys
 from anygame_server.service.jobs import Jobs
 from anygame_server.service.limits import MAX_CALLS
 from anygame_server.service.models import Models
 from anygame_server.service.servicer import Servicer
-
-if TYPE_CHECKING:
-    from anygame_server.service.team import Keys
 
 GRACE_SECONDS = 10  # for uploads and downloads to finish in
 SERVICES = [
@@ -48,17 +45,20 @@ def serving(
     *,
     keys: Keys | None = None,
     metrics_port: int | None = None,
+    also_on: str | None = None,
 ) -> Iterator[Address]:
     """Serve until the block ends, keeping jobs and their files in `store`. Port 0 means any that is free.
 
-    With `keys` it speaks TLS and asks for their token, and only then may it listen beyond loopback.
+    It speaks TLS and asks for the token of `keys`. Without them it uses this user's own, on loopback only.
+    `also_on` is a second host to listen on, if the machine has it.
     """
     if not (keys or address.is_loopback):
         raise ServerError(
-            f"Cannot listen on {address.host}: without a token and TLS the server listens on loopback only. "
-            "Add --team, which sets up both."
+            f"Cannot listen on {address.host}: a server that is not shared listens on loopback only. "
+            "Add --team, which makes an invite for other machines."
         )
-    gate = Gate(SERVICES, keys.access.token if keys else None)
+    is_shared, keys = keys is not None, keys or own_keys()
+    gate = Gate(SERVICES, keys.access.token)
     server = grpc.server(
         ThreadPoolExecutor(MAX_CALLS),
         interceptors=[gate],
@@ -66,6 +66,9 @@ def serving(
         maximum_concurrent_rpcs=MAX_CALLS,
     )
     address = _listen(server, address.canonical, keys)
+    if also_on:
+        with suppress(ServerError):
+            _listen(server, address._replace(host=also_on), keys)
     jobs = store if isinstance(store, Jobs) else Jobs(store)
     jobs.start(address.port)
     servicer = Servicer(jobs, {} if models is None else models)
@@ -79,7 +82,7 @@ def serving(
                 from anygame_server.service.metrics import exported  # slow to import for an embedded server
 
                 stack.enter_context(exported(metrics_port, jobs.figures))
-            logs.event("started", address=str(address), team=bool(keys))
+            logs.event("started", address=str(address), team=is_shared)
             yield address
     finally:
         logs.event("stopping")
@@ -92,10 +95,8 @@ def serving(
         logs.event("stopped")
 
 
-def _listen(server: grpc.Server, address: Address, keys: Keys | None) -> Address:
+def _listen(server: grpc.Server, address: Address, keys: Keys) -> Address:
     try:
-        if keys is None:
-            return address._replace(port=server.add_insecure_port(str(address)))
         pair = keys.private_key.encode(), keys.access.certificate.encode()
         return address._replace(
             port=server.add_secure_port(str(address), grpc.ssl_server_credentials([pair]))

@@ -8,18 +8,17 @@ from itertools import chain
 
 from grpc import ServicerContext as Context
 
+from anygame_sdk.client.glance import glance_at_clip
+from anygame_sdk.client.style import check_clip_count
 from anygame_sdk.config import Config
-from anygame_sdk.errors import LookError
 from anygame_sdk.proto import render_pb2 as pb
 from anygame_sdk.proto.render_pb2_grpc import RenderServicer
 from anygame_server.service import live, registry
 from anygame_server.service.failures import BusyError
 from anygame_server.service.jobs import Jobs
-from anygame_server.service.limits import MAX_STREAMS, glance_at_clip
+from anygame_server.service.limits import MAX_STREAMS
 from anygame_server.service.models import Models, settings_of
 from anygame_server.service.styles import config_of, options_of
-
-MAX_CLIPS = 64  # in one fit
 
 
 class Servicer(RenderServicer):
@@ -65,8 +64,7 @@ class Servicer(RenderServicer):
         return self.jobs.submit(request, options.settings)
 
     def Fit(self, request: pb.FitRequest, context: Context) -> pb.Job:
-        if not 1 <= len(request.examples) <= MAX_CLIPS:
-            raise LookError(f"Give 1 to {MAX_CLIPS} clips to fit on.")
+        check_clip_count(len(request.examples))
         config_of(request)
         for example in request.examples:
             glance_at_clip(self._blobs.path(example.clip))

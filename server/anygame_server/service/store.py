@@ -15,6 +15,7 @@ from typing import Any
 
 from anygame_sdk.errors import ServerError
 from anygame_sdk.folders import cache_folder
+from anygame_sdk.private import private_file, private_folder
 from anygame_sdk.proto.render_pb2 import FitRequest, Job, RestyleRequest
 
 VERSION = 1
@@ -66,7 +67,8 @@ class Store:
         try:
             with ExitStack() as stack:
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                stack.enter_context(closing(_lock(folder)))
+                stack.enter_context(closing(lock_store(folder)))
+                private_file(self._path)  # the folder may be one that others use too
                 self._db = sqlite3.connect(self._path, isolation_level=None, check_same_thread=False)
                 stack.enter_context(closing(self._db))
                 self._db.execute(f"PRAGMA synchronous = {'EXTRA' if durable else 'OFF'}")
@@ -171,6 +173,8 @@ def port_of(folder: Path) -> int | None:
 def usual_store(port: int, *, durable: bool) -> Store:
     """In the user's cache: the store that was last served on this port, or else the first that is free."""
     root = cache_folder() / "servers"
+    with suppress(OSError):  # the store says why
+        private_folder(root)
     own = [folder for folder in sorted(root.glob("*")) if port_of(folder) == port]
     folders = chain(own, (root / str(number) for number in count(1)))
     while True:
@@ -178,9 +182,11 @@ def usual_store(port: int, *, durable: bool) -> Store:
             return Store(next(folders), durable=durable)
 
 
-def _lock(folder: Path) -> sqlite3.Connection:
+def lock_store(folder: Path, seconds: float = 0.2) -> sqlite3.Connection:
     """SQLite's lock works on every system, and ends with its process however that dies."""
-    lock = sqlite3.connect(folder / "lock", timeout=0.2, isolation_level=None, check_same_thread=False)
+    lock = sqlite3.connect(
+        private_file(folder / "lock"), timeout=seconds, isolation_level=None, check_same_thread=False
+    )
     try:
         lock.execute("PRAGMA journal_mode = OFF")
         lock.execute("BEGIN EXCLUSIVE")

@@ -6,13 +6,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Protocol
 
+from anygame_sdk.client.style import check_text
 from anygame_sdk.config import MAX_BYTES, Config, parse_config
 from anygame_sdk.errors import ConfigError
 from anygame_sdk.proto.render_pb2 import Blob, FitRequest, Style
 from anygame_server.backend import Options
 from anygame_server.service.models import Models, settings_of
-
-MAX_TEXT = 100_000  # characters of a prompt or a caption
 
 
 class Files(Protocol):
@@ -32,8 +31,7 @@ def options_of(style: Style, config: Config, files: Files, models: Models) -> Op
 
 def options_with(style: Style, config: Config, files: Files, settings: Mapping[str, object]) -> Options:
     """For a job, which keeps the settings that its model had when it was submitted."""
-    if max(len(style.prompt), len(style.caption)) > MAX_TEXT:
-        raise ConfigError(f"The prompt or caption is over the limit of {MAX_TEXT:,} characters. Shorten it.")
+    check_text(style.prompt, style.caption)
     descriptions = config.descriptions | {line.name: line.value for line in style.descriptions}
     return Options(
         look=files.path(style.look_file) if style.HasField("look_file") else style.look_name or None,

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from anygame_sdk.client.embedded import KEPT_SECONDS
 from anygame_sdk.folders import cache_folder
+from anygame_sdk.private import private_folder
 
 MAX_BYTES = 20 << 30  # of other requests' work
 _BUSY_SECONDS = 24 * 3600  # work newer than this may be another server's, or a queued job's
@@ -20,6 +21,7 @@ def workspace(key: str) -> Iterator[Path]:
     """A folder for the backend to make if it needs one. It is removed once the block succeeds."""
     folder = cache_folder() / "unfinished" / key[:32]
     with suppress(OSError):
+        private_folder(folder.parent)
         _trim([other for other in folder.parent.iterdir() if other != folder])
     yield folder
     shutil.rmtree(folder, ignore_errors=True)

@@ -48,7 +48,7 @@ def make(header, body, maker=None):
 
 
 def call(bridge, secret=None):
-    port, own = next(iter(bridge.environment.values())).split()
+    port, own, _ = next(iter(bridge.environment.values())).split()
     caller = socket.create_connection(("127.0.0.1", int(port)), timeout=30)
     caller.sendall((secret or own).encode())
     return caller
@@ -61,6 +61,7 @@ def test_only_the_caller_with_the_secret_is_heard_and_then_nobody_else_can_call(
             assert not bridge.accept(30) and stranger.recv(1) == b""
         with call(bridge) as addon:
             assert bridge.accept(30) and bridge._listener.fileno() == -1
+            assert addon.recv(32).decode() == next(iter(bridge.environment.values())).split()[2]
             addon.sendall(struct.pack("<II", 2, 3) + b"{}abc")
             header, body = bridge.receive(30)
             assert (header, body.tobytes()) == (b"{}", b"abc")

@@ -3,7 +3,7 @@ extends RefCounted
 ## A message is two 32-bit lengths, a JSON header and a body. bridge.py is the other end.
 
 const VERSION := 1
-const VARIABLE := "ANYGAME_BRIDGE"  # "port secret"
+const VARIABLE := "ANYGAME_BRIDGE"  # "port secret answer"
 
 var closed := false
 
@@ -18,13 +18,14 @@ var _inbox: Array[Array] = []
 func open() -> Dictionary:
 	var address := OS.get_environment(VARIABLE).split(" ")
 	OS.unset_environment(VARIABLE)
-	if address.size() == 2 and _peer.connect_to_host("127.0.0.1", int(address[0])) == OK:
+	if address.size() == 3 and _peer.connect_to_host("127.0.0.1", int(address[0])) == OK:
 		while _peer.poll() == OK and _peer.get_status() == StreamPeerTCP.STATUS_CONNECTING:
 			OS.delay_msec(1)
 	if _peer.get_status() == StreamPeerTCP.STATUS_CONNECTED:
 		_peer.set_no_delay(true)
 		_peer.put_data(address[1].to_ascii_buffer())
-		var message := _read()
+		var answer := address[2].to_ascii_buffer()
+		var message := _read() if _peer.get_data(answer.size()) == [OK, answer] else []
 		if message and message[0].get("version") == VERSION:
 			_thread.start(_serve)
 			return message[0]

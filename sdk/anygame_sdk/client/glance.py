@@ -1,0 +1,45 @@
+"""The limits that show without unpacking a frame. A client checks before uploading, and the server again."""
+
+from __future__ import annotations
+
+from itertools import islice
+from pathlib import Path
+
+from anygame_sdk.clip import records
+from anygame_sdk.errors import ServerError
+from anygame_sdk.frame_limits import MAX_CLIP_FRAMES, check_count, check_names, check_size
+from anygame_sdk.proto.frame_pb2 import Frame
+
+
+class FrameLimits:
+    """For the frames of one stream or clip."""
+
+    def __init__(self) -> None:
+        self._kinds: set[str] = set()
+        self._materials: set[str] = set()
+
+    def check(self, frame: Frame) -> None:
+        check_size((frame.width, frame.height), error=ServerError)
+        check_count(max(len(frame.kinds), len(frame.materials)), ServerError)
+        _add_names(self._kinds, set(frame.kinds))
+        _add_names(self._materials, {material.name for material in frame.materials})
+
+
+def glance_at_clip(path: Path) -> None:
+    """Refuse what a clip's first frame and last record show."""
+    with path.open("rb") as file:
+        if records.looks_like_clip(file):
+            check_length(records.written_frames(file))
+            for found in islice(records.scan(file), 2):  # the header and a frame
+                FrameLimits().check(found.record.frame)
+
+
+def check_length(frames: int) -> None:
+    if frames > MAX_CLIP_FRAMES:
+        raise ServerError(f"The clip is over the limit of {MAX_CLIP_FRAMES:,} frames. Record a shorter one.")
+
+
+def _add_names(known: set[str], names: set[str]) -> None:
+    if not names <= known:
+        known |= names
+        check_names(known, ServerError)
