@@ -12,13 +12,15 @@ import re
 import shutil
 import socket
 import subprocess
+import tempfile
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
 from anygame_sdk.errors import CaptureError
-from anygame_sdk.folders import cache_folder
+from anygame_sdk.folders import cache_folder, config_folder
 from anygame_sdk.godot.engine import Engine
 from anygame_sdk.play.trouble import note
 from anygame_sdk.private import private_folder, write_private
@@ -30,6 +32,7 @@ ADDON = "addons/anygame"
 _PACKAGE = Path(__file__).parent
 _STATE = ".godot"
 _MANIFEST = f"{_STATE}/anygame.json"  # the size and date of each file that was copied and imported
+_CONTENTS = f"{_STATE}/anygame-copy.json"  # the same for the copy's own files, before a game changes any
 _NOT_FOR_GAMES = (".agr", ".look", ".mp4", ".part", ".pyc")
 _TEXT = (".gd", ".tscn", ".tres", ".gdshader", ".godot")
 _NOT_IMPORTED = (*_TEXT, ".toml", ".md", ".txt", ".json", ".cfg", ".uid", ".py")
@@ -90,15 +93,17 @@ def private_copy(project: Project, engine: Engine) -> Path:
     copy = cache_folder().absolute() / "godot" / key
     try:
         private_folder(copy.parent)
-        listing = {name: _stamp(project.folder / name) for name in _files(project.folder)}
-        known = _read_manifest(copy)
+        keep_saves(project, copy)  # of a run that was killed
+        listing, known = _listing(project.folder), _read_listing(copy / _MANIFEST)
         changed = [name for name in listing if known.get(name) != listing[name] or not (copy / name).exists()]
         if changed or listing != known:
+            (copy / _CONTENTS).unlink(missing_ok=True)
             _update(project.folder, copy, changed, known.keys() - listing.keys(), afresh=not known)
             if _needs_import([copy / name for name in changed]):
                 _import(copy, engine)
             (copy / _STATE).mkdir(exist_ok=True)
             write_private(copy / _MANIFEST, json.dumps(listing))
+            _note_contents(copy)
         shutil.copytree(_addon(), copy / ADDON, dirs_exist_ok=True, copy_function=_copy_if_changed)
         (copy / ADDON / ".gdignore").touch()
     except OSError as error:
@@ -107,6 +112,21 @@ def private_copy(project: Project, engine: Engine) -> Path:
             "Godot plays a copy, to spare the project. Set ANYGAME_CACHE to a folder with room."
         ) from None
     return copy
+
+
+def keep_saves(project: Project, copy: Path) -> None:
+    """Copy what the game wrote to `res://`, such as an edited level, out of the cache, and say where to."""
+    before = _read_listing(copy / _CONTENTS)
+    saved = [name for name, stamp in _listing(copy).items() if before and stamp != before.get(name)]
+    if saved := [name for name in saved if not name.startswith(f"{ADDON}/")]:
+        private_folder(parent := config_folder() / "godot-saves")
+        kept = Path(tempfile.mkdtemp(prefix=time.strftime("%Y-%m-%d-%H%M%S-"), dir=parent))
+        for name in saved:
+            (kept / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(copy / name, kept / name)
+        note(f"What the game wrote to res:// is kept in {kept}. To use it, copy it into {project.folder}.")
+    if saved or (not before and (copy / _MANIFEST).exists()):
+        _note_contents(copy)
 
 
 def _addon() -> Path:
@@ -138,9 +158,17 @@ def _stamp(path: Path) -> list[int]:
     return [status.st_size, status.st_mtime_ns]
 
 
-def _read_manifest(copy: Path) -> Listing:
+def _listing(folder: Path) -> Listing:
+    return {name: _stamp(folder / name) for name in _files(folder)}
+
+
+def _note_contents(copy: Path) -> None:
+    write_private(copy / _CONTENTS, json.dumps(_listing(copy)))
+
+
+def _read_listing(path: Path) -> Listing:
     try:
-        return dict(json.loads((copy / _MANIFEST).read_bytes()))
+        return dict(json.loads(path.read_bytes()))
     except (OSError, ValueError, TypeError):
         return {}
 

@@ -18,7 +18,7 @@ from anygame_sdk.godot.engine import find_engine
 from anygame_sdk.godot.frames import FrameMaker
 from anygame_sdk.godot.keys import actions_for_addon
 from anygame_sdk.godot.launch import FPS, running, screen_for
-from anygame_sdk.godot.project import Project, private_copy
+from anygame_sdk.godot.project import Project, keep_saves, private_copy
 from anygame_sdk.godot.shots import Shot, read_shot
 from anygame_sdk.names import printable
 from anygame_sdk.play.ending import Reason
@@ -116,8 +116,14 @@ class Run:
                 self.trouble.report(f"Capture stopped at frame {self.frames}. {error}")
             finally:
                 audience.end()
+        try:
+            keep_saves(plan.game, self._copy)
+        except OSError as error:
+            self.trouble.report(f"What the game wrote to res:// is only in {self._copy}: {error}.")
         if self.stopped is None and game.returncode:
             self.crash = f"Godot ended with status {game.returncode}; the cause is above."
+        if advice := self.maker.advise():
+            note(advice)
         if self.frames and not self.maker.kinds:
             note(
                 "No entity was seen. If the game waits at a menu, give --input. "

@@ -9,10 +9,11 @@ from click.testing import CliRunner
 
 from anygame_sdk.cli import main
 from anygame_sdk.errors import CaptureError, ConfigError
+from anygame_sdk.folders import config_folder
 from anygame_sdk.godot import engine
 from anygame_sdk.godot.keys import actions_for_addon, key_code
 from anygame_sdk.godot.launch import screen_for
-from anygame_sdk.godot.project import ADDON, find_project, private_copy
+from anygame_sdk.godot.project import ADDON, find_project, keep_saves, private_copy
 from anygame_sdk.play.input_file import parse_input
 
 SETTINGS = 'config_version=5\n[application]\nrun/main_scene="res://main.tscn"\n'
@@ -95,12 +96,31 @@ def test_the_copy_follows_the_project_and_is_imported_only_when_that_changes(fol
     assert (copy / ADDON / "boot.gd").is_file()
 
 
+@posix
+def test_what_a_game_saves_in_the_copy_is_kept_even_if_its_run_was_killed(folder, program, capsys):
+    godot, project = engine.Engine(program("godot"), (4, 6)), find_project(str(folder))
+    (folder / "level.json").write_text("first", encoding="utf-8")
+    copy = private_copy(project, godot)
+    keep_saves(project, copy)
+    assert not (config_folder() / "godot-saves").exists()
+
+    (copy / "level.json").write_text("edited in the game", encoding="utf-8")
+    (folder / "level.json").write_text("edited by hand", encoding="utf-8")
+    private_copy(project, godot)
+    keep_saves(project, copy)
+
+    (kept,) = (config_folder() / "godot-saves").glob("*/*")
+    assert (kept.name, kept.read_text(encoding="utf-8")) == ("level.json", "edited in the game")
+    assert str(kept.parent) in capsys.readouterr().err
+    assert (copy / "level.json").read_text(encoding="utf-8") == "edited by hand"
+
+
 @pytest.mark.parametrize(
     ("settings", "options", "cause"),
     [
         ("\ufeffconfig_version=4\r\n", [], "is a Godot 3 project"),
         ("config_version=5\n", [], "names no main scene"),
-        (SETTINGS, ["-o", "project.godot"], "would overwrite"),
+        (SETTINGS, ["-o", "project.godot"], "would be overwritten"),
     ],
 )
 def test_a_project_that_cannot_be_recorded_is_refused_with_the_cause(
