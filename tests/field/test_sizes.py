@@ -11,7 +11,7 @@ from support.frames import make_frame, write_clip
 from support.servers import local_server, styled
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def server():
     with local_server() as address:
         yield address

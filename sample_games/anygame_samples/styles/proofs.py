@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import subprocess
 import sys
-import tempfile
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -17,6 +15,7 @@ from anygame_samples.finished.style import open_style
 from anygame_samples.styles import stages
 from anygame_samples.styles.posing import SCALE, pose_subject
 from anygame_sdk import Frame, open_clip
+from anygame_sdk.folders import cache_folder
 
 _WIDTH = 1456
 #: The seconds of each sample's play to skip, to reach a busy moment.
@@ -69,7 +68,7 @@ def samples(name: str, only: Sequence[str]) -> Image.Image:
 
 def _moment(sample: str) -> Frame:
     """One frame of a sample, recorded the first time that it is wanted."""
-    path = Path(tempfile.gettempdir()) / f"anygame-proof-{sample}.agr"
+    path = cache_folder() / "proofs" / f"{sample}.agr"
     if not path.exists():
         options = f"--headless --seed 1 --frames 8 -- --skip {_SKIPS[sample]}".split()
         record = [sys.executable, "-m", "anygame_sdk.cli", "record", sample, "-o", str(path)]

@@ -6,7 +6,7 @@ from anygame_sdk.config import FILE_NAME
 
 #: Modules that are imported by name, where PyInstaller cannot see it.
 HIDDEN = ["anygame_server.__main__", "anygame_server.looks.backend", "anygame_server.service.passthrough"]
-#: Playing needs no jobs and no shared server, and so not torch, the video codecs or cryptography.
+#: Playing needs no jobs and no shared server, and so not torch or the video codecs.
 LEFT_OUT = [
     "anygame_sdk.blockout",
     "anygame_sdk.client.jobs",

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import signal
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +13,7 @@ from rich.progress import BarColumn, Progress, ProgressColumn, Task, TaskProgres
 from rich.text import Text
 
 from anygame_sdk.cli._terminal import printable
+from anygame_sdk.play.ending import raising_when_terminated
 
 if TYPE_CHECKING:
     from anygame_sdk.proto.render_pb2 import Job
@@ -62,18 +62,9 @@ class Terminated(KeyboardInterrupt):
     """A polite kill, as when the machine shuts down."""
 
 
-@contextmanager
-def terminate_as_interrupt() -> Iterator[None]:
-    """Lets a polite kill tidy up as Ctrl-C does."""
-
-    def interrupt(*_: object) -> None:
-        raise Terminated
-
-    previous = signal.signal(signal.SIGTERM, interrupt)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, previous)
+def terminate_as_interrupt() -> AbstractContextManager[None]:
+    """Lets a polite kill or a closed terminal tidy up as Ctrl-C does."""
+    return raising_when_terminated(Terminated())
 
 
 class Bar:

@@ -161,7 +161,7 @@ def _of_clip(
         claim_pictures(reference, [path, config_path], overwrite=overwrite) if reference else nullcontext(),
         read_clip(path, config_path) as clip,
     ):
-        config = clip.config.model_copy(update={"descriptions": clip.config.descriptions | descriptions})
+        config = clip.config.with_descriptions(descriptions)
         with job_progress(reference or "The caption") as report:
             legend = survey(clip, config, on_share=lambda share: report("Reading the clip", share))
             caption = legend.caption(prompt, anchor=anchor)

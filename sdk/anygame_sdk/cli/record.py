@@ -108,17 +108,20 @@ def _record_pygame(plan: Plan, config: Config, output: Path, held: Claim) -> int
 
 def _record_godot(plan: GodotPlan, config: Config, output: Path, held: Claim) -> int:
     from anygame_sdk.clip import ClipWriter
+    from anygame_sdk.frame_limits import check_room
     from anygame_sdk.godot.run import Audience, Run
 
     clip, report = output.expanduser().absolute(), _progress(plan.headless)
     with terminate_as_interrupt(), ClipWriter(clip, config=config, game=plan.game.name) as writer:
 
         def write(frame: Frame) -> None:
+            check_room(frame.index)
             writer.write(frame)
             report(run.frames, run.time)
 
         run = Run(plan, config)
         run.play(Audience(write))
+        writer.advice = run.maker.advise()
     return conclude_godot(run, lambda: _summarize(run.frames, run.duration, held.place_of(clip), output))
 
 

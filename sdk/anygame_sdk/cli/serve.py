@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import signal
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -13,6 +12,7 @@ from typing import TYPE_CHECKING
 import click
 
 from anygame_sdk.client.address import DEFAULT_PORT, Address
+from anygame_sdk.play.ending import raising_when_terminated
 
 if TYPE_CHECKING:
     from anygame_sdk.client.invites import Access
@@ -116,7 +116,7 @@ def command(
                 also_on=_OTHER_LOOPBACK.get(wanted.canonical.host),
             )
         )
-        stack.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, _terminate))
+        stack.enter_context(raising_when_terminated(SystemExit(0)))
         if keys:
             stack.enter_context(_invited(address, keys.access))
         else:
@@ -131,10 +131,6 @@ def command(
             click.echo(f"Taking up {waiting} unfinished job{'s' * (waiting > 1)} from {jobs.folder}.")
         while True:
             time.sleep(3600)  # unlike waiting on a lock, Ctrl-C ends this on every system
-
-
-def _terminate(*_: object) -> None:
-    raise SystemExit(0)
 
 
 @contextmanager

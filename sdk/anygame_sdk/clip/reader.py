@@ -18,6 +18,7 @@ from anygame_sdk.clip.index import Index, Vet
 from anygame_sdk.clip.pixels import FrameError
 from anygame_sdk.config import Config, parse_config
 from anygame_sdk.errors import ClipError
+from anygame_sdk.file_limits import UPLOAD
 from anygame_sdk.frame import Frame
 from anygame_sdk.lazy import Lazy
 from anygame_sdk.proto.clip_pb2 import ClipHeader
@@ -44,6 +45,7 @@ def open_clip(path: str | Path, config: Config | None = None) -> Clip:
 
 def check_clip(path: Path) -> str | None:
     """Refuse what `Clip` would refuse at once, and return a clip's damage. A video is not imported."""
+    UPLOAD.check(path)
     if _is_video(path):
         from anygame_sdk.blockout import open_video
 

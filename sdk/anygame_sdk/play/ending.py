@@ -22,6 +22,25 @@ _MAX_REFUSALS = 3
 STOP_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")]
 
 
+def _heeded() -> list[signal.Signals]:
+    """The stop signals, less a closed terminal under nohup."""
+    return [s for s in STOP_SIGNALS if s.name != "SIGHUP" or signal.getsignal(s) != signal.SIG_IGN]
+
+
+@contextlib.contextmanager
+def raising_when_terminated(error: BaseException) -> Iterator[None]:
+    """Have every stop signal but Ctrl-C raise `error`, so that a command tidies up."""
+
+    def terminate(*_: object) -> None:
+        raise error
+
+    handlers = {number: signal.signal(number, terminate) for number in _heeded() if number != signal.SIGINT}
+    try:
+        yield
+    finally:
+        _restore(handlers)
+
+
 class Reason(Enum):
     LIMIT = auto()  # the frames or seconds asked for
     INTERRUPTED = auto()
@@ -69,12 +88,8 @@ class Ending:
                 _silence(terminals)
             self.request(Reason.INTERRUPTED)
 
-        numbers = STOP_SIGNALS if threading.current_thread() is threading.main_thread() else []
-        handlers = {
-            number: signal.signal(number, interrupt)
-            for number in numbers
-            if number.name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN  # as under nohup
-        }
+        is_main = threading.current_thread() is threading.main_thread()
+        handlers = {number: signal.signal(number, interrupt) for number in _heeded() if is_main}
         after_fork(lambda: _restore(handlers))  # or the game could not terminate its child
         threading.Thread(target=self._watch, args=(done,), name="agr-watchdog", daemon=True).start()
         try:
@@ -99,6 +114,6 @@ def _silence(streams: list[int]) -> None:
             os.dup2(nowhere.fileno(), stream)
 
 
-def _restore(handlers: dict[signal.Signals, Any]) -> None:
+def _restore(handlers: dict[Any, Any]) -> None:
     while handlers:
         signal.signal(*handlers.popitem())

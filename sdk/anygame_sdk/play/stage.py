@@ -18,6 +18,7 @@ from anygame_sdk.clip.writer import is_clip
 from anygame_sdk.config import Config
 from anygame_sdk.errors import AnygameError, CaptureError
 from anygame_sdk.frame import STORED_PASSES, Array, Camera, Frame
+from anygame_sdk.frame_limits import check_frame, check_room
 from anygame_sdk.outputs import claim
 from anygame_sdk.patches import Patches
 from anygame_sdk.play.display import Flip, draws_with_opengl, hook_flips
@@ -126,7 +127,7 @@ class Stage:
         self._patches.undo()
         self.capture.uninstall()
         try:
-            advised = self.capture.advise()
+            advised = self.capture.advise(self._corrections.rules)
             if self._writer is not None:
                 self._writer.advice = advised
             self._close_clip()
@@ -180,6 +181,7 @@ class Stage:
     def _corrected(self, frame: object) -> Frame:
         if not isinstance(frame, Frame):
             raise CaptureError(f"session.present() needs a function that returns a Frame, not {frame!r:.60}.")
+        check_frame(frame)
         return self._corrections.apply(frame)
 
     def _take(self, make_frame: Callable[[int, float], Frame]) -> Frame | None:
@@ -240,6 +242,7 @@ class Stage:
     def _write(self, frame: Frame) -> None:
         if self._writer is not None:
             try:
+                check_room(self.recorded)
                 self._writer.write(frame)
                 self.recorded += 1
             except AnygameError as error:

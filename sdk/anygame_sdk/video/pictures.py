@@ -11,6 +11,7 @@ import numpy as np
 from PIL import Image, ImageCms, ImageOps
 
 from anygame_sdk.errors import AnygameError
+from anygame_sdk.file_limits import PICTURE
 from anygame_sdk.frame import MAX_SIDE, Array
 
 _FORMATS = ["PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF"]
@@ -22,6 +23,7 @@ class PictureError(AnygameError):
 
 def read_picture(path: str | Path, name: str | None = None) -> Array:
     """The picture as uint8 sRGB with straight alpha, upright. Errors call it `name`, or else by its path."""
+    PICTURE.check(path)
     name = name or str(path)
     too_large = PictureError(f"{name} is too large. Scale it to at most {MAX_SIDE} pixels a side.")
     try:

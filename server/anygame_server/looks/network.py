@@ -48,6 +48,7 @@ class SceneryNetwork:
 
 
 def session(graph: GraphProto, provider: str = CPU) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()  # Windows ignores ORT_DISABLE_TELEMETRY
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # the game needs the other cores
     options.enable_cpu_mem_arena = False  # an arena grows with every new window size

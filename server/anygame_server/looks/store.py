@@ -19,6 +19,7 @@ from PIL import Image
 from safetensors import SafetensorError, safe_open
 
 from anygame_sdk.errors import LookError
+from anygame_sdk.file_limits import LOOK
 from anygame_sdk.frame import Array
 from anygame_sdk.outputs import whole_file
 from anygame_server.looks.look import Look, Mural, Subject, Texture
@@ -26,7 +27,7 @@ from anygame_server.looks.metadata import MaterialEntry, Metadata, MuralEntry, S
 from anygame_server.looks.network import SHAPES
 
 VERSION = 2
-MAX_BYTES = 64 << 20
+MAX_BYTES = LOOK.max_bytes
 MAX_PIXELS = 128 << 20
 MAX_PICTURE_PIXELS = 16 << 20
 MAX_SCENERY_PIXELS = 48 << 20  # all but the subjects, which are decoded only when they play

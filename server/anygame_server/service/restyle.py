@@ -50,10 +50,15 @@ def write_restyled(
     ):
         frames, times, meter = clip[:length], clip.times[:length], _Meter(reporter.progress)
         renderer: ClipRenderer | None = None
+        reporter.publish(notes=clip.idle_entries)
+
+        def news() -> list[str]:
+            notes = renderer.take_notes() if renderer else []
+            return [note for note in notes if note not in clip.idle_entries]
 
         def heard(stage: str, share: float) -> None:
             """A warning about the prompt is of little use after an hour's work."""
-            reporter.publish(notes=renderer.take_notes() if renderer else [])
+            reporter.publish(notes=news())
             meter.report(stage, share)
 
         options = replace(options_with(style, clip.config, files, settings), progress=heard, workspace=folder)
@@ -68,7 +73,7 @@ def write_restyled(
         else:
             raise ServerError(f"The {backend} backend restyles whole clips. Leave out --keyframes.")
         as_video = request.output == RestyleRequest.OUTPUT_MP4
-        return places, [*_import_notes(clip, as_video), *renderer.take_notes()]
+        return places, [*_import_notes(clip, as_video), *news()]
 
 
 class _Meter:

@@ -32,12 +32,12 @@ def options_of(style: Style, config: Config, files: Files, models: Models) -> Op
 def options_with(style: Style, config: Config, files: Files, settings: Mapping[str, object]) -> Options:
     """For a job, which keeps the settings that its model had when it was submitted."""
     check_text(style.prompt, style.caption)
-    descriptions = config.descriptions | {line.name: line.value for line in style.descriptions}
+    descriptions = {line.name: line.value for line in style.descriptions}
     return Options(
         look=files.path(style.look_file) if style.HasField("look_file") else style.look_name or None,
         prompt=style.prompt,
         anchor=files.path(style.anchor) if style.HasField("anchor") else None,
-        config=config.model_copy(update={"descriptions": descriptions}),
+        config=config.with_descriptions(descriptions),
         caption=style.caption,
         settings=settings,
     )
