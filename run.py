@@ -86,7 +86,7 @@ def run(*command: str, cwd: Path = ROOT) -> None:
 def demo(arguments: list[str]) -> None:
     has_pygame = any(ROOT.glob(".venv/**/site-packages/pygame-*.dist-info"))  # pygame-ce would overwrite it
     python = environment(".venv", ("pygame" if has_pygame else "pygame-ce") + ",gl" * ("kart" in arguments))
-    run(python, "-m", "anygame_sdk.cli", "demo", *arguments, cwd=Path.cwd())
+    run(python, "-m", "anygame_cli", "demo", *arguments, cwd=Path.cwd())
     activate = r".venv\Scripts\activate" if os.name == "nt" else "source .venv/bin/activate"
     print(f"To get the agr command, run this in anygame's folder: {activate}")
 

@@ -12,10 +12,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from anygame_sdk.capture.hints import Manner
 from anygame_sdk.errors import AnygameError
 from anygame_sdk.frame import STORED_PASSES, Array, Frame
 from anygame_sdk.frozen import freeze_support
+from anygame_sdk.sources.hints import Manner
 
 if TYPE_CHECKING:
     from anygame_sdk.play.stage import Stage

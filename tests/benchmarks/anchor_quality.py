@@ -15,13 +15,13 @@ from PIL import Image
 from transformers import ResNetModel
 
 import anygame_sdk as agr
+from anygame_sdk.looks.library import open_look
+from anygame_sdk.looks.store import save_look
 from anygame_server.backend import Options
-from anygame_server.looks.backend import open_live
-from anygame_server.looks.fitting.anchor import apply_anchor
-from anygame_server.looks.fitting.anchor.artwork import SIDE
-from anygame_server.looks.fitting.colors import to_lab, to_rgb
-from anygame_server.looks.library import open_look
-from anygame_server.looks.store import save_look
+from anygame_server.fitting.anchor import apply_anchor
+from anygame_server.fitting.anchor.artwork import SIDE
+from anygame_server.fitting.colors import to_lab, to_rgb
+from anygame_server.look_backend import open_live
 
 JUDGE = "microsoft/resnet-50"  # not the model that the look is optimised with
 

@@ -18,10 +18,10 @@ from scoring import boxes, decibels
 from skimage.metrics import structural_similarity
 
 from anygame_sdk import open_clip
-from anygame_sdk.passes.camera import matrices
+from anygame_sdk.frame.passes.camera import matrices
+from anygame_server import look_backend as looks
 from anygame_server.backend import Options
 from anygame_server.framediffuser import backend as framediffuser
-from anygame_server.looks import backend as looks
 
 LONG, WINDOW, SHORT = 3000, 500, 300  # frames
 ABLATIONS = {

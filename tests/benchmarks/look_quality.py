@@ -13,7 +13,7 @@ from scoring import CutOuts, played, score
 from anygame_sdk import open_clip
 from anygame_sdk.clip.keyframes import frames_to_paint
 from anygame_server.backend import Options
-from anygame_server.looks.backend import open_live
+from anygame_server.look_backend import open_live
 
 SOURCES = ("cut-outs", "1", "3", "video")
 SCORED_SEEDS = {"aliens": (3, 4, 5, 6), "kart": (4,)}  # otherwise 3. A game of aliens is short

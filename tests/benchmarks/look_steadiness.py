@@ -13,7 +13,7 @@ from scoring import score
 from anygame_samples.finished import FinishedPass
 from anygame_sdk import open_clip
 from anygame_server.backend import Options
-from anygame_server.looks.backend import open_live
+from anygame_server.look_backend import open_live
 
 SEED, PAN_FRAMES, LATE, EARLY = 3, 24, 4000, 100
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import psutil
 
-AGR = [sys.executable, "-P", "-m", "anygame_sdk.cli"]
+AGR = [sys.executable, "-P", "-m", "anygame_cli"]
 
 
 def describe():

@@ -16,13 +16,14 @@ import psutil
 import pygame
 from stopwatch import Stopwatch, since, wrap
 
+import anygame_cli as cli
 from anygame_samples import arcade
-from anygame_sdk import cli, session
+from anygame_sdk import session
 from anygame_sdk.play.stats import Stats
 
 WARM_UP_SECONDS = 1.0  # or until the first picture
 STAGES = {
-    "pass derivation": ["anygame_sdk.capture.stored:Stored.__getitem__"],
+    "pass derivation": ["anygame_sdk.sources.pygame.stored:Stored.__getitem__"],
     "encode": ["anygame_sdk.client.wire:FrameSender.encode"],
     "decode": ["anygame_sdk.client.stream:decode_picture"],
     "display": [
@@ -45,7 +46,7 @@ class Stretch:
         stages = {"rules": [f"anygame_samples.{plan.sample}.{name}" for name in RULES[plan.sample]]}
         stages |= STAGES if plan.server else {}
         if plan.server and plan.sample == "kart":
-            stages["display"] = [*stages["display"], "anygame_sdk.gl.gbuffer:GBuffer.paint"]
+            stages["display"] = [*stages["display"], "anygame_sdk.sources.gl.gbuffer:GBuffer.paint"]
         self._stopwatch = Stopwatch(stages)
         self._begins = self._start = self._offset = self._preview = None
         self._frames = self._scrolled = 0

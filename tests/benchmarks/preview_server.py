@@ -14,16 +14,16 @@ from anygame_server.service.passthrough import Passthrough
 from anygame_server.service.server import serving
 
 STAGES = {
-    "pass derivation": ["anygame_sdk.passes:Passes.__getitem__"],
+    "pass derivation": ["anygame_sdk.frame.passes:Passes.__getitem__"],
     "decode": ["anygame_sdk.client.wire:FrameReceiver.decode"],
     "encode": ["anygame_server.service.live:encode_picture"],
 }
 BACKEND_STAGES = {
     "look": {
-        "scenery": ["anygame_server.looks.painter:Painter.scenery"],
-        "network": ["anygame_server.looks.finisher:Finisher.__call__"],
-        "sprites": ["anygame_server.looks.sprites:SpritePainter.paint"],
-        "other rendering": ["anygame_server.looks.backend:LookRenderer.render"],
+        "scenery": ["anygame_sdk.looks.painter:Painter.scenery"],
+        "network": ["anygame_sdk.looks.finisher:Finisher.__call__"],
+        "sprites": ["anygame_sdk.looks.sprites:SpritePainter.paint"],
+        "other rendering": ["anygame_server.look_backend:LookRenderer.render"],
     },
     "passthrough": {},
     "stylization": {"other rendering": ["__main__:Stylization.render"]},

@@ -18,7 +18,7 @@ from anygame_samples.suite.cases import CLIP, built
 from anygame_sdk import open_clip
 from anygame_sdk.video import write_pictures
 from anygame_server.backend import Options
-from anygame_server.looks.backend import bundled_looks, open_offline
+from anygame_server.look_backend import bundled_looks, open_offline
 
 ROWS = [*bundled_looks(), "unstyled", "opencv"]
 COLUMNS = {

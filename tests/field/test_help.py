@@ -2,8 +2,8 @@ import click
 import pytest
 from click.testing import CliRunner
 
-from anygame_sdk.cli import main
-from anygame_sdk.cli._terminal import quote_for_windows
+from anygame_cli import main
+from anygame_cli._terminal import quote_for_windows
 from support.commands import agr_words, all_commands, parse
 
 

@@ -16,8 +16,8 @@ import pytest
 from click.testing import CliRunner
 from rich.progress import Progress
 
+from anygame_cli import main
 from anygame_sdk import open_clip
-from anygame_sdk.cli import main
 from anygame_sdk.outputs import OutputError, refuse_inputs, whole_folder
 from anygame_sdk.video import write_pictures
 from support.commands import all_commands
@@ -377,7 +377,7 @@ def test_a_path_is_locked_until_its_writer_dies_and_then_its_scratch_is_cleared(
     write_game(tmp_path, body, "slow.py")
     words = ["record", "slow.py", "-o", "a.agr", "--headless"]
     shared = ENVIRONMENT | {"ANYGAME_CACHE": os.environ["ANYGAME_CACHE"]}
-    command, pipe = [sys.executable, "-m", "anygame_sdk.cli", *words], subprocess.PIPE
+    command, pipe = [sys.executable, "-m", "anygame_cli", *words], subprocess.PIPE
     with subprocess.Popen(command, env=shared, stdin=pipe, stdout=pipe, text=True) as first:
         assert "writing\n" in first.stdout
         second = agr_process(tmp_path, *words, "--overwrite", env=shared)

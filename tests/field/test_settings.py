@@ -18,7 +18,7 @@ while True:
 
 
 def agr(folder, line, first="pass"):
-    main = f"{first}; from anygame_sdk.cli import main; main()"
+    main = f"{first}; from anygame_cli import main; main()"
     command = [sys.executable, "-c", main, *line.split()]
     done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", timeout=120)
     return done.returncode, done.stdout + done.stderr

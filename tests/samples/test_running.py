@@ -38,7 +38,7 @@ def test_a_sample_records_with_its_kinds_and_materials(name, tmp_path):
         require_opengl()
     skip, possible, certain, materials = SAMPLES[name]
     record = ["record", name, "-o", str(tmp_path / "run.agr"), "--headless", "--seed", "1", "--frames", "20"]
-    subprocess.run([sys.executable, "-m", "anygame_sdk.cli", *record, "--", "--skip", str(skip)], check=True)
+    subprocess.run([sys.executable, "-m", "anygame_cli", *record, "--", "--skip", str(skip)], check=True)
     with open_clip(tmp_path / "run.agr") as clip:
         frame = clip[-1]
     assert set(certain.split()) <= set(frame.kinds) <= {*certain.split(), *possible.split()}

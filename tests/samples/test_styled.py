@@ -10,7 +10,7 @@ import pytest
 from anygame_sdk import open_clip
 from anygame_sdk.video import open_pictures
 from anygame_server.backend import Options
-from anygame_server.looks.backend import open_live
+from anygame_server.look_backend import open_live
 
 SHOTS = {"Arrow", "Cannonball", "FrostBolt", "Fireball"}
 
@@ -22,7 +22,7 @@ def play(request, tmp_path_factory):
         f"record {sample} -o run.agr --headless --seed 3 --frames 90 -- --skip {skip}",
         "restyle run.agr -o styled",
     ):
-        subprocess.run([sys.executable, "-m", "anygame_sdk.cli", *command.split()], cwd=folder, check=True)
+        subprocess.run([sys.executable, "-m", "anygame_cli", *command.split()], cwd=folder, check=True)
     with open_clip(folder / "run.agr") as clip:
         return list(clip), open_pictures(folder / "styled")
 

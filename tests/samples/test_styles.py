@@ -12,9 +12,9 @@ from anygame_samples.platformer import Flag, Game
 from anygame_samples.styles.__main__ import main
 from anygame_samples.styles.posing import SCALE, pose_subject
 from anygame_sdk.errors import AnygameError
-from anygame_server.looks.casting import Ground, Part
-from anygame_server.looks.library import open_look
-from anygame_server.looks.painter import Painter
+from anygame_sdk.looks.casting import Ground, Part
+from anygame_sdk.looks.library import open_look
+from anygame_sdk.looks.painter import Painter
 from support.floor import CRATE, road
 from support.meadow import entity, frame
 from support.opengl import require_opengl

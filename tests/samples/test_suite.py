@@ -12,7 +12,7 @@ from anygame_samples.suite.cases import CLIP, SCORED, TRUTH, TUNING
 from anygame_sdk import open_clip
 from anygame_sdk.clip import ClipWriter
 from anygame_sdk.config import Config
-from anygame_sdk.passes.camera import project
+from anygame_sdk.frame.passes.camera import project
 from anygame_sdk.video import open_pictures, write_pictures
 from anygame_server import evaluation
 from support.meadow import entity, frame

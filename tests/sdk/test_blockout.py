@@ -8,11 +8,11 @@ from click.testing import CliRunner
 from PIL import Image, ImageDraw, ImageFont
 from scipy import ndimage
 
+from anygame_cli import main
 from anygame_sdk import open_clip
-from anygame_sdk.blockout import importer, paths, scenery
-from anygame_sdk.cli import main
 from anygame_sdk.clip import DamagedClipWarning, check_clip
 from anygame_sdk.config import parse_config
+from anygame_sdk.sources.video import importer, paths, scenery
 from anygame_sdk.video import VideoError, open_pictures
 from support.videos import beep_time, encode
 

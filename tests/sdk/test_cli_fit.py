@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
-from anygame_sdk.cli import main
+from anygame_cli import main
 from anygame_sdk.video import write_pictures
 from anygame_sdk.video.keyframes import write_keyframes
 from anygame_server.service import registry

@@ -4,7 +4,7 @@ import signal
 import pytest
 from click.testing import CliRunner
 
-from anygame_sdk.cli import main
+from anygame_cli import main
 from anygame_sdk.video import open_pictures
 from support.frames import write_clip
 from support.servers import AGR, child, eventually, local_server, script_backend, served

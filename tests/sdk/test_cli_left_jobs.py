@@ -14,7 +14,7 @@ import psutil
 import pytest
 from click.testing import CliRunner
 
-from anygame_sdk.cli import main
+from anygame_cli import main
 from anygame_sdk.client.embedded import job_folders
 from anygame_sdk.video import open_pictures
 from support.frames import write_clip

@@ -10,13 +10,13 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
-from anygame_sdk.cli import main
-from anygame_server.looks.casting import Part
-from anygame_server.looks.export import Limits, export_look
-from anygame_server.looks.library import bundled_names, open_look
-from anygame_server.looks.look import Mural, Subject
-from anygame_server.looks.sprites import SpritePainter
-from anygame_server.looks.store import load_look, save_look
+from anygame_cli import main
+from anygame_sdk.looks.casting import Part
+from anygame_sdk.looks.export import Limits, export_look
+from anygame_sdk.looks.library import bundled_names, open_look
+from anygame_sdk.looks.look import Mural, Subject
+from anygame_sdk.looks.sprites import SpritePainter
+from anygame_sdk.looks.store import load_look, save_look
 from support import meadow
 
 ROOT = Path(__file__).parents[2]

@@ -10,9 +10,7 @@ from anygame_sdk.video import open_pictures
 
 def test_the_demo_writes_the_game_beside_its_restyle(tmp_path):
     folder = tmp_path / "new folder é"
-    printed = subprocess.check_output(
-        [sys.executable, "-m", "anygame_sdk.cli", "demo", "-o", folder], text=True
-    )
+    printed = subprocess.check_output([sys.executable, "-m", "anygame_cli", "demo", "-o", folder], text=True)
     files = list(folder.iterdir())
     assert len(files) == 3
     with claim(*files):  # so another demo may replace them

@@ -9,7 +9,7 @@ import psutil
 import pytest
 from click.testing import CliRunner
 
-from anygame_sdk.cli import main
+from anygame_cli import main
 from anygame_sdk.doctor import fixes, gpu, machine, packages, running
 from anygame_sdk.doctor.running import Check, run_checks
 from anygame_server.restyler.h3.settings import PRESETS as H3_PRESETS

@@ -5,8 +5,8 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
-from anygame_sdk.cli import main
-from anygame_sdk.passes import PASS_NAMES, view
+from anygame_cli import main
+from anygame_sdk.frame.passes import PASS_NAMES, view
 from anygame_sdk.video import open_pictures
 from support.frames import make_frame, write_clip
 

@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
-from anygame_sdk.cli import main
+from anygame_cli import main
 from anygame_sdk.client import LiveClient, live
 from anygame_sdk.config import Config
 from anygame_sdk.errors import AnygameError
@@ -75,7 +75,7 @@ def test_a_batch_refuses_a_look():
 @pytest.mark.parametrize(("option", "words"), [("--look=big.look", LOOK), ("--anchor=big.png", PICTURE)])
 def test_a_preview_is_refused(tmp_path, option, words):
     game = write_game(tmp_path, "\n    pygame.display.flip()\n")
-    result = python(tmp_path, "-m", "anygame_sdk.cli", "preview", game, "--headless", option)
+    result = python(tmp_path, "-m", "anygame_cli", "preview", game, "--headless", option)
     assert result.returncode == 1 and words in result.stderr
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from anygame_sdk import frame_limits
 from anygame_sdk.errors import CaptureError
-from anygame_sdk.godot.shots import read_shot
+from anygame_sdk.sources.godot.shots import read_shot
 from support.capture import rigged, window
 from support.godot import message
 

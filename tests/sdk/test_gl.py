@@ -275,7 +275,7 @@ def test_the_manuals_example_records(tmp_path):
     manual = (Path(__file__).parents[2] / "docs" / "moderngl.md").read_text(encoding="utf-8")
     (tmp_path / "game.py").write_text(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1])
     record = ["record", "game.py", "-o", "run.agr", "--headless", "--frames", "3"]
-    subprocess.run([sys.executable, "-m", "anygame_sdk.cli", *record], cwd=tmp_path, check=True)
+    subprocess.run([sys.executable, "-m", "anygame_cli", *record], cwd=tmp_path, check=True)
     with open_clip(tmp_path / "run.agr") as clip:
         assert (len(clip), clip[2].kinds) == (3, ("Pine",))
         assert clip[2].entities[0].visible > 0.8

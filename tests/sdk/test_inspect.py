@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
-from anygame_sdk.cli import main
+from anygame_cli import main
 from anygame_sdk.frame import Camera
 from support.frames import COLORS, MATERIALS, make_frame, write_clip
 

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from anygame_sdk import Camera, Entity, Frame, Material
-from anygame_sdk.passes import PASS_NAMES, kind_color, over, view
-from anygame_sdk.passes.camera import project
+from anygame_sdk.frame.passes import PASS_NAMES, kind_color, over, view
+from anygame_sdk.frame.passes.camera import project
 from support.floor import CRATE, road
 
 

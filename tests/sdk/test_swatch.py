@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from anygame_sdk.capture.swatch import Swatch
+from anygame_sdk.sources.swatch import Swatch
 
 RED, WHITE = (220, 50, 50), (240, 240, 240)
 

@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from anygame_sdk.frame.passes import kind_color
 from anygame_sdk.outputs import OutputError
-from anygame_sdk.passes import kind_color
 from anygame_sdk.video import VideoError, open_pictures, write_pictures
 
 

@@ -17,12 +17,12 @@ from anygame_sdk.clip.rows import decode_rows, encode_rows
 from anygame_sdk.clip.structure import check_structure
 from anygame_sdk.errors import ClipError, LookError
 from anygame_sdk.frame import Camera
+from anygame_sdk.looks import scenery, store
+from anygame_sdk.looks.casting import Ground
 from anygame_sdk.proto.render_pb2 import FitRequest, LiveFrame
 from anygame_sdk.video import open_pictures, write_pictures
 from anygame_server.backend import Options
-from anygame_server.looks import scenery, store
-from anygame_server.looks.backend import open_live
-from anygame_server.looks.casting import Ground
+from anygame_server.look_backend import open_live
 from support import meadow
 from support.frames import IDENTITY, make_frame, write_clip
 from support.fuzzing import LOOK, clip_bytes, frame_message, fuzz_clip, fuzz_look, look_bytes

@@ -376,7 +376,7 @@ def test_frames_count_on_from_the_work_before_them(monkeypatch):
         progress("Repainting", 1.0)
         return look, []
 
-    monkeypatch.setattr("anygame_server.looks.fitting.anchor.apply_anchor", apply_anchor)
+    monkeypatch.setattr("anygame_server.fitting.anchor.apply_anchor", apply_anchor)
     reports, direction = [], Direction(anchor=noise("art.png", 1))
     restyle_file(
         Path("run.agr"), Path("out"), direction=direction, frames=2, progress=lambda *it: reports.append(it)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from anygame_sdk.cli import main
+from anygame_cli import main
 from anygame_sdk.client.style import Direction
 from anygame_sdk.errors import AnygameError
 from anygame_sdk.video import open_pictures

@@ -14,7 +14,7 @@ import grpc
 import pytest
 from click.testing import CliRunner
 
-from anygame_sdk.cli import main
+from anygame_cli import main
 from anygame_sdk.client import invites, vault
 from anygame_sdk.client.address import Address
 from anygame_sdk.client.channel import check_server

@@ -176,7 +176,7 @@ def test_fit_refuses_a_target_that_does_not_match(client, clip, tmp_path, fitted
 
 def test_a_look_fitted_by_a_job_restyles_a_clip(client, tmp_path, monkeypatch):
     pytest.importorskip("torch")
-    monkeypatch.setattr("anygame_server.looks.fitting.fitter.SCENERY_STEPS", 5)
+    monkeypatch.setattr("anygame_server.fitting.fitter.SCENERY_STEPS", 5)
     clip = write_clip(tmp_path / "pairs.agr", 4, entities=1, target=True)
     client.fit([clip], tmp_path / "mine.look")
     client.restyle(clip, tmp_path / "out", look=tmp_path / "mine.look")

@@ -17,7 +17,7 @@ import pytest
 from click.testing import CliRunner
 from grpc_health.v1 import health_pb2
 
-from anygame_sdk.cli import main
+from anygame_cli import main
 from anygame_sdk.client import LiveClient, invites, vault
 from anygame_sdk.client.address import Address
 from anygame_sdk.client.channel import check_server, open_channel
@@ -183,7 +183,7 @@ def test_team_listens_everywhere_and_invites_to_the_likeliest_address(monkeypatc
     asked = []
     monkeypatch.setattr(team, "psutil", SimpleNamespace(net_if_addrs=lambda: entries, net_if_stats=dict))
     monkeypatch.setattr("anygame_server.service.server.serving", serving)
-    monkeypatch.setattr("anygame_sdk.cli.serve.time", SimpleNamespace(sleep=interrupt))
+    monkeypatch.setattr("anygame_cli.serve.time", SimpleNamespace(sleep=interrupt))
     result = agr("serve", "--team")
     own = [Address("192.168.1.20", 7654)]
     assert (asked, result.exit_code, invites.joined()) == ([(("0.0.0.0", 7654), team_keys()), own], 130, [])

@@ -28,7 +28,7 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="the backend signals 
 MOODY_AGR = f"""if True:
     import sys
     sys.path.append({TESTS!r})
-    from anygame_sdk.cli import main
+    from anygame_cli import main
     from anygame_server.service.registry import BACKENDS
     BACKENDS["moody"] = "support.moody"
     main()"""

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 import numpy as np
 import pygame
 
-from anygame_sdk.capture import PygameCapture
 from anygame_sdk.config import parse_config
+from anygame_sdk.sources.pygame import PygameCapture
 
 SIZE = (320, 240)
 GRASS, DIRT, WATER = (74, 140, 60), (150, 110, 70), (50, 110, 200)

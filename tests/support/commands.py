@@ -6,7 +6,7 @@ from unittest import mock
 
 import click
 
-from anygame_sdk.cli import looks, main
+from anygame_cli import looks, main
 
 
 def all_commands(command=main, words=()):

@@ -20,14 +20,14 @@ from anygame_sdk.clip import Clip, records
 from anygame_sdk.clip.codec import encode_frame
 from anygame_sdk.errors import AnygameError
 from anygame_sdk.frame import Camera
-from anygame_sdk.passes import view
+from anygame_sdk.frame.passes import view
+from anygame_sdk.looks import painter, store
+from anygame_sdk.looks.finisher import Finisher
+from anygame_sdk.looks.library import open_look
 from anygame_sdk.proto import frame_pb2
 from anygame_sdk.proto.clip_pb2 import ClipEnd, ClipHeader, ClipRecord
 from anygame_server.backend import Options
-from anygame_server.looks import painter, store
-from anygame_server.looks.backend import LookRenderer
-from anygame_server.looks.finisher import Finisher
-from anygame_server.looks.library import open_look
+from anygame_server.look_backend import LookRenderer
 from anygame_server.service import limits
 from support import meadow
 from support.frames import make_frame

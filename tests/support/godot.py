@@ -11,10 +11,10 @@ import numpy as np
 import pytest
 
 from anygame_sdk.errors import CaptureError
-from anygame_sdk.godot.engine import find_engine
-from anygame_sdk.godot.labels import ENTITIES, NAMED
-from anygame_sdk.godot.launch import screen_for
-from anygame_sdk.godot.shots import ROW
+from anygame_sdk.sources.godot.engine import find_engine
+from anygame_sdk.sources.godot.labels import ENTITIES, NAMED
+from anygame_sdk.sources.godot.launch import screen_for
+from anygame_sdk.sources.godot.shots import ROW
 
 SIZE = (16, 12)
 
@@ -37,7 +37,7 @@ def need_engine():
 @contextmanager
 def start_agr(folder, *args, **environment):
     """Without pygame, as a Godot user has it."""
-    main = "import sys; sys.modules['pygame'] = None; from anygame_sdk.cli import main; main()"
+    main = "import sys; sys.modules['pygame'] = None; from anygame_cli import main; main()"
     with subprocess.Popen(
         [sys.executable, "-c", main, *map(str, args)],
         cwd=folder,

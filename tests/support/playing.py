@@ -34,7 +34,7 @@ def python(folder, *args, env=ENVIRONMENT):
 
 def agr(folder, *args, env=ENVIRONMENT):
     """Seeded runs are given their hash seed, which saves starting Python twice."""
-    return python(folder, "-P", "-m", "anygame_sdk.cli", *args, env={"PYTHONHASHSEED": "0"} | env)
+    return python(folder, "-P", "-m", "anygame_cli", *args, env={"PYTHONHASHSEED": "0"} | env)
 
 
 def record(folder, *args):

@@ -19,7 +19,7 @@ from anygame_server.service import registry
 from anygame_server.service.passthrough import Passthrough
 from anygame_server.service.server import serving
 
-AGR = [sys.executable, "-m", "anygame_sdk.cli"]
+AGR = [sys.executable, "-m", "anygame_cli"]
 TESTS = str(Path(__file__).parent.parent)
 
 

@@ -9,11 +9,11 @@ from pathlib import Path
 import click
 from rich.progress import track
 
+from anygame_cli._options import overwrite_option, pair_size_option
 from anygame_samples.crowd import RIGS, Script
 from anygame_samples.crowd.solids import SHAPES
 from anygame_samples.finished import FinishedPass
 from anygame_samples.finished.style import style_names
-from anygame_sdk.cli._options import overwrite_option, pair_size_option
 from anygame_sdk.clip import ClipWriter
 from anygame_sdk.errors import AnygameError
 from anygame_sdk.outputs import claim, whole_file

@@ -18,9 +18,9 @@ from anygame_samples.finished.space import Y, shift, spin, stretch
 from anygame_sdk import Camera, Session
 from anygame_sdk.config import Config, parse_config
 from anygame_sdk.frame import Array, Frame, Rgb
+from anygame_sdk.frame.passes import kind_color
+from anygame_sdk.frame.passes.camera import matrices
 from anygame_sdk.gl import Mesh, Scene
-from anygame_sdk.passes import kind_color
-from anygame_sdk.passes.camera import matrices
 
 _GREYS = (150, 125, 180)
 _SKY = (0.84, 0.84, 0.84, 1.0)

@@ -9,7 +9,7 @@ import numpy as np
 
 from anygame_samples.styles.stages import looking
 from anygame_sdk import Camera
-from anygame_sdk.passes.camera import project, rays
+from anygame_sdk.frame.passes.camera import project, rays
 
 #: Heights on screen are given for a window of this many rows, and scale with the window.
 ROWS = 768

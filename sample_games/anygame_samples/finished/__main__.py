@@ -7,9 +7,9 @@ from pathlib import Path
 import click
 from rich.progress import track
 
+from anygame_cli._options import overwrite_option
 from anygame_samples.finished import FinishedPass
 from anygame_samples.finished.style import style_names
-from anygame_sdk.cli._options import overwrite_option
 from anygame_sdk.clip import open_clip
 from anygame_sdk.errors import AnygameError
 from anygame_sdk.video import write_pictures

@@ -14,7 +14,7 @@ from anygame_samples.finished.gpu import FinishedPassError, draw, load_quad, upl
 from anygame_samples.finished.staging import WINDOW
 from anygame_samples.finished.style import Style
 from anygame_sdk.frame import Array, Frame
-from anygame_sdk.passes import camera
+from anygame_sdk.frame.passes import camera
 
 if TYPE_CHECKING:
     from moderngl import Context, Texture

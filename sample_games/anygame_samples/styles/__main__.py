@@ -8,13 +8,13 @@ from pathlib import Path
 import click
 from rich.progress import Progress
 
+from anygame_cli._options import overwrite_option
 from anygame_samples.finished.style import open_style, style_names
 from anygame_samples.styles import recipe, roster
 from anygame_samples.styles.proofs import PROOFS
-from anygame_sdk.cli._options import overwrite_option
 from anygame_sdk.errors import AnygameError
+from anygame_sdk.looks.store import load_look
 from anygame_sdk.outputs import claim, whole_file
-from anygame_server.looks.store import load_look
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 

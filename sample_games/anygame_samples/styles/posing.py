@@ -13,8 +13,8 @@ from anygame_samples.styles.roster import KINDS, kinds_played
 from anygame_samples.styles.stages import HEIGHT, looking
 from anygame_sdk import Entity, Frame
 from anygame_sdk.frame import Array, Vec3
-from anygame_server.looks.look import REACH, Subject
-from anygame_server.looks.placement import place
+from anygame_sdk.looks.look import REACH, Subject
+from anygame_sdk.looks.placement import place
 
 #: The finished pass's scale for posing.
 SCALE = 2

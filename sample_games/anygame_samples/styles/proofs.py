@@ -71,7 +71,7 @@ def _moment(sample: str) -> Frame:
     path = cache_folder() / "proofs" / f"{sample}.agr"
     if not path.exists():
         options = f"--headless --seed 1 --frames 8 -- --skip {_SKIPS[sample]}".split()
-        record = [sys.executable, "-m", "anygame_sdk.cli", "record", sample, "-o", str(path)]
+        record = [sys.executable, "-m", "anygame_cli", "record", sample, "-o", str(path)]
         subprocess.run([*record, *options], check=True, stdout=subprocess.DEVNULL)
     with open_clip(path) as clip:
         frame = clip[len(clip) - 1]

@@ -16,9 +16,9 @@ from anygame_samples.styles import stages
 from anygame_samples.styles.posing import SCALE, pose_subject
 from anygame_samples.styles.roster import FLOORS, WALLS
 from anygame_sdk.frame import Array
+from anygame_sdk.looks.look import FEATURES, SKY_BOTTOM, SKY_TOP, Look, Subject, Texture
+from anygame_sdk.looks.store import save_look
 from anygame_server.backend import Example, Progress
-from anygame_server.looks.look import FEATURES, SKY_BOTTOM, SKY_TOP, Look, Subject, Texture
-from anygame_server.looks.store import save_look
 
 MAX_BYTES = 4_000_000
 #: WebP quality, and the step between the phases that are kept.
@@ -56,9 +56,9 @@ def train_scenery(look: Look, steps: int, progress: Progress) -> Look:
     """Teach the network the style's edges and haze. Needs the train extra."""
     import torch
 
-    from anygame_server.looks.fitting.network import train_network
-    from anygame_server.looks.fitting.plates import build_plates
-    from anygame_server.looks.fitting.reels import open_reels
+    from anygame_server.fitting.network import train_network
+    from anygame_server.fitting.plates import build_plates
+    from anygame_server.fitting.reels import open_reels
 
     torch.set_num_threads(1)
     random = np.random.default_rng(0)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from anygame_samples.finished.style import Style
 from anygame_sdk.frame import Vec3
-from anygame_server.looks.look import Role
+from anygame_sdk.looks.look import Role
 
 
 class Kind(NamedTuple):

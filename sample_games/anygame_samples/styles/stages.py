@@ -11,8 +11,8 @@ from scipy import ndimage
 from anygame_samples.styles.roster import FLOORS, WALLS
 from anygame_sdk import Camera, Frame, Material
 from anygame_sdk.frame import Array, Vec3
-from anygame_sdk.passes.camera import unproject
-from anygame_server.looks.look import SKY
+from anygame_sdk.frame.passes.camera import unproject
+from anygame_sdk.looks.look import SKY
 
 SIZE = WIDTH, HEIGHT = 480, 360
 _NAMES = (*FLOORS, *WALLS, SKY)

@@ -12,10 +12,10 @@ from typing import Any
 import click
 from rich.console import Console
 
+from anygame_cli._options import overwrite_option
 from anygame_samples.suite.building import Builder
 from anygame_samples.suite.cases import CLIP, SCORED, TUNING, Case, Doom, SuiteError, built, chosen
 from anygame_samples.suite.recorded import AGR
-from anygame_sdk.cli._options import overwrite_option
 from anygame_sdk.errors import AnygameError, MissingExtraError
 from anygame_sdk.outputs import claim, whole_file
 

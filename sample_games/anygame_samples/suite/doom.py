@@ -21,10 +21,10 @@ from anygame_samples.crowd.script import FPS
 from anygame_samples.styles.stages import looking
 from anygame_samples.suite.cases import FRAMES, Doom
 from anygame_sdk import Camera, Entity, Frame, Material
-from anygame_sdk.capture.motion import MotionTracker
 from anygame_sdk.errors import MissingExtraError
 from anygame_sdk.frame import Array, Rgb, Vec3
-from anygame_sdk.passes.camera import eye_position, project, rays
+from anygame_sdk.frame.passes.camera import eye_position, project, rays
+from anygame_sdk.sources.motion import MotionTracker
 
 SIZE = (640, 360)
 _FOCAL = 240  # pixels: 90 degrees span the middle 4:3 of the window

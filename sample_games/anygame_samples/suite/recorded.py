@@ -15,7 +15,7 @@ from anygame_samples.crowd.script import FPS
 from anygame_samples.suite.cases import FRAMES, Example, Sample, SuiteError
 from anygame_sdk import Clip, Frame, open_clip
 
-AGR = (sys.executable, "-P", "-m", "anygame_sdk.cli")
+AGR = (sys.executable, "-P", "-m", "anygame_cli")
 _TAKES = 20
 _SECONDS = FRAMES / FPS
 _LEAD_IN = {"aliens": 2.0, "chimp": 0.1}  # seconds in which the window is still empty

@@ -5,13 +5,13 @@ from pathlib import Path
 from anygame_sdk.config import FILE_NAME
 
 #: Modules that are imported by name, where PyInstaller cannot see it.
-HIDDEN = ["anygame_server.__main__", "anygame_server.looks.backend", "anygame_server.service.passthrough"]
+HIDDEN = ["anygame_server.__main__", "anygame_server.look_backend", "anygame_server.service.passthrough"]
 #: Playing needs no jobs and no shared server, and so not torch or the video codecs.
 LEFT_OUT = [
-    "anygame_sdk.blockout",
+    "anygame_sdk.sources.video",
     "anygame_sdk.client.jobs",
     "anygame_sdk.video",
-    "anygame_server.looks.fitting",
+    "anygame_server.fitting",
     "anygame_server.service.fit",
     "anygame_server.service.metrics",
     "anygame_server.service.restyle",

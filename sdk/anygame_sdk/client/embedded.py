@@ -192,4 +192,4 @@ def _python_path() -> str:
     """PYTHONPATH without the game's folders, whose files could shadow the server's modules."""
     games = {Path.cwd(), *(Path(entry).resolve() for entry in sys.path[:1])}
     entries = [Path(entry).resolve() for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep) if entry]
-    return os.pathsep.join(str(e) for e in entries if e not in games or any(e.glob("anygame_s*/__init__.py")))
+    return os.pathsep.join(str(e) for e in entries if e not in games or any(e.glob("anygame_*/__init__.py")))

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from anygame_sdk.frame import Array, Entity, Frame
-from anygame_sdk.passes.camera import eye_position
+from anygame_sdk.frame.passes.camera import eye_position
 
 MAX_SAMPLES = 240  # frames looked at, evenly spaced
 _FACINGS, _FACINGS_IN_3D = 8, 24

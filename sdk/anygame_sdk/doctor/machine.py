@@ -50,7 +50,7 @@ def video() -> Finding:
 
 
 def godot() -> Finding:
-    from anygame_sdk.godot.engine import find_engine
+    from anygame_sdk.sources.godot.engine import find_engine
 
     try:
         engine = find_engine()

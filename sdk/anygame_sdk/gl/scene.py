@@ -11,13 +11,13 @@ from numpy.typing import ArrayLike
 from anygame_sdk.errors import CaptureError
 from anygame_sdk.frame import MAX_ENTITIES, Array, Frame
 from anygame_sdk.frame_limits import check_frame, check_size
-from anygame_sdk.gl import checks
-from anygame_sdk.gl.bodies import Body
-from anygame_sdk.gl.frames import Declared, FrameMaker
-from anygame_sdk.gl.gbuffer import GBuffer, read_rgb
-from anygame_sdk.gl.mesh import Mesh
-from anygame_sdk.gl.roster import key_of
 from anygame_sdk.session import Session, ignore_pygame, wanted_passes
+from anygame_sdk.sources.gl import checks
+from anygame_sdk.sources.gl.bodies import Body
+from anygame_sdk.sources.gl.frames import Declared, FrameMaker
+from anygame_sdk.sources.gl.gbuffer import GBuffer, read_rgb
+from anygame_sdk.sources.gl.mesh import Mesh
+from anygame_sdk.sources.gl.roster import key_of
 
 
 class Scene:

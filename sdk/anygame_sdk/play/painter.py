@@ -8,9 +8,9 @@ import numpy as np
 import pygame
 from PIL import Image, ImageDraw, ImageFont
 
-from anygame_sdk.capture.stored import Stored
 from anygame_sdk.frame import Array, Frame
 from anygame_sdk.names import drawable
+from anygame_sdk.sources.pygame.stored import Stored
 
 _BAND = 32  # rows: a layer is blitted in bands, each cut to what is drawn there
 

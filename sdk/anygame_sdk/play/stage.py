@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import pygame
 
-from anygame_sdk.capture import PygameCapture, advice
 from anygame_sdk.clip import ClipWriter
 from anygame_sdk.clip.corrections import Corrections
 from anygame_sdk.clip.writer import is_clip
@@ -23,6 +22,7 @@ from anygame_sdk.outputs import claim
 from anygame_sdk.patches import Patches
 from anygame_sdk.play.display import Flip, draws_with_opengl, hook_flips
 from anygame_sdk.play.trouble import Trouble, note
+from anygame_sdk.sources.pygame import PygameCapture, advice
 
 if TYPE_CHECKING:
     from anygame_sdk.client.style import Direction

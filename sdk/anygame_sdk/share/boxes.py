@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from anygame_sdk.frame import Frame, Rgb
-from anygame_sdk.passes import kind_color
+from anygame_sdk.frame.passes import kind_color
 from anygame_sdk.share.cut import Cut, ShareError, placement
 from anygame_sdk.sizes import Size
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from anygame_sdk.clip import Clip
 from anygame_sdk.frame import Array, Frame
-from anygame_sdk.passes import view
+from anygame_sdk.frame.passes import view
 from anygame_sdk.share.cut import ShareError, fitted
 from anygame_sdk.sizes import Size, same_shape
 from anygame_sdk.video.keyframes import frames_shown

@@ -14,12 +14,12 @@ from anygame_sdk.clip import Clip, ClipWriter
 from anygame_sdk.config import Config
 from anygame_sdk.frame import Array
 from anygame_sdk.lazy import Lazy
+from anygame_sdk.looks.library import bundled_names, open_look
 from anygame_sdk.video import open_pictures
 from anygame_server.datasets.inputs import Input, shown_frames
 from anygame_server.datasets.recipe import Order
 from anygame_server.datasets.store import Dataset, DatasetError
 from anygame_server.datasets.take import Take, Unusable
-from anygame_server.looks.library import bundled_names, open_look
 from anygame_server.restyler.captions.phrases import noun, with_article
 
 #: The seconds of autopilot play within which a stretch of each sample starts.
@@ -73,7 +73,7 @@ def sample(order: Order, dataset: Dataset) -> Iterator[Take]:
     with dataset.workspace(order.index) as folder:
         played, picked, finished = folder / "played.agr", folder / "picked.agr", folder / "finished"
         options = ["--headless", f"--seed={order.seed}", f"--seconds={dataset.frames / dataset.fps + 0.1}"]
-        _run("anygame_sdk.cli", "record", order.game, f"--output={played}", *options, "--", *arguments)
+        _run("anygame_cli", "record", order.game, f"--output={played}", *options, "--", *arguments)
         _pick(played, picked, dataset.frames)
         with Clip(picked) as clip:
             scale = max(

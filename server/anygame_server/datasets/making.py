@@ -9,8 +9,8 @@ from dataclasses import replace
 from functools import partial
 
 from anygame_sdk.frame import Array, Frame
+from anygame_sdk.frame.passes import view
 from anygame_sdk.lazy import Lazy
-from anygame_sdk.passes import view
 from anygame_sdk.video import VideoError
 from anygame_server.datasets import games
 from anygame_server.datasets.footage.filming import footage

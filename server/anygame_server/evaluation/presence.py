@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from anygame_sdk.frame import Array, Frame
-from anygame_sdk.passes.coverage import Coverage
+from anygame_sdk.frame.passes.coverage import Coverage
 from anygame_server.evaluation.boxes import sides
 
 _LEAST_SHARE = 0.5

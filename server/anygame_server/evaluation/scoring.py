@@ -11,7 +11,7 @@ from PIL import Image, ImageOps
 from anygame_sdk.clip import Clip
 from anygame_sdk.extras import require_extra
 from anygame_sdk.frame import Array
-from anygame_sdk.passes.coverage import Coverage
+from anygame_sdk.frame.passes.coverage import Coverage
 from anygame_sdk.video.reading import Pictures
 from anygame_server.backend import Progress
 from anygame_server.evaluation import evidence

@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from anygame_sdk.frame import Array, Frame
-from anygame_sdk.passes import kind_color
-from anygame_sdk.passes.coverage import Coverage
+from anygame_sdk.frame.passes import kind_color
+from anygame_sdk.frame.passes.coverage import Coverage
 from anygame_server.evaluation.presence import Presence, overlaid
 from anygame_server.evaluation.shadows import RING, sample
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from anygame_sdk.frame import Array, Camera, Frame
-from anygame_sdk.passes.camera import eye_position, matrices
+from anygame_sdk.frame.passes.camera import eye_position, matrices
 
 _SAMPLES = 32  # along each side
 _CHANGE = 24  # of 255, in any channel of the G-buffer

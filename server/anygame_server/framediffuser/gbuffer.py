@@ -10,8 +10,8 @@ from PIL import Image
 from pydantic import BaseModel, ConfigDict, Field
 
 from anygame_sdk.frame import Array, Frame
-from anygame_sdk.passes import view
-from anygame_sdk.passes.camera import matrices
+from anygame_sdk.frame.passes import view
+from anygame_sdk.frame.passes.camera import matrices
 
 #: The authors' name for each pass, with its channels, in the order that the ControlNet takes them.
 PASSES: Mapping[str, int] = {"BaseColor": 3, "Normals": 3, "Depth": 1, "Roughness": 1, "Metallic": 1}

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from anygame_sdk.frame import Array, Frame
-from anygame_sdk.passes import over
+from anygame_sdk.frame.passes import over
 from anygame_server.framediffuser.card import Card
 from anygame_server.framediffuser.cuts import Shot
 from anygame_server.framediffuser.engine import Cues, Engine, Past

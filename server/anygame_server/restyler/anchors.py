@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from anygame_sdk.frame import Array
-from anygame_sdk.passes import over
+from anygame_sdk.frame.passes import over
 from anygame_sdk.video.pictures import read_picture
 from anygame_server.restyler.canvas import Canvas, Size
 

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from anygame_sdk.frame import Array, Frame
-from anygame_sdk.passes.coverage import Coverage
+from anygame_sdk.frame.passes.coverage import Coverage
 from anygame_server.restyler.canvas import Canvas
 
 _Thing = tuple[str, str]  # "kind", "material" or "sky", and its name

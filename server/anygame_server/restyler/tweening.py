@@ -13,8 +13,8 @@ import numpy as np
 from scipy import ndimage
 
 from anygame_sdk.frame import Array, Entity, Frame
-from anygame_sdk.passes.camera import project, unproject
-from anygame_sdk.passes.coverage import Coverage
+from anygame_sdk.frame.passes.camera import project, unproject
+from anygame_sdk.frame.passes.coverage import Coverage
 from anygame_server.restyler.canvas import resized
 
 # Shares of the frame's height:

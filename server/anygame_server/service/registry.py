@@ -20,7 +20,7 @@ DEFAULT = "look"
 #: names the settings that a client may change, and `METADATA` holds tags for its videos and pictures.
 #: One that keeps a live model between streams frees it in `unload()`, and says if there was one.
 BACKENDS = {
-    "look": "anygame_server.looks.backend",
+    "look": "anygame_server.look_backend",
     "h3": "anygame_server.restyler.h3.backend",
     "vace": "anygame_server.restyler.vace.backend",
     "framediffuser": "anygame_server.framediffuser.backend",
@@ -28,7 +28,7 @@ BACKENDS = {
 }
 #: These need no GPU and no weights, and restyle a clip in about the time that it took to play.
 LIGHT = frozenset({"look", "passthrough"})
-FITTER = "anygame_server.looks.fitting"
+FITTER = "anygame_server.fitting"
 
 
 def backend_name(name: str) -> str:

@@ -9,8 +9,8 @@ from pathlib import Path
 from anygame_sdk.clip import Clip
 from anygame_sdk.errors import ServerError
 from anygame_sdk.frame import Array, Frame
+from anygame_sdk.frame.passes import over
 from anygame_sdk.outputs import frame_file
-from anygame_sdk.passes import over
 from anygame_sdk.proto.render_pb2 import Job, RestyleRequest
 from anygame_sdk.video import write_pictures
 from anygame_sdk.video.keyframes import write_keyframes

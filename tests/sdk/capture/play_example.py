@@ -7,8 +7,8 @@ import sys
 
 import pygame
 
-from anygame_sdk.capture import PygameCapture
 from anygame_sdk.config import Config
+from anygame_sdk.sources.pygame import PygameCapture
 
 os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
 capture, frames = PygameCapture(Config()), []

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import pygame
 import pytest
 
-from anygame_sdk.capture.hints import Manner
 from anygame_sdk.config import parse_config
+from anygame_sdk.sources.hints import Manner
 from support.capture import BLUE, GOLD, GRASS, RED, WHITE, Actor, Enemy, block, kinds, layer_at, rigged
 
 

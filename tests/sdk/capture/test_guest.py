@@ -13,10 +13,11 @@ import pytest
 from pygame.draw import circle
 
 from anygame_sdk import patches
-from anygame_sdk.capture import materials, pygame_capture, replay, sites
-from anygame_sdk.capture.hints import Manner
-from anygame_sdk.capture.motion import MotionTracker
 from anygame_sdk.errors import CaptureError
+from anygame_sdk.sources.hints import Manner
+from anygame_sdk.sources.motion import MotionTracker
+from anygame_sdk.sources.pygame import capture as pygame_capture
+from anygame_sdk.sources.pygame import materials, replay, sites
 from support.capture import BLUE, GRASS, RED, WHITE, Actor, Enemy, Rig, block, kinds, rigged
 
 

@@ -6,7 +6,7 @@ import pygame.freetype
 import pygame.gfxdraw
 import pytest
 
-from anygame_sdk.passes import over
+from anygame_sdk.frame.passes import over
 from support.capture import (
     BLUE,
     DIRT,

@@ -6,7 +6,7 @@ import sys
 import pygame
 import pytest
 
-from anygame_sdk.capture import native
+from anygame_sdk.sources.pygame import native
 from support.capture import BLUE, DIRT, GRASS, RED, Actor, Enemy, layer_at, material_at, rigged, window
 
 SIZE = (640, 360)

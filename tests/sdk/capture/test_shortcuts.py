@@ -9,7 +9,7 @@ import pygame
 import pytest
 
 import anygame_sdk as agr
-from anygame_sdk.capture import native
+from anygame_sdk.sources.pygame import native
 from support.capture import GRASS, RED, SIZE, WHITE, Enemy, block, kinds, layer_at, rigged, window
 
 

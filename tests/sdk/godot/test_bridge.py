@@ -13,11 +13,11 @@ import pytest
 from anygame_sdk.clip.codec import decode_frame, encode_frame
 from anygame_sdk.config import Config
 from anygame_sdk.errors import CaptureError
-from anygame_sdk.godot.bridge import MAX_BODY_BYTES, MAX_HEADER_BYTES, Bridge, BridgeError
-from anygame_sdk.godot.frames import FrameMaker
-from anygame_sdk.godot.labels import ENTITIES
-from anygame_sdk.godot.shots import ROW, read_shot
 from anygame_sdk.proto import frame_pb2
+from anygame_sdk.sources.godot.bridge import MAX_BODY_BYTES, MAX_HEADER_BYTES, Bridge, BridgeError
+from anygame_sdk.sources.godot.frames import FrameMaker
+from anygame_sdk.sources.godot.labels import ENTITIES
+from anygame_sdk.sources.godot.shots import ROW, read_shot
 from support.godot import SIZE, message
 
 ODD = [

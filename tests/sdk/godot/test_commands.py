@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 
 from anygame_sdk import open_clip
-from anygame_sdk.godot.project import find_project
+from anygame_sdk.sources.godot.project import find_project
 from support.godot import agr, need_engine, start_agr
 
 SPRITE = """\

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from anygame_sdk.config import parse_config
-from anygame_sdk.godot.project import find_project
-from anygame_sdk.godot.run import Audience, Plan, Run
+from anygame_sdk.sources.godot.project import find_project
+from anygame_sdk.sources.godot.run import Audience, Plan, Run
 from support.godot import need_engine
 
 CONFIG = """

@@ -11,8 +11,8 @@ import psutil
 import pytest
 
 from anygame_sdk.folders import cache_folder
-from anygame_sdk.godot.bridge import VERSION, Bridge
-from anygame_sdk.godot.project import ADDON, find_project, private_copy
+from anygame_sdk.sources.godot.bridge import VERSION, Bridge
+from anygame_sdk.sources.godot.project import ADDON, find_project, private_copy
 from support.godot import need_engine
 
 

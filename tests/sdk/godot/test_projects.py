@@ -7,14 +7,14 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from anygame_sdk.cli import main
+from anygame_cli import main
 from anygame_sdk.errors import CaptureError, ConfigError
 from anygame_sdk.folders import config_folder
-from anygame_sdk.godot import engine
-from anygame_sdk.godot.keys import actions_for_addon, key_code
-from anygame_sdk.godot.launch import screen_for
-from anygame_sdk.godot.project import ADDON, find_project, keep_saves, private_copy
 from anygame_sdk.play.input_file import parse_input
+from anygame_sdk.sources.godot import engine
+from anygame_sdk.sources.godot.keys import actions_for_addon, key_code
+from anygame_sdk.sources.godot.launch import screen_for
+from anygame_sdk.sources.godot.project import ADDON, find_project, keep_saves, private_copy
 
 SETTINGS = 'config_version=5\n[application]\nrun/main_scene="res://main.tscn"\n'
 posix = pytest.mark.skipif(os.name != "posix", reason="the stand-in for the engine is a shell script")

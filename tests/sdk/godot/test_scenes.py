@@ -13,8 +13,8 @@ import pytest
 from PIL import Image
 
 from anygame_sdk import open_clip
-from anygame_sdk.godot.launch import screen_for
-from anygame_sdk.passes.camera import project
+from anygame_sdk.frame.passes.camera import project
+from anygame_sdk.sources.godot.launch import screen_for
 from support.godot import agr, need_engine
 
 SCENES = Path(__file__).with_name("scenes")

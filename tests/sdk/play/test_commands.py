@@ -226,7 +226,7 @@ def test_a_crash_shows_the_games_traceback_and_keeps_the_clip(tmp_path):
 
 def test_a_game_that_prints_to_a_closed_pipe_keeps_its_play(tmp_path):
     write_game(tmp_path, "pygame.display.flip()\ninput()\nprint('lost', flush=True)")
-    command = [sys.executable, "-m", "anygame_sdk.cli", "record", "game.py", "-o", "a.agr"]
+    command = [sys.executable, "-m", "anygame_cli", "record", "game.py", "-o", "a.agr"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     with subprocess.Popen(
         [*command, "--save-input", "a.txt"], cwd=tmp_path, env=ENVIRONMENT, **pipes
@@ -255,7 +255,7 @@ def test_a_bad_hint_fails_the_command_but_not_the_game(tmp_path):
 @pytest.mark.parametrize("name", ["SIGINT", "SIGHUP"])
 def test_ctrl_c_or_a_closed_terminal_keeps_the_clip(tmp_path, name):
     write_game(tmp_path, LOOP + "        print(flush=True)")
-    command = [sys.executable, "-m", "anygame_sdk.cli", "record", "game.py", "-o", "a.agr", "--headless"]
+    command = [sys.executable, "-m", "anygame_cli", "record", "game.py", "-o", "a.agr", "--headless"]
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as process:
         process.stdout.readline()
         process.send_signal(getattr(signal, name))

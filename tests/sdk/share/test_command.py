@@ -10,8 +10,8 @@ from click.testing import CliRunner
 from PIL import Image, ImageSequence
 
 import anygame_sdk as agr
+from anygame_cli import main
 from anygame_sdk import share
-from anygame_sdk.cli import main
 from anygame_sdk.share import boxes, cut, folder, gif
 from anygame_sdk.share.pairs import GUTTER
 from anygame_sdk.video import open_pictures, write_pictures

@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
-from anygame_sdk.cli import main
+from anygame_cli import main
 from support.numbered import SIZE, box_at, numbered_clip, numbered_video, read_stripes
 from support.servers import eventually
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from anygame_sdk.cli import main
+from anygame_cli import main
 from anygame_sdk.video import open_pictures
 from anygame_server.cluster.batch import Defaults, plan_batch
 from anygame_server.cluster.restyles import restyle_task

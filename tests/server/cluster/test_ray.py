@@ -10,7 +10,7 @@ import psutil
 import pytest
 from click.testing import CliRunner
 
-from anygame_sdk.cli import main
+from anygame_cli import main
 from anygame_server.cluster.parcels import PARCEL_BYTES
 from support.frames import write_clip
 from support.ray_cluster import GPUS, ray_cluster

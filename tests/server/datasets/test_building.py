@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from anygame_sdk.cli import main
+from anygame_cli import main
 from anygame_sdk.video import write_pictures
 from anygame_server.datasets import DatasetError, Pair, building, create_dataset, games, making, open_dataset
 from anygame_server.datasets.inputs import Input, find_inputs

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from anygame_sdk.cli import main
-from anygame_sdk.passes.camera import project
+from anygame_cli import main
+from anygame_sdk.frame.passes.camera import project
 from anygame_sdk.video import write_pictures
 from anygame_server.datasets import DatasetError, open_dataset
 from anygame_server.datasets.footage.boxes import read_boxes

@@ -17,8 +17,8 @@ from support.frames import make_frame, write_clip
 
 pytest.importorskip("torch")
 
+from anygame_cli import main
 from anygame_sdk import open_clip
-from anygame_sdk.cli import main
 from anygame_sdk.video import open_pictures, write_pictures
 from anygame_sdk.video.reading import Pictures
 from anygame_server.evaluation import (

@@ -13,7 +13,7 @@ from support.pasture import FRAMES, HERO, LATECOMER, SLIME, TREE, WAVE, moved, p
 pytest.importorskip("torch")
 
 from anygame_sdk import open_clip
-from anygame_sdk.passes import over
+from anygame_sdk.frame.passes import over
 from anygame_server.evaluation import evaluate
 
 PERFECT = {

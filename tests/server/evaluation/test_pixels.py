@@ -8,8 +8,8 @@ import pytest
 from PIL import Image
 
 from anygame_sdk.frame import Camera, Entity, Frame
-from anygame_sdk.passes.camera import unproject
-from anygame_sdk.passes.coverage import Coverage
+from anygame_sdk.frame.passes.camera import unproject
+from anygame_sdk.frame.passes.coverage import Coverage
 from anygame_server.evaluation import Detections
 from anygame_server.evaluation.fidelity import Fidelity
 from anygame_server.evaluation.presence import presence

@@ -13,7 +13,7 @@ from click.testing import CliRunner
 from diffusers import AutoencoderTiny
 from PIL import Image
 
-from anygame_sdk.cli import main
+from anygame_cli import main
 from anygame_sdk.client.style import names_weights
 from anygame_sdk.errors import AnygameError, MissingExtraError
 from anygame_sdk.video import open_pictures

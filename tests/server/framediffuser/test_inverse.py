@@ -11,8 +11,8 @@ import torch
 from click.testing import CliRunner
 from safetensors.torch import load_file, save_file
 
+from anygame_cli import main
 from anygame_sdk import open_clip
-from anygame_sdk.cli import main
 from anygame_sdk.video import write_pictures
 from anygame_server.framediffuser.gbuffer import PASSES, Conventions, frame_passes
 from anygame_server.framediffuser.inverse import trainer

@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
-from anygame_sdk.cli import main
+from anygame_cli import main
 from anygame_sdk.errors import ConfigError
 from anygame_server.framediffuser.card import Card
 from anygame_server.framediffuser.export import CONVENTIONS_FILE, stated_conventions

@@ -6,7 +6,7 @@ import torch
 from click.testing import CliRunner
 from safetensors.torch import load_file
 
-from anygame_sdk.cli import main
+from anygame_cli import main
 from anygame_server.framediffuser.card import read_card
 from anygame_server.framediffuser.checkpoint import load_checkpoint
 from anygame_server.framediffuser.presets import PRESETS

@@ -7,21 +7,21 @@ from PIL import Image
 
 from anygame_sdk.config import Config
 from anygame_sdk.errors import LookError
+from anygame_sdk.looks.library import open_look
+from anygame_sdk.looks.look import Mural
+from anygame_sdk.looks.store import save_look
 from anygame_server.backend import Options
-from anygame_server.looks.backend import open_live, open_offline
-from anygame_server.looks.fitting.anchor import apply_anchor
-from anygame_server.looks.fitting.colors import body_colors, tile_colors, to_lab
-from anygame_server.looks.library import open_look
-from anygame_server.looks.look import Mural
-from anygame_server.looks.store import save_look
+from anygame_server.fitting.anchor import apply_anchor
+from anygame_server.fitting.colors import body_colors, tile_colors, to_lab
+from anygame_server.look_backend import open_live, open_offline
 from support.meadow import entity, frame
 
 torch = pytest.importorskip("torch")
 hub_settings = pytest.importorskip("huggingface_hub.constants")
 
 from anygame_server import features  # noqa: E402
-from anygame_server.looks.fitting.anchor import brushwork, repainting  # noqa: E402
-from anygame_server.looks.fitting.anchor.artwork import study  # noqa: E402
+from anygame_server.fitting.anchor import brushwork, repainting  # noqa: E402
+from anygame_server.fitting.anchor.artwork import study  # noqa: E402
 
 FRAMES = [frame([entity(1, "Goblin", 60, 30, body=24)])]
 CPU = torch.device("cpu")

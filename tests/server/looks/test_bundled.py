@@ -10,9 +10,9 @@ from anygame_samples.finished.style import open_style, style_names
 from anygame_samples.styles.recipe import MAX_BYTES
 from anygame_samples.styles.roster import FLOORS, KINDS, WALLS, missing
 from anygame_sdk.config import parse_config
-from anygame_server.looks.casting import KindCasting
-from anygame_server.looks.library import FOLDER, bundled_names, open_look
-from anygame_server.looks.look import SKY, Role
+from anygame_sdk.looks.casting import KindCasting
+from anygame_sdk.looks.library import FOLDER, bundled_names, open_look
+from anygame_sdk.looks.look import SKY, Role
 from support.meadow import entity, frame
 
 SAMPLES = (

@@ -6,8 +6,8 @@ import pytest
 from anygame_sdk import Frame, Material
 from anygame_sdk.config import parse_config
 from anygame_sdk.errors import LookError
-from anygame_server.looks.casting import KindCasting, MaterialCasting
-from anygame_server.looks.library import open_look
+from anygame_sdk.looks.casting import KindCasting, MaterialCasting
+from anygame_sdk.looks.library import open_look
 from support.meadow import entity, frame
 
 

@@ -7,11 +7,11 @@ from PIL import Image
 from scipy import ndimage
 
 from anygame_sdk.errors import LookError
+from anygame_sdk.looks.network import CHANNELS, SceneryNetwork
+from anygame_sdk.looks.store import load_look
 from anygame_server.backend import Example, Options
-from anygame_server.looks.backend import open_live
-from anygame_server.looks.fitting import fit_look
-from anygame_server.looks.network import CHANNELS, SceneryNetwork
-from anygame_server.looks.store import load_look
+from anygame_server.fitting import fit_look
+from anygame_server.look_backend import open_live
 from support import meadow
 
 torch = pytest.importorskip("torch")
@@ -29,7 +29,7 @@ def psnr(a, b):
 
 def fit(example, path, steps=0, progress=ignore, base="storybook", **options):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("anygame_server.looks.fitting.fitter.SCENERY_STEPS", steps)
+        patch.setattr("anygame_server.fitting.fitter.SCENERY_STEPS", steps)
         return fit_look([example], path, progress, base=base, **options)
 
 
@@ -85,7 +85,7 @@ def test_alpha_is_solid_in_the_body_partial_in_the_shadow_and_clear_outside(fitt
 
 
 def test_the_played_network_is_the_trained_one():
-    from anygame_server.looks.fitting.network import SceneryModel
+    from anygame_server.fitting.network import SceneryModel
 
     torch.manual_seed(0)
     model = SceneryModel()

@@ -12,15 +12,15 @@ from anygame_samples.styles.stages import looking
 from anygame_sdk import Frame, Material
 from anygame_sdk.config import parse_config
 from anygame_sdk.errors import LookError
+from anygame_sdk.looks.casting import Ground, Part
+from anygame_sdk.looks.look import REACH, Mural, Subject
+from anygame_sdk.looks.painter import Painter
+from anygame_sdk.looks.placement import place
+from anygame_sdk.looks.sampling import coverage
+from anygame_sdk.looks.scenery import SceneryReader
+from anygame_sdk.looks.store import load_look
 from anygame_server.backend import Options
-from anygame_server.looks.backend import open_live, open_offline
-from anygame_server.looks.casting import Ground, Part
-from anygame_server.looks.look import REACH, Mural, Subject
-from anygame_server.looks.painter import Painter
-from anygame_server.looks.placement import place
-from anygame_server.looks.sampling import coverage
-from anygame_server.looks.scenery import SceneryReader
-from anygame_server.looks.store import load_look
+from anygame_server.look_backend import open_live, open_offline
 from support.floor import CRATE, road
 from support.meadow import entity, frame
 
@@ -154,7 +154,7 @@ def test_a_prompt_is_refused():
 
 def test_playing_imports_neither_torch_nor_opengl():
     code = (
-        "import sys; from anygame_sdk import Frame; from anygame_server.looks.backend import *;"
+        "import sys; from anygame_sdk import Frame; from anygame_server.look_backend import *;"
         "open_live(Options()).render(Frame(0, 0, (8, 8), {}));"
         "print({'torch', 'moderngl'} & set(sys.modules))"
     )

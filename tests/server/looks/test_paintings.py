@@ -8,9 +8,9 @@ from scipy import ndimage
 
 from anygame_sdk.errors import LookError
 from anygame_sdk.frame import Entity
-from anygame_sdk.passes import over
+from anygame_sdk.frame.passes import over
 from anygame_server.backend import Example
-from anygame_server.looks.fitting.reels import open_reels
+from anygame_server.fitting.reels import open_reels
 from support.frames import make_frame
 
 SIZE = (160, 96)

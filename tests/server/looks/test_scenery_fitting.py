@@ -5,18 +5,18 @@ import pytest
 from scipy import ndimage
 
 from anygame_sdk import Camera, Frame, Material
-from anygame_sdk.passes.camera import unproject
+from anygame_sdk.frame.passes.camera import unproject
+from anygame_sdk.looks.painter import Painter
 from anygame_server.backend import Example
-from anygame_server.looks.painter import Painter
 from support import meadow
 
 pytest.importorskip("torch")
 
-from anygame_server.looks.fitting import murals
-from anygame_server.looks.fitting.network import own_grounds
-from anygame_server.looks.fitting.plates import build_plates
-from anygame_server.looks.fitting.reels import open_reels
-from anygame_server.looks.fitting.scenery import fit_scenery
+from anygame_server.fitting import murals
+from anygame_server.fitting.network import own_grounds
+from anygame_server.fitting.plates import build_plates
+from anygame_server.fitting.reels import open_reels
+from anygame_server.fitting.scenery import fit_scenery
 
 WIDTH, HEIGHT = meadow.SIZE
 ROCKS = [meadow.entity(1, "Rock", 50, 30), meadow.entity(2, "Rock", 140, 96)]

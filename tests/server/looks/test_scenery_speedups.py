@@ -10,18 +10,18 @@ import pytest
 from PIL import Image
 
 from anygame_sdk import Camera, Frame, Material
-from anygame_sdk.passes.camera import project, unproject
-from anygame_server.looks import finisher, stamps
-from anygame_server.looks.casting import Ground, Part
-from anygame_server.looks.look import SKY, Texture
-from anygame_server.looks.network import CPU, SceneryNetwork
-from anygame_server.looks.occlusion import Occlusion
-from anygame_server.looks.painter import Painter
-from anygame_server.looks.quantised import QuantisedNetwork
-from anygame_server.looks.sampling import coverage
-from anygame_server.looks.scenery import SceneryReader
-from anygame_server.looks.store import load_look
-from anygame_server.looks.terrain import ground_coordinates, sky_angles, sky_texel
+from anygame_sdk.frame.passes.camera import project, unproject
+from anygame_sdk.looks import finisher, stamps
+from anygame_sdk.looks.casting import Ground, Part
+from anygame_sdk.looks.look import SKY, Texture
+from anygame_sdk.looks.network import CPU, SceneryNetwork
+from anygame_sdk.looks.occlusion import Occlusion
+from anygame_sdk.looks.painter import Painter
+from anygame_sdk.looks.quantised import QuantisedNetwork
+from anygame_sdk.looks.sampling import coverage
+from anygame_sdk.looks.scenery import SceneryReader
+from anygame_sdk.looks.store import load_look
+from anygame_sdk.looks.terrain import ground_coordinates, sky_angles, sky_texel
 from support import meadow
 
 LOOK = load_look(Path(__file__).parents[2] / "fixtures" / "v1.look")

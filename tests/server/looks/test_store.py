@@ -8,12 +8,12 @@ import safetensors.numpy
 from safetensors import safe_open
 
 from anygame_sdk.errors import LookError
+from anygame_sdk.looks import store
+from anygame_sdk.looks.library import FOLDER, open_look
+from anygame_sdk.looks.look import Mural, Subject
+from anygame_sdk.looks.store import VERSION, load_look, save_look
 from anygame_server.backend import Options
-from anygame_server.looks import store
-from anygame_server.looks.backend import open_live
-from anygame_server.looks.library import FOLDER, open_look
-from anygame_server.looks.look import Mural, Subject
-from anygame_server.looks.store import VERSION, load_look, save_look
+from anygame_server.look_backend import open_live
 from support import meadow
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "v1.look"

@@ -6,15 +6,15 @@ from PIL import Image, ImageDraw
 
 from anygame_sdk import Camera, Material
 from anygame_sdk.config import Config, parse_config
+from anygame_sdk.looks.casting import SPARE, KindCasting
+from anygame_sdk.looks.library import open_look
+from anygame_sdk.looks.look import Subject, Texture
+from anygame_sdk.looks.store import save_look
 from anygame_server.backend import Options
-from anygame_server.looks.backend import open_live
-from anygame_server.looks.casting import SPARE, KindCasting
-from anygame_server.looks.fitting.colors import body_colors, chroma, regraded, tile_colors, to_lab, to_rgb
-from anygame_server.looks.fitting.harmony import Harmony, Manner
-from anygame_server.looks.fitting.understudies import add_understudies
-from anygame_server.looks.library import open_look
-from anygame_server.looks.look import Subject, Texture
-from anygame_server.looks.store import save_look
+from anygame_server.fitting.colors import body_colors, chroma, regraded, tile_colors, to_lab, to_rgb
+from anygame_server.fitting.harmony import Harmony, Manner
+from anygame_server.fitting.understudies import add_understudies
+from anygame_server.look_backend import open_live
 from support.meadow import MATERIALS, entity, frame
 
 

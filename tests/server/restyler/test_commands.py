@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from anygame_sdk.cli import main
+from anygame_cli import main
 from anygame_sdk.video import open_pictures
 from anygame_server.backend import Options
 from anygame_server.service.registry import open_offline

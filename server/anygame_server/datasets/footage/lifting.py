@@ -11,7 +11,7 @@ import numpy as np
 from scipy.optimize import least_squares
 
 from anygame_sdk.frame import Array, Camera
-from anygame_sdk.passes.camera import project
+from anygame_sdk.frame.passes.camera import project
 from anygame_server.datasets.footage.solids import Solid, outline
 from anygame_server.datasets.footage.tracks import Track
 

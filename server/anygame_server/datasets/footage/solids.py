@@ -9,7 +9,7 @@ from itertools import product
 import numpy as np
 
 from anygame_sdk.frame import Array, Camera
-from anygame_sdk.passes.camera import over_pixels, project, rays
+from anygame_sdk.frame.passes.camera import over_pixels, project, rays
 
 SHAPES = ("box", "wireframe box", "cylinder", "ellipsoid")
 

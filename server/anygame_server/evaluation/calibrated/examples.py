@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 
 from anygame_sdk.frame import Array, Frame
-from anygame_sdk.passes.coverage import Coverage
+from anygame_sdk.frame.passes.coverage import Coverage
 from anygame_server.evaluation.boxes import sizes
 from anygame_server.evaluation.presence import Presence, overlaid, presence
 

@@ -10,7 +10,7 @@ import torch
 from PIL import Image
 
 from anygame_sdk.frame import Array, Camera, Frame
-from anygame_sdk.passes.geometry import GROUND_DEPTH
+from anygame_sdk.frame.passes.geometry import GROUND_DEPTH
 from anygame_sdk.video.reading import Pictures
 from anygame_server.framediffuser.gbuffer import PASSES, stretched
 from anygame_server.framediffuser.hardware import choose_device, is_large, require_memory

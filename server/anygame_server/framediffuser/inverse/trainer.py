@@ -10,7 +10,7 @@ from diffusers import UNet2DConditionModel
 from pydantic import ValidationError
 
 from anygame_sdk.clip import Clip
-from anygame_sdk.passes.camera import matrices
+from anygame_sdk.frame.passes.camera import matrices
 from anygame_server.framediffuser.autoencoder import SmallAutoencoder
 from anygame_server.framediffuser.card import OWN_BASE, Card, base_on_card
 from anygame_server.framediffuser.checkpoint import load_base, promptless_base

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from anygame_sdk.blockout.names import is_grey
 from anygame_sdk.clip import Clip
 from anygame_sdk.config import Config
 from anygame_sdk.frame import Frame
-from anygame_sdk.passes.colors import kind_color
+from anygame_sdk.frame.passes.colors import kind_color
+from anygame_sdk.sources.video.names import is_grey
 from anygame_server.restyler.captions import stage
 from anygame_server.restyler.captions.census import Tally
 from anygame_server.restyler.captions.phrases import described, kind_noun

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 
 from anygame_sdk.config import Config
 from anygame_sdk.frame import Array, Frame
+from anygame_sdk.frame.passes.colors import material_grey
+from anygame_sdk.frame.passes.coverage import Coverage
 from anygame_sdk.names import NameTable, with_class
-from anygame_sdk.passes.colors import material_grey
-from anygame_sdk.passes.coverage import Coverage
 from anygame_sdk.rules import Rules
 from anygame_server.restyler.captions import stage
 from anygame_server.restyler.captions.allotment import COLORS, allotted_colors, is_imported, own_colors

@@ -8,11 +8,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from anygame_sdk.blockout.names import hsv, is_grey, names_of
 from anygame_sdk.config import Config
 from anygame_sdk.frame import Frame, Material
+from anygame_sdk.frame.passes.camera import matrices
 from anygame_sdk.names import NameTable
-from anygame_sdk.passes.camera import matrices
+from anygame_sdk.sources.video.names import hsv, is_grey, names_of
 from anygame_server.restyler.captions.phrases import described, noun
 
 _SAMPLES = 6

@@ -8,9 +8,9 @@ import pytest
 from click.testing import CliRunner
 
 import anygame_sdk as agr
-from anygame_sdk.capture.advice import Doubt, compose
-from anygame_sdk.cli.inspect import command as inspect
+from anygame_cli.inspect import command as inspect
 from anygame_sdk.config import parse_config
+from anygame_sdk.sources.pygame.advice import Doubt, compose
 from support import truth
 from support.capture import kinds
 

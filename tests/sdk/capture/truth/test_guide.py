@@ -5,8 +5,8 @@ import shlex
 
 from click.testing import CliRunner
 
+from anygame_cli import main
 from anygame_sdk import open_clip
-from anygame_sdk.cli import main
 from support.capture import layer_at, material_at
 from support.playing import agr
 

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pygame
 
-from anygame_sdk.capture.worker import Worker
+from anygame_sdk.sources.pygame.worker import Worker
 
 
 def test_a_loader_that_draws_during_a_flip_does_not_let_the_game_overtake_capture(rig, monkeypatch):

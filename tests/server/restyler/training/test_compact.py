@@ -6,7 +6,7 @@ import torch
 from click.testing import CliRunner
 from PIL import Image
 
-from anygame_sdk.cli import main
+from anygame_cli import main
 from anygame_server.restyler.h3.sampling import encode_video
 from anygame_server.restyler.training.compact import autoencoder, check, scoring
 from anygame_server.restyler.training.compact.autoencoder import Autoencoding

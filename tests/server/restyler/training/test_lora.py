@@ -10,7 +10,7 @@ import torch
 from click.testing import CliRunner
 from safetensors.torch import load_file
 
-from anygame_sdk.cli import main
+from anygame_cli import main
 from anygame_sdk.video import write_pictures
 from anygame_server.backend import Options
 from anygame_server.datasets import create_dataset

@@ -1,1 +1,0 @@
-"""Short for `python -m anygame_samples.styles storybook`."""

@@ -1,0 +1,3 @@
+from anygame_cli import main
+
+main(prog_name="agr")

@@ -1,0 +1,183 @@
+"""`agr caption`: the caption that a diffusion backend is given."""
+
+from __future__ import annotations
+
+import json
+import textwrap
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from anygame_cli._jobs import config_option, job_progress, split_pair
+from anygame_cli._options import overwrite_option
+
+if TYPE_CHECKING:
+    from anygame_sdk.clip import Clip
+    from anygame_sdk.frame import Array
+    from anygame_server.restyler.captions import Anchor, Caption, Legend
+
+_EXAMPLES = """\b
+Examples:
+  agr caption run.agr --prompt clay
+  agr caption run.agr --prompt "a rainy city in oil paint" > caption.txt
+  agr caption run.agr --describe "Goblin=a rat in a tin helmet"
+  agr caption blockout.mp4 --describe "red=a pirate" --describe "blue=a crab"
+  agr caption spec.json
+  agr caption jobs.jsonl       (a line of JSON for each job, with its caption)
+  agr caption caption.txt      (checks a ready-made caption)
+"""
+
+
+def _parse_descriptions(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    pairs = (split_pair(text, "KIND=TEXT", '"Goblin=a cave troll"') for text in values)
+    return {kind: words.encode(errors="replace").decode() for kind, words in pairs}
+
+
+describe_option = click.option(
+    "--describe",
+    "descriptions",
+    multiple=True,
+    callback=_parse_descriptions,
+    metavar="KIND=TEXT",
+    help="What a kind or a material is, as under [descriptions] in agr.toml. Repeat it for more.",
+)
+
+
+def _list_presets(context: click.Context, _: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        from anygame_server.restyler.captions import PRESETS
+
+        for name, style in PRESETS.items():
+            click.echo(
+                textwrap.fill(style.look, 100, initial_indent=f"{name:12}", subsequent_indent=" " * 12)
+            )
+        context.exit()
+
+
+@click.command("caption", epilog=_EXAMPLES)
+@click.argument("path", metavar="CLIP|VIDEO|spec.json|jobs.jsonl", type=click.Path(path_type=Path))
+@click.option(
+    "--prompt", default="", metavar="TEXT", help="A style in words, or a preset.  [default: photoreal]"
+)
+@describe_option
+@click.option(
+    "--anchor-as",
+    type=click.Choice(["first-frame", "style"]),
+    help="Word it for an anchor picture that is the finished first frame, or art in the wanted style.",
+)
+@click.option("--prose", is_flag=True, help="Print the plain prose that vace gets, not the six sections.")
+@click.option(
+    "--reference", metavar="VIDEO|FOLDER", help="Also write the blockout that the caption describes."
+)
+@click.option(
+    "--presets",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_list_presets,
+    help="List the presets.",
+)
+@config_option
+@overwrite_option
+def command(
+    path: Path,
+    prompt: str,
+    descriptions: dict[str, str],
+    anchor_as: str | None,
+    prose: bool,
+    reference: str | None,
+    config_path: Path | None,
+    overwrite: bool,
+) -> None:
+    """Print the caption that tells a video model what each colour stands for. Warnings go to stderr."""
+    from anygame_server.restyler import captions
+
+    anchor: Anchor | None = "first_frame" if anchor_as == "first-frame" else "style" if anchor_as else None
+    suffix = path.suffix.lower()
+    if suffix in (".json", ".jsonl", ".txt") and (descriptions or reference or config_path):
+        raise click.UsageError(
+            f"--describe, --reference and --config are for a clip or a video. Edit {path}."
+        )
+    if suffix in (".jsonl", ".txt"):
+        if prompt or anchor or prose:
+            raise click.UsageError(
+                f"{path} is already worded, so it takes no --prompt, --anchor-as or --prose."
+            )
+        return _print_jobs(path) if suffix == ".jsonl" else _print_file(path)
+    if suffix == ".json":
+        caption = captions.write_caption(captions.read_spec(path), prompt, anchor)
+    else:
+        caption = _of_clip(path, config_path, descriptions, prompt, anchor, reference, overwrite)
+    _print(caption.prose if prose else caption.text, caption.warnings)
+
+
+def _print(text: str, warnings: Iterable[str]) -> None:
+    click.echo(text.encode(errors="replace"))  # UTF-8, as a caption file is read, whatever the locale
+    for warning in warnings:
+        click.echo(f"Warning: {warning}", err=True)
+
+
+def _print_file(path: Path) -> None:
+    from anygame_server.restyler.captions import caption_warnings, read_caption
+
+    text = read_caption(path)
+    _print(text, caption_warnings(text))
+
+
+def _print_jobs(path: Path) -> None:
+    from anygame_server.restyler.captions import caption_warnings, read_jobs
+
+    jobs = read_jobs(path)
+    if not any(job.caption for job in jobs):
+        raise click.ClickException(
+            f'{path}, line {jobs[0].line}: give a "caption" or a "caption_file". No job here has one; '
+            "`agr caption CLIP --prompt TEXT` prints what a prompt becomes."
+        )
+    for job in (job for job in jobs if job.caption):
+        warnings = caption_warnings(job.caption)
+        if not job.primitive.is_file():
+            warnings.append(f"There is no video at {job.primitive}.")
+        line = json.dumps({"name": job.name, "caption": job.caption}, ensure_ascii=False)
+        _print(line, (f"{job.name}: {warning}" for warning in warnings))
+
+
+def _of_clip(
+    path: Path,
+    config_path: Path | None,
+    descriptions: dict[str, str],
+    prompt: str,
+    anchor: Anchor | None,
+    reference: str | None,
+    overwrite: bool,
+) -> Caption:
+    from anygame_cli._reading import read_clip
+    from anygame_sdk.video.writing import claim_pictures
+    from anygame_server.restyler.captions import survey
+
+    with (
+        claim_pictures(reference, [path, config_path], overwrite=overwrite) if reference else nullcontext(),
+        read_clip(path, config_path) as clip,
+    ):
+        config = clip.config.with_descriptions(descriptions)
+        with job_progress(reference or "The caption") as report:
+            legend = survey(clip, config, on_share=lambda share: report("Reading the clip", share))
+            caption = legend.caption(prompt, anchor=anchor)
+        if reference:
+            _write_reference(clip, legend, reference)
+    return caption
+
+
+def _write_reference(clip: Clip, legend: Legend, output: str) -> None:
+    from anygame_sdk.video import write_pictures
+
+    with job_progress(output) as report:
+
+        def pictures() -> Iterator[Array]:
+            for index, frame in enumerate(clip):
+                report("Writing the reference", index / len(clip))
+                yield legend.reference(frame)
+
+        write_pictures(output, pictures(), clip.times, size=clip.size)

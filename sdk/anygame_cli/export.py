@@ -1,0 +1,176 @@
+"""`agr export`: one pass of a clip as a video or as PNGs, one frame to paint, or a training layout."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+import click
+from PIL import Image
+
+from anygame_cli._jobs import config_option, job_progress
+from anygame_cli._options import overwrite_option
+from anygame_cli._reading import read_clip
+from anygame_sdk.clip import Clip
+from anygame_sdk.errors import ClipError
+from anygame_sdk.frame import Array, Frame
+from anygame_sdk.frame.passes import PASS_NAMES, view
+from anygame_sdk.outputs import OutputError, claim, refuse_inputs, whole_file
+
+_LAYERS = ("effects", "hud")
+_Item = TypeVar("_Item")
+
+_EXAMPLES = f"""Passes: {", ".join(PASS_NAMES)}.
+
+\b
+Examples:
+  agr export run.agr -o frame.png --frame 120     # to paint over
+  agr export run.agr -o raw.mp4 --pass final
+  agr export run.agr -o depth --pass depth        # depth/000000.png ...
+  agr export run.agr -o hud --pass hud            # RGBA PNGs
+  agr export run.agr -o truth --pass target --target finished.mp4
+  agr export run.agr -o data/train/run --layout framediffuser --target finished.mp4
+"""
+
+
+@click.command("export", epilog=_EXAMPLES)
+@click.argument("path", metavar="CLIP|VIDEO", type=click.Path(path_type=Path))
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    metavar="VIDEO|FOLDER|PNG",
+    help="An .mp4, a folder for PNGs, or a .png for --frame.",
+)
+@click.option("--frame", type=click.IntRange(min=0), metavar="N", help="Only this frame, counting from 0.")
+@click.option(
+    "--pass",
+    "name",
+    type=click.Choice(PASS_NAMES, case_sensitive=False),
+    metavar="NAME",
+    help="One of the passes below.  [default with --frame: color]",
+)
+@click.option(
+    "--layout",
+    type=click.Choice(["framediffuser"], case_sensitive=False),
+    help="In place of one pass: a folder for each that FrameDiffuser trains on, as its authors lay them out.",
+)
+@click.option(
+    "--target",
+    type=click.Path(path_type=Path),
+    metavar="VIDEO|FOLDER",
+    help="Finished pictures, one a frame, to stand as the clip's target pass.",
+)
+@config_option
+@overwrite_option
+def command(
+    path: Path,
+    output: str,
+    frame: int | None,
+    name: str | None,
+    layout: str | None,
+    target: Path | None,
+    config_path: Path | None,
+    overwrite: bool,
+) -> None:
+    """Write passes of CLIP as pictures. For a pass's exact values, use anygame_sdk.open_clip."""
+    from anygame_sdk.video.writing import claim_pictures, is_video_output, write_pictures
+
+    inputs = [path, target, config_path]
+    refuse_inputs(output, *inputs)
+    if layout:
+        if name is not None or frame is not None:
+            raise click.UsageError("--layout writes every frame's passes. Leave out --pass and --frame.")
+        if is_video_output(output):
+            raise OutputError(f"Cannot write {output}: a layout is a folder of pictures. Name a folder.")
+        return _export_layout(path, Path(output), target, config_path, overwrite)
+    if name is None and frame is None:
+        raise click.UsageError(
+            "Give --pass NAME or --layout framediffuser for the whole clip, or --frame N for one to paint."
+        )
+    name = name or "color"
+    if target is not None and name != "target":
+        raise click.UsageError(f"--target has no part in the {name} pass. Drop it, or give --pass target.")
+    keep_alpha = (frame is not None or not is_video_output(output)) and name in _LAYERS
+    if frame is not None and not output.lower().endswith(".png"):
+        raise OutputError(f"Cannot write {output}: one frame is a PNG. End its name with .png.")
+    with (
+        claim_pictures(output, inputs, overwrite=overwrite)
+        if frame is None
+        else claim(output, overwrite=overwrite),
+        read_clip(path, config_path) as clip,
+        job_progress(output) as report,
+    ):
+        picture = _targets(clip, target).__getitem__ if target else partial(_picture, clip, name, keep_alpha)
+        if frame is None:
+            size = None if name == "target" else clip.size
+            write_pictures(
+                output, _reported(picture, len(clip), report), clip.times, size=size, sound=clip.sound
+            )
+        elif frame < len(clip):
+            with whole_file(output) as scratch:
+                Image.fromarray(picture(frame)).save(scratch, "PNG")
+        else:
+            raise ClipError(f"There is no frame {frame}: {path} has frames 0 to {len(clip) - 1}.")
+    what = f"{len(clip)} frame{'s' * (len(clip) != 1)}" if frame is None else f"frame {frame}"
+    click.echo(f"Wrote the {name} pass of {what} to {output}")
+
+
+def _export_layout(
+    path: Path, output: Path, target: Path | None, config_path: Path | None, overwrite: bool
+) -> None:
+    from anygame_server.framediffuser.export import export_layout, layout_files
+    from anygame_server.framediffuser.gbuffer import TARGET
+
+    with read_clip(path, config_path) as clip, job_progress(str(output)) as report:
+        pictures = _targets(clip, target) if target else None
+
+        def pair(index: int) -> tuple[Frame, Array | None]:
+            frame = clip[index]
+            return frame, frame.stored.get("target") if pictures is None else pictures[index]
+
+        names = layout_files(
+            output, with_target=bool(target) or any("target" in clip[end].stored for end in (0, -1))
+        )
+        with claim(output, inputs=[path, target, config_path], overwrite=overwrite, names=names):
+            finished = export_layout(_reported(pair, len(clip), report), output)
+    click.echo(f"Wrote the passes of {len(clip)} frame{'s' * (len(clip) != 1)} to {output}")
+    if not finished and any((output / TARGET).glob("*.png")):
+        click.echo(f"Warning: {output / TARGET} is yours, so it stays. It may not match this clip.", err=True)
+    elif finished < len(clip):
+        click.echo(
+            f"{TARGET} is left out for the {len(clip) - finished} without a target pass. "
+            "To train on them, give the finished pictures with --target VIDEO|FOLDER."
+        )
+
+
+def _picture(clip: Clip, name: str, keep_alpha: bool, index: int) -> Array:
+    frame = clip[index]
+    if name not in frame.passes:
+        raise ClipError(
+            f"Frame {index} of {clip.path} has no {name} pass. "
+            "Give the finished pictures with --target VIDEO|FOLDER."
+        )
+    return frame.passes[name] if keep_alpha else view(frame, name)
+
+
+def _targets(clip: Clip, target: Path) -> Sequence[Array]:
+    from anygame_sdk.video import VideoError, open_pictures
+
+    pictures = open_pictures(target)
+    if len(pictures) != len(clip):
+        raise VideoError(
+            f"{target} has {len(pictures)} pictures, but {clip.path} has {len(clip)} frames. "
+            "Give one picture for each frame."
+        )
+    return pictures
+
+
+def _reported(
+    item: Callable[[int], _Item], count: int, report: Callable[[str, float], None]
+) -> Iterator[_Item]:
+    for index in range(count):
+        report("Exporting", index / count)
+        yield item(index)

@@ -1,0 +1,133 @@
+"""`agr inspect`: what capture found in a clip."""
+
+from __future__ import annotations
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from anygame_cli._jobs import config_option, job_progress
+from anygame_cli._options import overwrite_option
+from anygame_cli._reading import read_clip
+from anygame_cli._terminal import printable, shell_line
+
+_EXAMPLES = """\b
+Examples:
+  agr inspect run.agr
+  agr inspect run.agr --sheet run.png
+  agr inspect run.agr --json --config agr.toml
+"""
+
+
+@click.command("inspect", epilog=_EXAMPLES)
+@click.argument("path", metavar="CLIP|VIDEO", type=click.Path(path_type=Path))
+@click.option("--json", "as_json", is_flag=True, help="Print JSON in place of the tables.")
+@click.option("--sheet", type=click.Path(path_type=Path), metavar="PNG", help="Also draw a contact sheet.")
+@config_option
+@overwrite_option
+def command(path: Path, as_json: bool, sheet: Path | None, config_path: Path | None, overwrite: bool) -> None:
+    """Show the kinds, materials and camera that capture found in CLIP, and the frames to paint."""
+    from anygame_cli._census import Census
+    from anygame_cli._sheet import contact_sheet
+    from anygame_sdk.outputs import OutputError, claim, whole_file
+
+    if sheet is not None and sheet.suffix.lower() != ".png":
+        raise OutputError(f"Cannot write {sheet}: a contact sheet is a PNG. End its name with .png.")
+    with (
+        claim(sheet, inputs=[path, config_path], overwrite=overwrite),
+        read_clip(path, config_path, warn=False) as clip,
+        job_progress(str(sheet or "The list")) as report,
+    ):
+        census = Census(clip, lambda share: report("Reading the clip", share))
+        summary = census.summary()
+        summary["paint"]["commands"] = _commands(path, summary["paint"]["frames"], config_path)
+        if sheet is not None:
+            with whole_file(sheet) as scratch:
+                contact_sheet(census, f"{path.name}: {_overview(summary)}").save(scratch, "PNG")
+    if as_json:
+        click.echo(json.dumps(summary, indent=2))
+    else:
+        _print(path, summary)
+    if sheet is not None:
+        click.echo(f"Wrote {sheet}", err=as_json)
+
+
+def _overview(summary: dict[str, Any]) -> str:
+    frames, (width, height) = summary["frames"], summary["size"]
+    timing = f"{summary['duration']:.1f} s at {summary['fps']:.0f} fps"
+    return f"{frames} frame{'s' * (frames != 1)} of {width}x{height}, {timing}"
+
+
+def _print(path: Path, summary: dict[str, Any]) -> None:
+    console = Console(markup=False, highlight=False, emoji=False)
+    camera = summary["camera"]
+    unit = "units" if camera["type"] == "3d" else "px"
+    click.echo(f"{path}: {_overview(summary)}")
+    if summary["damage"]:
+        click.echo(f"Damage: it {summary['damage']}")
+    if summary["game"]:
+        click.echo(f"Game: {printable(summary['game'])}")
+    travel = f", travelling {camera['travel']:g} {unit}" if camera["travel"] else ""
+    click.echo(f"Camera: {camera['type'].replace('3d', '3D')}{travel}")
+    click.echo(f"Stored passes: {', '.join(summary['passes'])}")
+    if summary["kinds"]:
+        console.print(_kinds_table(summary["kinds"], unit))
+    elif not summary["advice"]:
+        click.echo("\nNo entities were found. Name their classes under [layers] entities in agr.toml.")
+    console.print(_materials_table(summary["materials"]))
+    _print_paint(summary["paint"])
+    if summary["advice"]:
+        click.echo("\n" + "\n".join(map(printable, summary["advice"].split("\n"))))
+
+
+def _print_paint(paint: dict[str, Any]) -> None:
+    frames, (*exports, fit) = paint["frames"], paint["commands"]
+    click.echo(f"Frame{'s' * (len(frames) > 1)} to paint: {', '.join(map(str, frames))}")
+    if left := [*paint["kinds_left"], *paint["materials_left"]]:
+        click.echo(f"Not in plain view there: {printable(', '.join(left))}")
+    steps = [*exports, "# repaint, and save under the names below", fit]
+    click.echo("\n".join(f"  {printable(step)}" for step in steps))
+
+
+def _commands(path: Path, frames: list[int], config_path: Path | None) -> list[str]:
+    """What to type to export each frame, and then to fit."""
+    clip = os.path.join(".", path) if str(path).startswith("-") else str(path)
+    config = ["--config", str(config_path)] if config_path else []
+    exports = [["export", clip, "--frame", str(n), "-o", f"frame{n}.png", *config] for n in frames]
+    paints = [word for n in frames for word in ("--paint", f"{n}=painted{n}.png")]
+    fit = ["fit", clip, *paints, "-o", "mine.look", *config]
+    return [shell_line("agr", *words) for words in (*exports, fit)]
+
+
+def _table(name: str, *numbers: str) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    table.add_column(name, overflow="fold")
+    for heading in numbers:
+        table.add_column(heading, justify="right")
+    return table
+
+
+def _kinds_table(kinds: list[dict[str, Any]], unit: str) -> Table:
+    table = _table("Kind", "Count", "At once", f"Size ({unit})", f"Speed ({unit}/s)", "Frames")
+    digits = 0 if unit == "px" else 1
+    for kind in kinds:
+        size = " x ".join(f"{side:.{digits}f}" for side in kind["size"])
+        cells = kind["count"], kind["most_at_once"], size, f"{kind['speed']:.{digits}f}", kind["frames"]
+        table.add_row(printable(kind["name"]), *map(str, cells))
+    return table
+
+
+def _materials_table(materials: list[dict[str, Any]]) -> Table:
+    table = _table("Material", "Colour", "Share")
+    for material in materials:
+        code = "#" + bytes(material["color"]).hex()
+        swatch = Text.assemble(("  ", f"on {code}"), " ", code)
+        table.add_row(printable(material["name"]), swatch, f"{material['share']:.1%}")
+    return table

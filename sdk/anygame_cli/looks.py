@@ -1,0 +1,161 @@
+"""`agr looks`: what looks hold, as a list, a gallery, or files for any engine."""
+
+from __future__ import annotations
+
+import json
+import textwrap
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, get_args
+
+import click
+
+from anygame_cli._jobs import job_progress
+from anygame_cli._options import overwrite_option
+from anygame_cli._terminal import printable
+from anygame_sdk.errors import LookError
+from anygame_sdk.outputs import OutputError, claim, refuse_inputs, whole_file
+
+if TYPE_CHECKING:
+    from anygame_sdk.looks.look import Look
+
+_EXAMPLES = """\b
+Examples:
+  agr looks
+  agr looks mine.look --json
+  agr looks --gallery gallery.png
+  agr looks export storybook -o art      (sprite sheets and tiles; see its --help)
+"""
+_EXPORT_EXAMPLES = """\b
+Examples:
+  agr looks export storybook -o art
+  agr looks export mine.look -o art --cell 64 --facings 4 --phases 4
+"""
+_MAX_IN_GALLERY = 16
+_WIDTH = 100  # characters
+
+
+class _Looks(click.Command):
+    """A group could not also take names as arguments."""
+
+    def make_context(
+        self, info_name: str | None, args: list[str], parent: click.Context | None = None, **extra: Any
+    ) -> click.Context:
+        if args[:1] == ["export"]:
+            return export.make_context(f"{info_name} export", args[1:], parent, **extra)
+        return super().make_context(info_name, args, parent, **extra)
+
+
+@click.command("looks", cls=_Looks, epilog=_EXAMPLES)
+@click.argument("names", metavar="[NAME|FILE]...", nargs=-1)
+@click.option("--json", "as_json", is_flag=True, help="Print the list as JSON.")
+@click.option("--gallery", metavar="PNG", type=click.Path(path_type=Path), help="Also draw the looks.")
+@overwrite_option
+def command(names: tuple[str, ...], as_json: bool, gallery: Path | None, overwrite: bool) -> None:
+    """List, draw or export looks. With no NAME or FILE, the bundled ones."""
+    from anygame_sdk.looks.gallery import draw_gallery, draw_panel
+    from anygame_sdk.looks.library import DEFAULT, bundled_names
+
+    if gallery:
+        if gallery.suffix.lower() != ".png":
+            raise OutputError(f"The gallery is a PNG, so name it {gallery.stem or 'gallery'}.png.")
+        if len(names) > _MAX_IN_GALLERY:
+            raise LookError(f"A gallery holds up to {_MAX_IN_GALLERY} looks. Name fewer.")
+    summaries, panels = [], []
+    wanted = names or sorted(bundled_names(), key=lambda name: name != DEFAULT)
+    with (
+        claim(gallery, inputs=names, overwrite=overwrite),
+        job_progress(str(gallery or "The list")) as report,
+    ):
+        for place, name in enumerate(wanted):
+            look, title = _open(name, bundled=not names), Path(name).name
+            summaries.append(_summary(look, title))
+            if gallery:
+                report("Drawing", place / len(wanted))
+                panels.append(draw_panel(look, title))
+        if gallery:
+            with whole_file(gallery) as scratch:
+                draw_gallery(panels).save(scratch, "PNG")
+    click.echo(json.dumps({"looks": summaries}, indent=2) if as_json else _listing(summaries))
+    if gallery:
+        click.echo(f"Wrote {gallery}", err=as_json)
+
+
+@click.command("export", epilog=_EXPORT_EXAMPLES, context_settings={"show_default": True})
+@click.argument("name", metavar="NAME|FILE")
+@click.option("-o", "--output", required=True, metavar="FOLDER", type=click.Path(path_type=Path))
+@click.option(
+    "--cell", type=click.IntRange(8, 1024), help="A cell's side in pixels.  [default: the art's own]"
+)
+@click.option("--facings", default=32, type=click.IntRange(1, 64), help="The most rows in a sheet.")
+@click.option("--phases", default=16, type=click.IntRange(1, 32), help="The most columns in a sheet.")
+@click.option(
+    "--max-size", default=4096, type=click.IntRange(512, 8192), help="No picture is wider or taller."
+)
+@overwrite_option
+def export(
+    name: str, output: Path, cell: int | None, facings: int, phases: int, max_size: int, overwrite: bool
+) -> None:
+    """Write a look as sprite sheets, seamless tiles and a JSON manifest, for any engine."""
+    from anygame_sdk.looks.export import MANIFEST, Limits, export_look
+
+    refuse_inputs(output, name)
+    look = _open(name)
+    with job_progress(str(output)) as report:
+        export_look(
+            look,
+            output,
+            Limits(cell, facings, phases, max_size),
+            partial(report, "Drawing sheets"),
+            overwrite=overwrite,
+        )
+    click.echo(f"Wrote {len(look.subjects)} sheets, {len(look.materials)} tiles and {MANIFEST} to {output}")
+
+
+def _open(name: str, bundled: bool = False) -> Look:
+    from anygame_sdk.client.style import name_or_file
+    from anygame_sdk.looks.library import open_look
+
+    source = name if bundled else name_or_file(name)
+    if isinstance(source, Path) and not source.is_file():
+        raise LookError(
+            f"There is no look file at {source}. Make one with `agr fit`, or name a bundled look."
+        )
+    try:
+        return open_look(source)
+    except LookError as error:
+        raise LookError(f"{name}: {error}" if isinstance(source, Path) else error) from None
+
+
+def _summary(look: Look, title: str) -> dict[str, Any]:
+    borrowed = {name for name, texture in look.materials.items() if texture.borrowed}
+    return {
+        "name": title,
+        "subjects": [
+            {"name": s.name, "role": s.role, "borrowed": s.borrowed, "aliases": list(s.aliases)}
+            for s in look.subjects.values()
+        ],
+        "materials": [{"name": name, "borrowed": name in borrowed} for name in look.material_names],
+    }
+
+
+def _listing(summaries: list[dict[str, Any]]) -> str:
+    from anygame_sdk.looks.look import Role
+
+    lines = []
+    for look in summaries:
+        lines.append(click.style(printable(look["name"]), bold=True))
+        for role in get_args(Role):
+            lines += _row(role, (subject for subject in look["subjects"] if subject["role"] == role))
+        lines += [*_row("materials", look["materials"]), ""]
+    if any(art["borrowed"] for look in summaries for art in look["subjects"] + look["materials"]):
+        lines.append("* Borrowed from a bundled look, because no painting showed it.")
+    return "\n".join([*lines, "Cast these names in agr.toml, under [casting.kinds] and [casting.materials]."])
+
+
+def _row(label: str, arts: Iterable[dict[str, Any]]) -> list[str]:
+    names = ", ".join(printable(art["name"]) + "*" * art["borrowed"] for art in arts)
+    return textwrap.wrap(
+        names, _WIDTH, initial_indent=f"  {label:<11}", subsequent_indent=" " * 13, break_on_hyphens=False
+    )

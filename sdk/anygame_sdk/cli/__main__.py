@@ -1,3 +1,0 @@
-from anygame_sdk.cli import main
-
-main(prog_name="agr")

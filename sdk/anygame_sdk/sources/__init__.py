@@ -1,0 +1,1 @@
+"""What makes frames: pygame, Godot, moderngl and plain video, and what they share."""

@@ -1,0 +1,1 @@
+"""Turns what a moderngl game declares through `anygame_sdk.gl` into frames."""

@@ -1,0 +1,184 @@
+"""One play of a Godot project under capture."""
+
+from __future__ import annotations
+
+import signal
+import subprocess
+import time
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from anygame_sdk.config import Config
+from anygame_sdk.errors import AnygameError
+from anygame_sdk.frame import Frame
+from anygame_sdk.names import printable
+from anygame_sdk.play.ending import Reason
+from anygame_sdk.play.input_file import InputFile
+from anygame_sdk.play.trouble import Trouble, note
+from anygame_sdk.sources.godot.bridge import VERSION, Bridge
+from anygame_sdk.sources.godot.engine import find_engine
+from anygame_sdk.sources.godot.frames import FrameMaker
+from anygame_sdk.sources.godot.keys import actions_for_addon
+from anygame_sdk.sources.godot.launch import FPS, running, screen_for
+from anygame_sdk.sources.godot.project import Project, keep_saves, private_copy
+from anygame_sdk.sources.godot.shots import Shot, read_shot
+
+PASSES = ("color", "instance", "material", "depth", "scenery_depth", "normal")
+
+_AHEAD = 2  # frames that the game may send before we have dealt with one
+_POLL_SECONDS = 0.1
+_STALL_SECONDS = 300.0  # for a headless game's next frame: a software renderer is slow to compile shaders
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How to play a project."""
+
+    game: Project
+    args: tuple[str, ...] = ()
+    headless: bool = False
+    frames: int | None = None
+    seconds: float | None = None  # of game time
+    seed: int | None = None  # with a seed, each frame is 1/60 s
+    script: InputFile | None = None
+    renderer: str | None = None  # one of launch.RENDERERS, in place of the project's
+
+
+class Audience:
+    """What a run's frames are for. This one hands each to `receive`, whole, while the game waits."""
+
+    every_frame = True
+
+    def __init__(self, receive: Callable[[Frame], None]) -> None:
+        self._receive = receive
+
+    def begin(self, run: Run) -> None:
+        """The game is about to start."""
+
+    def wanted(self) -> Collection[str]:
+        """The planes that the next frame should have."""
+        return PASSES
+
+    def take(self, shot: Shot, frame: Frame) -> None:
+        self._receive(frame)
+
+    def idle(self) -> None:
+        """No frame has come for a moment."""
+
+    def end(self) -> None:
+        """No more frames will come."""
+
+
+class Run:
+    def __init__(self, plan: Plan, config: Config) -> None:
+        """Finds the engine and imports the project."""
+        self.plan, self.trouble, self.maker = plan, Trouble(), FrameMaker(config)
+        self.trouble.silent = True  # the command prints them at the end
+        self.frames = 0  # that the game has drawn
+        self.time = 0.0  # game seconds from the first frame to the newest
+        self.stopped: Reason | None = None  # None if the game ended by itself
+        self.crash: str | None = None
+        self.bridge: Bridge
+        self._rules = config.model_dump(include={"layers", "kinds", "split", "materials"})
+        self._actions = actions_for_addon(plan.script) if plan.script else []
+        self._began = 0
+        plan.game.check()
+        screen_for(plan.headless)
+        self._engine = find_engine()
+        self._copy = private_copy(plan.game, self._engine)
+        if plan.seed is not None and (scripts := plan.game.scripts_with_own_chance()):
+            note(f"{printable(scripts[0])} seeds its own random numbers, so runs may differ despite --seed.")
+
+    @property
+    def duration(self) -> float:
+        """Game seconds so far, with the newest frame lasting as long as the average one."""
+        return self.time * self.frames / max(self.frames - 1, 1)
+
+    def play(self, audience: Audience) -> None:
+        """Until the game ends, the plan's limit or Ctrl-C."""
+        plan, self.bridge = self.plan, Bridge()
+        options: dict[str, Any] = {"headless": plan.headless, "renderer": plan.renderer, "args": plan.args}
+        with (
+            running(
+                self._engine, self._copy, self.bridge.environment, fixed_step=plan.seed is not None, **options
+            ) as game,
+            self.bridge,
+        ):
+            try:
+                with self._interruptible():
+                    self._converse(game, audience)
+            except EOFError:
+                pass
+            except AnygameError as error:
+                self.stopped = Reason.FAILED
+                self.trouble.report(f"Capture stopped at frame {self.frames}. {error}")
+            finally:
+                audience.end()
+        try:
+            keep_saves(plan.game, self._copy)
+        except OSError as error:
+            self.trouble.report(f"What the game wrote to res:// is only in {self._copy}: {error}.")
+        if self.stopped is None and game.returncode:
+            self.crash = f"Godot ended with status {game.returncode}; the cause is above."
+        if advice := self.maker.advise():
+            note(advice)
+        if self.frames and not self.maker.kinds:
+            note(
+                "No entity was seen. If the game waits at a menu, give --input. "
+                'Else name its actors in agr.toml, under [layers]: entities = ["Player"]'
+            )
+        if strays := self.maker.labels.strays:
+            note(f"{strays:,} pixels had no valid id, and were left as scenery. See Limits in docs/godot.md.")
+
+    @contextmanager
+    def _interruptible(self) -> Iterator[None]:
+        """Ctrl-C ends the run between frames. Raised at any line, it could strand the clip's threads."""
+
+        def stop(*_: object) -> None:
+            self.stopped = Reason.INTERRUPTED
+
+        handlers = {number: signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
+        try:
+            yield
+        finally:
+            for number, handler in handlers.items():
+                signal.signal(number, handler)
+
+    def _converse(self, game: subprocess.Popen[bytes], audience: Audience) -> None:
+        while not self.bridge.accept(_POLL_SECONDS):
+            if self.stopped or game.poll() is not None:
+                return
+        settings = {
+            "version": VERSION,
+            "rules": self._rules,
+            "actions": self._actions,
+            "seed": self.plan.seed,
+        }
+        self.bridge.send(settings | {"headless": self.plan.headless, "every_frame": audience.every_frame})
+        audience.begin(self)
+        for _ in range(_AHEAD):
+            self.bridge.send({"want": list(audience.wanted())})
+        heard = time.monotonic()
+        while self.stopped is None:
+            if message := self.bridge.receive(_POLL_SECONDS):
+                self._take(read_shot(*message), audience)
+                heard = time.monotonic()
+            elif self.plan.headless and time.monotonic() - heard > _STALL_SECONDS:
+                self.stopped = Reason.STALLED
+            else:
+                audience.idle()
+
+    def _take(self, shot: Shot, audience: Audience) -> None:
+        plan, header = self.plan, shot.header
+        self._began = self._began if self.frames else header.microseconds
+        self.frames = min(header.index + 1, plan.frames or header.index + 1)  # a preview may skip the last
+        self.time = (header.microseconds - self._began) / 1e6 if plan.seed is None else header.index / FPS
+        for text in header.notes:
+            note(printable(text))
+        audience.take(shot, self.maker.make(shot, header.index, self.time))
+        if self.frames == plan.frames or (plan.seconds and self.duration >= plan.seconds - 1e-9):
+            self.stopped = Reason.LIMIT
+        else:
+            self.bridge.send({"want": list(audience.wanted())})

@@ -1,0 +1,346 @@
+"""The capture that a Session drives."""
+
+from __future__ import annotations
+
+import sys
+import traceback
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any
+
+import pygame
+from pygame import Surface
+
+from anygame_sdk.config import Config
+from anygame_sdk.errors import CaptureError
+from anygame_sdk.frame import MAX_ENTITIES, STORED_PASSES, Camera, Frame, Material
+from anygame_sdk.frame_limits import check_size
+from anygame_sdk.rules import CAPTURE_TABLES, Rules
+from anygame_sdk.sources.hints import Hint, Manner
+from anygame_sdk.sources.motion import SURVEY_FRAMES
+from anygame_sdk.sources.pygame import native, spares, stored
+from anygame_sdk.sources.pygame.advice import compose
+from anygame_sdk.sources.pygame.blocks import Block
+from anygame_sdk.sources.pygame.collector import Collector
+from anygame_sdk.sources.pygame.doubts import Doubts
+from anygame_sdk.sources.pygame.entities import Entities, set_visible
+from anygame_sdk.sources.pygame.hooks import Hooks
+from anygame_sdk.sources.pygame.leftovers import is_raycast
+from anygame_sdk.sources.pygame.materials import Materials
+from anygame_sdk.sources.pygame.owners import PLAIN, Owners
+from anygame_sdk.sources.pygame.recorder import Recorder
+from anygame_sdk.sources.pygame.scrolling import Scrolling
+from anygame_sdk.sources.pygame.sheets import MAX_STROKES, Sheet
+from anygame_sdk.sources.pygame.sorting import Sorter
+from anygame_sdk.sources.pygame.strokes import EFFECTS, ENTITY, HUD, SCENERY, Stroke
+from anygame_sdk.sources.pygame.worker import Worker
+
+_NAMES = (str, int, float, tuple)  # they stand for an entity by value
+_MAX_BLOCKS = 256
+_MAX_NOTES = 20
+_MAX_STALE = 1500  # strokes left over from earlier frames on a window that is never wiped
+_AUDIT_FRAMES = 120
+_UNSEEN_SHARE = 0.004  # of the window
+_BLURRED_SHARE = 0.2
+
+_OVERDRAWN = (
+    f"Some frames are kept as the game drew them, unstyled: it made over {MAX_STROKES:,} drawing calls in a "
+    "frame, or kept drawing without clearing the window."
+)
+_UNWATCHED = "does nothing in a game that hands over its own frames. Name things in its calls instead."
+_UNSEEN = (
+    "The game draws some pixels in a way that capture cannot follow, such as with surfarray or PixelArray. "
+    "They are kept, unstyled, among the effects."
+)
+
+
+@dataclass(slots=True)
+class _Exposure:
+    """All that is needed of the game's own state to make a frame."""
+
+    index: int
+    time: float
+    shot: Surface  # a copy of the window
+    survey: bool  # measure how much of each entity shows
+    camera: tuple[float, float] | None  # the hint
+    sheet: Sheet | None = None  # the window's, if all of its drawing was seen
+    menu: bool = False
+    window: Surface | None = None  # if it has yet to be copied into `shot`
+
+
+class PygameCapture:
+    """Watches a game draw, and turns what is in its window into frames."""
+
+    def __init__(self, config: Config) -> None:
+        self._rules = Rules(config)
+        self._owners = Owners(self._rules)
+        self._recorder = Recorder(self._owners)
+        self._surfaces = self._recorder.surfaces
+        self._worker = Worker()
+        self._hooks = Hooks(self._recorder, self._worker, self._failed)
+        self._sorter = Sorter(self._owners)
+        self._entities = Entities(self._rules, self._sorter.kinds)
+        self._materials = Materials(self._rules.materials)
+        self._scrolling = Scrolling()
+        self._doubts, self._layers = Doubts(), config.layers
+        self._collector = Collector()
+        self._block = lru_cache(_MAX_BLOCKS)(partial(Block, self._recorder.blocks))
+        self._latest: stored.Latest = {}
+        self._offset = (0.0, 0.0)
+        self._told: tuple[float, float] | None = None  # the camera hint
+        self._installed = self._broken = self._unseen = False
+        self._said: set[str] = set()
+        self._notes: list[str] = []
+
+    def install(self) -> None:
+        """Start watching. Raises CaptureError if this Python will not let pygame be wrapped."""
+        if self._installed:
+            return
+        try:
+            self._hooks.install()
+            self._self_test()
+        except Exception as error:
+            self._hooks.uninstall()
+            raise CaptureError(
+                f"Cannot watch the drawing of pygame {pygame.version.ver} on {sys.implementation.name} "
+                f"{sys.version.split()[0]} ({error}). Use CPython 3.11 or later, with pygame 2.6 or "
+                "pygame-ce 2.5 or later."
+            ) from error
+        self._installed = True
+        window = pygame.display.get_surface()
+        if window is not None:
+            self._surfaces.adopt(window, self._owners.frame)
+
+    def uninstall(self) -> None:
+        """Put pygame back as it was."""
+        self._worker.stop()
+        if not self._installed:
+            return
+        self._installed = False
+        self._hooks.uninstall()
+        self._surfaces.forget()
+        self._owners.forget()
+        self._collector.restore()
+        spares.forget()
+
+    def reconfigure(self, config: Config) -> None:
+        """Follow another agr.toml from now on. Ids go on; kinds and materials are listed afresh."""
+        self.wait()
+        self._rules = Rules(config)
+        self._owners.configure(self._rules)
+        self._entities.configure(self._rules)
+        self._materials = Materials(self._rules.materials)
+        self._doubts, self._layers = Doubts(), config.layers
+        self._block.cache_clear()
+
+    def snapshot(self, index: int, time: float, wanted: Collection[str] = STORED_PASSES) -> Frame:
+        """The frame that is about to be shown. It owns its data, and any thread may read it.
+
+        Unless `instance` is among the `wanted` passes, how much of each entity shows is measured seldom.
+        """
+        return self.expose(index, time, wanted)()
+
+    def expose(self, index: int, time: float, wanted: Collection[str] = STORED_PASSES) -> Callable[[], Frame]:
+        """The part of `snapshot` that needs the game's thread. Returns the rest, to call now or `later`."""
+        self.wait()
+        window = pygame.display.get_surface()
+        if window is None:
+            raise CaptureError("There is no window to capture. Call pygame.display.set_mode first.")
+        check_size(window.get_size())
+        survey = "instance" in wanted or index % SURVEY_FRAMES == 0
+        shot = spares.canvas(window.get_size(), native.opaque, clear=False)
+        exposure = _Exposure(index, time, shot, survey, self._told)
+        if self._stays_still(window):
+            exposure.window = window
+        else:
+            native.flatten(window, shot)
+        try:
+            if self._installed and not self._broken:
+                exposure.sheet, exposure.menu = self._surfaces.sheet(window), self._owners.in_menu()
+            self._owners.sweep()
+        except Exception as error:
+            self._report(error)
+        self._broken = False
+        return partial(self._develop, exposure)
+
+    def later(self, job: Callable[[], object]) -> None:
+        """Run `job` on another thread. The game's next drawing waits for it, so timing changes nothing."""
+        self._hooks.listen(self._hooks.listening)
+        self._worker.start(job)
+
+    def wait(self) -> None:
+        """Until the job that was given to `later` has ended."""
+        self._worker.wait()
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Drawing inside this block is not the game's. The caller puts the window's pixels back."""
+        listening = self._hooks.listening
+        self._hooks.listen(False)
+        try:
+            yield
+        finally:
+            self._hooks.listen(listening and self._installed)
+
+    def camera(self, x: float, y: float) -> None:
+        """The world position of the window's top-left corner, until the next call."""
+        self._told = (x, y)
+
+    def scenery(self, name: str) -> Block:
+        return self._block(SCENERY, str(name))
+
+    def entity(self, obj: Any, manner: Manner, heading: float | None = None) -> Block:
+        """`obj` is the game's object, or any number, string or tuple that stays the same for its life."""
+        self._hooks.catch_up()
+        owners = self._owners
+        owner = owners.known.get(id(obj))
+        if owner is None or owner.splitter or owner.reference is None or owner.reference() is not obj:
+            try:
+                owner = owners.owner(obj, "", ("hint", repr(obj)) if isinstance(obj, _NAMES) else None)
+            except Exception as error:
+                self._failed(error)
+                return self._block(ENTITY)
+        block, frame = owner.block, owners.frame
+        if block is None or block.frame == frame or block.hint.manner != manner:
+            kind, layer = (None, None) if manner.kind is None else owners.rename(str(manner.kind))
+            layer = layer or (owner.layer if owner.forced else None) or ENTITY
+            block = owner.block = Block(self._recorder.blocks, layer, None, owner, Hint(manner, kind))
+        if owner.seen != frame:
+            owners.drawn.append(owner)
+        owner.seen, block.frame, block.hint.heading = frame, frame, heading
+        return block
+
+    def hud(self) -> Block:
+        return self._block(HUD)
+
+    def effects(self) -> Block:
+        return self._block(EFFECTS)
+
+    def advise(self, presented: Rules | None = None) -> str:
+        """What capture is unsure of in the frames so far, and how to mend it. It becomes a note too.
+
+        `presented` are the rules that corrected the frames which the game made itself.
+        """
+        self.wait()
+        reasons = {} if self._rules.frames else dict.fromkeys(CAPTURE_TABLES, _UNWATCHED)
+        if presented is not None:
+            self._rules.absorb(presented)
+        parts = self._rules.advice(reasons=reasons), compose(self._doubts.all(), self._layers)
+        if advice := "\n\n".join(filter(None, parts)):
+            self._note(advice)
+        return advice
+
+    def take_notes(self) -> list[str]:
+        """What the user should be told, each thing once."""
+        notes, self._notes = self._notes, []
+        return notes
+
+    def _stays_still(self, window: Surface) -> bool:
+        """Whether nothing will change its pixels without first waiting for the worker."""
+        watched = self._installed and self._owners.frame > 1 and not (self._unseen or self._recorder.exposed)
+        fixed = window is native.get_surface() and not window.get_flags() & pygame.RESIZABLE
+        return watched and fixed and not window.get_locked()
+
+    def _develop(self, exposure: _Exposure) -> Frame:
+        if exposure.window is not None:
+            native.flatten(exposure.window, exposure.shot)
+        try:
+            frame = None if exposure.sheet is None else self._take_apart(exposure, exposure.sheet)
+        except Exception as error:
+            self._report(error)
+            frame = None
+        self._owners.frame += 1
+        return frame or self._frame(exposure, stored.plain(exposure.shot))
+
+    def _take_apart(self, exposure: _Exposure, sheet: Sheet) -> Frame | None:
+        shot, bounds, count = exposure.shot, exposure.shot.get_rect(), self._owners.frame
+        if (strokes := self._strokes(sheet, shot)) is None:
+            return None
+        if is_raycast(strokes, bounds) and (doubt := self._doubts.of_raycast(strokes)):
+            self._note(compose([doubt], self._layers))
+            return None
+        result = self._sorter.sort(strokes, bounds, exposure.menu)
+        if len(result.figures) > MAX_ENTITIES:
+            self._note(f"A frame has over {MAX_ENTITIES} entities, so it is kept as the game drew it.")
+            return None
+        self._collector.allow(len(strokes), count)
+        order = dict(zip(strokes, range(len(strokes)), strict=True))
+        result.figures.sort(key=lambda pair: order[pair[1].body])
+        scenery = result.scenery
+        before = self._offset
+        if exposure.camera is None:
+            step = self._scrolling.update(scenery, result.figures, bounds, count)
+            self._offset = (before[0] + step[0], before[1] + step[1])
+        else:
+            self._offset = exposure.camera
+        self._sorter.watch(result.loose, (self._offset[0] - before[0], self._offset[1] - before[1]))
+        entities = self._entities.build(result.figures, self._offset, count, exposure.time)
+        self._doubts.see(strokes, result, bounds)
+        if exposure.survey:
+            set_visible(entities, result.figures, bounds)
+        self._audit(sheet, shot, strokes)
+        material = self._materials.layout(scenery, bounds.size)
+        passes = stored.Stored(shot, strokes, result, material, self._unseen, self._report, self._latest)
+        frame = self._frame(exposure, passes)
+        frame.entities = entities
+        return frame
+
+    def _frame(self, exposure: _Exposure, passes: Any) -> Frame:
+        kinds, materials = tuple(self._entities.names), self._materials.all or (Material("ground"),)
+        size = exposure.shot.get_size()
+        self._rules.see(kinds, tuple(material.name for material in materials))
+        return Frame(exposure.index, exposure.time, size, passes, (), Camera(self._offset), kinds, materials)
+
+    def _strokes(self, sheet: Sheet, shot: Surface) -> list[Stroke] | None:
+        """The strokes of the window's picture, or None if they do not describe it."""
+        count = self._owners.frame
+        sheet.prune(count, shot.get_rect())
+        strokes = sheet.strokes
+        if strokes is not None and sheet.cleared != count:
+            stale = sum(stroke.frame != count for stroke in strokes[sheet.base :])
+            strokes = None if stale > _MAX_STALE else strokes
+        if strokes is None:
+            self._note(_OVERDRAWN)
+            sheet.adopt(shot, count, PLAIN)
+            return None
+        return list(strokes)
+
+    def _audit(self, sheet: Sheet, shot: Surface, strokes: list[Stroke]) -> None:
+        """Now and then, check that the strokes explain the picture."""
+        exposed, self._recorder.exposed = self._recorder.exposed, False
+        due = self._owners.frame % _AUDIT_FRAMES == 1 and not sheet.leaky
+        if exposed or due:
+            share = stored.strays(native.words(shot), strokes, step=1 if exposed else 4).mean()
+            blurred = any(stroke.scaled for stroke in strokes)  # smooth scaling softens every edge
+            self._unseen = bool(share > (_BLURRED_SHARE if blurred else 0 if exposed else _UNSEEN_SHARE))
+            if self._unseen:
+                self._note(_UNSEEN)
+            if self._unseen and not exposed:
+                self._surfaces.refresh()
+
+    def _self_test(self) -> None:
+        canvas = native.opaque((128, 128))
+        canvas.fill((1, 2, 3))
+        canvas.blit(native.opaque((4, 4)), (8, 8))
+        pygame.draw.line(canvas, (9, 9, 9), (0, 0), (5, 5))
+        if len(self._surfaces.sheet(canvas).strokes or ()) != 3:
+            raise RuntimeError("a test drawing went unseen")
+
+    def _failed(self, error: Exception) -> None:
+        self._broken = True
+        self._report(error)
+
+    def _report(self, error: Exception) -> None:
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        self._note(
+            f"Capture failed ({type(error).__name__} at {Path(place.filename).name}:{place.lineno}), "
+            "so some frames are kept as the game drew them. Please report this."
+        )
+
+    def _note(self, text: str) -> None:
+        if text not in self._said and len(self._said) < _MAX_NOTES:
+            self._said.add(text)
+            self._notes.append(text)

@@ -1,0 +1,323 @@
+"""The wrappers. Each waits for the worker, calls pygame and records that, which never raises."""
+
+from __future__ import annotations
+
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from functools import partial
+from types import FrameType, GeneratorType
+from typing import Any
+
+import pygame
+import pygame.freetype
+import pygame.gfxdraw
+import pygame.pixelcopy
+from pygame import Surface
+
+from anygame_sdk.patches import Patches, Wrap
+from anygame_sdk.sources.pygame import native, objects, shapes
+from anygame_sdk.sources.pygame.owners import Owner
+from anygame_sdk.sources.pygame.recorder import Recorder
+from anygame_sdk.sources.pygame.strokes import Content
+from anygame_sdk.sources.pygame.worker import Worker
+
+_COPIES = ("copy", "__copy__", "convert", "convert_alpha", "premul_alpha")
+_EDITS = ("scroll", "set_palette", "set_palette_at", "get_view", "get_buffer", "premul_alpha_ip")
+_SCALES = ("scale", "smoothscale", "scale_by", "smoothscale_by", "scale2x")
+_FILTERS = ("grayscale", "invert", "box_blur", "gaussian_blur", "hsl", "solid_overlay", "laplacian", "chop")
+#: These draw nothing, but can free the window's pixels while the worker has yet to copy them.
+_UPHEAVALS = (
+    *((pygame, "quit"), (pygame.event, "wait")),
+    *((pygame.display, "quit"), (pygame.display, "toggle_fullscreen")),
+)
+_render_freetype = pygame.freetype.Font.render
+
+
+class Hooks:
+    """Tells a recorder about everything that the game draws."""
+
+    def __init__(self, recorder: Recorder, worker: Worker, on_failure: Callable[[Exception], None]) -> None:
+        self.listening = False
+        self._ready = False  # it is listening, and the worker is known to be idle
+        self._flipper = threading.get_ident()  # the thread that gives the worker its jobs
+        self._worker = worker
+        self._recorder = recorder
+        self._surfaces = recorder.surfaces
+        self._fail = on_failure
+        self._patches = Patches(
+            lambda module: not str(module.get("__name__")).startswith("anygame_sdk.sources.pygame")
+        )
+
+    def install(self) -> None:
+        wrap, after = self._patches.wrap, self._after
+        wrap(Surface, "blit", self._wrap_blit)
+        wrap(Surface, "blits", partial(self._wrap_blits, False))
+        wrap(Surface, "fblits", partial(self._wrap_blits, True))
+        wrap(Surface, "fill", self._wrap_fill)
+        wrap(Surface, "set_at", after(self._dotted))
+        wrap(Surface, "set_colorkey", after(self._keyed))
+        for name in _COPIES:
+            wrap(Surface, name, after(partial(self._copied, name)))
+        for name in _EDITS:
+            wrap(Surface, name, after(self._touched))
+        wrap(pygame.font.Font, "render", after(self._rendered))
+        wrap(pygame.freetype.Font, "render", after(self._rendered))
+        wrap(pygame.freetype.Font, "render_to", after(self._rendered_to))
+        for module, table in ((pygame.draw, shapes.DRAW), (pygame.gfxdraw, shapes.GFXDRAW)):
+            for name, shape in table.items():
+                wrap(module, name, partial(self._wrap_shape, shape))
+        for name in _SCALES + _FILTERS + ("flip", "rotate", "rotozoom"):
+            wrap(pygame.transform, name, after(partial(self._transformed, name)))
+        wrap(pygame.draw, "flood_fill", after(self._touched))
+        wrap(pygame.gfxdraw, "textured_polygon", after(self._touched))
+        wrap(pygame.transform, "threshold", after(self._touched))
+        wrap(pygame.pixelcopy, "array_to_surface", after(self._replaced))
+        for name in ("load", "load_extended", "frombytes", "fromstring", "frombuffer"):
+            wrap(pygame.image, name, after(self._loaded))
+        wrap(pygame.display, "set_mode", after(self._opened))
+        for module, name in _UPHEAVALS:
+            wrap(module, name, after(lambda *args, **kwargs: None))
+        self._patches.reach_imported_names()
+        self.listening = True
+
+    def uninstall(self) -> None:
+        self.listen(False)
+        self._patches.undo()
+
+    def listen(self, listening: bool) -> None:
+        """Start or stop recording. Either way, the next drawing call waits for the worker's job."""
+        self.listening, self._ready, self._flipper = listening, False, threading.get_ident()
+
+    def catch_up(self) -> bool:
+        """Wait until the worker is idle. Returns whether to record."""
+        if self._ready:
+            return True
+        ready = self._worker.wait() and self.listening
+        if threading.get_ident() == self._flipper:  # for another, the next job may begin at any moment
+            self._ready = ready
+        return ready
+
+    def _after(self, note: Callable[..., None]) -> Wrap:
+        """A wrapper that calls `note(caller's frame, result, *arguments)`."""
+
+        def wrap(original: Any) -> Any:
+            def wrapper(*args: Any, **kwargs: Any) -> Any:
+                recording = self._ready or self.catch_up()
+                result = original(*args, **kwargs)
+                if recording:
+                    try:
+                        note(sys._getframe(1), result, *args, **kwargs)
+                    except Exception as error:
+                        self._fail(error)
+                return result
+
+            return wrapper
+
+        return wrap
+
+    def _wrap_blit(self, original: Any) -> Any:
+        record, sprite = self._recorder.blit, self._recorder.sprite
+
+        def blit(target: Surface, /, *args: Any, **kwargs: Any) -> Any:
+            recording, usual = self._ready or self.catch_up(), len(args) == 2 and not kwargs
+            result = original(target, args[0], args[1]) if usual else original(target, *args, **kwargs)
+            if recording:
+                try:
+                    frame = sys._getframe(1)
+                    if not (usual and sprite(target, args[0], args[1], frame)):
+                        record(target, *_blit_arguments(*args, **kwargs), frame)
+                except Exception as error:
+                    self._fail(error)
+            return result
+
+        return blit
+
+    def _wrap_fill(self, original: Any) -> Any:
+        record = self._recorder.fill
+
+        def fill(target: Surface, /, *args: Any, **kwargs: Any) -> Any:
+            recording = self._ready or self.catch_up()
+            result = original(target, *args, **kwargs)
+            if recording:
+                try:
+                    record(sys._getframe(1), target, *args, **kwargs)
+                except Exception as error:
+                    self._fail(error)
+            return result
+
+        return fill
+
+    def _wrap_shape(self, shape: shapes.Shape, original: Any) -> Any:
+        record, quick = self._recorder.shape, self._recorder.quick_shape
+
+        def draw(*args: Any, **kwargs: Any) -> Any:
+            recording = self._ready or self.catch_up()
+            result = original(*args, **kwargs)
+            if recording:
+                try:
+                    if kwargs:
+                        args = shape.positional(args, kwargs)
+                    if shape.color_last:
+                        record(args[0], shape, args[-1], args[1:-1], None, sys._getframe(1))
+                    elif not quick(args[0], shape, args[1], args[2:], result, frame := sys._getframe(1)):
+                        record(args[0], shape, args[1], args[2:], result, frame)
+                except Exception as error:
+                    self._fail(error)
+            return result
+
+        return draw
+
+    def _wrap_blits(self, fast: bool, original: Any) -> Any:
+        def blits(target: Surface, /, *args: Any, **kwargs: Any) -> Any:
+            items = args[0] if args else kwargs.get("blit_sequence")
+            if items is None or not (self._ready or self.catch_up()):
+                return original(target, *args, **kwargs)
+            blend = args[1] if fast and len(args) > 1 else 0
+            if isinstance(items, Iterator):  # it can be read only once, so note each item on its way past
+                noted = self._noting(target, items, blend, sys._getframe(1))
+                if args:
+                    return original(target, noted, *args[1:], **kwargs)
+                return original(target, **{**kwargs, "blit_sequence": noted})
+            result = original(target, *args, **kwargs)
+            for _ in self._noting(target, items, blend, sys._getframe(1)):
+                pass
+            return result
+
+        return blits
+
+    def _noting(self, target: Surface, items: Any, blend: int, frame: FrameType) -> Iterator[Any]:
+        recorder, sprites, route = self._recorder, None, None
+        owners = recorder.owners
+        for item in items:
+            yield item
+            try:
+                if sprites is None or route is None:
+                    sprites, route = _sprites_by_rect(frame), owners.route(frame)
+                image, dest, area, flags = item if len(item) == 4 else _blit_arguments(*item)
+                sprite, source = sprites.get(id(dest)), None
+                owner = self._maker(items) if sprite is None else owners.owner(sprite)
+                if owner is not None and not recorder.blocks:
+                    source = owner.sources.get(route) or owners.owned(route, frame, owner)
+                if (
+                    area is not None
+                    or flags
+                    or blend
+                    or not recorder.sprite(target, image, dest, frame, source)
+                ):
+                    recorder.blit(target, image, dest, area, flags or blend, frame, source)
+            except Exception as error:
+                self._fail(error)
+
+    def _maker(self, items: Any) -> Owner | None:
+        """The object that a generator has just made an item from."""
+        if isinstance(items, GeneratorType) and items.gi_frame is not None:
+            return self._recorder.owners.source(items.gi_frame).owner
+        return None
+
+    def _dotted(self, frame: FrameType, _: Any, target: Surface, position: Any, color: Any) -> None:
+        self._recorder.fill(frame, target, color, (position[0], position[1], 1, 1))
+
+    def _keyed(self, frame: FrameType, _: Any, surface: Surface, *args: Any, **kwargs: Any) -> None:
+        sheet = self._surfaces.sheet(surface)
+        sheet.content = sheet.content.edited()
+
+    def _touched(self, frame: FrameType, _: Any, *args: Any, **kwargs: Any) -> None:
+        surface = args[0] if args else kwargs.get("surface", kwargs.get("dest_surface"))
+        if surface is not None:
+            self._recorder.touch(surface)
+
+    def _replaced(self, frame: FrameType, _: Any, surface: Surface, *args: Any, **kwargs: Any) -> None:
+        self._recorder.overwrite(surface)
+
+    def _loaded(self, frame: FrameType, result: Surface, *args: Any, **kwargs: Any) -> None:
+        self._surfaces.sheet(result).blank = not native.has_alpha(result)
+
+    def _opened(self, frame: FrameType, window: Surface, *args: Any, **kwargs: Any) -> None:
+        self._surfaces.adopt(window, self._recorder.owners.frame)
+
+    def _rendered(
+        self, frame: FrameType, result: Any, font: Any, text: Any = "", *args: Any, **kw: Any
+    ) -> None:
+        surface = result[0] if isinstance(result, tuple) else result
+        wording = text[:2] if type(text) is str else ""
+        self._surfaces.sheet(surface).content = Content(text=max(1, len(text or "")), wording=wording)
+
+    def _rendered_to(
+        self,
+        frame: FrameType,
+        rect: Any,
+        font: Any,
+        surf: Surface,
+        dest: Any,
+        text: Any,
+        *args: Any,
+        **kw: Any,
+    ) -> None:
+        image = _render_freetype(font, text, *args, **kw)[0]
+        self._rendered(frame, image, font, text)
+        self._recorder.blit(surf, image, rect, None, 0, frame)
+
+    def _copied(
+        self, name: str, frame: FrameType, result: Surface, image: Surface, *args: Any, **kw: Any
+    ) -> None:
+        if not self._recorder.stretch(image, result, frame):
+            self._derive(image, result, (name, result.get_bitsize(), result.get_masks()))
+
+    def _transformed(
+        self, name: str, frame: FrameType, result: Surface, surface: Surface, *args: Any, **kwargs: Any
+    ) -> None:
+        recorder = self._recorder
+        if not result.get_width() or not result.get_height() or not surface.get_width():
+            return
+        if name in _SCALES and recorder.stretch(surface, result, frame):
+            return
+        if result.get_parent() is not None or result is pygame.display.get_surface():
+            recorder.blit(result, native.frozen(result), (0, 0), None, 0, frame)
+            return
+        values = (*args, *kwargs.values())
+        recipe = (name, result.get_size(), *kwargs, *(() if name in _SCALES else map(repr, values)))
+        content = self._derive(surface, result, recipe)
+        if content is None:
+            return
+        origin = self._surfaces.sheet(surface.get_abs_parent())
+        content.plain |= (origin.live or surface is pygame.display.get_surface()) and origin.has_actors()
+        if name == "flip":
+            mirrored, upended = _flip_arguments(*args, **kwargs)
+            content.flip ^= mirrored and not upended
+            content.half_turn ^= mirrored and upended
+        elif name in ("rotate", "rotozoom"):
+            content.angle = (content.angle or 0.0) + float(kwargs.get("angle", values[0]))
+            content.upright = content.upright or self._surfaces.picture(surface)
+            content.zoom *= float(kwargs.get("scale", values[-1])) if name == "rotozoom" else 1.0
+        elif name in _SCALES and content.upright is not None:
+            content.zoom *= result.get_width() / surface.get_width()
+
+    def _derive(self, image: Surface, result: Surface, recipe: Any) -> Content | None:
+        """Give `result` the content that `recipe` makes of `image`. Returns it if it is new."""
+        content, new = self._surfaces.content(image).derive(recipe, result.get_size())
+        sheet = self._surfaces.sheet(result)
+        sheet.content, sheet.strokes, sheet.backdrop = content, None, None
+        sheet.blank = not native.has_alpha(result) or self._surfaces.sheet(image.get_abs_parent()).is_empty()
+        return content if new else None
+
+
+def _blit_arguments(
+    source: Surface, dest: Any = (0, 0), area: Any = None, special_flags: int = 0
+) -> tuple[Surface, Any, Any, int]:
+    return source, dest, area, special_flags
+
+
+def _flip_arguments(flip_x: Any, flip_y: Any) -> tuple[bool, bool]:
+    return bool(flip_x), bool(flip_y)
+
+
+def _sprites_by_rect(frame: FrameType) -> dict[int, Any]:
+    """The sprites of the group that is drawing, by the id of the rect that each passes to `blits`."""
+    local = frame.f_locals
+    group, sprites = local.get("self"), local.get("sprites")
+    objects.release(frame, local)
+    if not isinstance(group, pygame.sprite.AbstractGroup):
+        return {}
+    sprites = sprites if isinstance(sprites, list) else objects.peek(group, "spritedict") or ()
+    return {id(rect): sprite for sprite in sprites if (rect := objects.rect_of(sprite)) is not None}

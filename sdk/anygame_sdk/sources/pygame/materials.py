@@ -1,0 +1,153 @@
+"""Gives each stroke of scenery its material."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from functools import cache
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from pygame import Rect, Surface
+
+from anygame_sdk.frame import Array, Material, Rgb
+from anygame_sdk.names import NameTable
+from anygame_sdk.sources.pygame import native, palette, replay
+from anygame_sdk.sources.pygame.pictures import HOLE, LIGHTING, Picture, keyed
+from anygame_sdk.sources.pygame.strokes import Ground, Stroke, stretch
+from anygame_sdk.sources.pygame.tints import gap
+from anygame_sdk.sources.swatch import color_name
+
+MAX_FOUND = 40  # materials named after colours; further colours join the nearest
+MAX_NAMED = 1000
+_SPECK = 6  # pixels a side; smaller marks are texture, not a material
+_TILE = 130  # pixels a side; a larger picture is split by colour
+_MAX_SPLITS = 8  # pictures split in a row of frames before they are taken to be a video
+_SHADE = 6  # the most that one channel changes from one band of a gradient to the next
+_GLANCE = 240  # pixels a side at which a video is split
+
+#: A stroke and what to draw in its place: a material's index, or a surface of them.
+Paints = list[tuple[Stroke, int | Surface]]
+
+
+class Materials:
+    def __init__(self, renames: NameTable[str]) -> None:
+        self.all: tuple[Material, ...] = ()
+        self._renames = renames
+        self._indices: dict[str, int] = {}
+        self._by_color: dict[Rgb, int] = {}
+        self._found: list[int] = []
+        self._last: tuple[Any, Any] = (None, None)
+        self._labels: WeakKeyDictionary[Ground | Picture, Surface] = WeakKeyDictionary()
+        self._splits = 0.0
+        self._palette: list[Rgb] = []  # of the last picture that was split
+        self._split_size = (0, 0)
+        self._window = Rect(0, 0, 0, 0)
+
+    def layout(self, scenery: list[Stroke], size: tuple[int, int]) -> Any:
+        """A function that returns the material pass. Unchanged scenery gets the same one as before."""
+        self._splits = max(0.0, self._splits - 0.05)
+        self._window = Rect((0, 0), size)
+        paints = self._paints(scenery)
+        key = (size, [(s.shape, s.args, s.rect, s.clip, s.picture, paint) for s, paint in paints])
+        if key != self._last[0]:
+            self._last = key, cache(lambda: _material_pass(paints, size))
+        return self._last[1]
+
+    def _paints(self, scenery: list[Stroke], baked: bool = False) -> Paints:
+        paints: Paints = []
+        blended = _gradients(scenery, self._window)
+        for stroke in scenery:
+            picture, name = stroke.picture, stroke.source.material
+            if stroke.ground is not None:
+                ground = stroke.ground
+                if ground not in self._labels:
+                    self._labels[ground] = replay.labels(self._paints(ground.strokes, True), ground.size)
+                paints.append((stroke, self._labels[ground]))
+            elif name is not None:
+                paints.append(
+                    (stroke, self._named(name, picture.measures.color if picture else stroke.color))
+                )
+            elif stroke.alpha < 128 or stroke.blend in LIGHTING:
+                continue
+            elif picture is None:
+                if max(stroke.rect.size) > _SPECK:
+                    paints.append((stroke, self._of_color(blended.get(stroke, stroke.color))))
+            elif (max(picture.size) > _TILE and 2 * min(picture.size) > _TILE) or min(
+                stroke.rect.size
+            ) > 2 * _TILE:
+                film = self._splits >= _MAX_SPLITS and not baked and picture not in self._labels
+                film = film and (picture.size == self._split_size or stroke.rect.contains(self._window))
+                paints += self._glance(stroke, picture) if film else [(stroke, self._split(picture))]
+            elif picture.measures.peak >= 128 and max(stroke.rect.size) > _SPECK:
+                paints.append((stroke, self._of_color(picture.measures.color)))
+        return paints
+
+    def _split(self, picture: Picture) -> Surface:
+        if picture not in self._labels:
+            self._splits, self._split_size = self._splits + 1, picture.size
+            self._labels[picture] = self._regions(picture, [])
+        return self._labels[picture]
+
+    def _glance(self, stroke: Stroke, picture: Picture) -> Paints:
+        """Split what shows of a picture that is new in every frame, coarsely, by the last one's colours."""
+        shown = stroke.shown.clip(self._window)
+        whole = Rect((0, 0), picture.size)
+        part = stretch(shown, stroke.rect, whole).clip(whole)
+        if not shown or not part:
+            return []
+        self._splits = _MAX_SPLITS + 1
+        step = -(-max(part.size) // _GLANCE)
+        size = -(-part.w // step), -(-part.h // step)
+        labels = self._regions(
+            Picture(native.scale(native.subsurface(picture.surface, part), size)), self._palette
+        )
+        if part == whole:
+            self._labels[picture] = labels
+        return [(replace(stroke, rect=shown, clip=None), labels)]
+
+    def _regions(self, picture: Picture, known: list[Rgb]) -> Surface:
+        self._palette, labels = palette.regions(picture.pixels, known)
+        return keyed(np.array([*map(self._of_color, self._palette), HOLE], np.uint32)[labels])
+
+    def _of_color(self, color: Rgb) -> int:
+        index = self._by_color.get(color)
+        if index is None:
+            name = color_name(color)
+            if self._renames.find(name) or name in self._indices or len(self._found) < MAX_FOUND:
+                index = self._named(name, color)
+                self._found += [] if index in self._found else [index]
+            else:
+                index = min(self._found, key=lambda found: math.dist(self.all[found].color, color))
+            if len(self._by_color) > 4096:
+                self._by_color.clear()
+            self._by_color[color] = index
+        return index
+
+    def _named(self, name: str, color: Rgb) -> int:
+        name = self._renames.get(name) or name
+        if name not in self._indices:
+            if len(self.all) >= MAX_NAMED:
+                return 0
+            self._indices[name] = len(self.all)
+            self.all += (Material(name, color),)
+        return self._indices[name]
+
+
+def _gradients(scenery: list[Stroke], window: Rect) -> dict[Stroke, Rgb]:
+    """For each band of a gradient across the window, such as a sky, the colour of the middle one."""
+    runs: list[list[Stroke]] = []
+    for band in (stroke for stroke in scenery if stroke.rect.w >= window.w and stroke.shape):
+        last = runs[-1][-1] if runs else None
+        if last and last.source.site is band.source.site and gap(last.color, band.color) <= _SHADE:
+            runs[-1].append(band)
+        else:
+            runs.append([band])
+    return {band: run[len(run) // 2].color for run in runs for band in run}
+
+
+def _material_pass(paints: Paints, size: tuple[int, int]) -> Array:
+    material = native.words(replay.labels(paints, size)).astype(np.uint16)
+    material.flags.writeable = False  # frames share it
+    return material

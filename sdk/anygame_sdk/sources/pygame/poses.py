@@ -1,0 +1,136 @@
+"""A body's centre, size and heading, steady from frame to frame."""
+
+from __future__ import annotations
+
+import math
+
+from pygame import Rect
+
+from anygame_sdk.sources.pygame.parts import Figure, is_line
+from anygame_sdk.sources.pygame.pictures import Picture
+from anygame_sdk.sources.pygame.strokes import Stroke
+from anygame_sdk.sources.pygame.tracks import Kind, Point, Track
+
+FACING_VIEWER = math.pi / 2
+_TAIL = 4.0  # pixels; a smaller wobble is not travel
+_WOBBLE = 0.2  # a size that changes by less than this share is an animation
+
+
+def measure(figure: Figure, kind: Kind) -> tuple[Point, Point, float | None]:
+    """Its centre in the window, its size before rotation, and how far the game has turned it."""
+    body, turn = figure.body, None
+    rect, track = figure.mosaic or body.rect, figure.track
+    centre, size = (rect.x + rect.w / 2, rect.y + rect.h / 2), (float(rect.w), float(rect.h))
+    if body.picture is not None:
+        across, down = rect.w / body.picture.size[0], rect.h / body.picture.size[1]
+        content = body.content
+        if content is not None and content.upright is not None and content.angle is not None:
+            trim, turn = content.upright.measures.trim, -math.radians(content.angle)
+            size = (trim.w * content.zoom * across, trim.h * content.zoom * down)
+        else:
+            trim = _trim(body.picture, track, kind)
+            centre = (rect.x + (trim.x + trim.w / 2) * across, rect.y + (trim.y + trim.h / 2) * down)
+            return centre, _hold(track, (trim.w * across, trim.h * down), 0.0), None
+    elif has_corners(body):
+        centre, size, turn = _polygon(body, kind) or (centre, size, None)
+    return centre, _hold(track, size, _WOBBLE), turn
+
+
+def has_corners(body: Stroke) -> bool:
+    """Whether its pose is read from its points, which may turn within the same rect."""
+    return body.shape is not None and body.shape.form in ("polygon", "line")
+
+
+def heading(figure: Figure, kind: Kind, centre: Point, world: Point, turn: float | None) -> float:
+    """From the game's rotation, else a barrel, else the way that it last travelled."""
+    track = figure.track
+    moving = _follow(track, world)
+    kind.moves |= moving
+    content = figure.body.content
+    half_turn = content is not None and content.half_turn
+    if turn is not None:
+        turn += math.pi * half_turn
+        return math.remainder(turn + _nose(kind, turn, track.travel if moving else None), math.tau)
+    if len(figure.parts) > 1 and (barrel := _barrel(figure, centre)) is not None:
+        return barrel
+    if track.travel is not None:
+        return track.travel
+    return -FACING_VIEWER if half_turn else FACING_VIEWER
+
+
+def _trim(picture: Picture, track: Track, kind: Kind) -> Rect:
+    """The solid part of all the pictures of an animation, as far as any entity of the kind has played it."""
+    trim = kind.trims.get(picture) or picture.measures.trim
+    known = track.trims.get(picture.size)
+    if known is None:
+        if len(track.trims) > 16:
+            track.trims.clear()
+    elif not trim.contains(known):
+        if len(kind.trims) > 64:
+            kind.trims.clear()
+        trim = kind.trims[picture] = trim.union(known)
+    track.trims[picture.size] = trim
+    return trim
+
+
+def _hold(track: Track, size: Point, slack: float) -> Point:
+    held = track.size
+    if size == held:
+        return held
+    if abs(size[0] - held[0]) > slack * held[0] or abs(size[1] - held[1]) > slack * held[1]:
+        track.size = size
+    return track.size
+
+
+def _polygon(body: Stroke, kind: Kind) -> tuple[Point, Point, float] | None:
+    """The pose of a polygon or line whose kind turns, measured along the way to its first corner."""
+    points = body.points()
+    x, y = sum(p[0] for p in points) / len(points), sum(p[1] for p in points) / len(points)
+    bearing = math.atan2(points[0][1] - y, points[0][0] - x)
+    if not kind.turns:
+        kind.corner = bearing if kind.corner is None else kind.corner
+        kind.turns = abs(math.remainder(bearing - kind.corner, math.tau)) > 0.5
+        if not kind.turns:
+            return None
+    cos, sin = math.cos(bearing), math.sin(bearing)
+    along = [px * cos + py * sin for px, py in points]
+    aside = [py * cos - px * sin for px, py in points]
+    width = max(1, body.shape.width(body.args)) if body.shape else 1
+    return (x, y), (max(along) - min(along) + 1, max(aside) - min(aside) + width), bearing
+
+
+def _follow(track: Track, world: Point) -> bool:
+    """Drag the tail along. Returns whether it had to move."""
+    if track.tail is None:
+        track.tail = world
+    dx, dy = world[0] - track.tail[0], world[1] - track.tail[1]
+    gap = math.hypot(dx, dy)
+    if gap <= _TAIL + 1e-6:
+        return False
+    track.tail = (world[0] - dx * _TAIL / gap, world[1] - dy * _TAIL / gap)
+    track.travel = math.atan2(dy, dx)
+    return True
+
+
+def _nose(kind: Kind, turn: float, travel: float | None) -> float:
+    """Which way a kind's picture points before it is turned: right, unless its travel says otherwise."""
+    votes = kind.nose_votes
+    if travel is not None:
+        quarters = (travel - turn) / (math.pi / 2)
+        votes[round(quarters) % 4 if abs(quarters - round(quarters)) < 0.3 else 4] += 1
+    best = max(votes[:4])
+    return votes.index(best) * math.pi / 2 if best > 0.7 * sum(votes) else 0.0
+
+
+def _barrel(figure: Figure, centre: Point) -> float | None:
+    """The bearing of a line from the body's centre. Several that disagree are limbs."""
+    span = max(figure.body.rect.size)
+    spokes = []
+    for part in figure.parts:
+        if is_line(part) and part is not figure.body and len(ends := part.points()) == 2:
+            near, far = sorted(ends, key=lambda end: math.dist(end, centre))
+            if math.dist(near, centre) <= 0.2 * span + 1 and math.dist(near, far) >= 0.3 * span:
+                spokes.append(math.atan2(far[1] - near[1], far[0] - near[0]))
+    if spokes and all(abs(math.remainder(spoke - spokes[0], math.tau)) < 0.4 for spoke in spokes):
+        return spokes[0]
+    return None

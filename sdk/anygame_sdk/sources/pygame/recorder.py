@@ -1,0 +1,288 @@
+"""Keeps, for the window and each off-screen canvas, the strokes that make up its picture."""
+
+from __future__ import annotations
+
+from types import FrameType
+from typing import Any
+
+import pygame
+from pygame import Rect, Surface
+
+from anygame_sdk.sources.pygame import canvases, native
+from anygame_sdk.sources.pygame.blocks import Block
+from anygame_sdk.sources.pygame.objects import RECTS
+from anygame_sdk.sources.pygame.owners import BACKDROP, PLAIN, Owners, Source
+from anygame_sdk.sources.pygame.pictures import Picture
+from anygame_sdk.sources.pygame.shapes import FILL, Args, Shape
+from anygame_sdk.sources.pygame.sheets import MAX_STROKES, Sheet
+from anygame_sdk.sources.pygame.strokes import Content, Stroke
+from anygame_sdk.sources.pygame.surfaces import Surfaces
+
+_LARGE = 0.2  # of its target: a smaller blit is a sprite, whatever was drawn on it
+_BLACK = (0, 0, 0)
+_PLACES, _NUMBERS = {tuple, list, pygame.Vector2, *RECTS}, {int, float}
+_MARGIN = 64  # pixels; what is drawn further outside its surface is ignored
+
+
+class Recorder:
+    """Each method notes something that the game has just done. `frame` is the game's stack frame."""
+
+    def __init__(self, owners: Owners) -> None:
+        self.owners = owners
+        self.surfaces = Surfaces()
+        self._sheets = self.surfaces.sheets
+        self.blocks: list[Block] = []  # the open hints, innermost last
+        self.exposed = False  # the game has had direct access to the pixels of the window or a canvas
+
+    def touch(self, surface: Surface) -> None:
+        """Its pixels may have changed in a way that no stroke describes."""
+        root = surface.get_abs_parent()
+        sheet = self.surfaces.sheet(root)
+        if sheet.live or root is pygame.display.get_surface():
+            sheet.content, self.exposed = sheet.content.edited(), True
+        else:
+            sheet.lose()
+
+    def overwrite(self, surface: Surface) -> None:
+        """All of its pixels were replaced from an array."""
+        if surface is pygame.display.get_surface():
+            self.surfaces.adopt(surface, self.owners.frame, PLAIN)
+        self.touch(surface)
+
+    def shape(
+        self, target: Surface, shape: Shape, color: Any, args: Args, changed: Rect | None, frame: FrameType
+    ) -> None:
+        """`changed` is what pygame returned, if it returns the bounds of what it drew."""
+        root = target.get_abs_parent()
+        if (sheet := self.surfaces.edit(root)) is None:
+            return
+        args, clip = shape.freeze(args), target.get_clip()
+        if changed and not shape.soft and clip.contains(changed.inflate(2, 2)):
+            rect = changed.copy()
+        else:
+            rect = shape.bounds(args)
+            drew_nothing = changed is not None and not changed and clip.contains(rect)
+            if drew_nothing or _is_far(rect, clip) or shape.width(args) < 0:
+                return
+        rgb, alpha = _rgba(target, color)
+        replaces = not shape.color_last  # pygame.draw writes its alpha into the surface; gfxdraw blends
+        if replaces and alpha < 255 and not native.has_alpha(root):
+            alpha = 255
+        filled = not (shape.hollow or shape.width(args))
+        stroke = Stroke(rect, self._source(frame), self.owners.frame, shape, args, rgb, alpha, filled)
+        block = shape.form == "rect" and filled and len(args) < 3 and (replaces or alpha == 255)
+        if block and target is root and self._wipe(root, sheet, stroke, rect.clip(clip)):
+            return
+        if sheet.strokes is None and not self.surfaces.begin(root, sheet, stroke.frame):
+            return
+        if replaces and alpha < 255 and (sheet.solid or not alpha):
+            sheet.lose()  # it cut a hole
+        else:
+            _append(target, root, sheet, stroke, clip)
+
+    def fill(
+        self, frame: FrameType, target: Surface, color: Any, rect: Any = None, special_flags: int = 0
+    ) -> None:
+        area = target.get_rect() if rect is None else Rect(rect)
+        if area.w <= 0 or area.h <= 0 or not area.colliderect(target.get_clip()):
+            return
+        if not special_flags:
+            if not self.quick_shape(target, FILL, color, (area,), area, frame):
+                self.shape(target, FILL, color, (area,), None, frame)
+            return
+        root = target.get_abs_parent()
+        if self.surfaces.sheet(root).live or root is pygame.display.get_surface():
+            area = area.clip(target.get_rect())
+            light = native.opaque(area.size)
+            native.fill(light, _rgba(target, color)[0])
+            self.blit(target, light, area, None, special_flags, frame)
+        else:
+            self.surfaces.sheet(root).lose()
+
+    def quick_shape(
+        self, target: Surface, shape: Shape, color: Any, args: Args, changed: Rect, frame: FrameType
+    ) -> bool:
+        """`shape`, for the usual case: a crisp RGB shape on part of the window or a canvas. False if not."""
+        sheet = self._sheets.get(id(target))
+        if sheet is None or (strokes := sheet.strokes) is None or len(strokes) >= MAX_STROKES:
+            return False
+        if type(color) is not tuple or len(color) != 3 or type(color[0] + color[1] + color[2]) is not int:
+            return False
+        if shape.soft or color == sheet.backdrop or sheet.content.shared or sheet.content.picture:
+            return False
+        args, at, clip = shape.freeze(args), shape.width_at, target.get_clip()
+        width = args[at] if at is not None and len(args) > at else 0
+        if changed and clip.contains(changed.inflate(2, 2)):
+            rect = changed.copy()
+        else:
+            rect = shape.bounds(args)
+            if _is_far(rect, clip):
+                return True
+            if not changed or rect.contains(clip) or clip.size != target.get_size():
+                return False
+        source = self._hinted(frame) if self.blocks else self.owners.source(frame)
+        filled = not (width or shape.hollow)
+        strokes.append(Stroke(rect, source, self.owners.frame, shape, args, color, 255, filled))
+        return True
+
+    def sprite(
+        self, target: Surface, image: Surface, dest: Any, frame: FrameType, source: Source | None = None
+    ) -> bool:
+        """`blit`, for the usual case: all of a small picture, on the window or a canvas. False if not."""
+        sheet = self._sheets.get(id(target))
+        if sheet is None or (strokes := sheet.strokes) is None or len(strokes) >= MAX_STROKES:
+            return False
+        if sheet.content.shared or sheet.content.picture or type(dest) not in _PLACES:
+            return False
+        if type(x := dest[0]) not in _NUMBERS:
+            return False
+        origin = self._sheets.get(id(image))
+        content = origin.content if origin and origin.content.picture else self.surfaces.content(image)
+        width, height = image.get_size()
+        rect, clip, alpha = Rect(x, dest[1], width, height), target.get_clip(), image.get_alpha()
+        if alpha == 0 or content.plain or not 0 < width * height < _LARGE * clip.w * clip.h:
+            return False
+        if not clip.contains(rect):
+            if _is_far(rect, clip):
+                return True
+            if clip.size != target.get_size():
+                return False
+        if content.text or content.caption:
+            _write(sheet.content, target, image, content)
+        picture = content.picture = content.picture or Picture(native.frozen(image))
+        source = source or (self._hinted(frame) if self.blocks else self.owners.source(frame))
+        count, alpha = self.owners.frame, alpha or 255
+        strokes.append(Stroke(rect, source, count, None, (), _BLACK, alpha, True, None, content, picture))
+        return True
+
+    def blit(
+        self, target: Surface, image: Surface, dest: Any, area: Any, blend: int, frame: FrameType,
+        source: Source | None = None,
+    ) -> None:  # fmt: skip
+        surfaces, root = self.surfaces, target.get_abs_parent()
+        content = surfaces.content(image)
+        sheet = surfaces.edit(root)
+        if content.text or content.caption:
+            _write(surfaces.sheet(root).content, root, image, content)
+        if sheet is None:
+            return
+        part, rect = _placement(image, dest, area)
+        alpha, clip = image.get_alpha(), target.get_clip()
+        if alpha == 0 or (not clip.colliderect(rect) and _is_far(rect, clip)):
+            return
+        stroke = Stroke(rect, BACKDROP, self.owners.frame, None, (), _BLACK, alpha or 255)
+        stroke.blend = blend
+        width, height = size = root.get_size()
+        in_place = area is not None and target is root and rect == part and image.get_size() == size
+        if in_place and rect.size != size and canvases.restore(surfaces, root, image, stroke):
+            return
+        stroke.source = PLAIN if content.plain else source or self._source(frame)
+        if rect.w * rect.h >= _LARGE * width * height:
+            canvases.blit_large(surfaces, target, image, part, stroke)
+            self._note_wipe(sheet, frame)
+        elif sheet.strokes is not None or surfaces.begin(root, sheet, stroke.frame):
+            if area is not None and part.size != image.get_size():
+                image = native.subsurface(image, part)
+                content = surfaces.content(image)
+            stroke.content, stroke.picture = content, content.picture or surfaces.picture(image)
+            _append(target, root, sheet, stroke, clip)
+
+    def stretch(self, image: Surface, result: Surface, frame: FrameType) -> bool:
+        """`result` is a copy of `image`, perhaps scaled. False if it is to be known by its picture."""
+        carried = canvases.stretch(self.surfaces, image, result, self.owners.frame)
+        if carried:
+            self._note_wipe(self.surfaces.sheet(result), frame)
+        return carried
+
+    def _source(self, frame: FrameType) -> Source:
+        return self._hinted(frame) if self.blocks else self.owners.source(frame)
+
+    def _hinted(self, frame: FrameType) -> Source:
+        block = self.blocks[-1]
+        source = block.sources.get(frame.f_lasti)
+        if source is None or source.site.code is not frame.f_code:
+            source = block.sources[frame.f_lasti] = block.source(self.owners.site(frame))
+        return source
+
+    def _wipe(self, root: Surface, sheet: Sheet, stroke: Stroke, shown: Rect) -> bool:
+        """Deal with a filled rectangle that clears the surface or rubs out a sprite, if it does."""
+        if shown.size != root.get_size():
+            if sheet.backdrop != stroke.color or _is_detail(sheet, stroke):
+                return False
+            sheet.erase(shown)
+            return True
+        key = root.get_colorkey()
+        if stroke.alpha == 0 or (key is not None and key[:3] == stroke.color):
+            sheet.restart([], stroke.frame, solid=False)
+        elif stroke.alpha == 255:
+            sheet.restart([stroke], stroke.frame, stroke.color)
+        else:
+            sheet.restart([], stroke.frame)
+            sheet.lose()
+        sheet.live |= stroke.source.site.repeats(stroke.frame)
+        return True
+
+    def _note_wipe(self, sheet: Sheet, frame: FrameType) -> None:
+        """A surface that is made anew in every frame is as live as one that is wiped in every frame."""
+        if sheet.cleared == self.owners.frame:
+            sheet.live |= self.owners.site(frame).repeats(sheet.cleared)
+
+
+def _placement(image: Surface, dest: Any, area: Any) -> tuple[Rect, Rect]:
+    """The part of `image` that a blit takes, and where it puts it."""
+    part = image.get_rect()
+    try:
+        x, y = int(dest[0]), int(dest[1])
+    except (TypeError, IndexError):
+        x, y = Rect(dest).topleft if hasattr(dest, "rect") or len(dest) > 1 else map(int, dest[0][:2])
+    if area is not None:
+        area = Rect(area)
+        part = part.clip(area)
+        x, y = x + part.x - area.x, y + part.y - area.y
+    return part, Rect(x, y, part.w, part.h)
+
+
+def _is_far(rect: Rect, clip: Rect) -> bool:
+    return not clip.inflate(2 * _MARGIN, 2 * _MARGIN).colliderect(rect)
+
+
+def _write(written: Content, root: Surface, image: Surface, content: Content) -> None:
+    """Text was blitted onto `root`: a button's label, or outlined text in the making."""
+    letters = content.text or content.caption
+    written.caption = max(written.caption, letters)
+    if content.text and 0 <= root.get_width() - image.get_width() <= 6 and native.has_alpha(root):
+        written.text = letters
+
+
+def _append(target: Surface, root: Surface, sheet: Sheet, stroke: Stroke, clip: Rect) -> None:
+    assert sheet.strokes is not None
+    if target is not root:
+        offset = target.get_abs_offset()
+        stroke.drawn, stroke.rect, clip = stroke.rect, stroke.rect.move(offset), clip.move(offset)
+    if not clip.contains(stroke.rect) and clip.size != root.get_size():
+        stroke.clip = clip
+    sheet.strokes.append(stroke)
+    if len(sheet.strokes) > MAX_STROKES:
+        sheet.lose()
+
+
+def _rgba(surface: Surface, color: Any) -> tuple[tuple[int, int, int], int]:
+    if type(color) is tuple and len(color) == 3 and type(color[0] + color[1] + color[2]) is int:
+        return color, 255
+    if isinstance(color, int):
+        color = surface.unmap_rgb(color)
+    elif isinstance(color, str):
+        color = pygame.Color(color)
+    elif len(color) == 1:
+        return _rgba(surface, color[0])
+    return (int(color[0]), int(color[1]), int(color[2])), int(color[3]) if len(color) > 3 else 255
+
+
+def _is_detail(sheet: Sheet, stroke: Stroke) -> bool:
+    """Whether a rectangle in the backdrop's colour follows this frame's drawing, and so is part of it."""
+    strokes = sheet.strokes or []
+    return (
+        len(strokes) > sheet.base
+        and strokes[-1].frame == stroke.frame
+        and (sheet.cleared == stroke.frame or strokes[-1].rect.contains(stroke.rect))
+    )

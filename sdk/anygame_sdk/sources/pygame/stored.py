@@ -1,0 +1,173 @@
+"""A captured frame's stored passes, each replayed from its strokes when first read."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+
+import numpy as np
+import pygame
+from pygame import Rect, Surface
+
+from anygame_sdk.frame import Array
+from anygame_sdk.sources.pygame import native, overlays, replay, spares
+from anygame_sdk.sources.pygame.overlays import Overlay
+from anygame_sdk.sources.pygame.pictures import LIGHTING
+from anygame_sdk.sources.pygame.sorting import Sorted
+from anygame_sdk.sources.pygame.strokes import EFFECTS, ENTITY, HUD, SCENERY, Stroke
+
+_STRAY = 32  # a pixel that differs this much from the replay was drawn unseen
+
+
+#: By name, the latest layer that any frame made.
+Latest = dict[str, Overlay]
+
+
+class Stored(Mapping[str, Array]):
+    """`shot` is a copy of the window. With `unseen`, what the strokes do not explain joins the effects."""
+
+    def __init__(
+        self, shot: Surface, strokes: list[Stroke], sorting: Sorted, material: Callable[[], Array],
+        unseen: bool, on_failure: Callable[[Exception], None], latest: Latest,
+    ) -> None:  # fmt: skip
+        self._shot, self._fail, self._latest = shot, on_failure, latest
+        self._size = shot.get_size()
+        self._final = native.words(shot)
+        self._strokes, self._layers, self._figures, self._unseen = (
+            strokes,
+            sorting.layers,
+            sorting.figures,
+            unseen,
+        )
+        self._makers = {
+            "color": Stored._color,
+            "instance": Stored._instance,
+            "material": lambda _: material(),
+        }
+        present = set(sorting.layers.values())
+        if EFFECTS in present or unseen:
+            self._makers["effects"] = Stored._effects
+        if HUD in present:
+            self._makers["hud"] = Stored._hud
+        self._made: dict[str, Array] = {}
+        self._overlays: dict[str, Overlay] = {}
+        self._lock = threading.RLock()
+
+    def __getitem__(self, name: str) -> Array:
+        if name not in self._made:
+            with self._lock:
+                if name not in self._made:
+                    self._make(name)
+        return self._made[name]
+
+    def paint(self, name: str, surface: Surface) -> None:
+        """Lay `effects` or `hud` over an opaque surface, within its clip. Mostly that takes no array."""
+        if name not in self._makers:
+            return
+        if self._approximate:
+            layer = pygame.image.frombuffer(self[name].data, self._size, "RGBA")
+            native.blit(surface, native.convert_alpha(layer), (0, 0))  # SDL blends RGBA order very slowly
+        else:
+            replay.overlay(self._strokes_of(name), surface)
+
+    def _make(self, name: str) -> None:
+        maker = self._makers[name]
+        try:
+            self._made[name] = maker(self)
+        except Exception as error:
+            self._fail(error)
+            whole = plain(self._shot)
+            self._made[name] = whole["hud" if name == "effects" else name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._makers
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._makers)
+
+    def __len__(self) -> int:
+        return len(self._makers)
+
+    @cached_property
+    def _approximate(self) -> bool:
+        """Whether a replay can only come near the game's picture."""
+        return self._unseen or any(
+            s.blend or s.scaled for s in self._strokes if s.blend or s.drawn is not None
+        )
+
+    def _instance(self) -> Array:
+        paints: list[tuple[Stroke, int | Surface]] = []
+        covered: list[Rect] = []
+        ids = {part: figure.track.id for _, figure in self._figures for part in figure.parts}
+        for stroke in self._strokes:
+            if stroke in ids:
+                paints.append((stroke, ids[stroke] % 0xFFFFFF))
+                covered.append(stroke.rect)
+            elif covered and self._layers[stroke] == SCENERY and stroke.rect.collidelist(covered) >= 0:
+                paints.append((stroke, 0))
+        instance = native.words(replay.labels(paints, self._size, exact=True))
+        instance &= 0xFFFFFF
+        return instance
+
+    def _hud(self) -> Array:
+        return self._overlay(HUD).rgba
+
+    def _effects(self) -> Array:
+        return self._overlay(EFFECTS).rgba
+
+    def _overlay(self, name: str) -> Overlay:
+        """A HUD is mostly redrawn just as it was, and then frames share one array."""
+        if name not in self._overlays:
+            above = self._overlay(HUD) if name == EFFECTS and "hud" in self else None
+            layer = replay.layer(self._strokes_of(name), self._size)
+            if name == EFFECTS and self._unseen:
+                stray = strays(self._final, self._strokes)
+                native.words(layer)[stray] = self._final[stray] | 0xFF000000
+            made = overlays.lift(layer, self._final, above, self._approximate, self._latest.get(name))
+            self._overlays[name] = self._latest[name] = made
+        return self._overlays[name]
+
+    def _strokes_of(self, name: str) -> list[tuple[Stroke, bool]]:
+        """A layer's strokes, marked True, among those that were drawn over them."""
+        strokes, covered, below = [], [], (ENTITY, SCENERY)
+        for stroke in self._strokes:
+            layer = self._layers[stroke]
+            if layer == name:
+                strokes.append((stroke, True))
+                covered.append(stroke.rect)
+            elif (
+                covered
+                and layer in below
+                and stroke.blend not in LIGHTING
+                and stroke.rect.collidelist(covered) >= 0
+            ):
+                strokes.append((stroke, False))
+        return strokes
+
+    def _color(self) -> Array:
+        """The game's own pixels, and a replay of what lies beneath effects and the HUD."""
+        color = overlays.to_rgb(self._final, spares.pixels(self._size, 3))
+        if over := [self._overlay(name) for name in (EFFECTS, HUD) if name in self]:
+            area, layers = overlays.bounds(over, self._size), self._layers
+            below = [s for s in self._strokes if layers[s] in (SCENERY, ENTITY)]
+            overlays.uncover(color, self._final, native.words(replay.picture(below, self._size, area)), over)
+        return color
+
+
+def plain(shot: Surface) -> dict[str, Array]:
+    """The passes of a frame that could not be taken apart: all of it is HUD, so all of it stays visible."""
+    final = native.words(shot)
+    hud = native.channels(overlays.to_rgba(final))
+    return {
+        "color": hud[..., :3].copy(),
+        "hud": hud,
+        "instance": np.zeros(final.shape, np.uint32),
+        "material": np.zeros(final.shape, np.uint16),
+    }
+
+
+def strays(final: Array, strokes: list[Stroke], step: int = 1) -> Array:
+    """Which pixels of the window, on a grid of `step`, the strokes do not account for."""
+    replayed = native.words(replay.picture(strokes, (final.shape[1], final.shape[0])))
+    return overlays.differs(final[::step, ::step], replayed[::step, ::step], _STRAY)

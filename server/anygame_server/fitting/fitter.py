@@ -1,0 +1,129 @@
+"""The stages of a fit, in order, with a draft after each that leaves a look worth keeping."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from anygame_sdk.config import Config
+from anygame_sdk.errors import LookError
+from anygame_sdk.frame import Array, Frame
+from anygame_sdk.looks.library import open_look
+from anygame_sdk.looks.look import Look
+from anygame_sdk.looks.metadata import MAX_SUBJECTS
+from anygame_sdk.looks.store import save_look
+from anygame_server.backend import Example, OnDraft, Options, Progress
+from anygame_server.fitting.anchor import apply_anchor
+from anygame_server.fitting.plates import build_plates
+from anygame_server.fitting.reels import open_reels
+from anygame_server.fitting.scenery import fit_scenery
+from anygame_server.fitting.subjects import fit_subjects
+from anygame_server.fitting.understudies import add_understudies, bundled_donors
+from anygame_server.look_backend import LookRenderer
+
+SCENERY_STEPS = 400
+_MAX_THREADS = 4  # these tensors are small, and a busy machine pays dearly for threads that wait
+_PREVIEW_CHOICES = 12
+
+
+class _Joined(Sequence[Frame]):
+    """Several clips, one after another."""
+
+    def __init__(self, clips: list[Sequence[Frame]]) -> None:
+        self._clips, self._starts = clips, np.cumsum([0, *map(len, clips)]).tolist()
+
+    def __len__(self) -> int:
+        return self._starts[-1]
+
+    def __getitem__(self, index: int) -> Frame:  # type: ignore[override]
+        clip = int(np.searchsorted(self._starts, index, "right")) - 1
+        return self._clips[clip][index - self._starts[clip]]
+
+
+@dataclass
+class Fitter:
+    examples: Sequence[Example]
+    out: Path
+    progress: Progress
+    config: Config
+    on_draft: OnDraft | None
+
+    def run(self, anchor: Path | None, base: str | Path | None) -> list[str]:
+        torch.set_num_threads(min(max((os.cpu_count() or 1) // 2, 1), _MAX_THREADS))
+        shown = [example for example in self.examples if example.paintings or len(example.targets)]
+        share = 1.0 if anchor is None else 0.5 if shown else 0.0
+        if shown or anchor is None:
+            look, notes = self._learn(
+                shown or self.examples, [open_look(base)] if base else bundled_donors(), share
+            )
+        else:
+            look, notes = open_look(base), []
+        if anchor:
+            stage = self._stage("", share, 0.98)
+            look, more = apply_anchor(look, anchor, self._frames, self.config, stage, self._draft)
+            notes += more
+        self.progress("Saving", 0.98)
+        save_look(look, self.out)
+        self._publish()
+        return notes
+
+    def _learn(self, examples: Sequence[Example], donors: list[Look], share: float) -> tuple[Look, list[str]]:
+        def stage(name: str, start: float, end: float) -> Progress:
+            return self._stage(name, share * start, share * end)
+
+        def filled(look: Look) -> tuple[Look, list[str]]:
+            return add_understudies(look, self._frames, self.config, donors)
+
+        reels = open_reels(examples, stage("Reading the pictures", 0.0, 0.05))
+        kinds = {entity.kind for reel in reels for shot in reel.shots for entity in shot.entities}
+        if len(kinds) > MAX_SUBJECTS:
+            raise LookError(
+                f"The clip has {len(kinds)} kinds of entity, and a look holds {MAX_SUBJECTS}. "
+                "See what was captured with `agr inspect`, and merge kinds in agr.toml."
+            )
+        plates = build_plates(reels, stage("Finding the bare scenery", 0.05, 0.1))
+        scenery = fit_scenery(self.out.stem, plates, SCENERY_STEPS, stage("Learning the scenery", 0.1, 0.3))
+        stand_in = filled(scenery)[0]
+        self._draft(stand_in)
+        for cast in fit_subjects(reels, plates, stand_in, stage("Learning subjects", 0.3, 0.98)):
+            look, borrowed = filled(replace(scenery, subjects=cast.subjects))
+            if not cast.final:
+                self._draft(look)
+        materials = [f"materials: {', '.join(scenery.material_names)}"] if scenery.materials else []
+        return look, [*(note for reel in reels for note in reel.notes), *cast.notes, *materials, *borrowed]
+
+    def _stage(self, name: str, start: float, end: float) -> Progress:
+        return lambda own_name, done: self.progress(name or own_name, start + (end - start) * done)
+
+    def _draft(self, look: Look) -> None:
+        if self.on_draft:
+            save_look(look, self.out, quick=True)
+            self._publish()
+
+    def _publish(self) -> None:
+        if self.on_draft:
+            self.on_draft(self.out, self._preview())
+
+    def _preview(self) -> Array:
+        """A frame as the game drew it, beside the same frame as the saved look plays it."""
+        frame = self._preview_frame
+        picture = LookRenderer(Options(look=self.out, config=self.config)).render(frame)
+        return np.hstack([frame.passes["color" if "color" in frame.stored else "semantic"], picture])
+
+    @cached_property
+    def _frames(self) -> Sequence[Frame]:
+        return _Joined([example.frames for example in self.examples])
+
+    @cached_property
+    def _preview_frame(self) -> Frame:
+        """A busy frame that nobody painted, since a painted one would flatter the look."""
+        example = self.examples[0]
+        spread = np.linspace(0, len(example.frames) - 1, _PREVIEW_CHOICES).astype(int).tolist()
+        frames = (example.frames[index] for index in {*spread} - {*example.paintings} or spread)
+        return max(frames, key=lambda frame: (len({e.kind for e in frame.entities}), len(frame.entities)))

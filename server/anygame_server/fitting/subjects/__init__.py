@@ -1,0 +1,78 @@
+"""Learns a subject for each kind in the finished pictures.
+
+Entities overlap, so the kinds are learned in rounds: each round peels the others off every sighting, as
+the last round knew them, and trusts a pixel less the more doubtful they are.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from anygame_sdk.looks.look import Look, Subject
+from anygame_server.backend import Progress
+from anygame_server.fitting.plates import Plate
+from anygame_server.fitting.reels import Reel
+from anygame_server.fitting.subjects.cutouts import Cutter
+from anygame_server.fitting.subjects.habits import Habit, assumed_habit, find_habit, with_freehand
+from anygame_server.fitting.subjects.learner import Learned, learn
+from anygame_server.fitting.subjects.matting import matted
+from anygame_server.fitting.subjects.sightings import Kind, choose_sightings
+from anygame_server.fitting.subjects.turning import turning_kinds
+
+#: Each round's solver steps, and whether it looks again at how each kind moves.
+_PAINTED_ROUNDS = ((2, False), (3, True), (4, True), (8, True))
+_FILMED_ROUNDS = ((1, False), (3, True), (7, False))
+_LEAST_ART = 0.01  # the share of its cell that a subject must cover; with less, it was left unpainted
+
+
+class Cast(NamedTuple):
+    subjects: dict[str, Subject]
+    notes: list[str]
+    final: bool
+
+
+def fit_subjects(
+    reels: Sequence[Reel], plates: Sequence[Plate], look: Look, progress: Progress
+) -> Iterator[Cast]:
+    """The subjects after each round. `look` paints the scenery that lies behind them."""
+    kinds = choose_sightings(reels)
+    turning = {kind for reel in reels for kind in turning_kinds(reel.example.frames)}
+    cutter = Cutter(reels, plates, look, kinds, lambda share: progress("", 0.1 * share))
+    rounds = _PAINTED_ROUNDS if all(reel.painted for reel in reels) else _FILMED_ROUNDS
+    habits = {name: assumed_habit(name in turning) for name in kinds}
+    learned: dict[str, Learned] = {}
+
+    def report(number: int, share: float) -> None:
+        progress("", 0.1 + 0.9 * (number + share) / len(rounds))
+
+    for number, (steps, judges) in enumerate(rounds):
+        cutouts = cutter.cut({name: one.cell for name, one in learned.items()}, partial(report, number, 0))
+        for name, kind in kinds.items():
+            report(number, 0.2)
+            cutouts[name] = matted(cutouts[name], outlined=habits[name].freehand or kind.in_3d)
+            if judges:
+                habits[name] = find_habit(kind, cutouts[name], name in turning)
+        habits = with_freehand(habits, kinds)
+        for done, (name, kind) in enumerate(kinds.items()):
+            tick = partial(report, number, 0.3 + 0.7 * done / len(kinds))
+            learned[name] = learn(kind, cutouts.pop(name), habits[name], steps, tick)
+        shown = {name: one.subject for name, one in learned.items() if _has_art(one.subject)}
+        yield Cast(
+            shown,
+            [_note(shown[name], kinds[name], habits[name]) for name in shown],
+            number == len(rounds) - 1,
+        )
+
+
+def _has_art(subject: Subject) -> bool:
+    return (subject.sheet[:, 0, ..., 3] > 128).mean() > _LEAST_ART
+
+
+def _note(subject: Subject, kind: Kind, habit: Habit) -> str:
+    facings, phases = subject.sheet.shape[:2]
+    ways = ["turns"] * subject.turns + ["has facings"] * (facings > 1) + ["walks"] * (phases > 1)
+    count = len(kind.sightings)
+    source = f"{'the best of ' * (habit.freehand and count > 1)}{count} sighting{'s' * (count > 1)}"
+    return f"subject {subject.name}: {', '.join(ways) or 'one picture'}, from {source}"

@@ -1,0 +1,134 @@
+"""Learns one kind's subject from its cut-outs."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PIL import Image
+from scipy import ndimage
+from torch import Tensor
+
+from anygame_sdk.frame import Array
+from anygame_sdk.looks.look import Subject
+from anygame_sdk.looks.placement import Placement
+from anygame_server.fitting.subjects.cutouts import Cutouts
+from anygame_server.fitting.subjects.habits import Habit
+from anygame_server.fitting.subjects.lens import Lens, tensor
+from anygame_server.fitting.subjects.poses import Kernel, Poses
+from anygame_server.fitting.subjects.regression import Regression
+from anygame_server.fitting.subjects.sheets import sheet_poses, straightened
+from anygame_server.fitting.subjects.sightings import LONERS, Kind
+from anygame_server.fitting.subjects.thumbnails import compare
+
+_FEATURES_PER_STEP = 70  # early rounds only have to place the neighbours
+_NOISE = 0.7  # the pixels' noise as a share of the thumbnails'
+_COPIED_FACINGS = 32
+_UNLIKE = 0.06  # the squared error of a copy on another sighting
+#: Radians between the facings of two sightings that are both copied. In 3D the painter saw the turn itself.
+_APART, _APART_IN_3D = 0.9, 0.15
+_UNCOPIED = 0.02  # the trust left to all the other sightings, which show what hid the copied one
+
+
+@dataclass(frozen=True)
+class Learned:
+    subject: Subject
+    doubt: Array  # float32 (side, side): the squared error of its cell
+
+    def cell(self, spot: Placement) -> Array:
+        """See `cutouts.Cells`."""
+        subject = self.subject
+        facings, phases = subject.sheet.shape[:2]
+        phase = round(spot.travel / subject.stride * phases) % phases if subject.stride else 0
+        straight = subject.sheet[round(spot.facing / math.tau * facings) % facings, phase]
+        cell = np.empty((5, *self.doubt.shape), np.float32)
+        np.multiply(straight.transpose(2, 0, 1), np.float32(1 / 255), out=cell[:4])
+        cell[:3] *= cell[3]
+        cell[4] = self.doubt
+        if subject.turns:
+            angle, smooth = -math.degrees(spot.facing), Image.Resampling.BILINEAR
+            return np.stack([np.asarray(Image.fromarray(plane).rotate(angle, smooth)) for plane in cell])
+        return cell[..., ::-1].copy() if spot.entity.flip and facings == 1 else cell
+
+
+def learn(kind: Kind, cutouts: Cutouts, habit: Habit, steps: int, tick: Callable[[], None]) -> Learned:
+    lens = Lens.of(cutouts.centres, kind.side, *habit.stance(kind))
+    gram, weights = compare(cutouts, *habit.stance(kind))
+    if habit.freehand:
+        copied = _typical(kind, habit.kernel.faces or kind.in_3d, gram, weights)
+        shares = np.where(np.isin(np.arange(len(weights)), copied), 1, _UNCOPIED / len(weights)).astype(
+            np.float32
+        )
+        regression = Regression(
+            replace(cutouts, trust=cutouts.trust * shares[:, None, None, None]), lens, tick
+        )
+        sheet = _copied(regression, kind.poses.facing, copied, steps)
+    else:
+        regression = Regression(cutouts, lens, tick)
+        sheet = _blended(regression, habit.kernel, kind, weights, steps)
+    traits, stride = kind.traits, habit.kernel.stride
+    subject = Subject(
+        traits.name, traits.role, traits.bulk, sheet, stride, habit.turns, kind.in_3d, kind.stretched
+    )
+    body = sheet[:: len(sheet) // 8 + 1, ::4, ..., 3].mean(axis=(0, 1), dtype=np.float32) / 255
+    doubt = regression.doubt() + (0.001 + 0.02 * (habit.miss or 0) + 0.01 / len(weights)) * body
+    if habit.freehand:  # the others of its kind were painted a little to one side
+        doubt += _UNLIKE * ndimage.maximum_filter(body, kind.side // 8)
+    return Learned(subject, ndimage.gaussian_filter(doubt, kind.side / 40))
+
+
+def _blended(regression: Regression, kernel: Kernel, kind: Kind, weights: Array, steps: int) -> Array:
+    """The usual picture first, so that whatever a pose leaves unseen falls back on it."""
+    usual = regression.explain(np.ones((len(weights), 1)), 1e-3, 2 if kernel.varies else steps + 2)
+    if not kernel.varies:
+        return straightened(regression.premultiplied(usual))[None]
+    likeness, root = kernel(kind.poses, kind.poses), np.sqrt(weights)[:, None]
+    values, vectors = np.linalg.eigh(root * likeness * root.T)
+    kept = np.flatnonzero(values > min(0.02 * kernel.noise, values[-1] / 2))[-_FEATURES_PER_STEP * steps :]
+    to_features = root * vectors[:, kept] / np.sqrt(values[kept])
+    reach = _reach(regression.premultiplied(usual))
+    changes = regression.explain(likeness @ to_features, _NOISE * kernel.noise, steps, reach).flatten(1)
+    grid = sheet_poses(kernel, kind.poses, weights, kind.side)
+    features = tensor(kernel(Poses(grid.facing.ravel(), grid.travel.ravel()), kind.poses) @ to_features)
+    cells = [
+        straightened(regression.premultiplied(usual + (part @ changes).view(-1, *usual.shape[1:])))
+        for part in features.split(32)
+    ]
+    return np.concatenate(cells).reshape(*grid.facing.shape, *cells[0].shape[1:])
+
+
+def _copied(regression: Regression, facing: Array, copied: list[int], steps: int) -> Array:
+    def nearest(angles: Array) -> Array:
+        return np.cos(angles[:, None] - facing[copied]).argmax(axis=1)
+
+    cells = regression.explain(np.eye(len(copied))[nearest(facing)], 3e-4, steps + 2)
+    facings = _COPIED_FACINGS if len(copied) > 1 else 1
+    return straightened(regression.premultiplied(cells))[
+        nearest(np.arange(facings) * math.tau / facings), None
+    ]
+
+
+def _typical(kind: Kind, faces: bool, gram: Array, weights: Array) -> list[int]:
+    """The sightings that are clear, like the rest and not seen from behind; one a facing if it `faces`."""
+    oddness, facing = np.diag(gram) / (np.diag(gram).mean() + 1e-9), kind.poses.facing
+    faults = (
+        oddness
+        - 4 * weights
+        - 3 * np.array([s.merit * s.solitude for s in kind.sightings])
+        - 0.7 * np.sin(facing)
+    )
+    alike = math.cos(_APART_IN_3D if kind.in_3d else _APART)
+    chosen: list[int] = []
+    for index in np.argsort(faults[:LONERS]).tolist():
+        distinct = all(math.cos(facing[index] - facing[other]) < alike for other in chosen)
+        if not chosen or (faces and distinct and weights[index] > 0.7 * weights[chosen[0]]):
+            chosen.append(index)
+    return chosen
+
+
+def _reach(usual: Tensor) -> Tensor:
+    """Poses differ only near the usual body. Anything further out is a neighbour, or misjudged ground."""
+    near = ndimage.gaussian_filter(usual[0, 3].cpu().numpy() ** 2, usual.shape[-1] / 16)
+    return tensor((near / (0.2 * near.max() + 1e-6)).clip(0, 1))
