@@ -43,6 +43,10 @@ if not find_spec("diffusers"):  # these import the `diffusion` extra at their to
     ]
 
 
+def pytest_addoption(parser):
+    parser.addoption("--regenerate", action="store_true", help="Write the reference pictures anew.")
+
+
 def pytest_unconfigure():
     HOME.cleanup()
 

@@ -54,8 +54,8 @@ class _Looks(click.Command):
 @overwrite_option
 def command(names: tuple[str, ...], as_json: bool, gallery: Path | None, overwrite: bool) -> None:
     """List, draw or export looks. With no NAME or FILE, the bundled ones."""
+    from anygame_sdk.looks.format import DEFAULT, bundled_names
     from anygame_sdk.looks.gallery import draw_gallery, draw_panel
-    from anygame_sdk.looks.library import DEFAULT, bundled_names
 
     if gallery:
         if gallery.suffix.lower() != ".png":
@@ -98,7 +98,7 @@ def export(
     name: str, output: Path, cell: int | None, facings: int, phases: int, max_size: int, overwrite: bool
 ) -> None:
     """Write a look as sprite sheets, seamless tiles and a JSON manifest, for any engine."""
-    from anygame_sdk.looks.export import MANIFEST, Limits, export_look
+    from anygame_sdk.looks.format.export import MANIFEST, Limits, export_look
 
     refuse_inputs(output, name)
     look = _open(name)
@@ -115,7 +115,7 @@ def export(
 
 def _open(name: str, bundled: bool = False) -> Look:
     from anygame_sdk.client.style import name_or_file
-    from anygame_sdk.looks.library import open_look
+    from anygame_sdk.looks.format import open_look
 
     source = name if bundled else name_or_file(name)
     if isinstance(source, Path) and not source.is_file():

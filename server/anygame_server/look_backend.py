@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from anygame_sdk.errors import LookError
 from anygame_sdk.frame import Array, Frame
-from anygame_sdk.looks.casting import Bearings, KindCasting, MaterialCasting
-from anygame_sdk.looks.library import DEFAULT, bundled_names, open_look
+from anygame_sdk.looks.casting import Caster
+from anygame_sdk.looks.format import DEFAULT, bundled_names, open_look
 from anygame_sdk.looks.look import Look
-from anygame_sdk.looks.painter import Painter
+from anygame_sdk.looks.painting import ArrayPainter, Composer
 from anygame_server.backend import Options
 
 #: The share of a job with an anchor picture that passes before its first frame.
@@ -27,20 +27,15 @@ class LookRenderer:
             )
         self._options = options
         self._notes: list[str] = []
-        self._wear(open_look(options.look))
+        self._use(open_look(options.look))
 
-    def _wear(self, look: Look) -> None:
+    def _use(self, look: Look) -> None:
         self._look = look
-        self._painter = Painter(look)
-        self._bearings = Bearings()
-        self._kinds = KindCasting(look, self._options.config)
-        self._materials = MaterialCasting(look, self._options.config)
+        self._caster = Caster(look, self._options.config)
+        self._composer, self._painter = Composer(look), ArrayPainter()
 
     def render(self, frame: Frame) -> Array:
-        self._kinds.watch(frame)
-        grounds, parts = self._materials.watch(frame), self._kinds.parts
-        frame = self._bearings.turn(frame, parts, side_on=self._materials.side_on)
-        return self._painter.paint(frame, grounds, parts)
+        return self._painter.paint(self._composer.compose(frame, self._caster.watch(frame)))
 
     def render_clip(self, frames: Sequence[Frame]) -> Iterator[Array]:
         anchor, config = self._options.anchor, self._options.config
@@ -48,14 +43,8 @@ class LookRenderer:
             from anygame_server.fitting.anchor import apply_anchor  # play should not load PyAV
 
             look, self._notes = apply_anchor(self._look, anchor, frames, config, self._anchor_progress)
-            self._wear(look)
-        materials: set[str] = set()
-        for frame in frames:  # settle the casting first, so that no kind changes its subject on screen
-            self._kinds.watch(frame)
-            self._materials.setting.watch(frame)
-            materials.update(material.name for material in frame.materials)
-        self._notes += _absent(config.casting.kinds, self._kinds.parts, "kind")
-        self._notes += _absent(config.casting.materials, materials, "material")
+            self._use(look)
+        self._caster.read_ahead(frames)
         return map(self.render, frames)
 
     def _anchor_progress(self, stage: str, share: float) -> None:
@@ -63,21 +52,11 @@ class LookRenderer:
 
     def take_notes(self) -> list[str]:
         notes, self._notes = self._notes, []
-        return self._kinds.take_notes() + self._materials.take_notes() + notes
+        return self._caster.take_notes() + notes
 
 
 def bundled_looks() -> list[str]:
     return sorted(bundled_names(), key=lambda name: name != DEFAULT)
-
-
-def _absent(cast: Iterable[str], present: Iterable[str], what: str) -> list[str]:
-    """A note for each name in agr.toml's casting that the clip lacks, which may be a slip of the keys."""
-    known = {part.casefold() for name in present for part in (name, name.partition(".")[0])}
-    return [
-        f"agr.toml casts '{name}', but this clip has no such {what}"
-        for name in cast
-        if name.casefold() not in known
-    ]
 
 
 def open_live(options: Options) -> LookRenderer:

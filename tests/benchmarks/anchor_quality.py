@@ -15,8 +15,8 @@ from PIL import Image
 from transformers import ResNetModel
 
 import anygame_sdk as agr
-from anygame_sdk.looks.library import open_look
-from anygame_sdk.looks.store import save_look
+from anygame_sdk.looks.format import open_look
+from anygame_sdk.looks.format.store import save_look
 from anygame_server.backend import Options
 from anygame_server.fitting.anchor import apply_anchor
 from anygame_server.fitting.anchor.artwork import SIDE

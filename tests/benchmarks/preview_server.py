@@ -20,9 +20,12 @@ STAGES = {
 }
 BACKEND_STAGES = {
     "look": {
-        "scenery": ["anygame_sdk.looks.painter:Painter.scenery"],
-        "network": ["anygame_sdk.looks.finisher:Finisher.__call__"],
-        "sprites": ["anygame_sdk.looks.sprites:SpritePainter.paint"],
+        "scenery": ["anygame_sdk.looks.scenery.painter:SceneryPainter.paint"],
+        "network": ["anygame_sdk.looks.scenery.quantised:QuantisedNetwork.__call__"],
+        "sprites": [
+            "anygame_sdk.looks.painting.sprites:SpriteComposer.compose",
+            "anygame_sdk.looks.painting.array:ArrayPainter.paint",
+        ],
         "other rendering": ["anygame_server.look_backend:LookRenderer.render"],
     },
     "passthrough": {},

@@ -12,12 +12,11 @@ from anygame_samples.platformer import Flag, Game
 from anygame_samples.styles.__main__ import main
 from anygame_samples.styles.posing import SCALE, pose_subject
 from anygame_sdk.errors import AnygameError
-from anygame_sdk.looks.casting import Ground, Part
-from anygame_sdk.looks.library import open_look
-from anygame_sdk.looks.painter import Painter
+from anygame_sdk.looks.format import open_look
 from support.floor import CRATE, road
 from support.meadow import entity, frame
 from support.opengl import require_opengl
+from support.painting import Easel
 
 require_opengl()
 
@@ -30,14 +29,14 @@ require_opengl()
 def test_a_posed_subject_plays_as_the_finished_pass_draws_it(scene):
     kind, bare = scene.entities[0].kind, replace(scene, entities=())
     with FinishedPass(SCALE) as finished:
-        parts = {kind: Part(pose_subject(finished, kind))}
+        subjects = {kind: pose_subject(finished, kind)}
         layer = Image.frombytes(
             "RGBa", np.multiply(scene.size, SCALE).tolist(), finished.cut_out(scene).tobytes()
         )
     layer = np.asarray(layer.reduce(SCALE), float)
-    painter, grounds = Painter(open_look(None)), [Ground(material.name) for material in scene.materials]
-    truth = painter.paint(bare, grounds, parts) * (1 - layer[..., 3:] / 255) + layer[..., :3]
-    assert np.abs(painter.paint(scene, grounds, parts) - truth)[layer[..., 3] > 0].mean() < 6
+    painter = Easel(replace(open_look(None), subjects=subjects))
+    truth = painter.paint(bare) * (1 - layer[..., 3:] / 255) + layer[..., :3]
+    assert np.abs(painter.paint(scene) - truth)[layer[..., 3] > 0].mean() < 6
 
 
 @pytest.mark.parametrize("name", style_names())

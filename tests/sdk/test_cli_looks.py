@@ -11,12 +11,14 @@ from click.testing import CliRunner
 from PIL import Image
 
 from anygame_cli import main
-from anygame_sdk.looks.casting import Part
-from anygame_sdk.looks.export import Limits, export_look
-from anygame_sdk.looks.library import bundled_names, open_look
+from anygame_sdk.looks.cast import KindArt
+from anygame_sdk.looks.draw_list import Bitmap, DrawList
+from anygame_sdk.looks.format import bundled_names, open_look
+from anygame_sdk.looks.format.export import Limits, export_look
+from anygame_sdk.looks.format.store import load_look, save_look
 from anygame_sdk.looks.look import Mural, Subject
-from anygame_sdk.looks.sprites import SpritePainter
-from anygame_sdk.looks.store import load_look, save_look
+from anygame_sdk.looks.painting import ArrayPainter
+from anygame_sdk.looks.painting.sprites import SpriteComposer
 from support import meadow
 
 ROOT = Path(__file__).parents[2]
@@ -139,7 +141,9 @@ def test_the_docs_draw_from_an_export_what_the_look_renderer_draws(tmp_path, mon
         meadow.entity(1, "Knight", 100, 100, 40, heading=math.radians(60), distance=30),
         meadow.entity(2, "Arrow", 200, 100, 30, heading=math.radians(90)),
     ]
-    SpritePainter().paint(canvas, meadow.frame(entities), {n: Part(s) for n, s in cast.items()}, False)
-    truth = np.array(canvas)[50:150, 50:250, :3].astype(int)
+    kinds = {name: KindArt(name, subject.role) for name, subject in cast.items()}
+    sprites = SpriteComposer(look).compose(replace(meadow.frame(entities), size=canvas.size), kinds)
+    ground = Bitmap(np.array(canvas)[..., [2, 1, 0, 3]].copy())
+    truth = ArrayPainter().paint(DrawList(ground, sprites))[50:150, 50:250].astype(int)
     for half in (np.s_[:, :100], np.s_[:, 100:]):
         assert np.abs(drawn - truth)[half].mean() < 0.3 * np.abs(bare - truth)[half].mean()

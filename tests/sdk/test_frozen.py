@@ -74,7 +74,9 @@ def test_the_hooks_pack_the_games_files_and_every_backend_that_plays(tmp_path):
     hook, datas = runpy.run_path(str(HOOKS / "hook-anygame_sdk.py")), []
     analysis = SimpleNamespace(inputs=[str(tmp_path / "game.py")])
     hook["hook"](SimpleNamespace(analysis=analysis, add_datas=datas.extend))
-    assert datas == [(str(tmp_path / name), ".") for name in ("agr.toml", "mine.look")]
+    assert datas[-2:] == [(str(tmp_path / name), ".") for name in ("agr.toml", "mine.look")]
+    packed = {Path(folder, Path(path).name).as_posix() for path, folder in datas[:-2]}
+    assert packed > {"anygame_sdk/lexicon.toml", "anygame_sdk/looks/bundled/ink.look"}
     assert {BACKENDS["look"], BACKENDS["passthrough"]} <= set(hook["hiddenimports"])
 
 

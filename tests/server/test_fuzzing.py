@@ -17,8 +17,9 @@ from anygame_sdk.clip.rows import decode_rows, encode_rows
 from anygame_sdk.clip.structure import check_structure
 from anygame_sdk.errors import ClipError, LookError
 from anygame_sdk.frame import Camera
-from anygame_sdk.looks import scenery, store
-from anygame_sdk.looks.casting import Ground
+from anygame_sdk.looks.cast import MaterialArt
+from anygame_sdk.looks.format import store
+from anygame_sdk.looks.scenery import textures
 from anygame_sdk.proto.render_pb2 import FitRequest, LiveFrame
 from anygame_sdk.video import open_pictures, write_pictures
 from anygame_server.backend import Options
@@ -89,11 +90,11 @@ def test_a_vanishing_body_and_a_camera_without_an_inverse_still_render(solid):
 
 
 def test_a_thousand_shades_share_a_few_textures(monkeypatch):
-    monkeypatch.setattr(scenery, "_MAX_SHADED", 2)
-    frame, reader = make_frame(), scenery.SceneryReader(store.load_look(LOOK))
+    monkeypatch.setattr(textures, "_MAX_SHADED", 2)
+    frame, reader = make_frame(), textures.SceneryReader(store.load_look(LOOK))
     frame.stored["material"][:, :48] = 999
-    features = reader.read(frame, [Ground("grass", 0.4 + step / 500) for step in range(1000)])
-    plain = scenery.SceneryReader(store.load_look(LOOK)).read(frame, [Ground("grass")] * 1000)
+    features = reader.read(frame, [MaterialArt("grass", 0.4 + step / 500) for step in range(1000)])
+    plain = textures.SceneryReader(store.load_look(LOOK)).read(frame, [MaterialArt("grass")] * 1000)
     same = (features.values == plain.values)[features.window].all(axis=2)
     assert len(reader._atlas) == 3 and same[:, :48].all() and not same[:, 48:].any()
 

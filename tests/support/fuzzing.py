@@ -21,9 +21,9 @@ from anygame_sdk.clip.codec import encode_frame
 from anygame_sdk.errors import AnygameError
 from anygame_sdk.frame import Camera
 from anygame_sdk.frame.passes import view
-from anygame_sdk.looks import painter, store
-from anygame_sdk.looks.finisher import Finisher
-from anygame_sdk.looks.library import open_look
+from anygame_sdk.looks.format import open_look, store
+from anygame_sdk.looks.scenery import painter
+from anygame_sdk.looks.scenery.calibration import open_network
 from anygame_sdk.proto import frame_pb2
 from anygame_sdk.proto.clip_pb2 import ClipEnd, ClipHeader, ClipRecord
 from anygame_server.backend import Options
@@ -106,13 +106,13 @@ def fuzz_clip(seed, folder, look=LOOK):
     data = clip_bytes(frames, rng.choice(_TEXTS) if rng.random() < 0.03 else "")
     (path := folder / "fuzzed.agr").write_bytes(_scrambled(data, rng) if rng.random() < 0.1 else data)
 
-    def finisher(_):
-        return _finisher(look)
+    def network(_):
+        return _network(look)
 
     def use():
         with (
             limits.open_clip(path, None, lambda *_: None) as clip,
-            patch.object(painter, "Finisher", finisher),
+            patch.object(painter, "open_network", network),
         ):
             assert np.isfinite([*clip.times, clip.fps]).all()
             for frame, picture in zip(clip, LookRenderer(Options(look=look)).render_clip(clip), strict=True):
@@ -144,9 +144,9 @@ def fuzz_look(seed, folder):
 
 
 @cache
-def _finisher(look):
+def _network(look):
     """Most of the cost of a renderer, and no clip changes it."""
-    return Finisher(open_look(look))
+    return open_network(open_look(look))
 
 
 @cache

@@ -13,7 +13,7 @@ from anygame_samples.finished.style import open_style, style_names
 from anygame_samples.styles import recipe, roster
 from anygame_samples.styles.proofs import PROOFS
 from anygame_sdk.errors import AnygameError
-from anygame_sdk.looks.store import load_look
+from anygame_sdk.looks.format.store import load_look
 from anygame_sdk.outputs import claim, whole_file
 
 _FILE = click.Path(dir_okay=False, path_type=Path)

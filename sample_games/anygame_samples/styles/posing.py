@@ -9,7 +9,7 @@ import numpy as np
 from anygame_samples.finished import FinishedPass
 from anygame_samples.finished.gpu import FinishedPassError
 from anygame_samples.finished.model import Stance
-from anygame_samples.styles.roster import KINDS, kinds_played
+from anygame_samples.styles.roster import KINDS, TAGS, kinds_played
 from anygame_samples.styles.stages import HEIGHT, looking
 from anygame_sdk import Entity, Frame
 from anygame_sdk.frame import Array, Vec3
@@ -53,6 +53,8 @@ def pose_subject(finished: FinishedPass, name: str, *, sketch: bool = False) -> 
         turns=box is None and model.stance in (Stance.SHOT, Stance.FLIER),
         solid=box is not None,
         aliases=(*played, *model.words.split()),
+        origin="modelled",
+        tags=tuple(dict.fromkeys(tag for kind in played for tag in TAGS.get(kind, ()))),
     )
 
 

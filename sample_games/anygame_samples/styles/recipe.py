@@ -16,8 +16,8 @@ from anygame_samples.styles import stages
 from anygame_samples.styles.posing import SCALE, pose_subject
 from anygame_samples.styles.roster import FLOORS, WALLS
 from anygame_sdk.frame import Array
+from anygame_sdk.looks.format.store import save_look
 from anygame_sdk.looks.look import FEATURES, SKY_BOTTOM, SKY_TOP, Look, Subject, Texture
-from anygame_sdk.looks.store import save_look
 from anygame_server.backend import Example, Progress
 
 MAX_BYTES = 4_000_000
@@ -49,16 +49,18 @@ def paint_scenery(name: str, trained: Look | None = None) -> Look:
         for material in (*FLOORS, *WALLS)
     }
     network = trained.network if trained else {}
-    return Look(name, {}, materials, PERIOD, network, _sky(style.sky()), backdrop=style.backdrop())
+    return Look(
+        name, {}, materials, PERIOD, network, _sky(style.sky()), backdrop=style.backdrop(), origin="modelled"
+    )
 
 
 def train_scenery(look: Look, steps: int, progress: Progress) -> Look:
     """Teach the network the style's edges and haze. Needs the train extra."""
     import torch
 
+    from anygame_server.fitting.excerpts import open_excerpts
     from anygame_server.fitting.network import train_network
     from anygame_server.fitting.plates import build_plates
-    from anygame_server.fitting.reels import open_reels
 
     torch.set_num_threads(1)
     random = np.random.default_rng(0)
@@ -68,7 +70,7 @@ def train_scenery(look: Look, steps: int, progress: Progress) -> Look:
             progress("Finishing ground", len(examples) / len(_STAGES))
             frames = [stage(random) for _ in range(count)]
             examples.append(Example(frames, [finished.render(frame) for frame in frames]))
-    plates = build_plates(open_reels(examples, lambda *_: None), lambda *_: None)
+    plates = build_plates(open_excerpts(examples, lambda *_: None), lambda *_: None)
     return train_network(look, plates, steps, lambda _, share: progress("Training the network", share))
 
 

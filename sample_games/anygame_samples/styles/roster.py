@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from anygame_samples.finished.style import Style
 from anygame_sdk.frame import Vec3
-from anygame_sdk.looks.look import Role
+from anygame_sdk.looks.look import Role, Tag
 
 
 class Kind(NamedTuple):
@@ -52,6 +52,11 @@ KINDS = {
     "Block": Kind("prop", 30),
     "Spike": Kind("prop", 20),
     "Explosion": Kind("burst", 28),
+}
+TAGS: dict[str, tuple[Tag, ...]] = {
+    "Ship": ("spacecraft", "points_up"),
+    "Saucer": ("spacecraft",),
+    **dict.fromkeys(("Bird", "Flag", "Key", "Ball", "Spike"), ("niche",)),
 }
 #: Seen from above. The first is the one that casting takes for the look's main ground.
 FLOORS = ("grass", "dirt", "stone", "water", "sand", "road", "kerb", "snow", "planks", "space")

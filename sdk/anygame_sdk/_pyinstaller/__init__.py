@@ -25,6 +25,13 @@ def hook_folders() -> list[str]:
     return [str(Path(__file__).parent)]
 
 
+def package_files() -> list[tuple[str, str]]:
+    """The lexicon and the bundled looks, each with its folder in a build."""
+    package = Path(__file__).parents[1]
+    paths = [package / "lexicon.toml", *sorted(package.glob("looks/bundled/*"))]
+    return [(str(path), str(path.parent.relative_to(package.parent))) for path in paths]
+
+
 def files_beside(script: str) -> list[Path]:
     """The game's agr.toml and looks."""
     folder = Path(script).parent

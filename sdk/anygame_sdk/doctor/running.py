@@ -32,7 +32,7 @@ def usual_checks(server: str | None) -> list[Check]:
 
     packages, machine = f"{__package__}.packages", f"{__package__}.machine"
     one_pygame = [pip("uninstall", "pygame-ce", "pygame"), pip("install", "pygame-ce")]
-    rendering = again("grpcio", "onnx", "onnxruntime", "scipy") if server is None else again("grpcio")
+    rendering = again("grpcio", "onnxruntime", "scipy") if server is None else again("grpcio")
     return [
         Check("Python", f"{packages}:python", "problem", again("packaging")),
         Check("pygame", f"{packages}:pygame", "problem", one_pygame),

@@ -12,7 +12,7 @@ Value = TypeVar("Value")
 _OVERHEAD = 600  # bytes that Python spends on an entry
 
 
-class Cache(dict[Key, Value]):
+class BoundedCache(dict[Key, Value]):
     """`cache[key]` makes what is missing. The oldest entries go first, so a hit is a plain dict's."""
 
     def __init__(self, make: Callable[[Key], Value], cost: Callable[[Value], int], limit: int) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
@@ -11,6 +11,10 @@ import numpy as np
 from anygame_sdk.frame import Array, Rgb
 
 Role = Literal["hero", "enemy", "tower", "vehicle", "shot", "pickup", "prop", "burst"]
+#: Art is modelled in one of the samples' styles, or fitted to pictures of a game.
+Origin = Literal["modelled", "fitted"]
+#: `spacecraft` suits space and little else, `niche` suits few games, and `points_up` does so until steered.
+Tag = Literal["spacecraft", "niche", "points_up"]
 
 #: A subject's picture spans this many times its entity's body, so that art can reach past the proxy.
 REACH = 2.0
@@ -20,7 +24,8 @@ PIXELS_PER_METRE = 24.0
 SKY_TOP, SKY_BOTTOM = 0.9, -0.1
 #: Learned numbers for each material, which tell the network what meets what.
 FEATURES = 4
-SKY = "sky"
+#: The materials that lie behind everything, and are not ground.
+SKY, SPACE = "sky", "space"
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +42,11 @@ class Subject:
     stretched: bool = False  # it was learned from a long body, such as a paddle, and takes its entity's shape
     borrowed: bool = False  # no painting showed it, so it came from a bundled look
     aliases: tuple[str, ...] = ()  # other names that it answers to in casting
+    origin: Origin = "fitted"
+    tags: tuple[Tag, ...] = ()
+    spare_of: str = (
+        ""  # if it is kept for kinds that the look's clip never showed: its name where it came from
+    )
 
     @property
     def _glimpse(self) -> Array:
@@ -94,8 +104,21 @@ class Mural:
     names: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class Calibration:
+    """What the scenery network was measured to do on a look's art, which lets it run in 8-bit integers."""
+
+    peaks: tuple[tuple[float, ...], ...]  # for each hidden layer, the most that each channel reached
+    paint: tuple[float, float]  # the least and the most that it added to a colour, in levels of 255
+    gain: tuple[float, float]  # the least and the most that it multiplied a colour by
+    spares_sky: bool = False  # it paints next to nothing on open sky, so need not be asked there
+    accurate: bool = True  # integers paint what floats do
+
+
 @dataclass(frozen=True, eq=False)
 class Look:
+    """Art for a game: subjects for its kinds, textures for its materials, and a network that joins those."""
+
     name: str
     subjects: dict[str, Subject]
     materials: dict[str, Texture]  # the most widespread first
@@ -104,12 +127,19 @@ class Look:
     sky: Array | None = None  # uint8 RGB panorama: a full turn across, SKY_TOP to SKY_BOTTOM down
     murals: tuple[Mural, ...] = ()
     backdrop: Array | None = None  # uint8 RGB: the sky of a side view, a window high, wrapping left to right
+    origin: Origin = "fitted"  # of its scenery
+    #: Known for a stored look. It is no argument, so that a copy with other art is measured afresh.
+    calibration: Calibration | None = field(default=None, init=False, repr=False)
 
-    @property
-    def is_fitted(self) -> bool:
-        """Whether its scenery was learned from a game. If not, it is a style's own, as in a bundled look."""
-        return "cliff" not in self.materials or any(texture.borrowed for texture in self.materials.values())
+    @cached_property
+    def has_sky(self) -> bool:
+        """A stored look answers this, and `has_backdrop`, without decoding the picture."""
+        return self.sky is not None
+
+    @cached_property
+    def has_backdrop(self) -> bool:
+        return self.backdrop is not None
 
     @property
     def material_names(self) -> list[str]:
-        return [*self.materials, *([] if self.sky is None and self.backdrop is None else [SKY])]
+        return [*self.materials, *([SKY] if self.has_sky or self.has_backdrop else [])]

@@ -14,7 +14,7 @@ from anygame_sdk.clip import Clip, ClipWriter
 from anygame_sdk.config import Config
 from anygame_sdk.frame import Array
 from anygame_sdk.lazy import Lazy
-from anygame_sdk.looks.library import bundled_names, open_look
+from anygame_sdk.looks.format import bundled_names, open_look
 from anygame_sdk.video import open_pictures
 from anygame_server.datasets.inputs import Input, shown_frames
 from anygame_server.datasets.recipe import Order

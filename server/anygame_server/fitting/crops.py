@@ -9,9 +9,9 @@ import numpy as np
 from PIL import Image
 
 from anygame_sdk.frame import Array, Frame
-from anygame_sdk.looks.casting import Ground
+from anygame_sdk.looks.cast import MaterialArt
 from anygame_sdk.looks.look import FEATURES, Look
-from anygame_sdk.looks.scenery import SceneryReader
+from anygame_sdk.looks.scenery.textures import SceneryReader
 from anygame_server.fitting.plates import Plate
 from anygame_server.fitting.smoothing import as_bytes, blurred, mean_by_label, near_border
 
@@ -27,12 +27,12 @@ _NEAR = 120  # distances under this have no haze
 _TURNED, _RECAST = 0.12, 0.3  # the shares of 2D crops that are shown turned, and with a new neighbour
 
 
-def own_grounds(frame: Frame) -> list[Ground]:
+def own_grounds(frame: Frame) -> list[MaterialArt]:
     """Each material played by the one learned from it."""
-    return [Ground(material.name) for material in frame.materials]
+    return [MaterialArt(material.name) for material in frame.materials]
 
 
-class Crops:
+class TrainingCrops:
     """Random crops, most of them on a border.
 
     Where a tile does not match the painting pixel for pixel, a network that was asked for the painting

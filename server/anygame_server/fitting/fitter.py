@@ -14,18 +14,19 @@ import torch
 from anygame_sdk.config import Config
 from anygame_sdk.errors import LookError
 from anygame_sdk.frame import Array, Frame
-from anygame_sdk.looks.library import open_look
+from anygame_sdk.looks.casting import Caster
+from anygame_sdk.looks.format import open_look
+from anygame_sdk.looks.format.manifest import MAX_SUBJECTS
+from anygame_sdk.looks.format.store import save_look
 from anygame_sdk.looks.look import Look
-from anygame_sdk.looks.metadata import MAX_SUBJECTS
-from anygame_sdk.looks.store import save_look
-from anygame_server.backend import Example, OnDraft, Options, Progress
+from anygame_sdk.looks.painting import ArrayPainter, Composer
+from anygame_server.backend import Example, OnDraft, Progress
 from anygame_server.fitting.anchor import apply_anchor
+from anygame_server.fitting.borrowing import borrow_missing_art, bundled_donors
+from anygame_server.fitting.excerpts import open_excerpts
 from anygame_server.fitting.plates import build_plates
-from anygame_server.fitting.reels import open_reels
 from anygame_server.fitting.scenery import fit_scenery
 from anygame_server.fitting.subjects import fit_subjects
-from anygame_server.fitting.understudies import add_understudies, bundled_donors
-from anygame_server.look_backend import LookRenderer
 
 SCENERY_STEPS = 400
 _MAX_THREADS = 4  # these tensors are small, and a busy machine pays dearly for threads that wait
@@ -78,25 +79,30 @@ class Fitter:
             return self._stage(name, share * start, share * end)
 
         def filled(look: Look) -> tuple[Look, list[str]]:
-            return add_understudies(look, self._frames, self.config, donors)
+            return borrow_missing_art(look, self._frames, self.config, donors)
 
-        reels = open_reels(examples, stage("Reading the pictures", 0.0, 0.05))
-        kinds = {entity.kind for reel in reels for shot in reel.shots for entity in shot.entities}
+        excerpts = open_excerpts(examples, stage("Reading the pictures", 0.0, 0.05))
+        kinds = {entity.kind for excerpt in excerpts for shot in excerpt.shots for entity in shot.entities}
         if len(kinds) > MAX_SUBJECTS:
             raise LookError(
                 f"The clip has {len(kinds)} kinds of entity, and a look holds {MAX_SUBJECTS}. "
                 "See what was captured with `agr inspect`, and merge kinds in agr.toml."
             )
-        plates = build_plates(reels, stage("Finding the bare scenery", 0.05, 0.1))
+        plates = build_plates(excerpts, stage("Finding the bare scenery", 0.05, 0.1))
         scenery = fit_scenery(self.out.stem, plates, SCENERY_STEPS, stage("Learning the scenery", 0.1, 0.3))
         stand_in = filled(scenery)[0]
         self._draft(stand_in)
-        for cast in fit_subjects(reels, plates, stand_in, stage("Learning subjects", 0.3, 0.98)):
-            look, borrowed = filled(replace(scenery, subjects=cast.subjects))
-            if not cast.final:
+        for found in fit_subjects(excerpts, plates, stand_in, stage("Learning subjects", 0.3, 0.98)):
+            look, borrowed = filled(replace(scenery, subjects=found.subjects))
+            if not found.final:
                 self._draft(look)
         materials = [f"materials: {', '.join(scenery.material_names)}"] if scenery.materials else []
-        return look, [*(note for reel in reels for note in reel.notes), *cast.notes, *materials, *borrowed]
+        return look, [
+            *(note for excerpt in excerpts for note in excerpt.notes),
+            *found.notes,
+            *materials,
+            *borrowed,
+        ]
 
     def _stage(self, name: str, start: float, end: float) -> Progress:
         return lambda own_name, done: self.progress(name or own_name, start + (end - start) * done)
@@ -112,8 +118,8 @@ class Fitter:
 
     def _preview(self) -> Array:
         """A frame as the game drew it, beside the same frame as the saved look plays it."""
-        frame = self._preview_frame
-        picture = LookRenderer(Options(look=self.out, config=self.config)).render(frame)
+        frame, look = self._preview_frame, open_look(self.out)
+        picture = ArrayPainter().paint(Composer(look).compose(frame, Caster(look, self.config).watch(frame)))
         return np.hstack([frame.passes["color" if "color" in frame.stored else "semantic"], picture])
 
     @cached_property

@@ -32,7 +32,7 @@ _RIM = 1 / 40  # of a sheet's side
 
 
 @dataclass(frozen=True)
-class Manner:
+class ArtStatistics:
     """Oklab samples of the art that a look did not borrow. Each may be empty."""
 
     bodies: list[Array]  # for each subject
@@ -40,7 +40,7 @@ class Manner:
     grounds: list[Array]  # for each material
 
     @classmethod
-    def of(cls, look: Look) -> Manner:
+    def of(cls, look: Look) -> ArtStatistics:
         subjects = [subject for subject in look.subjects.values() if not subject.borrowed]
         subjects = subjects[:: len(subjects) // _MEASURED + 1]
         return cls(
@@ -54,7 +54,7 @@ class Manner:
         """How much lighter the usual subject's edge is than its body."""
         return float(np.median(self.rims[:, 0] - [body[:, 0].mean() for body in self.bodies]))
 
-    def distance(self, other: Manner) -> float:
+    def distance(self, other: ArtStatistics) -> float:
         apart = 0.0
         if self.grounds:
             apart += np.abs(_tone(self.grounds) - _tone(other.grounds)) @ (1, 1, 3)
@@ -67,7 +67,7 @@ class Manner:
 class Harmony:
     """Regrades a donor's art to sit beside what was painted."""
 
-    def __init__(self, painted: Manner, donor: Manner) -> None:
+    def __init__(self, painted: ArtStatistics, donor: ArtStatistics) -> None:
         self._painted = painted
         self._palette = np.concatenate([np.zeros((0, 3)), *painted.bodies, *painted.grounds])
         self._palette = self._palette[:: len(self._palette) // 128 + 1]

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import fft, ndimage
 
 from anygame_sdk.frame import Array
-from anygame_server.fitting.quilting import Swatch, mirrored, quilt
+from anygame_server.fitting.quilting import QuiltSource, mirrored, quilt
 from anygame_server.fitting.smoothing import as_bytes, local_mean, mean_by_label, near_border
 from anygame_server.fitting.synthesis import PATCH, without_landmarks
 
@@ -17,7 +17,7 @@ _SHIFTS = 10
 _NEAREST = 12  # shorter shifts match because the picture is smooth, not because it repeats
 
 
-def take_prediction(canvas: Swatch, seen: Array, wanted: Array, prediction: Array) -> Swatch:
+def take_prediction(canvas: QuiltSource, seen: Array, wanted: Array, prediction: Array) -> QuiltSource:
     """Fill holes with the tiles' own picture, where it matches the ground around them."""
     picture, known, labels = canvas
     errors = np.abs(picture.astype(np.int16) - prediction).mean(axis=-1, dtype=np.float32)
@@ -26,10 +26,10 @@ def take_prediction(canvas: Swatch, seen: Array, wanted: Array, prediction: Arra
     tested = np.bincount(classes[seen], minlength=classes.max() + 1) > 30
     error, scale = np.moveaxis(mean_by_label(np.dstack([errors, detail]), seen, classes, 16), -1, 0)
     taken = wanted & ~known & tested[classes] & (error < _tolerance(scale))
-    return Swatch(np.where(taken[..., None], prediction, picture), known | taken, labels)
+    return QuiltSource(np.where(taken[..., None], prediction, picture), known | taken, labels)
 
 
-def copy_repeats(canvas: Swatch, wanted: Array) -> Swatch:
+def copy_repeats(canvas: QuiltSource, wanted: Array) -> QuiltSource:
     """Fill holes from known pixels at the commonest shifts (He and Sun, 2012), where those match."""
     picture, known, labels = canvas.picture.copy(), canvas.known.copy(), canvas.labels
     seen, grey = canvas.known, picture.mean(axis=-1, dtype=np.float32)
@@ -49,10 +49,10 @@ def copy_repeats(canvas: Swatch, wanted: Array) -> Swatch:
                 )
                 np.copyto(picture[here], picture[there], where=taken[..., None])
                 known[here] |= taken
-    return Swatch(picture, known, labels)
+    return QuiltSource(picture, known, labels)
 
 
-def invent(canvas: Swatch, wanted: Array, painted: Array) -> Array:
+def invent(canvas: QuiltSource, wanted: Array, painted: Array) -> Array:
     """Quilt what is left from the painted part. A short reflection hides each hole's edge."""
     picture, known, labels = canvas
     holes = wanted & ~known
@@ -64,7 +64,7 @@ def invent(canvas: Swatch, wanted: Array, painted: Array) -> Array:
         mean_by_label(picture, np.where(usable, 1, 1e-3 * known), labels.astype(np.int32), _LIGHTING) - 128
     )
     even = as_bytes(picture - light)
-    quilted = quilt(Swatch(even, known, labels), holes, Swatch(even, usable, labels), PATCH) + light
+    quilted = quilt(QuiltSource(even, known, labels), holes, QuiltSource(even, usable, labels), PATCH) + light
     quilted = np.where(holes[..., None], quilted, picture)
     echo = mirrored(np.dstack([picture, labels]), known)[0]
     share = (1 - ndimage.distance_transform_cdt(~known) / _ECHO).clip(0) * holes * ~near_border(labels, 3)

@@ -9,15 +9,15 @@ import numpy as np
 from scipy import ndimage
 
 from anygame_sdk.frame import Array, Camera, Frame, Material
+from anygame_sdk.looks.format.manifest import MAX_MURALS
 from anygame_sdk.looks.look import Look, Mural
-from anygame_sdk.looks.metadata import MAX_MURALS
-from anygame_sdk.looks.painter import Painter
-from anygame_sdk.looks.scenery import corner
+from anygame_sdk.looks.scenery.painter import SceneryPainter
+from anygame_sdk.looks.scenery.textures import corner
 from anygame_server.backend import Progress
 from anygame_server.fitting.crops import own_grounds
 from anygame_server.fitting.inpainting import copy_repeats, invent, take_prediction
 from anygame_server.fitting.plates import Plate, alike
-from anygame_server.fitting.quilting import Swatch
+from anygame_server.fitting.quilting import QuiltSource
 from anygame_server.fitting.smoothing import as_bytes, local_mean
 
 #: Pixels in all of a look's murals. Beyond them, tiles take over.
@@ -109,7 +109,7 @@ def _paint(look: Look, wall: _Wall) -> Mural:
     away = ndimage.distance_transform_edt(~painted)
     away[~np.isin(layout, np.unique(layout[bare]))] = _FADE  # a material that nobody painted is borrowed
     wanted = away < _FADE
-    canvas = copy_repeats(Swatch(picture, seen, layout), wanted)
+    canvas = copy_repeats(QuiltSource(picture, seen, layout), wanted)
     canvas = take_prediction(canvas, seen, wanted, _from_tiles(look, origin, layout, names))
     picture = invent(canvas._replace(known=canvas.known | bare), wanted, painted)
     alpha = (1 - away / _FADE).clip(0, 1)
@@ -158,4 +158,4 @@ def _from_tiles(look: Look, origin: tuple[int, int], layout: Array, names: Seque
     frame = Frame(
         0, 0.0, size, {"material": layout.astype(np.uint16)}, camera=Camera(origin), materials=materials
     )
-    return np.asarray(Painter(look).scenery(frame, own_grounds(frame)))
+    return SceneryPainter(look).paint(frame, own_grounds(frame)).rgb()

@@ -12,7 +12,7 @@ from torch.nn import functional
 
 from anygame_sdk.frame import Array
 from anygame_sdk.looks.look import FEATURES, Look
-from anygame_sdk.looks.network import BLOCKS, CHANNELS, STRIDE, WIDTH
+from anygame_sdk.looks.scenery.network import BLOCKS, CHANNELS, STRIDE, WIDTH
 from anygame_server.backend import Progress
 from anygame_server.devices import best_device
 from anygame_server.fitting.crops import (
@@ -22,7 +22,7 @@ from anygame_server.fitting.crops import (
     SCORED,
     TARGET,
     TEXTURE,
-    Crops,
+    TrainingCrops,
     own_grounds,
 )
 from anygame_server.fitting.plates import Plate
@@ -70,7 +70,7 @@ def train_network(look: Look, plates: Sequence[Plate], steps: int, progress: Pro
         model = SceneryModel()
         codes = 1.5 * torch.randn(len(look.materials), FEATURES)
     if steps and look.materials and any(plate.bare.any() for plate in plates):
-        codes = _train(model, codes, Crops(look, plates), steps, progress)
+        codes = _train(model, codes, TrainingCrops(look, plates), steps, progress)
     features_of = (codes.sigmoid() * 255).round().to(torch.uint8).numpy()
     materials = {
         m.name: replace(m, features=f) for m, f in zip(look.materials.values(), features_of, strict=True)
@@ -79,7 +79,9 @@ def train_network(look: Look, plates: Sequence[Plate], steps: int, progress: Pro
     return replace(look, materials=materials, network=weights)
 
 
-def _train(model: SceneryModel, codes: Tensor, crops: Crops, steps: int, progress: Progress) -> Tensor:
+def _train(
+    model: SceneryModel, codes: Tensor, crops: TrainingCrops, steps: int, progress: Progress
+) -> Tensor:
     """Trains the model in place, and returns the materials' codes."""
     device, random = best_device(), np.random.default_rng(0)
     model.to(device)

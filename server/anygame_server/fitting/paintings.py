@@ -36,7 +36,7 @@ _LAYOUTS = {
 
 
 @dataclass(frozen=True)
-class Target:
+class PaintedTarget:
     picture: Array  # uint8 RGB, a whole number of times the frame's size
     alpha: Array  # uint8 at the picture's size: the painting's own, and 0 beyond its sides
     clear: Array  # bool at the frame's size: where the picture shows painted scenery or entities
@@ -66,7 +66,7 @@ class Painting:
         follows = self.contents.follows_borders()
         return follows is None or follows > (0.75 if self.alignment.certainty > 0.75 * _MATCH else 0.9)
 
-    def target(self, scale: int) -> Target:
+    def target(self, scale: int) -> PaintedTarget:
         width, height = self.frame.size
         picture, alpha = self._cut((width * scale, height * scale))
         clear = alpha.reshape(height, scale, width, scale).min(axis=(1, 3)) >= _OPAQUE
@@ -81,7 +81,7 @@ class Painting:
             notes.append(f"not found in the painting, and ignored: {_counted(absent)}")
         if self._unpainted:
             notes.append("it looks just like the game's own picture. Is it the export, and not your repaint?")
-        return Target(picture, alpha, clear, notes)
+        return PaintedTarget(picture, alpha, clear, notes)
 
     def _cut(self, size: tuple[int, int]) -> tuple[Array, Array]:
         """Colours and alpha. Where nothing is painted, the nearest colour stands in, so none bleeds."""

@@ -22,17 +22,17 @@ _FEATHER = 2.5
 _NUDGES = np.indices((5, 5)).reshape(2, -1) - 2
 
 
-class Swatch(NamedTuple):
+class QuiltSource(NamedTuple):
     picture: Array  # uint8 RGB
     known: Array
     labels: Array  # uint8, under 255. A patch must bring the labels that it covers
 
 
-def plain(picture: Array, known: Array) -> Swatch:
-    return Swatch(picture, known, np.zeros(known.shape, np.uint8))
+def plain(picture: Array, known: Array) -> QuiltSource:
+    return QuiltSource(picture, known, np.zeros(known.shape, np.uint8))
 
 
-def quilt(canvas: Swatch, holes: Array, source: Swatch, side: int) -> Array:
+def quilt(canvas: QuiltSource, holes: Array, source: QuiltSource, side: int) -> Array:
     """The canvas, whose edges wrap, with its holes filled by patches `side` across."""
     quilter = _Quilter(canvas, holes, source, side)
     step = 2 * side // 3
@@ -65,7 +65,7 @@ def mirrored(picture: Array, known: Array) -> tuple[Array, Array]:
 
 
 class _Quilter:
-    def __init__(self, canvas: Swatch, holes: Array, source: Swatch, side: int) -> None:
+    def __init__(self, canvas: QuiltSource, holes: Array, source: QuiltSource, side: int) -> None:
         self.picture, self.known, self.holes = canvas.picture.copy(), canvas.known.copy(), holes.copy()
         self._labels, self._fixed = canvas.labels, canvas.known
         self._side = side

@@ -26,7 +26,7 @@ class Samples(NamedTuple):
     footprint: Array  # (n,): world pixels from one sample to the next
 
 
-class Evidence:
+class RepeatEvidence:
     """A material's best samples, one for each world pixel, to be compared at any period."""
 
     def __init__(self, gathered: Sequence[Samples]) -> None:

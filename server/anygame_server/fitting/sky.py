@@ -10,7 +10,7 @@ from scipy import ndimage
 
 from anygame_sdk.frame import Array
 from anygame_sdk.frame.passes.camera import unproject
-from anygame_sdk.looks.scenery import sky_angles, sky_texel
+from anygame_sdk.looks.scenery.terrain import sky_angles, sky_texel
 from anygame_server.fitting.plates import Plate, enlarged
 from anygame_server.fitting.repeats import weighted_sums
 from anygame_server.fitting.smoothing import as_bytes, local_mean

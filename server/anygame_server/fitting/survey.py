@@ -11,8 +11,10 @@ import numpy as np
 from anygame_sdk.config import Casting, Config
 from anygame_sdk.errors import LookError
 from anygame_sdk.frame import Array, Frame
-from anygame_sdk.looks.casting import Ground, KindCasting, MaterialCasting, Part
-from anygame_sdk.looks.casting.lexicon import chosen
+from anygame_sdk.looks.cast import KindArt, MaterialArt
+from anygame_sdk.looks.casting.kinds import KindCasting
+from anygame_sdk.looks.casting.materials import MaterialCasting
+from anygame_sdk.looks.casting.names import chosen
 from anygame_sdk.looks.casting.traits import by_kind
 from anygame_sdk.looks.look import SKY_BOTTOM, SKY_TOP, Look
 
@@ -20,19 +22,19 @@ _SAMPLES = 16
 
 
 @dataclass
-class Survey:
+class ClipSurvey:
     """A clip as one look would play it."""
 
-    parts: dict[str, Part] = field(default_factory=dict)
-    grounds: dict[str, Ground] = field(default_factory=dict)  # the most widespread first
+    parts: dict[str, KindArt] = field(default_factory=dict)
+    grounds: dict[str, MaterialArt] = field(default_factory=dict)  # the most widespread first
     kind_frames: dict[str, int] = field(default_factory=dict)  # where each is seen best
     material_frames: dict[str, int] = field(default_factory=dict)
     areas: dict[str, int] = field(default_factory=dict)  # each material's pixels in its best frame
     is_3d: bool = False
 
 
-def survey(look: Look, frames: Sequence[Frame], config: Config) -> Survey:
-    kinds, materials, found = KindCasting(look, config), MaterialCasting(look, config), Survey()
+def survey(look: Look, frames: Sequence[Frame], config: Config) -> ClipSurvey:
+    kinds, materials, found = KindCasting(look, config), MaterialCasting(look, config), ClipSurvey()
     views: dict[str, float] = {}
     samples = list(_samples(frames))
     for _, frame in samples:

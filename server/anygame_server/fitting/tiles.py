@@ -12,11 +12,12 @@ from scipy import ndimage
 
 from anygame_sdk.frame import Array
 from anygame_sdk.frame.passes.camera import project, unproject
+from anygame_sdk.looks.format.manifest import MAX_MATERIALS
 from anygame_sdk.looks.look import FEATURES, PIXELS_PER_METRE, Look, Texture
-from anygame_sdk.looks.metadata import MAX_MATERIALS
-from anygame_sdk.looks.scenery import corner, ground_coordinates
+from anygame_sdk.looks.scenery.terrain import ground_coordinates
+from anygame_sdk.looks.scenery.textures import corner
 from anygame_server.fitting.plates import Plate, enlarged
-from anygame_server.fitting.repeats import Evidence, Samples, fold
+from anygame_server.fitting.repeats import RepeatEvidence, Samples, fold
 from anygame_server.fitting.sky import fit_sky
 from anygame_server.fitting.smoothing import as_bytes, near_border
 from anygame_server.fitting.synthesis import complete, synthesise
@@ -52,7 +53,7 @@ def fit_tiles(name: str, plates: Sequence[Plate]) -> Look:
             areas[material] += len(view.samples.trust)
             views[material] = _best([*views[material], view])
     names = sorted(areas, key=lambda material: -areas[material])[:MAX_MATERIALS]
-    evidence = {material: Evidence([view.samples for view in views[material]]) for material in names}
+    evidence = {material: RepeatEvidence([view.samples for view in views[material]]) for material in names}
     found = next(filter(None, (evidence[material].period() for material in names[:2])), None)
     period = found or (_SOLID_PERIOD if any(p.frame.camera.is_3d for p in plates) else _FLAT_PERIOD)
     materials = {}

@@ -9,13 +9,13 @@ from PIL import Image
 
 from anygame_sdk.frame import Array, Frame, Rgb
 from anygame_sdk.frame.passes.coverage import Coverage
+from anygame_sdk.lexicon import word_set
 from anygame_sdk.names import split_words
 
 #: The nine proxy hues that video restylers tell apart, in degrees, ordered so that neighbours contrast.
 _HUES = (226, 0, 120, 54, 304, 184, 26, 270, 80)
 _GREYS = (190, 140, 100, 220, 165, 120, 75, 205)
-_SMOOTH = frozenset({"water", "ice", "glass", "lake", "river", "sea", "gem", "crystal"})
-_METAL = frozenset({"metal", "steel", "iron", "gold", "coin", "robot", "ship", "car", "kart", "cannon"})
+_SMOOTH, _METAL = word_set("materials", "smooth"), word_set("materials", "metal")
 
 
 def kind_color(index: int) -> Rgb:

@@ -1,7 +1,5 @@
 """Decides which of a look's subjects and materials play a game's kinds and materials."""
 
-from anygame_sdk.looks.casting.bearings import Bearings
-from anygame_sdk.looks.casting.kinds import SPARE, KindCasting, Part
-from anygame_sdk.looks.casting.materials import Ground, MaterialCasting
+from anygame_sdk.looks.casting.caster import Caster, cast_clip
 
-__all__ = ["SPARE", "Bearings", "Ground", "KindCasting", "MaterialCasting", "Part"]
+__all__ = ["Caster", "cast_clip"]

@@ -4,24 +4,25 @@ from __future__ import annotations
 
 import colorsys
 import math
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
-from anygame_sdk.config import Config
 from anygame_sdk.errors import LookError
 from anygame_sdk.frame import Frame, Rgb
-from anygame_sdk.looks.casting.lexicon import aptness, chosen, likeness, role_named
-from anygame_sdk.looks.casting.setting import Setting
+from anygame_sdk.looks.cast import KindArt
+from anygame_sdk.looks.casting.names import aptness, chosen, likeness, role_named
+from anygame_sdk.looks.casting.setting import SettingFinder
 from anygame_sdk.looks.casting.traits import Traits, by_kind
 from anygame_sdk.looks.look import Look, Role, Subject
 from anygame_sdk.names import NameTable, with_class
 from anygame_sdk.sources.swatch import color_word
 
-#: Starts the name of a borrowed subject that is kept for kinds which the look's clip never showed.
-SPARE = "spare "
+if TYPE_CHECKING:
+    from anygame_sdk.config import Config
+
 #: Game seconds for which a kind is watched when its name says nothing about it.
-_AUDITION = 0.4
+_WATCH = 0.4
 #: A kind that has only stood still is watched for longer: it may be a player who has yet to move.
-_STILL_AUDITION = 10.0
+_STILL_WATCH = 10.0
 #: On another game, painted art wins its role from borrowed art even when it has to be dyed.
 _BORROWED_PENALTY = 6.5
 _NEXT_BEST: dict[Role, Role] = {
@@ -49,41 +50,36 @@ for _prefix, _saturation, _value in (("", 0.8, 0.95), ("dark ", 0.85, 0.5), ("pa
         _DYES[_prefix + _name] = (int(_r), int(_g), int(_b))
 
 
-class Part(NamedTuple):
-    """A subject as one kind plays it. The dye tells apart kinds that share a subject."""
-
-    subject: Subject
-    dye: Rgb | None = None
-
-
 class KindCasting:
     def __init__(self, look: Look, config: Config) -> None:
         self._look = look
-        self._spares = [s for s in look.subjects.values() if s.borrowed and s.name.startswith(SPARE)]
+        self._spares = [s for s in look.subjects.values() if s.spare_of]
         self._own = {name.casefold(): s for name, s in look.subjects.items() if s not in self._spares}
         answers = ((alias, s) for s in look.subjects.values() if not s.borrowed for alias in s.aliases)
         self._aliases = {alias.casefold(): s for alias, s in answers}
-        self._setting = Setting()
+        self.setting = SettingFinder()
         self._chosen = NameTable(self._choices(config.casting.kinds))
-        self._home = _Home(look, self._spares)
+        self._own_game = _OwnGame(look, self._spares)
         self._colors: dict[str, Rgb] = {}
         self._descriptions = NameTable(config.descriptions)
         self._watched: dict[str, Traits] = {}
         self._reasons: dict[str, str] = {}
         self._notes: dict[str, str] = {}
-        self.parts: dict[str, Part] = {}
+        self.parts: dict[str, KindArt] = {}
 
     def watch(self, frame: Frame) -> None:
-        """Give a part to every kind in the frame. A part is final once its kind's audition is over."""
+        """Give a part to every kind in the frame. A part is final once its kind is no longer watched."""
         due = []
-        self._setting.watch(frame)
-        self._home.names.update(material.name for material in frame.materials)
+        self.setting.watch(frame)
+        self._own_game.names.update(material.name for material in frame.materials)
+        if not self._watched and self.parts.keys() >= {entity.kind for entity in frame.entities}:
+            return
         for kind, entities in by_kind(frame).items():
             if kind not in self.parts:
                 name = f"{kind}.{self._descriptions.get(kind) or ''}"
                 self._watched[kind] = Traits(name, frame.time, entities[0].color)
                 self._colors[kind] = entities[0].color
-                self._home.names.add(kind)
+                self._own_game.names.add(kind)
             if traits := self._watched.get(kind):
                 traits.watch(entities, frame)
                 if kind not in self.parts or self._settled(kind, frame.time):
@@ -101,7 +97,7 @@ class KindCasting:
     def _choices(self, choices: dict[str, str]) -> dict[str, str]:
         """`agr.toml`'s casting. It may date from before the look, so it yields to art fitted for a kind."""
         fitted = {part for name in self._own for part in (name, name.partition(".")[0])}
-        spares = {s.name.removeprefix(SPARE): s.name for s in self._spares}
+        spares = {s.spare_of: s.name for s in self._spares}
         table: dict[str, str] = {}
         for kind, name in choices.items():
             if name.casefold() in self._aliases.keys() - self._own.keys():  # it may be meant for another look
@@ -118,7 +114,7 @@ class KindCasting:
         traits = self._watched[kind]
         if self._choice(kind) or self._own_subject(kind) or role_named(traits.name):
             return True
-        return time - traits.since >= (_AUDITION if traits.pace else _STILL_AUDITION)
+        return time - traits.since >= (_WATCH if traits.pace else _STILL_WATCH)
 
     def _choice(self, kind: str) -> str | None:
         """The subject that `agr.toml` names for the kind, or for the class that it was split from."""
@@ -139,7 +135,7 @@ class KindCasting:
         if own := self._own_subject(kind):
             return math.inf, own
         # In the look's own game every other subject belongs to a kind, which may have yet to appear.
-        free = self._spares if self._home.is_here else self._look.subjects.values()
+        free = self._spares if self._own_game.is_here else self._look.subjects.values()
         return max(((self._score(kind, subject), subject) for subject in free), key=lambda pair: pair[0])
 
     def _score(self, kind: str, subject: Subject) -> float:
@@ -152,23 +148,23 @@ class KindCasting:
         color = math.dist(traits.color, subject.color) / 255
         if role in ("shot", "enemy"):  # a slight threat is hard to see, so only its name earns it the part
             fit += 16 * min(subject.fullness, 0.2)
-        names = (subject.name.removeprefix(SPARE), *subject.aliases)
+        names = (subject.spare_of or subject.name, *subject.aliases)
         name = 2.5 * max(likeness(traits.name, other) for other in names)
-        name += 2.5 * aptness(subject.aliases, in_space=self._setting.in_space)
-        if subject.borrowed and not self._home.is_here:
+        name += 2.5 * aptness(subject, in_space=self.setting.in_space)
+        if subject.borrowed and not self._own_game.is_here:
             name = name / 5 - _BORROWED_PENALTY
         return fit + name - reuse - size - color
 
     def _role(self, kind: str) -> Role:
         """Movement alone makes no second hero."""
         traits = self._watched[kind]
-        led = any(part.subject.role == "hero" for other, part in self.parts.items() if other != kind)
+        led = any(part.role == "hero" for other, part in self.parts.items() if other != kind)
         return "enemy" if traits.role == "hero" and led and not role_named(traits.name) else traits.role
 
     def _wearers(self, subject: Subject, kind: str) -> dict[str, Rgb]:
         """The other kinds that wear the subject, and in which colour."""
         others = ((other, part) for other, part in self.parts.items() if other != kind)
-        return {other: part.dye or subject.color for other, part in others if part.subject is subject}
+        return {other: part.dye or subject.color for other, part in others if part.art == subject.name}
 
     def _cast(self, kind: str) -> None:
         bare, _, word = kind.rpartition(".")
@@ -185,11 +181,12 @@ class KindCasting:
                 self._dress(other, subject, dyed=True)
 
     def _dress(self, kind: str, subject: Subject, *, dyed: bool) -> None:
-        part, label = Part(subject), subject.name
+        color, label = None, subject.name
         if dyed:
             worn = list(self._wearers(subject, kind).values())
             dye = max(_DYES, key=lambda name: _dye_merit(_DYES[name], worn, self._colors[kind]))
-            part, label = Part(subject, _DYES[dye]), f"{subject.name}, dyed {dye}"
+            color, label = _DYES[dye], f"{subject.name}, dyed {dye}"
+        part = KindArt(subject.name, subject.role, color, reason=self._reasons[kind])
         if self.parts.get(kind) != part:
             self.parts[kind] = part
             self._notes[kind] = f"kind {kind} -> {label} ({self._reasons[kind]})"
@@ -203,7 +200,7 @@ class KindCasting:
         return f"{reason}; borrowed, as no painting showed it" if subject.borrowed else reason
 
 
-class _Home:
+class _OwnGame:
     """Tells from the names of kinds and materials whether this is the game that a look keeps spares for."""
 
     def __init__(self, look: Look, spares: list[Subject]) -> None:

@@ -4,23 +4,25 @@ from __future__ import annotations
 
 import colorsys
 import math
+import weakref
+from collections.abc import Callable
 
 import numpy as np
-from scipy import ndimage
 
 from anygame_sdk.frame import Array, Entity, Frame, Rgb
-from anygame_sdk.looks.casting.lexicon import role_named, vocabulary
+from anygame_sdk.lexicon import word_set
+from anygame_sdk.looks.arrays import islands
+from anygame_sdk.looks.casting.names import role_named, vocabulary
 from anygame_sdk.looks.look import Role
 
-_SPACE_WORDS = {"ship", "spaceship", "starship", "asteroid", "meteor", "alien", "invader", "ufo", "saucer"}
-_SIDE_WORDS = {"platform", "ledge", "sky"}
+_SPACE_WORDS, _SIDE_WORDS = word_set("settings", "space"), word_set("settings", "side_view")
 #: The bands of a gradient are nearer in colour than this.
 _BAND = 48.0
 _DARK = 72
 _LONGEST_JUMP = 2.0  # seconds
 
 
-class Setting:
+class SettingFinder:
     """A finding stands, but may come late: a menu can be first, and a walled level needs a jump."""
 
     def __init__(self) -> None:
@@ -28,11 +30,13 @@ class Setting:
         self.in_space = False
         self._roles: dict[str, Role | None] = {}
         self._materials = 0
+        self._last: Callable[[], Frame | None] = lambda: None
         self._arc: list[tuple[float, float]] = []  # the hero's time and y since it last kept level
 
     def watch(self, frame: Frame) -> None:
-        if frame.camera.is_3d:
+        if frame.camera.is_3d or frame is self._last():  # kinds and materials may share one finder
             return
+        self._last = weakref.ref(frame)
         new = {entity.kind for entity in frame.entities} - self._roles.keys()
         is_new_scene = len(frame.materials) > self._materials or bool(new and not self._roles)
         self._roles |= {kind: role_named(kind) for kind in new}
@@ -108,11 +112,11 @@ def _is_level(solid: Array, behind: Rgb) -> bool:
     if solid[-4:].mean() > 0.6 and solid[:4].mean() < 0.4 and solid[: len(solid) // 2].mean() < 0.3:
         return True
     ledges = walls = 0
-    labels, _ = ndimage.label(solid[::2, ::2])
-    for label, box in enumerate(ndimage.find_objects(labels)[:200], 1):
-        height, width = labels[box].shape
+    boxes, areas = islands(solid[::2, ::2])
+    for (left, top, right, bottom), area in zip(boxes[:200].tolist(), areas[:200].tolist(), strict=True):
+        width, height = right - left, bottom - top
         if min(height, width) > 2:
-            is_bar = (labels[box] == label).mean() > 0.85
+            is_bar = area / (width * height) > 0.85
             ledges += is_bar and width >= 2.5 * height
             walls += is_bar and height >= 2 * width
     if suggested(behind) == "water" and sum(behind) > 480:

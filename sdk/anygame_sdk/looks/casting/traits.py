@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass
 
 from anygame_sdk.frame import Entity, Frame, Rgb
-from anygame_sdk.looks.casting.lexicon import role_named
+from anygame_sdk.looks.casting.names import role_named
 from anygame_sdk.looks.look import PIXELS_PER_METRE, Role
 from anygame_sdk.looks.placement import SPECK
 

@@ -21,6 +21,7 @@ from pathlib import Path
 
 from anygame_sdk.errors import CaptureError
 from anygame_sdk.folders import cache_folder, config_folder
+from anygame_sdk.lexicon import LEXICON
 from anygame_sdk.play.trouble import note
 from anygame_sdk.private import private_folder, write_private
 from anygame_sdk.sources.godot.engine import Engine
@@ -105,6 +106,7 @@ def private_copy(project: Project, engine: Engine) -> Path:
             write_private(copy / _MANIFEST, json.dumps(listing))
             _note_contents(copy)
         shutil.copytree(_addon(), copy / ADDON, dirs_exist_ok=True, copy_function=_copy_if_changed)
+        _write_if_changed(copy / ADDON / "lexicon.json", json.dumps(LEXICON["godot"]).encode())
         (copy / ADDON / ".gdignore").touch()
     except OSError as error:
         raise CaptureError(
@@ -190,9 +192,13 @@ def _update(folder: Path, copy: Path, changed: list[str], gone: set[str], afresh
 
 
 def _copy_if_changed(source: str, target: str) -> None:
+    _write_if_changed(Path(target), Path(source).read_bytes())
+
+
+def _write_if_changed(target: Path, data: bytes) -> None:
     """Another run of the same project may be reading it."""
-    if not os.path.exists(target) or Path(source).read_bytes() != Path(target).read_bytes():
-        shutil.copyfile(source, target)
+    if not target.exists() or target.read_bytes() != data:
+        target.write_bytes(data)
 
 
 def _needs_import(paths: list[Path]) -> bool:

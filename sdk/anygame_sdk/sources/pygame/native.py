@@ -11,6 +11,7 @@ from pygame import Surface
 from anygame_sdk.frame import Array
 
 blit = Surface.blit
+blits: Any = Surface.blits
 fill = Surface.fill
 copy = Surface.copy
 convert_alpha: Any = Surface.convert_alpha

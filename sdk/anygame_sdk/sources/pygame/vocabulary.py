@@ -5,63 +5,31 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+from anygame_sdk.lexicon import word_set
 from anygame_sdk.names import split_words
 from anygame_sdk.sources.pygame.strokes import EFFECTS, HUD, SCENERY
 
-
-def _set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-MENUS = _set("menu title splash intro credit lobby")
-HUD_WORDS = MENUS | _set(
-    "hud ui gui button btn panel score scoreboard overlay minimap radar cursor crosshair tooltip dialog "
-    "icon banner sidebar toolbar hotbar inventory widget slider checkbox gameover card dialogue modal toast "
-    "notification speedometer leaderboard joystick"
-)
-EFFECT_WORDS = _set(
-    "particle spark sparkle trail aura glow beam bar healthbar hpbar range floating floater popup smoke "
-    "effect fx vfx ripple shockwave lightning confetti muzzle highlight preview puff debris cloud flash "
-    "dust skid exhaust splatter ember indicator selection fog vignette snowflake flake rain raindrop"
-)
-#: Where actors can and cannot go.
-WAYS = _set("path road track lane wall ground floor water river grid")
-SCENERY_WORDS = WAYS | _set(
-    "background bg backdrop tile tilemap terrain map platform grass sky starfield scenery decor decoration "
-    "tuft lake pond maze pipe hill mountain kerb curb"
-)
-#: Actors that a backdrop may show too.
-PROPS = _set("tree rock tower brick crate barrel bird building castle camp")
-SHOTS = _set("bullet shot projectile missile arrow fireball rocket bomb grenade")
-_OTHERS = _set(
-    "player hero enemy enemie monster boss alien invader zombie ghost ball paddle ship car snake food apple "
-    "fruit coin gem pellet pickup powerup item turret asteroid goal unit piece pawn character creature "
-    "fighter soldier warrior knight archer mage wizard goblin orc slime skeleton dragon minion creep npc "
-    "opponent rival ally allie pokemon robot tank kart truck vehicle plane spaceship ufo meteor puck chest "
-    "potion ai tetromino tetrimino"
-)
-ACTORS = PROPS | SHOTS | _OTHERS
-_CROWDS = _set("crowd squad army swarm horde mob troop snake")
-#: As a name's last word, these make it about an actor, not the actor: `enemy_hp`, `draw_player_stats`.
-_GAUGES = _set("hp health mana stamina")
-_READOUTS = _set("stat info status live timer count instruction control help message log legend")
-_ABOUT = _GAUGES | _READOUTS | _set("name text label option choice slot cost type")
-#: Scenery that is only there to be looked at.
-BACKDROPS = _set("background bg backdrop sky star starfield decor decoration tuft grass")
-#: Names that leave the naming to something else: a piece to its whole, a class to its instances.
-PIECES = _set("body segment seg part piece block")
-_GENERIC = _set("entity actor object sprite character creature unit thing item")
-#: Classes that hold or draw the whole game, whatever position they have.
-STAGES = _set("game app application world scene level renderer manager system engine camera group state view")
-_WHOLE_SCREENS = MENUS | _set("ui gui panel widget overlay")  # such a class may draw the game too
-_PAINTERS = _set("renderer manager system layer emitter pool")
-CAMERAS = _set("camera cam scroll offset shake viewport view cx cy ox oy")
-PLACES = _set("x y pos position rect center centre centerx centery topleft loc location xy hitbox")
-#: Words that name a variable's type or role, not the thing that it belongs to.
-FILLER = PLACES | _set(
-    "self draw render blit paint show display screen surface surf img image sprite list all new get obj "
-    "object element entry data left right top bottom row col cell point"
-)
+MENUS = word_set("pygame", "menus")
+HUD_WORDS = word_set("pygame", "menus", "hud")
+EFFECT_WORDS = word_set("pygame", "effects")
+WAYS = word_set("pygame", "ways")
+SCENERY_WORDS = word_set("pygame", "ways", "scenery")
+PROPS = word_set("pygame", "props")
+SHOTS = word_set("pygame", "shots")
+ACTORS = word_set("pygame", "props", "shots", "actors")
+_CROWDS = word_set("pygame", "crowds")
+_GAUGES = word_set("pygame", "gauges")
+_READOUTS = word_set("pygame", "readouts")
+_ABOUT = word_set("pygame", "gauges", "readouts", "labels")
+BACKDROPS = word_set("pygame", "backdrops")
+PIECES = word_set("pygame", "pieces")
+_GENERIC = word_set("pygame", "generic")
+STAGES = word_set("pygame", "stages")
+_WHOLE_SCREENS = word_set("pygame", "menus", "screens")
+_PAINTERS = word_set("pygame", "painters")
+CAMERAS = word_set("pygame", "cameras")
+PLACES = word_set("pygame", "places")
+FILLER = word_set("pygame", "places", "filler")
 
 _BREAK = re.compile(r"_|(?<=[a-z])(?=[A-Z])")
 

@@ -1,29 +1,24 @@
 extends RefCounted
 ## What the names in a project say about its nodes.
 
-const HUD := "hud ui gui menu interface minimap cursor crosshair tooltip dialog scoreboard hotbar"
-const EFFECTS := """particle spark sparkle trail aura glow halo beam bar healthbar hpbar range popup smoke
-	effect fx vfx flash ripple shockwave confetti muzzle highlight indicator"""
-## Trimmings, which a look draws in its own way.
-const MARKS := "shadow decal decor decoration tuft vine fern flower weed"
-const SCENERY := "background bg backdrop scenery tile tilemap map grid maze ceiling ramp stair"
-const STAGES := "main game world level stage scene arena room manager spawner container pool holder root"
-const ACTORS := """player hero enemy enemie monster boss mob npc bullet projectile ball paddle ship car
-	kart coin gem pickup powerup item key chest crate barrel tower turret tree pine bush rock boulder
-	mushroom goal flag"""
-## Words that name a material outright, the most telling first.
-const SUBSTANCES := """water lake river sea ocean lava ice snow sand grass dirt mud road path track stone
-	brick cliff wood trunk plank bridge platform sky space wall floor ground terrain"""
-## Of those, the ones that say where a material lies, and not what it is.
-const UNDERFOOT := ["floor", "ground", "terrain"]
-## Pieces of a level's floor and walls.
-const STRUCTURE := "corner edge ramp slope stair ceiling"
-const FAR_AWAY := "cloud mountain hill sun moon"
 const _MODELS := ["glb", "gltf", "fbx", "blend", "dae", "obj"]
 
+## `agr` writes this beside the addon, from the [godot] table of its lexicon.
+static var _lists: Dictionary = JSON.parse_string(
+	FileAccess.get_file_as_string("res://addons/anygame/lexicon.json")
+)
+static var HUD: Array = _lists["hud"]
+static var EFFECTS: Array = _lists["effects"]
+static var MARKS: Array = _lists["marks"]
+static var SCENERY: Array = _lists["scenery"]
+static var STAGES: Array = _lists["stages"]
+static var ACTORS: Array = _lists["actors"]
+static var SUBSTANCES: Array = _lists["substances"]
+static var UNDERFOOT: Array = _lists["underfoot"]
+static var STRUCTURE: Array = _lists["structure"]
+static var FAR_AWAY: Array = _lists["far_away"]
 static var _word := RegEx.create_from_string("[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 static var _numbering := RegEx.create_from_string("[-_ .]*\\d+$")
-static var _lists := {}
 static var _words := {}
 
 
@@ -62,18 +57,18 @@ static func is_model(node: Node) -> bool:
 
 
 ## Whether the last word of any of `names` is in `list`: a WallTower is a tower.
-static func end_in(names: PackedStringArray, list: String) -> bool:
+static func end_in(names: PackedStringArray, list: Array) -> bool:
 	for name in names:
 		var parts := words(name)
-		if parts and parts[-1] in _listed(list):
+		if parts and parts[-1] in list:
 			return true
 	return false
 
 
 ## The first word of `list` that any of `names` holds, or "".
-static func word_from(names: PackedStringArray, list: String) -> String:
+static func word_from(names: PackedStringArray, list: Array) -> String:
 	var held := words(" ".join(names))
-	for word in _listed(list):
+	for word in list:
 		if word in held:
 			return word
 	return ""
@@ -90,12 +85,6 @@ static func words(name: String) -> PackedStringArray:
 			_words.clear()
 		_words[name] = found
 	return _words[name]
-
-
-static func _listed(list: String) -> PackedStringArray:
-	if not _lists.has(list):
-		_lists[list] = list.replace("\n\t", " ").split(" ")
-	return _lists[list]
 
 
 static func _file_name(path: String) -> String:

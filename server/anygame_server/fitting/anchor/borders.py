@@ -13,7 +13,7 @@ from torch import Tensor
 
 from anygame_sdk.frame import Array
 from anygame_sdk.looks.look import FEATURES, SKY, Look
-from anygame_sdk.looks.network import MARGIN
+from anygame_sdk.looks.scenery.network import MARGIN
 from anygame_server.fitting.colors import Grade, regraded
 from anygame_server.fitting.network import SceneryModel
 from anygame_server.fitting.survey import flat_sky

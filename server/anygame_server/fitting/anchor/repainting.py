@@ -20,7 +20,7 @@ from anygame_server.fitting.anchor.brushwork import refine
 from anygame_server.fitting.anchor.grounds import choose_coats, repaint_scenery
 from anygame_server.fitting.anchor.subjects import brush, recolor
 from anygame_server.fitting.colors import to_rgb
-from anygame_server.fitting.survey import Survey, survey
+from anygame_server.fitting.survey import ClipSurvey, survey
 
 _SHEET_STEPS = 200  # shared among the clip's materials
 _NETWORK_STEPS = 200
@@ -54,7 +54,7 @@ def repaint(
     floors = [coats[name].color for name in used if name != SKY or not clip.is_3d][:3]
 
     tick = stage("Repainting subjects", 0.1, 0.3)
-    cast = [part.subject for part in clip.parts.values()]
+    cast = [look.subjects[part.art] for part in clip.parts.values()]
     subjects = dict(look.subjects)
     for done, subject in enumerate(recolor(list(dict.fromkeys([*cast, *subjects.values()])), art, floors)):
         tick(done / len(subjects))
@@ -79,11 +79,11 @@ def repaint(
     return new, [f"anchor: repainted {len(subjects)} subjects and {len(coats)} materials ({colors})"]
 
 
-def _areas(look: Look, clip: Survey) -> dict[str, int]:
+def _areas(look: Look, clip: ClipSurvey) -> dict[str, int]:
     """The pixels that each of the look's materials covers in the clip, the largest first."""
-    areas = {next(iter(look.materials)): 1} if all(g.name == SKY for g in clip.grounds.values()) else {}
+    areas = {next(iter(look.materials)): 1} if all(g.art == SKY for g in clip.grounds.values()) else {}
     for name, ground in clip.grounds.items():
-        areas[ground.name] = areas.get(ground.name, 0) + clip.areas[name]
+        areas[ground.art] = areas.get(ground.art, 0) + clip.areas[name]
     if clip.is_3d and look.sky is not None:
         areas.setdefault(SKY, max(areas.values()))
     return dict(sorted(areas.items(), key=lambda pair: -pair[1]))

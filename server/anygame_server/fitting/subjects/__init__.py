@@ -12,13 +12,18 @@ from typing import NamedTuple
 
 from anygame_sdk.looks.look import Look, Subject
 from anygame_server.backend import Progress
+from anygame_server.fitting.excerpts import Excerpt
 from anygame_server.fitting.plates import Plate
-from anygame_server.fitting.reels import Reel
 from anygame_server.fitting.subjects.cutouts import Cutter
-from anygame_server.fitting.subjects.habits import Habit, assumed_habit, find_habit, with_freehand
 from anygame_server.fitting.subjects.learner import Learned, learn
 from anygame_server.fitting.subjects.matting import matted
-from anygame_server.fitting.subjects.sightings import Kind, choose_sightings
+from anygame_server.fitting.subjects.pose_models import (
+    PoseModel,
+    assumed_pose_model,
+    find_pose_model,
+    with_freehand,
+)
+from anygame_server.fitting.subjects.sightings import SightedKind, choose_sightings
 from anygame_server.fitting.subjects.turning import turning_kinds
 
 #: Each round's solver steps, and whether it looks again at how each kind moves.
@@ -27,21 +32,21 @@ _FILMED_ROUNDS = ((1, False), (3, True), (7, False))
 _LEAST_ART = 0.01  # the share of its cell that a subject must cover; with less, it was left unpainted
 
 
-class Cast(NamedTuple):
+class FittedSubjects(NamedTuple):
     subjects: dict[str, Subject]
     notes: list[str]
     final: bool
 
 
 def fit_subjects(
-    reels: Sequence[Reel], plates: Sequence[Plate], look: Look, progress: Progress
-) -> Iterator[Cast]:
+    excerpts: Sequence[Excerpt], plates: Sequence[Plate], look: Look, progress: Progress
+) -> Iterator[FittedSubjects]:
     """The subjects after each round. `look` paints the scenery that lies behind them."""
-    kinds = choose_sightings(reels)
-    turning = {kind for reel in reels for kind in turning_kinds(reel.example.frames)}
-    cutter = Cutter(reels, plates, look, kinds, lambda share: progress("", 0.1 * share))
-    rounds = _PAINTED_ROUNDS if all(reel.painted for reel in reels) else _FILMED_ROUNDS
-    habits = {name: assumed_habit(name in turning) for name in kinds}
+    kinds = choose_sightings(excerpts)
+    turning = {kind for excerpt in excerpts for kind in turning_kinds(excerpt.example.frames)}
+    cutter = Cutter(excerpts, plates, look, kinds, lambda share: progress("", 0.1 * share))
+    rounds = _PAINTED_ROUNDS if all(excerpt.painted for excerpt in excerpts) else _FILMED_ROUNDS
+    pose_models = {name: assumed_pose_model(name in turning) for name in kinds}
     learned: dict[str, Learned] = {}
 
     def report(number: int, share: float) -> None:
@@ -51,17 +56,17 @@ def fit_subjects(
         cutouts = cutter.cut({name: one.cell for name, one in learned.items()}, partial(report, number, 0))
         for name, kind in kinds.items():
             report(number, 0.2)
-            cutouts[name] = matted(cutouts[name], outlined=habits[name].freehand or kind.in_3d)
+            cutouts[name] = matted(cutouts[name], outlined=pose_models[name].freehand or kind.in_3d)
             if judges:
-                habits[name] = find_habit(kind, cutouts[name], name in turning)
-        habits = with_freehand(habits, kinds)
+                pose_models[name] = find_pose_model(kind, cutouts[name], name in turning)
+        pose_models = with_freehand(pose_models, kinds)
         for done, (name, kind) in enumerate(kinds.items()):
             tick = partial(report, number, 0.3 + 0.7 * done / len(kinds))
-            learned[name] = learn(kind, cutouts.pop(name), habits[name], steps, tick)
+            learned[name] = learn(kind, cutouts.pop(name), pose_models[name], steps, tick)
         shown = {name: one.subject for name, one in learned.items() if _has_art(one.subject)}
-        yield Cast(
+        yield FittedSubjects(
             shown,
-            [_note(shown[name], kinds[name], habits[name]) for name in shown],
+            [_note(shown[name], kinds[name], pose_models[name]) for name in shown],
             number == len(rounds) - 1,
         )
 
@@ -70,9 +75,9 @@ def _has_art(subject: Subject) -> bool:
     return (subject.sheet[:, 0, ..., 3] > 128).mean() > _LEAST_ART
 
 
-def _note(subject: Subject, kind: Kind, habit: Habit) -> str:
+def _note(subject: Subject, kind: SightedKind, pose_model: PoseModel) -> str:
     facings, phases = subject.sheet.shape[:2]
     ways = ["turns"] * subject.turns + ["has facings"] * (facings > 1) + ["walks"] * (phases > 1)
     count = len(kind.sightings)
-    source = f"{'the best of ' * (habit.freehand and count > 1)}{count} sighting{'s' * (count > 1)}"
+    source = f"{'the best of ' * (pose_model.freehand and count > 1)}{count} sighting{'s' * (count > 1)}"
     return f"subject {subject.name}: {', '.join(ways) or 'one picture'}, from {source}"

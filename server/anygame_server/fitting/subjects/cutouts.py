@@ -14,13 +14,13 @@ from PIL import Image
 
 from anygame_sdk.frame import Array, Frame
 from anygame_sdk.looks.look import REACH, Look
-from anygame_sdk.looks.painter import Painter
+from anygame_sdk.looks.painting.sampling import coverage
 from anygame_sdk.looks.placement import Placement, place
-from anygame_sdk.looks.sampling import coverage
+from anygame_sdk.looks.scenery.painter import SceneryPainter
+from anygame_server.fitting.excerpts import Excerpt
 from anygame_server.fitting.network import own_grounds
 from anygame_server.fitting.plates import Plate, enlarged
-from anygame_server.fitting.reels import Reel
-from anygame_server.fitting.subjects.sightings import Kind
+from anygame_server.fitting.subjects.sightings import SightedKind
 
 #: The squared error of a pixel that is well explained. A neighbour's doubt is weighed against it.
 _NOISE = 0.003
@@ -69,24 +69,24 @@ class _Layer(NamedTuple):
 class Cutter:
     def __init__(
         self,
-        reels: Sequence[Reel],
+        excerpts: Sequence[Excerpt],
         plates: Sequence[Plate],
         look: Look,
-        kinds: Mapping[str, Kind],
+        kinds: Mapping[str, SightedKind],
         tick: Callable[[float], None],
     ) -> None:
-        self._kinds, self._scale = kinds, reels[0].scale
+        self._kinds, self._scale = kinds, excerpts[0].scale
         wanted: dict[tuple[int, int], dict[int, int]] = defaultdict(dict)
         for kind in kinds.values():
             for index, sighting in enumerate(kind.sightings):
-                wanted[sighting.reel, sighting.shot][sighting.spot.entity.id] = index
-        painter, plate_of = Painter(look), {plate.scene: plate for plate in plates}
+                wanted[sighting.excerpt, sighting.shot][sighting.spot.entity.id] = index
+        painter, plate_of = SceneryPainter(look), {plate.scene: plate for plate in plates}
         self._views = []
         for done, ((r, shot), indices) in enumerate(sorted(wanted.items())):
             tick(done / len(wanted))
-            frame, target, clear = reels[r].read(reels[r].shots[shot].index)
-            scenery = _scenery(painter, frame, plate_of.get(reels[r].scenes[shot]), self._scale)
-            painted = reels[r].painted.get(reels[r].shots[shot].index)
+            frame, target, clear = excerpts[r].read(excerpts[r].shots[shot].index)
+            scenery = _scenery(painter, frame, plate_of.get(excerpts[r].scenes[shot]), self._scale)
+            painted = excerpts[r].painted.get(excerpts[r].shots[shot].index)
             clear, alpha = enlarged(clear, self._scale), np.broadcast_to(np.float32(-1), target.shape[:2])
             if painted and painted.alpha.mean() < _LAYER:
                 alpha = painted.alpha * np.float32(1 / 255)
@@ -104,7 +104,7 @@ class Cutter:
             self._cut_view(view, cells, cutouts)
         return cutouts
 
-    def _size(self, kind: Kind) -> int:
+    def _size(self, kind: SightedKind) -> int:
         longest = max(max(kind.span(sighting.spot)) for sighting in kind.sightings)
         return min(math.ceil(longest * self._scale), kind.side) + 2
 
@@ -178,9 +178,10 @@ def _weights(start: float, pixels: int, span: float, texels: int) -> Array:
     return coverage(np.arange(pixels) + (start + 0.5), span, texels)
 
 
-def _scenery(painter: Painter, frame: Frame, plate: Plate | None, scale: int) -> Array:
+def _scenery(painter: SceneryPainter, frame: Frame, plate: Plate | None, scale: int) -> Array:
     size = frame.size[0] * scale, frame.size[1] * scale
-    picture = painter.scenery(frame, own_grounds(frame)).convert("RGB").resize(size, Image.Resampling.BICUBIC)
+    picture = Image.fromarray(painter.paint(frame, own_grounds(frame)).rgb())
+    picture = picture.resize(size, Image.Resampling.BICUBIC)
     if plate:
         picture.paste(Image.fromarray(plate.picture), mask=Image.fromarray(enlarged(plate.seen, scale)))
     return np.asarray(picture)

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from anygame_sdk.frame import Array
-from anygame_server.fitting.subjects.poses import Kernel, Poses, likeness
+from anygame_server.fitting.subjects.poses import Kernel, SightedPoses, likeness
 
 _STRIDES = (0.6, 8.0)  # the shortest and longest cycles looked for, in body lengths
 _USUAL_STRIDE = 2.0
@@ -23,8 +23,8 @@ _FAINT = 0.004  # a miss that nobody would see
 
 
 @dataclass(frozen=True)
-class Evidence:
-    poses: Poses
+class PoseEvidence:
+    poses: SightedPoses
     gram: Array  # the dot products of the sightings' pictures, less their mean
     weights: Array
 

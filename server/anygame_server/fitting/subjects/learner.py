@@ -15,12 +15,12 @@ from anygame_sdk.frame import Array
 from anygame_sdk.looks.look import Subject
 from anygame_sdk.looks.placement import Placement
 from anygame_server.fitting.subjects.cutouts import Cutouts
-from anygame_server.fitting.subjects.habits import Habit
 from anygame_server.fitting.subjects.lens import Lens, tensor
-from anygame_server.fitting.subjects.poses import Kernel, Poses
+from anygame_server.fitting.subjects.pose_models import PoseModel
+from anygame_server.fitting.subjects.poses import Kernel, SightedPoses
 from anygame_server.fitting.subjects.regression import Regression
 from anygame_server.fitting.subjects.sheets import sheet_poses, straightened
-from anygame_server.fitting.subjects.sightings import LONERS, Kind
+from anygame_server.fitting.subjects.sightings import LONERS, SightedKind
 from anygame_server.fitting.subjects.thumbnails import compare
 
 _FEATURES_PER_STEP = 70  # early rounds only have to place the neighbours
@@ -53,11 +53,13 @@ class Learned:
         return cell[..., ::-1].copy() if spot.entity.flip and facings == 1 else cell
 
 
-def learn(kind: Kind, cutouts: Cutouts, habit: Habit, steps: int, tick: Callable[[], None]) -> Learned:
-    lens = Lens.of(cutouts.centres, kind.side, *habit.stance(kind))
-    gram, weights = compare(cutouts, *habit.stance(kind))
-    if habit.freehand:
-        copied = _typical(kind, habit.kernel.faces or kind.in_3d, gram, weights)
+def learn(
+    kind: SightedKind, cutouts: Cutouts, pose_model: PoseModel, steps: int, tick: Callable[[], None]
+) -> Learned:
+    lens = Lens.of(cutouts.centres, kind.side, *pose_model.stance(kind))
+    gram, weights = compare(cutouts, *pose_model.stance(kind))
+    if pose_model.freehand:
+        copied = _typical(kind, pose_model.kernel.faces or kind.in_3d, gram, weights)
         shares = np.where(np.isin(np.arange(len(weights)), copied), 1, _UNCOPIED / len(weights)).astype(
             np.float32
         )
@@ -67,19 +69,19 @@ def learn(kind: Kind, cutouts: Cutouts, habit: Habit, steps: int, tick: Callable
         sheet = _copied(regression, kind.poses.facing, copied, steps)
     else:
         regression = Regression(cutouts, lens, tick)
-        sheet = _blended(regression, habit.kernel, kind, weights, steps)
-    traits, stride = kind.traits, habit.kernel.stride
+        sheet = _blended(regression, pose_model.kernel, kind, weights, steps)
+    traits, stride = kind.traits, pose_model.kernel.stride
     subject = Subject(
-        traits.name, traits.role, traits.bulk, sheet, stride, habit.turns, kind.in_3d, kind.stretched
+        traits.name, traits.role, traits.bulk, sheet, stride, pose_model.turns, kind.in_3d, kind.stretched
     )
     body = sheet[:: len(sheet) // 8 + 1, ::4, ..., 3].mean(axis=(0, 1), dtype=np.float32) / 255
-    doubt = regression.doubt() + (0.001 + 0.02 * (habit.miss or 0) + 0.01 / len(weights)) * body
-    if habit.freehand:  # the others of its kind were painted a little to one side
+    doubt = regression.doubt() + (0.001 + 0.02 * (pose_model.miss or 0) + 0.01 / len(weights)) * body
+    if pose_model.freehand:  # the others of its kind were painted a little to one side
         doubt += _UNLIKE * ndimage.maximum_filter(body, kind.side // 8)
     return Learned(subject, ndimage.gaussian_filter(doubt, kind.side / 40))
 
 
-def _blended(regression: Regression, kernel: Kernel, kind: Kind, weights: Array, steps: int) -> Array:
+def _blended(regression: Regression, kernel: Kernel, kind: SightedKind, weights: Array, steps: int) -> Array:
     """The usual picture first, so that whatever a pose leaves unseen falls back on it."""
     usual = regression.explain(np.ones((len(weights), 1)), 1e-3, 2 if kernel.varies else steps + 2)
     if not kernel.varies:
@@ -91,7 +93,9 @@ def _blended(regression: Regression, kernel: Kernel, kind: Kind, weights: Array,
     reach = _reach(regression.premultiplied(usual))
     changes = regression.explain(likeness @ to_features, _NOISE * kernel.noise, steps, reach).flatten(1)
     grid = sheet_poses(kernel, kind.poses, weights, kind.side)
-    features = tensor(kernel(Poses(grid.facing.ravel(), grid.travel.ravel()), kind.poses) @ to_features)
+    features = tensor(
+        kernel(SightedPoses(grid.facing.ravel(), grid.travel.ravel()), kind.poses) @ to_features
+    )
     cells = [
         straightened(regression.premultiplied(usual + (part @ changes).view(-1, *usual.shape[1:])))
         for part in features.split(32)
@@ -110,7 +114,7 @@ def _copied(regression: Regression, facing: Array, copied: list[int], steps: int
     ]
 
 
-def _typical(kind: Kind, faces: bool, gram: Array, weights: Array) -> list[int]:
+def _typical(kind: SightedKind, faces: bool, gram: Array, weights: Array) -> list[int]:
     """The sightings that are clear, like the rest and not seen from behind; one a facing if it `faces`."""
     oddness, facing = np.diag(gram) / (np.diag(gram).mean() + 1e-9), kind.poses.facing
     faults = (

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from anygame_sdk.frame import Array
-from anygame_sdk.looks.sampling import coverage
+from anygame_sdk.looks.painting.sampling import coverage
 from anygame_server.devices import best_device
 
 

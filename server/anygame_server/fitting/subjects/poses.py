@@ -11,12 +11,12 @@ from anygame_sdk.frame import Array
 
 
 @dataclass(frozen=True)
-class Poses:
+class SightedPoses:
     facing: Array  # radians
     travel: Array  # body lengths
 
-    def __getitem__(self, part: slice) -> Poses:
-        return Poses(self.facing[part], self.travel[part])
+    def __getitem__(self, part: slice) -> SightedPoses:
+        return SightedPoses(self.facing[part], self.travel[part])
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Kernel:
     def varies(self) -> bool:
         return self.faces or bool(self.stride)
 
-    def __call__(self, a: Poses, b: Poses) -> Array:
+    def __call__(self, a: SightedPoses, b: SightedPoses) -> Array:
         facing = likeness(a.facing, b.facing, self.facing_width) if self.faces else 0.0
         result = np.ones((len(a.facing), len(b.facing))) + self.by_facing * facing
         if self.stride:

@@ -10,14 +10,14 @@ from torch import Tensor
 from torch.nn import functional
 
 from anygame_sdk.frame import Array
-from anygame_server.fitting.subjects.poses import Kernel, Poses
+from anygame_server.fitting.subjects.poses import Kernel, SightedPoses
 
 _TEXELS = 6 << 20
 _GRIDS = ((64, 32), (48, 24), (32, 24), (32, 16), (24, 16), (16, 12), (16, 8), (8, 6), (4, 4))
 _MAX_GAP = 1.2  # radians; between facings further apart, a blend is a ghost
 
 
-def sheet_poses(kernel: Kernel, seen: Poses, weights: Array, side: int) -> Poses:
+def sheet_poses(kernel: Kernel, seen: SightedPoses, weights: Array, side: int) -> SightedPoses:
     """(facings, phases). A facing far from any that was seen reuses the nearest."""
     most = min(_TEXELS // side**2, max(16 * len(weights), 128))
     grids = [(f if kernel.faces else 1, p if kernel.stride else 1) for f, p in _GRIDS]
@@ -26,7 +26,7 @@ def sheet_poses(kernel: Kernel, seen: Poses, weights: Array, side: int) -> Poses
     known = seen.facing[weights > 0.3 * np.quantile(weights, 0.8)]
     ahead, behind = (((way * (known - facing[:, None])) % math.tau).min(axis=1) for way in (1, -1))
     facing = np.where(ahead + behind < _MAX_GAP, facing, facing + np.where(ahead < behind, ahead, -behind))
-    return Poses(*np.meshgrid(facing, np.arange(phases) * kernel.stride / phases, indexing="ij"))
+    return SightedPoses(*np.meshgrid(facing, np.arange(phases) * kernel.stride / phases, indexing="ij"))
 
 
 def straightened(cells: Tensor) -> Array:

@@ -16,8 +16,8 @@ from anygame_sdk.frame import Array, Frame
 from anygame_sdk.looks.casting.traits import Traits, by_kind
 from anygame_sdk.looks.look import REACH
 from anygame_sdk.looks.placement import Placement, place
-from anygame_server.fitting.reels import Reel
-from anygame_server.fitting.subjects.poses import Poses
+from anygame_server.fitting.excerpts import Excerpt
+from anygame_server.fitting.subjects.poses import SightedPoses
 
 #: This many sightings that stand most alone come first.
 LONERS = 12
@@ -32,7 +32,7 @@ _SHOTS, _PIXELS = 320, 160 << 20  # of all the finished videos together; they ar
 
 
 class Sighting(NamedTuple):
-    reel: int
+    excerpt: int
     shot: int
     spot: Placement
     merit: float  # 1 for a large entity that nothing hides
@@ -40,7 +40,7 @@ class Sighting(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Kind:
+class SightedKind:
     """What is known of a kind before its art is looked at."""
 
     traits: Traits
@@ -53,8 +53,8 @@ class Kind:
         return self.sightings[0].spot.in_3d
 
     @cached_property
-    def poses(self) -> Poses:
-        return Poses(*np.array([(s.spot.facing, s.spot.travel) for s in self.sightings]).T)
+    def poses(self) -> SightedPoses:
+        return SightedPoses(*np.array([(s.spot.facing, s.spot.travel) for s in self.sightings]).T)
 
     @cached_property
     def flips(self) -> Array:
@@ -66,24 +66,24 @@ class Kind:
         return REACH * spot.body * stretch, REACH * spot.body / stretch
 
 
-def choose_sightings(reels: Sequence[Reel]) -> dict[str, Kind]:
+def choose_sightings(excerpts: Sequence[Excerpt]) -> dict[str, SightedKind]:
     traits: dict[str, Traits] = {}
     found: dict[str, dict[object, Sighting]] = defaultdict(dict)
-    pixels = [math.prod(shot.size) * reel.scale**2 for reel in reels for shot in reel.shots]
+    pixels = [math.prod(shot.size) * excerpt.scale**2 for excerpt in excerpts for shot in excerpt.shots]
     every = math.ceil(max(len(pixels) / _SHOTS, sum(pixels) / _PIXELS))
-    for r, reel in enumerate(reels):
-        for s, shot in list(enumerate(reel.shots))[:: 1 if reel.painted else every]:
+    for r, excerpt in enumerate(excerpts):
+        for s, shot in list(enumerate(excerpt.shots))[:: 1 if excerpt.painted else every]:
             for kind, entities in by_kind(shot).items():
                 traits.setdefault(kind, Traits(kind, shot.time, entities[0].color)).watch(entities, shot)
             for spot, merit, solitude in _rated(shot):
                 # Something that stands still teaches nothing new until its neighbours move off.
-                view = reel.scenes[s], round(spot.x * 4), round(spot.y * 4), *_pose(spot, 64, 32)
+                view = excerpt.scenes[s], round(spot.x * 4), round(spot.y * 4), *_pose(spot, 64, 32)
                 views = found[spot.entity.kind]
                 if view not in views or merit > views[view].merit:
                     views[view] = Sighting(r, s, spot, merit, solitude)
     allowance = min(_TEXELS_PER_KIND, _TEXELS_IN_ALL // max(len(found), 1))
     return {
-        kind: _shortlist(traits[kind], list(views.values()), reels[0].scale, allowance)
+        kind: _shortlist(traits[kind], list(views.values()), excerpts[0].scale, allowance)
         for kind, views in found.items()
     }
 
@@ -109,7 +109,7 @@ def _rated(frame: Frame) -> Iterator[tuple[Placement, float, float]]:
             yield spot, float(merit), float(min(gap, 1))
 
 
-def _shortlist(traits: Traits, sightings: list[Sighting], scale: int, allowance: int) -> Kind:
+def _shortlist(traits: Traits, sightings: list[Sighting], scale: int, allowance: int) -> SightedKind:
     sightings = [s for s in sightings if s.merit > 0.01] or sightings  # a flash is better than nothing
     clear = 0.6 * max(s.merit for s in sightings)
     sizes = [s.spot.body for s in sightings if s.merit >= clear]
@@ -129,7 +129,7 @@ def _shortlist(traits: Traits, sightings: list[Sighting], scale: int, allowance:
         density = scale if _on_the_grid(sightings, span) else max(_POSED_DENSITY, scale)
     side = min(max(2 * round(span * density / 2), 16), _MAX_SIDE)
     most = min(max(allowance // side**2, LONERS), _MAX_SIGHTINGS if posed else _FEW)
-    return Kind(traits, side, stretched, _ranked(sightings)[:most])
+    return SightedKind(traits, side, stretched, _ranked(sightings)[:most])
 
 
 def _on_the_grid(sightings: list[Sighting], span: float) -> bool:

@@ -6,23 +6,12 @@ import re
 from collections.abc import Iterable
 
 from anygame_sdk.config import Config
-from anygame_sdk.names import NameTable, split_words, with_class
+from anygame_sdk.lexicon import word_set
+from anygame_sdk.names import NameTable, with_class
 
 _CASE_CHANGE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _COLOR_CODE = re.compile(r"-[0-9a-f]{6}\b")
-_COLORS = frozenset(
-    split_words(
-        "red orange yellow lime green cyan blue purple magenta pink brown tan grey gray black white "
-        "dark pale light"
-    )
-)
-#: Words that say how a thing is programmed or drawn, and not what it is.
-_EMPTY = frozenset(
-    split_words(
-        "entity actor object obj sprite thing item node instance game base my the class other "
-        "true false none rect rectangle square circle disc dot block box cube cylinder sphere shape d"
-    )
-)
+_COLORS, _EMPTY = word_set("captions", "colors"), word_set("captions", "empty")
 _ROLES = {"player": "player character", "npc": "townsperson", "mob": "monster", "powerup": "power-up"}
 _AFTER_THE_NOUN = re.compile(r"[,:;(]| (?:with|in|on|that|who|which|wearing|carrying|holding|made|seen) ")
 

@@ -11,13 +11,14 @@ import numpy as np
 from anygame_sdk.config import Config
 from anygame_sdk.frame import Frame, Material
 from anygame_sdk.frame.passes.camera import matrices
+from anygame_sdk.lexicon import word_set
 from anygame_sdk.names import NameTable
 from anygame_sdk.sources.video.names import hsv, is_grey, names_of
 from anygame_server.restyler.captions.phrases import described, noun
 
 _SAMPLES = 6
 _MIN_SHARE = 0.005  # of the window, for a material to be named
-_SIDE_WORDS = {"sky", "platform", "ledge"}
+_SIDE_WORDS = word_set("settings", "side_view")
 _GREYS = {60: "near-black", 88: "charcoal", 110: "dark grey", 130: "slate grey", 152: "mid grey"}
 _GREYS |= {178: "silver grey", 198: "light grey", 212: "pale grey", 256: "near-white"}
 #: The colours that a video model tells apart, in the order of `kind_color`, and their hues in degrees.

@@ -1,0 +1,34 @@
+"""Looks as files. The bundled ones are opened by name, and any other by its path."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from pathlib import Path
+
+from anygame_sdk.errors import LookError
+from anygame_sdk.looks.format.store import load_look
+from anygame_sdk.looks.look import Look
+
+DEFAULT = "storybook"
+FOLDER = Path(__file__).parents[1] / "bundled"
+
+
+def bundled_names() -> list[str]:
+    return sorted(path.stem for path in FOLDER.glob("*.look"))
+
+
+def open_look(look: str | Path | None) -> Look:
+    """Open a `.look` file, a bundled look by name, or for None the default. Raises LookError.
+
+    A string is only ever a bundled name, because it may come from a client.
+    """
+    return load_look(look) if isinstance(look, Path) else _bundled((look or DEFAULT).lower())
+
+
+@lru_cache(maxsize=1)  # a look keeps every sheet that it has decoded
+def _bundled(name: str) -> Look:
+    if name not in bundled_names():
+        raise LookError(
+            f"There is no look named '{name}'. Use {', '.join(bundled_names())}, or a .look file."
+        )
+    return load_look(FOLDER / f"{name}.look")

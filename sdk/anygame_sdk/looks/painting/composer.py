@@ -1,0 +1,35 @@
+"""Frame + Look + Cast gives a draw list."""
+
+from __future__ import annotations
+
+from anygame_sdk.frame import Frame
+from anygame_sdk.looks.cast import Cast, MaterialArt
+from anygame_sdk.looks.draw_list import DrawList
+from anygame_sdk.looks.look import SKY, SPACE, Look
+from anygame_sdk.looks.painting.headings import Headings
+from anygame_sdk.looks.painting.sprites import SpriteComposer
+from anygame_sdk.looks.scenery.painter import SceneryPainter
+
+
+class Composer:
+    """Makes the draw lists of one game in `look`, and keeps the pictures that may recur.
+
+    Any thread may use it, but only one at a time.
+    """
+
+    def __init__(self, look: Look) -> None:
+        self._main = MaterialArt(next(iter(look.materials)))
+        self._scenery = SceneryPainter(look)
+        self._headings = Headings(look)
+        self._sprites = SpriteComposer(look)
+
+    def compose(self, frame: Frame, cast: Cast) -> DrawList:
+        """`frame` as `cast` says. The Cast must have all of the frame's kinds.
+
+        This reads the frame's `material` pass, and in 3D `scenery_depth`. They must not change afterwards,
+        since the next frame's are compared with them.
+        """
+        grounds = [cast.materials.get(material.name, self._main) for material in frame.materials]
+        floorless = any(ground.art in (SKY, SPACE) for ground in grounds)
+        sprites = self._sprites.compose(self._headings.turn(frame, cast), cast.kinds, floorless=floorless)
+        return DrawList(self._scenery.paint(frame, grounds), sprites)

@@ -1,0 +1,1 @@
+"""Paints what lies behind the entities: textures read in world coordinates, joined by a small network."""
