@@ -1,4 +1,4 @@
-"""Measures the manner of a look's art, and brings another look's art round to it."""
+"""Measures the colours and outlines of a look's art, and matches another look's art to them."""
 
 from __future__ import annotations
 

@@ -175,7 +175,7 @@ class MaterialCasting:
             return self._plain(name, material)
         step = min(0.04 + math.dist(material.color, sharing[0].color) / 400, 0.25)
         taken = {self.grounds[other.name] for other in sharing}
-        ground = self.grounds[sharing[0].art]
+        ground = self.grounds[sharing[0].name]
         while ground in taken and _DARKEST < ground.shade < 1 / _DARKEST:
             ground = _shaded(ground, material, sharing[0], step)
         return ground

@@ -24,7 +24,7 @@ class PoseModel:
     kernel: Kernel = field(default_factory=Kernel)
     turns: bool = False
     mirrors: bool = False  # when the game mirrors its own picture
-    miss: float | None = None  # how badly a sighting is foretold by the rest, as a share of the picture
+    miss: float | None = None  # the leave-one-out error, as a share of the picture
     freehand: bool = False  # no two sightings are alike, so the best are copied and not blended
 
     def stance(self, kind: SightedKind, part: slice = slice(None)) -> tuple[Array, Array | None]:
