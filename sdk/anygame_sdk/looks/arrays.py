@@ -10,12 +10,12 @@ from anygame_sdk.frame import Array
 Box = tuple[int, int, int, int]
 
 #: OpenBLAS gives a product of more multiplications than this to its threads, which then spin beside the game.
-_ONE_THREAD = 1 << 18
+ONE_THREAD = 1 << 18
 
 
 def product(left: Array, right: Array, out: Array | None = None) -> Array:
     """`left @ right` for matrices, a few columns of `right` at a time."""
-    step = max(_ONE_THREAD // left.size, 1)
+    step = max(ONE_THREAD // left.size, 1)
     if step >= right.shape[1]:
         return np.matmul(left, right, out=out)
     if out is None:

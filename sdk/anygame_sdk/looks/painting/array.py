@@ -17,14 +17,17 @@ class ArrayPainter:
 
     def __init__(self) -> None:
         self._terms = BoundedCache(_terms, lambda terms: 5 * terms[0].size, 96 << 20)
+        self._last: dict[Bitmap, object] = {}  # the sprites of the frame before
 
     def paint(self, draw_list: DrawList) -> Array:
         """The picture as read-only uint8 RGB, (height, width, 3)."""
         canvas, terms = draw_list.scenery.pixels.copy(), self._terms
         lines = canvas.reshape(len(canvas), -1)
         height, width = lines.shape
+        last, self._last = self._last, dict(draw_list.sprites)
         for bitmap, (x, y) in draw_list.sprites:
-            gain, bias, rows, columns = terms[bitmap]
+            # In 3D most sprites show only once, and keeping those would cost more than it saves.
+            gain, bias, rows, columns = terms[bitmap] if bitmap in terms or bitmap in last else _terms(bitmap)
             x *= 4
             right, bottom = x + columns, y + rows
             if x < 0 or y < 0 or right > width or bottom > height:

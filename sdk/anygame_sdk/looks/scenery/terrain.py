@@ -11,7 +11,7 @@ from PIL import Image
 
 from anygame_sdk.frame import Array, Frame
 from anygame_sdk.frame.passes.camera import eye_position, over_pixels, rays
-from anygame_sdk.looks.arrays import product
+from anygame_sdk.looks.arrays import ONE_THREAD, product
 from anygame_sdk.looks.look import PIXELS_PER_METRE, SKY_BOTTOM, SKY_TOP, Look
 from anygame_sdk.looks.scenery.network import CHANNELS
 
@@ -104,6 +104,12 @@ class _Lens:
         self._origins[:2, 2] = self._origins[:2, 2] % _MIP_SIDES[0] + _FAR_TEXEL
 
     def planes(self, which: slice, top: int, depth: Array, columns: Array) -> Array:
+        if (
+            2 * depth.size > ONE_THREAD and len(depth) > 1
+        ):  # `over_pixels` is a product with two terms a pixel
+            half = len(depth) // 2
+            parts = (top, depth[:half]), (top + half, depth[half:])
+            return np.concatenate([self.planes(which, *part, columns) for part in parts], axis=1)
         origins, pixels = self._origins[which], (columns, np.arange(top, top + len(depth)))
         planes = over_pixels(self._directions[which], *pixels)
         planes *= depth
