@@ -125,4 +125,4 @@ def test_a_huge_size_is_refused():
 def test_a_config_travels_as_written_or_as_an_equal_file():
     assert encode_config(parse_config("# mine\n[kinds]\nA = 'b'\n")) == "# mine\n[kinds]\nA = 'b'\n"
     made = Config(heights={'Big "Ögre"': 2.5}, casting=Casting(kinds={"a.b": "c"}))
-    assert parse_config(encode_config(made)).model_dump() == made.model_dump()
+    assert parse_config(encode_config(made)) == made

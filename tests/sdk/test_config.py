@@ -1,8 +1,10 @@
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from anygame_sdk.clip.codec import encode_config
 from anygame_sdk.config import MAX_BYTES, Config, find_config, load_config, parse_config
 from anygame_sdk.errors import ConfigError
 from support.mutation import mutations
@@ -81,7 +83,7 @@ def test_a_damaged_file_is_read_whole_or_refused_in_one_plain_line():
             assert str(error).isprintable() and len(str(error)) < 1500, text
             outcomes["refused"] += 1
         else:
-            assert Config.model_validate(config.model_dump()).model_dump() == config.model_dump()
+            assert parse_config(encode_config(replace(config, text=""))) == config
             assert all(abs(height) <= 1e9 for height in config.heights.values())
             outcomes["read"] += 1
     assert min(outcomes["read"], outcomes["refused"]) > 50

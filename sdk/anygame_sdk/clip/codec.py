@@ -12,6 +12,7 @@ import numpy as np
 from anygame_sdk.clip.entities import decode_entities, encode_entities, tamed, within
 from anygame_sdk.clip.pixels import FrameError, check_layout, check_size, decode_pixels, encode_pixels
 from anygame_sdk.config import Config, parse_config
+from anygame_sdk.config.values import settings_in
 from anygame_sdk.frame import STORED_PASSES, Array, Camera, Frame, Material
 from anygame_sdk.proto import frame_pb2
 
@@ -82,10 +83,9 @@ def decode_frame(message: frame_pb2.Frame) -> Frame:
 
 def encode_config(config: Config) -> str:
     """The `agr.toml` as it was written, or an equal one for a config that was made in code."""
-    settings = config.model_dump(exclude_defaults=True)
-    if parse_config(config.text).model_dump(exclude_defaults=True) == settings:
+    if parse_config(config.text) == config:
         return config.text
-    return "".join(f"{name} = {_toml(value)}\n" for name, value in settings.items())
+    return "".join(f"{name} = {_toml(value)}\n" for name, value in settings_in(config).items())
 
 
 def _toml(value: object) -> str:

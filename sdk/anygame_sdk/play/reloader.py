@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +16,6 @@ from anygame_sdk.errors import AnygameError
 from anygame_sdk.play.watch import Watch
 
 POLL_SECONDS = 0.2
-_READ_BY_THE_SERVER = {"casting", "descriptions", "caption"}  # capture reads the rest of a config
 
 
 class News(NamedTuple):
@@ -108,7 +108,7 @@ class Reloader:
         except AnygameError as error:
             if config.casting == Casting():
                 raise
-            uncast = config.model_copy(update={"casting": Casting()})  # it may name another look's subjects
+            uncast = replace(config, casting=Casting())  # it may name another look's subjects
             return (
                 f", which casts for itself: {error}"
                 if self._client.change(look=look, config=uncast)
@@ -132,7 +132,7 @@ class Reloader:
 
     def _reload_config(self, path: Path | None, name: str) -> None:
         config = load_config(path) if path else Config()
-        if config.model_dump() == self._config.model_dump() and not self._config_refused:
+        if config == self._config and not self._config_refused:
             return
         if self._client.change(config=config):
             self._config = config
@@ -158,5 +158,5 @@ class Reloader:
         self._news.append(News(hint, line))
 
 
-def _for_capture(config: Config) -> dict[str, object]:
-    return config.model_dump(exclude=_READ_BY_THE_SERVER)
+def _for_capture(config: Config) -> tuple[object, ...]:
+    return config.layers, config.kinds, config.split, config.materials, config.heights

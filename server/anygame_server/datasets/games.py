@@ -114,7 +114,7 @@ def _cast(config: Config, style: str) -> tuple[Config, list[str]]:
     words = {subject.name: with_article(noun(subject.name) or subject.name.lower()) for subject in subjects}
     played = {kind: words[subject.name] for subject in subjects for kind in subject.aliases}
     extras = [words[subject.name] for subject in subjects if subject.role in ("hero", "enemy")]
-    return config.model_copy(update={"descriptions": words | played}), extras
+    return replace(config, descriptions=words | played), extras
 
 
 def _run(module: str, *arguments: object) -> None:

@@ -72,7 +72,7 @@ def castable(config: Config, look: Look) -> Config:
         kinds=known(config.casting.kinds, list(look.subjects)),
         materials=known(config.casting.materials, look.material_names),
     )
-    return config.model_copy(update={"casting": casting})
+    return replace(config, casting=casting)
 
 
 def flat_sky(look: Look) -> Array | None:

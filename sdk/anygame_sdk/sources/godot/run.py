@@ -81,7 +81,12 @@ class Run:
         self.stopped: Reason | None = None  # None if the game ended by itself
         self.crash: str | None = None
         self.bridge: Bridge
-        self._rules = config.model_dump(include={"layers", "kinds", "split", "materials"})
+        self._rules = {
+            "layers": dict(config.layers),
+            "kinds": config.kinds,
+            "split": config.split,
+            "materials": config.materials,
+        }
         self._actions = actions_for_addon(plan.script) if plan.script else []
         self._began = 0
         plan.game.check()

@@ -39,7 +39,7 @@ def compose(doubts: Sequence[Doubt], layers: Layers) -> str:
         for name, layer in mends.items():
             lists[layer].append(name)
         lines = [f"{layer} = [{', '.join(map(_quoted, names))}]" for layer, names in lists.items() if names]
-        where = "in place of the [layers] table of" if layers.model_fields_set else "at the end of"
+        where = "in place of the [layers] table of" if layers.written else "at the end of"
         parts += [f"Put this {where} {FILE_NAME}, beside the game:", _indented(["[layers]", *lines])]
     return "\n\n".join(parts)
 

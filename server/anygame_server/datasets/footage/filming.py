@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from anygame_sdk.config import CaptionHints, Config
+from anygame_sdk.config.values import settings_in
 from anygame_sdk.frame import Array, Entity, Frame, Material
 from anygame_sdk.lazy import Lazy
 from anygame_sdk.sources.video.passes import LazyPasses
@@ -25,7 +28,7 @@ _EVERY = 4  # the detector sees six frames a second
 _MIN_SIGHTINGS = 3
 _CUT = 25  # levels of change in a thumbnail, beyond three times that of the frames around
 _STYLE = "real live-action footage"
-_HINTS = {"setting": "a real place, filmed on location", "camera": "a real camera"}
+_HINTS: dict[str, Any] = {"setting": "a real place, filmed on location", "camera": "a real camera"}
 _EXTRAS = ("a person", "a car", "a bus", "a bicycle", "a dog", "a horse", "a motorcycle", "a truck")
 _MATERIALS = (Material("background"), Material("ground"))
 
@@ -52,11 +55,11 @@ def footage(
     solids = _solids(tracks, [video.times[place] for place in places], view, shape)
     kinds = [track.kind for track in tracks]
     config = origin.config() or Config()
-    hints = CaptionHints.model_validate(_HINTS | config.caption.model_dump(exclude_defaults=True))
+    hints = CaptionHints(**_HINTS | settings_in(config.caption))
     yield Take(
         Lazy(lambda index: _frame(index, solids, kinds, view, shape, size), range(len(places))),
         Lazy(video.__getitem__, places),
-        config.model_copy(update={"caption": hints}),
+        replace(config, caption=hints),
         hints.art or _STYLE,
         _EXTRAS,
         coarse=None,

@@ -1,0 +1,46 @@
+"""Reading an `agr.toml`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from anygame_sdk.config.values import FILE_NAME, Config
+from anygame_sdk.errors import ConfigError
+
+MAX_BYTES = 1 << 20
+
+
+def parse_config(text: str, source: str = FILE_NAME) -> Config:
+    """Read the text of an `agr.toml`. `source` names it in errors."""
+    if not text:
+        return Config()
+    if len(text) > MAX_BYTES:
+        raise ConfigError(f"{source} is over the {MAX_BYTES >> 20} MB limit. Is it the right file?")
+    from anygame_sdk.config.schema import checked  # a game with no agr.toml plays without pydantic
+
+    return checked(text, source)
+
+
+def load_config(path: str | Path) -> Config:
+    """Read an `agr.toml` from disk."""
+    return parse_config(read_text(Path(path)), str(path))
+
+
+def read_text(path: Path, limit: int = MAX_BYTES) -> str:
+    """A small file that a user wrote."""
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(limit + 1)  # a pipe or a device has no size to ask for
+    except UnicodeDecodeError:
+        raise ConfigError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except OSError as error:
+        raise ConfigError(f"Cannot read {path}: {error.strerror}.") from None
+    if len(text) > limit:
+        raise ConfigError(f"{path} is over the {limit >> 20} MB limit. Is it the right file?")
+    return text
+
+
+def find_config(folder: str | Path) -> Config:
+    """The `agr.toml` in `folder`, or the defaults when there is none."""
+    path = Path(folder) / FILE_NAME
+    return load_config(path) if path.exists() else Config()

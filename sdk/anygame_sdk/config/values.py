@@ -1,0 +1,73 @@
+"""What an `agr.toml` says, as plain values. A field that is not compared is not a setting."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, fields, is_dataclass, replace
+from typing import Any
+
+from anygame_sdk.names import NameTable
+
+FILE_NAME = "agr.toml"
+
+Renames = dict[str, str]  # from one name to another
+
+
+@dataclass(frozen=True)
+class Layers:
+    """Names of classes, kinds or drawing functions whose drawing belongs to each layer."""
+
+    hud: list[str] = field(default_factory=list)
+    effects: list[str] = field(default_factory=list)
+    scenery: list[str] = field(default_factory=list)
+    entities: list[str] = field(default_factory=list)
+    mixed: list[str] = field(default_factory=list)  # they draw several layers or entities
+    written: bool = field(default=False, compare=False)  # the file has this table, even if it is empty
+
+    def __iter__(self) -> Iterator[tuple[str, list[str]]]:
+        return ((layer.name, getattr(self, layer.name)) for layer in fields(self) if layer.compare)
+
+
+@dataclass(frozen=True)
+class Casting:
+    """Which of a look's subjects plays a kind, and which of its materials plays one of the game's."""
+
+    kinds: Renames = field(default_factory=dict)
+    materials: Renames = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class CaptionHints:
+    """What a caption says in place of what it would work out from the clip."""
+
+    setting: str = ""
+    camera: str = ""
+    sound: str = ""
+    scenery: list[str] = field(default_factory=list)  # kinds to leave grey, as part of the setting
+    art: str = ""  # the style of the game's own finished art, for the captions of a paired set
+
+
+@dataclass(frozen=True)
+class Config:
+    layers: Layers = Layers()
+    kinds: Renames = field(default_factory=dict)  # the name that capture found -> the name to use
+    split: Renames = field(default_factory=dict)  # class -> the attribute whose value tells its kinds apart
+    materials: Renames = field(default_factory=dict)  # the name that capture found -> the name to use
+    heights: dict[str, float] = field(default_factory=dict)  # kind -> pixels, for 2D depth
+    casting: Casting = Casting()
+    descriptions: dict[str, str] = field(default_factory=dict)  # kind or material -> what it is, in words
+    caption: CaptionHints = CaptionHints()
+    text: str = field(default="", compare=False, repr=False)  # the file as written, which clips embed
+
+    def with_descriptions(self, lines: Mapping[str, str]) -> Config:
+        """With more descriptions, each of which replaces any of its own for that name."""
+        given = NameTable(lines)
+        kept = {name: line for name, line in self.descriptions.items() if given.find(name) is None}
+        return replace(self, descriptions={**kept, **lines})
+
+
+def settings_in(table: Any) -> dict[str, Any]:
+    """What a Config, or one of its tables, sets: nested, as TOML has it."""
+    values = {each.name: getattr(table, each.name) for each in fields(table) if each.compare}
+    values = {name: settings_in(value) if is_dataclass(value) else value for name, value in values.items()}
+    return {name: value for name, value in values.items() if value}
