@@ -188,10 +188,9 @@ def wanted_passes() -> Collection[str]:
     return STORED_PASSES if _stage is None else _stage.wanted
 
 
-def ignore_pygame() -> None:
-    """Stop watching pygame's drawing, for a game whose pictures all come through `present`."""
-    if _stage is not None:
-        _stage.capture.uninstall()
+def hud_strokes(size: tuple[int, int]) -> list[list[Any]]:
+    """For a game whose pictures all come through `present`: the new strokes on each surface of `size`."""
+    return [] if _stage is None else _stage.capture.hud_strokes(size)
 
 
 def _leave() -> None:

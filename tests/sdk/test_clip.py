@@ -124,8 +124,8 @@ def test_other_files_are_refused(path, data, words):
 
 
 def test_a_newer_version_is_refused(path, monkeypatch):
-    monkeypatch.setattr(writer, "VERSION", 2)
-    with pytest.raises(ClipError, match=r"version 2.*Upgrade"):
+    monkeypatch.setattr(writer, "VERSION", 3)
+    with pytest.raises(ClipError, match=r"version 3.*Upgrade"):
         open_clip(write_clip(path, 1))
 
 

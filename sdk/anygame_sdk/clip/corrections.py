@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from anygame_sdk.config import Config
 from anygame_sdk.frame import Array, Frame, Material
+from anygame_sdk.frame.drawing import DrawnPasses, WrappedPasses
+from anygame_sdk.frame.table import StrokeTable
 from anygame_sdk.names import NameTable, with_class
 from anygame_sdk.rules import Rules
 
@@ -74,23 +77,25 @@ class _Renames:
         return choices.pop() if len(choices) == 1 else None
 
 
-class _MergedMaterials(Mapping[str, Array]):
+class _MergedMaterials(WrappedPasses):
     def __init__(self, stored: Mapping[str, Array], new_indices: Array) -> None:
-        self._stored = stored
+        super().__init__(stored)
         self._new_indices = new_indices
 
     @cached_property
     def _material(self) -> Array:
-        return self._new_indices[self._stored["material"]]
+        return self._new_indices[self._passes["material"]]
 
     def __getitem__(self, name: str) -> Array:
-        return self._material if name == "material" else self._stored[name]
+        return self._material if name == "material" else self._passes[name]
 
-    def __contains__(self, name: object) -> bool:
-        return name in self._stored
+    def tables(self) -> Sequence[StrokeTable]:
+        return [table.with_materials(self._new_indices) for table in super().tables()]
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._stored)
-
-    def __len__(self) -> int:
-        return len(self._stored)
+    def shown(self, memory: dict[str, Any]) -> DrawnPasses:
+        inner = self._passes
+        return (
+            _MergedMaterials(inner.shown(memory), self._new_indices)
+            if isinstance(inner, DrawnPasses)
+            else self
+        )

@@ -10,6 +10,7 @@ from typing import BinaryIO
 
 from anygame_sdk.clip import records
 from anygame_sdk.clip.codec import check_size_and_time
+from anygame_sdk.clip.pieces import Pieces
 from anygame_sdk.clip.pixels import FrameError
 from anygame_sdk.config import MAX_BYTES
 from anygame_sdk.errors import ClipError
@@ -28,6 +29,7 @@ class Index:
         self.header: ClipHeader | None = None
         self.offsets, self.lengths, self.times = array("q"), array("q"), array("d")
         self.sizes: Counter[tuple[int, int]] = Counter()
+        self.pieces = Pieces(file)
         self.advice = ""
         self._gaps = 0
         self._written: int | None = None
@@ -58,6 +60,8 @@ class Index:
             self.lengths.append(found.length)
             self.times.append(record.frame.time)
             self.sizes[record.frame.width, record.frame.height] += 1
+        elif record.HasField("piece"):
+            self.pieces.note(found)
         elif record.HasField("end"):
             self._written, self.advice = record.end.frames, record.end.advice[:MAX_BYTES]
         elif record.HasField("header"):

@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 import threading
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Future
 from queue import SimpleQueue
+from typing import Any
 
 from anygame_sdk.clip.codec import encode_frame, storable
+from anygame_sdk.clip.drawings import NewPieces, encode_piece, encode_table, fits
+from anygame_sdk.clip.overlays import OverlayCleaner
 from anygame_sdk.clip.pixels import encode_pixels
-from anygame_sdk.frame import STORED_PASSES, Array, Frame
+from anygame_sdk.frame import STORED_PASSES, Array, Frame, Picture
+from anygame_sdk.frame.drawing import DrawnPasses
+from anygame_sdk.frame.table import StrokeTable
 from anygame_sdk.proto import clip_pb2, frame_pb2
 
 _THREADS = 2  # much of the work lets go of the interpreter lock, so two frames overlap
@@ -21,8 +27,12 @@ class Packer:
     """
 
     def __init__(self) -> None:
-        self._jobs: SimpleQueue[tuple[Frame, Future[clip_pb2.ClipRecord]] | None] = SimpleQueue()
+        self._jobs: SimpleQueue[tuple[Frame, Future[list[clip_pb2.ClipRecord]]] | None] = SimpleQueue()
         self._shared: dict[str, tuple[Array, frame_pb2.Pass]] = {}
+        self._turn = threading.Lock()  # what a frame may store depends on those before, so they take turns
+        self._memory: dict[str, Any] = {}
+        self._new = NewPieces()
+        self._overlays = OverlayCleaner()
         self._threads = [
             threading.Thread(target=self._run, name="anygame-clip-packer", daemon=True)
             for _ in range(_THREADS)
@@ -30,8 +40,9 @@ class Packer:
         for thread in self._threads:
             thread.start()
 
-    def submit(self, frame: Frame) -> Future[clip_pb2.ClipRecord]:
-        record: Future[clip_pb2.ClipRecord] = Future()
+    def submit(self, frame: Frame) -> Future[list[clip_pb2.ClipRecord]]:
+        """The frame's record to come, then one for each picture or backdrop that is new in it."""
+        record: Future[list[clip_pb2.ClipRecord]] = Future()
         self._jobs.put((frame, record))
         return record
 
@@ -42,19 +53,44 @@ class Packer:
             thread.join()
 
     def _run(self) -> None:
-        for frame, record in iter(self._jobs.get, None):
-            try:
-                record.set_result(self._pack(frame))
-            except Exception as error:
-                record.set_exception(error)
-            del frame, record
+        while self._pack_next():
+            pass
 
-    def _pack(self, frame: Frame) -> clip_pb2.ClipRecord:
+    def _pack_next(self) -> bool:
+        """False once there are no more frames."""
+        job = None
+        try:
+            with self._turn:
+                if (job := self._jobs.get()) is None:
+                    return False
+                stored, tables, pieces = self._shown(job[0])
+            job[1].set_result([self._pack(job[0], stored, tables), *map(encode_piece, pieces)])
+        except Exception as error:
+            assert job is not None
+            job[1].set_exception(error)
+        return True
+
+    def _shown(
+        self, frame: Frame
+    ) -> tuple[Mapping[str, Array], Sequence[StrokeTable], list[Picture | StrokeTable]]:
+        """The passes and strokes that may be stored, and the pieces of theirs that the clip lacks."""
+        if not isinstance(frame.stored, DrawnPasses):
+            return frame.stored, (), []
+        stored = frame.stored.shown(self._memory)
+        tables = tables if fits(tables := stored.tables()) else ()
+        return stored, tables, list(self._new.among(piece for table in tables for piece in table.pieces))
+
+    def _pack(
+        self, frame: Frame, stored: Mapping[str, Array], tables: Sequence[StrokeTable]
+    ) -> clip_pb2.ClipRecord:
         record = clip_pb2.ClipRecord()
         encode_frame(frame, record.frame, passes=())
-        for name in STORED_PASSES:
-            if (array := frame.stored.get(name)) is not None:
-                record.frame.passes.append(self._pass(name, array, frame))
+        arrays = {name: stored[name] for name in STORED_PASSES if name in stored}
+        if not any("effects" in table.layers for table in tables):
+            arrays |= self._overlays.cleaned(arrays, frame)
+        record.frame.passes.extend(self._pass(name, array, frame) for name, array in arrays.items())
+        for table in tables:
+            encode_table(table, record.strokes.add())
         return record
 
     def _pass(self, name: str, array: Array, frame: Frame) -> frame_pb2.Pass:

@@ -195,16 +195,18 @@ class _Recording:
             with ExitStack() as stack:
                 self._file = stack.enter_context(path.open("rb"))
                 self._index = Index(self._file, path, vet)
-                self.close = stack.pop_all().close
+                stack.pop_all()
         except OSError as error:
             raise ClipError(f"Cannot read the clip {path}: {error.strerror}.") from None
+        self.close = self._index.pieces.close
         self.header = self._index.header or ClipHeader()
         self.times = self._index.times
         self.size = self._index.sizes.most_common(1)[0][0]
         self.damage, self.advice = self._index.damage(), self._index.advice
 
     def read(self, index: int) -> Frame:
-        record = records.read_record(self._file, self._index.offsets[index], self._index.lengths[index])
-        if record is None:
-            raise ClipError(f"{self._path} has changed since it was opened. Open it again.")
-        return decode_frame(record.frame)
+        with self._index.pieces.lock:
+            record = records.read_record(self._file, self._index.offsets[index], self._index.lengths[index])
+            if record is None:
+                raise ClipError(f"{self._path} has changed since it was opened. Open it again.")
+            return self._index.pieces.attach(decode_frame(record.frame), record.strokes)

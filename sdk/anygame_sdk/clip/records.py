@@ -17,7 +17,7 @@ from google.protobuf.message import DecodeError
 from anygame_sdk.clip.structure import check_structure
 from anygame_sdk.proto.clip_pb2 import ClipRecord
 
-VERSION = 1
+VERSION = 2
 MAX_RECORD_BYTES = 256 << 20
 MCAP_MAGIC = b"\x89MCAP0\r\n"
 

@@ -9,7 +9,7 @@ import queue
 import threading
 from concurrent.futures import Future
 from contextlib import ExitStack, suppress
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import BinaryIO
 
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
@@ -45,9 +45,10 @@ class ClipWriter:
         self.advice = ""  # capture's, which is stored when the clip is closed
         _check_writable(self.path)
         game = game.encode(errors="replace").decode()  # a file's name need not be valid Unicode
+        game = PureWindowsPath(game).name  # no folders, by either system's separator
         header = clip_pb2.ClipHeader(version=VERSION, game=game, config=encode_config(config))
         self._file = _ClipFile(self.path, header)
-        self._queue: queue.Queue[Future[clip_pb2.ClipRecord] | None] = queue.Queue(_QUEUED_FRAMES)
+        self._queue: queue.Queue[Future[list[clip_pb2.ClipRecord]] | None] = queue.Queue(_QUEUED_FRAMES)
         self._packer = Packer()
         self._failure: str | None = None
         self._reported = False
@@ -91,9 +92,9 @@ class ClipWriter:
         self._file.close()
         self._packer.close()
 
-    def _store(self, record: Future[clip_pb2.ClipRecord] | None) -> None:
+    def _store(self, record: Future[list[clip_pb2.ClipRecord]] | None) -> None:
         try:
-            self._file.finish(self.advice) if record is None else self._file.add(record.result())
+            self._file.finish(self.advice) if record is None else self._file.add(*record.result())
         except Exception as error:
             kept = self._file.frames
             outcome = f"The first {kept} frames are intact." if kept else "Nothing was recorded."
@@ -114,9 +115,10 @@ class _ClipFile:
         self._nanoseconds = 0
         self._append(clip_pb2.ClipRecord(header=header))
 
-    def add(self, record: clip_pb2.ClipRecord) -> None:
+    def add(self, record: clip_pb2.ClipRecord, *pieces: clip_pb2.ClipRecord) -> None:
         self._nanoseconds = max(self._nanoseconds, round(record.frame.time * 1e9))
-        self._append(record)
+        for each in (record, *pieces):
+            self._append(each)
         self._flush()
         self.frames += 1
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
+from typing import TYPE_CHECKING
 
 import moderngl
 from numpy.typing import ArrayLike
@@ -11,13 +12,16 @@ from numpy.typing import ArrayLike
 from anygame_sdk.errors import CaptureError
 from anygame_sdk.frame import MAX_ENTITIES, Array, Frame
 from anygame_sdk.frame_limits import check_frame, check_size
-from anygame_sdk.session import Session, ignore_pygame, wanted_passes
+from anygame_sdk.session import Session, hud_strokes, wanted_passes
 from anygame_sdk.sources.gl import checks
 from anygame_sdk.sources.gl.bodies import Body
 from anygame_sdk.sources.gl.frames import Declared, FrameMaker
 from anygame_sdk.sources.gl.gbuffer import GBuffer, read_rgb
 from anygame_sdk.sources.gl.mesh import Mesh
 from anygame_sdk.sources.gl.roster import key_of
+
+if TYPE_CHECKING:
+    from anygame_sdk.sources.pygame.glhud import DrawnHud
 
 
 class Scene:
@@ -34,6 +38,7 @@ class Scene:
         self._gbuffer: GBuffer | None = None
         self._guard = checks.Guard()
         self._layers: dict[str, Array] = {}  # the last frame's
+        self._hud: DrawnHud | None = None
 
     def camera(self, view: ArrayLike, projection: ArrayLike) -> None:
         """Set the camera, which holds until the next call."""
@@ -106,7 +111,7 @@ class Scene:
         if target is None or self._maker.view is None:
             raise CaptureError("Before present(), draw into a framebuffer and call camera(view, projection).")
         gbuffer = self._gbuffer_for(target.viewport[2:])
-        ignore_pygame()
+        surfaces = hud_strokes(gbuffer.size)
         self._layers = {
             name: kept
             for name, values in layers.items()
@@ -116,6 +121,12 @@ class Scene:
         frame = self._maker.make(index, time, declared, color, gbuffer, wanted_passes())
         frame.stored = {**frame.stored, **self._layers}
         check_frame(frame)
+        if (hud := self._layers.get("hud")) is not None and (surfaces or self._hud):
+            from anygame_sdk.sources.pygame.glhud import DrawnHud, HudPasses  # a game need not have pygame
+
+            if self._hud is None or self._hud.rgba is not hud:
+                self._hud = DrawnHud(hud, surfaces)
+            frame.stored = HudPasses(frame.stored, self._hud)
         return frame
 
     def _gbuffer_for(self, size: tuple[int, int]) -> GBuffer:

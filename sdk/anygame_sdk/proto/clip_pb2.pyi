@@ -1,7 +1,8 @@
 from anygame_sdk.proto import frame_pb2 as _frame_pb2
+from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
-from typing import ClassVar as _ClassVar, Mapping as _Mapping, Optional as _Optional, Union as _Union
+from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
@@ -24,20 +25,36 @@ class ClipHeader(_message.Message):
     def __init__(self, version: _Optional[int] = ..., game: _Optional[str] = ..., config: _Optional[str] = ...) -> None: ...
 
 class ClipRecord(_message.Message):
-    __slots__ = ["crc32", "end", "frame", "header", "mark", "sound"]
+    __slots__ = ["crc32", "end", "frame", "header", "mark", "piece", "sound", "strokes"]
     CRC32_FIELD_NUMBER: _ClassVar[int]
     END_FIELD_NUMBER: _ClassVar[int]
     FRAME_FIELD_NUMBER: _ClassVar[int]
     HEADER_FIELD_NUMBER: _ClassVar[int]
     MARK_FIELD_NUMBER: _ClassVar[int]
+    PIECE_FIELD_NUMBER: _ClassVar[int]
     SOUND_FIELD_NUMBER: _ClassVar[int]
+    STROKES_FIELD_NUMBER: _ClassVar[int]
     crc32: int
     end: ClipEnd
     frame: _frame_pb2.Frame
     header: ClipHeader
     mark: int
+    piece: Piece
     sound: Sound
-    def __init__(self, mark: _Optional[int] = ..., crc32: _Optional[int] = ..., header: _Optional[_Union[ClipHeader, _Mapping]] = ..., frame: _Optional[_Union[_frame_pb2.Frame, _Mapping]] = ..., sound: _Optional[_Union[Sound, _Mapping]] = ..., end: _Optional[_Union[ClipEnd, _Mapping]] = ...) -> None: ...
+    strokes: _containers.RepeatedCompositeFieldContainer[Strokes]
+    def __init__(self, mark: _Optional[int] = ..., crc32: _Optional[int] = ..., header: _Optional[_Union[ClipHeader, _Mapping]] = ..., frame: _Optional[_Union[_frame_pb2.Frame, _Mapping]] = ..., sound: _Optional[_Union[Sound, _Mapping]] = ..., end: _Optional[_Union[ClipEnd, _Mapping]] = ..., piece: _Optional[_Union[Piece, _Mapping]] = ..., strokes: _Optional[_Iterable[_Union[Strokes, _Mapping]]] = ...) -> None: ...
+
+class Piece(_message.Message):
+    __slots__ = ["backdrop", "hash", "pixels", "tiles"]
+    BACKDROP_FIELD_NUMBER: _ClassVar[int]
+    HASH_FIELD_NUMBER: _ClassVar[int]
+    PIXELS_FIELD_NUMBER: _ClassVar[int]
+    TILES_FIELD_NUMBER: _ClassVar[int]
+    backdrop: Strokes
+    hash: bytes
+    pixels: _frame_pb2.Pixels
+    tiles: Tiles
+    def __init__(self, hash: _Optional[bytes] = ..., pixels: _Optional[_Union[_frame_pb2.Pixels, _Mapping]] = ..., tiles: _Optional[_Union[Tiles, _Mapping]] = ..., backdrop: _Optional[_Union[Strokes, _Mapping]] = ...) -> None: ...
 
 class Sound(_message.Message):
     __slots__ = ["channels", "sample_rate", "samples", "time"]
@@ -50,3 +67,29 @@ class Sound(_message.Message):
     samples: bytes
     time: float
     def __init__(self, time: _Optional[float] = ..., sample_rate: _Optional[int] = ..., channels: _Optional[int] = ..., samples: _Optional[bytes] = ...) -> None: ...
+
+class Strokes(_message.Message):
+    __slots__ = ["layers", "numbers", "pieces", "rows", "words"]
+    LAYERS_FIELD_NUMBER: _ClassVar[int]
+    NUMBERS_FIELD_NUMBER: _ClassVar[int]
+    PIECES_FIELD_NUMBER: _ClassVar[int]
+    ROWS_FIELD_NUMBER: _ClassVar[int]
+    WORDS_FIELD_NUMBER: _ClassVar[int]
+    layers: _containers.RepeatedScalarFieldContainer[str]
+    numbers: bytes
+    pieces: bytes
+    rows: bytes
+    words: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, layers: _Optional[_Iterable[str]] = ..., rows: _Optional[bytes] = ..., numbers: _Optional[bytes] = ..., pieces: _Optional[bytes] = ..., words: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Tiles(_message.Message):
+    __slots__ = ["corners", "height", "pieces", "width"]
+    CORNERS_FIELD_NUMBER: _ClassVar[int]
+    HEIGHT_FIELD_NUMBER: _ClassVar[int]
+    PIECES_FIELD_NUMBER: _ClassVar[int]
+    WIDTH_FIELD_NUMBER: _ClassVar[int]
+    corners: bytes
+    height: int
+    pieces: bytes
+    width: int
+    def __init__(self, width: _Optional[int] = ..., height: _Optional[int] = ..., corners: _Optional[bytes] = ..., pieces: _Optional[bytes] = ...) -> None: ...

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from anygame_sdk.frame import Array, Frame
 from anygame_sdk.frame.passes import colors, geometry
 from anygame_sdk.frame.passes.colors import kind_color, over
 from anygame_sdk.frame.passes.pictures import view
+from anygame_sdk.frame.values import Array
+
+if TYPE_CHECKING:
+    from anygame_sdk.frame.frame import Frame
 
 __all__ = ["PASS_NAMES", "Passes", "kind_color", "over", "view"]
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from anygame_sdk.frame import Array, Camera
+from anygame_sdk.frame.values import Array, Camera
 
 
 def matrices(camera: Camera) -> tuple[Array, Array]:

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import colorsys
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image
 
-from anygame_sdk.frame import Array, Frame, Rgb
 from anygame_sdk.frame.passes.coverage import Coverage
+from anygame_sdk.frame.values import Array, Rgb
 from anygame_sdk.lexicon import word_set
 from anygame_sdk.names import split_words
+
+if TYPE_CHECKING:
+    from anygame_sdk.frame.frame import Frame
 
 #: The nine proxy hues that video restylers tell apart, in degrees, ordered so that neighbours contrast.
 _HUES = (226, 0, 120, 54, 304, 184, 26, 270, 80)

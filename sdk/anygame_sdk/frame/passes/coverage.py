@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from anygame_sdk.frame import Array, Entity, Frame
+from anygame_sdk.frame.values import Array, Entity
+
+if TYPE_CHECKING:
+    from anygame_sdk.frame.frame import Frame
 
 
 @dataclass(frozen=True)

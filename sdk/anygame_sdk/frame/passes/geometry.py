@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import math
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from anygame_sdk.frame import Array, Entity, Frame
 from anygame_sdk.frame.passes.camera import matrices, over_pixels, rays, unproject
 from anygame_sdk.frame.passes.coverage import Coverage
+from anygame_sdk.frame.values import Array, Entity
+
+if TYPE_CHECKING:
+    from anygame_sdk.frame.frame import Frame
 
 #: How far a 2D game's flat ground lies from its overhead camera, in pixels.
 GROUND_DEPTH = 1000.0

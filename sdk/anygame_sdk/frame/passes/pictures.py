@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
-from anygame_sdk.frame import Array, Frame
 from anygame_sdk.frame.passes.colors import over
 from anygame_sdk.frame.passes.geometry import GROUND_DEPTH
+from anygame_sdk.frame.values import Array
+
+if TYPE_CHECKING:
+    from anygame_sdk.frame.frame import Frame
 
 
 def view(frame: Frame, name: str) -> Array:

@@ -91,7 +91,7 @@ class PygameCapture:
         self._latest: stored.Latest = {}
         self._offset = (0.0, 0.0)
         self._told: tuple[float, float] | None = None  # the camera hint
-        self._installed = self._broken = self._unseen = False
+        self._installed = self._broken = self._unseen = self._opengl = False
         self._said: set[str] = set()
         self._notes: list[str] = []
 
@@ -158,13 +158,34 @@ class PygameCapture:
         else:
             native.flatten(window, shot)
         try:
-            if self._installed and not self._broken:
+            if self._installed and not (self._broken or self._opengl):
                 exposure.sheet, exposure.menu = self._surfaces.sheet(window), self._owners.in_menu()
             self._owners.sweep()
         except Exception as error:
             self._report(error)
         self._broken = False
         return partial(self._develop, exposure)
+
+    def hud_strokes(self, size: tuple[int, int]) -> list[list[Stroke]]:
+        """For a game that draws with OpenGL: what each surface of `size` has had drawn on it since the last call.
+
+        From now on all drawing is taken for HUD, which spares the search for its owners.
+        """
+        self.wait()
+        if not self._opengl:
+            self._opengl = True
+            self._recorder.blocks.insert(0, self.hud())
+            self._collector.restore()
+        self._owners.sweep()
+        self._owners.frame += 1
+        found = []
+        for sheet in list(self._surfaces.sheets.values()):
+            surface = sheet.reference()
+            if surface is not None and surface.get_size() == size and surface.get_masks()[3]:
+                found += [sheet.strokes] if sheet.strokes and not self._broken else []
+                sheet.restart([], self._owners.frame, solid=False)
+        self._broken = False
+        return found
 
     def later(self, job: Callable[[], object]) -> None:
         """Run `job` on another thread. The game's next drawing waits for it, so timing changes nothing."""
@@ -282,8 +303,8 @@ class PygameCapture:
         if exposure.survey:
             set_visible(entities, result.figures, bounds)
         self._audit(sheet, shot, strokes)
-        material = self._materials.layout(scenery, bounds.size)
-        passes = stored.Stored(shot, strokes, result, material, self._unseen, self._report, self._latest)
+        layout = self._materials.layout(scenery, bounds.size)
+        passes = stored.Stored(shot, strokes, result, layout, self._unseen, self._report, self._latest)
         frame = self._frame(exposure, passes)
         frame.entities = entities
         return frame

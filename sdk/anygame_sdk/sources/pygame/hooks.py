@@ -19,7 +19,7 @@ from anygame_sdk.patches import Patches, Wrap
 from anygame_sdk.sources.pygame import native, objects, shapes
 from anygame_sdk.sources.pygame.owners import Owner
 from anygame_sdk.sources.pygame.recorder import Recorder
-from anygame_sdk.sources.pygame.strokes import Content
+from anygame_sdk.sources.pygame.strokes import Content, Lettering
 from anygame_sdk.sources.pygame.worker import Worker
 
 _COPIES = ("copy", "__copy__", "convert", "convert_alpha", "premul_alpha")
@@ -241,7 +241,10 @@ class Hooks:
     ) -> None:
         surface = result[0] if isinstance(result, tuple) else result
         wording = text[:2] if type(text) is str else ""
-        self._surfaces.sheet(surface).content = Content(text=max(1, len(text or "")), wording=wording)
+        content = self._surfaces.sheet(surface).content = Content(
+            text=max(1, len(text or "")), wording=wording
+        )
+        content.lettering, content.shared = _lettering(font, text, args, kw), True
 
     def _rendered_to(
         self,
@@ -255,7 +258,7 @@ class Hooks:
         **kw: Any,
     ) -> None:
         image = _render_freetype(font, text, *args, **kw)[0]
-        self._rendered(frame, image, font, text)
+        self._rendered(frame, image, font, text, *args, **kw)
         self._recorder.blit(surf, image, rect, None, 0, frame)
 
     def _copied(
@@ -295,7 +298,14 @@ class Hooks:
 
     def _derive(self, image: Surface, result: Surface, recipe: Any) -> Content | None:
         """Give `result` the content that `recipe` makes of `image`. Returns it if it is new."""
-        content, new = self._surfaces.content(image).derive(recipe, result.get_size())
+        origin = self._surfaces.content(image)
+        content, new = origin.derive(recipe, result.get_size())
+        if (
+            origin.lettering
+            and recipe[0] not in _FILTERS
+            and 2 * min(result.get_size()) >= min(image.get_size())
+        ):
+            content.lettering = origin.lettering
         sheet = self._surfaces.sheet(result)
         sheet.content, sheet.strokes, sheet.backdrop = content, None, None
         sheet.blank = not native.has_alpha(result) or self._surfaces.sheet(image.get_abs_parent()).is_empty()
@@ -306,6 +316,21 @@ def _blit_arguments(
     source: Surface, dest: Any = (0, 0), area: Any = None, special_flags: int = 0
 ) -> tuple[Surface, Any, Any, int]:
     return source, dest, area, special_flags
+
+
+def _lettering(font: Any, text: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Lettering | None:
+    """The words and colour of a call to `render`, whose other arguments are `args` and `kwargs`."""
+    if isinstance(font, pygame.freetype.Font):
+        color = (args[0] if args else kwargs.get("fgcolor")) or font.fgcolor
+    else:
+        color = args[1] if len(args) > 1 else kwargs.get("color")
+    words = text.decode("latin-1") if isinstance(text, bytes) else text
+    if type(color) is not tuple or len(color) != 3 or type(sum(color)) is not int:
+        try:
+            color = tuple(pygame.Color(color))[:3]
+        except (TypeError, ValueError):
+            return None
+    return Lettering(words, color) if isinstance(words, str) and words and "\0" not in words else None
 
 
 def _flip_arguments(flip_x: Any, flip_y: Any) -> tuple[bool, bool]:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -31,6 +32,14 @@ _GLANCE = 240  # pixels a side at which a video is split
 Paints = list[tuple[Stroke, int | Surface]]
 
 
+class Layout(NamedTuple):
+    """The materials of one frame's scenery."""
+
+    paints: Paints
+    grounds: Mapping[Ground, Paints]  # those of each baked backdrop's own strokes
+    material_pass: Callable[[], Array]  # unchanged scenery gets the same array as before
+
+
 class Materials:
     def __init__(self, renames: NameTable[str]) -> None:
         self.all: tuple[Material, ...] = ()
@@ -40,20 +49,20 @@ class Materials:
         self._found: list[int] = []
         self._last: tuple[Any, Any] = (None, None)
         self._labels: WeakKeyDictionary[Ground | Picture, Surface] = WeakKeyDictionary()
+        self._grounds: WeakKeyDictionary[Ground, Paints] = WeakKeyDictionary()
         self._splits = 0.0
         self._palette: list[Rgb] = []  # of the last picture that was split
         self._split_size = (0, 0)
         self._window = Rect(0, 0, 0, 0)
 
-    def layout(self, scenery: list[Stroke], size: tuple[int, int]) -> Any:
-        """A function that returns the material pass. Unchanged scenery gets the same one as before."""
+    def layout(self, scenery: list[Stroke], size: tuple[int, int]) -> Layout:
         self._splits = max(0.0, self._splits - 0.05)
         self._window = Rect((0, 0), size)
         paints = self._paints(scenery)
         key = (size, [(s.shape, s.args, s.rect, s.clip, s.picture, paint) for s, paint in paints])
         if key != self._last[0]:
             self._last = key, cache(lambda: _material_pass(paints, size))
-        return self._last[1]
+        return Layout(paints, self._grounds, self._last[1])
 
     def _paints(self, scenery: list[Stroke], baked: bool = False) -> Paints:
         paints: Paints = []
@@ -63,7 +72,8 @@ class Materials:
             if stroke.ground is not None:
                 ground = stroke.ground
                 if ground not in self._labels:
-                    self._labels[ground] = replay.labels(self._paints(ground.strokes, True), ground.size)
+                    self._grounds[ground] = self._paints(ground.strokes, True)
+                    self._labels[ground] = replay.labels(self._grounds[ground], ground.size)
                 paints.append((stroke, self._labels[ground]))
             elif name is not None:
                 paints.append(

@@ -146,7 +146,9 @@ def label(value: Any) -> str:
         value = value._name_
     elif value is not None and not isinstance(value, str):
         value = peek(value, "name")
-    return str(value) if isinstance(value, str) and len(value) <= _MAX_NAME else ""
+    if not isinstance(value, str) or len(value) > _MAX_NAME:
+        return ""
+    return str(value).replace("\\", "/").rpartition("/")[2]  # it names a kind, and clips hold no paths
 
 
 def rect_of(sprite: Any) -> Any:

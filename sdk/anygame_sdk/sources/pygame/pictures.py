@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pygame
@@ -43,6 +43,7 @@ class Picture:
         self.size = surface.get_size()
         self.area = self.size[0] * self.size[1]
         self._stencils: dict[int, Surface] = {}
+        self.bitmaps: dict[bool, Any] = {}  # its pixels as drawings have them; see `tables.bitmap_of`
 
     @cached_property
     def pixels(self) -> Array:

@@ -164,6 +164,8 @@ class Recorder:
         sheet = surfaces.edit(root)
         if content.text or content.caption:
             _write(surfaces.sheet(root).content, root, image, content)
+            if content.lettering and target is root and area is None and not blend:
+                _outline(surfaces.sheet(root).content, root, image, dest, content)
         if sheet is None:
             return
         part, rect = _placement(image, dest, area)
@@ -252,6 +254,13 @@ def _write(written: Content, root: Surface, image: Surface, content: Content) ->
     written.caption = max(written.caption, letters)
     if content.text and 0 <= root.get_width() - image.get_width() <= 6 and native.has_alpha(root):
         written.text = letters
+
+
+def _outline(written: Content, root: Surface, image: Surface, dest: Any, content: Content) -> None:
+    """Text that lands whole on a surface of about its size gives it its words, as for an outline or shadow."""
+    snug = root.get_width() - image.get_width() <= 6 and root.get_height() - image.get_height() <= 6
+    if snug and image.get_alpha() == 255 and root.get_clip().contains(_placement(image, dest, None)[1]):
+        written.lettering, written.shared = content.lettering, True
 
 
 def _append(target: Surface, root: Surface, sheet: Sheet, stroke: Stroke, clip: Rect) -> None:

@@ -14,7 +14,7 @@ from anygame_sdk.sources.pygame.strokes import Stroke, stretch
 
 Size = tuple[int, int]
 _LINE = shapes.DRAW["line"]
-_OVERHANG = 16  # pixels; a thick line can reach past its stroke's rect
+OVERHANG = 16  # pixels; a thick line can reach past its stroke's rect
 
 
 def labels(paints: Iterable[tuple[Stroke, int | Surface]], size: Size, exact: bool = False) -> Surface:
@@ -29,7 +29,7 @@ def labels(paints: Iterable[tuple[Stroke, int | Surface]], size: Size, exact: bo
         elif _is_crisp(stroke):
             _draw(canvas, stroke, (paint >> 16, paint >> 8 & 255, paint & 255))
         else:
-            _put(canvas, _stamp(stroke).stencil(paint), stroke)
+            _put(canvas, stamp(stroke).stencil(paint), stroke)
     canvas.set_clip(None)
     return canvas
 
@@ -38,7 +38,7 @@ def picture(strokes: Iterable[Stroke], size: Size, area: Rect | None = None) -> 
     """With an `area`, the pixels outside it may be anything."""
     canvas = spares.canvas(size, native.opaque)
     bounds = canvas.get_rect()
-    near = (bounds if area is None else area).inflate(_OVERHANG, _OVERHANG)
+    near = (bounds if area is None else area).inflate(OVERHANG, OVERHANG)
     for stroke in strokes:
         if near.colliderect(stroke.rect):
             whole = stroke.shape is not None or stroke.scaled  # cut short, these would fall on other pixels
@@ -65,9 +65,9 @@ def _paint(stroke: Stroke, canvas: Surface, clip: Rect) -> None:
     if _is_crisp(stroke) and stroke.alpha == 255:
         _draw(canvas, stroke, stroke.color)
     elif stroke.alpha == 255:
-        _put(canvas, _stamp(stroke).surface, stroke, stroke.blend)
+        _put(canvas, stamp(stroke).surface, stroke, stroke.blend)
     else:
-        _put(canvas, _stamp(stroke).layer(stroke.alpha, stroke.blend), stroke, pygame.BLEND_PREMULTIPLIED)
+        _put(canvas, stamp(stroke).layer(stroke.alpha, stroke.blend), stroke, pygame.BLEND_PREMULTIPLIED)
 
 
 def layer(strokes: Iterable[tuple[Stroke, bool]], size: Size) -> Surface:
@@ -75,14 +75,22 @@ def layer(strokes: Iterable[tuple[Stroke, bool]], size: Size) -> Surface:
     canvas = spares.canvas(size, native.transparent)
     for stroke, belongs in strokes:
         canvas.set_clip(stroke.clip)
-        if _is_crisp(stroke) and stroke.alpha == 255:
-            _draw(canvas, stroke, stroke.color if belongs else (0, 0, 0, 0))
-        elif belongs:
-            _put(canvas, _stamp(stroke).layer(stroke.alpha, stroke.blend), stroke, pygame.BLEND_PREMULTIPLIED)
+        if belongs:
+            lay(canvas, stroke)
+        elif _is_crisp(stroke) and stroke.alpha == 255:
+            _draw(canvas, stroke, (0, 0, 0, 0))
         else:
-            _put(canvas, _stamp(stroke).eraser(stroke.alpha), stroke, pygame.BLEND_RGBA_MULT)
+            _put(canvas, stamp(stroke).eraser(stroke.alpha), stroke, pygame.BLEND_RGBA_MULT)
     canvas.set_clip(None)
     return canvas
+
+
+def lay(canvas: Surface, stroke: Stroke) -> None:
+    """Draw a stroke over premultiplied pixels, within the canvas's clip."""
+    if _is_crisp(stroke) and stroke.alpha == 255:
+        _draw(canvas, stroke, stroke.color)
+    else:
+        _put(canvas, stamp(stroke).layer(stroke.alpha, stroke.blend), stroke, pygame.BLEND_PREMULTIPLIED)
 
 
 def _is_crisp(stroke: Stroke) -> bool:
@@ -125,7 +133,7 @@ def _scaled(image: Surface, rect: Rect, clip: Rect) -> tuple[Surface, Rect]:
     return native.scale(image, rect.size), rect
 
 
-def _stamp(stroke: Stroke) -> Picture:
+def stamp(stroke: Stroke) -> Picture:
     """The stroke at full alpha, as a picture of the size that it was drawn at."""
     if stroke.picture is not None:
         return stroke.picture

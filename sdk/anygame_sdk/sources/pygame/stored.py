@@ -2,37 +2,48 @@
 
 from __future__ import annotations
 
+import copy
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pygame
 from pygame import Rect, Surface
 
 from anygame_sdk.frame import Array
+from anygame_sdk.frame.drawing import DrawnPasses, WrappedPasses
+from anygame_sdk.frame.strokes import LAYERS
+from anygame_sdk.frame.table import StrokeTable
 from anygame_sdk.sources.pygame import native, overlays, replay, spares
+from anygame_sdk.sources.pygame.materials import Layout
 from anygame_sdk.sources.pygame.overlays import Overlay
-from anygame_sdk.sources.pygame.pictures import LIGHTING
+from anygame_sdk.sources.pygame.owners import NO_SITE, Source
+from anygame_sdk.sources.pygame.pictures import LIGHTING, Picture
+from anygame_sdk.sources.pygame.privacy import Witness
+from anygame_sdk.sources.pygame.shown import ShownPasses
 from anygame_sdk.sources.pygame.sorting import Sorted
 from anygame_sdk.sources.pygame.strokes import EFFECTS, ENTITY, HUD, SCENERY, Stroke
+from anygame_sdk.sources.pygame.tables import Labels, whole_table
 
 _STRAY = 32  # a pixel that differs this much from the replay was drawn unseen
+_UNSEEN = Source(NO_SITE, layer=EFFECTS)
 
 
 #: By name, the latest layer that any frame made.
 Latest = dict[str, Overlay]
 
 
-class Stored(Mapping[str, Array]):
+class Stored(DrawnPasses):
     """`shot` is a copy of the window. With `unseen`, what the strokes do not explain joins the effects."""
 
     def __init__(
-        self, shot: Surface, strokes: list[Stroke], sorting: Sorted, material: Callable[[], Array],
+        self, shot: Surface, strokes: list[Stroke], sorting: Sorted, layout: Layout,
         unseen: bool, on_failure: Callable[[Exception], None], latest: Latest,
     ) -> None:  # fmt: skip
         self._shot, self._fail, self._latest = shot, on_failure, latest
-        self._size = shot.get_size()
+        self._size, self._layout = shot.get_size(), layout
         self._final = native.words(shot)
         self._strokes, self._layers, self._figures, self._unseen = (
             strokes,
@@ -43,7 +54,7 @@ class Stored(Mapping[str, Array]):
         self._makers = {
             "color": Stored._color,
             "instance": Stored._instance,
-            "material": lambda _: material(),
+            "material": lambda _: layout.material_pass(),
         }
         present = set(sorting.layers.values())
         if EFFECTS in present or unseen:
@@ -70,6 +81,49 @@ class Stored(Mapping[str, Array]):
             native.blit(surface, native.convert_alpha(layer), (0, 0))  # SDL blends RGBA order very slowly
         else:
             replay.overlay(self._strokes_of(name), surface)
+
+    def tables(self) -> Sequence[StrokeTable]:
+        try:
+            return [whole_table([*self._strokes, *self._unexplained()], self._labels(), LAYERS)]
+        except Exception as error:
+            self._fail(error)
+            return ()
+
+    def shown(self, memory: dict[str, Any]) -> DrawnPasses:
+        try:
+            witness, labels = Witness.of(memory), self._labels()
+            verdict = witness.look(self._strokes, labels, self._final, self._unseen)
+            passes = self._with(verdict.stand_ins) if verdict.stand_ins else self
+            if unexplained := passes._unexplained():
+                witness.trust(unexplained[0])
+            table = witness.table(verdict.strokes + unexplained, labels, LAYERS)
+            return ShownPasses(passes, table, verdict.withheld, self._layers)
+        except Exception as error:
+            self._fail(error)
+            return WrappedPasses(plain(self._shot))
+
+    @cached_property
+    def _ids(self) -> dict[Stroke, int]:
+        return {part: figure.track.id for _, figure in self._figures for part in figure.parts}
+
+    def _labels(self) -> Labels:
+        return Labels(self._layers, self._ids, dict(self._layout.paints), self._layout.grounds)
+
+    def _with(self, stand_ins: dict[Stroke, Stroke | None]) -> Stored:
+        """The same frame with other strokes, or none, in place of some."""
+        other, swaps = copy.copy(self), [(old, new) for old, new in stand_ins.items() if new]
+        other._strokes = [new for old in self._strokes if (new := stand_ins.get(old, old))]
+        other._layers = self._layers | {new: self._layers[old] for old, new in swaps}
+        other._ids = self._ids | {new: self._ids[old] for old, new in swaps if old in self._ids}
+        other._made, other._overlays = {}, {}
+        return other
+
+    def _unexplained(self) -> list[Stroke]:
+        """The pixels that were drawn unseen, if any, as a last picture among the effects."""
+        if not self._unseen:
+            return []
+        pixels = (self._final | np.uint32(0xFF000000)) * strays(self._final, self._strokes)
+        return [Stroke(self._shot.get_rect(), _UNSEEN, 0, picture=Picture(native.from_words(pixels)))]
 
     def _make(self, name: str) -> None:
         maker = self._makers[name]
@@ -99,7 +153,7 @@ class Stored(Mapping[str, Array]):
     def _instance(self) -> Array:
         paints: list[tuple[Stroke, int | Surface]] = []
         covered: list[Rect] = []
-        ids = {part: figure.track.id for _, figure in self._figures for part in figure.parts}
+        ids = self._ids
         for stroke in self._strokes:
             if stroke in ids:
                 paints.append((stroke, ids[stroke] % 0xFFFFFF))

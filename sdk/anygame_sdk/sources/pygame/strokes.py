@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pygame import Rect
 
@@ -17,6 +17,11 @@ SCENERY, ENTITY, EFFECTS, HUD = "scenery", "entities", "effects", "hud"
 
 _MEMO_PIXELS = 1 << 19
 _MEMO_DEPTH = 4
+
+
+class Lettering(NamedTuple):
+    words: str
+    color: tuple[int, int, int]
 
 
 @dataclass(slots=True, eq=False)
@@ -34,6 +39,7 @@ class Content:
     plain: bool = False  # it holds entities that capture could not follow, so it must stay visible
     wording: str = ""  # the start of its text
     shared: bool = False  # something else refers to it, so drawing on its surface must replace it
+    lettering: Lettering | None = None  # while it is `shared`, so that any drawing on it drops the words
     depth: int = 0
     memo: dict[Any, Content] | None = None
     spent: int = 0  # pixels in the memo

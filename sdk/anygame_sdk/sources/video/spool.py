@@ -7,12 +7,10 @@ import tempfile
 from array import array
 
 import numpy as np
+import zstandard
 from numpy.typing import DTypeLike
 
-from anygame_sdk.clip.pixels import compress, decompress
 from anygame_sdk.frame import Array
-
-_MAX_BYTES = 1 << 30
 
 
 class Spool:
@@ -28,7 +26,7 @@ class Spool:
         return len(self._offsets) - 1
 
     def append(self, values: Array) -> None:
-        data = memoryview(compress(values.tobytes()))
+        data = memoryview(zstandard.compress(values.tobytes(), 1))
         self._file.seek(0, os.SEEK_END)
         while data:
             data = data[self._file.write(data) :]
@@ -37,4 +35,4 @@ class Spool:
     def __getitem__(self, index: int) -> Array:
         self._file.seek(self._offsets[index])
         data = self._file.read(self._offsets[index + 1] - self._offsets[index])
-        return np.frombuffer(decompress(data, _MAX_BYTES), self._dtype)
+        return np.frombuffer(bytearray(zstandard.decompress(data)), self._dtype)

@@ -1,0 +1,120 @@
+"""Finding a clip's pictures and backdrops by hash, and giving frames their strokes on first use."""
+
+from __future__ import annotations
+
+import threading
+from array import array
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, BinaryIO
+from weakref import WeakValueDictionary
+
+import numpy as np
+
+from anygame_sdk.clip import records
+from anygame_sdk.clip.drawings import decode_tables
+from anygame_sdk.clip.pixels import FrameError
+from anygame_sdk.errors import ClipError
+from anygame_sdk.frame import Array, Frame
+from anygame_sdk.frame.drawing import WrappedPasses
+from anygame_sdk.frame.table import StrokeTable
+from anygame_sdk.proto.clip_pb2 import Piece, Strokes
+from anygame_sdk.recent import Recent
+
+_CACHED_BYTES = 16 << 20
+_OVERHEAD_BYTES = 1024  # of a parsed message
+
+
+class Pieces:
+    """A clip file's pieces. Each costs 32 bytes until it is read."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self.lock = threading.RLock()  # for whoever reads the file
+        self._file = file
+        self._places = array("q")  # the start of its hash, its offset and its length, for each
+        self._sorted: tuple[Array, Array] | None = None
+        self._read: Recent[bytes, tuple[Piece, int]] = Recent(_CACHED_BYTES)
+        self._waiting: WeakValueDictionary[int, _RecordedPasses] = WeakValueDictionary()
+
+    def note(self, found: records.Found) -> None:
+        self._places.extend((_start(found.record.piece.hash), found.offset, found.length))
+
+    def attach(self, frame: Frame, strokes: Sequence[Strokes]) -> Frame:
+        """Give a freshly decoded frame the strokes from its record."""
+        if strokes:
+            frame.stored = passes = _RecordedPasses(frame, strokes, self)
+            self._waiting[id(passes)] = passes
+        return frame
+
+    def close(self) -> None:
+        """Close the file, after reading what the frames that are still in use will need."""
+        with self.lock:
+            for passes in list(self._waiting.values()):
+                with suppress(ClipError):  # it is raised again if the drawing is read
+                    passes.tables()
+            self._file.close()
+
+    def find(self, key: bytes) -> tuple[Piece, int] | None:
+        """The piece and its length in the file, unless it was lost."""
+        if known := self._read.get(key):
+            return known
+        if self._sorted is None:
+            places = np.array(self._places).reshape(-1, 3)
+            order = np.argsort(places[:, 0], kind="stable")
+            self._sorted, self._places = (places[order, 0], places[order, 1:]), array("q")
+        starts, spans = self._sorted
+        if (at := int(starts.searchsorted(_start(key)))) == len(starts) or starts[at] != _start(key):
+            return None
+        offset, length = spans[at].tolist()
+        record = records.read_record(self._file, offset, length)
+        if record is None or record.piece.hash != key:
+            return None
+        self._read.put(key, (record.piece, length), length + _OVERHEAD_BYTES)
+        return record.piece, length
+
+
+def _start(key: bytes) -> int:
+    return int.from_bytes(key[:8], "little", signed=True)
+
+
+class _RecordedPasses(WrappedPasses):
+    def __init__(self, frame: Frame, strokes: Sequence[Strokes], pieces: Pieces) -> None:
+        super().__init__(frame.stored)
+        self._index, self._materials = frame.index, len(frame.materials)
+        self._unread: tuple[Sequence[Strokes], Pieces] | None = strokes, pieces
+        self._tables: Sequence[StrokeTable] = ()
+        self._fault = ""
+
+    def tables(self) -> Sequence[StrokeTable]:
+        if unread := self._unread:
+            with unread[1].lock:
+                if self._unread:
+                    self._decode(*unread)
+        if self._fault:
+            raise FrameError(f"The drawing of frame {self._index} {self._fault}.")
+        return self._tables
+
+    def _decode(self, strokes: Sequence[Strokes], pieces: Pieces) -> None:
+        held: dict[bytes, Piece] = {}
+        room = records.MAX_RECORD_BYTES
+
+        def find(key: bytes) -> Piece | None:
+            nonlocal room
+            if key not in held and (found := pieces.find(key)):
+                held[key], room = found[0], room - found[1]
+                if room < 0:
+                    raise FrameError(f"its pictures come to over {records.MAX_RECORD_BYTES >> 20} MB")
+            return held.get(key)
+
+        try:
+            self._tables = decode_tables(strokes, self._materials, find)
+        except FrameError as error:
+            self._fault = f"is malformed: {error}"
+        except OSError as error:
+            self._fault = f"cannot be read: {error.strerror}"
+        self._unread = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy for another process cannot go back to the file."""
+        self.tables()
+        return vars(self)

@@ -1,0 +1,47 @@
+"""One moment of a game: its drawing, passes, entities and camera."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from anygame_sdk.frame.cutouts import cut_out
+from anygame_sdk.frame.drawing import Drawing, DrawnPasses
+from anygame_sdk.frame.strokes import LAYERS
+from anygame_sdk.frame.values import Array, Camera, Entity, Material
+
+
+@dataclass(eq=False)
+class Frame:
+    """What one `display.flip` showed. A frame renders alone, without those before it."""
+
+    index: int
+    time: float  # game seconds since the first frame
+    size: tuple[int, int]  # width, height
+    stored: Mapping[str, Array] = field(repr=False)  # some of STORED_PASSES; may compute each on first use
+    entities: tuple[Entity, ...] = ()  # in draw order
+    camera: Camera = field(default_factory=Camera)
+    kinds: tuple[str, ...] = ()  # every kind so far, by first appearance: a kind's index never changes
+    materials: tuple[Material, ...] = (Material("ground"),)  # likewise
+    _derived: dict[str, Array] = field(default_factory=dict, init=False, repr=False)
+    _drawing: Drawing | None = field(default=None, init=False, repr=False)
+
+    @property
+    def passes(self) -> Mapping[str, Array]:
+        """Every stored or derived pass by name, each computed on first use."""
+        from anygame_sdk.frame.passes import Passes  # loads Pillow
+
+        return Passes(self, self._derived)
+
+    @property
+    def drawing(self) -> Drawing:
+        """What the game drew, back to front, made on first use.
+
+        A layer whose strokes are not known is cut out of the passes.
+        """
+        if self._drawing is None:
+            tables = list(self.stored.tables()) if isinstance(self.stored, DrawnPasses) else []
+            known = {layer for table in tables for layer in table.layers}
+            tables += [cut_out(self, layer) for layer in LAYERS if layer not in known]
+            self._drawing = Drawing(sorted(tables, key=lambda t: LAYERS.index(t.layers[0])), self.size)
+        return self._drawing

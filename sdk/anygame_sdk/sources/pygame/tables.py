@@ -1,0 +1,196 @@
+"""Turns capture's strokes into a drawing's plain rows."""
+
+from __future__ import annotations
+
+import math
+from array import array
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pygame
+from pygame import Rect
+
+from anygame_sdk import frame
+from anygame_sdk.frame import Array, Rgb
+from anygame_sdk.frame import table as forms
+from anygame_sdk.frame.strokes import BLENDS, LAYERS
+from anygame_sdk.frame.table import PACKED_ROW, ROW, StrokeTable
+from anygame_sdk.sources.pygame import native, replay
+from anygame_sdk.sources.pygame.outlines import BLOCKS, OUTLINES, SMOOTH_SHAPES
+from anygame_sdk.sources.pygame.pictures import LIGHTING, Picture
+from anygame_sdk.sources.pygame.strokes import Ground, Stroke
+
+_LAYERS: dict[str | None, int] = {name: number for number, name in enumerate(LAYERS)}
+_BLENDS = {pygame.BLEND_PREMULTIPLIED: BLENDS.index("premultiplied")} | {
+    getattr(pygame, f"BLEND_{channels}_{flag}"): number
+    for number, flag in enumerate(("ADD", "SUB", "MULT", "MIN", "MAX"), 1)
+    for channels in ("RGB", "RGBA")
+}
+_FAR = 1e9
+_MOST_INK = 0.9  # of a picture of text: more than this is a block of colour, in which no words can be read
+
+
+@dataclass(frozen=True)
+class Labels:
+    """What sorting has said of a frame's strokes."""
+
+    layers: Mapping[Stroke, str] = field(default_factory=dict)  # the rest go by their sources
+    entities: Mapping[Stroke, int] = field(default_factory=dict)
+    materials: Mapping[Stroke, Any] = field(default_factory=dict)  # an index, or a surface of them
+    grounds: Mapping[Ground, Sequence[tuple[Stroke, Any]]] = field(default_factory=dict)  # their materials
+
+
+class Bitmap:
+    """A frozen surface's pixels as a drawing has them. With `lighting`, a blit ignores their alpha."""
+
+    def __init__(self, picture: Picture, lighting: bool) -> None:
+        words = picture.pixels | np.uint32(0xFF000000) if lighting else picture.pixels
+        self.opaque = lighting or picture.opaque
+        self.words = words if self.opaque else words * (words >= 1 << 24)  # 0xAARRGGBB
+        self.flat: tuple[int, ...] | None = None  # its red, green, blue and alpha, if it is all one colour
+        first = self.words[0, 0]
+        if first == self.words[-1, -1] and (self.words[::7] == first).all() and (self.words == first).all():
+            self.flat = (int(first >> 16 & 255), int(first >> 8 & 255), int(first & 255), int(first >> 24))
+        self._picture: frame.Picture | None = None
+        self._legible: bool | None = None
+
+    @property
+    def picture(self) -> frame.Picture:
+        self._picture = self._picture or frame.Picture.of(as_rgba(self.words))
+        return self._picture
+
+    def is_legible(self, color: Rgb) -> bool:
+        """Whether what was written on it in `color` stands out from the rest of it."""
+        if self._legible is None:
+            alpha = self.words >> 24
+            ink = (alpha > alpha.max() // 2) & (
+                self.words & 0xFFFFFF == color[0] << 16 | color[1] << 8 | color[2]
+            )
+            self._legible = 0 < np.count_nonzero(ink) <= _MOST_INK * ink.size
+        return self._legible
+
+
+def bitmap_of(stroke: Stroke) -> Bitmap:
+    picture, lighting = stroke.picture, stroke.blend in LIGHTING
+    assert picture is not None
+    if (bitmap := picture.bitmaps.get(lighting)) is None:
+        bitmap = picture.bitmaps[lighting] = Bitmap(picture, lighting)
+    return bitmap
+
+
+def as_rgba(words: Array) -> Array:
+    """0xAARRGGBB words as red, green, blue and alpha bytes."""
+    return native.channels((words << 8 | words >> 24).astype(">u4"))
+
+
+def members(ground: Ground, labels: Labels) -> tuple[list[Stroke], dict[Stroke, Any]]:
+    """A backdrop's strokes, with the backdrops among them opened, and their materials."""
+    strokes: list[Stroke] = []
+    materials = dict(labels.grounds.get(ground, ()))
+    for stroke in ground.strokes:
+        if stroke.ground is None:
+            strokes.append(stroke)
+            continue
+        inner, inner_materials = members(stroke.ground, labels)
+        for each in inner:
+            strokes.append(each.placed(Rect((0, 0), stroke.ground.size), stroke.rect, stroke.shown, 0))
+            materials[strokes[-1]] = inner_materials.get(each)
+    return strokes, materials
+
+
+def tabulate(
+    strokes: Iterable[Stroke],
+    labels: Labels,
+    layers: tuple[str, ...],
+    pictures: Callable[[Bitmap], frame.Picture | None],
+    backdrops: Callable[[Ground, Labels], Sequence[StrokeTable]],
+) -> StrokeTable:
+    """The table of `layers`. `pictures` may give only a part of a bitmap, which then has no words, or None."""
+    data, numbers, pack = bytearray(), array("d"), PACKED_ROW.pack
+    pieces: dict[Any, int] = {}
+    words: list[str] = []
+    blits: dict[Any, tuple[Any, ...] | None] = {}  # a crowd has few sorts of them
+    layer_of, entity_of, material_of = labels.layers.get, labels.entities.get, labels.materials.get
+    for stroke in strokes:
+        shape, rect, drawn, alpha = stroke.shape, stroke.rect, stroke.drawn, stroke.alpha
+        (red, green, blue), (x, y, width, height) = stroke.color, rect
+        if width < 1 or height < 1 or (stroke.clip is not None and not stroke.clip):
+            continue
+        own: Sequence[float] = ()
+        form, flags, piece, more = forms.RECT, 0, 0, ()
+        if shape in BLOCKS and len(stroke.args) == 1 and stroke.args[0] == (drawn or rect):
+            pass
+        elif shape is not None and (outline := OUTLINES[shape](*stroke.args)):
+            (form, own), flags = outline, forms.SMOOTH if shape in SMOOTH_SHAPES else 0
+        elif stroke.ground is not None:
+            if not (tables := backdrops(stroke.ground, labels)):
+                continue
+            form, drawn = forms.BACKDROP, Rect((0, 0), stroke.ground.size)
+            piece, *more = (pieces.setdefault(table, len(pieces)) for table in tables)  # type: ignore[assignment]
+        else:
+            key = (stroke.picture or stroke, stroke.content, stroke.blend)
+            if key not in blits:
+                blits[key] = _blit(stroke, pictures, pieces)
+            if (blit := blits[key]) is None:
+                continue
+            form, flags, piece, own, (red, green, blue, strength), said = blit
+            alpha = alpha * strength // 255
+            if said:
+                words.append(said)
+        if drawn is not None and drawn != rect and form not in (forms.PICTURE, forms.TEXT):
+            flags, own = flags | forms.MOVED, (*drawn, *own)
+        if stroke.clip is not None:
+            flags, own = flags | forms.CLIPPED, (*stroke.clip, *own)
+        material = material_of(stroke)
+        layer = _LAYERS[layer_of(stroke) or stroke.source.layer] if layers else 0
+        blend = stroke.blend and _BLENDS.get(stroke.blend, 0)
+        for index in (piece, *more):
+            data += pack(
+                form, flags, layer, blend, red, green, blue, alpha, entity_of(stroke, 0),
+                material if type(material) is int else -1, x, y, width, height, index, len(own),
+            )  # fmt: skip
+            numbers.extend(own)
+    tame = np.frombuffer(numbers)
+    if not np.abs(tame).max(initial=0) <= _FAR:
+        tame = np.nan_to_num(tame).clip(-_FAR, _FAR)
+    return StrokeTable(layers, np.frombuffer(data, ROW), tame, list(pieces), words)
+
+
+def _blit(
+    stroke: Stroke, pictures: Callable[[Bitmap], frame.Picture | None], pieces: dict[Any, int]
+) -> tuple[Any, ...] | None:
+    """The form, flags, piece, numbers, colour and words of a picture. One of a single colour is a rect."""
+    if stroke.picture is None:
+        stamp = Bitmap(replay.stamp(stroke), False).picture
+        return forms.PICTURE, 0, pieces.setdefault(stamp, len(pieces)), (), (0, 0, 0, 255), ""
+    bitmap, content = bitmap_of(stroke), stroke.content
+    if bitmap.flat:
+        return (forms.RECT, 0, 0, (), bitmap.flat, "") if bitmap.flat[3] else None
+    if (picture := pictures(bitmap)) is None:
+        return None
+    flags, piece = forms.FLIPPED if content and content.flip else 0, pieces.setdefault(picture, len(pieces))
+    turn = () if content is None or content.angle is None else (-math.radians(content.angle),)
+    lettering = content.lettering if content and stroke.blend not in LIGHTING else None
+    if lettering and bitmap.is_legible(lettering.color) and picture == bitmap.picture:
+        words = lettering.words.encode(errors="replace").decode()
+        return forms.TEXT, flags, piece, turn, (*lettering.color, 255), words
+    return forms.PICTURE, flags, piece, turn, (0, 0, 0, 255), ""
+
+
+_backdrops: WeakKeyDictionary[Ground, tuple[Any, StrokeTable]] = WeakKeyDictionary()
+
+
+def whole_table(strokes: Iterable[Stroke], labels: Labels, layers: tuple[str, ...]) -> StrokeTable:
+    """The table of all that was drawn, whether or not it showed."""
+    return tabulate(strokes, labels, layers, lambda bitmap: bitmap.picture, _whole_backdrop)
+
+
+def _whole_backdrop(ground: Ground, labels: Labels) -> list[StrokeTable]:
+    known, paints = _backdrops.get(ground), labels.grounds.get(ground)
+    if known is None or known[0] is not paints:
+        strokes, materials = members(ground, labels)
+        known = _backdrops[ground] = paints, whole_table(strokes, Labels(materials=materials), ())
+    return [known[1]]
