@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from pygame import Rect, Surface
 
 from anygame_sdk.sources.pygame.owners import BACKDROP, Source
@@ -86,7 +88,7 @@ def _unpack(
         seen = shown.move(area.x - stroke.rect.x, area.y - stroke.rect.y)
         strokes = origin.export(root.get_size(), seen, stroke.frame)
         if stroke.blend in ADDING:  # its black ground adds nothing
-            strokes = [s for s in strokes if s.rect.size != root.get_size()]
+            strokes = [replace(s, added=True) for s in strokes if s.rect.size != root.get_size()]
         return [s.placed(area, stroke.rect, shown, stroke.frame) for s in strokes]
     if stroke.alpha < 255 and origin.live and origin.has_actors():
         stroke.source = Source(stroke.source.site, layer=HUD, sure=True)  # a whole scene, fading in

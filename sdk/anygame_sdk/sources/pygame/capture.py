@@ -167,7 +167,7 @@ class PygameCapture:
         return partial(self._develop, exposure)
 
     def hud_strokes(self, size: tuple[int, int]) -> list[list[Stroke]]:
-        """For a game that draws with OpenGL: what each surface of `size` has had drawn on it since the last call.
+        """For an OpenGL game: what has been drawn on each surface of `size` since the last call.
 
         From now on all drawing is taken for HUD, which spares the search for its owners.
         """

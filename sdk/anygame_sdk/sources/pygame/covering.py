@@ -12,11 +12,12 @@ from pygame import Rect
 from anygame_sdk.frame import Array
 from anygame_sdk.sources.pygame import native, replay, spares
 from anygame_sdk.sources.pygame.strokes import Stroke
+from anygame_sdk.sources.pygame.tables import bitmap_of
 
 #: From this alpha on, what lies beneath changes a pixel by at most 3 levels, and counts as hidden.
 HIDING = 252
 _MAX_PAIRS = 1 << 20  # of strokes that are compared by their boxes
-_FEW = 32  # areas, for which it pays to look for the strokes that touch them
+_FEW = 256  # areas, for which it pays to look for the strokes that touch them
 
 
 def covers(
@@ -51,7 +52,7 @@ def covers(
 
 def maybe_hidden(strokes: Sequence[Stroke], window: Rect) -> list[Stroke]:
     """Those with two opposite corners under the boxes of later, solid ones among them. A quick first test."""
-    solid = [n for n, s in enumerate(strokes) if s.filled and s.alpha >= HIDING and n]
+    solid = [n for n, s in enumerate(strokes) if n and s.filled and s.alpha >= HIDING and _may_hide(s)]
     if not solid:
         return []
     rects = [(s.rect if s.clip is None else s.shown).clip(window) for s in strokes]
@@ -65,6 +66,11 @@ def maybe_hidden(strokes: Sequence[Stroke], window: Rect) -> list[Stroke]:
         inside = (across >= x[later]) & (across < right[later]) & (down >= y[later]) & (down < bottom[later])
         found = found[(inside & (later > found[:, None])).any(axis=1)]
     return [strokes[index] for index in found.tolist()]
+
+
+def _may_hide(stroke: Stroke) -> bool:
+    flat = None if stroke.picture is None else bitmap_of(stroke).flat
+    return flat is None or flat[3] >= HIDING
 
 
 def window_of(area: Rect) -> tuple[slice, slice]:
@@ -87,16 +93,19 @@ def _sampled(texels: int, pixels: int) -> Array:
 
 
 def fill_gaps(values: Array, gaps: Array) -> None:
-    """Give each gap the value before it in its row, or else after it. Rows that are all gap copy a row."""
-    count = np.count_nonzero(gaps, axis=1)
-    empty = count == gaps.shape[1]
-    rows = np.flatnonzero((count > 0) & ~empty)
-    ys, xs = np.divmod(np.flatnonzero(gaps[rows]), gaps.shape[1])
-    if xs.size:
-        starts = np.flatnonzero((np.diff(xs, prepend=-2) != 1) | (np.diff(ys, prepend=-1) != 0))
-        lengths = np.diff(starts, append=xs.size)
-        sources = np.where(xs[starts] > 0, xs[starts] - 1, lengths)
-        values[rows[ys], xs] = np.repeat(values[rows[ys[starts]], sources], lengths, axis=0)
+    """In contiguous `values`, give each gap the one before it in its row, or else the one after.
+
+    A row that is all gap copies another.
+    """
+    empty = gaps.all(axis=1)
+    rows = np.flatnonzero(gaps.any(axis=1) & ~empty)
+    if rows.size:
+        width, band = gaps.shape[1], slice(rows[0], rows[-1] + 1)
+        places = np.flatnonzero(gaps[band] & ~empty[band, None]) + rows[0] * width
+        starts = np.flatnonzero((np.diff(places, prepend=-2) != 1) | (places % width == 0))
+        lengths, first = np.diff(starts, append=places.size), places[starts]
+        pixels = values.reshape(gaps.size, -1).view(f"V{values[0, 0].nbytes}")[:, 0]
+        pixels[places] = np.repeat(pixels[np.where(first % width > 0, first - 1, first + lengths)], lengths)
     if empty.all():
         values[:] = 0
     elif empty.any():

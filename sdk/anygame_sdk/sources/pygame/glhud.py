@@ -3,29 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
-from pygame import Rect
 
+from anygame_sdk import frame
 from anygame_sdk.frame import Array
 from anygame_sdk.frame.drawing import DrawnPasses, WrappedPasses
-from anygame_sdk.frame.table import StrokeTable
+from anygame_sdk.frame.picture import words_of
+from anygame_sdk.frame.strokes import LAYERS
+from anygame_sdk.frame.table import PACKED_ROW, PICTURE, ROW, StrokeTable
 from anygame_sdk.sources.pygame import native, overlays, replay
 from anygame_sdk.sources.pygame.covering import fill_gaps
-from anygame_sdk.sources.pygame.owners import PLAIN
-from anygame_sdk.sources.pygame.pictures import Picture
 from anygame_sdk.sources.pygame.privacy import Witness
 from anygame_sdk.sources.pygame.strokes import HUD, Stroke
 from anygame_sdk.sources.pygame.tables import Labels, whole_table
 
 _NEAR = 3  # levels by which two ways of blending may differ
+_MOST_WRONG = 0.05  # of the pixels that strokes touch: translucent ones over a rest that is not plain
 
 
 @dataclass(eq=False)
 class DrawnHud:
-    """A HUD, and the strokes on each surface that it might have come from. Frames share it until it changes."""
+    """A HUD, and the strokes on each surface that it may have come from. Frames share an unchanged one."""
 
     rgba: Array
     surfaces: list[list[Stroke]]
@@ -38,22 +39,19 @@ class DrawnHud:
         return self._tables[witness]
 
     def _explain(self, witness: Witness | None) -> Sequence[StrokeTable]:
-        size = self.rgba.shape[1], self.rgba.shape[0]
-        sheet = native.transparent(size)
-        native.blit(sheet, native.frombuffer(self.rgba, size, "RGBA"), (0, 0))
-        hud = native.words(sheet)
+        hud = _swapped(words_of(self.rgba))
+        hud *= hud >= 1 << 24
         for strokes in sorted(self.surfaces, key=len, reverse=True):
             if (rest := _rest(strokes, hud)) is None:
                 continue
             labels = Labels(dict.fromkeys(strokes, HUD))
-            if witness is not None:
-                verdict = witness.look(strokes, labels, hud * (hud >= 1 << 24), unseen=True)
-                if verdict.stand_ins or any(each.bare for each in verdict.withheld):
-                    continue
-                if len(verdict.strokes) < len(strokes) and (rest := _rest(verdict.strokes, hud)) is None:
-                    continue
-                strokes = verdict.strokes
-            return [_table(rest, strokes, witness)]
+            if witness is None:
+                return [_over(rest, whole_table(strokes, labels, (HUD,)))]
+            verdict = witness.look(strokes, labels, hud, unseen=True)
+            if len(verdict.strokes) < len(strokes):
+                rest = _rest(verdict.strokes, hud)
+            if rest is not None and not verdict.stand_ins:
+                return [_over(rest, witness.table(verdict.strokes, labels, (HUD,)))]
         return ()
 
 
@@ -71,14 +69,14 @@ class HudPasses(WrappedPasses):
         return HudPasses(self._passes, self._hud, Witness.of(memory))
 
 
-def _table(rest: Array, strokes: list[Stroke], witness: Witness | None) -> StrokeTable:
-    picture = Picture(native.from_words(rest))
-    base = Stroke(Rect((0, 0), picture.size), PLAIN, 0, picture=picture)
-    labels = Labels(dict.fromkeys([base, *strokes], HUD))
-    if witness is None:
-        return whole_table([base, *strokes], labels, (HUD,))
-    witness.trust(base)
-    return witness.table([base, *strokes], labels, (HUD,))
+def _over(rest: Array, table: StrokeTable) -> StrokeTable:
+    """The table, with a first stroke that is a picture of the `rest`."""
+    if not rest.any():
+        return table
+    picture = frame.Picture.of(native.channels(_swapped(rest)))
+    style = (PICTURE, 0, LAYERS.index(HUD), 0, 0, 0, 0, 255)
+    first = np.frombuffer(PACKED_ROW.pack(*style, 0, -1, 0, 0, *picture.size, len(table.pieces), 0), ROW)
+    return replace(table, rows=np.concatenate([first, table.rows]), pieces=[*table.pieces, picture])
 
 
 def _rest(strokes: list[Stroke], hud: Array) -> Array | None:
@@ -86,30 +84,37 @@ def _rest(strokes: list[Stroke], hud: Array) -> Array | None:
 
     Under a stroke it goes on from beside. None if the strokes cannot have made this HUD.
     """
-    drawn = native.words(replay.layer([(stroke, True) for stroke in strokes], (hud.shape[1], hud.shape[0])))
-    touched = drawn >= 1 << 24
+    alone = _drawn(strokes, np.zeros_like(hud))
+    touched = alone >= 1 << 24
     places = np.flatnonzero(touched)
-    if not places.size:
+    goal, alone = hud.take(places), alone.take(places)
+    if not places.size or (_misses(alone, goal) & (alone >= 0xFF000000)).any():
         return None
-    over, goal, rest = drawn.take(places), _premultiplied(hud.take(places)), hud.copy()
+    rest = hud.copy()
     fill_gaps(rest, touched)
-    wrong = np.flatnonzero(_misses(over, _premultiplied(rest.take(places)), goal))
-    if wrong.size:
-        over, goal = (native.channels(words[wrong]).astype(np.float32) for words in (over, goal))
-        through = 1 - over[:, 3:] / 255
-        under = ((goal - over) / np.maximum(through, 1e-3)).clip(0, 255)
-        if np.abs(over + under * through - goal).max() > 2 * _NEAR:
+    if (wrong := _misses(_drawn(strokes, rest.copy()).take(places), goal)).any():
+        bare = wrong & ~_misses(alone, goal)
+        rest.put(places[bare], 0)
+        if np.count_nonzero(wrong & ~bare) > _MOST_WRONG * places.size:
             return None
-        under[:, :3] *= 255 / np.maximum(under[:, 3:], 1)
-        rest.put(places[wrong], overlays.as_words(np.rint(under).clip(0, 255).astype(np.uint8)))
     return rest
 
 
-def _premultiplied(words: Array) -> Array:
-    return native.words(native.premul_alpha(native.from_words(words[None])))[0]
+def _drawn(strokes: list[Stroke], words: Array) -> Array:
+    """Draw on straight-alpha words as the game drew on its surface."""
+    replay.overlay(
+        [(stroke, True) for stroke in strokes], native.frombuffer(words, words.shape[::-1], "BGRA")
+    )
+    return words
 
 
-def _misses(over: Array, under: Array, goal: Array) -> Array:
-    """Where premultiplied words `over` others do not give `goal`."""
-    top, bottom, both = (native.channels(words).astype(np.int32) for words in (over, under, goal))
-    return overlays.as_words(np.abs(top + bottom * (255 - top[:, 3:]) // 255 - both) > _NEAR) != 0
+def _misses(words: Array, goal: Array) -> Array:
+    return overlays.differs(words, goal, _NEAR) | overlays.differs(words >> 24, goal >> 24, _NEAR)
+
+
+def _swapped(words: Array) -> Array:
+    """With red and blue changing places."""
+    swapped = words.copy()
+    native.channels(swapped)[..., 0] = native.channels(words)[..., 2]
+    native.channels(swapped)[..., 2] = native.channels(words)[..., 0]
+    return swapped

@@ -17,13 +17,16 @@ from anygame_sdk.frame.table import StrokeTable
 from anygame_sdk.recent import Recent
 from anygame_sdk.sources.pygame import native
 from anygame_sdk.sources.pygame.covering import HIDING, covers, fill_gaps, maybe_hidden, texels_of, window_of
+from anygame_sdk.sources.pygame.owners import BACKDROP
 from anygame_sdk.sources.pygame.pictures import Picture
+from anygame_sdk.sources.pygame.shapes import FILL
 from anygame_sdk.sources.pygame.strokes import Ground, Stroke, stretch
 from anygame_sdk.sources.pygame.tables import Bitmap, Labels, bitmap_of, members, tabulate
 from anygame_sdk.sources.pygame.texels import SeenTexels
 
 _REMEMBERED_TEXELS = 1 << 20  # of small pictures that the game has let go, and may well make again
 _RUN = 128  # of a backdrop's strokes are stored together, so that a little more of it costs little
+_NOTHING = Stroke(Rect(0, 0, 0, 0), BACKDROP, 0, FILL, (Rect(0, 0, 0, 0),))
 
 
 class Withheld(NamedTuple):
@@ -52,6 +55,31 @@ class _Watch(NamedTuple):
     paint: Any
     bare: Array | None = None  # what of the area its backdrop leaves bare, if not all
 
+    def see(self, alpha: Array, area: Rect, window: Array, unseen: bool) -> bool:
+        """Look through the `alpha` of later strokes in `area`. Returns whether bare texels were refused."""
+        cover = alpha[window_of(self.area.move(-area.x, -area.y))]
+        if self.bare is not None:
+            return self.texels.see(self.stroke, self.area, (cover < HIDING) & self.bare, window, None)
+        exact = cover == 0 if unseen or self.stroke.text else None
+        return self.texels.see(self.stroke, self.area, cover < HIDING, window, exact)
+
+    def unseen(self) -> Array | None:
+        """The pixels of the area whose texels have not been seen, if there are any."""
+        if not self.texels.left:
+            return None
+        mask = self.texels.unseen[texels_of(self.stroke.rect, self.texels.size, self.area)]
+        mask = mask.copy() if self.bare is None else mask & self.bare
+        return mask if mask.any() else None
+
+    def stand_in(self) -> Stroke | None:
+        """The stroke with only those texels that have been seen."""
+        if self.texels.picture is None:
+            return None
+        words = self.texels.words * ~self.texels.unseen
+        if self.texels.opaque:
+            fill_gaps(words, self.texels.unseen)
+        return replace(self.stroke, picture=Picture(native.from_words(words)))
+
 
 class Witness:
     """Follows one clip's frames in order, and remembers what has reached the window."""
@@ -75,30 +103,37 @@ class Witness:
         inside = [stroke for stroke in others if bounds.colliderect(stroke.shown)]
         gone = set(others).difference(inside)
         suspects = set(maybe_hidden(inside, bounds))
-        verdict, watches = Verdict(), self._watches(strokes, labels, bounds)
+        watches = self._watches(strokes, labels, bounds)
         areas = {index: each[0].area.unionall([w.area for w in each]) for index, each in watches.items()}
         if suspects:
             areas |= {n: s.shown.clip(bounds) for n, s in enumerate(strokes) if s in suspects}
-        refused = set()
+        verdict, refused = Verdict(), set()
         for index, alpha in covers(strokes, areas, bounds.size):
-            stroke = strokes[index]
-            if stroke in suspects and alpha[0, 0] >= HIDING and alpha.min() >= HIDING:
-                gone.add(stroke)
+            if strokes[index] in suspects and alpha[0, 0] >= HIDING and alpha.min() >= HIDING:
+                gone.add(strokes[index])
                 continue
-            for number, watch in enumerate(watches.get(index, ())):
-                cover = alpha[window_of(watch.area.move(-areas[index].x, -areas[index].y))]
-                bare = cover < HIDING if watch.bare is None else (cover < HIDING) & watch.bare
-                exact = bare & (cover == 0) if unseen or watch.stroke.text else None
-                if watch.texels.see(
-                    watch.stroke, watch.area, bare, window, exact if watch.bare is None else None
-                ):
-                    refused.add((index, number))
-        for index, each in watches.items():
-            for number, watch in enumerate(each):
-                self._withhold(strokes[index], watch, (index, number) in refused, verdict)
+            for watch in watches.get(index, ()):
+                if watch.see(alpha, areas[index], window, unseen):
+                    refused.add(watch.stroke)
+                    if watch.stroke is strokes[index]:
+                        verdict.stand_ins[watch.stroke] = watch.stand_in()
         for stroke in inside:
-            if stroke.picture is not None and not stroke.picture.opaque:
+            if stroke.picture and (stroke.text or stroke in gone) and not bitmap_of(stroke).opaque:
                 self._check_glyph(stroke, labels, window, gone, verdict)
+        if verdict.stand_ins:  # what does not show hides nothing, or it would leave its outline as a hole
+            shown = [verdict.stand_ins.get(stroke, stroke) for stroke in strokes]
+            areas = {n: areas[n] for n in watches if strokes[n] not in verdict.stand_ins}
+            for index, alpha in covers([stroke or _NOTHING for stroke in shown], areas, bounds.size):
+                for watch in watches[index]:
+                    watch.see(alpha, areas[index], window, unseen)
+        for index, each in watches.items():
+            verdict.withheld += [
+                Withheld(
+                    strokes[index], w.area, mask if w.texels.opaque else None, w.paint, w.stroke in refused
+                )
+                for w in each
+                if (mask := w.unseen()) is not None
+            ]
         verdict.strokes = [stroke for stroke in strokes if stroke not in gone] if gone else list(strokes)
         return verdict
 
@@ -128,14 +163,11 @@ class Witness:
     def _watches(self, strokes: Sequence[Stroke], labels: Labels, window: Rect) -> dict[int, list[_Watch]]:
         """By a stroke's index, the pictures that it puts in the window and that have unseen texels."""
         watches: dict[int, list[_Watch]] = {}
-        known: dict[Picture, SeenTexels] = {}
+        known: dict[Bitmap, SeenTexels] = {}
         for index, stroke in [(n, s) for n, s in enumerate(strokes) if s.shape is None]:
-            if (picture := stroke.picture) is not None:
-                texels = None if stroke.blend else known.get(picture)
-                if texels is None:
-                    texels = self.texels(bitmap_of(stroke))
-                    if not stroke.blend:
-                        known[picture] = texels
+            if stroke.picture is not None:
+                if (texels := known.get(bitmap := bitmap_of(stroke))) is None:
+                    texels = known[bitmap] = self.texels(bitmap)
                 if texels.left and (area := texels.unseen_area(stroke, window)):
                     watches[index] = [
                         _Watch(stroke, texels, area, labels.materials.get(stroke, _glanced(stroke)))
@@ -147,37 +179,19 @@ class Witness:
                     watches[index] = found
         return watches
 
-    def _withhold(self, stroke: Stroke, watch: _Watch, refused: bool, verdict: Verdict) -> None:
-        texels = watch.texels
-        if not texels.left:
-            return
-        unseen = texels.unseen[texels_of(watch.stroke.rect, texels.size, watch.area)]
-        if watch.bare is not None:
-            unseen = unseen & watch.bare
-        if not unseen.any():
-            return
-        if refused and stroke.picture is not None:
-            words = texels.words * ~texels.unseen
-            if texels.opaque:
-                fill_gaps(words, texels.unseen)
-            picture = Picture(native.from_words(words))
-            verdict.stand_ins[stroke] = None if texels.picture is None else replace(stroke, picture=picture)
-        mask = unseen.copy() if texels.opaque else None
-        verdict.withheld.append(Withheld(stroke, watch.area, mask, watch.paint, refused))
-
     def _check_glyph(
         self, stroke: Stroke, labels: Labels, window: Array, gone: set[Stroke], verdict: Verdict
     ) -> None:
         """A picture that was seen elsewhere may still be a letter of a word that does not show."""
-        if stroke in gone or stroke.text:
-            area = stroke.shown.clip(0, 0, window.shape[1], window.shape[0])
-            pixels = window[window_of(area)]
-            blank = stroke not in gone and pixels.min() == pixels.max()
-            if blank:
-                gone.add(stroke)
-                verdict.stand_ins[stroke] = None
-            if stroke in gone:
-                verdict.withheld.append(Withheld(stroke, area, None, labels.materials.get(stroke), blank))
+        if bitmap_of(stroke).flat:
+            return
+        area = stroke.shown.clip(0, 0, window.shape[1], window.shape[0])
+        pixels = window[window_of(area)]
+        if blank := stroke not in gone and pixels.min() == pixels.max():
+            gone.add(stroke)
+            verdict.stand_ins[stroke] = None
+        if stroke in gone:
+            verdict.withheld.append(Withheld(stroke, area, None, labels.materials.get(stroke), blank))
 
 
 def _glanced(stroke: Stroke) -> Any:
@@ -225,7 +239,7 @@ class _SeenBackdrop:
         for index in reversed(view.collidelistall(self._areas)):
             member, texels, area, paint, bare = self._waiting[index]
             assert bare is not None
-            if not texels.left or self._is_done(self._waiting[index]):
+            if self._waiting[index].unseen() is None:
                 del self._waiting[index], self._areas[index]
                 continue
             placed = member.placed(self._whole, stroke.rect, shown, 0)
@@ -233,10 +247,6 @@ class _SeenBackdrop:
             if part := (texels.unseen_area(placed, shown) or Rect(0, 0, 0, 0)).clip(onto):
                 found.append(_Watch(placed, texels, part, paint, bare[texels_of(onto, area.size, part)]))
         return found
-
-    def _is_done(self, watch: _Watch) -> bool:
-        where = texels_of(watch.stroke.rect, watch.texels.size, watch.area)
-        return not (watch.texels.unseen[where] & watch.bare).any()
 
     def tables(self, witness: Witness) -> list[StrokeTable]:
         """Its strokes that have been in view, in runs that are made again only when they change."""

@@ -257,7 +257,7 @@ def _write(written: Content, root: Surface, image: Surface, content: Content) ->
 
 
 def _outline(written: Content, root: Surface, image: Surface, dest: Any, content: Content) -> None:
-    """Text that lands whole on a surface of about its size gives it its words, as for an outline or shadow."""
+    """Text that lands whole on a surface of about its size gives it its words, as outlined text does."""
     snug = root.get_width() - image.get_width() <= 6 and root.get_height() - image.get_height() <= 6
     if snug and image.get_alpha() == 255 and root.get_clip().contains(_placement(image, dest, None)[1]):
         written.lettering, written.shared = content.lettering, True

@@ -86,6 +86,7 @@ class Stroke:
     blend: int = 0
     ground: Ground | None = None
     drawn: Rect | None = None  # its rect in the coordinates of `args`, if it has since been moved or scaled
+    added: bool = False  # its canvas was added to the window, as light is
 
     @property
     def shown(self) -> Rect:
@@ -114,7 +115,7 @@ class Stroke:
         return Stroke(
             rect, self.source, frame, self.shape, self.args, self.color, self.alpha, self.filled,
             None if clip is None or clip.contains(rect) else clip,
-            self.content, self.picture, self.blend, self.ground, self.drawn or self.rect,
+            self.content, self.picture, self.blend, self.ground, self.drawn or self.rect, self.added,
         )  # fmt: skip
 
     def points(self) -> list[tuple[float, float]]:

@@ -6,6 +6,7 @@ import math
 from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -20,7 +21,7 @@ from anygame_sdk.frame.strokes import BLENDS, LAYERS
 from anygame_sdk.frame.table import PACKED_ROW, ROW, StrokeTable
 from anygame_sdk.sources.pygame import native, replay
 from anygame_sdk.sources.pygame.outlines import BLOCKS, OUTLINES, SMOOTH_SHAPES
-from anygame_sdk.sources.pygame.pictures import LIGHTING, Picture
+from anygame_sdk.sources.pygame.pictures import LIGHTING
 from anygame_sdk.sources.pygame.strokes import Ground, Stroke
 
 _LAYERS: dict[str | None, int] = {name: number for number, name in enumerate(LAYERS)}
@@ -29,6 +30,8 @@ _BLENDS = {pygame.BLEND_PREMULTIPLIED: BLENDS.index("premultiplied")} | {
     for number, flag in enumerate(("ADD", "SUB", "MULT", "MIN", "MAX"), 1)
     for channels in ("RGB", "RGBA")
 }
+_ADD = BLENDS.index("add")
+_SMALL = 1 << 14  # pixels
 _FAR = 1e9
 _MOST_INK = 0.9  # of a picture of text: more than this is a block of colour, in which no words can be read
 
@@ -44,12 +47,13 @@ class Labels:
 
 
 class Bitmap:
-    """A frozen surface's pixels as a drawing has them. With `lighting`, a blit ignores their alpha."""
+    """A frozen surface's pixels as a drawing has them."""
 
-    def __init__(self, picture: Picture, lighting: bool) -> None:
-        words = picture.pixels | np.uint32(0xFF000000) if lighting else picture.pixels
-        self.opaque = lighting or picture.opaque
-        self.words = words if self.opaque else words * (words >= 1 << 24)  # 0xAARRGGBB
+    def __init__(self, words: Array, lighting: bool = False) -> None:
+        """`words` are 0xAARRGGBB. With `lighting`, a blit ignores their alpha."""
+        words = words | np.uint32(0xFF000000) if lighting else words
+        self.opaque = bool(words[0, 0] >= 0xFF000000 and words.min() >= 0xFF000000)
+        self.words = words if self.opaque else words * (words >= 1 << 24)
         self.flat: tuple[int, ...] | None = None  # its red, green, blue and alpha, if it is all one colour
         first = self.words[0, 0]
         if first == self.words[-1, -1] and (self.words[::7] == first).all() and (self.words == first).all():
@@ -74,11 +78,26 @@ class Bitmap:
 
 
 def bitmap_of(stroke: Stroke) -> Bitmap:
+    """Games make the same label or square afresh in every frame, so equal small pictures share a bitmap."""
     picture, lighting = stroke.picture, stroke.blend in LIGHTING
     assert picture is not None
     if (bitmap := picture.bitmaps.get(lighting)) is None:
-        bitmap = picture.bitmaps[lighting] = Bitmap(picture, lighting)
+        if picture.area > _SMALL:
+            bitmap = Bitmap(picture.pixels, lighting)
+        elif (data := pygame.image.tobytes(picture.surface, "RGBA")) == data[:4] * picture.area:
+            bitmap = _flat_bitmap((1, 1), data[:4], lighting)
+        else:
+            bitmap = _small_bitmap(picture.size, data, lighting)
+        picture.bitmaps[lighting] = bitmap
     return bitmap
+
+
+def _from_rgba(size: tuple[int, int], data: bytes, lighting: bool) -> Bitmap:
+    rgba = np.frombuffer(data, ">u4").reshape(size[::-1])
+    return Bitmap(rgba >> 8 | rgba << 24, lighting)
+
+
+_small_bitmap, _flat_bitmap = lru_cache(256)(_from_rgba), lru_cache(4096)(_from_rgba)
 
 
 def as_rgba(words: Array) -> Array:
@@ -108,7 +127,7 @@ def tabulate(
     pictures: Callable[[Bitmap], frame.Picture | None],
     backdrops: Callable[[Ground, Labels], Sequence[StrokeTable]],
 ) -> StrokeTable:
-    """The table of `layers`. `pictures` may give only a part of a bitmap, which then has no words, or None."""
+    """The table of `layers`. `pictures` may give None, or only part of a bitmap, which then has no words."""
     data, numbers, pack = bytearray(), array("d"), PACKED_ROW.pack
     pieces: dict[Any, int] = {}
     words: list[str] = []
@@ -146,7 +165,7 @@ def tabulate(
             flags, own = flags | forms.CLIPPED, (*stroke.clip, *own)
         material = material_of(stroke)
         layer = _LAYERS[layer_of(stroke) or stroke.source.layer] if layers else 0
-        blend = stroke.blend and _BLENDS.get(stroke.blend, 0)
+        blend = _BLENDS.get(stroke.blend, 0) if stroke.blend else _ADD * stroke.added
         for index in (piece, *more):
             data += pack(
                 form, flags, layer, blend, red, green, blue, alpha, entity_of(stroke, 0),
@@ -164,7 +183,7 @@ def _blit(
 ) -> tuple[Any, ...] | None:
     """The form, flags, piece, numbers, colour and words of a picture. One of a single colour is a rect."""
     if stroke.picture is None:
-        stamp = Bitmap(replay.stamp(stroke), False).picture
+        stamp = Bitmap(replay.stamp(stroke).pixels).picture
         return forms.PICTURE, 0, pieces.setdefault(stamp, len(pieces)), (), (0, 0, 0, 255), ""
     bitmap, content = bitmap_of(stroke), stroke.content
     if bitmap.flat:

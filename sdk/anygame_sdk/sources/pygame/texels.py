@@ -117,7 +117,8 @@ class SeenTexels:
 def _outlined(words: Array, pixels: Array, bare: Array, step: int) -> Array:
     """False along each row and column in which a picture has edges, and the window shows none of them.
 
-    An edge is a `step` in alpha, or with 0 any change of colour.
+    An edge is a `step` in alpha, or with 0 any change of colour. An outline in the colour behind it passes,
+    so long as all of it lies near edges that show.
     """
     alpha, good, seen = (words >> 24).astype(np.int16), [], False
     for ahead, behind, axis in ((np.s_[1:], np.s_[:-1], 0), (np.s_[:, 1:], np.s_[:, :-1], 1)):
@@ -125,6 +126,7 @@ def _outlined(words: Array, pixels: Array, bare: Array, step: int) -> Array:
         edges = changes & (np.abs(alpha[ahead] - alpha[behind]) >= step) if step else changes
         shows = (changes & (pixels[ahead] != pixels[behind])).any(axis)
         near = np.convolve(shows, np.ones(2 * _MARGIN + 1))[_MARGIN:-_MARGIN] > 0
-        good.append(near | ~edges.any(axis))
+        plain = ~edges.any(axis)
+        good.append(plain | (near if (near | plain).all() else shows))
         seen = seen or shows.any() or (not step and not changes.any())
     return good[0] & good[1][:, None] & seen
