@@ -85,7 +85,7 @@ class Packer:
     ) -> clip_pb2.ClipRecord:
         record = clip_pb2.ClipRecord()
         encode_frame(frame, record.frame, passes=())
-        arrays = {name: stored[name] for name in STORED_PASSES if name in stored}
+        arrays = {name: array for name in STORED_PASSES if (array := stored.get(name)) is not None}
         if not any("effects" in table.layers for table in tables):
             arrays |= self._overlays.cleaned(arrays, frame)
         record.frame.passes.extend(self._pass(name, array, frame) for name, array in arrays.items())

@@ -14,7 +14,6 @@ import numpy as np
 from anygame_sdk.clip import records
 from anygame_sdk.clip.drawings import decode_tables
 from anygame_sdk.clip.pixels import FrameError
-from anygame_sdk.errors import ClipError
 from anygame_sdk.frame import Array, Frame
 from anygame_sdk.frame.drawing import WrappedPasses
 from anygame_sdk.frame.table import StrokeTable
@@ -34,6 +33,7 @@ class Pieces:
         self._places = array("q")  # the start of its hash, its offset and its length, for each
         self._sorted: tuple[Array, Array] | None = None
         self._read: Recent[bytes, tuple[Piece, int]] = Recent(_CACHED_BYTES)
+        self._kept: dict[bytes, tuple[Piece, int]] = {}  # once the file is closed
         self._waiting: WeakValueDictionary[int, _RecordedPasses] = WeakValueDictionary()
 
     def note(self, found: records.Found) -> None:
@@ -49,13 +49,22 @@ class Pieces:
     def close(self) -> None:
         """Close the file, after reading what the frames that are still in use will need."""
         with self.lock:
-            for passes in list(self._waiting.values()):
-                with suppress(ClipError):  # it is raised again if the drawing is read
-                    passes.tables()
-            self._file.close()
+            unread = [each for passes in list(self._waiting.values()) if (each := passes.unread)]
+            lists = [table.pieces for strokes, _ in unread for table in strokes]
+            kept: dict[bytes, tuple[Piece, int]] = {}
+            with self._file, suppress(OSError):
+                while lists:
+                    hashes = lists.pop()
+                    for key in {hashes[at : at + 16] for at in range(0, len(hashes), 16)}.difference(kept):
+                        if found := self.find(key):
+                            kept[key] = found
+                            lists += [found[0].backdrop.pieces, found[0].tiles.pieces]
+            self._kept, self._read = kept, Recent(0)
 
     def find(self, key: bytes) -> tuple[Piece, int] | None:
         """The piece and its length in the file, unless it was lost."""
+        if self._file.closed:
+            return self._kept.get(key)
         if known := self._read.get(key):
             return known
         if self._sorted is None:
@@ -81,14 +90,14 @@ class _RecordedPasses(WrappedPasses):
     def __init__(self, frame: Frame, strokes: Sequence[Strokes], pieces: Pieces) -> None:
         super().__init__(frame.stored)
         self._index, self._materials = frame.index, len(frame.materials)
-        self._unread: tuple[Sequence[Strokes], Pieces] | None = strokes, pieces
+        self.unread: tuple[Sequence[Strokes], Pieces] | None = strokes, pieces
         self._tables: Sequence[StrokeTable] = ()
         self._fault = ""
 
     def tables(self) -> Sequence[StrokeTable]:
-        if unread := self._unread:
+        if unread := self.unread:
             with unread[1].lock:
-                if self._unread:
+                if self.unread:
                     self._decode(*unread)
         if self._fault:
             raise FrameError(f"The drawing of frame {self._index} {self._fault}.")
@@ -112,7 +121,7 @@ class _RecordedPasses(WrappedPasses):
             self._fault = f"is malformed: {error}"
         except OSError as error:
             self._fault = f"cannot be read: {error.strerror}"
-        self._unread = None
+        self.unread = None
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy for another process cannot go back to the file."""

@@ -52,7 +52,9 @@ def covers(
 
 def maybe_hidden(strokes: Sequence[Stroke], window: Rect) -> list[Stroke]:
     """Those with two opposite corners under the boxes of later, solid ones among them. A quick first test."""
-    solid = [n for n, s in enumerate(strokes) if n and s.filled and s.alpha >= HIDING and _may_hide(s)]
+    solid = [
+        n for n, s in enumerate(strokes) if n and s.filled and s.alpha >= HIDING and (s.shape or _may_hide(s))
+    ]
     if not solid:
         return []
     rects = [(s.rect if s.clip is None else s.shown).clip(window) for s in strokes]
@@ -97,7 +99,7 @@ def fill_gaps(values: Array, gaps: Array) -> None:
 
     A row that is all gap copies another.
     """
-    empty = gaps.all(axis=1)
+    empty = np.asarray(gaps.all(axis=1))
     rows = np.flatnonzero(gaps.any(axis=1) & ~empty)
     if rows.size:
         width, band = gaps.shape[1], slice(rows[0], rows[-1] + 1)

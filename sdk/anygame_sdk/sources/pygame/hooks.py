@@ -321,7 +321,7 @@ def _blit_arguments(
 def _lettering(font: Any, text: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Lettering | None:
     """The words and colour of a call to `render`, whose other arguments are `args` and `kwargs`."""
     if isinstance(font, pygame.freetype.Font):
-        color = (args[0] if args else kwargs.get("fgcolor")) or font.fgcolor
+        color: Any = (args[0] if args else kwargs.get("fgcolor")) or font.fgcolor
     else:
         color = args[1] if len(args) > 1 else kwargs.get("color")
     words = text.decode("latin-1") if isinstance(text, bytes) else text

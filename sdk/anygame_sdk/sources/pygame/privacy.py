@@ -24,7 +24,7 @@ from anygame_sdk.sources.pygame.strokes import Ground, Stroke, stretch
 from anygame_sdk.sources.pygame.tables import Bitmap, Labels, bitmap_of, members, tabulate
 from anygame_sdk.sources.pygame.texels import SeenTexels
 
-_REMEMBERED_TEXELS = 1 << 20  # of small pictures that the game has let go, and may well make again
+_REMEMBERED_TEXELS = 1 << 20  # of pictures that the game has let go, and may well make again
 _RUN = 128  # of a backdrop's strokes are stored together, so that a little more of it costs little
 _NOTHING = Stroke(Rect(0, 0, 0, 0), BACKDROP, 0, FILL, (Rect(0, 0, 0, 0),))
 
@@ -87,6 +87,7 @@ class Witness:
     def __init__(self) -> None:
         self._texels: WeakKeyDictionary[Bitmap, SeenTexels] = WeakKeyDictionary()
         self._by_hash: Recent[str, SeenTexels] = Recent(_REMEMBERED_TEXELS)
+        self._by_size: Recent[tuple[int, ...], SeenTexels] = Recent(_REMEMBERED_TEXELS)  # the last large ones
         self._backdrops: WeakKeyDictionary[Ground, _SeenBackdrop] = WeakKeyDictionary()
 
     @staticmethod
@@ -100,8 +101,8 @@ class Witness:
         """See a frame. `window` is its picture as words; with `unseen`, strokes do not explain all of it."""
         bounds, entities = Rect(0, 0, window.shape[1], window.shape[0]), labels.entities
         others = [s for s in strokes if s not in entities or (s.content and s.content.text)]
-        inside = [stroke for stroke in others if bounds.colliderect(stroke.shown)]
-        gone = set(others).difference(inside)
+        inside = [s for s in others if bounds.colliderect(s.rect if s.clip is None else s.shown)]
+        gone = set(others).difference(inside) if len(inside) < len(others) else set()
         suspects = set(maybe_hidden(inside, bounds))
         watches = self._watches(strokes, labels, bounds)
         areas = {index: each[0].area.unionall([w.area for w in each]) for index, each in watches.items()}
@@ -150,8 +151,12 @@ class Witness:
 
     def texels(self, bitmap: Bitmap) -> SeenTexels:
         if (texels := self._texels.get(bitmap)) is None:
-            if bitmap.flat or is_tiled(bitmap.words.shape[::-1]):
+            if bitmap.flat:
                 texels = SeenTexels(bitmap)
+            elif is_tiled(size := bitmap.words.shape[::-1]):
+                texels = self._by_size.get(size)
+                if texels is None or not np.array_equal(texels.words, bitmap.words):
+                    self._by_size.put(size, texels := SeenTexels(bitmap), bitmap.words.size)
             elif (texels := self._by_hash.get(bitmap.picture.hash)) is None:
                 self._by_hash.put(bitmap.picture.hash, texels := SeenTexels(bitmap), bitmap.words.size + 256)
             self._texels[bitmap] = texels

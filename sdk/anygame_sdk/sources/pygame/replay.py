@@ -38,13 +38,20 @@ def picture(strokes: Iterable[Stroke], size: Size, area: Rect | None = None) -> 
     """With an `area`, the pixels outside it may be anything."""
     canvas = spares.canvas(size, native.opaque)
     bounds = canvas.get_rect()
-    near = (bounds if area is None else area).inflate(OVERHANG, OVERHANG)
+    reach = (bounds if area is None else area).inflate(OVERHANG, OVERHANG)
     for stroke in strokes:
-        if near.colliderect(stroke.rect):
+        if reach.colliderect(stroke.rect):
             whole = stroke.shape is not None or stroke.scaled  # cut short, these would fall on other pixels
-            _paint(stroke, canvas, bounds if whole else near)
+            _paint(stroke, canvas, bounds if whole else reach)
     canvas.set_clip(None)
     return canvas
+
+
+def near(strokes: list[Stroke], areas: list[Rect]) -> list[Stroke]:
+    """Those that may have pixels in any of the areas, in order."""
+    boxes = [stroke.rect for stroke in strokes]
+    found = {n for area in areas for n in area.inflate(2 * OVERHANG, 2 * OVERHANG).collidelistall(boxes)}
+    return [strokes[index] for index in sorted(found)]
 
 
 def overlay(strokes: list[tuple[Stroke, bool]], canvas: Surface) -> None:

@@ -28,6 +28,7 @@ from anygame_sdk.sources.pygame.strokes import EFFECTS, ENTITY, HUD, SCENERY, St
 from anygame_sdk.sources.pygame.tables import Labels, whole_table
 
 _STRAY = 32  # a pixel that differs this much from the replay was drawn unseen
+_FEW = 256  # strokes in the effects and HUD, for which it pays to replay only what lies near them
 _UNSEEN = Source(NO_SITE, layer=EFFECTS)
 
 
@@ -205,6 +206,9 @@ class Stored(DrawnPasses):
         if over := [self._overlay(name) for name in (EFFECTS, HUD) if name in self]:
             area, layers = overlays.bounds(over, self._size), self._layers
             below = [s for s in self._strokes if layers[s] in (SCENERY, ENTITY)]
+            above = [s.rect for s in self._strokes if layers[s] in (EFFECTS, HUD)]
+            if len(above) <= _FEW and not self._unseen:
+                below = replay.near(below, above)
             overlays.uncover(color, self._final, native.words(replay.picture(below, self._size, area)), over)
         return color
 

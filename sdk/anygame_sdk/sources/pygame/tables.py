@@ -73,7 +73,7 @@ class Bitmap:
             ink = (alpha > alpha.max() // 2) & (
                 self.words & 0xFFFFFF == color[0] << 16 | color[1] << 8 | color[2]
             )
-            self._legible = 0 < np.count_nonzero(ink) <= _MOST_INK * ink.size
+            self._legible = 0 < int(np.count_nonzero(ink)) <= _MOST_INK * ink.size
         return self._legible
 
 
