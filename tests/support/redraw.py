@@ -47,7 +47,8 @@ def wrong_share(frame, picture=None):
 
 def _draw(canvas, shape, origin):
     (across, down), color = shape.grain, shape.color
-    points = [(round((x - origin[0]) / across, 6), round((y - origin[1]) / down, 6)) for x, y in shape.points]
+    points = [((x - origin[0]) / across, (y - origin[1]) / down) for x, y in shape.points]
+    points = points if shape.grain == (1, 1) else np.round(points, 6).tolist()
     width, radii = round(shape.width / across), [round(radius / across, 6) for radius in shape.radii]
     box = pygame.Rect(points[0], np.subtract(points[-1], points[0]).round().tolist())
     if shape.form == "rect":

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from itertools import chain
 
@@ -14,6 +14,7 @@ from anygame_sdk.clip.pixels import FrameError, check_layout, check_size, decode
 from anygame_sdk.config import Config, parse_config
 from anygame_sdk.config.values import settings_in
 from anygame_sdk.frame import STORED_PASSES, Array, Camera, Frame, Material
+from anygame_sdk.frame.values import NamedPasses
 from anygame_sdk.proto import frame_pb2
 
 MAX_NAMES = 1 << 16  # kinds, and likewise materials
@@ -157,9 +158,10 @@ def _check_materials(name: str, array: Array, count: int) -> None:
         raise FrameError(f"a pixel has material {array.max()}, and the frame lists only {count}")
 
 
-class _PackedPasses(Mapping[str, Array]):
+class _PackedPasses(NamedPasses):
     def __init__(self, message: frame_pb2.Frame) -> None:
         self._packed = {each.name: each.pixels for each in message.passes if each.name in STORED_PASSES}
+        self._names = self._packed
         self._arrays: dict[str, Array] = {}
         self._index = message.index
         self._materials = len(message.materials)
@@ -178,12 +180,3 @@ class _PackedPasses(Mapping[str, Array]):
         if array.dtype.kind == "f" and not np.isfinite(array).all():
             raise FrameError("it holds numbers that are not finite")
         return array
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._packed
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._packed)
-
-    def __len__(self) -> int:
-        return len(self._packed)

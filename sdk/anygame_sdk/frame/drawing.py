@@ -13,10 +13,10 @@ from anygame_sdk.frame import table as forms
 from anygame_sdk.frame.picture import Picture
 from anygame_sdk.frame.strokes import BLENDS, LAYERS, Blit, Placed, Shape, Text
 from anygame_sdk.frame.table import PACKED_ROW, StrokeTable
-from anygame_sdk.frame.values import Array, Box
+from anygame_sdk.frame.values import Array, Box, NamedPasses
 
 
-class DrawnPasses(Mapping[str, Array]):
+class DrawnPasses(NamedPasses):
     """Stored passes that know the strokes behind them.
 
     A frame whose `stored` is replaced therefore loses its strokes, and never disagrees with its drawing.
@@ -38,22 +38,13 @@ class WrappedPasses(DrawnPasses):
     """The same passes and strokes as `passes`, for a subclass to change some of."""
 
     def __init__(self, passes: Mapping[str, Array]) -> None:
-        self._passes = passes
+        self._passes = self._names = passes
 
     def tables(self) -> Sequence[StrokeTable]:
         return self._passes.tables() if isinstance(self._passes, DrawnPasses) else ()
 
     def __getitem__(self, name: str) -> Array:
         return self._passes[name]
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._passes
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._passes)
-
-    def __len__(self) -> int:
-        return len(self._passes)
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ game's own units. Angles are radians.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -35,6 +35,21 @@ STORED_PASSES: Mapping[str, tuple[str, int]] = {
     "metallic": ("uint8", 1),
     "target": ("uint8", 3),  # the finished picture, for training
 }
+
+
+class NamedPasses(Mapping[str, Array]):
+    """A base for stored passes that are made on first use. Asking which there are makes none."""
+
+    _names: Collection[str]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._names
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
 
 
 @dataclass(slots=True)

@@ -79,11 +79,13 @@ def test_outlined_scaled_and_freetype_text_keeps_its_words(rig, tmp_path):
 
 def test_a_baked_backdrop_comes_out_as_its_strokes_and_is_stored_once(rig, tmp_path):
     world, tuft = Surface((1000, 240)), arrow()
-    world.fill(GRASS)
-    for x, y in np.random.default_rng(0).integers(0, (1000, 240), (2000, 2)).tolist():
-        pygame.draw.circle(world, DIRT, (x, y), 2)
-    world.blit(tuft, (330, 50))
-    pygame.draw.rect(world, BLUE, (300, 100, 40, 20))
+    with rig.capture.scenery("meadow"):
+        world.fill(GRASS)
+        for x, y in np.random.default_rng(0).integers(0, (1000, 240), (2000, 2)).tolist():
+            pygame.draw.circle(world, DIRT, (x, y), 2)
+        world.blit(tuft, (330, 50))
+    with rig.capture.scenery("pond"):
+        pygame.draw.rect(world, BLUE, (300, 100, 40, 20))
 
     def draw(screen, n):
         screen.blit(world, (-100 * min(n, 1), 0))

@@ -291,6 +291,23 @@ def test_ground_and_entities_go_on_under_the_hud(rig, tmp_path):
     assert stored.passes["instance"][110, 60] and tuple(stored.passes["color"][110, 110]) == DIRT
 
 
+def test_tiles_under_the_hud_and_a_disc_under_its_rim_are_kept(rig, tmp_path):
+    tile, disc = block((20, 20), DIRT), block((60, 60), (0, 0, 0, 0))
+    tile.set_at((0, 0), (0, 0, 0, 0))
+    pygame.draw.circle(disc, (*GOLD, 90), (30, 30), 30)
+    rig.screen.fill(GRASS)
+    with rig.capture.scenery("path"):
+        rig.screen.blits([(tile, (60, y)) for y in (60, 100)])
+    with rig.capture.hud():
+        rig.screen.fill(BLUE, PANEL)
+        rig.screen.blit(disc, (200, 20))
+        pygame.draw.circle(rig.screen, GOLD, (230, 50), 32, 4)
+    with ClipWriter(tmp_path / "run.agr", config=Config()) as clip:
+        clip.write(live := rig.shoot())
+    stored = open_clip(tmp_path / "run.agr")[0]
+    assert all(np.array_equal(stored.stored[name], live.stored[name]) for name in live.stored)
+
+
 def test_a_crowd_of_overlapping_sprites_makes_no_new_pictures(rig, tmp_path):
     sprite, places = block((24, 24), (0, 0, 0, 0)), np.random.default_rng(1).integers(0, 200, (20, 300, 2))
     pygame.draw.circle(sprite, RED, (12, 12), 12)

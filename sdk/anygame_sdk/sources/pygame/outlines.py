@@ -6,16 +6,25 @@ from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import Any
 
+import pygame
+
 from anygame_sdk.frame.table import ARC, CIRCLE, ELLIPSE, LINE, POLYGON, RECT
 from anygame_sdk.sources.pygame.shapes import DRAW, FILL, GFXDRAW, Shape
 
 #: None for a call that has no form, such as a quarter of a circle. It is kept as a picture.
 Outline = tuple[int, Sequence[float]] | None
 
+_CE = hasattr(pygame, "IS_CE")
+
 
 def _rect(rect: Any, width: int = 0, radius: int = 0, *corners: int) -> Outline:
     radii = [own if own >= 0 else max(radius, 0) for own in (*corners, -1, -1, -1, -1)[:4]]
     return RECT, (width, *rect.topleft, *rect.bottomright, *radii)
+
+
+def _fill(rect: Any) -> Outline:
+    """pygame, unlike pygame-ce, moves a fill that starts above or left of its surface, and keeps its size."""
+    return _rect(rect.move(max(-rect.x, 0), max(-rect.y, 0)))
 
 
 def _circle(centre: Any, radius: float, width: int = 0, *quarters: bool) -> Outline:
@@ -56,9 +65,10 @@ _DRAWN: dict[str, Callable[..., Outline]] = {
 
 #: For each drawing function, what takes the arguments of a call.
 OUTLINES: dict[Shape, Callable[..., Outline]] = {
-    FILL: _rect,
+    FILL: _rect if _CE else _fill,
     **{shape: _DRAWN[name.removeprefix("aa")] for name, shape in DRAW.items()},
     **{shape: _gfxdraw(name, shape) for name, shape in GFXDRAW.items()},
 }
-BLOCKS = frozenset({FILL, DRAW["rect"]})  # with a rect as their only argument, they fill it
+#: With a rect as their only argument, these fill just that.
+BLOCKS = frozenset({DRAW["rect"], FILL} if _CE else {DRAW["rect"]})
 SMOOTH_SHAPES = frozenset(shape for name, shape in [*DRAW.items(), *GFXDRAW.items()] if name.startswith("aa"))

@@ -25,6 +25,7 @@ from anygame_sdk.sources.pygame.tables import Bitmap, Labels, bitmap_of, members
 from anygame_sdk.sources.pygame.texels import SeenTexels
 
 _REMEMBERED_TEXELS = 1 << 20  # of pictures that the game has let go, and may well make again
+_GLYPH = 32  # pixels a side: a picture this small may be a letter of a bitmap font
 _RUN = 128  # of a backdrop's strokes are stored together, so that a little more of it costs little
 _NOTHING = Stroke(Rect(0, 0, 0, 0), BACKDROP, 0, FILL, (Rect(0, 0, 0, 0),))
 
@@ -188,7 +189,11 @@ class Witness:
         self, stroke: Stroke, labels: Labels, window: Array, gone: set[Stroke], verdict: Verdict
     ) -> None:
         """A picture that was seen elsewhere may still be a letter of a word that does not show."""
-        if bitmap_of(stroke).flat:
+        picture = stroke.picture
+        assert picture is not None
+        if bitmap_of(stroke).flat or not (
+            stroke.text or (max(picture.size) <= _GLYPH and not picture.is_tile)
+        ):
             return
         area = stroke.shown.clip(0, 0, window.shape[1], window.shape[0])
         pixels = window[window_of(area)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -62,6 +62,7 @@ class Stored(DrawnPasses):
             self._makers["effects"] = Stored._effects
         if HUD in present:
             self._makers["hud"] = Stored._hud
+        self._names = self._makers
         self._made: dict[str, Array] = {}
         self._overlays: dict[str, Overlay] = {}
         self._lock = threading.RLock()
@@ -134,15 +135,6 @@ class Stored(DrawnPasses):
             self._fail(error)
             whole = plain(self._shot)
             self._made[name] = whole["hud" if name == "effects" else name]
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._makers
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._makers)
-
-    def __len__(self) -> int:
-        return len(self._makers)
 
     @cached_property
     def _approximate(self) -> bool:

@@ -49,9 +49,9 @@ class Labels:
 class Bitmap:
     """A frozen surface's pixels as a drawing has them."""
 
-    def __init__(self, words: Array, lighting: bool = False) -> None:
-        """`words` are 0xAARRGGBB. With `lighting`, a blit ignores their alpha."""
-        words = words | np.uint32(0xFF000000) if lighting else words
+    def __init__(self, words: Array, solid: bool = False) -> None:
+        """`words` are 0xAARRGGBB. With `solid` their alpha is ignored, as a blit that adds light ignores it."""
+        words = words | np.uint32(0xFF000000) if solid else words
         self.opaque = bool(words[0, 0] >= 0xFF000000 and words.min() >= 0xFF000000)
         self.words = words if self.opaque else words * (words >= 1 << 24)
         self.flat: tuple[int, ...] | None = None  # its red, green, blue and alpha, if it is all one colour
@@ -82,19 +82,20 @@ def bitmap_of(stroke: Stroke) -> Bitmap:
     picture, lighting = stroke.picture, stroke.blend in LIGHTING
     assert picture is not None
     if (bitmap := picture.bitmaps.get(lighting)) is None:
-        if picture.area > _SMALL:
+        solid = lighting or not picture.surface.get_masks()[3]  # pygame's bytes then have any alpha
+        if picture.area > _SMALL or picture.surface.get_colorkey() is not None:
             bitmap = Bitmap(picture.pixels, lighting)
         elif (data := pygame.image.tobytes(picture.surface, "RGBA")) == data[:4] * picture.area:
-            bitmap = _flat_bitmap((1, 1), data[:4], lighting)
+            bitmap = _flat_bitmap((1, 1), data[:4], solid)
         else:
-            bitmap = _small_bitmap(picture.size, data, lighting)
+            bitmap = _small_bitmap(picture.size, data, solid)
         picture.bitmaps[lighting] = bitmap
     return bitmap
 
 
-def _from_rgba(size: tuple[int, int], data: bytes, lighting: bool) -> Bitmap:
+def _from_rgba(size: tuple[int, int], data: bytes, solid: bool) -> Bitmap:
     rgba = np.frombuffer(data, ">u4").reshape(size[::-1])
-    return Bitmap(rgba >> 8 | rgba << 24, lighting)
+    return Bitmap(rgba >> 8 | rgba << 24, solid)
 
 
 _small_bitmap, _flat_bitmap = lru_cache(256)(_from_rgba), lru_cache(4096)(_from_rgba)

@@ -120,7 +120,7 @@ def _outlined(words: Array, pixels: Array, bare: Array, step: int) -> Array:
     An edge is a `step` in alpha, or with 0 any change of colour. An outline in the colour behind it passes,
     so long as all of it lies near edges that show.
     """
-    alpha, good, seen = (words >> 24).astype(np.int16), [], False
+    alpha, good, seen, edged = (words >> 24).astype(np.int16), [], False, False
     for ahead, behind, axis in ((np.s_[1:], np.s_[:-1], 0), (np.s_[:, 1:], np.s_[:, :-1], 1)):
         changes = (words[ahead] != words[behind]) & bare[ahead] & bare[behind]
         edges = changes & (np.abs(alpha[ahead] - alpha[behind]) >= step) if step else changes
@@ -128,5 +128,5 @@ def _outlined(words: Array, pixels: Array, bare: Array, step: int) -> Array:
         near = np.convolve(shows, np.ones(2 * _MARGIN + 1))[_MARGIN:-_MARGIN] > 0
         plain = ~edges.any(axis)
         good.append(plain | (near if (near | plain).all() else shows))
-        seen = seen or shows.any() or (not step and not changes.any())
-    return good[0] & good[1][:, None] & seen
+        seen, edged = seen or shows.any(), edged or changes.any()
+    return good[0] & good[1][:, None] & (seen or not edged)

@@ -2,36 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 from scipy import ndimage
 
 from anygame_sdk.frame import Array, Entity
+from anygame_sdk.frame.values import NamedPasses
 from anygame_sdk.sources.video.blobs import extents
 from anygame_sdk.sources.video.masks import grown
 
 _MIN_MARK, _MAX_DETAIL = 5, 400  # pixels
 
 
-class LazyPasses(Mapping[str, Array]):
+class LazyPasses(NamedPasses):
     def __init__(self, makers: Mapping[str, Callable[[], Array]]) -> None:
         self._makers = makers
+        self._names = makers
         self._arrays: dict[str, Array] = {}
 
     def __getitem__(self, name: str) -> Array:
         if name not in self._arrays:
             self._arrays[name] = self._makers[name]()
         return self._arrays[name]
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._makers
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._makers)
-
-    def __len__(self) -> int:
-        return len(self._makers)
 
 
 def enlarged(plane: Array, scale: int, size: tuple[int, int]) -> Array:
