@@ -50,7 +50,7 @@ class Bitmap:
     """A frozen surface's pixels as a drawing has them."""
 
     def __init__(self, words: Array, solid: bool = False) -> None:
-        """`words` are 0xAARRGGBB. With `solid` their alpha is ignored, as a blit that adds light ignores it."""
+        """`words` are 0xAARRGGBB. With `solid` their alpha is ignored, as it is by blits of light."""
         words = words | np.uint32(0xFF000000) if solid else words
         self.opaque = bool(words[0, 0] >= 0xFF000000 and words.min() >= 0xFF000000)
         self.words = words if self.opaque else words * (words >= 1 << 24)
