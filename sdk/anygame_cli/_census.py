@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from anygame_sdk.clip import Clip
-from anygame_sdk.clip.keyframes import choose_keyframes
+from anygame_sdk.clip.frame_choice import choose_frames
 from anygame_sdk.frame import STORED_PASSES, Entity, Frame
 from anygame_sdk.frame.passes.camera import eye_position
 
@@ -96,7 +96,7 @@ class Census:
                 {"name": name, "color": list(color), "share": self._share(name)}
                 for name, color in self.materials.items()
             ],
-            "paint": asdict(choose_keyframes(clip)),
+            "paint": asdict(choose_frames(clip)),
         }
 
     def _kind(self, name: str, tally: KindTally) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, Self
 from anygame_sdk.errors import AnygameError
 from anygame_sdk.frame import STORED_PASSES, Array, Frame
 from anygame_sdk.frozen import freeze_support
-from anygame_sdk.sources.hints import Manner
+from anygame_sdk.sources.hints import HintValues
 
 if TYPE_CHECKING:
     from anygame_sdk.play.stage import Stage
@@ -121,8 +121,8 @@ class Session:
         try:
             manner = _manner(kind, flip, height, tint, opacity)
         except (TypeError, ValueError, OverflowError):  # a bad value, or one that cannot be hashed
-            fields = zip(Manner._fields, (kind, flip, height, tint, opacity), _MANNER, strict=True)
-            manner = Manner(*(None if v is None else _checked("entity", n, v, f) for n, v, f in fields))
+            fields = zip(HintValues._fields, (kind, flip, height, tint, opacity), _MANNER, strict=True)
+            manner = HintValues(*(None if v is None else _checked("entity", n, v, f) for n, v, f in fields))
         return _stage.capture.entity(obj, manner, heading)
 
     def hud(self) -> AbstractContextManager[object]:
@@ -207,8 +207,10 @@ def _found(name: str | Path | None, folder: Path) -> str | Path | None:
 
 
 @lru_cache(maxsize=1024, typed=True)
-def _manner(*values: Any) -> Manner:
-    return Manner(*(None if v is None else convert(v) for v, convert in zip(values, _MANNER, strict=True)))
+def _manner(*values: Any) -> HintValues:
+    return HintValues(
+        *(None if v is None else convert(v) for v, convert in zip(values, _MANNER, strict=True))
+    )
 
 
 def _checked(hint: str, name: str, value: Any, convert: Callable[[Any], Any]) -> Any:

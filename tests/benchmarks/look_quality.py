@@ -11,7 +11,7 @@ from machine import AGR, describe
 from scoring import CutOuts, played, score
 
 from anygame_sdk import open_clip
-from anygame_sdk.clip.keyframes import frames_to_paint
+from anygame_sdk.clip.frame_choice import frames_to_paint
 from anygame_server.backend import Options
 from anygame_server.look_backend import open_live
 

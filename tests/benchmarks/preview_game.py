@@ -23,7 +23,7 @@ from anygame_sdk.play.stats import Stats
 
 WARM_UP_SECONDS = 1.0  # or until the first picture
 STAGES = {
-    "pass derivation": ["anygame_sdk.sources.pygame.stored:Stored.__getitem__"],
+    "pass derivation": ["anygame_sdk.sources.pygame.replayed:ReplayedPasses.__getitem__"],
     "encode": ["anygame_sdk.client.wire:FrameSender.encode"],
     "decode": ["anygame_sdk.client.stream:decode_picture"],
     "display": [

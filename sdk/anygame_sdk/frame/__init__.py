@@ -1,6 +1,6 @@
 """Frames, and the plain values in them. Nothing here needs pygame."""
 
-from anygame_sdk.frame.drawing import Backdrop, Drawing
+from anygame_sdk.frame.drawing import BakedBackdrop, Drawing
 from anygame_sdk.frame.frame import Frame
 from anygame_sdk.frame.picture import Picture
 from anygame_sdk.frame.strokes import Blit, Shape, Text
@@ -22,7 +22,7 @@ __all__ = [
     "MAX_SIDE",
     "STORED_PASSES",
     "Array",
-    "Backdrop",
+    "BakedBackdrop",
     "Blit",
     "Box",
     "Camera",

@@ -48,7 +48,7 @@ class WrappedPasses(DrawnPasses):
 
 
 @dataclass(frozen=True, slots=True)
-class Backdrop(Placed):
+class BakedBackdrop(Placed):
     """Strokes that were drawn once on a canvas, which now lies at `box`. Iterate it for those in view."""
 
     table: StrokeTable = field(repr=False)  # frames share it, and its `hash` says when it has changed
@@ -56,7 +56,9 @@ class Backdrop(Placed):
     view: Box  # the part of the window that it is drawn in
 
     def __iter__(self) -> Iterator[Shape | Blit]:
-        return (stroke for stroke in _read(self.table, self.view, self) if not isinstance(stroke, Backdrop))
+        return (
+            stroke for stroke in _read(self.table, self.view, self) if not isinstance(stroke, BakedBackdrop)
+        )
 
 
 class Drawing(Sequence[Shape | Blit]):
@@ -66,13 +68,13 @@ class Drawing(Sequence[Shape | Blit]):
         self._tables, self._window = tables, (0, 0, *size)
 
     @cached_property
-    def parts(self) -> tuple[Shape | Blit | Backdrop, ...]:
+    def parts(self) -> tuple[Shape | Blit | BakedBackdrop, ...]:
         """The same, but with baked backdrops left closed, for a painter that keeps its pictures of them."""
         return tuple(part for table in self._tables for part in _read(table, self._window))
 
     @cached_property
     def _strokes(self) -> tuple[Shape | Blit, ...]:
-        return tuple(s for part in self.parts for s in (part if isinstance(part, Backdrop) else (part,)))
+        return tuple(s for part in self.parts for s in (part if isinstance(part, BakedBackdrop) else (part,)))
 
     def __len__(self) -> int:
         return len(self._strokes)
@@ -99,7 +101,9 @@ def _overlap(a: Box, b: Box | None) -> Box:
     return x, y, max(min(a[0] + a[2], b[0] + b[2]) - x, 0), max(min(a[1] + a[3], b[1] + b[3]) - y, 0)
 
 
-def _read(table: StrokeTable, view: Box, on: Backdrop | None = None) -> Iterator[Shape | Blit | Backdrop]:
+def _read(
+    table: StrokeTable, view: Box, on: BakedBackdrop | None = None
+) -> Iterator[Shape | Blit | BakedBackdrop]:
     """A table's rows as values. Of those `on` a backdrop, only the ones in `view`."""
     rows, data = table.rows, table.rows.tobytes()
     ends, texts = np.cumsum(rows["count"]).tolist(), np.cumsum(rows["form"] == forms.TEXT).tolist()
@@ -132,10 +136,10 @@ def _read(table: StrokeTable, view: Box, on: Backdrop | None = None) -> Iterator
                 else Blit(*placed, *pose)
             )
         else:
-            yield Backdrop(*placed, content, own, _overlap(_overlap(view, box), clip))
+            yield BakedBackdrop(*placed, content, own, _overlap(_overlap(view, box), clip))
 
 
-def _in_view(boxes: Array, on: Backdrop) -> list[int]:
+def _in_view(boxes: Array, on: BakedBackdrop) -> list[int]:
     x, y, width, height = stretched(on.view, on.box, on.canvas)
     low, high = boxes[:, :2], boxes[:, :2] + boxes[:, 2:].astype(np.int64)
     return np.flatnonzero(((low < (x + width, y + height)) & (high >= (x, y))).all(axis=1)).tolist()

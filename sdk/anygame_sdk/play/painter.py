@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from anygame_sdk.frame import Array, Frame
 from anygame_sdk.names import drawable
-from anygame_sdk.sources.pygame.stored import Stored
+from anygame_sdk.sources.pygame.replayed import ReplayedPasses
 
 _BAND = 32  # rows: a layer is blitted in bands, each cut to what is drawn there
 
@@ -45,7 +45,7 @@ class Painter:
             target.fill((255, 255, 255), (left - 1, 0, 2, height))
 
     def _lay(self, name: str, frame: Frame, target: pygame.Surface) -> None:
-        if isinstance(frame.stored, Stored):  # it draws the layer again, without making its array
+        if isinstance(frame.stored, ReplayedPasses):  # it draws the layer again, without making its array
             frame.stored.paint(name, target)
             return
         layer = frame.stored.get(name)

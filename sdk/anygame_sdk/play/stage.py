@@ -176,7 +176,7 @@ class Stage:
         surface = pygame.display.get_surface()
         if surface is not None and draws_with_opengl(surface):
             raise CaptureError(advice.OPENGL)
-        return self.capture.expose(index, game_time, self.wanted)
+        return self.capture.begin_frame(index, game_time, self.wanted)
 
     def _corrected(self, frame: object) -> Frame:
         if not isinstance(frame, Frame):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 
-class Manner(NamedTuple):
+class HintValues(NamedTuple):
     """The part that seldom changes, so that many entities and frames share one."""
 
     kind: str | None = None
@@ -18,6 +18,6 @@ class Manner(NamedTuple):
 
 @dataclass(slots=True)
 class Hint:
-    manner: Manner
-    kind: str | None = None  # the manner's, after agr.toml
+    values: HintValues
+    kind: str | None = None  # that of `values`, after agr.toml
     heading: float | None = None  # the latest

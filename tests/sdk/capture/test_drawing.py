@@ -7,8 +7,8 @@ from pygame import Surface
 
 from anygame_sdk.clip import ClipWriter, open_clip, records
 from anygame_sdk.config import Config
-from anygame_sdk.frame import Backdrop, Blit, Text
-from anygame_sdk.sources.pygame import stored
+from anygame_sdk.frame import BakedBackdrop, Blit, Text
+from anygame_sdk.sources.pygame import replayed
 from support.capture import BLUE, DIRT, GOLD, GRASS, RED, SIZE, WHITE, Actor, Enemy, block
 from support.redraw import wrong_share
 
@@ -96,7 +96,7 @@ def test_a_baked_backdrop_comes_out_as_its_strokes_and_is_stored_once(rig, tmp_p
         *_, picture, pond, _ = frame.drawing
         assert (picture.box, pond.points) == ((230, 50, 20, 12), ((200, 100), (240, 120)))
         assert frame.materials[pond.material].color == BLUE and 500 < len(frame.drawing) < 800
-        assert isinstance(frame.drawing.parts[0], Backdrop) and len(frame.drawing.parts) < 25
+        assert isinstance(frame.drawing.parts[0], BakedBackdrop) and len(frame.drawing.parts) < 25
         assert wrong_share(frame) == 0
     with (tmp_path / "run.agr").open("rb") as file:
         found = [each.record for each in records.scan(file)]
@@ -139,8 +139,8 @@ def test_a_frame_that_was_not_taken_apart_has_a_drawing(rig):
 
 def test_nothing_is_made_until_it_is_read(rig, monkeypatch):
     made = []
-    monkeypatch.setattr(stored, "whole_table", lambda *args: made.append("drawing") or 1 / 0)
-    monkeypatch.setattr(stored.Stored, "_make", lambda self, name: made.append(name))
+    monkeypatch.setattr(replayed, "whole_table", lambda *args: made.append("drawing") or 1 / 0)
+    monkeypatch.setattr(replayed.ReplayedPasses, "_make", lambda self, name: made.append(name))
     rig.screen.fill(GRASS)
     Enemy(50, 50).draw(rig.screen)
     frame = rig.capture.snapshot(0, 0.0)

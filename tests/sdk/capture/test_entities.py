@@ -8,7 +8,7 @@ import pygame
 import pytest
 
 from anygame_sdk.config import parse_config
-from anygame_sdk.sources.hints import Manner
+from anygame_sdk.sources.hints import HintValues
 from support.capture import BLUE, GOLD, GRASS, RED, WHITE, Actor, Enemy, block, kinds, layer_at, rigged
 
 
@@ -300,7 +300,9 @@ def test_hints_override_everything(rig):
         capture.camera(1000 + n, 500)
         with capture.scenery("lawn"):
             screen.fill(GRASS)
-        with capture.entity("a", Manner(kind="imp", flip=True, height=7, tint=(1, 2, 3, 4), opacity=0.5), 1):
+        with capture.entity(
+            "a", HintValues(kind="imp", flip=True, height=7, tint=(1, 2, 3, 4), opacity=0.5), 1
+        ):
             pygame.draw.circle(screen, RED, (50, 50), 10, 1)
         with capture.effects():
             Enemy(100, 50).draw(screen)
@@ -318,10 +320,10 @@ def test_hints_override_everything(rig):
 def test_an_entity_s_hints_hold_for_one_frame(rig):
     enemy, image = Enemy(50, 50), block((20, 20), RED)
     said = [
-        (Manner("imp"), 1.0),
-        (Manner("imp"), 2.0),
-        (Manner("elf", tint=(9, 9, 9, 9)), 2.0),
-        (Manner(), None),
+        (HintValues("imp"), 1.0),
+        (HintValues("imp"), 2.0),
+        (HintValues("elf", tint=(9, 9, 9, 9)), 2.0),
+        (HintValues(), None),
     ]
 
     def draw(screen, n):

@@ -14,7 +14,7 @@ from pygame.draw import circle
 
 from anygame_sdk import patches
 from anygame_sdk.errors import CaptureError
-from anygame_sdk.sources.hints import Manner
+from anygame_sdk.sources.hints import HintValues
 from anygame_sdk.sources.motion import MotionTracker
 from anygame_sdk.sources.pygame import capture as pygame_capture
 from anygame_sdk.sources.pygame import materials, replay, sites
@@ -232,7 +232,7 @@ def test_a_sprite_that_is_redrawn_or_clipped_is_seen_as_it_is(rig):
         screen.set_clip((0, 0, 110, 240) if n == 2 else None)
         if n == 4:
             image.fill((0, 0, 0, 0), (0, 0, 20, 15))
-        with rig.capture.entity(enemy, Manner()):
+        with rig.capture.entity(enemy, HintValues()):
             screen.blit(image, (100.9, 50)).move_ip(7, 7)
 
     frames = rig.play(draw, 6)

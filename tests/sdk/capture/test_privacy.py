@@ -12,7 +12,7 @@ from pygame import Rect, Surface
 from anygame_sdk.clip import ClipWriter, open_clip, records
 from anygame_sdk.config import Config
 from anygame_sdk.frame import Blit, Text
-from anygame_sdk.sources.hints import Manner
+from anygame_sdk.sources.hints import HintValues
 from support.capture import BLUE, DIRT, GOLD, GRASS, RED, SIZE, WHITE, Enemy, block, rigged
 from support.redraw import wrong_share
 
@@ -40,7 +40,7 @@ class Game:
     def within(self, layer):
         capture = self.capture
         if layer == "entity":
-            return capture.entity("spy", Manner("Spy"))
+            return capture.entity("spy", HintValues("Spy"))
         return capture.scenery("sign") if layer == "scenery" else getattr(capture, layer)()
 
 
@@ -229,7 +229,7 @@ def test_covered_text_is_not_stored(screen, tmp_path, layer, above, cover, area)
             if layer == "entity":
                 pygame.draw.rect(game.screen, RED, (10, 60, 150, 42))
             game.screen.blit(game.text(), PLACE)
-        with game.capture.entity("guard", Manner("Guard")) if above == "entity" else game.within(above):
+        with game.capture.entity("guard", HintValues("Guard")) if above == "entity" else game.within(above):
             COVERS[cover](game.screen, area)
 
     assert_private(tmp_path, draw)
@@ -281,7 +281,7 @@ def test_ground_and_entities_go_on_under_the_hud(rig, tmp_path):
         for y in (50, 100):
             rig.screen.fill(GRASS)
             pygame.draw.rect(rig.screen, DIRT, (100, 100, 20, 20))
-            with rig.capture.entity("hero", Manner("Hero")):
+            with rig.capture.entity("hero", HintValues("Hero")):
                 rig.screen.blit(sprite, (50, y))
             with rig.capture.hud():
                 rig.screen.fill(BLUE, PANEL)

@@ -24,8 +24,8 @@ def test_the_game_may_change_its_objects_before_the_worker_has_run(rig):
     enemies, frames = [Enemy(60 + 40 * n, 100) for n in range(4)], []
     for n in range(5):
         scroll_past_still_enemies(rig.screen, n, enemies)
-        develop, updated, done = rig.capture.expose(n, n / 60), threading.Event(), threading.Event()
-        rig.capture.later(lambda d=develop, u=updated, e=done: (u.wait(), frames.append(d()), e.set()))
+        finish, updated, done = rig.capture.begin_frame(n, n / 60), threading.Event(), threading.Event()
+        rig.capture.later(lambda d=finish, u=updated, e=done: (u.wait(), frames.append(d()), e.set()))
         for enemy in enemies:
             enemy.x += 1000 * n
         updated.set()
@@ -146,8 +146,8 @@ def test_a_slow_worker_still_gets_the_picture_that_was_shown(flags, upset):
         screen = pygame.display.set_mode(SIZE, flags)
         rig.play(lambda screen, n: screen.fill(WHITE), 3)
         screen.fill(GRASS)
-        develop = rig.capture.expose(3, 0.05)
-        rig.capture.later(lambda: (time.sleep(0.02), frames.append(develop())))
+        finish = rig.capture.begin_frame(3, 0.05)
+        rig.capture.later(lambda: (time.sleep(0.02), frames.append(finish())))
         upset(screen)
     assert (frames[0].passes["final"] == GRASS).all()
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from anygame_sdk.sources.hints import Hint
-from anygame_sdk.sources.pygame.owners import Owner, Source
+from anygame_sdk.sources.pygame.owners import Owner, StrokeSource
 from anygame_sdk.sources.pygame.sites import Site
 
 
@@ -17,7 +17,7 @@ class Block:
     owner: Owner | None = None
     hint: Hint | None = None
     frame: int = -1  # when an entity's block was last handed out
-    sources: dict[int, Source] = field(default_factory=dict)  # by the offset of the site's instruction
+    sources: dict[int, StrokeSource] = field(default_factory=dict)  # by the offset of the site's instruction
 
     def __enter__(self) -> None:
         self.stack.append(self)
@@ -25,8 +25,8 @@ class Block:
     def __exit__(self, kind: object, error: object, traceback: object) -> None:
         self.stack.pop()
 
-    def source(self, site: Site) -> Source:
+    def source(self, site: Site) -> StrokeSource:
         """The source of what `site` draws inside this block."""
         if self.hint is not None and site.forced:
-            return Source(site, self.owner, site.forced, True)
-        return Source(site, self.owner, self.layer, True, self.material, self.hint)
+            return StrokeSource(site, self.owner, site.forced, True)
+        return StrokeSource(site, self.owner, self.layer, True, self.material, self.hint)

@@ -27,7 +27,7 @@ class Item(NamedTuple):
 Chain = tuple[Any, ...]
 
 
-class Store(NamedTuple):
+class Assignment(NamedTuple):
     offset: int
     name: str
     inputs: list[Chain]
@@ -41,7 +41,7 @@ class Inputs:
 
     direct: list[Chain] = field(default_factory=list)
     indirect: list[Chain] = field(default_factory=list)  # through earlier assignments
-    loops: list[Store] = field(default_factory=list)  # the `for` variables among those, innermost first
+    loops: list[Assignment] = field(default_factory=list)  # the `for` variables among those, innermost first
     main_loop: bool = False  # the call is inside a loop that shows frames or reads events
 
 
@@ -71,10 +71,10 @@ def inputs_of(code: CodeType, offset: int) -> Inputs:
 
 
 @lru_cache(maxsize=256)
-def _scan(code: CodeType) -> tuple[dict[int, list[Chain]], list[Store], list[tuple[int, int]]]:
+def _scan(code: CodeType) -> tuple[dict[int, list[Chain]], list[Assignment], list[tuple[int, int]]]:
     """The chains read by each call, every assignment, and the span of each main loop."""
     reads: dict[int, list[Chain]] = {0: []}
-    stores: list[Store] = []
+    stores: list[Assignment] = []
     jumps: list[tuple[int, int]] = []
     pending: list[tuple[int, Chain]] = []  # (line, chain) since the statement began
     previous, loop_end = "", 0
@@ -92,7 +92,7 @@ def _scan(code: CodeType) -> tuple[dict[int, list[Chain]], list[Store], list[tup
             name = "other"
             steps[index] = (offset, line, name, value)
         elif name == "store":
-            stores.append(Store(offset, value, [chain for at, chain in pending if at >= line], loop_end))
+            stores.append(Assignment(offset, value, [chain for at, chain in pending if at >= line], loop_end))
         elif name == "FOR_ITER":
             loop_end = value
         elif "CALL" in name or name == "YIELD_VALUE":

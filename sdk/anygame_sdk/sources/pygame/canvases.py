@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from pygame import Rect, Surface
 
-from anygame_sdk.sources.pygame.owners import BACKDROP, Source
+from anygame_sdk.sources.pygame.histories import SurfaceHistory
+from anygame_sdk.sources.pygame.owners import BACKDROP, StrokeSource
 from anygame_sdk.sources.pygame.pictures import ADDING, LIGHTING
-from anygame_sdk.sources.pygame.sheets import Sheet
 from anygame_sdk.sources.pygame.strokes import HUD, SCENERY, Stroke
 from anygame_sdk.sources.pygame.surfaces import MIN_CANVAS, Surfaces
 
@@ -16,7 +16,7 @@ from anygame_sdk.sources.pygame.surfaces import MIN_CANVAS, Surfaces
 def blit_large(surfaces: Surfaces, target: Surface, image: Surface, part: Rect, stroke: Stroke) -> None:
     """`part` of `image` went to `stroke.rect`, which is much of `target`."""
     root, offset = target.get_abs_parent(), target.get_abs_offset()
-    sheet = surfaces.sheet(root)
+    history = surfaces.history(root)
     stroke.rect.move_ip(offset)
     in_place = stroke.rect.topleft == part.topleft
     shown = stroke.rect.clip(target.get_clip().move(offset))
@@ -27,30 +27,30 @@ def blit_large(surfaces: Surfaces, target: Surface, image: Surface, part: Rect, 
     if shown.size == root.get_size() and _covers(surfaces, image, stroke):
         content = surfaces.content(image)
         content.shared = True
-        sheet.restart(strokes, stroke.frame, content if in_place else None)
-        sheet.base = min(1, len(strokes))
-    elif sheet.strokes is not None or surfaces.begin(root, sheet, stroke.frame):
-        sheet.extend(strokes)
+        history.restart(strokes, stroke.frame, content if in_place else None)
+        history.base = min(1, len(strokes))
+    elif history.strokes is not None or surfaces.begin(root, history, stroke.frame):
+        history.extend(strokes)
 
 
 def restore(surfaces: Surfaces, root: Surface, image: Surface, stroke: Stroke) -> bool:
     """Deal with a piece of backdrop put back in its own place, as `Group.clear` does, if it is one."""
-    sheet, content = surfaces.sheet(root), surfaces.content(image)
-    if sheet.strokes is None or not _covers(surfaces, image, stroke):
+    history, content = surfaces.history(root), surfaces.content(image)
+    if history.strokes is None or not _covers(surfaces, image, stroke):
         return False
-    if sheet.backdrop is not content:
+    if history.backdrop is not content:
         whole, content.shared = root.get_rect(), True
         strokes = _unpack(surfaces, image, whole, Stroke(whole, BACKDROP, stroke.frame), whole, True)
-        sheet.strokes[: sheet.base] = strokes
-        sheet.backdrop, sheet.base, sheet.baked, sheet.solid = content, len(strokes), None, True
-    sheet.erase(stroke.rect.clip(root.get_clip()))
+        history.strokes[: history.base] = strokes
+        history.backdrop, history.base, history.baked, history.solid = content, len(strokes), None, True
+    history.erase(stroke.rect.clip(root.get_clip()))
     return True
 
 
 def stretch(surfaces: Surfaces, image: Surface, result: Surface, frame: int) -> bool:
     """`result` is a copy of `image`, perhaps scaled. False if there are no strokes to carry."""
     root = image.get_abs_parent()
-    origin = surfaces.sheet(root)
+    origin = surfaces.history(root)
     area = Rect(image.get_abs_offset(), image.get_size())
     if origin.strokes is None or area.w * area.h < MIN_CANVAS or not _is_scene(origin, result):
         return False
@@ -58,20 +58,20 @@ def stretch(surfaces: Surfaces, image: Surface, result: Surface, frame: int) -> 
     strokes = [
         stroke.placed(area, onto, onto, frame) for stroke in origin.export(root.get_size(), area, frame)
     ]
-    sheet = surfaces.sheet(result.get_abs_parent())
+    history = surfaces.history(result.get_abs_parent())
     if result.get_parent() is None:
-        sheet.restart(strokes, frame, solid=origin.solid)
-        sheet.live |= origin.live
-        sheet.content.caption = origin.content.caption
+        history.restart(strokes, frame, solid=origin.solid)
+        history.live |= origin.live
+        history.content.caption = origin.content.caption
     else:
-        sheet.content = sheet.content.edited()
-        sheet.extend(strokes)
+        history.content = history.content.edited()
+        history.extend(strokes)
     return True
 
 
-def _is_scene(sheet: Sheet, result: Surface) -> bool:
+def _is_scene(history: SurfaceHistory, result: Surface) -> bool:
     """Whether a copy is better known by its strokes. A large sprite is better known by its picture."""
-    return sheet.live or sheet.has_actors() or (sheet.solid and min(result.get_size()) > 160)
+    return history.live or history.has_actors() or (history.solid and min(result.get_size()) > 160)
 
 
 def _covers(surfaces: Surfaces, image: Surface, stroke: Stroke) -> bool:
@@ -83,7 +83,7 @@ def _unpack(
 ) -> list[Stroke]:
     """A large blit as the strokes of its canvas, or else as one picture."""
     root = image.get_abs_parent()
-    origin, area = surfaces.sheet(root), part.move(image.get_abs_offset())
+    origin, area = surfaces.history(root), part.move(image.get_abs_offset())
     if _opens(origin, stroke, backdrop and image.get_colorkey() is None):
         seen = shown.move(area.x - stroke.rect.x, area.y - stroke.rect.y)
         strokes = origin.export(root.get_size(), seen, stroke.frame)
@@ -91,7 +91,7 @@ def _unpack(
             strokes = [replace(s, added=True) for s in strokes if s.rect.size != root.get_size()]
         return [s.placed(area, stroke.rect, shown, stroke.frame) for s in strokes]
     if stroke.alpha < 255 and origin.live and origin.has_actors():
-        stroke.source = Source(stroke.source.site, layer=HUD, sure=True)  # a whole scene, fading in
+        stroke.source = StrokeSource(stroke.source.site, layer=HUD, sure=True)  # a whole scene, fading in
     if image.get_colorkey() != root.get_colorkey() or stroke.source.owner is not None:
         root, area = image, part
     # A viewport is kept as its whole picture, shifted, so that scrolling shows as movement.
@@ -101,7 +101,7 @@ def _unpack(
     return [stroke]
 
 
-def _opens(origin: Sheet, stroke: Stroke, backdrop: bool) -> bool:
+def _opens(origin: SurfaceHistory, stroke: Stroke, backdrop: bool) -> bool:
     """Whether a canvas is a scene, rather than one entity's picture, an effect or a panel."""
     source = stroke.source
     if not origin.strokes or stroke.alpha < 255 or stroke.blend in LIGHTING - ADDING:

@@ -19,24 +19,24 @@ from anygame_sdk.errors import CaptureError
 from anygame_sdk.frame import MAX_ENTITIES, STORED_PASSES, Camera, Frame, Material
 from anygame_sdk.frame_limits import check_size
 from anygame_sdk.rules import CAPTURE_TABLES, Rules
-from anygame_sdk.sources.hints import Hint, Manner
+from anygame_sdk.sources.hints import Hint, HintValues
 from anygame_sdk.sources.motion import SURVEY_FRAMES
-from anygame_sdk.sources.pygame import native, spares, stored
+from anygame_sdk.sources.pygame import native, pool, replayed
 from anygame_sdk.sources.pygame.advice import compose
 from anygame_sdk.sources.pygame.blocks import Block
 from anygame_sdk.sources.pygame.collector import Collector
 from anygame_sdk.sources.pygame.doubts import Doubts
-from anygame_sdk.sources.pygame.entities import Entities, set_visible
+from anygame_sdk.sources.pygame.entities import EntityBuilder, set_visible
+from anygame_sdk.sources.pygame.histories import MAX_STROKES, SurfaceHistory
 from anygame_sdk.sources.pygame.hooks import Hooks
-from anygame_sdk.sources.pygame.leftovers import is_raycast
 from anygame_sdk.sources.pygame.materials import Materials
 from anygame_sdk.sources.pygame.owners import PLAIN, Owners
 from anygame_sdk.sources.pygame.recorder import Recorder
-from anygame_sdk.sources.pygame.scrolling import Scrolling
-from anygame_sdk.sources.pygame.sheets import MAX_STROKES, Sheet
+from anygame_sdk.sources.pygame.scrolling import CameraFinder
 from anygame_sdk.sources.pygame.sorting import Sorter
 from anygame_sdk.sources.pygame.strokes import EFFECTS, ENTITY, HUD, SCENERY, Stroke
-from anygame_sdk.sources.pygame.worker import Worker
+from anygame_sdk.sources.pygame.unowned import is_raycast
+from anygame_sdk.sources.pygame.worker import CaptureThread
 
 _NAMES = (str, int, float, tuple)  # they stand for an entity by value
 _MAX_BLOCKS = 256
@@ -58,7 +58,7 @@ _UNSEEN = (
 
 
 @dataclass(slots=True)
-class _Exposure:
+class _PendingFrame:
     """All that is needed of the game's own state to make a frame."""
 
     index: int
@@ -66,7 +66,7 @@ class _Exposure:
     shot: Surface  # a copy of the window
     survey: bool  # measure how much of each entity shows
     camera: tuple[float, float] | None  # the hint
-    sheet: Sheet | None = None  # the window's, if all of its drawing was seen
+    history: SurfaceHistory | None = None  # the window's, if all of its drawing was seen
     menu: bool = False
     window: Surface | None = None  # if it has yet to be copied into `shot`
 
@@ -79,16 +79,16 @@ class PygameCapture:
         self._owners = Owners(self._rules)
         self._recorder = Recorder(self._owners)
         self._surfaces = self._recorder.surfaces
-        self._worker = Worker()
+        self._worker = CaptureThread()
         self._hooks = Hooks(self._recorder, self._worker, self._failed)
         self._sorter = Sorter(self._owners)
-        self._entities = Entities(self._rules, self._sorter.kinds)
+        self._entities = EntityBuilder(self._rules, self._sorter.kinds)
         self._materials = Materials(self._rules.materials)
-        self._scrolling = Scrolling()
+        self._scrolling = CameraFinder()
         self._doubts, self._layers = Doubts(), config.layers
         self._collector = Collector()
         self._block = lru_cache(_MAX_BLOCKS)(partial(Block, self._recorder.blocks))
-        self._latest: stored.Latest = {}
+        self._latest: replayed.Latest = {}
         self._offset = (0.0, 0.0)
         self._told: tuple[float, float] | None = None  # the camera hint
         self._installed = self._broken = self._unseen = self._opengl = False
@@ -124,7 +124,7 @@ class PygameCapture:
         self._surfaces.forget()
         self._owners.forget()
         self._collector.restore()
-        spares.forget()
+        pool.forget()
 
     def reconfigure(self, config: Config) -> None:
         """Follow another agr.toml from now on. Ids go on; kinds and materials are listed afresh."""
@@ -141,9 +141,11 @@ class PygameCapture:
 
         Unless `instance` is among the `wanted` passes, how much of each entity shows is measured seldom.
         """
-        return self.expose(index, time, wanted)()
+        return self.begin_frame(index, time, wanted)()
 
-    def expose(self, index: int, time: float, wanted: Collection[str] = STORED_PASSES) -> Callable[[], Frame]:
+    def begin_frame(
+        self, index: int, time: float, wanted: Collection[str] = STORED_PASSES
+    ) -> Callable[[], Frame]:
         """The part of `snapshot` that needs the game's thread. Returns the rest, to call now or `later`."""
         self.wait()
         window = pygame.display.get_surface()
@@ -151,20 +153,20 @@ class PygameCapture:
             raise CaptureError("There is no window to capture. Call pygame.display.set_mode first.")
         check_size(window.get_size())
         survey = "instance" in wanted or index % SURVEY_FRAMES == 0
-        shot = spares.canvas(window.get_size(), native.opaque, clear=False)
-        exposure = _Exposure(index, time, shot, survey, self._told)
+        shot = pool.canvas(window.get_size(), native.opaque, clear=False)
+        pending = _PendingFrame(index, time, shot, survey, self._told)
         if self._stays_still(window):
-            exposure.window = window
+            pending.window = window
         else:
             native.flatten(window, shot)
         try:
             if self._installed and not (self._broken or self._opengl):
-                exposure.sheet, exposure.menu = self._surfaces.sheet(window), self._owners.in_menu()
+                pending.history, pending.menu = self._surfaces.history(window), self._owners.in_menu()
             self._owners.sweep()
         except Exception as error:
             self._report(error)
         self._broken = False
-        return partial(self._develop, exposure)
+        return partial(self._finish_frame, pending)
 
     def hud_strokes(self, size: tuple[int, int]) -> list[list[Stroke]]:
         """For an OpenGL game: what has been drawn on each surface of `size` since the last call.
@@ -179,11 +181,11 @@ class PygameCapture:
         self._owners.sweep()
         self._owners.frame += 1
         found = []
-        for sheet in list(self._surfaces.sheets.values()):
-            surface = sheet.reference()
+        for history in list(self._surfaces.histories.values()):
+            surface = history.reference()
             if surface is not None and surface.get_size() == size and surface.get_masks()[3]:
-                found += [sheet.strokes] if sheet.strokes and not self._broken else []
-                sheet.restart([], self._owners.frame, solid=False)
+                found += [history.strokes] if history.strokes and not self._broken else []
+                history.restart([], self._owners.frame, solid=False)
         self._broken = False
         return found
 
@@ -213,7 +215,7 @@ class PygameCapture:
     def scenery(self, name: str) -> Block:
         return self._block(SCENERY, str(name))
 
-    def entity(self, obj: Any, manner: Manner, heading: float | None = None) -> Block:
+    def entity(self, obj: Any, values: HintValues, heading: float | None = None) -> Block:
         """`obj` is the game's object, or any number, string or tuple that stays the same for its life."""
         self._hooks.catch_up()
         owners = self._owners
@@ -225,10 +227,10 @@ class PygameCapture:
                 self._failed(error)
                 return self._block(ENTITY)
         block, frame = owner.block, owners.frame
-        if block is None or block.frame == frame or block.hint.manner != manner:
-            kind, layer = (None, None) if manner.kind is None else owners.rename(str(manner.kind))
+        if block is None or block.frame == frame or block.hint.values != values:
+            kind, layer = (None, None) if values.kind is None else owners.rename(str(values.kind))
             layer = layer or (owner.layer if owner.forced else None) or ENTITY
-            block = owner.block = Block(self._recorder.blocks, layer, None, owner, Hint(manner, kind))
+            block = owner.block = Block(self._recorder.blocks, layer, None, owner, Hint(values, kind))
         if owner.seen != frame:
             owners.drawn.append(owner)
         owner.seen, block.frame, block.hint.heading = frame, frame, heading
@@ -265,25 +267,25 @@ class PygameCapture:
         fixed = window is native.get_surface() and not window.get_flags() & pygame.RESIZABLE
         return watched and fixed and not window.get_locked()
 
-    def _develop(self, exposure: _Exposure) -> Frame:
-        if exposure.window is not None:
-            native.flatten(exposure.window, exposure.shot)
+    def _finish_frame(self, pending: _PendingFrame) -> Frame:
+        if pending.window is not None:
+            native.flatten(pending.window, pending.shot)
         try:
-            frame = None if exposure.sheet is None else self._take_apart(exposure, exposure.sheet)
+            frame = None if pending.history is None else self._take_apart(pending, pending.history)
         except Exception as error:
             self._report(error)
             frame = None
         self._owners.frame += 1
-        return frame or self._frame(exposure, stored.plain(exposure.shot))
+        return frame or self._frame(pending, replayed.plain(pending.shot))
 
-    def _take_apart(self, exposure: _Exposure, sheet: Sheet) -> Frame | None:
-        shot, bounds, count = exposure.shot, exposure.shot.get_rect(), self._owners.frame
-        if (strokes := self._strokes(sheet, shot)) is None:
+    def _take_apart(self, pending: _PendingFrame, history: SurfaceHistory) -> Frame | None:
+        shot, bounds, count = pending.shot, pending.shot.get_rect(), self._owners.frame
+        if (strokes := self._strokes(history, shot)) is None:
             return None
         if is_raycast(strokes, bounds) and (doubt := self._doubts.of_raycast(strokes)):
             self._note(compose([doubt], self._layers))
             return None
-        result = self._sorter.sort(strokes, bounds, exposure.menu)
+        result = self._sorter.sort(strokes, bounds, pending.menu)
         if len(result.figures) > MAX_ENTITIES:
             self._note(f"A frame has over {MAX_ENTITIES} entities, so it is kept as the game drew it.")
             return None
@@ -292,49 +294,51 @@ class PygameCapture:
         result.figures.sort(key=lambda pair: order[pair[1].body])
         scenery = result.scenery
         before = self._offset
-        if exposure.camera is None:
+        if pending.camera is None:
             step = self._scrolling.update(scenery, result.figures, bounds, count)
             self._offset = (before[0] + step[0], before[1] + step[1])
         else:
-            self._offset = exposure.camera
+            self._offset = pending.camera
         self._sorter.watch(result.loose, (self._offset[0] - before[0], self._offset[1] - before[1]))
-        entities = self._entities.build(result.figures, self._offset, count, exposure.time)
+        entities = self._entities.build(result.figures, self._offset, count, pending.time)
         self._doubts.see(strokes, result, bounds)
-        if exposure.survey:
+        if pending.survey:
             set_visible(entities, result.figures, bounds)
-        self._audit(sheet, shot, strokes)
+        self._audit(history, shot, strokes)
         layout = self._materials.layout(scenery, bounds.size)
-        passes = stored.Stored(shot, strokes, result, layout, self._unseen, self._report, self._latest)
-        frame = self._frame(exposure, passes)
+        passes = replayed.ReplayedPasses(
+            shot, strokes, result, layout, self._unseen, self._report, self._latest
+        )
+        frame = self._frame(pending, passes)
         frame.entities = entities
         return frame
 
-    def _frame(self, exposure: _Exposure, passes: Any) -> Frame:
+    def _frame(self, pending: _PendingFrame, passes: Any) -> Frame:
         kinds, materials = tuple(self._entities.names), self._materials.all or (Material("ground"),)
-        size = exposure.shot.get_size()
+        size = pending.shot.get_size()
         self._rules.see(kinds, tuple(material.name for material in materials))
-        return Frame(exposure.index, exposure.time, size, passes, (), Camera(self._offset), kinds, materials)
+        return Frame(pending.index, pending.time, size, passes, (), Camera(self._offset), kinds, materials)
 
-    def _strokes(self, sheet: Sheet, shot: Surface) -> list[Stroke] | None:
+    def _strokes(self, history: SurfaceHistory, shot: Surface) -> list[Stroke] | None:
         """The strokes of the window's picture, or None if they do not describe it."""
         count = self._owners.frame
-        sheet.prune(count, shot.get_rect())
-        strokes = sheet.strokes
-        if strokes is not None and sheet.cleared != count:
-            stale = sum(stroke.frame != count for stroke in strokes[sheet.base :])
+        history.prune(count, shot.get_rect())
+        strokes = history.strokes
+        if strokes is not None and history.cleared != count:
+            stale = sum(stroke.frame != count for stroke in strokes[history.base :])
             strokes = None if stale > _MAX_STALE else strokes
         if strokes is None:
             self._note(_OVERDRAWN)
-            sheet.adopt(shot, count, PLAIN)
+            history.adopt(shot, count, PLAIN)
             return None
         return list(strokes)
 
-    def _audit(self, sheet: Sheet, shot: Surface, strokes: list[Stroke]) -> None:
+    def _audit(self, history: SurfaceHistory, shot: Surface, strokes: list[Stroke]) -> None:
         """Now and then, check that the strokes explain the picture."""
         exposed, self._recorder.exposed = self._recorder.exposed, False
-        due = self._owners.frame % _AUDIT_FRAMES == 1 and not sheet.leaky
+        due = self._owners.frame % _AUDIT_FRAMES == 1 and not history.leaky
         if exposed or due:
-            share = stored.strays(native.words(shot), strokes, step=1 if exposed else 4).mean()
+            share = replayed.unexplained_pixels(native.words(shot), strokes, step=1 if exposed else 4).mean()
             blurred = any(stroke.scaled for stroke in strokes)  # smooth scaling softens every edge
             self._unseen = bool(share > (_BLURRED_SHARE if blurred else 0 if exposed else _UNSEEN_SHARE))
             if self._unseen:
@@ -347,7 +351,7 @@ class PygameCapture:
         canvas.fill((1, 2, 3))
         canvas.blit(native.opaque((4, 4)), (8, 8))
         pygame.draw.line(canvas, (9, 9, 9), (0, 0), (5, 5))
-        if len(self._surfaces.sheet(canvas).strokes or ()) != 3:
+        if len(self._surfaces.history(canvas).strokes or ()) != 3:
             raise RuntimeError("a test drawing went unseen")
 
     def _failed(self, error: Exception) -> None:

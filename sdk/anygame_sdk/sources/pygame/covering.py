@@ -10,7 +10,7 @@ import numpy as np
 from pygame import Rect
 
 from anygame_sdk.frame import Array
-from anygame_sdk.sources.pygame import native, replay, spares
+from anygame_sdk.sources.pygame import native, pool, replay
 from anygame_sdk.sources.pygame.strokes import Stroke
 from anygame_sdk.sources.pygame.tables import bitmap_of
 
@@ -31,7 +31,7 @@ def covers(
         return
     first, rects = min(areas), list(areas.values())
     bounds = rects[0].unionall(rects)
-    pixels = spares.pixels(size, 4)
+    pixels = pool.pixels(size, 4)
     canvas, alpha = native.frombuffer(pixels, size, "BGRA"), pixels[..., 3]
     matter = set(range(first, len(strokes)))
     if len(areas) <= _FEW:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pygame import Rect
 
 from anygame_sdk.sources.pygame.advice import Doubt, listed
-from anygame_sdk.sources.pygame.owners import Source
+from anygame_sdk.sources.pygame.owners import StrokeSource
 from anygame_sdk.sources.pygame.parts import Figure, is_solid
 from anygame_sdk.sources.pygame.sorting import Sorted
 from anygame_sdk.sources.pygame.strokes import HUD, SCENERY, Stroke
@@ -116,7 +116,7 @@ class Doubts:
         return Doubt(f"{text}If that was play, point out its actors:", hint=hint)
 
 
-def _mend(source: Source) -> _Mend | None:
+def _mend(source: StrokeSource) -> _Mend | None:
     """What would let this drawing be an entity."""
     if source.sure:
         return None

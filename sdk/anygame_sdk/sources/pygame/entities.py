@@ -15,13 +15,13 @@ from anygame_sdk.frame import Entity, Rgb, Vec3
 from anygame_sdk.frame_limits import MAX_NAME_LENGTH
 from anygame_sdk.names import with_class
 from anygame_sdk.rules import Rules
-from anygame_sdk.sources.hints import Hint, Manner
+from anygame_sdk.sources.hints import Hint, HintValues
 from anygame_sdk.sources.motion import MotionTracker
 from anygame_sdk.sources.pygame import native, poses, tints, varieties
 from anygame_sdk.sources.pygame.parts import Figure
-from anygame_sdk.sources.pygame.tracks import Kind, Point
+from anygame_sdk.sources.pygame.tracks import KindHistory, Point
 
-_NO_HINT = Hint(Manner())
+_NO_HINT = Hint(HintValues())
 _MAX_KINDS = 1000
 _COVER_CELLS = 320  # the width of the grid on which overlaps are counted
 
@@ -44,8 +44,8 @@ class Appearance:
     opacity: float
 
 
-class Entities:
-    def __init__(self, rules: Rules, kinds: dict[str, Kind]) -> None:
+class EntityBuilder:
+    def __init__(self, rules: Rules, kinds: dict[str, KindHistory]) -> None:
         self.names: dict[str, None] = {}  # every kind so far, in order
         self._kinds = kinds
         self._motion = MotionTracker()
@@ -79,7 +79,7 @@ class Entities:
             if len(parts) > 1:
                 whole, paint = rect.unionall([part.rect for part in parts]), tints.seen(figure)
                 box = (whole.x, whole.y, whole.w, whole.h)
-            drawing = (name, body.picture, body.shape, paint, width, height, body.alpha, hint.manner, era)
+            drawing = (name, body.picture, body.shape, paint, width, height, body.alpha, hint.values, era)
             shown = track.appearance
             if shown is None or shown.drawing != drawing:
                 shown = self._appearance(name, figure, drawing, time)
@@ -106,7 +106,7 @@ class Entities:
         color, tint, steady = tints.colour(figure, kind, time)
         name = self._named(name, figure, color, time)
         centre, size, turn = poses.measure(figure, kind)
-        _, flip, height, told_tint, opacity = (body.source.hint or _NO_HINT).manner
+        _, flip, height, told_tint, opacity = (body.source.hint or _NO_HINT).values
         listed = self._rules.height_of(name)
         if height is None:
             height = size[1] if listed is None else listed

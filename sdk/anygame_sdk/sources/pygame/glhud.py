@@ -18,7 +18,7 @@ from anygame_sdk.sources.pygame import native, overlays, replay
 from anygame_sdk.sources.pygame.covering import fill_gaps
 from anygame_sdk.sources.pygame.privacy import Witness
 from anygame_sdk.sources.pygame.strokes import HUD, Stroke
-from anygame_sdk.sources.pygame.tables import Labels, whole_table
+from anygame_sdk.sources.pygame.tables import StrokeLabels, whole_table
 
 _NEAR = 3  # levels by which two ways of blending may differ
 _MOST_WRONG = 0.05  # of the pixels that strokes touch: translucent ones over a rest that is not plain
@@ -44,7 +44,7 @@ class DrawnHud:
         for strokes in sorted(self.surfaces, key=len, reverse=True):
             if (rest := _rest(strokes, hud)) is None:
                 continue
-            labels = Labels(dict.fromkeys(strokes, HUD))
+            labels = StrokeLabels(dict.fromkeys(strokes, HUD))
             if witness is None:
                 return [_over(rest, whole_table(strokes, labels, (HUD,)))]
             verdict = witness.look(strokes, labels, hud, unseen=True)

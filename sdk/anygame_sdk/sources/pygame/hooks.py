@@ -20,7 +20,7 @@ from anygame_sdk.sources.pygame import native, objects, shapes
 from anygame_sdk.sources.pygame.owners import Owner
 from anygame_sdk.sources.pygame.recorder import Recorder
 from anygame_sdk.sources.pygame.strokes import Content, Lettering
-from anygame_sdk.sources.pygame.worker import Worker
+from anygame_sdk.sources.pygame.worker import CaptureThread
 
 _COPIES = ("copy", "__copy__", "convert", "convert_alpha", "premul_alpha")
 _EDITS = ("scroll", "set_palette", "set_palette_at", "get_view", "get_buffer", "premul_alpha_ip")
@@ -37,7 +37,9 @@ _render_freetype = pygame.freetype.Font.render
 class Hooks:
     """Tells a recorder about everything that the game draws."""
 
-    def __init__(self, recorder: Recorder, worker: Worker, on_failure: Callable[[Exception], None]) -> None:
+    def __init__(
+        self, recorder: Recorder, worker: CaptureThread, on_failure: Callable[[Exception], None]
+    ) -> None:
         self.listening = False
         self._ready = False  # it is listening, and the worker is known to be idle
         self._flipper = threading.get_ident()  # the thread that gives the worker its jobs
@@ -148,7 +150,7 @@ class Hooks:
 
         return fill
 
-    def _wrap_shape(self, shape: shapes.Shape, original: Any) -> Any:
+    def _wrap_shape(self, shape: shapes.DrawFunction, original: Any) -> Any:
         record, quick = self._recorder.shape, self._recorder.quick_shape
 
         def draw(*args: Any, **kwargs: Any) -> Any:
@@ -219,8 +221,8 @@ class Hooks:
         self._recorder.fill(frame, target, color, (position[0], position[1], 1, 1))
 
     def _keyed(self, frame: FrameType, _: Any, surface: Surface, *args: Any, **kwargs: Any) -> None:
-        sheet = self._surfaces.sheet(surface)
-        sheet.content = sheet.content.edited()
+        history = self._surfaces.history(surface)
+        history.content = history.content.edited()
 
     def _touched(self, frame: FrameType, _: Any, *args: Any, **kwargs: Any) -> None:
         surface = args[0] if args else kwargs.get("surface", kwargs.get("dest_surface"))
@@ -231,7 +233,7 @@ class Hooks:
         self._recorder.overwrite(surface)
 
     def _loaded(self, frame: FrameType, result: Surface, *args: Any, **kwargs: Any) -> None:
-        self._surfaces.sheet(result).blank = not native.has_alpha(result)
+        self._surfaces.history(result).blank = not native.has_alpha(result)
 
     def _opened(self, frame: FrameType, window: Surface, *args: Any, **kwargs: Any) -> None:
         self._surfaces.adopt(window, self._recorder.owners.frame)
@@ -241,7 +243,7 @@ class Hooks:
     ) -> None:
         surface = result[0] if isinstance(result, tuple) else result
         wording = text[:2] if type(text) is str else ""
-        content = self._surfaces.sheet(surface).content = Content(
+        content = self._surfaces.history(surface).content = Content(
             text=max(1, len(text or "")), wording=wording
         )
         content.lettering, content.shared = _lettering(font, text, args, kw), True
@@ -283,7 +285,7 @@ class Hooks:
         content = self._derive(surface, result, recipe)
         if content is None:
             return
-        origin = self._surfaces.sheet(surface.get_abs_parent())
+        origin = self._surfaces.history(surface.get_abs_parent())
         content.plain |= (origin.live or surface is pygame.display.get_surface()) and origin.has_actors()
         if name == "flip":
             mirrored, upended = _flip_arguments(*args, **kwargs)
@@ -306,9 +308,11 @@ class Hooks:
             and 2 * min(result.get_size()) >= min(image.get_size())
         ):
             content.lettering = origin.lettering
-        sheet = self._surfaces.sheet(result)
-        sheet.content, sheet.strokes, sheet.backdrop = content, None, None
-        sheet.blank = not native.has_alpha(result) or self._surfaces.sheet(image.get_abs_parent()).is_empty()
+        history = self._surfaces.history(result)
+        history.content, history.strokes, history.backdrop = content, None, None
+        history.blank = (
+            not native.has_alpha(result) or self._surfaces.history(image.get_abs_parent()).is_empty()
+        )
         return content if new else None
 
 

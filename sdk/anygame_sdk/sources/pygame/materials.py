@@ -15,8 +15,8 @@ from pygame import Rect, Surface
 from anygame_sdk.frame import Array, Material, Rgb
 from anygame_sdk.names import NameTable
 from anygame_sdk.sources.pygame import native, palette, replay
-from anygame_sdk.sources.pygame.pictures import HOLE, LIGHTING, Picture, keyed
-from anygame_sdk.sources.pygame.strokes import Ground, Stroke, stretch
+from anygame_sdk.sources.pygame.pictures import HOLE, LIGHTING, FrozenSurface, keyed
+from anygame_sdk.sources.pygame.strokes import BakedScenery, Stroke, stretch
 from anygame_sdk.sources.pygame.tints import gap
 from anygame_sdk.sources.swatch import color_name
 
@@ -36,7 +36,7 @@ class Layout(NamedTuple):
     """The materials of one frame's scenery."""
 
     paints: Paints
-    grounds: Mapping[Ground, Paints]  # those of each baked backdrop's own strokes
+    grounds: Mapping[BakedScenery, Paints]  # those of each baked backdrop's own strokes
     material_pass: Callable[[], Array]  # unchanged scenery gets the same array as before
 
 
@@ -48,8 +48,8 @@ class Materials:
         self._by_color: dict[Rgb, int] = {}
         self._found: list[int] = []
         self._last: tuple[Any, Any] = (None, None)
-        self._labels: WeakKeyDictionary[Ground | Picture, Surface] = WeakKeyDictionary()
-        self._grounds: WeakKeyDictionary[Ground, Paints] = WeakKeyDictionary()
+        self._labels: WeakKeyDictionary[BakedScenery | FrozenSurface, Surface] = WeakKeyDictionary()
+        self._grounds: WeakKeyDictionary[BakedScenery, Paints] = WeakKeyDictionary()
         self._splits = 0.0
         self._palette: list[Rgb] = []  # of the last picture that was split
         self._split_size = (0, 0)
@@ -94,13 +94,13 @@ class Materials:
                 paints.append((stroke, self._of_color(picture.measures.color)))
         return paints
 
-    def _split(self, picture: Picture) -> Surface:
+    def _split(self, picture: FrozenSurface) -> Surface:
         if picture not in self._labels:
             self._splits, self._split_size = self._splits + 1, picture.size
             self._labels[picture] = self._regions(picture, [])
         return self._labels[picture]
 
-    def _glance(self, stroke: Stroke, picture: Picture) -> Paints:
+    def _glance(self, stroke: Stroke, picture: FrozenSurface) -> Paints:
         """Split what shows of a picture that is new in every frame, coarsely, by the last one's colours."""
         shown = stroke.shown.clip(self._window)
         whole = Rect((0, 0), picture.size)
@@ -111,13 +111,13 @@ class Materials:
         step = -(-max(part.size) // _GLANCE)
         size = -(-part.w // step), -(-part.h // step)
         labels = self._regions(
-            Picture(native.scale(native.subsurface(picture.surface, part), size)), self._palette
+            FrozenSurface(native.scale(native.subsurface(picture.surface, part), size)), self._palette
         )
         if part == whole:
             self._labels[picture] = labels
         return [(replace(stroke, rect=shown, clip=None), labels)]
 
-    def _regions(self, picture: Picture, known: list[Rgb]) -> Surface:
+    def _regions(self, picture: FrozenSurface, known: list[Rgb]) -> Surface:
         self._palette, labels = palette.regions(picture.pixels, known)
         return keyed(np.array([*map(self._of_color, self._palette), HOLE], np.uint32)[labels])
 

@@ -9,12 +9,12 @@ from enum import Enum, auto
 
 from pygame import Rect
 
-from anygame_sdk.sources.pygame import tokens, vocabulary
-from anygame_sdk.sources.pygame.leftovers import SPECK
-from anygame_sdk.sources.pygame.owners import Owners, Source
+from anygame_sdk.sources.pygame import pellets, vocabulary
+from anygame_sdk.sources.pygame.owners import Owners, StrokeSource
 from anygame_sdk.sources.pygame.parts import Figure, figure_of, glyph, is_solid, is_symbol
 from anygame_sdk.sources.pygame.sites import MOVES, Site
 from anygame_sdk.sources.pygame.strokes import EFFECTS, ENTITY, SCENERY, Stroke
+from anygame_sdk.sources.pygame.unowned import SPECK
 
 _LARGEST = 0.3  # of the window's longer side
 _SMALLEST_PROP = 0.04
@@ -26,7 +26,7 @@ class _Sign(Enum):
     NOTHING = auto()
     NAME = auto()
     MOVEMENT = auto()
-    TOKEN = auto()
+    PELLET = auto()
 
 
 @dataclass(slots=True)
@@ -59,7 +59,7 @@ class _Clump:
         if site is first.source.site and stroke.source.caller is first.source.caller:
             repeats = site.figurine and site.counted and self.strokes[-1].source.site is site
             return repeats and self.bounds.inflate(stroke.rect.size).colliderect(stroke.rect)
-        reach = (0, 0) if self.role.sign is _Sign.TOKEN else first.rect.size
+        reach = (0, 0) if self.role.sign is _Sign.PELLET else first.rect.size
         return first.rect.inflate(reach).union(self.bounds).colliderect(stroke.rect)
 
     def wears(self, stroke: Stroke, role: _Role) -> bool:
@@ -130,14 +130,14 @@ class Nameless:
                     clumps[-1].add(stroke)
                     continue
                 kind = role.kind
-            elif site.token and site.grid:
-                role = self._named(site, tokens.kind_of(stroke), _Sign.TOKEN)
+            elif site.pellet and site.grid:
+                role = self._named(site, pellets.kind_of(stroke), _Sign.PELLET)
                 kind = role.kind
             if role.layer is not None:
                 layers[stroke] = role.layer
-                doubtful += [stroke] if site.token else []
+                doubtful += [stroke] if site.pellet else []
                 continue
-            if role.sign in (_Sign.NOTHING, _Sign.TOKEN) and min(rect.size) > SPECK:
+            if role.sign in (_Sign.NOTHING, _Sign.PELLET) and min(rect.size) > SPECK:
                 doubtful += [stroke] if (site.subject or not site.counted) and is_solid(stroke) else []
             if role.sign is _Sign.NOTHING and site.grid:
                 continue
@@ -152,25 +152,25 @@ class Nameless:
                 latest[kind] = clumps[-1]
         return clumps
 
-    def _role(self, source: Source) -> _Role:
+    def _role(self, source: StrokeSource) -> _Role:
         site = source.caller or source.site
         function = site.function if site.function.isidentifier() else "shape"
         name = site.subject or (site.figurine and vocabulary.stem(function)) or function
         role = self._named(site, name, _Sign.NOTHING)
         if role.layer or role.sure or source.sure:
             role.sign, role.sure = _Sign.NAME, role.sure or source.sure
-        elif not site.token and (layer := vocabulary.layer_of_thing(site.subject)):
+        elif not site.pellet and (layer := vocabulary.layer_of_thing(site.subject)):
             role.layer = layer
         elif vocabulary.is_actor(site.subject):
             role.sign = _Sign.NAME
-        elif source.site.named == SCENERY and not site.token:
+        elif source.site.named == SCENERY and not site.pellet:
             role.layer = SCENERY
         elif source.site.moves >= MOVES:
             role.sign = _Sign.MOVEMENT
-        elif site.token and site.counted and not site.grid:
+        elif site.pellet and site.counted and not site.grid:
             role.layer = EFFECTS  # a row of icons, unless they move
-        elif site.token:
-            role.sign = _Sign.TOKEN
+        elif site.pellet:
+            role.sign = _Sign.PELLET
         return role
 
     def _named(self, site: Site, name: str, sign: _Sign) -> _Role:

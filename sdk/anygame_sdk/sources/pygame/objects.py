@@ -45,8 +45,8 @@ def peek(obj: Any, name: str) -> Any:
     if isinstance(obj, dict):
         return dict.get(obj, name)
     try:
-        if type(obj).__dictoffset__ and name in (stored := object.__getattribute__(obj, "__dict__")):
-            return stored[name]
+        if type(obj).__dictoffset__ and name in (replayed := object.__getattribute__(obj, "__dict__")):
+            return replayed[name]
         member = getattr(type(obj), name, None)
         if type(member) is MemberDescriptorType:
             return member.__get__(obj)
@@ -153,5 +153,5 @@ def label(value: Any) -> str:
 
 def rect_of(sprite: Any) -> Any:
     """A sprite's rect, which pygame-ce keeps behind a property."""
-    stored = fields(sprite)
-    return stored.get("rect", stored.get("_Sprite__rect"))
+    replayed = fields(sprite)
+    return replayed.get("rect", replayed.get("_Sprite__rect"))

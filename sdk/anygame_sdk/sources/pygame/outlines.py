@@ -9,7 +9,7 @@ from typing import Any
 import pygame
 
 from anygame_sdk.frame.table import ARC, CIRCLE, ELLIPSE, LINE, POLYGON, RECT
-from anygame_sdk.sources.pygame.shapes import DRAW, FILL, GFXDRAW, Shape
+from anygame_sdk.sources.pygame.shapes import DRAW, FILL, GFXDRAW, DrawFunction
 
 #: None for a call that has no form, such as a quarter of a circle. It is kept as a picture.
 Outline = tuple[int, Sequence[float]] | None
@@ -39,7 +39,7 @@ def _lines(closed: bool, points: Any, width: int = 1, *_: Any) -> Outline:
     return POLYGON if closed and len(points) > 2 else LINE, (width, *chain.from_iterable(points))
 
 
-def _gfxdraw(name: str, shape: Shape) -> Callable[..., Outline]:
+def _gfxdraw(name: str, shape: DrawFunction) -> Callable[..., Outline]:
     """Its round shapes take in the pixels at both ends of each axis, so they are a pixel wider."""
     width = int(shape.hollow)
     if name in ("bezier", "arc", "pie"):
@@ -64,7 +64,7 @@ _DRAWN: dict[str, Callable[..., Outline]] = {
 }
 
 #: For each drawing function, what takes the arguments of a call.
-OUTLINES: dict[Shape, Callable[..., Outline]] = {
+OUTLINES: dict[DrawFunction, Callable[..., Outline]] = {
     FILL: _rect if _CE else _fill,
     **{shape: _DRAWN[name.removeprefix("aa")] for name, shape in DRAW.items()},
     **{shape: _gfxdraw(name, shape) for name, shape in GFXDRAW.items()},

@@ -15,7 +15,7 @@ from PIL import Image
 from pygame import Rect, Surface
 
 from anygame_sdk.frame import Array
-from anygame_sdk.sources.pygame import native, spares
+from anygame_sdk.sources.pygame import native, pool
 
 _RUN = 16  # pixels
 _BATCH = 4096  # runs: few enough for the work on them to stay in the processor's cache
@@ -48,7 +48,7 @@ def lift(layer: Surface, final: Array, above: Overlay | None, rough: bool, last:
     alike = last is not None and last.rgba.shape[:2] == final.shape and np.array_equal(last.where, where)
     if last and alike and np.array_equal(last.pixels, pixels):
         return last
-    rgba = spares.pixels(layer.get_size(), 4)
+    rgba = pool.pixels(layer.get_size(), 4)
     rgba.fill(0)
     for rows, part in _batches(where, pixels):
         row = Image.frombuffer("RGBa", (part.size, 1), part, "raw", "BGRa", 0, 1).convert("RGBA")

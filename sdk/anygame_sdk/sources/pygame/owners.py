@@ -14,7 +14,7 @@ from anygame_sdk.names import with_class
 from anygame_sdk.rules import Rules
 from anygame_sdk.sources.hints import Hint
 from anygame_sdk.sources.pygame import objects
-from anygame_sdk.sources.pygame.routes import Route
+from anygame_sdk.sources.pygame.routes import CallRoute
 from anygame_sdk.sources.pygame.sites import LOOP, OTHER, SELF, Site, Suspect, forced_layer, read_site
 from anygame_sdk.sources.pygame.strokes import EFFECTS, HUD, SCENERY
 from anygame_sdk.sources.pygame.vocabulary import is_actor, is_generic, layer_of_thing
@@ -45,7 +45,7 @@ class Owner:
     seen: int = -1
     track: Any = None  # its entity's history
     block: Any = None  # its latest hint's
-    sources: dict[Route, Source] = field(default_factory=dict)
+    sources: dict[CallRoute, StrokeSource] = field(default_factory=dict)
     place: tuple[float, float] | None = None  # where it said it was at the last flip, if it was asked
 
     def unlink(self) -> None:
@@ -59,7 +59,7 @@ class Owner:
 
 
 @dataclass(slots=True)
-class Source:
+class StrokeSource:
     """Where a stroke came from. Strokes share one, so it never changes."""
 
     site: Site  # the line that drew it
@@ -76,8 +76,8 @@ class Source:
 
 
 NO_SITE = Site(constant=True)
-BACKDROP = Source(NO_SITE, layer=SCENERY)
-PLAIN = Source(NO_SITE, layer=HUD, sure=True)
+BACKDROP = StrokeSource(NO_SITE, layer=SCENERY)
+PLAIN = StrokeSource(NO_SITE, layer=HUD, sure=True)
 
 
 class Owners:
@@ -97,7 +97,7 @@ class Owners:
     def configure(self, rules: Rules) -> None:
         """Judge every known site and owner again."""
         self._rules, self._layers = rules, rules.layers
-        self._root, self._routes = Route(NO_SITE, NO_SITE), 0
+        self._root, self._routes = CallRoute(NO_SITE, NO_SITE), 0
         mixed = {name for name, layer in self._layers.entries.items() if layer == "mixed"}
         self._forces = len(mixed) < len(self._layers.entries)
         if mixed or self._mixed:  # they may hide what was read, or have hidden what was not
@@ -123,14 +123,14 @@ class Owners:
             site = self._sites[key] = read_site(frame, self._layers)
         return site
 
-    def route(self, frame: FrameType | None) -> Route:
+    def route(self, frame: FrameType | None) -> CallRoute:
         route = self._root
         while frame is not None and not route.whole:
             route = route.outer.get(id(frame.f_code) + frame.f_lasti) or self._extend(route, frame)
             frame = frame.f_back
         return route
 
-    def source(self, frame: FrameType | None) -> Source:
+    def source(self, frame: FrameType | None) -> StrokeSource:
         """Attribute a stroke that the game drew at `frame`."""
         root = route = unowned = self._root
         owner, seeking, start, depth = None, True, frame, 0
@@ -160,12 +160,12 @@ class Owners:
 
     def owned(
         self,
-        route: Route,
+        route: CallRoute,
         frame: FrameType | None,
         owner: Owner,
-        unowned: Route | None = None,
+        unowned: CallRoute | None = None,
         depth: int = 0,
-    ) -> Source:
+    ) -> StrokeSource:
         """The source of what `owner` draws by `route`, which begins at `frame`."""
         if owner.alias is None:
             owner.alias = self._alias(owner.obj, frame, depth + 2)
@@ -240,15 +240,15 @@ class Owners:
             frame = frame.f_back
         return False
 
-    def _extend(self, route: Route, frame: FrameType) -> Route:
+    def _extend(self, route: CallRoute, frame: FrameType) -> CallRoute:
         self._routes += 1
         if self._routes > _MAX_SITES:
-            self._root, self._routes = Route(NO_SITE, NO_SITE), 0
+            self._root, self._routes = CallRoute(NO_SITE, NO_SITE), 0
         longer = route.extended(self.site(frame), self._forces)
         route.outer[id(frame.f_code) + frame.f_lasti] = longer
         return longer
 
-    def _search(self, route: Route, frame: FrameType, fallback: Owner | None) -> Owner | None:
+    def _search(self, route: CallRoute, frame: FrameType, fallback: Owner | None) -> Owner | None:
         """The best owner among a site's variables. An instance beats a Rect or dict, perhaps its part."""
         local = frame.f_locals
         try:
@@ -324,7 +324,7 @@ class Owners:
             return self.owner(value, suspect.name)
         if isinstance(value, objects.RECTS) and not (site.subject or site.figurine):
             site.subject = suspect.name
-            self._root = Route(NO_SITE, NO_SITE)  # routes were judged without it
+            self._root = CallRoute(NO_SITE, NO_SITE)  # routes were judged without it
         return None  # a lone Rect is often made afresh each frame; it is followed by its name
 
     def _nature(self, obj: Any) -> int:
@@ -380,16 +380,16 @@ class Owners:
         owner.unlink()
 
 
-def _source(route: Route, unowned: Route, owner: Owner | None, depth: int) -> Source:
+def _source(route: CallRoute, unowned: CallRoute, owner: Owner | None, depth: int) -> StrokeSource:
     """`unowned` is the part of the route that lies inside the call where the owner was found."""
-    source = Source(route.first, owner, route.layer, route.sure, depth=depth, namer=route.namer)
+    source = StrokeSource(route.first, owner, route.layer, route.sure, depth=depth, namer=route.namer)
     source.caller, source.hud_class, source.menu = unowned.caller, unowned.hud_class, unowned.menu
     if owner is not None and (owner.layer or source.layer):
         _settle_layer(source, owner)
     return source
 
 
-def _settle_layer(source: Source, owner: Owner) -> None:
+def _settle_layer(source: StrokeSource, owner: Owner) -> None:
     """Weigh what the owner's name says against what the functions' names say."""
     if owner.forced:
         source.layer, source.sure = owner.layer, True

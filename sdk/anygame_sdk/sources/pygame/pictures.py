@@ -33,7 +33,7 @@ class Measures(NamedTuple):
 _measured: dict[tuple[tuple[int, int], int], Measures] = {}  # by size and the hash of the pixels
 
 
-class Picture:
+class FrozenSurface:
     """Pixels that never change, so any thread may read them. Takes ownership of `surface`."""
 
     def __init__(self, surface: Surface) -> None:
@@ -48,9 +48,9 @@ class Picture:
     @cached_property
     def pixels(self) -> Array:
         """Straight 0xAARRGGBB words."""
-        sheet = native.transparent(self.size)
-        native.blit(sheet, self.surface, (0, 0))
-        return native.words(sheet)
+        copy = native.transparent(self.size)
+        native.blit(copy, self.surface, (0, 0))
+        return native.words(copy)
 
     @cached_property
     def opaque(self) -> bool:
@@ -74,7 +74,7 @@ class Picture:
         step = max(self.size) // _SAMPLES if max(self.size) > 2 * _SAMPLES else 1
         small = self
         if step > 1:
-            small = Picture(native.scale(self.surface, [-(-side // step) for side in self.size]))
+            small = FrozenSurface(native.scale(self.surface, [-(-side // step) for side in self.size]))
         sample = native.channels(small.pixels)
         alpha = sample[..., 3]
         peak = int(alpha.max())
@@ -107,9 +107,9 @@ class Picture:
 
     @cached_property
     def premultiplied(self) -> Surface:
-        sheet = native.transparent(self.size)
-        native.blit(sheet, self.surface, (0, 0))
-        return native.premul_alpha(sheet)
+        copy = native.transparent(self.size)
+        native.blit(copy, self.surface, (0, 0))
+        return native.premul_alpha(copy)
 
     def layer(self, alpha: int, blend: int) -> Surface:
         """Premultiplied pixels that, laid over a picture, do about what this blit did."""

@@ -7,16 +7,16 @@ import math
 from pygame import Rect
 
 from anygame_sdk.sources.pygame.parts import Figure, is_line
-from anygame_sdk.sources.pygame.pictures import Picture
+from anygame_sdk.sources.pygame.pictures import FrozenSurface
 from anygame_sdk.sources.pygame.strokes import Stroke
-from anygame_sdk.sources.pygame.tracks import Kind, Point, Track
+from anygame_sdk.sources.pygame.tracks import FigureTrack, KindHistory, Point
 
 FACING_VIEWER = math.pi / 2
 _TAIL = 4.0  # pixels; a smaller wobble is not travel
 _WOBBLE = 0.2  # a size that changes by less than this share is an animation
 
 
-def measure(figure: Figure, kind: Kind) -> tuple[Point, Point, float | None]:
+def measure(figure: Figure, kind: KindHistory) -> tuple[Point, Point, float | None]:
     """Its centre in the window, its size before rotation, and how far the game has turned it."""
     body, turn = figure.body, None
     rect, track = figure.mosaic or body.rect, figure.track
@@ -41,7 +41,7 @@ def has_corners(body: Stroke) -> bool:
     return body.shape is not None and body.shape.form in ("polygon", "line")
 
 
-def heading(figure: Figure, kind: Kind, centre: Point, world: Point, turn: float | None) -> float:
+def heading(figure: Figure, kind: KindHistory, centre: Point, world: Point, turn: float | None) -> float:
     """From the game's rotation, else a barrel, else the way that it last travelled."""
     track = figure.track
     moving = _follow(track, world)
@@ -58,7 +58,7 @@ def heading(figure: Figure, kind: Kind, centre: Point, world: Point, turn: float
     return -FACING_VIEWER if half_turn else FACING_VIEWER
 
 
-def _trim(picture: Picture, track: Track, kind: Kind) -> Rect:
+def _trim(picture: FrozenSurface, track: FigureTrack, kind: KindHistory) -> Rect:
     """The solid part of all the pictures of an animation, as far as any entity of the kind has played it."""
     trim = kind.trims.get(picture) or picture.measures.trim
     known = track.trims.get(picture.size)
@@ -73,7 +73,7 @@ def _trim(picture: Picture, track: Track, kind: Kind) -> Rect:
     return trim
 
 
-def _hold(track: Track, size: Point, slack: float) -> Point:
+def _hold(track: FigureTrack, size: Point, slack: float) -> Point:
     held = track.size
     if size == held:
         return held
@@ -82,7 +82,7 @@ def _hold(track: Track, size: Point, slack: float) -> Point:
     return track.size
 
 
-def _polygon(body: Stroke, kind: Kind) -> tuple[Point, Point, float] | None:
+def _polygon(body: Stroke, kind: KindHistory) -> tuple[Point, Point, float] | None:
     """The pose of a polygon or line whose kind turns, measured along the way to its first corner."""
     points = body.points()
     x, y = sum(p[0] for p in points) / len(points), sum(p[1] for p in points) / len(points)
@@ -99,7 +99,7 @@ def _polygon(body: Stroke, kind: Kind) -> tuple[Point, Point, float] | None:
     return (x, y), (max(along) - min(along) + 1, max(aside) - min(aside) + width), bearing
 
 
-def _follow(track: Track, world: Point) -> bool:
+def _follow(track: FigureTrack, world: Point) -> bool:
     """Drag the tail along. Returns whether it had to move."""
     if track.tail is None:
         track.tail = world
@@ -112,7 +112,7 @@ def _follow(track: Track, world: Point) -> bool:
     return True
 
 
-def _nose(kind: Kind, turn: float, travel: float | None) -> float:
+def _nose(kind: KindHistory, turn: float, travel: float | None) -> float:
     """Which way a kind's picture points before it is turned: right, unless its travel says otherwise."""
     votes = kind.nose_votes
     if travel is not None:

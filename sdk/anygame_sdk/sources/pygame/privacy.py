@@ -18,10 +18,10 @@ from anygame_sdk.recent import Recent
 from anygame_sdk.sources.pygame import native
 from anygame_sdk.sources.pygame.covering import HIDING, covers, fill_gaps, maybe_hidden, texels_of, window_of
 from anygame_sdk.sources.pygame.owners import BACKDROP
-from anygame_sdk.sources.pygame.pictures import Picture
+from anygame_sdk.sources.pygame.pictures import FrozenSurface
 from anygame_sdk.sources.pygame.shapes import FILL
-from anygame_sdk.sources.pygame.strokes import Ground, Stroke, stretch
-from anygame_sdk.sources.pygame.tables import Bitmap, Labels, bitmap_of, members, tabulate
+from anygame_sdk.sources.pygame.strokes import BakedScenery, Stroke, stretch
+from anygame_sdk.sources.pygame.tables import Bitmap, StrokeLabels, bitmap_of, members, tabulate
 from anygame_sdk.sources.pygame.texels import SeenTexels
 
 _REMEMBERED_TEXELS = 1 << 20  # of pictures that the game has let go, and may well make again
@@ -79,7 +79,7 @@ class _Watch(NamedTuple):
         words = self.texels.words * ~self.texels.unseen
         if self.texels.opaque:
             fill_gaps(words, self.texels.unseen)
-        return replace(self.stroke, picture=Picture(native.from_words(words)))
+        return replace(self.stroke, picture=FrozenSurface(native.from_words(words)))
 
 
 class Witness:
@@ -89,7 +89,7 @@ class Witness:
         self._texels: WeakKeyDictionary[Bitmap, SeenTexels] = WeakKeyDictionary()
         self._by_hash: Recent[str, SeenTexels] = Recent(_REMEMBERED_TEXELS)
         self._by_size: Recent[tuple[int, ...], SeenTexels] = Recent(_REMEMBERED_TEXELS)  # the last large ones
-        self._backdrops: WeakKeyDictionary[Ground, _SeenBackdrop] = WeakKeyDictionary()
+        self._backdrops: WeakKeyDictionary[BakedScenery, _SeenBackdrop] = WeakKeyDictionary()
 
     @staticmethod
     def of(memory: dict[str, Any]) -> Witness:
@@ -98,7 +98,7 @@ class Witness:
             memory[__name__] = Witness()
         return memory[__name__]
 
-    def look(self, strokes: Sequence[Stroke], labels: Labels, window: Array, unseen: bool) -> Verdict:
+    def look(self, strokes: Sequence[Stroke], labels: StrokeLabels, window: Array, unseen: bool) -> Verdict:
         """See a frame. `window` is its picture as words; with `unseen`, strokes do not explain all of it."""
         bounds, entities = Rect(0, 0, window.shape[1], window.shape[0]), labels.entities
         others = [s for s in strokes if s not in entities or (s.content and s.content.text)]
@@ -139,7 +139,7 @@ class Witness:
         verdict.strokes = [stroke for stroke in strokes if stroke not in gone] if gone else list(strokes)
         return verdict
 
-    def table(self, strokes: Sequence[Stroke], labels: Labels, layers: tuple[str, ...]) -> StrokeTable:
+    def table(self, strokes: Sequence[Stroke], labels: StrokeLabels, layers: tuple[str, ...]) -> StrokeTable:
         """The strokes of a verdict, with what has been seen of their pictures and backdrops."""
         return tabulate(strokes, labels, layers, self.picture, self.backdrop)
 
@@ -163,10 +163,12 @@ class Witness:
             self._texels[bitmap] = texels
         return texels
 
-    def backdrop(self, ground: Ground, labels: Labels) -> list[StrokeTable]:
+    def backdrop(self, ground: BakedScenery, labels: StrokeLabels) -> list[StrokeTable]:
         return self._backdrops[ground].tables(self)
 
-    def _watches(self, strokes: Sequence[Stroke], labels: Labels, window: Rect) -> dict[int, list[_Watch]]:
+    def _watches(
+        self, strokes: Sequence[Stroke], labels: StrokeLabels, window: Rect
+    ) -> dict[int, list[_Watch]]:
         """By a stroke's index, the pictures that it puts in the window and that have unseen texels."""
         watches: dict[int, list[_Watch]] = {}
         known: dict[Bitmap, SeenTexels] = {}
@@ -186,7 +188,7 @@ class Witness:
         return watches
 
     def _check_glyph(
-        self, stroke: Stroke, labels: Labels, window: Array, gone: set[Stroke], verdict: Verdict
+        self, stroke: Stroke, labels: StrokeLabels, window: Array, gone: set[Stroke], verdict: Verdict
     ) -> None:
         """A picture that was seen elsewhere may still be a letter of a word that does not show."""
         picture = stroke.picture
@@ -212,7 +214,7 @@ def _glanced(stroke: Stroke) -> Any:
 class _SeenBackdrop:
     """Which of a baked backdrop's strokes have been in view, and which pictures still have more to show."""
 
-    def __init__(self, ground: Ground, labels: Labels, witness: Witness) -> None:
+    def __init__(self, ground: BakedScenery, labels: StrokeLabels, witness: Witness) -> None:
         self._whole = whole = Rect((0, 0), ground.size)
         strokes, materials = members(ground, labels)
         strokes = [stroke for stroke in strokes if whole.colliderect(stroke.shown)]
@@ -230,7 +232,7 @@ class _SeenBackdrop:
                     _Watch(stroke, texels[stroke], areas[index], materials.get(stroke), bare)
                 )
         self._strokes = [stroke for stroke in strokes if stroke not in hidden]
-        self._labels, self._texels = Labels(materials=materials), texels
+        self._labels, self._texels = StrokeLabels(materials=materials), texels
         self._boxes = [stroke.shown for stroke in self._strokes]
         self._areas = [watch.area for watch in self._waiting]
         self._viewed = np.zeros(len(self._strokes), bool)

@@ -10,11 +10,11 @@ from pygame import Rect, Surface
 
 from anygame_sdk.sources.pygame import canvases, native
 from anygame_sdk.sources.pygame.blocks import Block
+from anygame_sdk.sources.pygame.histories import MAX_STROKES, SurfaceHistory
 from anygame_sdk.sources.pygame.objects import RECTS
-from anygame_sdk.sources.pygame.owners import BACKDROP, PLAIN, Owners, Source
-from anygame_sdk.sources.pygame.pictures import Picture
-from anygame_sdk.sources.pygame.shapes import FILL, Args, Shape
-from anygame_sdk.sources.pygame.sheets import MAX_STROKES, Sheet
+from anygame_sdk.sources.pygame.owners import BACKDROP, PLAIN, Owners, StrokeSource
+from anygame_sdk.sources.pygame.pictures import FrozenSurface
+from anygame_sdk.sources.pygame.shapes import FILL, Args, DrawFunction
 from anygame_sdk.sources.pygame.strokes import Content, Stroke
 from anygame_sdk.sources.pygame.surfaces import Surfaces
 
@@ -30,18 +30,18 @@ class Recorder:
     def __init__(self, owners: Owners) -> None:
         self.owners = owners
         self.surfaces = Surfaces()
-        self._sheets = self.surfaces.sheets
+        self._histories = self.surfaces.histories
         self.blocks: list[Block] = []  # the open hints, innermost last
         self.exposed = False  # the game has had direct access to the pixels of the window or a canvas
 
     def touch(self, surface: Surface) -> None:
         """Its pixels may have changed in a way that no stroke describes."""
         root = surface.get_abs_parent()
-        sheet = self.surfaces.sheet(root)
-        if sheet.live or root is pygame.display.get_surface():
-            sheet.content, self.exposed = sheet.content.edited(), True
+        history = self.surfaces.history(root)
+        if history.live or root is pygame.display.get_surface():
+            history.content, self.exposed = history.content.edited(), True
         else:
-            sheet.lose()
+            history.lose()
 
     def overwrite(self, surface: Surface) -> None:
         """All of its pixels were replaced from an array."""
@@ -50,11 +50,17 @@ class Recorder:
         self.touch(surface)
 
     def shape(
-        self, target: Surface, shape: Shape, color: Any, args: Args, changed: Rect | None, frame: FrameType
+        self,
+        target: Surface,
+        shape: DrawFunction,
+        color: Any,
+        args: Args,
+        changed: Rect | None,
+        frame: FrameType,
     ) -> None:
         """`changed` is what pygame returned, if it returns the bounds of what it drew."""
         root = target.get_abs_parent()
-        if (sheet := self.surfaces.edit(root)) is None:
+        if (history := self.surfaces.edit(root)) is None:
             return
         args, clip = shape.freeze(args), target.get_clip()
         if changed and not shape.soft and clip.contains(changed.inflate(2, 2)):
@@ -71,14 +77,14 @@ class Recorder:
         filled = not (shape.hollow or shape.width(args))
         stroke = Stroke(rect, self._source(frame), self.owners.frame, shape, args, rgb, alpha, filled)
         block = shape.form == "rect" and filled and len(args) < 3 and (replaces or alpha == 255)
-        if block and target is root and self._wipe(root, sheet, stroke, rect.clip(clip)):
+        if block and target is root and self._wipe(root, history, stroke, rect.clip(clip)):
             return
-        if sheet.strokes is None and not self.surfaces.begin(root, sheet, stroke.frame):
+        if history.strokes is None and not self.surfaces.begin(root, history, stroke.frame):
             return
-        if replaces and alpha < 255 and (sheet.solid or not alpha):
-            sheet.lose()  # it cut a hole
+        if replaces and alpha < 255 and (history.solid or not alpha):
+            history.lose()  # it cut a hole
         else:
-            _append(target, root, sheet, stroke, clip)
+            _append(target, root, history, stroke, clip)
 
     def fill(
         self, frame: FrameType, target: Surface, color: Any, rect: Any = None, special_flags: int = 0
@@ -91,24 +97,24 @@ class Recorder:
                 self.shape(target, FILL, color, (area,), None, frame)
             return
         root = target.get_abs_parent()
-        if self.surfaces.sheet(root).live or root is pygame.display.get_surface():
+        if self.surfaces.history(root).live or root is pygame.display.get_surface():
             area = area.clip(target.get_rect())
             light = native.opaque(area.size)
             native.fill(light, _rgba(target, color)[0])
             self.blit(target, light, area, None, special_flags, frame)
         else:
-            self.surfaces.sheet(root).lose()
+            self.surfaces.history(root).lose()
 
     def quick_shape(
-        self, target: Surface, shape: Shape, color: Any, args: Args, changed: Rect, frame: FrameType
+        self, target: Surface, shape: DrawFunction, color: Any, args: Args, changed: Rect, frame: FrameType
     ) -> bool:
         """`shape`, for the usual case: a crisp RGB shape on part of the window or a canvas. False if not."""
-        sheet = self._sheets.get(id(target))
-        if sheet is None or (strokes := sheet.strokes) is None or len(strokes) >= MAX_STROKES:
+        history = self._histories.get(id(target))
+        if history is None or (strokes := history.strokes) is None or len(strokes) >= MAX_STROKES:
             return False
         if type(color) is not tuple or len(color) != 3 or type(color[0] + color[1] + color[2]) is not int:
             return False
-        if shape.soft or color == sheet.backdrop or sheet.content.shared or sheet.content.picture:
+        if shape.soft or color == history.backdrop or history.content.shared or history.content.picture:
             return False
         args, at, clip = shape.freeze(args), shape.width_at, target.get_clip()
         width = args[at] if at is not None and len(args) > at else 0
@@ -126,17 +132,17 @@ class Recorder:
         return True
 
     def sprite(
-        self, target: Surface, image: Surface, dest: Any, frame: FrameType, source: Source | None = None
+        self, target: Surface, image: Surface, dest: Any, frame: FrameType, source: StrokeSource | None = None
     ) -> bool:
         """`blit`, for the usual case: all of a small picture, on the window or a canvas. False if not."""
-        sheet = self._sheets.get(id(target))
-        if sheet is None or (strokes := sheet.strokes) is None or len(strokes) >= MAX_STROKES:
+        history = self._histories.get(id(target))
+        if history is None or (strokes := history.strokes) is None or len(strokes) >= MAX_STROKES:
             return False
-        if sheet.content.shared or sheet.content.picture or type(dest) not in _PLACES:
+        if history.content.shared or history.content.picture or type(dest) not in _PLACES:
             return False
         if type(x := dest[0]) not in _NUMBERS:
             return False
-        origin = self._sheets.get(id(image))
+        origin = self._histories.get(id(image))
         content = origin.content if origin and origin.content.picture else self.surfaces.content(image)
         width, height = image.get_size()
         rect, clip, alpha = Rect(x, dest[1], width, height), target.get_clip(), image.get_alpha()
@@ -148,8 +154,8 @@ class Recorder:
             if clip.size != target.get_size():
                 return False
         if content.text or content.caption:
-            _write(sheet.content, target, image, content)
-        picture = content.picture = content.picture or Picture(native.frozen(image))
+            _write(history.content, target, image, content)
+        picture = content.picture = content.picture or FrozenSurface(native.frozen(image))
         source = source or (self._hinted(frame) if self.blocks else self.owners.source(frame))
         count, alpha = self.owners.frame, alpha or 255
         strokes.append(Stroke(rect, source, count, None, (), _BLACK, alpha, True, None, content, picture))
@@ -157,16 +163,16 @@ class Recorder:
 
     def blit(
         self, target: Surface, image: Surface, dest: Any, area: Any, blend: int, frame: FrameType,
-        source: Source | None = None,
+        source: StrokeSource | None = None,
     ) -> None:  # fmt: skip
         surfaces, root = self.surfaces, target.get_abs_parent()
         content = surfaces.content(image)
-        sheet = surfaces.edit(root)
+        history = surfaces.edit(root)
         if content.text or content.caption:
-            _write(surfaces.sheet(root).content, root, image, content)
+            _write(surfaces.history(root).content, root, image, content)
             if content.lettering and target is root and area is None and not blend:
-                _outline(surfaces.sheet(root).content, root, image, dest, content)
-        if sheet is None:
+                _outline(surfaces.history(root).content, root, image, dest, content)
+        if history is None:
             return
         part, rect = _placement(image, dest, area)
         alpha, clip = image.get_alpha(), target.get_clip()
@@ -181,53 +187,53 @@ class Recorder:
         stroke.source = PLAIN if content.plain else source or self._source(frame)
         if rect.w * rect.h >= _LARGE * width * height:
             canvases.blit_large(surfaces, target, image, part, stroke)
-            self._note_wipe(sheet, frame)
-        elif sheet.strokes is not None or surfaces.begin(root, sheet, stroke.frame):
+            self._note_wipe(history, frame)
+        elif history.strokes is not None or surfaces.begin(root, history, stroke.frame):
             if area is not None and part.size != image.get_size():
                 image = native.subsurface(image, part)
                 content = surfaces.content(image)
             stroke.content, stroke.picture = content, content.picture or surfaces.picture(image)
-            _append(target, root, sheet, stroke, clip)
+            _append(target, root, history, stroke, clip)
 
     def stretch(self, image: Surface, result: Surface, frame: FrameType) -> bool:
         """`result` is a copy of `image`, perhaps scaled. False if it is to be known by its picture."""
         carried = canvases.stretch(self.surfaces, image, result, self.owners.frame)
         if carried:
-            self._note_wipe(self.surfaces.sheet(result), frame)
+            self._note_wipe(self.surfaces.history(result), frame)
         return carried
 
-    def _source(self, frame: FrameType) -> Source:
+    def _source(self, frame: FrameType) -> StrokeSource:
         return self._hinted(frame) if self.blocks else self.owners.source(frame)
 
-    def _hinted(self, frame: FrameType) -> Source:
+    def _hinted(self, frame: FrameType) -> StrokeSource:
         block = self.blocks[-1]
         source = block.sources.get(frame.f_lasti)
         if source is None or source.site.code is not frame.f_code:
             source = block.sources[frame.f_lasti] = block.source(self.owners.site(frame))
         return source
 
-    def _wipe(self, root: Surface, sheet: Sheet, stroke: Stroke, shown: Rect) -> bool:
+    def _wipe(self, root: Surface, history: SurfaceHistory, stroke: Stroke, shown: Rect) -> bool:
         """Deal with a filled rectangle that clears the surface or rubs out a sprite, if it does."""
         if shown.size != root.get_size():
-            if sheet.backdrop != stroke.color or _is_detail(sheet, stroke):
+            if history.backdrop != stroke.color or _is_detail(history, stroke):
                 return False
-            sheet.erase(shown)
+            history.erase(shown)
             return True
         key = root.get_colorkey()
         if stroke.alpha == 0 or (key is not None and key[:3] == stroke.color):
-            sheet.restart([], stroke.frame, solid=False)
+            history.restart([], stroke.frame, solid=False)
         elif stroke.alpha == 255:
-            sheet.restart([stroke], stroke.frame, stroke.color)
+            history.restart([stroke], stroke.frame, stroke.color)
         else:
-            sheet.restart([], stroke.frame)
-            sheet.lose()
-        sheet.live |= stroke.source.site.repeats(stroke.frame)
+            history.restart([], stroke.frame)
+            history.lose()
+        history.live |= stroke.source.site.repeats(stroke.frame)
         return True
 
-    def _note_wipe(self, sheet: Sheet, frame: FrameType) -> None:
+    def _note_wipe(self, history: SurfaceHistory, frame: FrameType) -> None:
         """A surface that is made anew in every frame is as live as one that is wiped in every frame."""
-        if sheet.cleared == self.owners.frame:
-            sheet.live |= self.owners.site(frame).repeats(sheet.cleared)
+        if history.cleared == self.owners.frame:
+            history.live |= self.owners.site(frame).repeats(history.cleared)
 
 
 def _placement(image: Surface, dest: Any, area: Any) -> tuple[Rect, Rect]:
@@ -263,16 +269,16 @@ def _outline(written: Content, root: Surface, image: Surface, dest: Any, content
         written.lettering, written.shared = content.lettering, True
 
 
-def _append(target: Surface, root: Surface, sheet: Sheet, stroke: Stroke, clip: Rect) -> None:
-    assert sheet.strokes is not None
+def _append(target: Surface, root: Surface, history: SurfaceHistory, stroke: Stroke, clip: Rect) -> None:
+    assert history.strokes is not None
     if target is not root:
         offset = target.get_abs_offset()
         stroke.drawn, stroke.rect, clip = stroke.rect, stroke.rect.move(offset), clip.move(offset)
     if not clip.contains(stroke.rect) and clip.size != root.get_size():
         stroke.clip = clip
-    sheet.strokes.append(stroke)
-    if len(sheet.strokes) > MAX_STROKES:
-        sheet.lose()
+    history.strokes.append(stroke)
+    if len(history.strokes) > MAX_STROKES:
+        history.lose()
 
 
 def _rgba(surface: Surface, color: Any) -> tuple[tuple[int, int, int], int]:
@@ -287,11 +293,11 @@ def _rgba(surface: Surface, color: Any) -> tuple[tuple[int, int, int], int]:
     return (int(color[0]), int(color[1]), int(color[2])), int(color[3]) if len(color) > 3 else 255
 
 
-def _is_detail(sheet: Sheet, stroke: Stroke) -> bool:
+def _is_detail(history: SurfaceHistory, stroke: Stroke) -> bool:
     """Whether a rectangle in the backdrop's colour follows this frame's drawing, and so is part of it."""
-    strokes = sheet.strokes or []
+    strokes = history.strokes or []
     return (
-        len(strokes) > sheet.base
+        len(strokes) > history.base
         and strokes[-1].frame == stroke.frame
-        and (sheet.cleared == stroke.frame or strokes[-1].rect.contains(stroke.rect))
+        and (history.cleared == stroke.frame or strokes[-1].rect.contains(stroke.rect))
     )

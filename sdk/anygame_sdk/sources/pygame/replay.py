@@ -8,8 +8,8 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface
 
-from anygame_sdk.sources.pygame import native, shapes, spares
-from anygame_sdk.sources.pygame.pictures import Picture
+from anygame_sdk.sources.pygame import native, pool, shapes
+from anygame_sdk.sources.pygame.pictures import FrozenSurface
 from anygame_sdk.sources.pygame.strokes import Stroke, stretch
 
 Size = tuple[int, int]
@@ -19,7 +19,7 @@ OVERHANG = 16  # pixels; a thick line can reach past its stroke's rect
 
 def labels(paints: Iterable[tuple[Stroke, int | Surface]], size: Size, exact: bool = False) -> Surface:
     """Each stroke as a 24-bit value, or as a surface of them. Unless `exact`, tiles' gaps are filled."""
-    canvas = spares.canvas(size, native.opaque)
+    canvas = pool.canvas(size, native.opaque)
     for stroke, paint in paints:
         canvas.set_clip(stroke.clip)
         if not isinstance(paint, int):
@@ -36,7 +36,7 @@ def labels(paints: Iterable[tuple[Stroke, int | Surface]], size: Size, exact: bo
 
 def picture(strokes: Iterable[Stroke], size: Size, area: Rect | None = None) -> Surface:
     """With an `area`, the pixels outside it may be anything."""
-    canvas = spares.canvas(size, native.opaque)
+    canvas = pool.canvas(size, native.opaque)
     bounds = canvas.get_rect()
     reach = (bounds if area is None else area).inflate(OVERHANG, OVERHANG)
     for stroke in strokes:
@@ -79,7 +79,7 @@ def _paint(stroke: Stroke, canvas: Surface, clip: Rect) -> None:
 
 def layer(strokes: Iterable[tuple[Stroke, bool]], size: Size) -> Surface:
     """Premultiplied pixels. A stroke marked False is not of this layer, and hides what it covers."""
-    canvas = spares.canvas(size, native.transparent)
+    canvas = pool.canvas(size, native.transparent)
     for stroke, belongs in strokes:
         canvas.set_clip(stroke.clip)
         if belongs:
@@ -140,16 +140,18 @@ def _scaled(image: Surface, rect: Rect, clip: Rect) -> tuple[Surface, Rect]:
     return native.scale(image, rect.size), rect
 
 
-def stamp(stroke: Stroke) -> Picture:
+def stamp(stroke: Stroke) -> FrozenSurface:
     """The stroke at full alpha, as a picture of the size that it was drawn at."""
     if stroke.picture is not None:
         return stroke.picture
     if (ground := stroke.ground) is not None:
-        ground.pixels = ground.pixels or Picture(picture(ground.strokes, ground.size))
+        ground.pixels = ground.pixels or FrozenSurface(picture(ground.strokes, ground.size))
         return ground.pixels
     assert stroke.shape is not None
     drawn = stroke.drawn or stroke.rect
     cover = native.opaque(drawn.size)
     stroke.shape.draw(cover, (255, 255, 255), stroke.shape.shift(stroke.args, -drawn.x, -drawn.y))
     red, green, blue = stroke.color
-    return Picture(native.from_words(native.words(cover) << 24 | np.uint32(red << 16 | green << 8 | blue)))
+    return FrozenSurface(
+        native.from_words(native.words(cover) << 24 | np.uint32(red << 16 | green << 8 | blue))
+    )

@@ -12,7 +12,7 @@ MAX_DEPTH = 8
 
 
 @dataclass(slots=True, eq=False)
-class Route:
+class CallRoute:
     """The innermost calls of a stack. The empty route is the root of a tree of them."""
 
     site: Site  # the outermost call so far
@@ -26,13 +26,13 @@ class Route:
     hud_class: bool = False
     menu: bool = False
     whole: bool = False  # calls further out say nothing more
-    outer: dict[int, Route] = field(default_factory=dict)  # by the key of the next call out
+    outer: dict[int, CallRoute] = field(default_factory=dict)  # by the key of the next call out
     source: Any = None  # of the strokes that have no owner
 
-    def extended(self, site: Site, configured: bool) -> Route:
+    def extended(self, site: Site, configured: bool) -> CallRoute:
         """With `site` as the next call out. With `configured` layers, an owner may overrule names."""
         depth = self.depth + 1
-        route = Route(
+        route = CallRoute(
             site, self.first if depth else site, depth, self.layer, self.sure, self.namer, self.open
         )
         route.open &= not self.site.volley

@@ -24,7 +24,7 @@ _STAR = 12  # pixels across
 _LEAP = 100  # pixels in one frame
 
 
-class Scrolling:
+class CameraFinder:
     def __init__(self) -> None:
         self.step: Shift = (0, 0)  # how far the camera moved in the last frame
         self._marks: tuple[Marks, Marks, Marks] = ({}, {}, {})

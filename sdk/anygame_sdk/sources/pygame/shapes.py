@@ -16,7 +16,7 @@ Args = tuple[Any, ...]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Shape:
+class DrawFunction:
     """One drawing function. Its `args` are those of a call, without the surface and the colour.
 
     `layout` has a letter for each leading argument: R a rect, P a point, L a list of points, x or y a
@@ -144,18 +144,22 @@ _GFXDRAW = {  # names: form, layout
 }
 
 
-def _draw_shape(name: str, form: str, layout: str, parameters: str) -> Shape:
+def _draw_shape(name: str, form: str, layout: str, parameters: str) -> DrawFunction:
     names = tuple(parameters.split())
     width_at = names.index("width") if "width" in names else None
     hollow = form == "line" or name == "arc"
-    return Shape(form, getattr(pygame.draw, name), layout, names, width_at, hollow, name.startswith("aa"))
+    return DrawFunction(
+        form, getattr(pygame.draw, name), layout, names, width_at, hollow, name.startswith("aa")
+    )
 
 
-def _gfxdraw_shape(name: str, form: str, layout: str) -> Shape:
+def _gfxdraw_shape(name: str, form: str, layout: str) -> DrawFunction:
     hollow = not name.startswith(("filled", "box", "pixel"))
-    return Shape(form, getattr(pygame.gfxdraw, name), layout, hollow=hollow, soft=True, color_last=True)
+    return DrawFunction(
+        form, getattr(pygame.gfxdraw, name), layout, hollow=hollow, soft=True, color_last=True
+    )
 
 
 DRAW = {name: _draw_shape(name, *row) for name, row in _DRAW.items() if hasattr(pygame.draw, name)}
 GFXDRAW = {name: _gfxdraw_shape(name, *row) for names, row in _GFXDRAW.items() for name in names.split()}
-FILL = Shape("rect", native.fill, "R")
+FILL = DrawFunction("rect", native.fill, "R")

@@ -50,7 +50,7 @@ class Site:
     figurine: bool = False  # its function draws one thing at the place that it is given
     apart: bool = False  # what it draws has stood clear of what came before, so it is no part of that
     scenic: bool = False  # it uses a variable named like a path or a wall
-    token: bool | None = None  # it draws small things that stand out from the scenery; None until known
+    pellet: bool | None = None  # it draws small things that stand out from the scenery; None until known
     constant: bool = False  # it reads no variable that could place it
     literal: bool = False  # it reads no variable at all but its surface, so what it draws never changes
     main_loop: bool = False
@@ -96,7 +96,7 @@ def read_site(frame: FrameType, layers: NameTable[str]) -> Site:
     site.volley = site.series and not vocabulary.SHOTS.isdisjoint(words(site.subject)[-1:])
     site.suspects = [suspect for suspect in site.suspects if suspect.role == LOOP or not site.volley]
     if not vocabulary.BACKDROPS.isdisjoint(words(f"{holder} {function} {site.subject}")):
-        site.token = False
+        site.pellet = False
     if "mixed" in _listed_layers(code, layers):
         site.named, site.hud_class, site.menu = None, False, False
     return site

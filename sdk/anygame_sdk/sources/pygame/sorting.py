@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 
 from pygame import Rect
 
-from anygame_sdk.sources.pygame import icons, leftovers, tiles, tokens, vocabulary
-from anygame_sdk.sources.pygame.leftovers import MANY, SPECK
+from anygame_sdk.sources.pygame import icons, pellets, tiles, unowned, vocabulary
+from anygame_sdk.sources.pygame.matching import Matcher
 from anygame_sdk.sources.pygame.nameless import Nameless
-from anygame_sdk.sources.pygame.owners import Owner, Owners, Source
+from anygame_sdk.sources.pygame.owners import Owner, Owners, StrokeSource
 from anygame_sdk.sources.pygame.parts import Figure, figure_of, members
-from anygame_sdk.sources.pygame.strays import Strays
 from anygame_sdk.sources.pygame.strokes import EFFECTS, ENTITY, HUD, SCENERY, Stroke
-from anygame_sdk.sources.pygame.tracks import Kind, Track
+from anygame_sdk.sources.pygame.tracks import FigureTrack, KindHistory
+from anygame_sdk.sources.pygame.unowned import MANY, SPECK
 
 _MAX_KINDS = 4000
 
@@ -29,19 +29,19 @@ class Sorted:
 
 class Sorter:
     def __init__(self, owners: Owners) -> None:
-        self.kinds: dict[str, Kind] = defaultdict(Kind)
+        self.kinds: dict[str, KindHistory] = defaultdict(KindHistory)
         self._owners = owners
-        self._strays = Strays()
+        self._matcher = Matcher()
         self._nameless = Nameless(owners)
 
     def sort(self, strokes: list[Stroke], window: Rect, menu: bool) -> Sorted:
         """`menu` says that the function showing this frame is named like a menu."""
-        self._strays.window = window
+        self._matcher.window = window
         result = self._sort(strokes, window, menu)
-        if tokens.discover(strokes, result.layers, window):
+        if pellets.discover(strokes, result.layers, window):
             result = self._sort(strokes, window, menu)
         if self._owners.frame % 64 == 0:
-            self._strays.sweep(self._owners.frame)
+            self._matcher.sweep(self._owners.frame)
             if len(self.kinds) > _MAX_KINDS:  # a game that names a new kind for each entity
                 self.kinds.clear()
         return result
@@ -73,10 +73,10 @@ class Sorter:
             for part in figure.parts:
                 layers[part] = ENTITY
         _sort_rest(strokes, window, result)
-        if not result.figures and leftovers.is_menu(strokes, window, layers, menu):
+        if not result.figures and unowned.is_menu(strokes, window, layers, menu):
             layers.update(dict.fromkeys(strokes, HUD))
         rest = [stroke for stroke in strokes if layers[stroke] != ENTITY]
-        leftovers.keep_order(rest, layers, window)
+        unowned.keep_order(rest, layers, window)
         result.scenery = [stroke for stroke in rest if layers[stroke] == SCENERY]
         return result
 
@@ -125,7 +125,7 @@ class Sorter:
                 if not source.hint and (owner.value or not self.kinds[owner.name].lasting):
                     values[owner.name].append((owner, figure))
                 else:
-                    figure.track = owner.track = track or Track()
+                    figure.track = owner.track = track or FigureTrack()
                 result.figures.append((kind, figure))
         for name, pairs in values.items():  # by class, for an object may change its kind
             self._follow_values(name, pairs)
@@ -133,7 +133,7 @@ class Sorter:
 
     def _follow(self, kind: str, figures: list[Figure], result: Sorted, owner: Owner | None = None) -> None:
         """Add figures that have no object each."""
-        tracks = self._strays.match((kind, id(owner)) if owner else kind, figures, self._owners.frame)
+        tracks = self._matcher.match((kind, id(owner)) if owner else kind, figures, self._owners.frame)
         for figure, track in zip(figures, tracks, strict=True):
             figure.track = track
             result.figures.append((kind, figure))
@@ -146,12 +146,12 @@ class Sorter:
         )
         if kind.lasting or all(owner.track and owner.track.id for owner, _ in pairs):
             holders = {owner.track: owner for owner, _ in pairs}  # matching may have given two the same
-            tracks = [o.track if o.track and holders[o.track] is o else Track() for o, _ in pairs]
+            tracks = [o.track if o.track and holders[o.track] is o else FigureTrack() for o, _ in pairs]
         else:
-            tracks = self._strays.match(name, [f for _, f in pairs], self._owners.frame, pairs[0][0].value)
+            tracks = self._matcher.match(name, [f for _, f in pairs], self._owners.frame, pairs[0][0].value)
             kept = {owner.track for owner, _ in pairs if not owner.value}  # an instance that lasts is itself
             tracks = [
-                (not owner.value and owner.track) or (Track() if track in kept else track)
+                (not owner.value and owner.track) or (FigureTrack() if track in kept else track)
                 for (owner, _), track in zip(pairs, tracks, strict=True)
             ]
         for (owner, figure), track in zip(pairs, tracks, strict=True):
@@ -173,7 +173,7 @@ class Sorter:
                 return None
         elif not any(stroke.text for stroke in strokes):
             return None
-        track = owner.track = owner.track or Track()
+        track = owner.track = owner.track or FigureTrack()
         rect, kind = strokes[0].rect, self.kinds[owner.kind]
         if track.rect is not None and track.rect.size == rect.size and track.rect != rect:
             kind.moves = True
@@ -207,7 +207,7 @@ def _sort_rest(strokes: list[Stroke], window: Rect, result: Sorted) -> None:
     layers = result.layers
     rest = [stroke for stroke in strokes if stroke not in layers] if len(layers) < len(strokes) else []
     if rest:
-        leftovers.sort(strokes, window, layers, [figure.body.rect for _, figure in result.figures])
+        unowned.sort(strokes, window, layers, [figure.body.rect for _, figure in result.figures])
     found = icons.find(strokes, layers, [figure for _, figure in result.figures], window)
     if found:
         result.figures = [pair for pair in result.figures if pair[1] not in found]
@@ -216,7 +216,7 @@ def _sort_rest(strokes: list[Stroke], window: Rect, result: Sorted) -> None:
         for stroke in rest:
             del layers[stroke]
         layers.update((part, HUD) for figure in found for part in figure.parts)
-        leftovers.sort(strokes, window, layers, [figure.body.rect for _, figure in result.figures])
+        unowned.sort(strokes, window, layers, [figure.body.rect for _, figure in result.figures])
 
 
 def _members(owner: Owner, figure: Figure, strokes: list[Stroke]) -> list[Figure]:
@@ -227,11 +227,11 @@ def _members(owner: Owner, figure: Figure, strokes: list[Stroke]) -> list[Figure
     return members(figure, strokes) if named else []
 
 
-def _stands_out(source: Source) -> bool:
+def _stands_out(source: StrokeSource) -> bool:
     """Whether a stroke from a function named like scenery may yet be an entity."""
     site = source.caller or source.site
-    if site.token or source.owner is not None or not site.subject:
-        return bool(site.token)
+    if site.pellet or source.owner is not None or not site.subject:
+        return bool(site.pellet)
     return vocabulary.is_actor(site.subject) and vocabulary.PROPS.isdisjoint(vocabulary.words(site.subject))
 
 

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pygame import Rect
 
-from anygame_sdk.sources.pygame.pictures import Picture
-from anygame_sdk.sources.pygame.shapes import Args, Shape
+from anygame_sdk.sources.pygame.pictures import FrozenSurface
+from anygame_sdk.sources.pygame.shapes import Args, DrawFunction
 
 if TYPE_CHECKING:
-    from anygame_sdk.sources.pygame.owners import Source
+    from anygame_sdk.sources.pygame.owners import StrokeSource
 
 SCENERY, ENTITY, EFFECTS, HUD = "scenery", "entities", "effects", "hud"
 
@@ -28,11 +28,11 @@ class Lettering(NamedTuple):
 class Content:
     """What a surface holds until it is next drawn on, and how it came to hold it."""
 
-    picture: Picture | None = None  # copied when first blitted
+    picture: FrozenSurface | None = None  # copied when first blitted
     text: int = 0  # how many characters it is, if it is rendered text
     caption: int = 0  # how many characters were written on it
     angle: float | None = None  # degrees anticlockwise, if the game rotated it
-    upright: Picture | None = None  # what it was before that
+    upright: FrozenSurface | None = None  # what it was before that
     zoom: float = 1.0  # how much it has grown since `upright`
     flip: bool = False
     half_turn: bool = False  # it was flipped on both axes
@@ -73,18 +73,18 @@ class Stroke:
     """A shape, a blit (`content`) or a baked backdrop (`ground`). Never changed once a frame has it."""
 
     rect: Rect  # where it lies on its surface, before clipping
-    source: Source
+    source: StrokeSource
     frame: int  # the count of snapshots when it was drawn
-    shape: Shape | None = None
+    shape: DrawFunction | None = None
     args: Args = ()
     color: tuple[int, int, int] = (0, 0, 0)
     alpha: int = 255
     filled: bool = True
     clip: Rect | None = None
     content: Content | None = None
-    picture: Picture | None = None
+    picture: FrozenSurface | None = None
     blend: int = 0
-    ground: Ground | None = None
+    ground: BakedScenery | None = None
     drawn: Rect | None = None  # its rect in the coordinates of `args`, if it has since been moved or scaled
     added: bool = False  # its canvas was added to the window, as light is
 
@@ -129,7 +129,7 @@ class Stroke:
 
 
 @dataclass(eq=False)
-class Ground:
+class BakedScenery:
     """The scenery of an off-screen surface that is drawn once and blitted often."""
 
     size: tuple[int, int]

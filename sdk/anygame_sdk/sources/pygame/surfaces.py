@@ -1,4 +1,4 @@
-"""Finds the sheet, content and picture of any of the game's surfaces, without keeping the surface alive."""
+"""Finds the history, content and picture of any of the game's surfaces, without keeping the surface alive."""
 
 from __future__ import annotations
 
@@ -9,9 +9,9 @@ import pygame
 from pygame import Surface
 
 from anygame_sdk.sources.pygame import native
-from anygame_sdk.sources.pygame.owners import BACKDROP, Source
-from anygame_sdk.sources.pygame.pictures import Picture
-from anygame_sdk.sources.pygame.sheets import Sheet
+from anygame_sdk.sources.pygame.histories import SurfaceHistory
+from anygame_sdk.sources.pygame.owners import BACKDROP, StrokeSource
+from anygame_sdk.sources.pygame.pictures import FrozenSurface
 from anygame_sdk.sources.pygame.strokes import Content
 
 MIN_CANVAS = 64 * 48  # pixels; a smaller surface is a sprite
@@ -19,24 +19,26 @@ MIN_CANVAS = 64 * 48  # pixels; a smaller surface is a sprite
 
 class Surfaces:
     def __init__(self) -> None:
-        self.sheets: dict[int, Sheet] = {}  # by the surface's id
+        self.histories: dict[int, SurfaceHistory] = {}  # by the surface's id
 
-    def sheet(self, surface: Surface) -> Sheet:
-        sheet = self.sheets.get(key := id(surface))
-        if sheet is None:
-            sheet = self.sheets[key] = Sheet(weakref.ref(surface, partial(self.sheets.pop, key)), Content())
-        return sheet
+    def history(self, surface: Surface) -> SurfaceHistory:
+        history = self.histories.get(key := id(surface))
+        if history is None:
+            history = self.histories[key] = SurfaceHistory(
+                weakref.ref(surface, partial(self.histories.pop, key)), Content()
+            )
+        return history
 
     def content(self, surface: Surface) -> Content:
         if surface.get_parent() is None:
-            return self.sheet(surface).content
+            return self.history(surface).content
         recipe = (surface.get_abs_offset(), surface.get_size(), surface.get_colorkey())
-        return self.sheet(surface.get_abs_parent()).content.derive(recipe, recipe[1])[0]
+        return self.history(surface.get_abs_parent()).content.derive(recipe, recipe[1])[0]
 
-    def picture(self, surface: Surface) -> Picture:
+    def picture(self, surface: Surface) -> FrozenSurface:
         content = self.content(surface)
         if content.picture is None:
-            content.picture = Picture(native.frozen(surface))
+            content.picture = FrozenSurface(native.frozen(surface))
         return content.picture
 
     def is_solid(self, image: Surface) -> bool:
@@ -44,38 +46,38 @@ class Surfaces:
         if image.get_colorkey() is not None:
             return False
         root = image.get_abs_parent()
-        sheet = self.sheet(root)
-        return sheet.solid if sheet.strokes is not None else self.picture(root).opaque
+        history = self.history(root)
+        return history.solid if history.strokes is not None else self.picture(root).opaque
 
-    def edit(self, root: Surface) -> Sheet | None:
-        """Note that it was drawn on. Returns its sheet if it is large enough for its strokes to matter."""
-        sheet = self.sheets.get(id(root)) or self.sheet(root)
-        content = sheet.content
+    def edit(self, root: Surface) -> SurfaceHistory | None:
+        """Note that it was drawn on. Returns its history if it is large enough for its strokes to matter."""
+        history = self.histories.get(id(root)) or self.history(root)
+        content = history.content
         if content.shared or content.picture is not None:
-            sheet.content = content.edited()
-        return sheet if sheet.strokes is not None or _may_be_canvas(root) else None
+            history.content = content.edited()
+        return history if history.strokes is not None or _may_be_canvas(root) else None
 
-    def begin(self, root: Surface, sheet: Sheet, frame: int) -> bool:
+    def begin(self, root: Surface, history: SurfaceHistory, frame: int) -> bool:
         """Start the strokes of a surface that was never wiped. False if what it holds is unknown."""
-        if not sheet.blank:
+        if not history.blank:
             return False
         if native.has_alpha(root) or root.get_colorkey() is not None:
-            sheet.strokes, sheet.blank = [], False
+            history.strokes, history.blank = [], False
         else:
             self.adopt(root, frame)
         return True
 
-    def adopt(self, root: Surface, frame: int, source: Source = BACKDROP) -> None:
+    def adopt(self, root: Surface, frame: int, source: StrokeSource = BACKDROP) -> None:
         """Start its strokes afresh from the pixels that it has now."""
-        self.sheet(root).adopt(root, frame, source)
+        self.history(root).adopt(root, frame, source)
 
     def refresh(self) -> None:
         """Copy every picture again, in case the game has changed it unseen."""
-        for sheet in list(self.sheets.values()):
-            sheet.content = sheet.content.edited()
+        for history in list(self.histories.values()):
+            history.content = history.content.edited()
 
     def forget(self) -> None:
-        self.sheets.clear()
+        self.histories.clear()
 
 
 def _may_be_canvas(root: Surface) -> bool:

@@ -22,7 +22,7 @@ from anygame_sdk.frame.table import PACKED_ROW, ROW, StrokeTable
 from anygame_sdk.sources.pygame import native, replay
 from anygame_sdk.sources.pygame.outlines import BLOCKS, OUTLINES, SMOOTH_SHAPES
 from anygame_sdk.sources.pygame.pictures import LIGHTING
-from anygame_sdk.sources.pygame.strokes import Ground, Stroke
+from anygame_sdk.sources.pygame.strokes import BakedScenery, Stroke
 
 _LAYERS: dict[str | None, int] = {name: number for number, name in enumerate(LAYERS)}
 _BLENDS = {pygame.BLEND_PREMULTIPLIED: BLENDS.index("premultiplied")} | {
@@ -37,13 +37,15 @@ _MOST_INK = 0.9  # of a picture of text: more than this is a block of colour, in
 
 
 @dataclass(frozen=True)
-class Labels:
+class StrokeLabels:
     """What sorting has said of a frame's strokes."""
 
     layers: Mapping[Stroke, str] = field(default_factory=dict)  # the rest go by their sources
     entities: Mapping[Stroke, int] = field(default_factory=dict)
     materials: Mapping[Stroke, Any] = field(default_factory=dict)  # an index, or a surface of them
-    grounds: Mapping[Ground, Sequence[tuple[Stroke, Any]]] = field(default_factory=dict)  # their materials
+    grounds: Mapping[BakedScenery, Sequence[tuple[Stroke, Any]]] = field(
+        default_factory=dict
+    )  # their materials
 
 
 class Bitmap:
@@ -106,7 +108,7 @@ def as_rgba(words: Array) -> Array:
     return native.channels((words << 8 | words >> 24).astype(">u4"))
 
 
-def members(ground: Ground, labels: Labels) -> tuple[list[Stroke], dict[Stroke, Any]]:
+def members(ground: BakedScenery, labels: StrokeLabels) -> tuple[list[Stroke], dict[Stroke, Any]]:
     """A backdrop's strokes, with the backdrops among them opened, and their materials."""
     strokes: list[Stroke] = []
     materials = dict(labels.grounds.get(ground, ()))
@@ -123,10 +125,10 @@ def members(ground: Ground, labels: Labels) -> tuple[list[Stroke], dict[Stroke, 
 
 def tabulate(
     strokes: Iterable[Stroke],
-    labels: Labels,
+    labels: StrokeLabels,
     layers: tuple[str, ...],
     pictures: Callable[[Bitmap], frame.Picture | None],
-    backdrops: Callable[[Ground, Labels], Sequence[StrokeTable]],
+    backdrops: Callable[[BakedScenery, StrokeLabels], Sequence[StrokeTable]],
 ) -> StrokeTable:
     """The table of `layers`. `pictures` may give None, or only part of a bitmap, which then has no words."""
     data, numbers, pack = bytearray(), array("d"), PACKED_ROW.pack
@@ -200,17 +202,17 @@ def _blit(
     return forms.PICTURE, flags, piece, turn, (0, 0, 0, 255), ""
 
 
-_backdrops: WeakKeyDictionary[Ground, tuple[Any, StrokeTable]] = WeakKeyDictionary()
+_backdrops: WeakKeyDictionary[BakedScenery, tuple[Any, StrokeTable]] = WeakKeyDictionary()
 
 
-def whole_table(strokes: Iterable[Stroke], labels: Labels, layers: tuple[str, ...]) -> StrokeTable:
+def whole_table(strokes: Iterable[Stroke], labels: StrokeLabels, layers: tuple[str, ...]) -> StrokeTable:
     """The table of all that was drawn, whether or not it showed."""
     return tabulate(strokes, labels, layers, lambda bitmap: bitmap.picture, _whole_backdrop)
 
 
-def _whole_backdrop(ground: Ground, labels: Labels) -> list[StrokeTable]:
+def _whole_backdrop(ground: BakedScenery, labels: StrokeLabels) -> list[StrokeTable]:
     known, paints = _backdrops.get(ground), labels.grounds.get(ground)
     if known is None or known[0] is not paints:
         strokes, materials = members(ground, labels)
-        known = _backdrops[ground] = paints, whole_table(strokes, Labels(materials=materials), ())
+        known = _backdrops[ground] = paints, whole_table(strokes, StrokeLabels(materials=materials), ())
     return [known[1]]

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from pygame import Rect
 
-from anygame_sdk.sources.pygame.leftovers import MANY
 from anygame_sdk.sources.pygame.parts import Figure, is_solid
 from anygame_sdk.sources.pygame.strokes import Stroke
+from anygame_sdk.sources.pygame.unowned import MANY
 
 GROUT = 3  # pixels; tiles may be this far apart
 _PROBES = 8

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from anygame_sdk.frame import Rgb
 from anygame_sdk.sources.pygame.parts import Figure, is_solid
-from anygame_sdk.sources.pygame.tracks import Kind, Track
+from anygame_sdk.sources.pygame.tracks import FigureTrack, KindHistory
 
 NO_TINT = (0, 0, 0, 0)
 _DISTINCT = 48  # the least change in one channel that is not just animation
@@ -12,7 +12,7 @@ _LONGEST = 4.0  # seconds after which a colour is no longer passing
 _NEWBORN = 0.25  # seconds
 
 
-def colour(figure: Figure, kind: Kind, time: float) -> tuple[Rgb, tuple[int, int, int, int], bool]:
+def colour(figure: Figure, kind: KindHistory, time: float) -> tuple[Rgb, tuple[int, int, int, int], bool]:
     """The entity's usual colour, its tint now, and whether it is drawn in about its usual colour."""
     track = figure.track
     now, silhouette = seen(figure)
@@ -40,7 +40,7 @@ def is_white(color: Rgb) -> bool:
     return min(color) > 240
 
 
-def may_be_flash(track: Track, time: float) -> bool:
+def may_be_flash(track: FigureTrack, time: float) -> bool:
     """Whether an entity's only colour so far is a white that may pass: it came into view as it was hit."""
     return track.color is not None and is_white(track.color) and time - track.since < _NEWBORN
 

@@ -13,7 +13,7 @@ Point = tuple[float, float]
 
 
 @dataclass(slots=True, eq=False)
-class Kind:
+class KindHistory:
     """What the entities of one kind have shown so far."""
 
     moves: bool = False
@@ -30,7 +30,7 @@ class Kind:
 
 
 @dataclass(slots=True, eq=False)
-class Track:
+class FigureTrack:
     id: int = 0  # given when it first counts as an entity
     variety: str | None = None  # what its colour at birth adds to its kind's name, such as ".red"
     site: Any = None  # the site that draws its body

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from anygame_sdk.frame import Rgb
 from anygame_sdk.sources.pygame.tints import gap
-from anygame_sdk.sources.pygame.tracks import Kind
+from anygame_sdk.sources.pygame.tracks import KindHistory
 from anygame_sdk.sources.swatch import color_word
 
 _UNLIKE = 72  # the least difference in one channel between the colours of two varieties
 
 
-def notice(kind: Kind, color: Rgb) -> None:
+def notice(kind: KindHistory, color: Rgb) -> None:
     """One has been born in this colour. A loner, such as a restarted player, leaves no trace of the last."""
     if not kind.crowds:
         kind.colors.clear()
@@ -18,7 +18,7 @@ def notice(kind: Kind, color: Rgb) -> None:
         kind.colors.setdefault(color_word(color), color)
 
 
-def suffix(kind: Kind, color: Rgb) -> str:
+def suffix(kind: KindHistory, color: Rgb) -> str:
     """Such as `.red`, once the kind has shown two colours. No colour is favoured for having come first."""
     if len(kind.colors) < 2:
         return ""

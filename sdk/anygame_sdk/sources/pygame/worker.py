@@ -8,7 +8,7 @@ from collections.abc import Callable
 from queue import SimpleQueue
 
 
-class Worker:
+class CaptureThread:
     """Runs one job at a time. An executor would not do: its thread keeps a finished game from exiting."""
 
     def __init__(self) -> None:

@@ -24,14 +24,14 @@ _Thing = tuple[str, str]  # "kind" or "material", and its name
 
 
 @dataclass(frozen=True)
-class Keyframes:
+class ChosenFrames:
     frames: list[int]  # the most useful first
     kinds_left: list[str]  # what none of them shows in plain view
     materials_left: list[str]
 
 
 @dataclass(frozen=True)
-class _View:
+class _FrameContents:
     poses: Counter[tuple[str, int]]  # clarity summed by kind and facing
     kinds: set[str]  # those in plain view
     areas: Counter[str]  # of the boxes, by kind
@@ -43,10 +43,10 @@ def frames_to_paint(frames: Sequence[Frame], most: int = 3, *, fill: bool = Fals
 
     With `fill`, those that teach most are added until there are `most`.
     """
-    return choose_keyframes(frames, most, fill=fill).frames
+    return choose_frames(frames, most, fill=fill).frames
 
 
-def choose_keyframes(frames: Sequence[Frame], most: int = 3, *, fill: bool = False) -> Keyframes:
+def choose_frames(frames: Sequence[Frame], most: int = 3, *, fill: bool = False) -> ChosenFrames:
     samples = np.linspace(0, len(frames) - 1, min(len(frames), MAX_SAMPLES)).round().astype(int).tolist()
     views = {index: _view(frames[index]) for index in samples}
     missed = set(frames[-1].kinds).difference(*(view.kinds for view in views.values()))
@@ -67,7 +67,7 @@ def choose_keyframes(frames: Sequence[Frame], most: int = 3, *, fill: bool = Fal
     chosen.sort(key=lambda index: (-len(shown[index]), index))
     things = {("kind", kind) for view in views.values() for kind, _ in view.poses}
     left = sorted((things | {("material", name) for name in largest}) - _between(chosen, shown))
-    return Keyframes(chosen, *([name for sort, name in left if sort == s] for s in ("kind", "material")))
+    return ChosenFrames(chosen, *([name for sort, name in left if sort == s] for s in ("kind", "material")))
 
 
 def _glimpses(frames: Sequence[Frame], kinds: set[str]) -> list[int]:
@@ -79,7 +79,7 @@ def _glimpses(frames: Sequence[Frame], kinds: set[str]) -> list[int]:
     return [index for found in seen.values() for index in found[len(found) // 8 :: len(found) // 4 + 1]]
 
 
-def _favour_usual_facings(views: list[_View]) -> None:
+def _favour_usual_facings(views: list[_FrameContents]) -> None:
     """A chase camera sees a car mostly from behind, and a painting of a skid would stand in for that."""
     counts, most = Counter(pose for view in views for pose in view.poses), Counter[str]()
     for (kind, _), count in counts.items():
@@ -89,14 +89,14 @@ def _favour_usual_facings(views: list[_View]) -> None:
             view.poses[pose] *= counts[pose] / most[pose[0]]  # type: ignore[assignment]
 
 
-def _lasting_materials(views: list[_View]) -> dict[str, int]:
+def _lasting_materials(views: list[_FrameContents]) -> dict[str, int]:
     """The most that any frame shows of each material, but for those of a passing flash or title."""
     counts = Counter(name for view in views for name in view.materials)
     lasting = [name for name, count in counts.items() if count >= _LASTING * len(views)]
     return {name: max(view.materials.get(name, 0) for view in views) for name in lasting}
 
 
-def _weights(views: Iterable[_View]) -> dict[str, float]:
+def _weights(views: Iterable[_FrameContents]) -> dict[str, float]:
     """Kinds matter more the more of the screen they fill. The mean weight is about 1."""
     areas: Counter[str] = Counter()
     for view in views:
@@ -109,7 +109,10 @@ def _between(chosen: list[int], shown: dict[int, set[_Thing]]) -> set[_Thing]:
 
 
 def _best_addition(
-    chosen: list[int], views: dict[int, _View], shown: dict[int, set[_Thing]], weights: dict[str, float]
+    chosen: list[int],
+    views: dict[int, _FrameContents],
+    shown: dict[int, set[_Thing]],
+    weights: dict[str, float],
 ) -> int:
     known = _between(chosen, shown)
     poses = sum((views[index].poses for index in chosen), Counter())
@@ -130,12 +133,12 @@ def _lessons(poses: Counter[tuple[str, int]], weights: dict[str, float]) -> floa
     return sum(weights[kind] * math.sqrt(facings) for kind, facings in kinds.items())
 
 
-def _shown(view: _View, largest: dict[str, int]) -> set[_Thing]:
+def _shown(view: _FrameContents, largest: dict[str, int]) -> set[_Thing]:
     materials = {name for name, area in largest.items() if view.materials.get(name, 0) >= _PLAIN_SHARE * area}
     return {("kind", kind) for kind in view.kinds} | {("material", name) for name in materials}
 
 
-def _view(frame: Frame) -> _View:
+def _view(frame: Frame) -> _FrameContents:
     poses: Counter[tuple[str, int]] = Counter()
     kinds, sizes = set(), Counter[str]()
     for entity, clarity in zip(frame.entities, _clarities(frame).tolist(), strict=True):
@@ -145,7 +148,9 @@ def _view(frame: Frame) -> _View:
             kinds.add(entity.kind)
     material, instance = (frame.passes[name].ravel()[::_SKIP] for name in ("material", "instance"))
     areas = np.bincount(material[instance == 0]).tolist()
-    return _View(poses, kinds, sizes, {m.name: n for m, n in zip(frame.materials, areas, strict=False) if n})
+    return _FrameContents(
+        poses, kinds, sizes, {m.name: n for m, n in zip(frame.materials, areas, strict=False) if n}
+    )
 
 
 def _facing(entity: Entity, frame: Frame) -> int:

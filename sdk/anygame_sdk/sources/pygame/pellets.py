@@ -1,4 +1,4 @@
-"""Finds tokens: small things that are drawn with the scenery but stand out from it, such as pellets."""
+"""Finds pellets: small things that are drawn with the scenery but stand out from it, such as pellets."""
 
 from __future__ import annotations
 
@@ -7,12 +7,12 @@ from collections import defaultdict
 from pygame import Rect
 
 from anygame_sdk.frame import Rgb
-from anygame_sdk.sources.pygame.leftovers import SPECK
 from anygame_sdk.sources.pygame.parts import is_solid
 from anygame_sdk.sources.pygame.sites import Site
 from anygame_sdk.sources.pygame.strokes import EFFECTS, ENTITY, SCENERY, Stroke
 from anygame_sdk.sources.pygame.tiles import touch
 from anygame_sdk.sources.pygame.tints import gap
+from anygame_sdk.sources.pygame.unowned import SPECK
 from anygame_sdk.sources.pygame.vocabulary import layer_of_thing
 from anygame_sdk.sources.swatch import color_word
 
@@ -23,12 +23,12 @@ _PIECE_CONTRAST = 40
 
 
 def discover(strokes: list[Stroke], layers: dict[Stroke, str], window: Rect) -> bool:
-    """Judge each site when it first draws scenery or a board. Returns whether one of those draws tokens."""
+    """Judge each site when it first draws scenery or a board. Returns whether one of those draws pellets."""
     undecided: dict[Site, list[int]] = defaultdict(list)
     for index, stroke in enumerate(strokes):
         source = stroke.source
         site = source.caller or source.site
-        if site.token is not None or source.sure or layers[stroke] == ENTITY:
+        if site.pellet is not None or source.sure or layers[stroke] == ENTITY:
             continue
         if site.grid:
             if layers[stroke] == SCENERY or not (source.layer or source.owner):
@@ -37,18 +37,18 @@ def discover(strokes: list[Stroke], layers: dict[Stroke, str], window: Rect) -> 
             undecided[site].append(index)
     for site, indices in undecided.items():
         beneath = [stroke for stroke in strokes[: indices[0]] if layers[stroke] != EFFECTS]
-        site.token = _are_tokens(site, [strokes[index] for index in indices], beneath, strokes, window)
-    return any(site.token for site in undecided)
+        site.pellet = _are_pellets(site, [strokes[index] for index in indices], beneath, strokes, window)
+    return any(site.pellet for site in undecided)
 
 
 def kind_of(stroke: Stroke) -> str:
-    """Such as `dot.red`, for a token in a grid. A cell that changes colour holds something else."""
+    """Such as `dot.red`, for a pellet in a grid. A cell that changes colour holds something else."""
     form = "disc" if stroke.shape and stroke.shape.form == "round" else "block"
     form = "dot" if max(stroke.rect.size) <= 2 * SPECK else form
     return f"{form}.{color_word(_color(stroke))}"
 
 
-def _are_tokens(
+def _are_pellets(
     site: Site, drawn: list[Stroke], earlier: list[Stroke], strokes: list[Stroke], window: Rect
 ) -> bool:
     first, rects = drawn[0], [stroke.rect for stroke in drawn]

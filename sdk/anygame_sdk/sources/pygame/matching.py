@@ -13,7 +13,7 @@ from pygame import Rect
 from anygame_sdk.frame import Rgb
 from anygame_sdk.sources.pygame.parts import Figure
 from anygame_sdk.sources.pygame.strokes import Stroke
-from anygame_sdk.sources.pygame.tracks import Track
+from anygame_sdk.sources.pygame.tracks import FigureTrack
 
 _PATIENCE = 30  # frames for which a nameless entity may go undrawn, as when it blinks
 _BLINK = 10  # after more frames than this, it must come back on its course
@@ -31,7 +31,7 @@ _Option = tuple[float, int, int]  # a cost, a rect and a trail
 class _Trail:
     """Where a track was last matched, and its usual step."""
 
-    track: Track
+    track: FigureTrack
     rect: Rect
     look: Rgb
     frame: int
@@ -70,14 +70,14 @@ class _Flock:
     shuffled: bool = False  # its draw order has been seen to change, as when it is sorted by depth
 
 
-class Strays:
+class Matcher:
     """Gives each figure of a group the track that it had in the frames before."""
 
     def __init__(self) -> None:
         self.window = Rect(0, 0, 0, 0)  # what leaves by one of its edges may come in at the other
         self._flocks: dict[Any, _Flock] = {}
 
-    def match(self, group: Any, figures: list[Figure], frame: int, leaps: bool = True) -> list[Track]:
+    def match(self, group: Any, figures: list[Figure], frame: int, leaps: bool = True) -> list[FigureTrack]:
         """`leaps` lets one that stood still turn up anywhere, as an eaten apple or a chess piece does."""
         flock = self._flocks.setdefault(group, _Flock())
         for trail in flock.trails:
@@ -97,7 +97,7 @@ class Strays:
         for index, (rect, look) in enumerate(zip(rects, looks, strict=True)):
             if index in found:
                 old[found[index]].move(rect, look, frame, self.window)
-            trails.append(old[found[index]] if index in found else _Trail(Track(), rect, look, frame))
+            trails.append(old[found[index]] if index in found else _Trail(FigureTrack(), rect, look, frame))
         taken = set(found.values())
         flock.trails = trails + [trail for which, trail in enumerate(old) if which not in taken]
         return [trail.track for trail in trails]

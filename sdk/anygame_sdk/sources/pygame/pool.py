@@ -26,7 +26,7 @@ _lock = threading.Lock()
 
 def canvas(size: tuple[int, int], make: Callable[[tuple[int, int]], Surface], clear: bool = True) -> Surface:
     """What `make(size)` would give. Unless `clear`, it may hold any pixels."""
-    surface = _spare((make, size), lambda: make(size))
+    surface = _reused((make, size), lambda: make(size))
     surface.set_clip(None)
     if clear:
         native.fill(surface, 0)
@@ -35,14 +35,14 @@ def canvas(size: tuple[int, int], make: Callable[[tuple[int, int]], Surface], cl
 
 def pixels(size: tuple[int, int], channels: int) -> Array:
     """Height x width x `channels` bytes, of any value."""
-    return _spare((size, channels), lambda: np.empty((size[1], size[0], channels), np.uint8))[...]
+    return _reused((size, channels), lambda: np.empty((size[1], size[0], channels), np.uint8))[...]
 
 
 def forget() -> None:
     _entries.clear()
 
 
-def _spare(key: Any, make: Callable[[], _T]) -> _T:
+def _reused(key: Any, make: Callable[[], _T]) -> _T:
     with _lock:
         for entry in _entries:
             if entry[0] == key and sys.getrefcount(entry[1]) <= _UNUSED:

@@ -16,27 +16,27 @@ from anygame_sdk.frame import Array
 from anygame_sdk.frame.drawing import DrawnPasses, WrappedPasses
 from anygame_sdk.frame.strokes import LAYERS
 from anygame_sdk.frame.table import StrokeTable
-from anygame_sdk.sources.pygame import native, overlays, replay, spares
+from anygame_sdk.sources.pygame import native, overlays, pool, replay
 from anygame_sdk.sources.pygame.materials import Layout
 from anygame_sdk.sources.pygame.overlays import Overlay
-from anygame_sdk.sources.pygame.owners import NO_SITE, Source
-from anygame_sdk.sources.pygame.pictures import LIGHTING, Picture
+from anygame_sdk.sources.pygame.owners import NO_SITE, StrokeSource
+from anygame_sdk.sources.pygame.pictures import LIGHTING, FrozenSurface
 from anygame_sdk.sources.pygame.privacy import Witness
 from anygame_sdk.sources.pygame.shown import ShownPasses
 from anygame_sdk.sources.pygame.sorting import Sorted
 from anygame_sdk.sources.pygame.strokes import EFFECTS, ENTITY, HUD, SCENERY, Stroke
-from anygame_sdk.sources.pygame.tables import Labels, whole_table
+from anygame_sdk.sources.pygame.tables import StrokeLabels, whole_table
 
-_STRAY = 32  # a pixel that differs this much from the replay was drawn unseen
+_TOLERANCE = 32  # a pixel that differs this much from the replay was drawn unseen
 _FEW = 256  # strokes in the effects and HUD, for which it pays to replay only what lies near them
-_UNSEEN = Source(NO_SITE, layer=EFFECTS)
+_UNSEEN = StrokeSource(NO_SITE, layer=EFFECTS)
 
 
 #: By name, the latest layer that any frame made.
 Latest = dict[str, Overlay]
 
 
-class Stored(DrawnPasses):
+class ReplayedPasses(DrawnPasses):
     """`shot` is a copy of the window. With `unseen`, what the strokes do not explain joins the effects."""
 
     def __init__(
@@ -53,15 +53,15 @@ class Stored(DrawnPasses):
             unseen,
         )
         self._makers = {
-            "color": Stored._color,
-            "instance": Stored._instance,
+            "color": ReplayedPasses._color,
+            "instance": ReplayedPasses._instance,
             "material": lambda _: layout.material_pass(),
         }
         present = set(sorting.layers.values())
         if EFFECTS in present or unseen:
-            self._makers["effects"] = Stored._effects
+            self._makers["effects"] = ReplayedPasses._effects
         if HUD in present:
-            self._makers["hud"] = Stored._hud
+            self._makers["hud"] = ReplayedPasses._hud
         self._names = self._makers
         self._made: dict[str, Array] = {}
         self._overlays: dict[str, Overlay] = {}
@@ -108,10 +108,10 @@ class Stored(DrawnPasses):
     def _ids(self) -> dict[Stroke, int]:
         return {part: figure.track.id for _, figure in self._figures for part in figure.parts}
 
-    def _labels(self) -> Labels:
-        return Labels(self._layers, self._ids, dict(self._layout.paints), self._layout.grounds)
+    def _labels(self) -> StrokeLabels:
+        return StrokeLabels(self._layers, self._ids, dict(self._layout.paints), self._layout.grounds)
 
-    def _with(self, stand_ins: dict[Stroke, Stroke | None]) -> Stored:
+    def _with(self, stand_ins: dict[Stroke, Stroke | None]) -> ReplayedPasses:
         """The same frame with other strokes, or none, in place of some."""
         other, swaps = copy.copy(self), [(old, new) for old, new in stand_ins.items() if new]
         other._strokes = [new for old in self._strokes if (new := stand_ins.get(old, old))]
@@ -124,8 +124,8 @@ class Stored(DrawnPasses):
         """The pixels that were drawn unseen, if any, as a last picture among the effects."""
         if not self._unseen:
             return []
-        pixels = (self._final | np.uint32(0xFF000000)) * strays(self._final, self._strokes)
-        return [Stroke(self._shot.get_rect(), _UNSEEN, 0, picture=Picture(native.from_words(pixels)))]
+        pixels = (self._final | np.uint32(0xFF000000)) * unexplained_pixels(self._final, self._strokes)
+        return [Stroke(self._shot.get_rect(), _UNSEEN, 0, picture=FrozenSurface(native.from_words(pixels)))]
 
     def _make(self, name: str) -> None:
         maker = self._makers[name]
@@ -169,8 +169,8 @@ class Stored(DrawnPasses):
             above = self._overlay(HUD) if name == EFFECTS and "hud" in self else None
             layer = replay.layer(self._strokes_of(name), self._size)
             if name == EFFECTS and self._unseen:
-                stray = strays(self._final, self._strokes)
-                native.words(layer)[stray] = self._final[stray] | 0xFF000000
+                unexplained = unexplained_pixels(self._final, self._strokes)
+                native.words(layer)[unexplained] = self._final[unexplained] | 0xFF000000
             made = overlays.lift(layer, self._final, above, self._approximate, self._latest.get(name))
             self._overlays[name] = self._latest[name] = made
         return self._overlays[name]
@@ -194,7 +194,7 @@ class Stored(DrawnPasses):
 
     def _color(self) -> Array:
         """The game's own pixels, and a replay of what lies beneath effects and the HUD."""
-        color = overlays.to_rgb(self._final, spares.pixels(self._size, 3))
+        color = overlays.to_rgb(self._final, pool.pixels(self._size, 3))
         if over := [self._overlay(name) for name in (EFFECTS, HUD) if name in self]:
             area, layers = overlays.bounds(over, self._size), self._layers
             below = [s for s in self._strokes if layers[s] in (SCENERY, ENTITY)]
@@ -217,7 +217,7 @@ def plain(shot: Surface) -> dict[str, Array]:
     }
 
 
-def strays(final: Array, strokes: list[Stroke], step: int = 1) -> Array:
+def unexplained_pixels(final: Array, strokes: list[Stroke], step: int = 1) -> Array:
     """Which pixels of the window, on a grid of `step`, the strokes do not account for."""
     replayed = native.words(replay.picture(strokes, (final.shape[1], final.shape[0])))
-    return overlays.differs(final[::step, ::step], replayed[::step, ::step], _STRAY)
+    return overlays.differs(final[::step, ::step], replayed[::step, ::step], _TOLERANCE)

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
-from anygame_sdk.clip import keyframes
-from anygame_sdk.clip.keyframes import choose_keyframes, frames_to_paint
+from anygame_sdk.clip import frame_choice
+from anygame_sdk.clip.frame_choice import choose_frames, frames_to_paint
 from support.frames import make_frame
 
 FRAME = make_frame()
@@ -16,7 +16,7 @@ def test_the_fewest_frames_that_show_every_kind():
     clip = frames((), (KNIGHT,), (TREE,), (KNIGHT, SLIME))
     assert frames_to_paint(clip) == [3, 2]
     assert sorted(frames_to_paint(clip, 4, fill=True)) == [1, 2, 3]
-    assert choose_keyframes(clip, 1).kinds_left == ["Tree"]
+    assert choose_frames(clip, 1).kinds_left == ["Tree"]
 
 
 def test_a_plain_view_is_preferred():
@@ -26,5 +26,5 @@ def test_a_plain_view_is_preferred():
 
 
 def test_a_kind_that_falls_between_samples_is_found(monkeypatch):
-    monkeypatch.setattr(keyframes, "MAX_SAMPLES", 3)
+    monkeypatch.setattr(frame_choice, "MAX_SAMPLES", 3)
     assert frames_to_paint(frames(*[(KNIGHT,)] * 7, (KNIGHT, TREE), *[(KNIGHT,)] * 20)) == [7]

@@ -8,16 +8,16 @@ from typing import Any
 from pygame import Rect, Surface
 
 from anygame_sdk.sources.pygame import native
-from anygame_sdk.sources.pygame.owners import BACKDROP, Source
-from anygame_sdk.sources.pygame.pictures import Picture
-from anygame_sdk.sources.pygame.strokes import SCENERY, Content, Ground, Stroke
+from anygame_sdk.sources.pygame.owners import BACKDROP, StrokeSource
+from anygame_sdk.sources.pygame.pictures import FrozenSurface
+from anygame_sdk.sources.pygame.strokes import SCENERY, BakedScenery, Content, Stroke
 from anygame_sdk.sources.pygame.vocabulary import is_actor
 
 MAX_STROKES = 30_000
 
 
 @dataclass(slots=True, eq=False)
-class Sheet:
+class SurfaceHistory:
     """A surface's content and, for a window or canvas, the strokes that make up its picture."""
 
     reference: Any  # weak, to the surface
@@ -40,10 +40,10 @@ class Sheet:
         self.cleared, self.backdrop, self.solid, self.blank = frame, backdrop, solid, False
         self.content, self.leaky = Content(), False
 
-    def adopt(self, pixels: Surface, frame: int, source: Source) -> None:
+    def adopt(self, pixels: Surface, frame: int, source: StrokeSource) -> None:
         """Start afresh from a copy of `pixels`."""
         self.restart(
-            [Stroke(pixels.get_rect(), source, frame, picture=Picture(native.flatten(pixels)))], frame
+            [Stroke(pixels.get_rect(), source, frame, picture=FrozenSurface(native.flatten(pixels)))], frame
         )
 
     def extend(self, strokes: list[Stroke]) -> None:
@@ -105,7 +105,7 @@ class Sheet:
         if self.solid and not self.live:
             if self.baked is None:
                 count = next((n for n, stroke in enumerate(strokes) if _is_actor(stroke)), len(strokes))
-                ground = Ground(size, strokes[:count])
+                ground = BakedScenery(size, strokes[:count])
                 whole = Stroke(Rect((0, 0), size), BACKDROP, 0, ground=ground)
                 self.baked = strokes[0] if count == 1 and strokes[0].shape is None else whole, count
             strokes = [self.baked[0], *strokes[self.baked[1] :]]
