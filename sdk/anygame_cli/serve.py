@@ -90,7 +90,8 @@ def command(
     if not 0 < disk_budget <= 1e6:
         raise click.BadParameter("give a number of GB above 0, such as 50.", param_hint="--disk-budget")
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # it would log a busy port before we explain it
-    from anygame_server.service import logs, registry
+    from anygame_server import logs
+    from anygame_server.service import registry
     from anygame_server.service.jobs import Hosting, Jobs
     from anygame_server.service.models import Offered, load_models
     from anygame_server.service.server import serving

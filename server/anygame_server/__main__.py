@@ -24,8 +24,8 @@ from anygame_sdk.client.embedded import (
     MODELS_FILE,
     WORTH_SECONDS,
 )
-from anygame_sdk.frozen import take_stdin
 from anygame_sdk.proto.render_pb2 import Job
+from anygame_server.runner.pipes import take_stdin
 from anygame_server.service.abandoned import sweep
 from anygame_server.service.identity import new_keys
 from anygame_server.service.jobs import Hosting, Jobs

@@ -1,4 +1,4 @@
-"""What the service asks of a backend: one protocol for frames and one for clips."""
+"""What a backend declares, and the protocols that its renderers meet. See docs/backends.md."""
 
 from __future__ import annotations
 
@@ -102,3 +102,20 @@ class KeyframeRenderer(Protocol):
 
     def render_keyframes(self, frames: Sequence[Frame], count: int) -> Iterator[tuple[int, Array]]:
         """Places in `frames`, ascending, and their pictures, for up to `count` stretches."""
+
+
+@dataclass(frozen=True)
+class Backend:
+    """What a backend offers. Reading it imports none of the backend's code."""
+
+    open_offline: Callable[[Options], ClipRenderer] | None = None
+    open_live: Callable[[Options], FrameRenderer] | None = None
+    keyframes: bool = False  # its offline renderer is also a KeyframeRenderer
+    light: bool = False  # it needs no GPU or weights, and restyles a clip in about the time that it played
+    client_settings: frozenset[str] = frozenset()  # those that a client may change
+    tags: Mapping[str, str] = field(default_factory=dict)  # for its videos and pictures
+    looks: Callable[[], list[str]] | None = None  # the names of its bundled looks, the default first
+    #: Raises what opening would raise on any machine, without loading a model.
+    check: Callable[[Options], object] | None = None
+    #: Frees a live model that it keeps between streams, and says whether there was one.
+    unload: Callable[[], bool] | None = None

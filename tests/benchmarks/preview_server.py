@@ -9,6 +9,7 @@ import psutil
 from stopwatch import Stopwatch, wrap
 
 from anygame_sdk.client.address import Address
+from anygame_server.backend import Backend
 from anygame_server.service import registry
 from anygame_server.service.passthrough import Passthrough
 from anygame_server.service.server import serving
@@ -46,9 +47,6 @@ class Stylization(Passthrough):
         return self._filter(frame.passes["color"])
 
 
-open_live = Stylization
-
-
 def peak_bytes():
     if sys.platform == "win32":
         return psutil.Process().memory_info().peak_wset
@@ -58,7 +56,7 @@ def peak_bytes():
 
 
 def main(backend):
-    registry.BACKENDS["stylization"] = __name__
+    registry.BACKENDS["stylization"] = Backend(open_live=Stylization)
     stopwatch, reading = Stopwatch(STAGES | BACKEND_STAGES[backend]), {"pictures": 0, "process": 0}
 
     def count(function, *args, **kwargs):

@@ -13,7 +13,7 @@ from anygame_sdk.errors import ClipError
 from anygame_sdk.video import open_pictures
 from anygame_server.backend import Options
 from anygame_server.look_backend import open_offline
-from anygame_server.service.failures import explain
+from anygame_server.runner.failures import explain
 from support.playing import ENVIRONMENT, agr, python, write_game
 
 GAME = """

@@ -27,7 +27,8 @@ SITE = """if True:
     sys.path.append({tests!r})
     from anygame_sdk.client import embedded
     from anygame_server.service.registry import BACKENDS
-    BACKENDS["moody"], embedded.WORTH_SECONDS = "support.moody", {worth}
+    from support.moody import MOODY
+    BACKENDS["moody"], embedded.WORTH_SECONDS = MOODY, {worth}
 """
 
 

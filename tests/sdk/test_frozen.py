@@ -1,3 +1,4 @@
+import json
 import os
 import runpy
 import shutil
@@ -22,8 +23,7 @@ exec "{python}" -P -c '
 import runpy, sys
 sys.executable, sys.stdout = "{folder}/program", None
 sys.modules.update(dict.fromkeys({absent}))
-for script in {scripts}:
-    runpy.run_path(script, run_name="__main__")
+runpy.run_path("{folder}/game.py", run_name="__main__")
 ' "$@"
 """
 GAME = """
@@ -40,33 +40,50 @@ GAME = """
 """
 
 
-@pytest.mark.skipif(os.name != "posix", reason="the stand-in for a frozen program is a shell script")
-@pytest.mark.parametrize("hooked", [True, False], ids=["PyInstaller", "another freezer"])
-def test_a_frozen_game_is_its_own_server_and_starts_styled(tmp_path, hooked):
+SERVED_GAME = """
+    import anygame_sdk as agr
+    open(__file__ + ".runs", "a").write("run ")
+    with agr.Session(backend="passthrough", look="storybook", wait=60):
+        pygame.display.flip()
+"""
+posix_only = pytest.mark.skipif(os.name != "posix", reason="the frozen program's stand-in is a shell script")
+
+
+def runs_when_frozen(tmp_path, game, absent):
+    """How many times the program was started."""
     folder = tmp_path / "bundle"
-    game = write_game(folder, GAME)
+    write_game(folder, game)
     shutil.copy(ROOT / "tests/fixtures/v1.look", folder / "mine.look")
     (folder / "agr.toml").write_text('[casting.materials]\nfloor = "dirt"')
-    scripts = [str(HOOKS / "rthooks/pyi_rth_anygame.py")] * hooked + [str(game)]
-    absent = [*_pyinstaller.LEFT_OUT, "av", "moderngl"]
-    lists = {"absent": str(absent).replace("'", '"'), "scripts": str(scripts).replace("'", '"')}
-    (folder / "program").write_text(PROGRAM.format(python=sys.executable, folder=folder, **lists))
+    program = PROGRAM.format(python=sys.executable, folder=folder, absent=json.dumps(absent))
+    (folder / "program").write_text(program)
     (folder / "program").chmod(0o755)
     result = python(tmp_path, "-c", "import os; os.execv('bundle/program', ['program'])")
-    assert result.returncode == 0, result.stderr
-    assert (folder / "game.py.runs").read_text().split() == ["dummy"] * (1 if hooked else 2)
+    assert result.returncode == 0 and "server" not in result.stderr, result.stderr
+    return len((folder / "game.py.runs").read_text().split())
+
+
+@posix_only
+@pytest.mark.xfail(strict=True, reason="looks are still painted by a server")
+def test_a_frozen_game_starts_styled_with_no_server(tmp_path):
+    absent = [*_pyinstaller.LEFT_OUT, "anygame_server", "cryptography", "av", "moderngl"]
+    assert runs_when_frozen(tmp_path, GAME, absent) == 1
+
+
+@posix_only
+def test_a_frozen_game_that_packs_the_server_becomes_it(tmp_path):
+    assert runs_when_frozen(tmp_path, SERVED_GAME, ["av", "moderngl"]) == 2
 
 
 def test_a_frozen_server_that_fails_exits_with_the_cause(monkeypatch):
-    monkeypatch.setattr(sys, "argv", ["game", *frozen.SERVER_ARGUMENTS, "folder"])
-    monkeypatch.setitem(sys.modules, "anygame_server.__main__", None)
+    monkeypatch.setattr(sys, "argv", ["game", *frozen.server_arguments(), "folder"])
+    monkeypatch.setitem(sys.modules, "anygame_server.service.server", None)
     with pytest.raises(SystemExit, match="ModuleNotFoundError"):
         agr.freeze_support()
 
 
-def test_the_hooks_pack_the_games_files_and_every_backend_that_plays(tmp_path):
-    from anygame_server.service.registry import BACKENDS
-
+def test_the_hook_packs_the_games_files_and_the_bundled_looks(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "PyInstaller.utils.hooks", SimpleNamespace(collect_data_files=str))
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     assert resolve_name(project["entry-points"]["pyinstaller40"]["hook-dirs"])() == [str(HOOKS)]
     for name in ("agr.toml", "mine.look", "run.agr"):
@@ -77,7 +94,6 @@ def test_the_hooks_pack_the_games_files_and_every_backend_that_plays(tmp_path):
     assert datas[-2:] == [(str(tmp_path / name), ".") for name in ("agr.toml", "mine.look")]
     packed = {Path(folder, Path(path).name).as_posix() for path, folder in datas[:-2]}
     assert packed > {"anygame_sdk/lexicon.toml", "anygame_sdk/looks/bundled/ink.look"}
-    assert {BACKENDS["look"], BACKENDS["passthrough"]} <= set(hook["hiddenimports"])
 
 
 def test_waiting_ends_when_its_time_is_spent(monkeypatch):

@@ -1,15 +1,18 @@
 """What every backend must do. A new entry in the registry is tested here without more work."""
 
+import subprocess
+import sys
 from dataclasses import replace
-from importlib import import_module
 from importlib.util import find_spec
 
 import numpy as np
 import pytest
 
-from anygame_sdk.errors import ServerError
+from anygame_sdk.client.style import names_weights
+from anygame_sdk.errors import AnygameError, ServerError
 from anygame_sdk.frame import STORED_PASSES
-from anygame_server.backend import Options
+from anygame_server.backend import KeyframeRenderer, Options
+from anygame_server.restyler.h3.licence import URL
 from anygame_server.service import registry
 from support.frames import make_frame
 
@@ -27,7 +30,7 @@ def options(backend, tiny_settings):
 
 @pytest.fixture
 def renderer(backend, options):
-    if not hasattr(import_module(registry.BACKENDS[backend]), "open_live"):
+    if not registry.find(backend).open_live:
         with pytest.raises(ServerError, match="cannot render live"):
             registry.open_live(backend, options)
         pytest.skip(f"{backend} renders whole clips only")
@@ -85,3 +88,51 @@ def test_notes_are_lines_that_are_given_once(backend, options):
     list(renderer.render_clip([make_frame()]))
     assert all(isinstance(note, str) for note in renderer.take_notes())
     assert renderer.take_notes() == []
+
+
+def test_keyframes_are_offered_as_declared(backend, options):
+    renderer, declared = registry.open_offline(backend, options), registry.find(backend).keyframes
+    assert isinstance(renderer, KeyframeRenderer) == declared
+    if not declared:
+        with pytest.raises(ServerError, match="Leave out --keyframes"):
+            registry.offline_opener(backend, keyframes=2)
+
+
+def test_only_a_light_backend_runs_without_weights(backend, options):
+    assert registry.find(backend).light == (not options.settings)
+
+
+def test_client_settings_exist_and_name_no_file_or_device(backend, options):
+    declared = registry.find(backend)
+    assert not any(names_weights(name) or name in ("device", "memory") for name in declared.client_settings)
+    if declared.client_settings:
+        assert declared.client_settings <= type(declared.check(options)).model_fields.keys()
+
+
+def test_a_check_refuses_what_opening_would(backend, options):
+    if not (check := registry.find(backend).check):
+        pytest.skip(f"{backend} refuses nothing")
+    check(options)
+    for call in (check, registry.offline_opener(backend)):
+        with pytest.raises(AnygameError, match="setting"):
+            call(replace(options, settings={**options.settings, "no_such": 1}))
+
+
+def test_declared_looks_open_and_tags_reach_the_metadata(backend, options):
+    for look in registry.bundled_looks(backend):
+        registry.check_options(backend, replace(options, look=look))
+    assert registry.find(backend).tags.items() <= registry.metadata(backend).items()
+    assert backend != "h3" or URL in registry.metadata(backend)["anygame_notice"]
+
+
+def test_refusing_and_unloading_import_no_torch():
+    script = """if True:
+        import contextlib, sys
+        from anygame_sdk.errors import AnygameError
+        from anygame_server.backend import Options
+        from anygame_server.service import registry
+        for name in registry.BACKENDS:
+            with contextlib.suppress(AnygameError):
+                registry.check_options(name, Options(settings={"no_such": 1}))
+        print(registry.unload_models(), "torch" in sys.modules)"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["False", "False"]

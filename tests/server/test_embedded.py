@@ -3,10 +3,12 @@ import signal
 import socket
 import sys
 import tempfile
+from pathlib import Path
 
 import psutil
 import pytest
 
+from anygame_sdk import frozen
 from anygame_sdk.client import LiveClient, connect
 from anygame_sdk.config import Config
 from anygame_sdk.errors import ServerError
@@ -95,3 +97,21 @@ def test_a_server_killed_during_a_job_says_what_to_lower(tmp_path):
     with connect(None) as client, pytest.raises(ServerError, match=r"was killed.*window size"):
         client.restyle(write_clip(tmp_path / "a.agr"), tmp_path / "a.mp4", on_progress=kill)
     assert [file.name for file in tmp_path.iterdir()] == ["a.agr"]
+
+
+def test_the_sdk_never_names_the_server():
+    files = [path for path in Path(frozen.__file__).parent.rglob("*") if path.is_file()]
+    sources = [path for path in files if path.suffix != ".pyc"]
+    assert len(sources) > 100
+    assert [
+        path for path in sources if b"anygame_server" in path.read_bytes() + bytes(path.name, "utf-8")
+    ] == []
+
+
+def test_with_no_server_registered_the_error_says_so(temp, monkeypatch):
+    monkeypatch.setattr(frozen, "SERVER_GROUP", "nothing")
+    with pytest.raises(ServerError, match="No render server is installed"), connect(None):
+        pass
+    with LiveClient(config=Config()) as client, pytest.raises(ServerError, match="No render server"):
+        client.wait_ready(30)
+    assert not list(temp.iterdir())

@@ -1,6 +1,5 @@
 """Models, settings, unfinished work and keyframes, from the command line to a backend and back."""
 
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +12,10 @@ from anygame_sdk.errors import AnygameError
 from anygame_sdk.video import open_pictures
 from anygame_sdk.video.keyframes import frames_shown
 from anygame_server.backend import Options, Settings
+from anygame_server.service import registry
 from anygame_server.service.models import load_models
 from support.frames import write_clip
-from support.servers import local_server, script_backend
+from support.servers import local_server, redeclare, script_backend
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 MODELS = {
@@ -37,7 +37,7 @@ def restyle(tmp_path, monkeypatch):
 @pytest.fixture
 def opened(monkeypatch):
     opened = script_backend(monkeypatch, lambda frame: None)
-    sys.modules["scripted"].CLIENT_SETTINGS = frozenset({"steps"})
+    redeclare(monkeypatch, "scripted", client_settings=frozenset({"steps"}))
     return opened
 
 
@@ -138,8 +138,8 @@ def test_keyframes_carry_their_frames_and_the_backends_tags(restyle, opened, mon
     def render_keyframes(self, frames, count):
         return ((index, np.zeros((64, 96, 3), np.uint8)) for index in (2, 3, 8)[:count])
 
-    module = sys.modules["scripted"]
-    module.open_offline.render_keyframes, module.METADATA = render_keyframes, {"anygame_notice": "Mind it."}
+    registry.find("scripted").open_offline.render_keyframes = render_keyframes
+    redeclare(monkeypatch, "scripted", keyframes=True, tags={"anygame_notice": "Mind it."})
     assert restyle(output, "--keyframes", "3").exit_code == 0
     pictures = open_pictures(output)
     assert (len(pictures), frames_shown(pictures)) == (3, [2, 3, 8])

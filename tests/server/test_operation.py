@@ -26,7 +26,8 @@ from anygame_sdk.config import Config
 from anygame_sdk.errors import ServerError
 from anygame_sdk.proto import render_pb2 as pb
 from anygame_sdk.proto.render_pb2_grpc import RenderStub
-from anygame_server.service import gate, logs
+from anygame_server import logs
+from anygame_server.service import gate
 from anygame_server.service.identity import own_keys
 from anygame_server.service.metrics import token_file
 from anygame_server.service.team import team_keys

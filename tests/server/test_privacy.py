@@ -21,7 +21,7 @@ from anygame_sdk.client.channel import check_server
 from anygame_sdk.client.embedded import FOLDER_PREFIX, EmbeddedServer, job_folder, job_folders
 from anygame_sdk.errors import ServerError
 from anygame_sdk.folders import cache_folder
-from anygame_server.service import logs
+from anygame_server import logs
 from anygame_server.service.identity import new_keys, own_keys
 from anygame_server.service.workspaces import workspace
 from support.frames import write_clip

@@ -21,6 +21,7 @@ from anygame_server.service.local import restyle_file
 from anygame_server.service.server import serving
 from support.frames import write_clip
 from support.kills import Server, contents, noisy_clip, run_with_kills
+from support.moody import MOODY
 from support.servers import TESTS, eventually, is_gone
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="the backend signals itself")
@@ -30,7 +31,8 @@ MOODY_AGR = f"""if True:
     sys.path.append({TESTS!r})
     from anygame_cli import main
     from anygame_server.service.registry import BACKENDS
-    BACKENDS["moody"] = "support.moody"
+    from support.moody import MOODY
+    BACKENDS["moody"] = MOODY
     main()"""
 
 
@@ -65,7 +67,7 @@ def shared_server(folder):
 
 @pytest.fixture(autouse=True)
 def moody(monkeypatch):
-    monkeypatch.setitem(registry.BACKENDS, "moody", "support.moody")
+    monkeypatch.setitem(registry.BACKENDS, "moody", MOODY)
     monkeypatch.setattr(lanes, "LOW_MEMORY", 0)
 
 

@@ -11,7 +11,8 @@ from pathlib import Path
 
 from anygame_sdk.errors import ClipError
 from anygame_sdk.outputs import scratch_in
-from anygame_server.cluster.tasks import Model, Task
+from anygame_server.cluster.tasks import Task
+from anygame_server.runner.work import RequiredModel
 
 held = []  # in a worker, the model of each task that it has run
 
@@ -26,19 +27,19 @@ def task(number, results, work, *arguments, model=None):
     return Task(number, f"Chore {number}", model, partial(work, *arguments), receiving)
 
 
-def whereabouts(model, meeting, folder, progress):
+def whereabouts(model, meeting, folder, reporter):
     """It waits until two workers have come to the folder `meeting`, so that neither takes every task."""
     held.append(model)
     Path(meeting, str(os.getpid())).touch()
     while len(os.listdir(meeting)) < 2:
-        progress("waiting", 0.0)
+        reporter.progress("waiting", 0.0)
         time.sleep(0.02)
     facts = {"pid": os.getpid(), "gpu": os.environ.get("CUDA_VISIBLE_DEVICES"), "held": held}
     (folder / "result").write_text(json.dumps(facts))
     return []
 
 
-def scripted(record, script, folder, progress):
+def scripted(record, script, folder, reporter):
     """Each attempt does the next word of `script`, and adds a dot to the file `record`."""
     with open(record, "a") as file:
         word = script.split()[file.tell()]
@@ -55,7 +56,7 @@ def scripted(record, script, folder, progress):
     return ["The same note."]
 
 
-def echo(path, folder, progress):
+def echo(path, folder, reporter):
     (folder / "result").write_bytes(path.read_bytes())
     return [f"Read {path}, whose copy is {'elsewhere' if 'anygame-' in str(path) else 'the original'}."]
 
@@ -70,8 +71,11 @@ def main(address, folder):
     results, meeting = folder / "results", str(folder / "meeting")
     os.chdir(folder)  # so that only this process has the folder "weights"
     tasks = [
-        *(task(n, results, chores.whereabouts, "a", meeting, model=Model("a", ())) for n in range(1, 7)),
-        task(7, results, chores.whereabouts, "b", meeting, model=Model("b", ("weights",))),
+        *(
+            task(n, results, chores.whereabouts, "a", meeting, model=RequiredModel("a", ()))
+            for n in range(1, 7)
+        ),
+        task(7, results, chores.whereabouts, "b", meeting, model=RequiredModel("b", ("weights",))),
         task(8, results, chores.echo, folder / "input"),
     ]
     tally = Tally("Chore", (said := []).append)

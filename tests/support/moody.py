@@ -6,6 +6,7 @@ import signal
 import time
 from pathlib import Path
 
+from anygame_server.backend import Backend
 from anygame_server.service.passthrough import Passthrough
 
 _jobs = []
@@ -43,4 +44,4 @@ class Moody(Passthrough):
         return notes
 
 
-open_live = open_offline = Moody
+MOODY = Backend(open_offline=Moody, open_live=Moody)

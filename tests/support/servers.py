@@ -6,15 +6,16 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from types import SimpleNamespace
 
 import grpc
 import psutil
 
 from anygame_sdk.client.address import Address
 from anygame_sdk.client.invites import SERVER_NAME
+from anygame_server.backend import Backend
 from anygame_server.service import registry
 from anygame_server.service.passthrough import Passthrough
 from anygame_server.service.server import serving
@@ -87,9 +88,12 @@ def script_backend(monkeypatch, render):
             notes, self.notes = self.notes, []
             return notes
 
-    monkeypatch.setitem(sys.modules, "scripted", SimpleNamespace(open_live=Scripted, open_offline=Scripted))
-    monkeypatch.setitem(registry.BACKENDS, "scripted", "scripted")
+    monkeypatch.setitem(registry.BACKENDS, "scripted", Backend(open_offline=Scripted, open_live=Scripted))
     return opened
+
+
+def redeclare(monkeypatch, name, **fields):
+    monkeypatch.setitem(registry.BACKENDS, name, replace(registry.BACKENDS[name], **fields))
 
 
 def eventually(condition, seconds=30):

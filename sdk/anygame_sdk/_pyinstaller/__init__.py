@@ -4,21 +4,8 @@ from pathlib import Path
 
 from anygame_sdk.config import FILE_NAME
 
-#: Modules that are imported by name, where PyInstaller cannot see it.
-HIDDEN = ["anygame_server.__main__", "anygame_server.look_backend", "anygame_server.service.passthrough"]
-#: Playing needs no jobs and no shared server, and so not torch or the video codecs.
-LEFT_OUT = [
-    "anygame_sdk.sources.video",
-    "anygame_sdk.client.jobs",
-    "anygame_sdk.video",
-    "anygame_server.fitting",
-    "anygame_server.service.fit",
-    "anygame_server.service.metrics",
-    "anygame_server.service.restyle",
-    "anygame_server.service.team",
-]
-#: SciPy and ONNX Runtime mention these and need none, but PyInstaller would pack any that is installed.
-FRAMEWORKS = ["cupy", "dask", "jax", "tensorflow", "torch", "transformers"]
+#: Playing a look needs no jobs, server or video codecs.
+LEFT_OUT = ["anygame_sdk.client.jobs", "anygame_sdk.sources.video", "anygame_sdk.video", "grpc", "scipy"]
 
 
 def hook_folders() -> list[str]:

@@ -1,8 +1,7 @@
 from typing import Any
 
-from anygame_sdk._pyinstaller import HIDDEN, LEFT_OUT, files_beside, package_files
+from anygame_sdk._pyinstaller import LEFT_OUT, files_beside, package_files
 
-hiddenimports = HIDDEN
 excludedimports = LEFT_OUT
 
 

@@ -1,3 +1,2 @@
-from anygame_sdk._pyinstaller import FRAMEWORKS
-
-excludedimports = FRAMEWORKS
+# ONNX Runtime mentions these and needs none, but PyInstaller would pack any that is installed.
+excludedimports = ["cupy", "dask", "jax", "tensorflow", "torch", "transformers"]

@@ -20,7 +20,7 @@ from anygame_sdk.client.address import Address
 from anygame_sdk.client.invites import Access
 from anygame_sdk.errors import ServerError
 from anygame_sdk.folders import cache_folder
-from anygame_sdk.frozen import SERVER_ARGUMENTS
+from anygame_sdk.frozen import server_arguments
 from anygame_sdk.private import private_folder
 
 FOLDER_PREFIX = "anygame-server-"
@@ -60,6 +60,7 @@ class EmbeddedServer:
     def __init__(
         self, *, beside_game: bool, models: Mapping[str, object] | None = None, folder: Path | None = None
     ) -> None:
+        self._arguments = server_arguments()
         try:
             self.folder = (folder or Path(tempfile.mkdtemp(prefix=FOLDER_PREFIX))).resolve()
         except OSError as error:
@@ -143,7 +144,7 @@ class EmbeddedServer:
                 (self.folder / MODELS_FILE).write_text(json.dumps(self._models or {}), "utf-8")
             with (self.folder / LOG_FILE).open("ab") as log:
                 self.process: subprocess.Popen[bytes] = subprocess.Popen(
-                    [sys.executable, *SERVER_ARGUMENTS, str(self.folder)],
+                    [sys.executable, *self._arguments, str(self.folder)],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=log,

@@ -13,7 +13,7 @@ from typing import Any
 
 from anygame_sdk.errors import CaptureError
 
-_OURS = ("anygame_sdk", "anygame_cli", "anygame_server")
+_OURS = ("anygame_sdk", "anygame_cli")
 
 
 def import_pygame() -> ModuleType:

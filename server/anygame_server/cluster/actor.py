@@ -7,6 +7,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -15,9 +16,10 @@ from threading import Lock
 from anygame_sdk.errors import ServerError
 from anygame_sdk.extras import require_extra
 from anygame_sdk.outputs import scratch_in
+from anygame_sdk.proto.render_pb2 import Job
 from anygame_server.cluster.parcels import Parcel, files_in, parcels, unpack, unpickled
-from anygame_server.cluster.tasks import Ending
 from anygame_server.cluster.weights import require_weights
+from anygame_server.runner.work import Outcome, Reporter, report
 
 KEPT_BYTES = 2 << 30  # of earlier tasks' inputs, which a later one may need again
 _CLOSING_SECONDS = 2
@@ -36,7 +38,7 @@ class Actor:
         self._progress = "", 0.0
         self._busy, self._closed = Lock(), False
 
-    def prepare(self, release: str, weights: Mapping[str, str] | None) -> Ending:
+    def prepare(self, release: str, weights: Mapping[str, str] | None) -> Outcome:
         """`weights` has the fingerprints of a model's folders, if there is a model."""
 
         def check() -> None:
@@ -46,7 +48,7 @@ class Actor:
                 require_extra("Each machine of the cluster", "diffusion")
                 require_weights(weights)
 
-        return Ending.of(check)
+        return Outcome.of(check)
 
     def lacks(self, names: list[str]) -> list[str]:
         """The inputs that must be sent. Room is made for them."""
@@ -67,7 +69,7 @@ class Actor:
             place = self._copy_of(name)
             unpack([(f"{place.name}/{part}", piece) for part, piece in parcel], place.parent)
 
-    def run(self, work: bytes, originals: Mapping[str, str]) -> Ending:
+    def run(self, work: bytes, originals: Mapping[str, str]) -> Outcome:
         """`originals` has the user's own path for each input, which messages then give."""
 
         def retold(text: str) -> str:
@@ -76,13 +78,14 @@ class Actor:
             return text
 
         with self._busy:
-            self._hear("", 0.0)
+            report(self._hear)
             for name in originals:
                 self._sizes[name] = sum(file.stat().st_size for file in files_in(self._copy_of(name)))
             folder = _emptied(self._folder / "work")
-            ending = Ending.of(partial(unpickled(work, self._copy_of), folder, self._hear))
+            outcome = Outcome.of(partial(unpickled(work, self._copy_of), folder, Reporter(self._hear)))
         self._result, self._progress = parcels(folder), ("", 0.0)
-        return Ending([retold(note) for note in ending.notes], retold(ending.error), ending.unexpected)
+        notes = [retold(note) for note in outcome.result or ()]
+        return replace(outcome, result=notes, error=retold(outcome.error))
 
     def progress(self) -> tuple[str, float]:
         return self._progress
@@ -96,10 +99,9 @@ class Actor:
         self._busy.acquire(timeout=_CLOSING_SECONDS)
         self._stack.close()
 
-    def _hear(self, stage: str, share: float) -> None:
-        if self._closed:
-            raise ServerError("The task was cancelled.")
-        self._progress = stage, share
+    def _hear(self, change: Job) -> bool:
+        self._progress = change.stage, change.progress
+        return not self._closed
 
     def _copy_of(self, name: str) -> Path:
         return self._folder / name

@@ -32,7 +32,7 @@ class Defaults:
 
     def apply_to(self, backend: str) -> bool:
         """Whether `settings` do."""
-        return backend not in registry.LIGHT and self.backend in ("", backend)
+        return not registry.is_light(backend) and self.backend in ("", backend)
 
 
 @dataclass
@@ -140,6 +140,7 @@ class _Checker:
     def __call__(self, job: Job) -> str | None:
         """Any damage to its clip, whose intact frames will still serve."""
         damage = self._clip(job.primitive)
+        registry.offline_opener(job.backend, job.keyframes)
         self._style(job.backend, job.look, bool(job.prompt), bool(job.caption), tuple(job.settings.items()))
         if job.config:
             self._config(job.config)
@@ -155,7 +156,7 @@ def _check_style(
     caption: bool,
     settings: tuple[tuple[str, object], ...],
 ) -> None:
-    if look and not registry.bundled_looks(backend):
+    if look and not registry.find(backend).looks:
         raise LookError(f'The {backend} backend takes no look. Leave out "look" or "backend".')
     options = Options(look=look, prompt="x" * prompt, caption="x" * caption, settings=dict(settings))
     registry.check_options(backend, options)

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from anygame_server.backend import Progress
-from anygame_server.cluster.tasks import Model, Task
+from anygame_server.cluster.tasks import Task
 from anygame_server.datasets.making import make_pair
 from anygame_server.datasets.recipe import Order
 from anygame_server.datasets.store import Dataset, loose_pairs
+from anygame_server.runner.work import Reporter, RequiredModel
 
 
 def pair_tasks(dataset: Dataset, orders: Sequence[Order]) -> list[Task]:
@@ -28,11 +28,11 @@ def pair_tasks(dataset: Dataset, orders: Sequence[Order]) -> list[Task]:
     ]
 
 
-def _detector(order: Order) -> Model | None:
+def _detector(order: Order) -> RequiredModel | None:
     detects = order.source == "footage" and not (order.input and order.input.partner)
-    return Model(order.detector, (order.detector,)) if detects else None
+    return RequiredModel(order.detector, (order.detector,)) if detects else None
 
 
-def _make(order: Order, frames: int, size: tuple[int, int], folder: Path, progress: Progress) -> list[str]:
-    make_pair(loose_pairs(folder, frames, size), order, partial(progress, ""))
+def _make(order: Order, frames: int, size: tuple[int, int], folder: Path, reporter: Reporter) -> list[str]:
+    make_pair(loose_pairs(folder, frames, size), order, partial(reporter.progress, ""))
     return []

@@ -9,7 +9,7 @@ import pickle
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from anygame_server.cluster.tasks import Work
+from anygame_server.runner.work import Work
 
 PARCEL_BYTES = 8 << 20
 

@@ -5,25 +5,23 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from contextlib import closing, suppress
+from contextlib import closing
 from threading import Event
 
-from anygame_sdk.errors import AnygameError
+from anygame_sdk.proto.render_pb2 import Job
 from anygame_server.backend import Progress
 from anygame_server.cluster import local
 from anygame_server.cluster.backlog import Backlog
 from anygame_server.cluster.tally import Tally
-from anygame_server.cluster.tasks import POLL_SECONDS, Ending, Model, Place, Task, Worker, WorkerLost
+from anygame_server.cluster.tasks import Place, Task
+from anygame_server.runner.attempts import IN_A_BATCH, attempt
+from anygame_server.runner.work import Ended, Outcome, RequiredModel
+from anygame_server.runner.workers import POLL_SECONDS, InProcessWorker, Worker
 
-ATTEMPTS = 3  # at a task whose worker is lost, and at starting a worker
 MAX_WORKERS = 256  # of each kind
 
 #: The places for tasks with a model or without, given the number that the user asked for.
 Places = Callable[[bool, int | None], list[Place]]
-
-
-class _Dismissed(Exception):
-    """The run was stopped, or has no more use for this worker."""
 
 
 def run_tasks(
@@ -47,19 +45,17 @@ def run_in_turn(tasks: Sequence[Task], tally: Tally, progress: Progress) -> None
     """With no worker: in this process, once each."""
     for task in tasks:
 
-        def hear(stage: str, share: float, task: Task = task) -> None:
-            tally.advance(task, stage, share)
+        def hear(change: Job, task: Task = task) -> bool:
+            tally.advance(task, change.stage, change.progress)
             tally.report(progress, len(tasks))
+            return True
 
-        def run(task: Task = task) -> list[str]:
-            hear("", 0.0)
-            with task.receiving() as folder:
-                return task.work(folder, hear)
-
-        if (ending := Ending.of(run)).error:
-            tally.fail(task, ending.error)
+        hear(Job())
+        outcome = attempt(InProcessWorker(), task.work, task.receiving(), hear)
+        if outcome.ended is Ended.DONE:
+            tally.finish(task, outcome.result)
         else:
-            tally.finish(task, ending.notes)
+            tally.fail(task, outcome.error)
 
 
 def run_on(
@@ -92,69 +88,65 @@ class _Crew:
     def __init__(self, tasks: Sequence[Task], tally: Tally, stop: Event) -> None:
         self._backlog, self._tally, self._stop = Backlog(tasks), tally, stop
         self._losses = Counter[int]()  # by task
-        self._troubles: dict[Model | None, str] = {}  # why a worker could not take it
+        self._troubles: dict[RequiredModel | None, str] = {}  # why a worker could not take it
         self.awaited = ""  # what a worker that is starting waits for
 
     def serve(self, place: Place) -> None:
         """Each model gets a new process, since only its end is sure to free a GPU's memory."""
-        refused: set[Model | None] = set()
+        refused: set[RequiredModel | None] = set()
         false_starts = 0
         for model in self._backlog.turns(refused):
             if self._stop.is_set():
                 return
-            try:
-                with suppress(_Dismissed), closing(place()) as worker:
-                    self._prepare(worker, model)
-                    false_starts = 0
-                    while (task := self._backlog.take(model)) and self._attempt(task, worker):
-                        pass
-            except (WorkerLost, AnygameError) as error:
-                false_starts += isinstance(error, WorkerLost)
-                self._troubles[model] = str(error)
-                if isinstance(error, AnygameError) or false_starts >= ATTEMPTS:
-                    refused.add(model)
-                    self._tally.remark(str(error))
+            started = self._run_model(place, model)
+            if not started.error:
+                false_starts = 0
+                continue
+            false_starts += IN_A_BATCH.is_loss(started)
+            self._troubles[model] = started.error
+            if not IN_A_BATCH.allows(started, false_starts):
+                refused.add(model)
+                self._tally.remark(started.error)
 
     def give_up(self) -> None:
         """Tasks are left only if no place could run them."""
         for task in self._backlog.left():
             self._tally.fail(task, self._troubles[task.model])
 
-    def _prepare(self, worker: Worker, model: Model | None) -> None:
-        """No task is taken before the worker is there: on a cluster, others may hold its GPU for hours."""
+    def _run_model(self, place: Place, model: RequiredModel | None) -> Outcome:
+        """Run tasks on one new worker, and return how its start went.
 
-        def wait_on(stage: str, share: float) -> None:
-            if self._stop.is_set() or not self._backlog.has(model):
-                raise _Dismissed
-            self.awaited = stage
+        No task is taken before the worker is there: on a cluster, others may hold its GPU for hours.
+        """
 
-        try:
-            worker.prepare(model, wait_on)
-        finally:
-            self.awaited = ""
+        def still_wanted(change: Job) -> bool:
+            self.awaited = change.stage
+            return not self._stop.is_set() and self._backlog.has(model)
 
-    def _attempt(self, task: Task, worker: Worker) -> bool:
-        """Whether the worker is fit for another."""
+        if (started := Outcome.of(place)).error:
+            return started
+        with closing(started.result) as worker:
+            started, self.awaited = worker.prepare(model, still_wanted), ""
+            while started.ended is Ended.DONE and not self._stop.is_set():
+                if not (task := self._backlog.take(model)) or self._attempt(task, worker).spoils_worker:
+                    break
+        return started
 
-        def hear(stage: str, share: float) -> None:
-            if self._stop.is_set():
-                raise _Dismissed
-            self._tally.advance(task, stage, share)
+    def _attempt(self, task: Task, worker: Worker) -> Outcome:
+        def hear(change: Job) -> bool:
+            if change.ListFields():
+                self._tally.advance(task, change.stage, change.progress)
+            return not self._stop.is_set()
 
-        try:
-            hear("", 0.0)
-            with task.receiving() as folder:
-                notes = worker.run(task.work, folder, hear)
-        except AnygameError as error:
-            self._tally.fail(task, str(error))
-        except WorkerLost as error:
-            self._losses[task.number] += 1
-            if (made := self._losses[task.number]) < ATTEMPTS:
-                self._tally.postpone(task, f"Attempt {made + 1} of {ATTEMPTS} will follow. {error}")
-                self._backlog.put(task)
-            else:
-                self._tally.fail(task, f"It failed {ATTEMPTS} times. {error}")
-            return False
-        else:
-            self._tally.finish(task, notes)
-        return True
+        self._tally.advance(task, "", 0.0)
+        outcome = attempt(worker, task.work, task.receiving(), hear)
+        self._losses[task.number] += IN_A_BATCH.is_loss(outcome)
+        lost, most = self._losses[task.number], IN_A_BATCH.attempts
+        if outcome.ended is Ended.DONE:
+            self._tally.finish(task, outcome.result)
+        elif IN_A_BATCH.allows(outcome, lost):
+            self._tally.postpone(task, f"Attempt {lost + 1} of {most} will follow. {outcome.error}")
+            self._backlog.put(task)
+        elif outcome.ended is not Ended.CANCELLED:
+            self._tally.fail(task, f"It failed {most} times. " * (lost == most) + outcome.error)
+        return outcome

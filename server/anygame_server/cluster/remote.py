@@ -13,11 +13,12 @@ import ray
 from ray.exceptions import ActorDiedError, RayError, RayTaskError
 
 from anygame_sdk.errors import AnygameError, first_line
-from anygame_server.backend import Progress
 from anygame_server.cluster.actor import Actor
 from anygame_server.cluster.parcels import parcels, pickled, unpack
-from anygame_server.cluster.tasks import DIED, POLL_SECONDS, Model, Place, Work, WorkerLost
+from anygame_server.cluster.tasks import REMEDY, Place
 from anygame_server.cluster.weights import fingerprints
+from anygame_server.runner.work import Hear, Outcome, RequiredModel, Unfinished, Work, report, worker_died
+from anygame_server.runner.workers import POLL_SECONDS
 
 _CLOSING_SECONDS = 5
 
@@ -40,17 +41,23 @@ class RayWorker:
         with _as_loss():
             self._actor: Any = ray.remote(Actor).options(**options, max_concurrency=2).remote(threads)
 
-    def prepare(self, model: Model | None, progress: Progress) -> None:
+    def prepare(self, model: RequiredModel | None, hear: Hear) -> Outcome:
+        return Outcome.of(partial(self._prepare, model, hear))
+
+    def run(self, work: Work, folder: Path, hear: Hear) -> Outcome:
+        return Outcome.of(partial(self._run, work, folder, hear))
+
+    def _prepare(self, model: RequiredModel | None, hear: Hear) -> None:
         with _reading():
             weights = fingerprints(model.weights) if model else None
-        waiting = partial(progress, f"Waiting for a worker with a free {self._resource}", 0.0)
-        ending = self._ask(waiting, "prepare", version("anygame"), weights)
+        waiting = partial(report, hear, stage=f"Waiting for a worker with a free {self._resource}")
+        outcome = self._ask(waiting, "prepare", version("anygame"), weights)
         self._answered = True
-        ending.result()
+        outcome.unwrap()
 
-    def run(self, work: Work, folder: Path, progress: Progress) -> list[str]:
+    def _run(self, work: Work, folder: Path, hear: Hear) -> list[str]:
         data, inputs = pickled(work)
-        sending = partial(progress, "Sending", 0.0)
+        sending = partial(report, hear, stage="Sending")
         with _reading():
             for name in self._ask(sending, "lacks", list(inputs)):
                 for parcel in parcels(inputs[name]):
@@ -59,15 +66,15 @@ class RayWorker:
 
         def watch() -> None:
             nonlocal heard
-            heard = self._ask(lambda: progress(*heard), "progress")
+            heard = self._ask(partial(report, hear, stage=heard[0], progress=heard[1]), "progress")
 
-        notes = self._ask(watch, "run", data, {name: str(path) for name, path in inputs.items()}).result()
-        while part := self._ask(partial(progress, "Fetching", 1.0), "result"):
+        notes = self._ask(watch, "run", data, {name: str(path) for name, path in inputs.items()}).unwrap()
+        while part := self._ask(partial(report, hear, stage="Fetching", progress=1), "result"):
             unpack(part, folder)
         return notes
 
     def close(self) -> None:
-        with suppress(WorkerLost), _as_loss():
+        with suppress(Unfinished), _as_loss():
             if self._answered:
                 ray.wait([self._actor.close.remote()], timeout=_CLOSING_SECONDS)
             ray.kill(self._actor)
@@ -87,9 +94,9 @@ def _as_loss() -> Iterator[None]:
     try:
         yield
     except RayError as error:
-        raise WorkerLost(_cause(error)) from None
+        raise worker_died(_cause(error)) from None
     except Exception as error:  # over ray://, a broken connection raises several kinds, and this one too
-        raise WorkerLost(f"Ray failed: {first_line(error).partition('. ')[0].rstrip('.')}.") from None
+        raise worker_died(f"Ray failed: {first_line(error).partition('. ')[0].rstrip('.')}.") from None
 
 
 @contextmanager
@@ -106,4 +113,6 @@ def _cause(error: RayError) -> str:
     if isinstance(error, ActorDiedError) and error.actor_init_failed:
         advice = f"Every machine needs anygame {version('anygame')} in the Python that runs Ray."
         return f"A worker did not start: {cause} {advice}"
-    return f"The worker failed with {cause}" if isinstance(error, RayTaskError) else DIED
+    if isinstance(error, RayTaskError):
+        return f"The worker failed with {cause}"
+    return f"The worker died. If memory ran out, {REMEDY}."

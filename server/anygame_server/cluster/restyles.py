@@ -18,9 +18,9 @@ from anygame_sdk.outputs import FRAME_FILES, explained, scratch_for
 from anygame_sdk.video import VideoError
 from anygame_sdk.video.reading import opened
 from anygame_sdk.video.writing import claim_pictures, is_video_output
-from anygame_server.backend import Progress
-from anygame_server.cluster.tasks import Model, Task
+from anygame_server.cluster.tasks import Task
 from anygame_server.restyler.captions import Job
+from anygame_server.runner.work import Reporter, RequiredModel
 from anygame_server.service import registry
 from anygame_server.service.local import move_pictures, restyle_file
 
@@ -58,13 +58,16 @@ def _is_file(name: str, value: object) -> bool:
     return names_weights(name) and os.path.isabs(str(value)) and os.path.isfile(str(value))
 
 
-def _model(job: Job) -> Model | None:
+def _model(job: Job) -> RequiredModel | None:
     """What a client may set changes the picture. Any other setting changes what is loaded."""
-    if job.backend in registry.LIGHT:
+    backend = registry.find(job.backend)
+    if backend.light:
         return None
-    free = registry.client_settings(job.backend)
+    free = backend.client_settings
     loaded = sorted((name, str(value)) for name, value in job.settings.items() if name not in free)
-    return Model((job.backend, *loaded), tuple(value for name, value in loaded if names_weights(name)))
+    return RequiredModel(
+        (job.backend, *loaded), tuple(value for name, value in loaded if names_weights(name))
+    )
 
 
 def _restyle(
@@ -75,14 +78,14 @@ def _restyle(
     config: Path | None,
     options: dict[str, Any],
     folder: Path,
-    progress: Progress,
+    reporter: Reporter,
 ) -> list[str]:
     return restyle_file(
         clip,
         folder / made,
         direction=replace(direction, settings={name: str(value) for name, value in settings.items()}),
         config=load_config(config) if config else None,
-        progress=progress,
+        progress=reporter.progress,
         **options,
     )
 

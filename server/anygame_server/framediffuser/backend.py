@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import sys
 from typing import TYPE_CHECKING
 
 from anygame_sdk.errors import ConfigError
 from anygame_sdk.extras import require_extra
 from anygame_sdk.video.pictures import read_picture
 from anygame_server.backend import Options
-from anygame_server.framediffuser.settings import PER_STREAM, DiffuserSettings
+from anygame_server.framediffuser.settings import DiffuserSettings
 
 if TYPE_CHECKING:
     from anygame_server.framediffuser.stream import Stream
-
-CLIENT_SETTINGS = PER_STREAM
 
 
 def check_options(options: Options) -> DiffuserSettings:
@@ -48,11 +45,3 @@ def open_live(options: Options) -> Stream:
     if anchor is not None:
         stream.start_from(anchor)
     return stream
-
-
-def unload() -> bool:
-    loading = sys.modules.get(f"{__package__}.loading")  # importing it would load torch
-    return hasattr(loading, "unload") and loading.unload()  # type: ignore[union-attr]
-
-
-open_offline = open_live

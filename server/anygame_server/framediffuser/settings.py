@@ -37,14 +37,3 @@ class DiffuserSettings(Settings):
 
 
 CONVENTIONS = frozenset({"normals", "depth", "depth_scale"})
-#: What a remote client may set.
-PER_STREAM = CONVENTIONS | {
-    "steps",
-    "warp",
-    "keep_latent",
-    "history",
-    "irradiance",
-    "sky",
-    "seed",
-    "fixed_noise",
-}

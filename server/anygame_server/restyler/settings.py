@@ -12,8 +12,6 @@ from anygame_server.backend import Settings
 from anygame_server.devices import DeviceName
 from anygame_server.restyler.anchors import Role
 
-CLIENT_SETTINGS = frozenset({"steps", "seed", "size", "window", "anchor_role", "hold_color"})
-
 _SIDES = range(32, 2049)
 
 

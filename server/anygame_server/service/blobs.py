@@ -5,11 +5,10 @@ from __future__ import annotations
 import os
 import re
 import shutil
-import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +17,7 @@ from weakref import WeakValueDictionary
 from anygame_sdk.client.transfer import CHUNK_BYTES, blob_of
 from anygame_sdk.errors import ServerError
 from anygame_sdk.file_limits import UPLOAD
+from anygame_sdk.outputs import scratch_in
 from anygame_sdk.private import private_folder
 from anygame_sdk.proto.render_pb2 import Blob, BlobState, Chunk
 
@@ -35,7 +35,8 @@ class Blobs:
     """A server and its workers each have one on a folder. With `durable`, files outlast a power cut."""
 
     def __init__(self, folder: Path, *, durable: bool = False) -> None:
-        self._folder, self._durable = private_folder(folder / "blobs"), durable
+        self.store, self.durable = folder, durable
+        self._folder = private_folder(folder / "blobs")
         self._brief, self._scratch = self._folder / "brief", self._folder / "scratch"
         self._brief.mkdir(parents=True, exist_ok=True)
         self._locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
@@ -64,18 +65,18 @@ class Blobs:
             ) from None
         return place
 
-    def scratch(self, job_id: str) -> Path:
-        """A new folder for a job's files on their way to `keep`."""
-        (parent := self._scratch / job_id).mkdir(parents=True, exist_ok=True)
-        return Path(tempfile.mkdtemp(dir=parent))
+    def scratch(self) -> AbstractContextManager[Path]:
+        """A folder, for the block, for a job's files on their way to `keep`."""
+        return scratch_in(self._scratch)
 
-    def clear_scratch(self, job_id: str = "") -> None:
-        shutil.rmtree(self._scratch / job_id, ignore_errors=True)
+    def clear_scratch(self) -> None:
+        """Remove what the jobs of a killed server left."""
+        shutil.rmtree(self._scratch, ignore_errors=True)
 
     def keep(self, file: Path, blob: Blob | None = None) -> Blob:
         """Move a finished file into the store. Give `blob` if it is known."""
         blob = blob or blob_of(file)
-        if self._durable:
+        if self.durable:
             with file.open("r+b") as written:
                 os.fsync(written.fileno())
         os.utime(file)

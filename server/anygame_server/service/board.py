@@ -11,7 +11,8 @@ from copy import deepcopy
 from anygame_sdk.client.embedded import KEPT_SECONDS
 from anygame_sdk.errors import ServerError
 from anygame_sdk.proto.render_pb2 import FitRequest, Job
-from anygame_server.service import logs, registry
+from anygame_server import logs
+from anygame_server.service import registry
 from anygame_server.service.blobs import Blobs
 from anygame_server.service.pace import Pace
 from anygame_server.service.store import OPEN, Record, Store
@@ -24,7 +25,7 @@ def lane_of(record: Record) -> str:
     request = record.request
     if isinstance(request, FitRequest) or request.style.HasField("anchor"):
         return LONG
-    return QUICK if request.style.backend in registry.LIGHT else LONG
+    return QUICK if registry.is_light(request.style.backend) else LONG
 
 
 class Board:

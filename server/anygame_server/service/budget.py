@@ -8,9 +8,9 @@ from contextlib import suppress
 
 from anygame_sdk.client.embedded import KEPT_SECONDS
 from anygame_sdk.errors import ServerError
-from anygame_server.service import logs
+from anygame_server import logs
 from anygame_server.service.blobs import Blobs, Stored
-from anygame_server.service.failures import BusyError
+from anygame_server.service.limits import BusyError
 from anygame_server.service.store import Store
 
 MAX_REMEMBERED = 1000  # ended jobs

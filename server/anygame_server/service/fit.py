@@ -10,11 +10,11 @@ from PIL import Image
 
 from anygame_sdk.frame import Array
 from anygame_sdk.proto.render_pb2 import Draft, FitRequest, Job
+from anygame_server.runner.work import Reporter
 from anygame_server.service import limits, registry
 from anygame_server.service.blobs import Blobs
 from anygame_server.service.styles import config_of
 from anygame_server.service.targets import example_of
-from anygame_server.service.work import Reporter
 
 
 def fit(request: FitRequest, blobs: Blobs, scratch: Path, reporter: Reporter) -> Job:

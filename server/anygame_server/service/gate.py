@@ -21,9 +21,9 @@ from grpc_health.v1.health import SERVICE_NAME as HEALTH
 
 from anygame_sdk.clip.structure import check_structure
 from anygame_sdk.errors import AnygameError, ServerError
-from anygame_server.service import logs
-from anygame_server.service.failures import BusyError, explain
-from anygame_server.service.limits import MAX_STRANGERS
+from anygame_server import logs
+from anygame_server.runner.failures import explain
+from anygame_server.service.limits import MAX_STRANGERS, BusyError
 
 _COMPLAINT_SECONDS = 1
 _REFUSED = (

@@ -13,15 +13,17 @@ from pathlib import Path
 
 from anygame_sdk.errors import ServerError
 from anygame_sdk.proto.render_pb2 import FitRequest, Job, RestyleRequest
-from anygame_server.service import logs, registry
+from anygame_server import logs
+from anygame_server.service import registry
 from anygame_server.service.blobs import Blobs
 from anygame_server.service.board import LONG, QUICK, Board, missing
 from anygame_server.service.budget import Budget
-from anygame_server.service.failures import BusyError
 from anygame_server.service.keys import blobs_in, result_key
 from anygame_server.service.lanes import Lane, memory_is_low
+from anygame_server.service.limits import BusyError
 from anygame_server.service.store import OPEN, Record, Request, Store, summary_of, usual_store
-from anygame_server.service.workers import InChild, InServer
+from anygame_server.service.work import PRELOAD
+from anygame_server.service.worker_slot import WorkerSlot
 
 MAX_WAITING = 64
 MAX_LABEL = 200  # characters; the rest is cut
@@ -52,15 +54,15 @@ class Jobs:
         self.blobs.clear_scratch()
         self._board = board = Board(self._store, self.blobs)
         self._budget = Budget(hosting.budget, self.blobs, self._store, self._needed)
-        self._lanes = [Lane(name, board, self._worker(name), self._tidy) for name in (QUICK, LONG)]
+        self._lanes = [Lane(name, board, self._slot(name), self.blobs, self._tidy) for name in (QUICK, LONG)]
         self._awake = False
 
     def start(self, port: int) -> None:
         """Once the server has its port."""
         self._store.note_port(port)
-        self._tidy("", 0)
+        self._tidy(None)
         for lane in self._lanes if self._hosting.eager else ():
-            lane.worker.prepare()
+            lane.slot.start(PRELOAD)
         with self._board.changed:
             logs.event("store_opened", folder=str(self.folder), waiting=len(self._board.open()))
             if not self._hosting.sole and (self._hosting.shared or self._board.open()):
@@ -122,7 +124,7 @@ class Jobs:
             counts, states = self._store.counts(), [record.job.state for record in self._board.open()]
         counts |= {state: states.count(state) for state in OPEN}
         figures = {name[len("STATE_") :].lower(): counts.get(state, 0) for name, state in Job.State.items()}
-        workers = sum(lane.worker.is_warm for lane in self._lanes)
+        workers = sum(lane.slot.is_warm for lane in self._lanes)
         return figures | {"store_bytes": self._budget.used, "workers": workers}
 
     def reserve(self, size: int) -> None:
@@ -132,14 +134,14 @@ class Jobs:
     @contextmanager
     def giving_way(self, backend: str) -> Iterator[None]:
         """For as long as a live stream of this backend is open."""
-        lane, board = QUICK if backend in registry.LIGHT else LONG, self._board
+        lane, board = QUICK if registry.is_light(backend) else LONG, self._board
         with board.changed:
             board.streams[lane] += 1
             board.changed.notify_all()
             board.changed.wait_for(self._has_made_room, timeout=5)
         try:
             for each in self._lanes:
-                each.worker.give_way()
+                each.slot.give_way()
             yield
         finally:
             with board.changed:
@@ -156,7 +158,7 @@ class Jobs:
             self._board.close()
         deadline = time.monotonic() + timeout
         for lane in self._lanes:
-            lane.worker.close()
+            lane.slot.close()
             if lane.thread.is_alive():
                 lane.thread.join(max(deadline - time.monotonic(), 0))
 
@@ -182,11 +184,9 @@ class Jobs:
             board.end(other, Job(state=Job.STATE_CANCELLED))
         return None
 
-    def _worker(self, lane: str) -> InChild | InServer:
-        if not self._hosting.shared:
-            return InServer(self.blobs)
+    def _slot(self, lane: str) -> WorkerSlot:
         streams = self._board.streams
-        return InChild(self.folder, GRACE[lane], lambda: streams[QUICK] + streams[LONG] > 0)
+        return WorkerSlot(self._hosting.shared, GRACE[lane], lambda: streams[QUICK] + streams[LONG] > 0)
 
     def _wake(self) -> None:
         if not self._awake:
@@ -206,15 +206,13 @@ class Jobs:
     def _needed(self) -> set[str]:
         return {blob.sha256 for record in self._board.open() for blob in blobs_in(record.request)}
 
-    def _tidy(self, job_id: str, added: int) -> None:
-        if job_id:
-            self.blobs.clear_scratch(job_id)  # a worker that died could not
-        elif self._hosting.shared and not self._board.is_held(LONG) and memory_is_low():
+    def _tidy(self, added: int | None) -> None:
+        if added is None and self._hosting.shared and not self._board.is_held(LONG) and memory_is_low():
             registry.unload_models()
         with self._board.changed:
             try:
                 if not self._board.closed:
-                    self._budget.tidy(added)
+                    self._budget.tidy(added or 0)
             except (ServerError, OSError) as error:
                 logs.event("store_not_tidied", logging.ERROR, error=str(error))
 

@@ -7,16 +7,21 @@ import threading
 from collections.abc import Callable
 from functools import partial
 
+import psutil
+
 from anygame_sdk.proto.render_pb2 import Job
-from anygame_server.service import logs, registry
+from anygame_server import logs
+from anygame_server.runner.attempts import ON_A_SERVER, attempt
+from anygame_server.runner.failures import explain
+from anygame_server.runner.work import Ended, Outcome, Unfinished
+from anygame_server.service import registry
+from anygame_server.service.blobs import Blobs
 from anygame_server.service.board import LONG, Board
-from anygame_server.service.failures import explain
 from anygame_server.service.keys import result_key
 from anygame_server.service.store import Record
-from anygame_server.service.work import Ending, Order
-from anygame_server.service.workers import Worker
+from anygame_server.service.work import RequestWork
+from anygame_server.service.worker_slot import WorkerSlot
 
-MAX_CRASHES = 2  # of a job's worker. One may be bad luck, or the first sign of the server's own end
 MAX_STARTS = 25  # that the server did not outlive, in case the job is what brings the machine down
 LOW_MEMORY = 0.1  # the share of RAM left, below which idle models are unloaded
 _IDLE_SECONDS = 2
@@ -28,17 +33,19 @@ _TOO_MANY_STARTS = (
 
 
 class Lane:
-    """`tidy` is called after each job, with its id and its results' size, and now and then when idle."""
+    """`tidy` is called after each job with the size of its results, and with None now and then when idle."""
 
-    def __init__(self, name: str, board: Board, worker: Worker, tidy: Callable[[str, int], None]) -> None:
-        self.worker = worker
+    def __init__(
+        self, name: str, board: Board, slot: WorkerSlot, blobs: Blobs, tidy: Callable[[int | None], None]
+    ) -> None:
+        self.slot, self._blobs = slot, blobs
         self.thread = threading.Thread(target=self._run_all, name=f"anygame-{name}-jobs", daemon=True)
         self._name, self._board, self._tidy = name, board, tidy
         self._busy = False
 
     @property
     def is_idle_and_warm(self) -> bool:
-        return self.worker.is_warm and not self._busy
+        return self.slot.is_warm and not self._busy
 
     def _run_all(self) -> None:
         board = self._board
@@ -57,17 +64,17 @@ class Lane:
                     message = explain(error)
                     if record and not board.closed:
                         board.end(record, Job(state=Job.STATE_FAILED, error=message))
-            job = record.job if record else Job()
-            self._tidy(job.id, 0 if job.reused else sum(blob.size for blob in job.results))
+            job = record.job if record else None
+            self._tidy(None if job is None else 0 if job.reused else sum(blob.size for blob in job.results))
 
     def _is_called(self) -> bool:
-        held = self._board.is_held(self._name) and self.worker.is_warm
+        held = self._board.is_held(self._name) and self.slot.is_warm
         return self._board.closed or held or self._board.next_in(self._name) is not None
 
     def _unload_if_pressed(self) -> None:
-        if self.worker.is_warm and (self._board.is_held(self._name) or memory_is_low()):
+        if self.slot.is_warm and (self._board.is_held(self._name) or memory_is_low()):
             logs.event("models_unloaded", lane=self._name)
-            self.worker.unload()
+            self.slot.unload()
             with self._board.changed:
                 self._board.changed.notify_all()
 
@@ -84,44 +91,45 @@ class Lane:
                 board.end(record, Job(state=Job.STATE_FAILED, error=_TOO_MANY_STARTS))
                 return
             board.start(record)
-        was_warm = self.worker.is_warm
-        order = Order(record.job.id, record.request, record.settings)
-        ending = self.worker.run(order, partial(self._hear, record), partial(board.is_running, record))
-        if ending.spoiled:
-            self.worker.unload()
-        self._settle(record, ending, was_warm)
+        was_warm = self.slot.is_warm
+        work = RequestWork(record.request, record.settings, self._blobs.store, self._blobs.durable)
+        try:
+            outcome = attempt(self.slot.worker(), work, self._blobs.scratch(), partial(self._hear, record))
+        except Unfinished as no_worker:
+            outcome = no_worker.outcome
+        self.slot.unload(only_if_dead=not (outcome.spoils_worker or outcome.short_of_memory))
+        self._settle(record, outcome, was_warm)
 
     def _hear(self, record: Record, change: Job) -> bool:
-        """Whether to go on. The worker waits here while a live stream needs the GPU."""
+        """Whether to go on. A job that reports waits here while a live stream needs the GPU."""
         board = self._board
+        if not change.ListFields():
+            return board.is_running(record)
         with board.changed:
             if board.is_running(record):
                 board.update(record, change)
             board.changed.wait_for(lambda: not (board.is_running(record) and board.is_held(self._name)))
             return board.is_running(record)
 
-    def _settle(self, record: Record, ending: Ending, was_warm: bool) -> None:
+    def _settle(self, record: Record, outcome: Outcome, was_warm: bool) -> None:
         board = self._board
-        freed = ending.short_of_memory and self._name == LONG and registry.unload_models()
+        freed = outcome.short_of_memory and self._name == LONG and registry.unload_models()
         with board.changed:
-            if ending.crashed:
+            if is_loss := ON_A_SERVER.is_loss(outcome):
                 board.changed.wait_for(lambda: not board.is_running(record), _AFTER_CRASH_SECONDS)
             if not board.is_running(record):
                 return
-            record.crashes += ending.crashed
-            if ending.crashed:
-                again = record.crashes < MAX_CRASHES
-            else:  # the memory may have been an earlier job's model
-                again = ending.short_of_memory and (was_warm or freed)
-            if again:
-                logs.event("job_retried", logging.WARNING, job=record.job.id, error=ending.job.error)
+            record.crashes += is_loss
+            if ON_A_SERVER.allows(outcome, record.crashes, memory_was_freed=was_warm or freed):
+                logs.event("job_retried", logging.WARNING, job=record.job.id, error=outcome.error)
                 board.put_back(record)
+            elif outcome.ended is Ended.DONE:
+                board.end(record, outcome.result)
             else:
-                board.end(record, ending.job)
+                state = Job.STATE_CANCELLED if outcome.ended is Ended.CANCELLED else Job.STATE_FAILED
+                board.end(record, Job(state=state, error=outcome.error))
 
 
 def memory_is_low() -> bool:
-    import psutil
-
     memory = psutil.virtual_memory()
     return bool(memory.available < LOW_MEMORY * memory.total)

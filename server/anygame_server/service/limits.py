@@ -17,6 +17,10 @@ MAX_CALLS = 128
 MAX_STRANGERS = 16  # calls for health without the token, at once
 
 
+class BusyError(ServerError):
+    """A limit on streams or jobs has been reached. The same request may work later."""
+
+
 def open_clip(path: Path, config: Config | None, progress: Progress) -> Clip:
     """As `Clip`, for a job. One that is past a limit is refused as soon as that shows."""
     limits, frames = FrameLimits(), 0

@@ -22,10 +22,11 @@ from anygame_sdk.config import Config
 from anygame_sdk.errors import ServerError
 from anygame_sdk.frame import Frame
 from anygame_sdk.proto.render_pb2 import LiveChange, LiveReady, LiveRequest, LiveResponse, Style
+from anygame_server import logs
 from anygame_server.backend import FrameRenderer
-from anygame_server.service import logs, registry
+from anygame_server.service import registry
 from anygame_server.service.blobs import Blobs
-from anygame_server.service.failures import BusyError
+from anygame_server.service.limits import BusyError
 from anygame_server.service.models import Models
 from anygame_server.service.styles import config_of, options_of
 

@@ -11,10 +11,10 @@ from anygame_sdk.outputs import explained, refuse_inputs, scratch_for, whole_fil
 from anygame_sdk.proto.render_pb2 import Blob, Job, RestyleRequest
 from anygame_sdk.video.writing import is_video_output
 from anygame_server.backend import Progress
+from anygame_server.runner.work import Reporter
 from anygame_server.service import registry
 from anygame_server.service.models import settings_of
 from anygame_server.service.restyle import write_restyled
-from anygame_server.service.work import Reporter
 
 
 def restyle_file(

@@ -24,7 +24,8 @@ from anygame_sdk.client import vault
 from anygame_sdk.client.invites import code
 from anygame_sdk.errors import ServerError
 from anygame_sdk.private import write_private
-from anygame_server.service import live, logs
+from anygame_server import logs
+from anygame_server.service import live
 from anygame_server.service.identity import own_keys
 
 #: Gives `Jobs.figures`.

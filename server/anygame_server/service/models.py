@@ -51,14 +51,14 @@ def settings_of(style: Style, models: Models) -> dict[str, object]:
             f"Use one of: {', '.join(offered)}." if offered else "Its operator can add one with --models."
         )
         raise ServerError(f"This server has no {backend} model named '{style.model}'. {advice}")
-    if isinstance(models, Offered) and not offered and backend not in registry.LIGHT:
+    if isinstance(models, Offered) and not offered and not registry.is_light(backend):
         raise ServerError(
             f"This server offers no {backend} model. Its operator can add one with --models; "
             f'a table with only backend = "{backend}" offers the default.'
         )
     table = models[style.model or offered[0]] if offered else {}
     chosen = {setting.name: setting.value for setting in style.settings}
-    if chosen and (refused := chosen.keys() - (allowed := registry.client_settings(backend))):
+    if chosen and (refused := chosen.keys() - (allowed := registry.find(backend).client_settings)):
         raise ServerError(
             f"A client cannot set '{min(refused)}' for the {backend} backend. It may set "
             f"{', '.join(sorted(allowed)) or 'nothing'}; the rest belongs in the server's models file."

@@ -22,6 +22,3 @@ class Passthrough:
 
     def take_notes(self) -> list[str]:
         return []
-
-
-open_live = open_offline = Passthrough

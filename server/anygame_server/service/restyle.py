@@ -15,11 +15,11 @@ from anygame_sdk.proto.render_pb2 import Job, RestyleRequest
 from anygame_sdk.video import write_pictures
 from anygame_sdk.video.keyframes import write_keyframes
 from anygame_server.backend import ClipRenderer, KeyframeRenderer, Options, Progress
+from anygame_server.runner.work import Reporter
 from anygame_server.service import limits, registry
 from anygame_server.service.blobs import Blobs
 from anygame_server.service.keys import work_key
 from anygame_server.service.styles import Files, config_of, options_with
-from anygame_server.service.work import Reporter
 from anygame_server.service.workspaces import workspace
 
 

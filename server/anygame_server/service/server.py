@@ -16,7 +16,7 @@ from anygame_sdk.client.channel import SHARED_OPTIONS
 from anygame_sdk.errors import ServerError
 from anygame_sdk.proto import render_pb2
 from anygame_sdk.proto.render_pb2_grpc import add_RenderServicer_to_server
-from anygame_server.service import logs
+from anygame_server import logs
 from anygame_server.service.gate import Gate
 from anygame_server.service.identity import Keys, own_keys
 from anygame_server.service.jobs import Jobs

@@ -14,9 +14,8 @@ from anygame_sdk.config import Config
 from anygame_sdk.proto import render_pb2 as pb
 from anygame_sdk.proto.render_pb2_grpc import RenderServicer
 from anygame_server.service import live, registry
-from anygame_server.service.failures import BusyError
 from anygame_server.service.jobs import Jobs
-from anygame_server.service.limits import MAX_STREAMS
+from anygame_server.service.limits import MAX_STREAMS, BusyError
 from anygame_server.service.models import Models, settings_of
 from anygame_server.service.styles import config_of, options_of
 
@@ -36,7 +35,7 @@ class Servicer(RenderServicer):
             return
         first = next(requests, pb.LiveRequest())
         backend = registry.backend_name(first.open.style.backend)
-        registry.check_live(backend)  # a mistake is no reason to unload a job's model
+        registry.live_opener(backend)  # a mistake is no reason to unload a job's model
         settings_of(first.open.style, self._models)
         with self.jobs.giving_way(backend):
             yield from live.stream(chain([first], requests), self._blobs, self._models)
@@ -58,7 +57,8 @@ class Servicer(RenderServicer):
         style = request.style
         style.backend = registry.backend_name(style.backend)
         options = options_of(style, config_of(style) or Config(), self._blobs, self._models)
-        if style.backend not in registry.LIGHT:  # checking a look is loading it
+        registry.offline_opener(style.backend, request.keyframes)
+        if not registry.is_light(style.backend):  # checking a look is loading it
             registry.check_options(style.backend, options)
         glance_at_clip(self._blobs.path(request.clip))
         return self.jobs.submit(request, options.settings)

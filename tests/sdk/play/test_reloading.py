@@ -14,6 +14,7 @@ import anygame_sdk as agr
 from anygame_sdk.errors import LookError
 from anygame_sdk.play import preview, reloader
 from anygame_sdk.play.watch import Watch
+from anygame_server.backend import Backend
 from anygame_server.service import registry
 from support.servers import eventually, local_server
 
@@ -49,9 +50,7 @@ def game(screen, tmp_path, monkeypatch, capsys):
         def take_notes(self):
             return []
 
-    backend = SimpleNamespace(open_live=Shades, bundled_looks=lambda: list(BUNDLED))
-    monkeypatch.setitem(sys.modules, "shades", backend)
-    monkeypatch.setitem(registry.BACKENDS, "shades", "shades")
+    monkeypatch.setitem(registry.BACKENDS, "shades", Backend(open_live=Shades, looks=lambda: list(BUNDLED)))
     monkeypatch.setattr(sys.modules["__main__"], "__file__", str(tmp_path / "game.py"), raising=False)
     monkeypatch.setattr(reloader, "POLL_SECONDS", 0.01)
     monkeypatch.setattr(preview, "STALE_SECONDS", 60)

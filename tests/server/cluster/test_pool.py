@@ -16,8 +16,9 @@ from anygame_server.cluster.actor import Actor
 from anygame_server.cluster.backlog import Backlog
 from anygame_server.cluster.pool import run_in_turn, run_on, run_tasks
 from anygame_server.cluster.tally import Tally
-from anygame_server.cluster.tasks import Model, Task, WorkerLost
+from anygame_server.cluster.tasks import Task
 from anygame_server.cluster.weights import fingerprints, require_weights
+from anygame_server.runner.work import Ended, Outcome, RequiredModel
 from support import chores
 from support.servers import eventually
 
@@ -62,7 +63,9 @@ def test_each_visible_gpu_keeps_one_model_in_one_process(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", SimpleNamespace(cuda=SimpleNamespace(device_count=lambda: 2)))
     (meeting := tmp_path / "meeting").mkdir()
     tasks = [
-        chores.task(number, tmp_path / "results", chores.whereabouts, name, meeting, model=Model(name, ()))
+        chores.task(
+            number, tmp_path / "results", chores.whereabouts, name, meeting, model=RequiredModel(name, ())
+        )
         for number, name in enumerate("abababc")
     ]
     run_tasks(tasks, Tally("Line", print), quiet, None, 8)
@@ -93,29 +96,29 @@ class Stand:
         starts.append(self)
         self.trouble = trouble
 
-    def prepare(self, model, progress):
-        if self.trouble:
-            raise self.trouble
+    def prepare(self, model, hear):
+        return self.trouble or Outcome(Ended.DONE)
 
-    def run(self, work, folder, progress):
-        return []
+    def run(self, work, folder, hear):
+        return Outcome(Ended.DONE, [])
 
     def close(self):
         pass
 
 
 def idle(*models):
-    return [Task(n, "", Model(name, ()), quiet, nullcontext) for n, name in enumerate(models, 1)]
+    return [Task(n, "", RequiredModel(name, ()), quiet, nullcontext) for n, name in enumerate(models, 1)]
 
 
 @pytest.mark.parametrize(
-    ("trouble", "tries"), [(ServerError("No weights."), 1), (WorkerLost("No start."), 3)]
+    ("trouble", "tries"),
+    [(Outcome(Ended.REFUSED, error="No weights."), 1), (Outcome(Ended.DIED, error="No start."), 3)],
 )
 def test_an_unfit_machine_spoils_no_task_that_another_can_run(trouble, tries):
     starts = []
     unfit, fit = partial(Stand, starts, trouble), partial(Stand, [])
     run_on(lambda *_: [unfit], idle(*"aaa"), alone := Tally("Line", print), quiet)
-    assert (alone.complaints(), len(starts)) == ([f"Lines 1-3: {trouble}"], tries)
+    assert (alone.complaints(), len(starts)) == ([f"Lines 1-3: {trouble.error}"], tries)
     run_on(lambda *_: [unfit, fit], idle(*"aaa"), helped := Tally("Line", print), quiet)
     assert (helped.done, helped.failures) == (3, {})
 
@@ -137,7 +140,7 @@ def test_an_actor_is_sent_each_input_once_and_keeps_only_so_much(tmp_path, monke
             sent.append(name)
             for parcel in parcels.parcels(inputs[lacking]):
                 actor.receive(lacking, parcel)
-        notes = actor.run(work, dict.fromkeys(inputs, str(path))).result()
+        notes = actor.run(work, dict.fromkeys(inputs, str(path))).unwrap()
         assert notes == [f"Read {path}, whose copy is elsewhere."]
         assert b"".join(piece for part in iter(actor.result, None) for _, piece in part) == path.read_bytes()
     actor.close()

@@ -137,8 +137,9 @@ def test_a_tiny_autoencoder_stands_in_if_its_latents_fit(scene, tmp_path):
 
 
 def test_a_client_cannot_name_files_or_load_another_model():
-    assert not any(map(names_weights, backend.CLIENT_SETTINGS))
-    assert backend.CLIENT_SETTINGS.isdisjoint({"device", "half", "fuse", "compile", "tiny_autoencoder"})
+    allowed = registry.find("framediffuser").client_settings
+    assert not any(map(names_weights, allowed))
+    assert allowed.isdisjoint({"device", "half", "fuse", "compile", "tiny_autoencoder"})
 
 
 def test_restyle_with_a_styled_first_frame(scene, tmp_path):

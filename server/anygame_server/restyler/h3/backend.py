@@ -6,18 +6,14 @@ from pathlib import Path
 
 from anygame_sdk.extras import require_extra
 from anygame_server.backend import Options
-from anygame_server.restyler import settings as shared
 from anygame_server.restyler.errors import ModelError
 from anygame_server.restyler.h3.layout import REPOSITORY
-from anygame_server.restyler.h3.licence import NOTICE, require_licence
+from anygame_server.restyler.h3.licence import require_licence
 from anygame_server.restyler.h3.model import H3
 from anygame_server.restyler.h3.settings import NO_LORA, PRESETS, H3Settings
 from anygame_server.restyler.hardware import choose_preset
 from anygame_server.restyler.renderer import WindowRenderer
 from anygame_server.restyler.weights import Weights, is_safetensors
-
-CLIENT_SETTINGS = shared.CLIENT_SETTINGS | {"lora_scale"}
-METADATA = {"anygame_model": "MiniMax H3", "anygame_notice": NOTICE}
 
 
 def check_options(options: Options) -> H3Settings:

@@ -12,10 +12,6 @@ from anygame_server.restyler.h3.layout import REPOSITORY
 from anygame_server.restyler.weights import Weights
 
 URL = "https://huggingface.co/MiniMaxAI/MiniMax-H3/blob/main/LICENSE"
-NOTICE = (
-    "This was made with the h3 backend. MiniMax H3's licence is reported to bar using its output to train "
-    f"other models, and a look is one. Read {URL}"
-)
 
 
 def require_licence(weights: str | Path | Weights, accepted: bool) -> None:

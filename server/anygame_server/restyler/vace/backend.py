@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from anygame_sdk.extras import require_extra
 from anygame_sdk.frame import Array, Frame
 from anygame_server.backend import Options, Progress
-from anygame_server.restyler import settings as shared
 from anygame_server.restyler.captions import Legend
 from anygame_server.restyler.captions.advice import warnings_on
 from anygame_server.restyler.hardware import choose_preset, memory_advice
@@ -17,9 +16,6 @@ from anygame_server.restyler.timeline import Windowing
 from anygame_server.restyler.vace.depth import DepthGuide
 from anygame_server.restyler.vace.settings import PRESETS, REPOSITORY, VaceSettings
 from anygame_server.restyler.weights import Weights
-
-CLIENT_SETTINGS = shared.CLIENT_SETTINGS | {"guidance", "negative_prompt"}
-METADATA = {"anygame_model": "Wan 2.1 VACE"}
 
 _LENGTHS = range(5, 162, 4)
 _TRAINED_LENGTH, _SHORTER = 81, 49

@@ -16,13 +16,12 @@ from threading import Thread
 from typing import IO, Any
 
 from anygame_sdk.client.embedded import child_environment
-from anygame_sdk.frozen import take_stdin
 
 _GREETING = b"anygame worker\n"  # the child's first output, after whatever Python's start-up printed
 _PR_SET_PDEATHSIG = 1
 
 
-class Piped:
+class PipedProcess:
     """Runs `python -m module`, which calls `parent_pipes`. The thread that starts it must outlive it."""
 
     def __init__(
@@ -71,6 +70,16 @@ def parent_pipes() -> tuple[Callable[[], Any], Callable[[object], None]]:
     os.dup2(2, 1)  # a library may print
     outbox.write(_GREETING)
     return inbox.get, lambda message: _write(outbox, message)
+
+
+def take_stdin() -> int:
+    """Move the standard input to a new descriptor, for a child that waits on its parent's pipe.
+
+    On Windows, libraries hang on loading while another thread waits on the standard input itself.
+    """
+    lifeline = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    return lifeline
 
 
 def _write(pipe: IO[bytes], message: object) -> None:

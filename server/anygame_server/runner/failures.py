@@ -1,20 +1,16 @@
-"""What a client is told when its request fails."""
+"""What a user is told when a job or a call fails."""
 
 from __future__ import annotations
 
 import logging
 import re
 
-from anygame_sdk.errors import AnygameError, ServerError
+from anygame_sdk.errors import AnygameError
 from anygame_server.backend import is_short_of_memory
 
 _log = logging.getLogger("anygame_server")
 _BLOB_PATH = re.compile(r"(?:[A-Za-z]:)?[/\\](?:[^:'\"]|\b'\b)*[/\\]blobs[/\\][0-9a-f]{64}")
 _MAX_CHARACTERS = 600  # a gRPC status travels in a header, which has a small limit
-
-
-class BusyError(ServerError):
-    """A limit on streams or jobs has been reached. The same request may work later."""
 
 
 def explain(error: BaseException) -> str:

@@ -1,3 +1,0 @@
-from anygame_sdk._pyinstaller import LEFT_OUT
-
-excludedimports = LEFT_OUT

@@ -1,3 +1,0 @@
-from anygame_sdk._pyinstaller import FRAMEWORKS
-
-excludedimports = FRAMEWORKS
