@@ -17,7 +17,7 @@ from anygame_cli._options import overwrite_option
 if TYPE_CHECKING:
     from anygame_sdk.clip import Clip
     from anygame_sdk.frame import Array
-    from anygame_server.restyler.captions import Anchor, Caption, Legend
+    from anygame_server.captions import Anchor, Caption, Legend
 
 _EXAMPLES = """\b
 Examples:
@@ -48,7 +48,7 @@ describe_option = click.option(
 
 def _list_presets(context: click.Context, _: click.Parameter, wanted: bool) -> None:
     if wanted:
-        from anygame_server.restyler.captions import PRESETS
+        from anygame_server.captions import PRESETS
 
         for name, style in PRESETS.items():
             click.echo(
@@ -93,7 +93,7 @@ def command(
     overwrite: bool,
 ) -> None:
     """Print the caption that tells a video model what each colour stands for. Warnings go to stderr."""
-    from anygame_server.restyler import captions
+    from anygame_server import captions
 
     anchor: Anchor | None = "first_frame" if anchor_as == "first-frame" else "style" if anchor_as else None
     suffix = path.suffix.lower()
@@ -121,14 +121,14 @@ def _print(text: str, warnings: Iterable[str]) -> None:
 
 
 def _print_file(path: Path) -> None:
-    from anygame_server.restyler.captions import caption_warnings, read_caption
+    from anygame_server.captions import caption_warnings, read_caption
 
     text = read_caption(path)
     _print(text, caption_warnings(text))
 
 
 def _print_jobs(path: Path) -> None:
-    from anygame_server.restyler.captions import caption_warnings, read_jobs
+    from anygame_server.captions import caption_warnings, read_jobs
 
     jobs = read_jobs(path)
     if not any(job.caption for job in jobs):
@@ -155,7 +155,7 @@ def _of_clip(
 ) -> Caption:
     from anygame_cli._reading import read_clip
     from anygame_sdk.video.writing import claim_pictures
-    from anygame_server.restyler.captions import survey
+    from anygame_server.captions import survey
 
     with (
         claim_pictures(reference, [path, config_path], overwrite=overwrite) if reference else nullcontext(),

@@ -76,7 +76,7 @@ def command(
     """Render CLIP in finished art, with its effects and HUD on top."""
     from anygame_sdk.config import load_config
     from anygame_sdk.video.writing import claim_pictures
-    from anygame_server.restyler.captions import read_caption
+    from anygame_server.captions import read_caption
 
     config = load_config(config_path) if config_path else None
     caption = read_caption(caption_path) if caption_path else ""

@@ -11,8 +11,8 @@ from machine import describe
 from scipy import ndimage
 
 from anygame_sdk import open_clip
-from anygame_server.restyler.timeline import Timeline
 from anygame_server.restyler.tweening import Painted, mixed, tween
+from anygame_server.timeline import Timeline
 
 START, FRAMES = 60, 31
 

@@ -5,7 +5,7 @@ from safetensors.torch import save_file
 from transformers import Qwen2Tokenizer
 
 from anygame_sdk.config import Config
-from anygame_server.restyler import captions
+from anygame_server import captions
 from anygame_server.restyler.h3.pipeline import save_pipeline
 from anygame_server.restyler.h3.small import Sizes, build_pipeline
 from support.frames import make_frame

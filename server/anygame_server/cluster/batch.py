@@ -17,8 +17,8 @@ from anygame_sdk.outputs import FRAME_FILES
 from anygame_sdk.video.pictures import read_picture
 from anygame_sdk.video.writing import claim_pictures, is_video_output
 from anygame_server.backend import Options, Progress
+from anygame_server.captions.jobs import Job, read_jobs, refuse_faults
 from anygame_server.cluster.restyles import is_finished, weights_files
-from anygame_server.restyler.captions.jobs import Job, read_jobs, refuse_faults
 from anygame_server.service import registry
 
 

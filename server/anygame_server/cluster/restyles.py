@@ -18,8 +18,8 @@ from anygame_sdk.outputs import FRAME_FILES, explained, scratch_for
 from anygame_sdk.video import VideoError
 from anygame_sdk.video.reading import opened
 from anygame_sdk.video.writing import claim_pictures, is_video_output
+from anygame_server.captions import Job
 from anygame_server.cluster.tasks import Task
-from anygame_server.restyler.captions import Job
 from anygame_server.runner.work import Reporter, RequiredModel
 from anygame_server.service import registry
 from anygame_server.service.local import move_pictures, restyle_file

@@ -16,11 +16,11 @@ from anygame_sdk.frame import Array
 from anygame_sdk.lazy import Lazy
 from anygame_sdk.looks.format import bundled_names, open_look
 from anygame_sdk.video import open_pictures
+from anygame_server.captions.phrases import noun, with_article
 from anygame_server.datasets.inputs import Input, shown_frames
 from anygame_server.datasets.recipe import Order
 from anygame_server.datasets.store import Dataset, DatasetError
 from anygame_server.datasets.take import Take, Unusable
-from anygame_server.restyler.captions.phrases import noun, with_article
 
 #: The seconds of autopilot play within which a stretch of each sample starts.
 _SKIPS = {"tower_defense": (20, 200), "survivor": (10, 150), "kart": (4, 60)}

@@ -12,9 +12,9 @@ from anygame_sdk.config import Config, load_config
 from anygame_sdk.video import open_pictures
 from anygame_sdk.video.reading import Video, is_video, picture_files
 from anygame_sdk.video.targets import target_fault
-from anygame_server.datasets.footage.boxes import read_boxes
+from anygame_server.datasets.box_files import read_boxes
 from anygame_server.datasets.store import FPS, HEADER_FILE, DatasetError
-from anygame_server.restyler.timeline import Timeline
+from anygame_server.timeline import Timeline
 
 _VIDEOS = (".mp4", ".mov", ".m4v", ".mkv", ".webm", ".avi")
 _TARGETS = (*(f".target{suffix}" for suffix in _VIDEOS), ".target")

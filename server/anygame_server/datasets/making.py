@@ -12,13 +12,13 @@ from anygame_sdk.frame import Array, Frame
 from anygame_sdk.frame.passes import view
 from anygame_sdk.lazy import Lazy
 from anygame_sdk.video import VideoError
+from anygame_server import captions
+from anygame_server.captions.phrases import kind_noun, with_article
 from anygame_server.datasets import games
 from anygame_server.datasets.footage.filming import footage
 from anygame_server.datasets.recipe import Order
 from anygame_server.datasets.store import Dataset, Pair
 from anygame_server.datasets.take import Take, Unusable, cropped, fitted
-from anygame_server.restyler import captions
-from anygame_server.restyler.captions.phrases import kind_noun, with_article
 
 _MOST_ABSENT = 3
 _FILMING = 0.6  # the share of a pair's time that passes before its videos are written

@@ -14,10 +14,10 @@ from anygame_sdk.errors import first_line
 from anygame_sdk.extras import require_extra
 from anygame_sdk.frame import Array, Frame
 from anygame_server.backend import Progress
+from anygame_server.captions import subject_phrases
 from anygame_server.devices import best_device
 from anygame_server.evaluation.boxes import ious
 from anygame_server.evaluation.detection import SURE, Detections, EvaluationError
-from anygame_server.restyler.captions import subject_phrases
 
 if TYPE_CHECKING:
     from torch import Tensor

@@ -8,9 +8,9 @@ from typing import Protocol
 
 from anygame_sdk.frame import Array, Frame
 from anygame_server.backend import Progress
+from anygame_server.captions import Caption, Legend
 from anygame_server.restyler.anchors import Anchor, Role
-from anygame_server.restyler.captions import Caption, Legend
-from anygame_server.restyler.timeline import Windowing
+from anygame_server.timeline import Windowing
 
 
 @dataclass(frozen=True)

@@ -10,17 +10,17 @@ import numpy as np
 
 from anygame_sdk.errors import ConfigError
 from anygame_sdk.frame import Array, Frame
+from anygame_server import captions
 from anygame_server.backend import Options, Progress
-from anygame_server.restyler import captions
 from anygame_server.restyler.anchors import Anchor, place_anchor, read_anchor
 from anygame_server.restyler.canvas import Canvas
 from anygame_server.restyler.model import Model, Window
 from anygame_server.restyler.palette import Palette
 from anygame_server.restyler.settings import VideoSettings
 from anygame_server.restyler.stretches import choose_stretches
-from anygame_server.restyler.timeline import Timeline
 from anygame_server.restyler.tweening import Painted, mixed, tween
 from anygame_server.restyler.workspace import Workspace
+from anygame_server.timeline import Timeline
 
 
 class WindowRenderer:

@@ -8,10 +8,10 @@ from click.testing import CliRunner
 
 from anygame_cli import main
 from anygame_sdk.video import open_pictures
+from anygame_server.captions import jobs as jobs_file
+from anygame_server.captions import read_jobs
 from anygame_server.cluster.batch import Defaults, plan_batch
 from anygame_server.cluster.restyles import restyle_task
-from anygame_server.restyler.captions import jobs as jobs_file
-from anygame_server.restyler.captions import read_jobs
 from support.frames import write_clip
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "jobs.jsonl"

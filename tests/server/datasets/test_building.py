@@ -11,10 +11,10 @@ from click.testing import CliRunner
 
 from anygame_cli import main
 from anygame_sdk.video import write_pictures
+from anygame_server.captions.stage import color_word
 from anygame_server.datasets import DatasetError, Pair, building, create_dataset, games, making, open_dataset
 from anygame_server.datasets.inputs import Input, find_inputs
 from anygame_server.datasets.recipe import Order, Recipe, plan
-from anygame_server.restyler.captions.stage import color_word
 from support.frames import make_frame, write_clip
 from support.opengl import require_opengl
 

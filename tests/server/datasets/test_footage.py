@@ -9,10 +9,10 @@ from anygame_cli import main
 from anygame_sdk.frame.passes.camera import project
 from anygame_sdk.video import write_pictures
 from anygame_server.datasets import DatasetError, open_dataset
-from anygame_server.datasets.footage.boxes import read_boxes
+from anygame_server.datasets.box_files import read_boxes
 from anygame_server.datasets.footage.lifting import Viewpoint, find_viewpoint, lift
 from anygame_server.datasets.footage.solids import SHAPES, Solid, bounds, distances
-from anygame_server.datasets.footage.tracks import Sighting, Track, tracks_of
+from anygame_server.datasets.tracks import Sighting, Track, tracks_of
 
 SIZE = (320, 180)
 VIEW = Viewpoint(SIZE, 448, 0.25, 5.0)

@@ -10,7 +10,7 @@ from PIL import Image
 from anygame_sdk.config import Config
 from anygame_sdk.errors import AnygameError
 from anygame_server.backend import Options
-from anygame_server.restyler.captions import survey
+from anygame_server.captions import survey
 from anygame_server.restyler.h3 import placing, sampling
 from anygame_server.restyler.h3.backend import open_offline
 from anygame_server.restyler.h3.layout import REPOSITORY

@@ -14,8 +14,8 @@ from anygame_server.backend import Options
 from anygame_server.restyler.canvas import Canvas
 from anygame_server.restyler.renderer import WindowRenderer
 from anygame_server.restyler.settings import VideoSettings
-from anygame_server.restyler.timeline import Timeline, Windowing
 from anygame_server.restyler.tweening import Painted, tween
+from anygame_server.timeline import Timeline, Windowing
 from support.frames import make_frame, write_clip
 
 H3, VACE, SHORT = Windowing(17, 5, 124, 124), Windowing(4, 1, 81, 49), Windowing(17, 5, 22, 22)

@@ -12,8 +12,8 @@ import transformers
 from anygame_sdk.errors import first_line
 from anygame_sdk.frame import Array
 from anygame_server.datasets.footage.lifting import BODIES
-from anygame_server.datasets.footage.tracks import Sighting
 from anygame_server.datasets.store import DatasetError
+from anygame_server.datasets.tracks import Sighting
 from anygame_server.devices import best_device
 from anygame_server.evaluation.boxes import ious
 

@@ -15,14 +15,14 @@ from anygame_sdk.frame import Array, Entity, Frame, Material
 from anygame_sdk.lazy import Lazy
 from anygame_sdk.sources.video.passes import LazyPasses
 from anygame_sdk.video.reading import Video
-from anygame_server.datasets.footage.boxes import read_boxes
+from anygame_server.datasets.box_files import read_boxes
 from anygame_server.datasets.footage.lifting import Viewpoint, find_viewpoint, heading_of, lift
 from anygame_server.datasets.footage.solids import SHAPES, Solid, bounds, distances
-from anygame_server.datasets.footage.tracks import Track, tracks_of
 from anygame_server.datasets.inputs import Input, shown_frames
 from anygame_server.datasets.recipe import Order
 from anygame_server.datasets.store import FPS, Dataset
 from anygame_server.datasets.take import Size, Take, Unusable
+from anygame_server.datasets.tracks import Track, tracks_of
 
 _EVERY = 4  # the detector sees six frames a second
 _MIN_SIGHTINGS = 3

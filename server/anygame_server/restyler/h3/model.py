@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 
 from anygame_sdk.frame import Array, Frame
 from anygame_server.backend import Options, Progress
+from anygame_server.captions import Legend, caption_warnings, is_default_style
 from anygame_server.restyler.anchors import Anchor
-from anygame_server.restyler.captions import Legend, caption_warnings, is_default_style
 from anygame_server.restyler.h3.layout import CHUNK, FPS, TAIL, canvas_multiple, trained_at
 from anygame_server.restyler.h3.settings import NO_LORA, PRESETS, H3Settings
 from anygame_server.restyler.hardware import memory_advice
 from anygame_server.restyler.model import Window, step_reporter
-from anygame_server.restyler.timeline import Windowing
 from anygame_server.restyler.weights import Weights, fetch_file
+from anygame_server.timeline import Windowing
 
 if TYPE_CHECKING:
     from anygame_server.restyler.h3.pipeline import Pipeline

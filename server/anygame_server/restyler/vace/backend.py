@@ -7,15 +7,15 @@ from collections.abc import Callable, Sequence
 from anygame_sdk.extras import require_extra
 from anygame_sdk.frame import Array, Frame
 from anygame_server.backend import Options, Progress
-from anygame_server.restyler.captions import Legend
-from anygame_server.restyler.captions.advice import warnings_on
+from anygame_server.captions import Legend
+from anygame_server.captions.advice import warnings_on
 from anygame_server.restyler.hardware import choose_preset, memory_advice
 from anygame_server.restyler.model import Window, step_reporter
 from anygame_server.restyler.renderer import WindowRenderer
-from anygame_server.restyler.timeline import Windowing
 from anygame_server.restyler.vace.depth import DepthGuide
 from anygame_server.restyler.vace.settings import PRESETS, REPOSITORY, VaceSettings
 from anygame_server.restyler.weights import Weights
+from anygame_server.timeline import Windowing
 
 _LENGTHS = range(5, 162, 4)
 _TRAINED_LENGTH, _SHORTER = 81, 49

@@ -11,12 +11,12 @@ from click.testing import CliRunner
 from anygame_cli import main
 from anygame_sdk.errors import ConfigError
 from anygame_sdk.video import open_pictures
-from anygame_server.restyler import captions
-from anygame_server.restyler.captions.advice import warnings_on
-from anygame_server.restyler.captions.scene import SECTIONS, Scene, Subject
+from anygame_server import captions
+from anygame_server.captions.advice import warnings_on
+from anygame_server.captions.scene import SECTIONS, Scene, Subject
 from support.frames import make_frame, write_clip
 
-SPEC = Path(__file__).parents[3] / "fixtures" / "spec.json"
+SPEC = Path(__file__).parents[2] / "fixtures" / "spec.json"
 SCENE = Scene(
     (Subject("a knight", "blue", "box", many=False), Subject("a rat", "red", "box", count=(2, 5))), "a moor"
 )

@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 from textwrap import shorten
 
-from anygame_server.restyler.captions.advice import plain, warnings_on, warnings_on_subject
-from anygame_server.restyler.captions.phrases import listed
-from anygame_server.restyler.captions.presets import DEFAULT, PRESETS, Style, style_of
-from anygame_server.restyler.captions.scene import SECTIONS, Anchor, Caption, Scene, Subject
+from anygame_server.captions.advice import plain, warnings_on, warnings_on_subject
+from anygame_server.captions.phrases import listed
+from anygame_server.captions.presets import DEFAULT, PRESETS, Style, style_of
+from anygame_server.captions.scene import SECTIONS, Anchor, Caption, Scene, Subject
 
 _TASKS = {None: "", "first_frame": " + keyframe completion", "style": " + reference generation"}
 _NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")

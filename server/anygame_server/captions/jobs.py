@@ -14,8 +14,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt
 from anygame_sdk.client.style import located
 from anygame_sdk.config import read_text
 from anygame_sdk.errors import ConfigError
-from anygame_server.restyler.captions.fields import Fields, Filled
-from anygame_server.restyler.captions.files import read_caption, tidied
+from anygame_server.captions.fields import Fields, Filled
+from anygame_server.captions.files import read_caption, tidied
 
 MAX_JOBS = 10_000
 MAX_BYTES = 64 << 20

@@ -12,8 +12,8 @@ from anygame_sdk.clip import open_clip
 from anygame_sdk.config import Config, parse_config
 from anygame_sdk.frame import Camera, Entity, Frame, Material
 from anygame_sdk.video import write_pictures
+from anygame_server import captions
 from anygame_server.datasets.footage.lifting import Viewpoint
-from anygame_server.restyler import captions
 from support.frames import make_frame
 
 #: The hues that the published LoRA knows, in OpenCV's half degrees.

@@ -9,9 +9,9 @@ from anygame_sdk.config import Config
 from anygame_sdk.frame import Frame
 from anygame_sdk.frame.passes.colors import kind_color
 from anygame_sdk.sources.video.names import is_grey
-from anygame_server.restyler.captions import stage
-from anygame_server.restyler.captions.census import Tally
-from anygame_server.restyler.captions.phrases import described, kind_noun
+from anygame_server.captions import stage
+from anygame_server.captions.census import Tally
+from anygame_server.captions.phrases import described, kind_noun
 
 COLORS = {word: kind_color(index) for index, word in enumerate(stage.HUES)}
 _GREY_WORLD = 0.6  # the share of a video's scenery that is grey when it is a blockout already

@@ -14,7 +14,7 @@ from anygame_sdk.frame.passes.camera import matrices
 from anygame_sdk.lexicon import word_set
 from anygame_sdk.names import NameTable
 from anygame_sdk.sources.video.names import hsv, is_grey, names_of
-from anygame_server.restyler.captions.phrases import described, noun
+from anygame_server.captions.phrases import described, noun
 
 _SAMPLES = 6
 _MIN_SHARE = 0.005  # of the window, for a material to be named

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from anygame_server.datasets.footage.tracks import Sighting
 from anygame_server.datasets.store import DatasetError
+from anygame_server.datasets.tracks import Sighting
 
 _FLAT = ("left", "top", "width", "height")
 _SOLID = ("x", "y", "z", "length", "height", "width", "yaw", "focal")

@@ -6,7 +6,7 @@ import re
 import unicodedata
 
 from anygame_sdk.errors import ConfigError
-from anygame_server.restyler.captions.scene import SECTIONS
+from anygame_server.captions.scene import SECTIONS
 
 MAX_CHARACTERS = 2000
 

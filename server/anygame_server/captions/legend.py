@@ -12,12 +12,12 @@ from anygame_sdk.frame.passes.colors import material_grey
 from anygame_sdk.frame.passes.coverage import Coverage
 from anygame_sdk.names import NameTable, with_class
 from anygame_sdk.rules import Rules
-from anygame_server.restyler.captions import stage
-from anygame_server.restyler.captions.allotment import COLORS, allotted_colors, is_imported, own_colors
-from anygame_server.restyler.captions.census import Tally, shape_of, take_census
-from anygame_server.restyler.captions.phrases import described, kind_noun, listed, with_article
-from anygame_server.restyler.captions.scene import Anchor, Caption, Scene, Subject
-from anygame_server.restyler.captions.wording import write_caption
+from anygame_server.captions import stage
+from anygame_server.captions.allotment import COLORS, allotted_colors, is_imported, own_colors
+from anygame_server.captions.census import Tally, shape_of, take_census
+from anygame_server.captions.phrases import described, kind_noun, listed, with_article
+from anygame_server.captions.scene import Anchor, Caption, Scene, Subject
+from anygame_server.captions.wording import write_caption
 
 _SCENERY = (45, 45, 45)  # darker than any material's grey
 _NEAR_CENTRE = 0.3

@@ -9,11 +9,11 @@ from pydantic import BeforeValidator, Field
 
 from anygame_sdk.config import read_text
 from anygame_sdk.errors import ConfigError
-from anygame_server.restyler.captions.advice import plain
-from anygame_server.restyler.captions.fields import Fields, Filled
-from anygame_server.restyler.captions.scene import Scene, Subject
-from anygame_server.restyler.captions.stage import HUES
-from anygame_server.restyler.captions.wording import write_caption
+from anygame_server.captions.advice import plain
+from anygame_server.captions.fields import Fields, Filled
+from anygame_server.captions.scene import Scene, Subject
+from anygame_server.captions.stage import HUES
+from anygame_server.captions.wording import write_caption
 
 MAX_CAPTION = 50_000  # characters
 _SHAPES = {"box": "box", "wire": "wireframe box", "cylinder": "cylinder", "sphere": "ellipsoid"}

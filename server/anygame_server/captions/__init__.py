@@ -1,0 +1,28 @@
+"""Captions that tell a video model what each colour of a blockout stands for. Nothing here needs torch."""
+
+from anygame_server.captions.advice import caption_warnings
+from anygame_server.captions.files import read_caption, read_spec
+from anygame_server.captions.jobs import Job, read_jobs
+from anygame_server.captions.legend import Legend, survey, with_absentees
+from anygame_server.captions.phrases import subject_phrases
+from anygame_server.captions.presets import PRESETS, is_default_style
+from anygame_server.captions.scene import Anchor, Caption, Scene
+from anygame_server.captions.wording import write_caption
+
+__all__ = [
+    "PRESETS",
+    "Anchor",
+    "Caption",
+    "Job",
+    "Legend",
+    "Scene",
+    "caption_warnings",
+    "is_default_style",
+    "read_caption",
+    "read_jobs",
+    "read_spec",
+    "subject_phrases",
+    "survey",
+    "with_absentees",
+    "write_caption",
+]
