@@ -11,7 +11,7 @@ from anygame_cli._jobs import anchor_option
 from anygame_cli._options import settings_option, together
 
 if TYPE_CHECKING:
-    from anygame_sdk.client.style import Direction
+    from anygame_sdk.client.style import ArtDirection
 
 direction_options = together(
     click.option("--prompt", default="", metavar="TEXT", help="A style in words, for a diffusion backend."),
@@ -26,12 +26,12 @@ direction_options = together(
 )
 
 
-def take_direction(options: dict[str, Any], caption: str = "", **more_settings: str | None) -> Direction:
+def take_direction(options: dict[str, Any], caption: str = "", **more_settings: str | None) -> ArtDirection:
     """Remove these options from a command's own."""
-    from anygame_sdk.client.style import Direction
+    from anygame_sdk.client.style import ArtDirection
 
     anchor: Path | None = options.pop("anchor")
-    return Direction(
+    return ArtDirection(
         prompt=options.pop("prompt"),
         caption=caption,
         anchor=anchor and anchor.absolute(),  # a game changes the working directory

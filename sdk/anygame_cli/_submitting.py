@@ -59,15 +59,15 @@ class Submitting:
     def connected(self, models: Mapping[str, object]) -> Iterator[tuple[JobClient, Bar]]:
         from anygame_sdk.client import connect
         from anygame_sdk.client.embedded import job_folder
-        from anygame_sdk.client.jobs import Manner
+        from anygame_sdk.client.jobs import JobOptions
 
-        manner = Manner(fresh=self._fresh, detach=self._detach, on_job=self._see, cancels=self._cancels)
+        options = JobOptions(fresh=self._fresh, detach=self._detach, on_job=self._see, cancels=self._cancels)
         folder = None if self._server else job_folder(self._output, models)
         self._outlasts = bool(self._server or folder)
         try:
             with (
                 job_progress(self._output, self._parting_words) as self._bar,
-                connect(self._server, models, folder=folder, manner=manner) as self._client,
+                connect(self._server, models, folder=folder, options=options) as self._client,
             ):
                 yield self._client, self._bar
         except AnygameError as error:

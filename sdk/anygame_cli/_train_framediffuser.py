@@ -60,7 +60,7 @@ def command(
     with training_run([*paths, *targets, validation, base], **shared) as run:
         from anygame_server.framediffuser.export import stated_conventions
         from anygame_server.framediffuser.training.choices import chosen
-        from anygame_server.framediffuser.training.sources import Source
+        from anygame_server.framediffuser.training.sources import FrameSource
         from anygame_server.framediffuser.training.trainer import (
             Trainer,
             new_model,
@@ -71,7 +71,7 @@ def command(
         stated = dict(stated_conventions(paths) or {})
         shape, recipe = chosen(preset, stated | settings, base=base, prompt=prompt, size=size)
         require_device(shape.card.base, run)
-        sources = [Source(*pair) for pair in pairs]
+        sources = [FrameSource(*pair) for pair in pairs]
         frames, held_out = read_frames(sources, validation, shape.card, run)
         run.report("Loading the base model", 0)
         model, trainer = new_model(shape), Trainer(recipe, frames, held_out, run)

@@ -57,9 +57,9 @@ def command(
     pairs = paired(paths, targets)
     with training_run([*paths, *targets, validation, base], **shared) as run:
         from anygame_server.framediffuser.inverse.trainer import chosen, train_inverse
-        from anygame_server.framediffuser.training.sources import Source
+        from anygame_server.framediffuser.training.sources import FrameSource
 
-        sources = [Source(*pair) for pair in pairs]
+        sources = [FrameSource(*pair) for pair in pairs]
         recipe = chosen(preset, steps=steps, size=size, normals=normals)
         model = train_inverse(sources, run, recipe, base=base, validation=validation)
     if run.processes.is_main_process:

@@ -90,9 +90,9 @@ def _train(
     with training_run([*sources, *sources.values(), model], **shared) as run:
         from anygame_server.restyler.training.inputs import gather
         from anygame_server.restyler.training.lora import LORA_FILE, train_lora
-        from anygame_server.restyler.training.recipe import Recipe
+        from anygame_server.restyler.training.recipe import LoraRecipe
 
-        recipe = Recipe(**changes)
+        recipe = LoraRecipe(**changes)
         dataset, weights = gather(
             sources, model, accepted, recipe, run, lambda note: click.echo(note, err=True)
         )

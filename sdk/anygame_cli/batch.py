@@ -53,26 +53,25 @@ def command(
     """Restyle many clips from a jobs file. Run it again to resume."""
     from anygame_sdk.client.style import located
     from anygame_server.cluster.batch import Defaults, plan_batch
-    from anygame_server.cluster.pool import run_tasks
-    from anygame_server.cluster.restyles import restyle_task
-    from anygame_server.cluster.tally import Tally
+    from anygame_server.cluster.pool import run_jobs
+    from anygame_server.cluster.report import BatchReport
+    from anygame_server.cluster.restyle_jobs import restyle_job
 
     shared = located(({"weights": model} if model else {}) | settings, Path.cwd())
-    tally = Tally("Line", say)
+    batch_report = BatchReport("Line", say)
     with job_progress(
         str(path), lambda: "Stopped. Finished outputs are kept: run it again to go on."
     ) as report:
         plan = plan_batch(path, Defaults(backend, shared, accepted), report, again=again, overwrite=overwrite)
         for line, note in plan.notes.items():
-            tally.tell(line, [note])
+            batch_report.tell(line, [note])
         for line, reason in plan.hopeless.items():
-            tally.refuse(line, reason)
+            batch_report.refuse(line, reason)
         if not check:
-            tasks = [
-                restyle_task(job, lambda out: say(f"Wrote {out}"), overwrite=overwrite)
-                for job in plan.waiting
+            jobs = [
+                restyle_job(job, lambda out: say(f"Wrote {out}"), overwrite=overwrite) for job in plan.waiting
             ]
-            run_tasks(tasks, tally, report, ray, workers)
-    made = f"{len(plan.waiting)} to make" if check else f"{tally.done} made"
-    click.echo(f"{made}, {len(plan.finished)} already there, {len(tally.failures)} failed.")
-    raise_failures(tally.complaints())
+            run_jobs(jobs, batch_report, report, ray, workers)
+    made = f"{len(plan.waiting)} to make" if check else f"{batch_report.done} made"
+    click.echo(f"{made}, {len(plan.finished)} already there, {len(batch_report.failures)} failed.")
+    raise_failures(batch_report.complaints())

@@ -17,7 +17,7 @@ from anygame_cli._options import overwrite_option
 if TYPE_CHECKING:
     from anygame_sdk.clip import Clip
     from anygame_sdk.frame import Array
-    from anygame_server.captions import Anchor, Caption, Legend
+    from anygame_server.captions import AnchorRole, Caption, Legend
 
 _EXAMPLES = """\b
 Examples:
@@ -95,7 +95,9 @@ def command(
     """Print the caption that tells a video model what each colour stands for. Warnings go to stderr."""
     from anygame_server import captions
 
-    anchor: Anchor | None = "first_frame" if anchor_as == "first-frame" else "style" if anchor_as else None
+    anchor: AnchorRole | None = (
+        "first_frame" if anchor_as == "first-frame" else "style" if anchor_as else None
+    )
     suffix = path.suffix.lower()
     if suffix in (".json", ".jsonl", ".txt") and (descriptions or reference or config_path):
         raise click.UsageError(
@@ -149,7 +151,7 @@ def _of_clip(
     config_path: Path | None,
     descriptions: dict[str, str],
     prompt: str,
-    anchor: Anchor | None,
+    anchor: AnchorRole | None,
     reference: str | None,
     overwrite: bool,
 ) -> Caption:

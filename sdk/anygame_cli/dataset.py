@@ -102,12 +102,12 @@ def command(
     Pairs come from the sample games and your recorded clips, from scripted blockouts, and from your videos of
     real scenes.
     """
-    from anygame_server.cluster.pairs import pair_tasks
-    from anygame_server.cluster.pool import run_in_turn, run_tasks
-    from anygame_server.cluster.tally import Tally
+    from anygame_server.cluster.pair_jobs import pair_jobs
+    from anygame_server.cluster.pool import run_in_turn, run_jobs
+    from anygame_server.cluster.report import BatchReport
     from anygame_server.datasets import DatasetError, building, create_dataset
     from anygame_server.datasets.inputs import find_inputs
-    from anygame_server.datasets.recipe import DETECTOR, SAMPLES, Recipe, plan
+    from anygame_server.datasets.recipe import DETECTOR, SAMPLES, DatasetRecipe, plan
 
     with (
         claim(output, names=()),
@@ -117,7 +117,7 @@ def command(
     ):
         report("Reading the inputs" if inputs else "Planning", 0)
         recipe, notes = building.as_installed(
-            Recipe(
+            DatasetRecipe(
                 seed,
                 mix,
                 validation / 100,
@@ -135,13 +135,13 @@ def command(
         dataset = create_dataset(
             output, frames=frames, size=size, recipe=recipe.settings(), among_others=overwrite
         )
-        tasks, tally = pair_tasks(dataset, orders), Tally("Pair", say)
+        jobs, batch_report = pair_jobs(dataset, orders), BatchReport("Pair", say)
         if ray is None and workers is None:
-            run_in_turn(tasks, tally, report)
+            run_in_turn(jobs, batch_report, report)
         else:
-            run_tasks(tasks, tally, report, ray, workers)
+            run_jobs(jobs, batch_report, report, ray, workers)
     click.echo("\n".join(building.account(dataset)))
-    raise_failures(tally.complaints())
+    raise_failures(batch_report.complaints())
     if not dataset.pairs():
         raise DatasetError(
             "No pair could be made. Give unbroken shots with people, vehicles or animals in view."

@@ -17,7 +17,7 @@ from anygame_cli._terminal import printable
 from anygame_sdk.errors import ServerError
 
 if TYPE_CHECKING:
-    from anygame_sdk.client.jobs import JobClient, Manner
+    from anygame_sdk.client.jobs import JobClient, JobOptions
     from anygame_sdk.proto.render_pb2 import Job
 
 _EXAMPLES = """Without --server, these are the jobs that commands on this machine have left behind: by
@@ -108,13 +108,13 @@ def cancel(job_ids: tuple[str, ...], server: str | None) -> None:
 
 
 def _follow(job_id: str, server: str | None, output: str | None, overwrite: bool = False) -> Job:
-    from anygame_sdk.client.jobs import Manner
+    from anygame_sdk.client.jobs import JobOptions
 
     bar: Bar
-    manner = Manner(on_job=lambda job: bar.see(job), cancels=lambda error: False)
+    options = JobOptions(on_job=lambda job: bar.see(job), cancels=lambda error: False)
     with (
         job_progress("", lambda: "Stopped waiting. The job goes on.") as bar,
-        _holders(server, manner) as held,
+        _holders(server, options) as held,
     ):
         client, job = _named(job_id, held, server)
         try:
@@ -128,7 +128,7 @@ def _follow(job_id: str, server: str | None, output: str | None, overwrite: bool
 
 
 @contextmanager
-def _holders(server: str | None, manner: Manner | None = None) -> Iterator[list[tuple[JobClient, Job]]]:
+def _holders(server: str | None, options: JobOptions | None = None) -> Iterator[list[tuple[JobClient, Job]]]:
     """Each job, with a client of its server. A job that was left here has a server of its own."""
     from anygame_sdk.client import connect
     from anygame_sdk.client.embedded import job_folders
@@ -136,7 +136,7 @@ def _holders(server: str | None, manner: Manner | None = None) -> Iterator[list[
 
     with ExitStack() as stack:
         folders = [None] if server else [it for it in job_folders() if (it / STORE_FILE).exists()]
-        clients = [stack.enter_context(connect(server, folder=folder, manner=manner)) for folder in folders]
+        clients = [stack.enter_context(connect(server, folder=folder, options=options)) for folder in folders]
         yield [(client, job) for client in clients for job in client.jobs()]
 
 

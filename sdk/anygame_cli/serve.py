@@ -93,7 +93,7 @@ def command(
     from anygame_server import logs
     from anygame_server.service import registry
     from anygame_server.service.jobs import Hosting, Jobs
-    from anygame_server.service.models import Offered, load_models
+    from anygame_server.service.models import TeamModels, load_models
     from anygame_server.service.server import serving
     from anygame_server.service.team import team_keys
 
@@ -111,7 +111,7 @@ def command(
             serving(
                 wanted,
                 jobs,
-                Offered(models) if team else models,
+                TeamModels(models) if team else models,
                 keys=keys,
                 metrics_port=metrics_port,
                 also_on=_OTHER_LOOPBACK.get(wanted.canonical.host),

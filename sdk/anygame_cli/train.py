@@ -21,7 +21,7 @@ from anygame_sdk.outputs import claim, refuse_inputs
 from anygame_sdk.sizes import parse_size
 
 if TYPE_CHECKING:
-    from anygame_server.training import Run
+    from anygame_server.training import TrainingRun
 
 _MODELS = ("restyler", "framediffuser", "inverse")
 # What a run leaves for the user. A stage's folder is our own, and a checkpoint there is resumed or refused.
@@ -136,16 +136,16 @@ def paired(paths: tuple[Path, ...], targets: tuple[Path, ...]) -> list[tuple[Pat
 @contextmanager
 def training_run(
     inputs: Sequence[str | Path | None], output: Path, save_every: float, overwrite: bool, **shared: Any
-) -> Iterator[Run]:
+) -> Iterator[TrainingRun]:
     """The run that the options describe, with torch seeded, a progress bar and a quiet end on Ctrl-C."""
     refuse_inputs(output, *inputs)
     require_extra("Training", "diffusion")
     with job_progress(str(output), lambda: f"Stopped. The same command resumes from {output}.") as report:
         from accelerate.utils import set_seed
 
-        from anygame_server.training import Run
+        from anygame_server.training import TrainingRun
 
-        run = Run(output, save_minutes=save_every, **shared)
+        run = TrainingRun(output, save_minutes=save_every, **shared)
         set_seed(run.seed)
         shown = report if sys.stderr.isatty() else partial(_report_tenths, report)
         is_main = run.processes.is_main_process

@@ -14,7 +14,7 @@ import signal
 import sys
 from pathlib import Path
 
-from anygame_sdk.client import vault
+from anygame_sdk.client import secret_files
 from anygame_sdk.client.address import Address
 from anygame_sdk.client.embedded import (
     ACCESS_FILE,
@@ -46,7 +46,7 @@ def main() -> None:
         os.write(1, b"\n%s%d\n" % (BORROWED, port_of(folder) or 1))
         return
     keys = new_keys()
-    vault.store(folder / ACCESS_FILE, certificate=keys.access.certificate, token=keys.access.token)
+    secret_files.store(folder / ACCESS_FILE, certificate=keys.access.certificate, token=keys.access.token)
     with serving(Address("127.0.0.1", 0), jobs, models, keys=keys) as address:
         try:
             os.write(1, b"\n%d\n" % address.port)  # a windowed program may have no sys.stdout

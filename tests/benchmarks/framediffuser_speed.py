@@ -20,13 +20,13 @@ from diffusers import AutoencoderTiny
 from machine import AGR, describe
 
 from anygame_sdk import open_clip
-from anygame_server.framediffuser.cuts import Shot
-from anygame_server.framediffuser.engine import Engine, Past
+from anygame_server.framediffuser.cuts import FrameSummary
+from anygame_server.framediffuser.engine import DiffuserEngine, Past
 from anygame_server.framediffuser.gbuffer import frame_gbuffer
 from anygame_server.framediffuser.hardware import Tuning
 from anygame_server.framediffuser.presets import PRESETS
 from anygame_server.framediffuser.settings import DiffuserSettings
-from anygame_server.framediffuser.stream import Stream
+from anygame_server.framediffuser.stream import DiffuserStream
 
 TARGET = 8
 PARTS = ("encode", "denoise", "decode")
@@ -88,15 +88,15 @@ def measure(preset, device, changes, frames, warm):
     settings = DiffuserSettings(**{"fuse": False, "half": device.type != "cpu", **changes})
     tuning = Tuning(device, settings.half, settings.fuse, settings.compile, settings.cuda_graphs)
     model, parts = random_model(preset, device), Parts()
-    engine = Engine(model, tuning, AutoencoderTiny() if settings.tiny_autoencoder else None)
-    stream = Stream(engine, settings)
+    engine = DiffuserEngine(model, tuning, AutoencoderTiny() if settings.tiny_autoencoder else None)
+    stream = DiffuserStream(engine, settings)
     if warm:
         stream.warm_up()
     if device.type == "cpu" and not settings.compile:
         parts.watch(model)
     channels = frame_gbuffer(frames[0], engine.card.size, engine.card.conventions)
     gbuffer, latent = torch.tensor(channels)[None].to(device), torch.randn(1, *engine.latent_shape).to(device)
-    shot = Shot.of(frames[0], frame_gbuffer(frames[0], frames[0].size, engine.card.conventions))
+    shot = FrameSummary.of(frames[0], frame_gbuffer(frames[0], frames[0].size, engine.card.conventions))
     stream._last = shot, Past(gbuffer[:, :3], gbuffer, latent)
     clock, seconds = time.process_time if device.type == "cpu" else time.perf_counter, []
     for frame in frames[1:]:

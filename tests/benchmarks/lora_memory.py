@@ -9,8 +9,8 @@ from peft.helpers import disable_input_dtype_casting
 from torch._subclasses.fake_tensor import FakeTensorMode
 
 from anygame_server.restyler.training.lora import add_lora
-from anygame_server.restyler.training.recipe import Recipe
-from anygame_server.training import Run
+from anygame_server.restyler.training.recipe import LoraRecipe
+from anygame_server.training import TrainingRun
 
 BLOCKS = 50
 TEXT_ROWS, ANCHOR_ROWS = 7000, 2 * 112 * 64  # an anchor is seen by both the VAE and the text encoder
@@ -39,7 +39,7 @@ def kept_by_one_block(model, rows):
 def main():
     with torch.device("meta"):
         model = MiniMaxH3Transformer3DModel(num_layers=1, num_refiner_layers=0).bfloat16()
-        add_lora(model, Recipe(), Run(None))
+        add_lora(model, LoraRecipe(), TrainingRun(None))
     model.to_empty(device="cpu")
     count = BLOCKS * sum(p.numel() for p in model.parameters() if p.requires_grad)
     print(f"LoRA: {count / 1e6:.0f} M parameters, {16 * count / 1e9:.1f} GB with gradients and AdamW's state")

@@ -17,7 +17,7 @@ import pytest
 
 from anygame_sdk import open_clip
 from anygame_sdk.client import LiveClient
-from anygame_sdk.client.window import IN_FLIGHT
+from anygame_sdk.client.pacing import IN_FLIGHT
 from anygame_sdk.config import Config
 from anygame_sdk.folders import config_folder
 from anygame_server.service import servicer

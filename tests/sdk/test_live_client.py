@@ -9,8 +9,8 @@ import pytest
 from anygame_sdk.client import LiveClient
 from anygame_sdk.client.address import Address
 from anygame_sdk.client.invites import remember
+from anygame_sdk.client.pacing import IN_FLIGHT, FramePacer
 from anygame_sdk.client.spool import Spool
-from anygame_sdk.client.window import IN_FLIGHT, Window
 from anygame_sdk.config import Config
 from anygame_sdk.errors import ServerError
 from anygame_server.service.team import team_keys
@@ -63,8 +63,8 @@ def test_a_large_noisy_frame_passes_both_ways(monkeypatch, route):
 @pytest.mark.parametrize(("waited", "sent_at"), [(0.002, 0.002), (0.012, 0.024)])
 def test_a_frame_that_has_aged_goes_only_if_no_other_follows(monkeypatch, waited, sent_at):
     clock = SimpleNamespace(now=-0.048)
-    monkeypatch.setattr("anygame_sdk.client.window.time", SimpleNamespace(perf_counter=lambda: clock.now))
-    window = Window()
+    monkeypatch.setattr("anygame_sdk.client.pacing.time", SimpleNamespace(perf_counter=lambda: clock.now))
+    window = FramePacer()
     monkeypatch.setattr(window._changed, "wait", lambda s: setattr(clock, "now", clock.now + s + 1e-9))
     for index in range(IN_FLIGHT + 1):
         clock.now += 0.016
@@ -79,8 +79,8 @@ def test_a_frame_that_has_aged_goes_only_if_no_other_follows(monkeypatch, waited
 
 def test_a_frame_is_held_until_it_would_arrive_near_the_end_of_the_render(monkeypatch):
     clock = SimpleNamespace(now=0.0)
-    monkeypatch.setattr("anygame_sdk.client.window.time", SimpleNamespace(perf_counter=lambda: clock.now))
-    window = Window()
+    monkeypatch.setattr("anygame_sdk.client.pacing.time", SimpleNamespace(perf_counter=lambda: clock.now))
+    window = FramePacer()
     monkeypatch.setattr(window._changed, "wait", lambda s: setattr(clock, "now", clock.now + s + 1e-9))
     for index in range(40):  # each takes 20 ms to render and 8 to travel
         window.put(make_frame(index))
@@ -96,7 +96,7 @@ def test_a_frame_is_held_until_it_would_arrive_near_the_end_of_the_render(monkey
 
 
 def test_an_answer_settles_the_frames_that_the_server_skipped():
-    window = Window()
+    window = FramePacer()
     for index in range(2):
         window.put(make_frame(index))
         sent = window.take(window.stream)

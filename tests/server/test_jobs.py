@@ -13,22 +13,22 @@ import pytest
 from anygame_sdk.client import LiveClient, link
 from anygame_sdk.client.address import Address
 from anygame_sdk.client.channel import PassingError, open_stub
-from anygame_sdk.client.following import REUSED
-from anygame_sdk.client.jobs import JobClient, Manner
-from anygame_sdk.client.style import Direction
+from anygame_sdk.client.job_watcher import REUSED
+from anygame_sdk.client.jobs import JobClient, JobOptions
+from anygame_sdk.client.style import ArtDirection
 from anygame_sdk.client.transfer import CHUNK_BYTES, blob_of, download, upload
 from anygame_sdk.config import Config
 from anygame_sdk.errors import ServerError
 from anygame_sdk.proto import render_pb2 as pb
 from anygame_sdk.proto.render_pb2 import Job
 from anygame_sdk.video import open_pictures
-from anygame_server.service import budget, jobs, keys, lanes, workspaces
+from anygame_server.service import budget, jobs, queues, result_keys, workspaces
 from anygame_server.service.blobs import Blobs
 from anygame_server.service.jobs import Hosting, Jobs
 from anygame_server.service.local import restyle_file
-from anygame_server.service.pace import Pace
 from anygame_server.service.server import serving
-from anygame_server.service.store import Store
+from anygame_server.service.store import JobStore
+from anygame_server.service.time_left import TimeLeft
 from support.frames import make_frame, write_clip
 from support.kills import contents
 from support.servers import eventually, script_backend, styled
@@ -66,8 +66,8 @@ def server(models=None, port=0, **hosting):
 
 def submit(address, clip="run.agr", backend="scripted", prompt=""):
     seen = []
-    client = JobClient(address, Manner(detach=True, on_job=seen.append))
-    client.restyle(clip, "out", backend=backend, direction=Direction(prompt=prompt))
+    client = JobClient(address, JobOptions(detach=True, on_job=seen.append))
+    client.restyle(clip, "out", backend=backend, direction=ArtDirection(prompt=prompt))
     return seen[0]
 
 
@@ -95,15 +95,16 @@ def test_a_result_is_reused_across_restarts_but_only_for_the_same_request(monkey
         assert not is_reused(address, "frames")
         assert not is_reused(address, clip=write_clip("other.agr", 2))
         assert not is_reused(address, config=Config(kinds={"Knight": "hero"}))
-        assert not is_reused(address, direction=Direction(prompt="clay"))
+        assert not is_reused(address, direction=ArtDirection(prompt="clay"))
         assert not is_reused(address, look="ink")
         for content in (b"one look", b"another"):
             Path("mine.look").write_bytes(content)
             assert not is_reused(address, look="mine.look")
         assert (
-            JobClient(address, Manner(fresh=True)).restyle("run.agr", "out.mp4", backend="passthrough") == []
+            JobClient(address, JobOptions(fresh=True)).restyle("run.agr", "out.mp4", backend="passthrough")
+            == []
         )
-        monkeypatch.setattr(keys, "_code", lambda: "another version")
+        monkeypatch.setattr(result_keys, "_code", lambda: "another version")
         assert [is_reused(address), is_reused(address)] == [False, True]
 
 
@@ -112,9 +113,13 @@ def test_another_model_or_one_that_was_trained_again_reuses_nothing():
     weights.write_bytes(b"first")
     table = {"backend": "passthrough", "weights": os.path.abspath("weights")}
     with server({"a": table, "b": table | {"steps": 2}}) as address:
-        assert [is_reused(address, direction=Direction(model=name)) for name in "aba"] == [False, False, True]
+        assert [is_reused(address, direction=ArtDirection(model=name)) for name in "aba"] == [
+            False,
+            False,
+            True,
+        ]
         weights.write_bytes(b"second")
-        assert not is_reused(address, direction=Direction(model="a"))
+        assert not is_reused(address, direction=ArtDirection(model="a"))
 
 
 def test_identical_jobs_share_the_work_and_not_each_others_cancelling(gate):
@@ -230,7 +235,7 @@ def test_a_damaged_result_is_never_written():
         with pytest.raises(ServerError, match=r"damaged.*--fresh"):
             is_reused(address, "again.mp4")
         assert not Path("again.mp4").exists()
-        JobClient(address, Manner(fresh=True)).restyle("run.agr", "again.mp4", backend="passthrough")
+        JobClient(address, JobOptions(fresh=True)).restyle("run.agr", "again.mp4", backend="passthrough")
     assert Path("again.mp4").read_bytes() == Path("out.mp4").read_bytes()
 
 
@@ -296,7 +301,7 @@ def test_a_version_1_store_opens_and_its_queued_job_runs():
     Path("store/blobs").mkdir(parents=True)
     shutil.copy(FIXTURES / "v1.jobs.sqlite", "store/jobs.sqlite")
     shutil.copy(FIXTURES / "v1.agr", f"store/blobs/{blob_of(FIXTURES / 'v1.agr').sha256}")
-    with closing(Store(Path("store"))) as store:
+    with closing(JobStore(Path("store"))) as store:
         (done,) = store.done()
         assert (done.title, done.results[0].size, list(done.notes)) == ("fit", 4, ["fitted"])
     with server() as address:
@@ -326,7 +331,7 @@ def test_a_job_that_no_server_outlives_is_given_up(gate):
         gate.set()
     shutil.copy("as a kill leaves it", "store/jobs.sqlite")
     with closing(sqlite3.connect("store/jobs.sqlite")) as database, database:
-        database.execute("UPDATE jobs SET starts = starts + ?", [lanes.MAX_STARTS - 1])
+        database.execute("UPDATE jobs SET starts = starts + ?", [queues.MAX_STARTS - 1])
     with server() as address, pytest.raises(ServerError, match="server died 25 times"):
         JobClient(address).follow(job)
 
@@ -345,7 +350,7 @@ def test_a_waiting_client_gives_up_in_the_end_and_the_job_stays(monkeypatch):
 
 
 def test_time_left_ignores_loading_and_windows_that_were_already_done():
-    pace = Pace()
+    pace = TimeLeft()
     for share, now in [(0, 0), (0.1, 300), (0.5, 300.2)]:
         pace.advance(share, now)
     assert pace.seconds_left(301) is None
@@ -367,7 +372,7 @@ def test_time_left_reaches_the_client(monkeypatch):
 
     opened = script_backend(monkeypatch, render)
     with server() as address:
-        JobClient(address, Manner(on_job=seen.append)).restyle("run.agr", "out", backend="scripted")
+        JobClient(address, JobOptions(on_job=seen.append)).restyle("run.agr", "out", backend="scripted")
     assert seen[-1].seconds_worked >= 1 and not seen[-1].HasField("seconds_left")
 
 
@@ -377,7 +382,7 @@ def test_frames_count_on_from_the_work_before_them(monkeypatch):
         return look, []
 
     monkeypatch.setattr("anygame_server.fitting.anchor.apply_anchor", apply_anchor)
-    reports, direction = [], Direction(anchor=noise("art.png", 1))
+    reports, direction = [], ArtDirection(anchor=noise("art.png", 1))
     restyle_file(
         Path("run.agr"), Path("out"), direction=direction, frames=2, progress=lambda *it: reports.append(it)
     )

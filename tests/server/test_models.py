@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from anygame_cli import main
-from anygame_sdk.client.style import Direction
+from anygame_sdk.client.style import ArtDirection
 from anygame_sdk.errors import AnygameError
 from anygame_sdk.video import open_pictures
 from anygame_sdk.video.keyframes import frames_shown
@@ -73,10 +73,10 @@ def test_an_embedded_servers_user_names_files_from_their_own_folder(tmp_path, mo
     monkeypatch.chdir(tmp_path)
     for name in ("my model", "group"):
         Path(name).mkdir()
-    asked = Direction(prompt="ink", model="my model", settings={"lora": "owner/name", "offload": "group"})
+    asked = ArtDirection(prompt="ink", model="my model", settings={"lora": "owner/name", "offload": "group"})
     table = {"weights": str(tmp_path / "my model"), "lora": "owner/name", "offload": "group", "backend": "h3"}
-    assert asked.as_operator("H3") == (Direction(prompt="ink"), {"local": table})
-    assert Direction().as_operator("look") == (Direction(), {})
+    assert asked.as_operator("H3") == (ArtDirection(prompt="ink"), {"local": table})
+    assert ArtDirection().as_operator("look") == (ArtDirection(), {})
 
 
 def test_a_version_1_models_file_opens():

@@ -27,7 +27,7 @@ from anygame_sdk.errors import ServerError
 from anygame_sdk.proto import render_pb2 as pb
 from anygame_sdk.proto.render_pb2_grpc import RenderStub
 from anygame_server import logs
-from anygame_server.service import gate
+from anygame_server.service import interceptor
 from anygame_server.service.identity import own_keys
 from anygame_server.service.metrics import token_file
 from anygame_server.service.team import team_keys
@@ -57,7 +57,7 @@ def test_health_and_reflection_describe_the_service():
 
 
 def test_strangers_cannot_take_every_call(monkeypatch):
-    monkeypatch.setattr(gate, "MAX_STRANGERS", 2)
+    monkeypatch.setattr(interceptor, "MAX_STRANGERS", 2)
     keys = team_keys()
     with local_server(keys=keys) as server, stranger(server, keys) as channel:
         watches = []
@@ -112,7 +112,7 @@ def test_a_streams_renderer_is_freed_when_its_client_leaves(monkeypatch):
 
 def test_a_clients_words_stay_in_their_line_and_strangers_cannot_flood_the_log(capsys, monkeypatch):
     keys, name = team_keys(), 'x"}\n{"event": "forged"}\x1b[2J\u2028'
-    monkeypatch.setattr(gate, "_COMPLAINT_SECONDS", 3600)
+    monkeypatch.setattr(interceptor, "_COMPLAINT_SECONDS", 3600)
     with logs.to_stderr("info"), local_server(keys=keys) as server:
         with pytest.raises(ServerError), open_stub(Address.parse(server), keys.access) as stub:
             stub.Restyle(pb.RestyleRequest(style=pb.Style(backend=name)))

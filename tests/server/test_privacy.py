@@ -15,7 +15,7 @@ import pytest
 from click.testing import CliRunner
 
 from anygame_cli import main
-from anygame_sdk.client import invites, vault
+from anygame_sdk.client import invites, secret_files
 from anygame_sdk.client.address import Address
 from anygame_sdk.client.channel import check_server
 from anygame_sdk.client.embedded import FOLDER_PREFIX, EmbeddedServer, job_folder, job_folders
@@ -144,9 +144,9 @@ def test_a_store_in_an_open_folder_is_closed_though_version_1_left_it_open():
         metrics = free.getsockname()[1]
     with child([*AGR, "serve", "--port", 0, "--store", store, "--metrics-port", metrics]) as process:
         agr(*RESTYLE, "--server", re.search(r"127\.0\.0\.1:\d+", process.stdout.readline())[0])
-        assert str(vault.folder() / "metrics.token") in process.stdout.readline()
+        assert str(secret_files.folder() / "metrics.token") in process.stdout.readline()
     assert open_to_others(store) == ["port"]
-    assert {stat.S_IMODE(file.stat().st_mode) for file in vault.folder().iterdir()} == {0o600}
+    assert {stat.S_IMODE(file.stat().st_mode) for file in secret_files.folder().iterdir()} == {0o600}
 
 
 @posix_only

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from anygame_sdk.client import LiveClient, glance
+from anygame_sdk.client import LiveClient, clip_limits
 from anygame_sdk.client.address import Address
 from anygame_sdk.client.channel import check_server, explained, open_channel
 from anygame_sdk.clip import Clip
@@ -53,7 +53,7 @@ def test_a_clip_that_is_plainly_past_a_limit_never_joins_the_queue(clip):
 
 
 def test_names_are_counted_over_a_whole_stream():
-    checks = glance.FrameLimits()
+    checks = clip_limits.FrameLimits()
     frames = [frame_message() for _ in range(2)]
     for number, frame in enumerate(frames):
         frame.kinds.extend(f"{number}.{kind}" for kind in range(600))
@@ -66,9 +66,9 @@ def test_names_are_counted_over_a_whole_stream():
 def test_a_clip_without_an_end_is_counted_and_still_opens_outside_a_server(tmp_path, monkeypatch):
     path = write_clip(tmp_path / "run.agr", 5)
     path.write_bytes(path.read_bytes().rpartition(b"AGRclip")[0])
-    monkeypatch.setattr(glance, "MAX_CLIP_FRAMES", 5)
+    monkeypatch.setattr(clip_limits, "MAX_CLIP_FRAMES", 5)
     assert len(limits.open_clip(path, None, print)) == 5
-    monkeypatch.setattr(glance, "MAX_CLIP_FRAMES", 4)
+    monkeypatch.setattr(clip_limits, "MAX_CLIP_FRAMES", 4)
     with pytest.raises(ServerError, match="limit of 4 frames"):
         limits.open_clip(path, None, print)
     assert len(Clip(path)) == 5

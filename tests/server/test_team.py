@@ -18,7 +18,7 @@ from click.testing import CliRunner
 from grpc_health.v1 import health_pb2
 
 from anygame_cli import main
-from anygame_sdk.client import LiveClient, invites, vault
+from anygame_sdk.client import LiveClient, invites, secret_files
 from anygame_sdk.client.address import Address
 from anygame_sdk.client.channel import check_server, open_channel
 from anygame_sdk.config import Config
@@ -26,7 +26,7 @@ from anygame_sdk.errors import ServerError
 from anygame_sdk.proto.render_pb2 import Style
 from anygame_server.service import team
 from anygame_server.service.identity import new_keys, own_keys
-from anygame_server.service.models import Offered, settings_of
+from anygame_server.service.models import TeamModels, settings_of
 from anygame_server.service.server import SERVICES
 from anygame_server.service.team import team_keys
 from support.frames import make_frame, write_clip
@@ -50,7 +50,7 @@ def team_server(keys, port=0):
 def keys():
     """As on a teammate's machine, which does not hold them."""
     keys = team_keys()
-    (vault.folder() / vault.TEAM_KEYS).unlink()
+    (secret_files.folder() / secret_files.TEAM_KEYS).unlink()
     return keys
 
 
@@ -144,7 +144,7 @@ def test_keys_are_kept_and_a_new_invite_locks_out_the_old():
     with team_server(renewed) as server:
         invites.remember(server, keys.access)
         check_server(server, 30)  # its operator is not locked out
-        (vault.folder() / vault.TEAM_KEYS).unlink()
+        (secret_files.folder() / secret_files.TEAM_KEYS).unlink()
         with (
             LiveClient(server=str(server), config=Config()) as client,
             pytest.raises(ServerError, match="replaced"),
@@ -197,7 +197,7 @@ def test_serve_team_from_its_invite_to_ctrl_c(tmp_path, monkeypatch):
         invite = next(found[0] for line in process.stdout if (found := re.search(r"agr1-\S+", line)))
         server = Address.parse(invite.partition("@")[2])
         check_server(server, 30)  # its operator needs no invite
-        secrets = [vault.folder(), *vault.folder().iterdir()]
+        secrets = [secret_files.folder(), *secret_files.folder().iterdir()]
         assert [stat.S_IMODE(path.stat().st_mode) for path in secrets] == [0o700, 0o600, 0o600]
         token = team_keys().access.token
         monkeypatch.setenv("ANYGAME_CONFIG", str(tmp_path / "Zoë's laptop"))
@@ -215,13 +215,13 @@ def test_serve_team_from_its_invite_to_ctrl_c(tmp_path, monkeypatch):
 def test_a_team_gets_default_weights_only_if_the_operator_offers_them():
     for backend in ("h3", "vace", "framediffuser"):
         with pytest.raises(ServerError, match=f"offers no {backend} model"):
-            settings_of(Style(backend=backend), Offered())
-    assert settings_of(Style(backend="vace"), Offered(wan={"backend": "vace"})) == {}
-    assert settings_of(Style(), Offered()) == {}
+            settings_of(Style(backend=backend), TeamModels())
+    assert settings_of(Style(backend="vace"), TeamModels(wan={"backend": "vace"})) == {}
+    assert settings_of(Style(), TeamModels()) == {}
 
 
 def test_version_1_secrets_open():
-    shutil.copytree(FIXTURES / "v1.secrets", vault.folder())
+    shutil.copytree(FIXTURES / "v1.secrets", secret_files.folder())
     (address,) = invites.joined()
     assert (address, invites.access_to(address)) == (("127.0.0.1", 7654), team_keys().access)
     with team_server(team_keys()) as server:
@@ -240,7 +240,7 @@ def test_version_1_secrets_open():
 )
 def test_damaged_keys_are_explained_and_left_alone(change, words):
     team_keys()
-    path = vault.folder() / "server.json"
+    path = secret_files.folder() / "server.json"
     path.write_text(text := change(path.read_text()))
     with pytest.raises(ServerError, match=words):
         team_keys()

@@ -9,13 +9,13 @@ import psutil
 import pytest
 
 from anygame_sdk.client.address import Address
-from anygame_sdk.client.jobs import JobClient, Manner
-from anygame_sdk.client.style import Direction
+from anygame_sdk.client.jobs import JobClient, JobOptions
+from anygame_sdk.client.style import ArtDirection
 from anygame_sdk.errors import ServerError
 from anygame_sdk.proto.render_pb2 import Job
 from anygame_sdk.video import open_pictures
 from anygame_server.service import jobs as jobs_module
-from anygame_server.service import lanes, registry
+from anygame_server.service import queues, registry
 from anygame_server.service.jobs import Hosting, Jobs
 from anygame_server.service.local import restyle_file
 from anygame_server.service.server import serving
@@ -43,8 +43,8 @@ class Team:
 
     def submit(self, mood, backend="moody"):
         seen = []
-        client = JobClient(self.address, Manner(fresh=True, detach=True, on_job=seen.append))
-        client.restyle(self._clip, self.out, backend=backend, direction=Direction(prompt=mood))
+        client = JobClient(self.address, JobOptions(fresh=True, detach=True, on_job=seen.append))
+        client.restyle(self._clip, self.out, backend=backend, direction=ArtDirection(prompt=mood))
         return seen[0]
 
     def run(self, mood):
@@ -68,7 +68,7 @@ def shared_server(folder):
 @pytest.fixture(autouse=True)
 def moody(monkeypatch):
     monkeypatch.setitem(registry.BACKENDS, "moody", MOODY)
-    monkeypatch.setattr(lanes, "LOW_MEMORY", 0)
+    monkeypatch.setattr(queues, "LOW_MEMORY", 0)
 
 
 @pytest.fixture
@@ -110,7 +110,7 @@ def test_a_model_stays_loaded_until_its_memory_is_wanted(tmp_path, monkeypatch):
         with jobs.giving_way("framediffuser"):
             eventually(lambda: is_gone(second))
         third = team.run("calm")
-        monkeypatch.setattr(lanes, "LOW_MEMORY", 1.1)
+        monkeypatch.setattr(queues, "LOW_MEMORY", 1.1)
         eventually(lambda: is_gone(third) and not jobs.figures()["workers"])
 
 

@@ -1,4 +1,4 @@
-"""Small tasks for real workers. `python -m support.chores ADDRESS FOLDER` runs a set on a Ray cluster."""
+"""Small jobs for real workers. `python -m support.chores ADDRESS FOLDER` runs a set on a Ray cluster."""
 
 import json
 import os
@@ -11,24 +11,24 @@ from pathlib import Path
 
 from anygame_sdk.errors import ClipError
 from anygame_sdk.outputs import scratch_in
-from anygame_server.cluster.tasks import Task
+from anygame_server.cluster.batch_job import BatchJob
 from anygame_server.runner.work import RequiredModel
 
-held = []  # in a worker, the model of each task that it has run
+held = []  # in a worker, the model of each job that it has run
 
 
-def task(number, results, work, *arguments, model=None):
+def job(number, results, work, *arguments, model=None):
     @contextmanager
     def receiving():
         with scratch_in(results) as folder:
             yield folder
             (folder / "result").replace(results / str(number))
 
-    return Task(number, f"Chore {number}", model, partial(work, *arguments), receiving)
+    return BatchJob(number, f"Chore {number}", model, partial(work, *arguments), receiving)
 
 
 def whereabouts(model, meeting, folder, reporter):
-    """It waits until two workers have come to the folder `meeting`, so that neither takes every task."""
+    """It waits until two workers have come to the folder `meeting`, so that neither takes every job."""
     held.append(model)
     Path(meeting, str(os.getpid())).touch()
     while len(os.listdir(meeting)) < 2:
@@ -62,25 +62,25 @@ def echo(path, folder, reporter):
 
 
 def main(address, folder):
-    from anygame_server.cluster.pool import run_tasks
-    from anygame_server.cluster.tally import Tally
+    from anygame_server.cluster.pool import run_jobs
+    from anygame_server.cluster.report import BatchReport
     from support import chores
 
     for name in ("results", "meeting", "weights"):
         (folder / name).mkdir()
     results, meeting = folder / "results", str(folder / "meeting")
     os.chdir(folder)  # so that only this process has the folder "weights"
-    tasks = [
+    jobs = [
         *(
-            task(n, results, chores.whereabouts, "a", meeting, model=RequiredModel("a", ()))
+            job(n, results, chores.whereabouts, "a", meeting, model=RequiredModel("a", ()))
             for n in range(1, 7)
         ),
-        task(7, results, chores.whereabouts, "b", meeting, model=RequiredModel("b", ("weights",))),
-        task(8, results, chores.echo, folder / "input"),
+        job(7, results, chores.whereabouts, "b", meeting, model=RequiredModel("b", ("weights",))),
+        job(8, results, chores.echo, folder / "input"),
     ]
-    tally = Tally("Chore", (said := []).append)
-    run_tasks(tasks, tally, lambda stage, share: None, address, None)
-    print(*said, *tally.complaints(), sep="\n")
+    batch_report = BatchReport("Chore", (said := []).append)
+    run_jobs(jobs, batch_report, lambda stage, share: None, address, None)
+    print(*said, *batch_report.complaints(), sep="\n")
 
 
 if __name__ == "__main__":

@@ -7,9 +7,9 @@ import numpy as np
 import torch
 
 from anygame_server.datasets import Pair, create_dataset
-from anygame_server.training import Stage, Task, Validation
+from anygame_server.training import Task, TrainingStage, Validation
 
-STAGE = Stage("first", 8, {"near": 0.05, "far": 0.01}, batch=4, warmup=2, refresh_every=3)
+STAGE = TrainingStage("first", 8, {"near": 0.05, "far": 0.01}, batch=4, warmup=2, refresh_every=3)
 
 
 class Toy(Task):

@@ -18,16 +18,16 @@ from accelerate.utils import prepare_multi_gpu_env
 
 from anygame_server.datasets import open_dataset
 from anygame_server.restyler.training import lora, task
-from anygame_server.restyler.training.recipe import Recipe
-from anygame_server.training import Run, Stage, TrainingError, train
+from anygame_server.restyler.training.recipe import LoraRecipe
+from anygame_server.training import TrainingError, TrainingRun, TrainingStage, train
 from support.training import STAGE, Toy, interrupted
 
-RECIPE = Recipe(rank=2, rate=0.02, warmup=1, batch=4, epochs=6)
+RECIPE = LoraRecipe(rank=2, rate=0.02, warmup=1, batch=4, epochs=6)
 
 
 def two_stages(run):
     toy = Toy()
-    return train(toy, Stage("near", 2, {"near": 0.1}, batch=2), run) + train(toy, STAGE, run)
+    return train(toy, TrainingStage("near", 2, {"near": 0.1}, batch=2), run) + train(toy, STAGE, run)
 
 
 def join(rank, folder):
@@ -56,7 +56,7 @@ def main(rank, folder, model):
     dataset, results, sharded = open_dataset(folder / "pairs"), {}, set()
 
     def run(name, **options):
-        return Run(folder / name, **{"micro_batch": 1, "validations": 0, **options})
+        return TrainingRun(folder / name, **{"micro_batch": 1, "validations": 0, **options})
 
     def watched(given, stage, run):
         losses = train(given, stage, run)

@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from anygame_sdk.client.live import LiveClient
-from anygame_sdk.client.window import Styled
+from anygame_sdk.client.pacing import Styled
 
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from anygame_sdk.client.jobs import JobClient, Manner
+    from anygame_sdk.client.jobs import JobClient, JobOptions
 
 __all__ = ["LiveClient", "Styled", "connect"]
 
@@ -23,7 +23,7 @@ def connect(
     models: Mapping[str, object] | None = None,
     *,
     folder: Path | None = None,
-    manner: Manner | None = None,
+    options: JobOptions | None = None,
 ) -> Iterator[JobClient]:
     """A client for jobs on the server at HOST:PORT, or on an embedded one with `models` for the block.
 
@@ -34,7 +34,7 @@ def connect(
     from anygame_sdk.client.jobs import JobClient
 
     if server is not None:
-        yield JobClient(Address.parse(server), manner)
+        yield JobClient(Address.parse(server), options)
         return
     with EmbeddedServer(beside_game=False, models=models, folder=folder) as embedded:
-        yield JobClient(embedded, manner)
+        yield JobClient(embedded, options)

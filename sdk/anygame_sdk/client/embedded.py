@@ -15,7 +15,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from anygame_sdk.client import vault
+from anygame_sdk.client import secret_files
 from anygame_sdk.client.address import Address
 from anygame_sdk.client.invites import Access
 from anygame_sdk.errors import ServerError
@@ -178,7 +178,7 @@ def job_folders() -> list[Path]:
 
 
 def stored_access(folder: Path) -> Access | None:
-    return vault.load(folder / ACCESS_FILE, Access.of, "Delete it, and try again.")
+    return secret_files.load(folder / ACCESS_FILE, Access.of, "Delete it, and try again.")
 
 
 def child_environment(*, beside_game: bool) -> dict[str, str]:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
 
-from anygame_sdk.client import vault
+from anygame_sdk.client import secret_files
 from anygame_sdk.client.address import Address
 from anygame_sdk.errors import ServerError
 
@@ -77,7 +77,7 @@ def redeem(invite: str) -> tuple[Address, Access]:
 
 
 def remember(address: Address, access: Access) -> None:
-    vault.store(_file(address), certificate=access.certificate, token=access.token)
+    secret_files.store(_file(address), certificate=access.certificate, token=access.token)
 
 
 def forget(address: Address) -> bool:
@@ -90,17 +90,17 @@ def forget(address: Address) -> bool:
 
 
 def access_to(address: Address) -> Access | None:
-    return vault.load(_file(address), Access.of, "Run `agr join` with the server's invite again.")
+    return secret_files.load(_file(address), Access.of, "Run `agr join` with the server's invite again.")
 
 
 def joined() -> list[Address]:
     """The servers that this user has access to."""
-    files = sorted(vault.folder().glob(f"{_JOINED}*.json"))
+    files = sorted(secret_files.folder().glob(f"{_JOINED}*.json"))
     return [Address.parse(unquote(file.stem.removeprefix(_JOINED))) for file in files]
 
 
 def _file(address: Address) -> Path:
-    return vault.folder() / f"{_JOINED}{quote(str(address.canonical), safe='')}.json"
+    return secret_files.folder() / f"{_JOINED}{quote(str(address.canonical), safe='')}.json"
 
 
 def _fingerprint(certificate: bytes) -> str:

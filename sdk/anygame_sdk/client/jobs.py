@@ -12,10 +12,10 @@ from pathlib import Path
 from anygame_sdk.client.address import Address
 from anygame_sdk.client.channel import open_stub
 from anygame_sdk.client.embedded import EmbeddedServer
-from anygame_sdk.client.following import Following, OnDraft
+from anygame_sdk.client.job_watcher import JobWatcher, OnDraft
 from anygame_sdk.client.link import Link
-from anygame_sdk.client.requests import Fitting, OnProgress, Restyling
-from anygame_sdk.client.style import Direction, name_or_file
+from anygame_sdk.client.requests import FitSubmission, OnProgress, RestyleSubmission
+from anygame_sdk.client.style import ArtDirection, name_or_file
 from anygame_sdk.client.transfer import ANSWER_SECONDS
 from anygame_sdk.config import Config
 from anygame_sdk.errors import ServerError
@@ -25,8 +25,8 @@ from anygame_sdk.video.writing import claim_pictures, is_video_output
 
 
 @dataclass(frozen=True)
-class Manner:
-    """How a client goes about its jobs."""
+class JobOptions:
+    """How a client submits and waits for its jobs."""
 
     fresh: bool = False  # do the work even if the server has an identical job's result
     detach: bool = False  # submit and leave, writing nothing
@@ -41,8 +41,8 @@ class JobClient:
     It refuses to replace a file that anygame did not write, or that has changed since, without `overwrite`.
     """
 
-    def __init__(self, server: Address | EmbeddedServer, manner: Manner | None = None) -> None:
-        self._link, self._manner = Link(server), manner or Manner()
+    def __init__(self, server: Address | EmbeddedServer, options: JobOptions | None = None) -> None:
+        self._link, self._options = Link(server), options or JobOptions()
 
     def restyle(
         self,
@@ -51,7 +51,7 @@ class JobClient:
         *,
         look: str | Path | None = None,
         backend: str = "look",
-        direction: Direction | None = None,
+        direction: ArtDirection | None = None,
         keyframes: int = 0,
         config: Config | None = None,
         overwrite: bool = False,
@@ -62,14 +62,14 @@ class JobClient:
 
         `on_note` takes the notes that come while the job runs, which are then not returned.
         """
-        look, direction = name_or_file(look), direction or Direction()
+        look, direction = name_or_file(look), direction or ArtDirection()
         inputs = [clip_path, direction.anchor, look if isinstance(look, Path) else None]
         with claim_pictures(out_path, inputs, overwrite=overwrite):
             as_video = is_video_output(out_path)
-            work = Restyling(Path(clip_path), look, backend, direction, config, keyframes, as_video)
+            work = RestyleSubmission(Path(clip_path), look, backend, direction, config, keyframes, as_video)
             job = _new_job(Job.PRODUCT_MP4 if as_video else Job.PRODUCT_PNGS, [clip_path], out_path)
             return self._run(
-                work, Following(self._link, job, self._manner.on_job, on_progress, on_note), out_path
+                work, JobWatcher(self._link, job, self._options.on_job, on_progress, on_note), out_path
             )
 
     def fit(
@@ -94,11 +94,11 @@ class JobClient:
         look_file = look if isinstance(look, Path) else None
         inputs = [*clip_paths, *targets, *dict(painted).values(), anchor, look_file]
         clips, art = list(map(Path, clip_paths)), Path(anchor) if anchor else None
-        work = Fitting(clips, list(map(Path, targets)), painted, art, look, config)
+        work = FitSubmission(clips, list(map(Path, targets)), painted, art, look, config)
         job = _new_job(Job.PRODUCT_LOOK, clips, out_path)
-        following = Following(self._link, job, self._manner.on_job, on_progress, on_draft=on_draft)
+        watcher = JobWatcher(self._link, job, self._options.on_job, on_progress, on_draft=on_draft)
         with claim(out_path, inputs=inputs, overwrite=overwrite):
-            return self._run(work, following, out_path)
+            return self._run(work, watcher, out_path)
 
     def jobs(self) -> list[Job]:
         """Oldest first, without their results or notes."""
@@ -121,7 +121,7 @@ class JobClient:
             out_path, overwrite=overwrite, names=[FRAME_FILES] if job.product == Job.PRODUCT_PNGS else None
         ):
             return self._finish(
-                Following(self._link, job, self._manner.on_job, on_progress, on_note), out_path
+                JobWatcher(self._link, job, self._options.on_job, on_progress, on_note), out_path
             )
 
     def cancel(self, job_id: str) -> Job:
@@ -132,33 +132,33 @@ class JobClient:
         if embedded := self._link.embedded:
             embedded.stay()
 
-    def _run(self, work: Restyling | Fitting, following: Following, out_path: str | Path) -> list[str]:
-        notes, job = work.check(), following.job
-        submission = Submission(id=job.id, label=job.label, fresh=self._manner.fresh)
-        following.job = self._link.run(
-            lambda stub: work.submit(stub, submission, following.report), following.lost
-        )
-        self._manner.on_job(following.job)
-        if self._manner.detach:
+    def _run(
+        self, work: RestyleSubmission | FitSubmission, watcher: JobWatcher, out_path: str | Path
+    ) -> list[str]:
+        notes, job = work.check(), watcher.job
+        submission = Submission(id=job.id, label=job.label, fresh=self._options.fresh)
+        watcher.job = self._link.run(lambda stub: work.submit(stub, submission, watcher.report), watcher.lost)
+        self._options.on_job(watcher.job)
+        if self._options.detach:
             self.leave_running()
             return notes
-        return notes + self._finish(following, out_path)
+        return notes + self._finish(watcher, out_path)
 
-    def _finish(self, following: Following, out_path: str | Path | None) -> list[str]:
+    def _finish(self, watcher: JobWatcher, out_path: str | Path | None) -> list[str]:
         try:
-            following.wait()
+            watcher.wait()
         except BaseException as error:
-            if self._manner.cancels(error):
+            if self._options.cancels(error):
                 with suppress(ServerError), open_stub(self._link.address) as stub:
-                    stub.Cancel(JobId(id=following.job.id), timeout=1)
-                self._forget(following.job)
+                    stub.Cancel(JobId(id=watcher.job.id), timeout=1)
+                self._forget(watcher.job)
             raise
-        if following.job.state == Job.STATE_FAILED:
-            self._forget(following.job)
-        notes = following.notes()
+        if watcher.job.state == Job.STATE_FAILED:
+            self._forget(watcher.job)
+        notes = watcher.notes()
         if out_path is not None:
-            following.save(out_path)
-            self._forget(following.job)
+            watcher.save(out_path)
+            self._forget(watcher.job)
         return notes
 
     def _forget(self, job: Job) -> None:

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from anygame_sdk.client.address import Address
 from anygame_sdk.client.embedded import EmbeddedServer
-from anygame_sdk.client.stream import Stream
-from anygame_sdk.client.style import Direction, check_style, make_style, name_or_file
-from anygame_sdk.client.window import Styled, Window
+from anygame_sdk.client.pacing import FramePacer, Styled
+from anygame_sdk.client.stream import LiveStream
+from anygame_sdk.client.style import ArtDirection, check_style, make_style, name_or_file
 from anygame_sdk.clip.codec import encode_config
 from anygame_sdk.config import Config
 from anygame_sdk.errors import AnygameError, ServerError
@@ -36,21 +36,21 @@ class LiveClient:
         look: str | Path | None = None,
         backend: str = "look",
         config: Config,
-        direction: Direction | None = None,
+        direction: ArtDirection | None = None,
     ) -> None:
         self.error: str | None = None  # a lasting refusal, after which no pictures come until a `change`
         self.trouble: str | None = None  # a passing fault, also noted, until the server answers again
         self.looks: tuple[str, ...] = ()  # the server's bundled ones, its default first
         self._remote = None if server is None else Address.parse(server)
         self._look, self._backend, self._config = name_or_file(look), backend, config
-        direction = direction or Direction()
+        direction = direction or ArtDirection()
         self._direction, self._models = (direction, {}) if self._remote else direction.as_operator(backend)
-        self._window = Window()
+        self._pacer = FramePacer()
         self._notes: deque[str] = deque(maxlen=_MAX_NOTES)
         self._settled = threading.Event()  # ready, refused or closed
         self._closed = threading.Event()
         self._lock = threading.Lock()  # so that nothing starts after close
-        self._stream: Stream | None = None
+        self._stream: LiveStream | None = None
         self._embedded: EmbeddedServer | None = None
         self._start()
 
@@ -59,21 +59,21 @@ class LiveClient:
 
         Spooling needs the interpreter lock throughout, so the game loses nothing by standing aside for it.
         """
-        submitted, stream = self._window.put(frame), self._stream
+        submitted, stream = self._pacer.put(frame), self._stream
         if stream and stream.spooled and not submitted.held:
             submitted.encoded.wait(_ENCODE_SECONDS)
 
     def latest(self) -> Styled | None:
         """The newest picture, or None before the first and while there is no connection."""
-        return self._window.latest
+        return self._pacer.latest
 
     def recent(self) -> tuple[Styled, ...]:
         """The last two pictures, oldest first, or as many as there are."""
-        return self._window.recent
+        return self._pacer.recent
 
     def await_picture(self, shown: Styled, seconds: float) -> None:
         """Wait up to `seconds` for a picture to follow `shown`."""
-        self._window.await_picture(shown, seconds)
+        self._pacer.await_picture(shown, seconds)
 
     @property
     def passes(self) -> Collection[str]:
@@ -84,16 +84,16 @@ class LiveClient:
     @property
     def dropped(self) -> int:
         """How many submitted frames will never get a picture."""
-        return self._window.dropped
+        return self._pacer.dropped
 
     @property
     def patience(self) -> float:
         """Seconds for which a frame may go unanswered only because the backend is slow."""
-        return self._window.patience
+        return self._pacer.patience
 
     def take_notes(self) -> list[str]:
         """Lines for the user since the last call: the casting, and trouble with the connection."""
-        if self._window.unanswered_seconds() > _SILENT_SECONDS + self.patience:
+        if self._pacer.unanswered_seconds() > _SILENT_SECONDS + self.patience:
             self._note_trouble(
                 "The server has stopped answering. Styled play resumes when it does."
                 if self.latest()
@@ -131,7 +131,7 @@ class LiveClient:
         except (PassingError, ValueError):  # gRPC raises ValueError on a channel that has just closed
             return False
         stream.style, self._look, self._config = style, look or self._look, config or self._config
-        self._window.repeat()
+        self._pacer.repeat()
         return stream is self._stream
 
     def close(self) -> None:
@@ -193,7 +193,7 @@ class LiveClient:
             self._note_trouble("The embedded server stopped. Starting another." if embedded else str(error))
         finally:
             self._stream = None
-            self._window.end_stream()
+            self._pacer.end_stream()
             self._stop_embedded()
 
     def _converse(self, address: Address) -> None:
@@ -204,7 +204,7 @@ class LiveClient:
             with self._lock:
                 if self._closed.is_set():
                     return
-                stream = self._stream = Stream(stub, address, style, self._window, self._notes.append)
+                stream = self._stream = LiveStream(stub, address, style, self._pacer, self._notes.append)
             for response in stream:
                 self._receive(response)
 

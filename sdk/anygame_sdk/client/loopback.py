@@ -8,7 +8,7 @@ from __future__ import annotations
 import ssl
 from collections.abc import Iterator
 
-from anygame_sdk.client import vault
+from anygame_sdk.client import secret_files
 from anygame_sdk.client.address import Address
 from anygame_sdk.client.embedded import job_folders, stored_access
 from anygame_sdk.client.invites import Access, access_to, certificate_at, joined
@@ -39,8 +39,10 @@ def loopback_access(address: Address) -> Access | None:
 
 
 def _known(port: int) -> Iterator[Access]:
-    for name in (vault.OWN_KEYS, vault.TEAM_KEYS):
-        if access := vault.load(vault.folder() / name, Access.of, "Delete it, and start `agr serve` again."):
+    for name in (secret_files.OWN_KEYS, secret_files.TEAM_KEYS):
+        if access := secret_files.load(
+            secret_files.folder() / name, Access.of, "Delete it, and start `agr serve` again."
+        ):
             yield access
     yield from filter(None, (access_to(it) for it in joined() if it.is_loopback and it.port == port))
     yield from filter(None, map(stored_access, job_folders()))

@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from anygame_sdk.client.glance import glance_at_clip
+from anygame_sdk.client.clip_limits import check_clip_limits
 from anygame_sdk.client.paintings import read_paintings
-from anygame_sdk.client.style import Direction, check_clip_count, check_style, make_style
+from anygame_sdk.client.style import ArtDirection, check_clip_count, check_style, make_style
 from anygame_sdk.client.transfer import ANSWER_SECONDS, upload
 from anygame_sdk.clip import check_clip
 from anygame_sdk.clip.codec import encode_config
@@ -29,11 +29,11 @@ OnProgress = Callable[[str, float], None]
 
 
 @dataclass(frozen=True)
-class Restyling:
+class RestyleSubmission:
     clip: Path
     look: str | Path | None  # from `name_or_file`
     backend: str
-    direction: Direction
+    direction: ArtDirection
     config: Config | None
     keyframes: int
     as_video: bool
@@ -58,7 +58,7 @@ class Restyling:
 
 
 @dataclass(frozen=True)
-class Fitting:
+class FitSubmission:
     clips: Sequence[Path]
     targets: Sequence[Path]
     paintings: Sequence[tuple[int, Path]]
@@ -75,7 +75,7 @@ class Fitting:
         if targets and targets != clips:
             raise LookError(f"There are {targets} targets for {clips} clips. Give one for each.")
         check_clip_count(clips)
-        check_style(self.look, Direction(anchor=self.anchor))
+        check_style(self.look, ArtDirection(anchor=self.anchor))
         UPLOAD.check(*self.clips, *self.targets)
         for folder in filter(Path.is_dir, self.targets):
             PICTURE.check(*picture_files(folder))
@@ -107,7 +107,7 @@ def _damage_notes(paths: Sequence[Path]) -> list[str]:
     """Also refuses a file that is not a clip, or that a server would refuse."""
     notes = [f"{path} {damage}" for path in paths if (damage := check_clip(path))]
     for path in filter(Path.is_file, paths):
-        glance_at_clip(path)
+        check_clip_limits(path)
     return notes
 
 

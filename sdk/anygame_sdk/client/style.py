@@ -24,7 +24,7 @@ MAX_CLIPS = 64  # in one fit
 
 
 @dataclass(frozen=True)
-class Direction:
+class ArtDirection:
     """What a backend is told besides its look and the game's config."""
 
     prompt: str = ""
@@ -34,7 +34,7 @@ class Direction:
     settings: Mapping[str, str] = field(default_factory=dict)
     descriptions: Mapping[str, str] = field(default_factory=dict)  # by kind; they win over the config's
 
-    def as_operator(self, backend: str) -> tuple[Direction, dict[str, dict[str, object]]]:
+    def as_operator(self, backend: str) -> tuple[ArtDirection, dict[str, dict[str, object]]]:
         """For an embedded server, whose user is its operator: what is left to send, and its models."""
         table = located({**({"weights": self.model} if self.model else {}), **self.settings}, Path.cwd())
         models = {"local": table | {"backend": backend.strip().lower()}} if table else {}
@@ -69,7 +69,7 @@ def name_or_file(look: str | Path | None) -> str | Path | None:
 
 
 def make_style(
-    stub: RenderStub, look: str | Path | None, backend: str, config: Config | None, direction: Direction
+    stub: RenderStub, look: str | Path | None, backend: str, config: Config | None, direction: ArtDirection
 ) -> Style:
     """`look` comes from `name_or_file`. Files are uploaded."""
     return style_with(partial(upload, stub), look, backend, config, direction)
@@ -80,7 +80,7 @@ def style_with(
     look: str | Path | None,
     backend: str,
     config: Config | None,
-    direction: Direction,
+    direction: ArtDirection,
 ) -> Style:
     check_style(look, direction)
     style = Style(
@@ -100,7 +100,7 @@ def style_with(
     return style
 
 
-def check_style(look: str | Path | None, direction: Direction) -> None:
+def check_style(look: str | Path | None, direction: ArtDirection) -> None:
     """Refuse what is missing or past a limit, without reading a file."""
     if isinstance(look, Path):
         if not os.path.isfile(look):

@@ -25,7 +25,7 @@ from anygame_sdk.play.trouble import Trouble, note
 from anygame_sdk.sources.pygame import PygameCapture, advice
 
 if TYPE_CHECKING:
-    from anygame_sdk.client.style import Direction
+    from anygame_sdk.client.style import ArtDirection
     from anygame_sdk.play.preview import Preview
 
 _T = TypeVar("_T")
@@ -93,7 +93,7 @@ class Stage:
         look: str | Path | None,
         server: str | None,
         backend: str,
-        direction: Direction | None = None,
+        direction: ArtDirection | None = None,
         config_files: Sequence[Path] = (),
     ) -> Preview:
         """Show frames styled. The server is started or reached in the background.

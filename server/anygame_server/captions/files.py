@@ -11,8 +11,8 @@ from anygame_sdk.config import read_text
 from anygame_sdk.errors import ConfigError
 from anygame_server.captions.advice import plain
 from anygame_server.captions.fields import Fields, Filled
-from anygame_server.captions.scene import Scene, Subject
-from anygame_server.captions.stage import HUES
+from anygame_server.captions.scene import CaptionScene, CaptionSubject
+from anygame_server.captions.scenery_words import HUES
 from anygame_server.captions.wording import write_caption
 
 MAX_CAPTION = 50_000  # characters
@@ -43,10 +43,12 @@ class _Spec(Fields):
     occlusion: bool | None = True
 
 
-def read_spec(path: str | Path) -> Scene:
+def read_spec(path: str | Path) -> CaptionScene:
     spec = _Spec.parse(read_text(Path(path)), str(path))
     subjects = tuple(
-        Subject(s.desc, plain(s.color, "colour"), _SHAPES[spec.shape], bool(s.many), motion=s.motion or "")
+        CaptionSubject(
+            s.desc, plain(s.color, "colour"), _SHAPES[spec.shape], bool(s.many), motion=s.motion or ""
+        )
         for s in spec.subjects
     )
     colors = [subject.color for subject in subjects]
@@ -61,7 +63,7 @@ def read_spec(path: str | Path) -> Scene:
             warnings.append(f"{path}: {color!r} is not a colour that the model knows: {', '.join(HUES)}.")
         if colors.count(color) > 1:
             warnings.append(f"{path}: {color} stands for several subjects. Give each a colour of its own.")
-    return Scene(
+    return CaptionScene(
         subjects,
         spec.setting,
         sound=spec.sound or "",

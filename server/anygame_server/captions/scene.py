@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 #: What a picture that goes with a caption is: the finished first frame, or any art in the wanted style.
-Anchor = Literal["first_frame", "style"]
+AnchorRole = Literal["first_frame", "style"]
 
 SECTIONS = (
     "subject_definitions",
@@ -19,7 +19,7 @@ SECTIONS = (
 
 
 @dataclass(frozen=True)
-class Subject:
+class CaptionSubject:
     """The finished character that one colour stands for."""
 
     description: str
@@ -32,8 +32,8 @@ class Subject:
 
 
 @dataclass(frozen=True)
-class Scene:
-    subjects: tuple[Subject, ...]
+class CaptionScene:
+    subjects: tuple[CaptionSubject, ...]
     setting: str
     areas: tuple[tuple[str, str], ...] = ()  # a shade of the scenery, and what it stands for
     camera: str = ""

@@ -7,8 +7,8 @@ from textwrap import shorten
 
 from anygame_server.captions.advice import plain, warnings_on, warnings_on_subject
 from anygame_server.captions.phrases import listed
-from anygame_server.captions.presets import DEFAULT, PRESETS, Style, style_of
-from anygame_server.captions.scene import SECTIONS, Anchor, Caption, Scene, Subject
+from anygame_server.captions.presets import DEFAULT, PRESETS, PromptPreset, style_of
+from anygame_server.captions.scene import SECTIONS, AnchorRole, Caption, CaptionScene, CaptionSubject
 
 _TASKS = {None: "", "first_frame": " + keyframe completion", "style": " + reference generation"}
 _NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
@@ -16,7 +16,7 @@ _SOUND = "The quiet ambience of the setting, with the sounds of whatever moves i
 _OCCLUSION = "Grey volumes stay solid and opaque, and hide just what they hide in <Video 1>."
 
 
-def write_caption(scene: Scene, prompt: str = "", anchor: Anchor | None = None) -> Caption:
+def write_caption(scene: CaptionScene, prompt: str = "", anchor: AnchorRole | None = None) -> Caption:
     """`prompt` is a style in words or a preset's name. Without one, an anchor picture sets the style."""
     scene, prompt = _cleaned(scene), plain(prompt, "prompt")
     style = _style(scene, prompt, anchor)
@@ -32,7 +32,7 @@ def write_caption(scene: Scene, prompt: str = "", anchor: Anchor | None = None) 
     return Caption(text, _prose(scene, style), _warnings(scene, prompt))
 
 
-def _cleaned(scene: Scene) -> Scene:
+def _cleaned(scene: CaptionScene) -> CaptionScene:
     subjects = tuple(
         replace(
             subject,
@@ -52,7 +52,7 @@ def _cleaned(scene: Scene) -> Scene:
     )
 
 
-def _warnings(scene: Scene, prompt: str) -> tuple[str, ...]:
+def _warnings(scene: CaptionScene, prompt: str) -> tuple[str, ...]:
     found = [*scene.warnings, *warnings_on(prompt or scene.style, "prompt" if prompt else "style")]
     setting = " ".join([scene.setting, *(what for _, what in scene.areas)])
     for name, text in (("setting", setting), ("camera", scene.camera), ("sound", scene.sound)):
@@ -63,27 +63,29 @@ def _warnings(scene: Scene, prompt: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(found))
 
 
-def _style(scene: Scene, prompt: str, anchor: Anchor | None) -> Style:
+def _style(scene: CaptionScene, prompt: str, anchor: AnchorRole | None) -> PromptPreset:
     if prompt or scene.style:
         return style_of(prompt or scene.style)
     if anchor:
-        return Style("the palette, materials and light of the reference picture", "in the picture's style")
+        return PromptPreset(
+            "the palette, materials and light of the reference picture", "in the picture's style"
+        )
     return PRESETS[DEFAULT]
 
 
-def _labelled(scene: Scene) -> list[tuple[str, Subject]]:
+def _labelled(scene: CaptionScene) -> list[tuple[str, CaptionSubject]]:
     return [(f"<Subject {number}>", subject) for number, subject in enumerate(scene.subjects, 1)]
 
 
-def _art_label(scene: Scene) -> str:
+def _art_label(scene: CaptionScene) -> str:
     return f"<Subject {len(scene.subjects) + 1}>"
 
 
-def _stand_in(subject: Subject) -> str:
+def _stand_in(subject: CaptionSubject) -> str:
     return f"{'each' if subject.many else 'the'} {subject.color} {subject.shape}"
 
 
-def _definitions(scene: Scene, style: Style, anchor: Anchor | None) -> str:
+def _definitions(scene: CaptionScene, style: PromptPreset, anchor: AnchorRole | None) -> str:
     lines = [
         f"{label} is {subject.description}, {style.figure}. In <Video 1>, {_stand_in(subject)} stands in for "
         + ("one of them, and they all look alike." if subject.many else "it.")
@@ -102,7 +104,7 @@ def _definitions(scene: Scene, style: Style, anchor: Anchor | None) -> str:
     return "\n".join(lines)
 
 
-def _summary(scene: Scene, anchor: Anchor | None) -> str:
+def _summary(scene: CaptionScene, anchor: AnchorRole | None) -> str:
     picture = {
         None: "",
         "first_frame": ", opening on <Picture 1>",
@@ -114,7 +116,7 @@ def _summary(scene: Scene, anchor: Anchor | None) -> str:
     )
 
 
-def _retention(scene: Scene, anchor: Anchor | None) -> str:
+def _retention(scene: CaptionScene, anchor: AnchorRole | None) -> str:
     lines = [
         f"{label}: partially_preserved - it takes over the position, size, heading and movement of "
         f"{_stand_in(subject)} in every frame, and gains its own form and colours. {_head_count(subject)}"
@@ -136,7 +138,7 @@ def _retention(scene: Scene, anchor: Anchor | None) -> str:
     return "\n".join(lines)
 
 
-def _head_count(subject: Subject) -> str:
+def _head_count(subject: CaptionSubject) -> str:
     if not subject.many:
         return "There is exactly one, for as long as its stand-in is in view."
     rule = f"The head count always equals that of the {subject.color} stand-ins"
@@ -150,7 +152,7 @@ def _how_many(fewest: int, most: int) -> str:
     return f"between {low} and {high} at a time" if fewest else f"up to {high} at a time"
 
 
-def _description(scene: Scene, style: Style, anchor: Anchor | None) -> str:
+def _description(scene: CaptionScene, style: PromptPreset, anchor: AnchorRole | None) -> str:
     followed = "".join(f", following {label}" for label, subject in _labelled(scene) if subject.followed)
     shot = [
         "[Shot 1] One unbroken take" + ", starting from <Picture 1>" * (anchor == "first_frame") + ".",
@@ -169,7 +171,7 @@ def _description(scene: Scene, style: Style, anchor: Anchor | None) -> str:
     )
 
 
-def _prose(scene: Scene, style: Style) -> str:
+def _prose(scene: CaptionScene, style: PromptPreset) -> str:
     """The style comes first, because a text encoder cuts a long prompt short."""
     sentences = [style.look, f"the setting is {scene.setting}"]
     if scene.subjects:

@@ -1,4 +1,4 @@
-"""What runs in each Ray actor. It lives from task to task, so its model stays loaded."""
+"""What runs in each Ray actor. It lives from job to job, so its model stays loaded."""
 
 from __future__ import annotations
 
@@ -17,16 +17,16 @@ from anygame_sdk.errors import ServerError
 from anygame_sdk.extras import require_extra
 from anygame_sdk.outputs import scratch_in
 from anygame_sdk.proto.render_pb2 import Job
-from anygame_server.cluster.parcels import Parcel, files_in, parcels, unpack, unpickled
+from anygame_server.cluster.file_chunks import FileChunk, chunks_of, files_in, unpack, unpickled
 from anygame_server.cluster.weights import require_weights
 from anygame_server.runner.work import Outcome, Reporter, report
 
-KEPT_BYTES = 2 << 30  # of earlier tasks' inputs, which a later one may need again
+KEPT_BYTES = 2 << 30  # of earlier jobs' inputs, which a later one may need again
 _CLOSING_SECONDS = 2
 
 
 class Actor:
-    """One thread takes a task through `lacks`, `receive`, `run` and `result`. Another may watch or close."""
+    """One thread takes a job through `lacks`, `receive`, `run` and `result`. Another may watch or close."""
 
     def __init__(self, threads: int) -> None:
         os.environ["OMP_NUM_THREADS"] = str(threads)  # Ray would leave one to an actor that holds a GPU
@@ -34,7 +34,7 @@ class Actor:
         self._folder = self._stack.enter_context(scratch_in(Path(tempfile.gettempdir())))
         self._folder.chmod(0o700)
         self._sizes: dict[str, int] = {}  # of whole inputs, the last used at the end
-        self._result: Iterator[Parcel] = iter(())
+        self._result: Iterator[FileChunk] = iter(())
         self._progress = "", 0.0
         self._busy, self._closed = Lock(), False
 
@@ -64,10 +64,10 @@ class Actor:
             _emptied(self._copy_of(name).parent)
         return missing
 
-    def receive(self, name: str, parcel: Parcel) -> None:
+    def receive(self, name: str, chunk: FileChunk) -> None:
         with self._busy:
             place = self._copy_of(name)
-            unpack([(f"{place.name}/{part}", piece) for part, piece in parcel], place.parent)
+            unpack([(f"{place.name}/{part}", piece) for part, piece in chunk], place.parent)
 
     def run(self, work: bytes, originals: Mapping[str, str]) -> Outcome:
         """`originals` has the user's own path for each input, which messages then give."""
@@ -83,15 +83,15 @@ class Actor:
                 self._sizes[name] = sum(file.stat().st_size for file in files_in(self._copy_of(name)))
             folder = _emptied(self._folder / "work")
             outcome = Outcome.of(partial(unpickled(work, self._copy_of), folder, Reporter(self._hear)))
-        self._result, self._progress = parcels(folder), ("", 0.0)
+        self._result, self._progress = chunks_of(folder), ("", 0.0)
         notes = [retold(note) for note in outcome.result or ()]
         return replace(outcome, result=notes, error=retold(outcome.error))
 
     def progress(self) -> tuple[str, float]:
         return self._progress
 
-    def result(self) -> Parcel | None:
-        """The next part of what the last task made."""
+    def result(self) -> FileChunk | None:
+        """The next part of what the last job made."""
         return next(self._result, None)
 
     def close(self) -> None:

@@ -17,8 +17,8 @@ from anygame_sdk.outputs import FRAME_FILES
 from anygame_sdk.video.pictures import read_picture
 from anygame_sdk.video.writing import claim_pictures, is_video_output
 from anygame_server.backend import Options, Progress
-from anygame_server.captions.jobs import Job, read_jobs, refuse_faults
-from anygame_server.cluster.restyles import is_finished, weights_files
+from anygame_server.captions.jobs_file import JobLine, read_jobs, refuse_faults
+from anygame_server.cluster.restyle_jobs import is_finished, weights_files
 from anygame_server.service import registry
 
 
@@ -36,18 +36,18 @@ class Defaults:
 
 
 @dataclass
-class Plan:
-    waiting: list[Job] = field(default_factory=list)
-    finished: list[Job] = field(default_factory=list)
+class BatchPlan:
+    waiting: list[JobLine] = field(default_factory=list)
+    finished: list[JobLine] = field(default_factory=list)
     hopeless: dict[int, str] = field(default_factory=dict)  # the reasons, by line
     notes: dict[int, str] = field(default_factory=dict)
 
 
 def plan_batch(
     path: Path, defaults: Defaults, progress: Progress, *, again: bool = False, overwrite: bool = False
-) -> Plan:
+) -> BatchPlan:
     """A fault in the file itself stops everything. A fault in what a job reads stops only that job."""
-    jobs, plan, check = _read(path, defaults), Plan(), _Checker()
+    jobs, plan, check = _read(path, defaults), BatchPlan(), _Checker()
     for done, job in enumerate(jobs):
         progress("Checking the jobs", done / len(jobs))
         if not again and is_finished(job.out):
@@ -65,7 +65,7 @@ def plan_batch(
     return plan
 
 
-def _read(path: Path, defaults: Defaults) -> list[Job]:
+def _read(path: Path, defaults: Defaults) -> list[JobLine]:
     if defaults.backend:
         defaults = replace(defaults, backend=registry.backend_name(defaults.backend))
     jobs, faults = [], []
@@ -82,7 +82,7 @@ def _read(path: Path, defaults: Defaults) -> list[Job]:
     return jobs
 
 
-def _completed(job: Job, defaults: Defaults) -> Job:
+def _completed(job: JobLine, defaults: Defaults) -> JobLine:
     """A line with a caption and no backend is AnyGameRenderer's, whose model is H3."""
     usual = defaults.backend or ("h3" if job.caption else registry.DEFAULT)
     backend = registry.backend_name(job.backend or (registry.DEFAULT if job.look else usual))
@@ -92,12 +92,12 @@ def _completed(job: Job, defaults: Defaults) -> Job:
     return replace(job, backend=backend, settings=shared | dict(job.settings))
 
 
-def _inputs(job: Job) -> list[Path]:
+def _inputs(job: JobLine) -> list[Path]:
     named = (job.primitive, job.look, job.anchor, job.config, job.caption_file)
     return [*(path for path in named if isinstance(path, Path)), *weights_files(job)]
 
 
-def _collisions(jobs: Sequence[Job], path: Path) -> Iterator[tuple[int, str]]:
+def _collisions(jobs: Sequence[JobLine], path: Path) -> Iterator[tuple[int, str]]:
     readers = dict.fromkeys(_identities(path), "the jobs file")
     for job in reversed(jobs):
         for file in _inputs(job):
@@ -125,7 +125,7 @@ def _identities(path: Path) -> list[object]:
     return identities
 
 
-def _newer_input(job: Job) -> Path | None:
+def _newer_input(job: JobLine) -> Path | None:
     written = job.out.stat().st_mtime
     return next((p for p in _inputs(job) if os.path.exists(p) and p.stat().st_mtime > written), None)
 
@@ -137,7 +137,7 @@ class _Checker:
         self._clip, self._config, self._style = cache(check_clip), cache(load_config), cache(_check_style)
         self._anchor = cache(lambda path: read_picture(path).shape)
 
-    def __call__(self, job: Job) -> str | None:
+    def __call__(self, job: JobLine) -> str | None:
         """Any damage to its clip, whose intact frames will still serve."""
         damage = self._clip(job.primitive)
         registry.offline_opener(job.backend, job.keyframes)

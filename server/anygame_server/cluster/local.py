@@ -8,7 +8,7 @@ from importlib.util import find_spec
 
 import psutil
 
-from anygame_server.cluster.tasks import REMEDY, Place
+from anygame_server.cluster.batch_job import REMEDY, Place
 from anygame_server.runner.workers import ChildWorker
 
 MOST_BY_DEFAULT = 8

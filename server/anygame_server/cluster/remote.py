@@ -14,8 +14,8 @@ from ray.exceptions import ActorDiedError, RayError, RayTaskError
 
 from anygame_sdk.errors import AnygameError, first_line
 from anygame_server.cluster.actor import Actor
-from anygame_server.cluster.parcels import parcels, pickled, unpack
-from anygame_server.cluster.tasks import REMEDY, Place
+from anygame_server.cluster.batch_job import REMEDY, Place
+from anygame_server.cluster.file_chunks import chunks_of, pickled, unpack
 from anygame_server.cluster.weights import fingerprints
 from anygame_server.runner.work import Hear, Outcome, RequiredModel, Unfinished, Work, report, worker_died
 from anygame_server.runner.workers import POLL_SECONDS
@@ -60,8 +60,8 @@ class RayWorker:
         sending = partial(report, hear, stage="Sending")
         with _reading():
             for name in self._ask(sending, "lacks", list(inputs)):
-                for parcel in parcels(inputs[name]):
-                    self._ask(sending, "receive", name, parcel)
+                for chunk in chunks_of(inputs[name]):
+                    self._ask(sending, "receive", name, chunk)
         heard = "", 0.0
 
         def watch() -> None:

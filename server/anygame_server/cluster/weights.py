@@ -10,7 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from anygame_sdk.errors import ServerError
-from anygame_server.cluster.parcels import files_in
+from anygame_server.cluster.file_chunks import files_in
 
 _BLOCK_BYTES = 64 << 10
 _BLOCKS = 64  # of each file. One of up to 4 MB is read whole

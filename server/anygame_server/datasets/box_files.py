@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 
 from anygame_server.datasets.store import DatasetError
-from anygame_server.datasets.tracks import Sighting
+from anygame_server.datasets.tracks import BoxSighting
 
 _FLAT = ("left", "top", "width", "height")
 _SOLID = ("x", "y", "z", "length", "height", "width", "yaw", "focal")
@@ -19,7 +19,7 @@ _LARGEST = 1e6
 _COLUMNS = f"frame, id, kind and either {', '.join(_FLAT)} or {', '.join(_SOLID)}"
 
 
-def read_boxes(path: Path, frames: int) -> list[Sighting]:
+def read_boxes(path: Path, frames: int) -> list[BoxSighting]:
     """A CSV file with a header, whose frames count from 0, or a MOTChallenge file, where they start at 1."""
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
@@ -28,7 +28,7 @@ def read_boxes(path: Path, frames: int) -> list[Sighting]:
         raise DatasetError(f"{path} is not a table in UTF-8. Save it as CSV UTF-8.") from None
 
 
-def _sightings(table: Iterable[list[str]], path: Path, frames: int) -> Iterator[Sighting]:
+def _sightings(table: Iterable[list[str]], path: Path, frames: int) -> Iterator[BoxSighting]:
     rows: Iterator[tuple[int, list[str]]] = (
         (number, [cell.strip() for cell in row])
         for number, row in enumerate(table, 1)
@@ -58,7 +58,7 @@ def _sightings(table: Iterable[list[str]], path: Path, frames: int) -> Iterator[
             yield sighting
 
 
-def _sighting(cells: dict[str, str], columns: tuple[str, ...], first_frame: int, frames: int) -> Sighting:
+def _sighting(cells: dict[str, str], columns: tuple[str, ...], first_frame: int, frames: int) -> BoxSighting:
     frame, values = _number(cells, "frame") - first_frame, [_number(cells, name) for name in columns]
     if not (frame.is_integer() and 0 <= frame < frames):
         raise ValueError(
@@ -72,7 +72,7 @@ def _sighting(cells: dict[str, str], columns: tuple[str, ...], first_frame: int,
         raise ValueError("a 3D box needs an id")
     else:
         values[6] = math.radians(values[6])
-    return Sighting(
+    return BoxSighting(
         int(frame), " ".join(cells.get("kind", "").lower().split()) or "person", tuple(values), name
     )
 

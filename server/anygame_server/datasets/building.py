@@ -13,11 +13,11 @@ from anygame_sdk.errors import MissingExtraError
 from anygame_server.backend import Progress
 from anygame_server.datasets.inputs import clip_input
 from anygame_server.datasets.making import make_pair
-from anygame_server.datasets.recipe import SOURCES, Order, Recipe, plan
+from anygame_server.datasets.recipe import SOURCES, DatasetRecipe, PairOrder, plan
 from anygame_server.datasets.store import FPS, Dataset, DatasetError, create_dataset
 
 
-def as_installed(recipe: Recipe) -> tuple[Recipe, list[str]]:
+def as_installed(recipe: DatasetRecipe) -> tuple[DatasetRecipe, list[str]]:
     """The recipe without the sources that need a missing extra, and a line on each."""
     games, blockouts, footage = recipe.mix
     unboxed = any(each.source == "footage" and not each.partner for each in recipe.inputs)
@@ -34,12 +34,12 @@ def as_installed(recipe: Recipe) -> tuple[Recipe, list[str]]:
     return recipe, notes
 
 
-def build(dataset: Dataset, orders: Sequence[Order], progress: Progress) -> None:
+def build(dataset: Dataset, orders: Sequence[PairOrder], progress: Progress) -> None:
     """Make the pairs that are not there yet."""
     waiting = [order for order in orders if not dataset.has(order.index)]
     for done, order in enumerate(waiting):
 
-        def on_share(share: float, done: int = done, order: Order = order) -> None:
+        def on_share(share: float, done: int = done, order: PairOrder = order) -> None:
             progress(f"Pair {order.index + 1} of {len(orders)}: {order.game}", (done + share) / len(waiting))
 
         on_share(0.0)
@@ -51,7 +51,7 @@ def from_clips(
 ) -> tuple[Dataset, list[str]]:
     """A set of every stretch of these clips, each with its finished pictures or None, and notes on it."""
     inputs = tuple(clip_input(path, target) for path, target in clips.items())
-    recipe = Recipe(mix=(1, 0, 0), samples=(), inputs=inputs)
+    recipe = DatasetRecipe(mix=(1, 0, 0), samples=(), inputs=inputs)
     orders = plan(recipe, frames, sys.maxsize)
     notes = list(shortfalls(recipe, orders, frames, len(orders)))
     if not orders:
@@ -61,7 +61,7 @@ def from_clips(
     return dataset, notes
 
 
-def shortfalls(recipe: Recipe, orders: Sequence[Order], frames: int, wanted: int) -> Iterator[str]:
+def shortfalls(recipe: DatasetRecipe, orders: Sequence[PairOrder], frames: int, wanted: int) -> Iterator[str]:
     """Where a plan departs from what was asked for, and why."""
     for each in recipe.inputs:
         if each.ticks < frames:

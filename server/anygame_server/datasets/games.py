@@ -18,7 +18,7 @@ from anygame_sdk.looks.format import bundled_names, open_look
 from anygame_sdk.video import open_pictures
 from anygame_server.captions.phrases import noun, with_article
 from anygame_server.datasets.inputs import Input, shown_frames
-from anygame_server.datasets.recipe import Order
+from anygame_server.datasets.recipe import PairOrder
 from anygame_server.datasets.store import Dataset, DatasetError
 from anygame_server.datasets.take import Take, Unusable
 
@@ -39,7 +39,7 @@ _ART = "polished video game art"
 
 
 @contextmanager
-def recorded(order: Order, origin: Input, dataset: Dataset) -> Iterator[Take]:
+def recorded(order: PairOrder, origin: Input, dataset: Dataset) -> Iterator[Take]:
     """With no finished pictures, the game's own are the target and its flat colours stand for coarse art."""
     with Clip(origin.path, origin.config()) as clip:
         places = shown_frames(clip.times, order.start, dataset.frames)
@@ -62,7 +62,7 @@ def recorded(order: Order, origin: Input, dataset: Dataset) -> Iterator[Take]:
 
 
 @contextmanager
-def sample(order: Order, dataset: Dataset) -> Iterator[Take]:
+def sample(order: PairOrder, dataset: Dataset) -> Iterator[Take]:
     rng = random.Random(order.seed)
     style, skip = rng.choice(bundled_names()), rng.randint(*_SKIPS[order.game])
     arguments = [
@@ -87,7 +87,7 @@ def sample(order: Order, dataset: Dataset) -> Iterator[Take]:
 
 
 @contextmanager
-def blockout(order: Order, dataset: Dataset) -> Iterator[Take]:
+def blockout(order: PairOrder, dataset: Dataset) -> Iterator[Take]:
     rng = random.Random(order.seed)
     style, shape = rng.choice(bundled_names()), rng.choice(list(_SHAPES))
     with dataset.workspace(order.index) as folder:

@@ -16,7 +16,7 @@ from anygame_server import captions
 from anygame_server.captions.phrases import kind_noun, with_article
 from anygame_server.datasets import games
 from anygame_server.datasets.footage.filming import footage
-from anygame_server.datasets.recipe import Order
+from anygame_server.datasets.recipe import PairOrder
 from anygame_server.datasets.store import Dataset, Pair
 from anygame_server.datasets.take import Take, Unusable, cropped, fitted
 
@@ -24,7 +24,9 @@ _MOST_ABSENT = 3
 _FILMING = 0.6  # the share of a pair's time that passes before its videos are written
 
 
-def make_pair(dataset: Dataset, order: Order, on_share: Callable[[float], None] = lambda share: None) -> None:
+def make_pair(
+    dataset: Dataset, order: PairOrder, on_share: Callable[[float], None] = lambda share: None
+) -> None:
     """Add the pair to the set, or else the reason why its stretch is of no use."""
     try:
         with _open(order, dataset, lambda share: on_share(_FILMING * share)) as take:
@@ -37,7 +39,9 @@ def make_pair(dataset: Dataset, order: Order, on_share: Callable[[float], None] 
         dataset.skip(order.index, f"{order.game}: {str(error).rstrip('.')}")  # or it would stop every rerun
 
 
-def _open(order: Order, dataset: Dataset, on_share: Callable[[float], None]) -> AbstractContextManager[Take]:
+def _open(
+    order: PairOrder, dataset: Dataset, on_share: Callable[[float], None]
+) -> AbstractContextManager[Take]:
     if order.input is None:
         return games.sample(order, dataset) if order.source == "games" else games.blockout(order, dataset)
     if order.source == "games":
@@ -45,7 +49,7 @@ def _open(order: Order, dataset: Dataset, on_share: Callable[[float], None]) -> 
     return footage(order, order.input, dataset, on_share)
 
 
-def _write(dataset: Dataset, order: Order, take: Take, on_share: Callable[[float], None]) -> None:
+def _write(dataset: Dataset, order: PairOrder, take: Take, on_share: Callable[[float], None]) -> None:
     rng = random.Random(f"{order.seed} caption")
     frames = Lazy(partial(cropped, shape=dataset.size), take.frames)
     legend = captions.survey(frames, take.config, spare=1)

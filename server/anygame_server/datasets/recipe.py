@@ -20,7 +20,7 @@ _SEEDS = 2**31
 
 
 @dataclass(frozen=True)
-class Recipe:
+class DatasetRecipe:
     seed: int = 0
     mix: tuple[float, ...] = (31, 38, 31)  # by source
     validation: float = 0.1  # the share of each source's pairs
@@ -36,7 +36,7 @@ class Recipe:
 
 
 @dataclass(frozen=True)
-class Order:
+class PairOrder:
     """All that is needed to make one pair."""
 
     index: int
@@ -53,12 +53,12 @@ class Order:
 _Stretch = tuple[str, Input | None, int]  # a game, and where in which input
 
 
-def plan(recipe: Recipe, frames: int, pairs: int) -> list[Order]:
+def plan(recipe: DatasetRecipe, frames: int, pairs: int) -> list[PairOrder]:
     """Up to `pairs` orders. A longer plan starts with a shorter one, so a set can grow."""
     streams = _streams(recipe, frames)
     weights = dict(zip(SOURCES, recipe.mix, strict=True))
     shares = {"train": 1 - recipe.validation, "validation": recipe.validation}
-    made, orders = Counter[object](), list[Order]()
+    made, orders = Counter[object](), list[PairOrder]()
     while len(orders) < pairs:
         sources = [name for name in SOURCES if weights[name] and (name, "train") in streams]
         if not sources:
@@ -72,13 +72,15 @@ def plan(recipe: Recipe, frames: int, pairs: int) -> list[Order]:
         game, origin, start = stretch
         seed = random.Random(f"{recipe.seed} {len(orders)}").randrange(_SEEDS)
         orders.append(
-            Order(len(orders), source, game, split, seed, made[source, split], origin, start, recipe.detector)
+            PairOrder(
+                len(orders), source, game, split, seed, made[source, split], origin, start, recipe.detector
+            )
         )
         made.update([source, (source, split)])
     return orders
 
 
-def _streams(recipe: Recipe, frames: int) -> dict[tuple[str, Split], Iterator[_Stretch]]:
+def _streams(recipe: DatasetRecipe, frames: int) -> dict[tuple[str, Split], Iterator[_Stretch]]:
     games: dict[str, dict[str, list[Input | None]]] = {"games": {}, "footage": {}}
     for name in recipe.samples:
         games["games"][name] = [None]
@@ -98,7 +100,7 @@ def _streams(recipe: Recipe, frames: int) -> dict[tuple[str, Split], Iterator[_S
     return streams
 
 
-def _held_out(recipe: Recipe, games: Mapping[str, Mapping[str, object]]) -> set[str]:
+def _held_out(recipe: DatasetRecipe, games: Mapping[str, Mapping[str, object]]) -> set[str]:
     known = sorted(name for names in games.values() for name in names)
     if unknown := [name for name in recipe.hold_out if name not in known]:
         raise DatasetError(f"There is no game {unknown[0]!r} to hold out. The games are: {', '.join(known)}.")
@@ -118,7 +120,9 @@ def _scripts(seed: int, split: Split) -> Iterator[_Stretch]:
     return ((f"crowd-{number}", None, number) for number in count(first, 2))
 
 
-def _stretches(game: str, origins: Sequence[Input | None], recipe: Recipe, frames: int) -> Iterator[_Stretch]:
+def _stretches(
+    game: str, origins: Sequence[Input | None], recipe: DatasetRecipe, frames: int
+) -> Iterator[_Stretch]:
     """An input's stretches overlap by half, and each is used once. A sample can be played without end."""
     stretches: list[_Stretch] = [
         (game, each, start)

@@ -19,7 +19,7 @@ _OTHER_KIND = 0.3
 
 
 @dataclass(frozen=True)
-class Sighting:
+class BoxSighting:
     frame: int  # of the video
     kind: str
     #: Left, top, right and bottom in pixels; or x, y, z, length, height, width, yaw and focal length.
@@ -29,13 +29,13 @@ class Sighting:
 
 
 @dataclass(frozen=True)
-class Track:
+class BoxTrack:
     kind: str
     times: Array  # (n,) rising
     values: Array  # (n, 4 or 8)
 
     @classmethod
-    def of(cls, sightings: Sequence[Sighting], times: Sequence[float]) -> Track:
+    def of(cls, sightings: Sequence[BoxSighting], times: Sequence[float]) -> BoxTrack:
         kind = Counter(each.kind for each in sightings).most_common(1)[0][0]
         values = np.array([each.values for each in sightings], float)
         values[:, 6:7] = np.unwrap(values[:, 6:7], axis=0)
@@ -53,7 +53,7 @@ class Track:
             return self.values[np.abs(self.times - time).argmin()]
         return np.array([np.interp(time, self.times, column) for column in self.values.T])
 
-    def steadied(self) -> Track:
+    def steadied(self) -> BoxTrack:
         """With a detector's jitter halved. Even motion is left as it is."""
         values, (before, after) = (
             self.values.copy(),
@@ -61,24 +61,26 @@ class Track:
         )
         between = (self.values[:-2] * after + self.values[2:] * before) / (before + after)
         values[1:-1] = (values[1:-1] + between) / 2
-        return Track(self.kind, self.times, values)
+        return BoxTrack(self.kind, self.times, values)
 
 
-def tracks_of(sightings: Iterable[Sighting], times: Sequence[float]) -> list[Track]:
+def tracks_of(sightings: Iterable[BoxSighting], times: Sequence[float]) -> list[BoxTrack]:
     """Sightings with ids are joined by them, and others by where they are."""
-    named: dict[str, list[Sighting]] = {}
-    runs: list[list[Sighting]] = []
+    named: dict[str, list[BoxSighting]] = {}
+    runs: list[list[BoxSighting]] = []
     for frame, group in groupby(sorted(sightings, key=lambda each: each.frame), lambda each: each.frame):
-        loose: list[Sighting] = []
+        loose: list[BoxSighting] = []
         for each in group:
             (loose if each.id is None else named.setdefault(each.id, [])).append(each)
         alive = [run for run in runs if times[frame] - times[run[-1].frame] <= LONGEST_GAP]
         runs += [[each] for each in _extend(alive, loose, times)]
     sure = [run for run in runs if any(each.score >= _SURE for each in run)]
-    return [Track.of(run, times) for run in (*named.values(), *sure)]
+    return [BoxTrack.of(run, times) for run in (*named.values(), *sure)]
 
 
-def _extend(runs: list[list[Sighting]], fresh: list[Sighting], times: Sequence[float]) -> list[Sighting]:
+def _extend(
+    runs: list[list[BoxSighting]], fresh: list[BoxSighting], times: Sequence[float]
+) -> list[BoxSighting]:
     """Give each run the sighting that suits it best, and return those that are left over."""
     if not (runs and fresh):
         return fresh
@@ -95,7 +97,7 @@ def _extend(runs: list[list[Sighting]], fresh: list[Sighting], times: Sequence[f
     return [each for column, each in enumerate(fresh) if column not in taken]
 
 
-def _expected(run: list[Sighting], time: float, times: Sequence[float]) -> Array:
+def _expected(run: list[BoxSighting], time: float, times: Sequence[float]) -> Array:
     """Its last box, moved on at the pace of its last few."""
     earlier, last = run[-4:][0], run[-1]
     shift = np.subtract(last.values, earlier.values).reshape(2, 2).mean(axis=0)

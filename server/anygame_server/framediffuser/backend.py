@@ -11,7 +11,7 @@ from anygame_server.backend import Options
 from anygame_server.framediffuser.settings import DiffuserSettings
 
 if TYPE_CHECKING:
-    from anygame_server.framediffuser.stream import Stream
+    from anygame_server.framediffuser.stream import DiffuserStream
 
 
 def check_options(options: Options) -> DiffuserSettings:
@@ -26,7 +26,7 @@ def check_options(options: Options) -> DiffuserSettings:
     return settings
 
 
-def open_live(options: Options) -> Stream:
+def open_live(options: Options) -> DiffuserStream:
     settings = check_options(options)
     require_extra("The framediffuser backend", "diffusion")
     anchor = read_picture(options.anchor, "The anchor") if options.anchor else None

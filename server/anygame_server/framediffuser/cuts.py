@@ -18,7 +18,7 @@ _TRAVEL = 0.5  # of the window in 2D, and of the usual distance to what is seen 
 
 
 @dataclass(frozen=True)
-class Shot:
+class FrameSummary:
     """What is compared between two frames. It holds none of their passes."""
 
     time: float
@@ -28,19 +28,19 @@ class Shot:
     distance: float
 
     @classmethod
-    def of(cls, frame: Frame, gbuffer: Array) -> Shot:
+    def of(cls, frame: Frame, gbuffer: Array) -> FrameSummary:
         depths = _sampled(frame.passes["depth"])
         distance = float(np.median(depths[depths > 0])) if (depths > 0).any() else math.inf
         return cls(frame.time, frame.size, frame.camera, _sampled(gbuffer).astype(np.int16), distance)
 
-    def follows(self, last: Shot) -> bool:
+    def follows(self, last: FrameSummary) -> bool:
         """False after a cut, or after so many dropped frames that it comes to the same."""
         if self.size != last.size or self.camera.is_3d != last.camera.is_3d or self.time < last.time:
             return False
         changed = np.abs(self.thumbnail - last.thumbnail).max(axis=0) > _CHANGE
         return changed.mean() < _CHANGED_SHARE and not self._jumped(last)
 
-    def _jumped(self, last: Shot) -> bool:
+    def _jumped(self, last: FrameSummary) -> bool:
         if not self.camera.is_3d:
             return bool(
                 (np.abs(np.subtract(self.camera.offset, last.camera.offset)) / self.size).max() > _TRAVEL

@@ -33,7 +33,7 @@ class Cues(NamedTuple):
     light: Tensor
 
 
-class Engine:
+class DiffuserEngine:
     """Takes `model` over. `tiny` is an `AutoencoderTiny` to use in place of the model's own."""
 
     def __init__(self, model: FrameDiffuser, tuning: Tuning, tiny: Any = None) -> None:

@@ -16,20 +16,20 @@ from anygame_sdk.errors import ConfigError, ServerError, first_line
 from anygame_server.backend import NoMemoryError, Progress
 from anygame_server.framediffuser.card import OWN_BASE, Card, CheckpointError
 from anygame_server.framediffuser.checkpoint import embed_prompt, load_checkpoint, load_part
-from anygame_server.framediffuser.engine import Engine
+from anygame_server.framediffuser.engine import DiffuserEngine
 from anygame_server.framediffuser.hardware import Tuning, is_large, require_memory
 from anygame_server.framediffuser.settings import DiffuserSettings
-from anygame_server.framediffuser.sources import Source
-from anygame_server.framediffuser.stream import Stream
+from anygame_server.framediffuser.sources import CheckpointSource
+from anygame_server.framediffuser.stream import DiffuserStream
 
 _loading = threading.Lock()
-_engines: WeakValueDictionary[object, Engine] = WeakValueDictionary()
-_latest: list[Engine] = []  # stays loaded between streams, until another model is asked for
+_engines: WeakValueDictionary[object, DiffuserEngine] = WeakValueDictionary()
+_latest: list[DiffuserEngine] = []  # stays loaded between streams, until another model is asked for
 
 
 def open_stream(
-    source: Source, tuning: Tuning, settings: DiffuserSettings, prompt: str, progress: Progress
-) -> Stream:
+    source: CheckpointSource, tuning: Tuning, settings: DiffuserSettings, prompt: str, progress: Progress
+) -> DiffuserStream:
     large = is_large(source.card.base)
     tiny = settings.tiny_weights if settings.tiny_autoencoder else None
     key = (source, _stamps(source), tuning, tiny)
@@ -43,7 +43,7 @@ def open_stream(
             engine = _engines[key] = _load(source.fetch(), source.card, tuning, tiny)
         _latest[:] = [engine]
         text = _text(engine, prompt)
-    stream = Stream(engine, settings, text)
+    stream = DiffuserStream(engine, settings, text)
     if settings.compile or settings.cuda_graphs:
         progress("Compiling the model, which takes minutes the first time", 0.0)
         _warm_up(stream)
@@ -60,16 +60,16 @@ def unload() -> bool:
     return True
 
 
-def _stamps(source: Source) -> tuple[int, ...]:
+def _stamps(source: CheckpointSource) -> tuple[int, ...]:
     """So that a folder that has been trained again is loaded again."""
     files = () if source.repository else sorted(source.folder.glob("*.safetensors"))
     return tuple(file.stat().st_mtime_ns for file in files)
 
 
-def _load(folder: Path, card: Card, tuning: Tuning, tiny: str | None) -> Engine:
+def _load(folder: Path, card: Card, tuning: Tuning, tiny: str | None) -> DiffuserEngine:
     model = load_checkpoint(folder, base=card.base, prompt=card.prompt)
     try:
-        return Engine(model, tuning, tiny and _tiny_autoencoder(tiny, model))
+        return DiffuserEngine(model, tuning, tiny and _tiny_autoencoder(tiny, model))
     except torch.OutOfMemoryError:
         raise NoMemoryError("The GPU has no room for the model. Close other programs that use it.") from None
 
@@ -92,7 +92,7 @@ def _tiny_autoencoder(source: str, model: Any) -> Any:
     return tiny
 
 
-def _text(engine: Engine, prompt: str) -> torch.Tensor | None:
+def _text(engine: DiffuserEngine, prompt: str) -> torch.Tensor | None:
     if not prompt or prompt == engine.card.prompt:
         return None
     if not engine.takes_prompt:
@@ -100,7 +100,7 @@ def _text(engine: Engine, prompt: str) -> torch.Tensor | None:
     return embed_prompt(engine.card.base, prompt)
 
 
-def _warm_up(stream: Stream) -> None:
+def _warm_up(stream: DiffuserStream) -> None:
     from torch._dynamo.exc import ShortenTraceback  # the base of every compiler's failure
 
     try:

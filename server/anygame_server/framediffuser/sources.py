@@ -32,14 +32,14 @@ _CHOICES = f"Give a folder from `agr train framediffuser`, or a published scene:
 
 
 @dataclass(frozen=True)
-class Source:
+class CheckpointSource:
     """A checkpoint of which only the card has been read."""
 
     card: Card
     folder: Path  # within `repository`, if there is one
     repository: str | None = None
 
-    def on_base(self, base: str) -> Source:
+    def on_base(self, base: str) -> CheckpointSource:
         return replace(self, card=self.card.model_copy(update={"base": base or self.card.base}))
 
     def fetch(self) -> Path:
@@ -49,24 +49,24 @@ class Source:
         return _download(self.repository, kinds) / self.folder
 
 
-def find_source(weights: str) -> Source:
+def find_source(weights: str) -> CheckpointSource:
     if Path(weights).is_dir():
         return _in_folder(Path(weights).resolve())
     if Path(weights).exists():
         raise CheckpointError(f"{weights} is a file, and a checkpoint is a folder. {_CHOICES}")
     for scene, prompt in SCENES.items():
         if scene.lower() == weights.lower():
-            return Source(Card(prompt=prompt), Path(scene), PUBLISHED)
+            return CheckpointSource(Card(prompt=prompt), Path(scene), PUBLISHED)
     if _HUB_ID.fullmatch(weights) and weights != PUBLISHED:
-        return Source(read_card(_download(weights, [CARD_FILE])), Path(), weights)
+        return CheckpointSource(read_card(_download(weights, [CARD_FILE])), Path(), weights)
     raise CheckpointError(f"There is no folder or scene named {weights}. {_CHOICES}")
 
 
-def _in_folder(folder: Path) -> Source:
+def _in_folder(folder: Path) -> CheckpointSource:
     if not (folder / "controlnet").is_dir():
         raise CheckpointError(f"{folder} is not a checkpoint: it has no controlnet folder. {_CHOICES}")
     is_published = folder.name in SCENES and not (folder / CARD_FILE).exists()
-    return Source(Card(prompt=SCENES[folder.name]) if is_published else read_card(folder), folder)
+    return CheckpointSource(Card(prompt=SCENES[folder.name]) if is_published else read_card(folder), folder)
 
 
 def _download(repository: str, patterns: list[str]) -> Path:

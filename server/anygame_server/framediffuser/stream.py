@@ -12,24 +12,26 @@ from torch.nn import functional
 from anygame_sdk.frame import Array, Frame
 from anygame_sdk.frame.passes import over
 from anygame_server.framediffuser.card import Card
-from anygame_server.framediffuser.cuts import Shot
-from anygame_server.framediffuser.engine import Cues, Engine, Past
+from anygame_server.framediffuser.cuts import FrameSummary
+from anygame_server.framediffuser.engine import Cues, DiffuserEngine, Past
 from anygame_server.framediffuser.gbuffer import CHANNELS, frame_gbuffer, frame_motion, stretched
 from anygame_server.framediffuser.settings import CONVENTIONS, DiffuserSettings
 
 
-class Stream:
+class DiffuserStream:
     passes = frozenset(
         {"color", "instance", "material", "depth", "normal", "basecolor", "roughness", "metallic"}
     )
 
-    def __init__(self, engine: Engine, settings: DiffuserSettings, text: Tensor | None = None) -> None:
+    def __init__(
+        self, engine: DiffuserEngine, settings: DiffuserSettings, text: Tensor | None = None
+    ) -> None:
         """`text` is a prompt's embedding, in place of the checkpoint's own."""
         self._engine, self._settings, self._card = engine, settings, _overridden(engine.card, settings)
         self._text = (engine.text if text is None else text).to(engine.device)
         self._generator = torch.Generator().manual_seed(settings.seed)
         self._anchor: Array | None = None
-        self._last: tuple[Shot, Past] | None = None
+        self._last: tuple[FrameSummary, Past] | None = None
         self._notes = list(_cautions(engine.card, self._card))
 
     def start_from(self, picture: Array) -> None:
@@ -48,7 +50,7 @@ class Stream:
 
     def render(self, frame: Frame) -> Array:
         channels = frame_gbuffer(frame, frame.size, self._card.conventions, sky=self._settings.sky)
-        shot, gbuffer = Shot.of(frame, channels), _resized(self._tensor(channels), self._card.size)
+        shot, gbuffer = FrameSummary.of(frame, channels), _resized(self._tensor(channels), self._card.size)
         if self._settings.fixed_noise:
             self._generator.manual_seed(self._settings.seed)
         noise, posterior_noise = self._noise(), self._noise()
@@ -66,7 +68,7 @@ class Stream:
         notes, self._notes = self._notes, []
         return notes
 
-    def _cues(self, frame: Frame, shot: Shot, gbuffer: Tensor, noise: Tensor) -> Cues:
+    def _cues(self, frame: Frame, shot: FrameSummary, gbuffer: Tensor, noise: Tensor) -> Cues:
         if self._last and self._card.history and shot.follows(self._last[0]):
             past, seconds = self._last[1], shot.time - self._last[0].time
         elif (first := self._first_picture(frame)) is not None:

@@ -26,7 +26,7 @@ class Machine:
 
 
 @dataclass(frozen=True)
-class Preset:
+class MemoryPreset:
     gpu: int  # GB that a published model needs
     ram: int
     offloaded: tuple[str, ...] = ()  # the networks that wait in RAM, and visit the GPU layer by layer
@@ -47,7 +47,7 @@ def this_machine(device: str) -> Machine:
 
 
 def choose_preset(
-    weights: Weights, presets: Mapping[str, Preset], wanted: str, settings: VideoSettings
+    weights: Weights, presets: Mapping[str, MemoryPreset], wanted: str, settings: VideoSettings
 ) -> tuple[str, str]:
     """The device and the name of a preset: `wanted`, or for "auto" the first that fits."""
     machine, model = this_machine(settings.device), weights.repository.name
@@ -62,7 +62,7 @@ def choose_preset(
     return machine.device, name
 
 
-def memory_advice(presets: Mapping[str, Preset], name: str, window: Array, shorter: int) -> str:
+def memory_advice(presets: Mapping[str, MemoryPreset], name: str, window: Array, shorter: int) -> str:
     """What to lower after a window of this shape did not fit."""
     names, (frames, height, width, _) = list(presets), window.shape
     ways = [f"--set memory={lower}" for lower in names[names.index(name) + 1 :][:1]]
@@ -71,7 +71,7 @@ def memory_advice(presets: Mapping[str, Preset], name: str, window: Array, short
     return f"Close other programs that use the GPU, or add {' or '.join(ways)}."
 
 
-def _too_small(model: str, least: Preset, machine: Machine) -> str:
+def _too_small(model: str, least: MemoryPreset, machine: Machine) -> str:
     needs = f"{model} needs an NVIDIA GPU of at least {least.gpu} GB, and {least.ram} GB of RAM."
     if not machine.gpu:
         return f"{needs} PyTorch finds no such GPU here. {_WAYS_OUT}"

@@ -27,7 +27,7 @@ class Window:
         return self.legend.caption(prompt, frames=self.frames, anchor=anchor)
 
 
-class Model(Protocol):
+class VideoModel(Protocol):
     fps: int
     size: tuple[
         int, int

@@ -14,17 +14,17 @@ from anygame_server import captions
 from anygame_server.backend import Options, Progress
 from anygame_server.restyler.anchors import Anchor, place_anchor, read_anchor
 from anygame_server.restyler.canvas import Canvas
-from anygame_server.restyler.model import Model, Window
-from anygame_server.restyler.palette import Palette
+from anygame_server.restyler.color_hold import ColorHold
+from anygame_server.restyler.keyframe_windows import choose_windows
+from anygame_server.restyler.model import VideoModel, Window
 from anygame_server.restyler.settings import VideoSettings
-from anygame_server.restyler.stretches import choose_stretches
 from anygame_server.restyler.tweening import Painted, mixed, tween
 from anygame_server.restyler.workspace import Workspace
 from anygame_server.timeline import Timeline
 
 
 class WindowRenderer:
-    def __init__(self, options: Options, settings: VideoSettings, model: Model) -> None:
+    def __init__(self, options: Options, settings: VideoSettings, model: VideoModel) -> None:
         if options.look:
             raise ConfigError("Only the look backend takes a look. Use --prompt or --anchor for a style.")
         self.options, self.settings, self.model = options, settings, model
@@ -71,7 +71,7 @@ class _Run:
         self._canvas = Canvas.shaped_like(usual, self._model.size, self._model.multiple)
         self._legend = captions.survey(frames, self._options.config)
         self._guide = self._model.guide(frames, self._legend)
-        self._palette = Palette(self._canvas)
+        self._palette = ColorHold(self._canvas)
         self._workspace = Workspace(self._options.workspace)
         self._anchor = self._users_anchor()
         if not self._options.caption:
@@ -94,7 +94,7 @@ class _Run:
     def stretches(self, count: int) -> Iterator[tuple[int, Array]]:
         """A few windows, as places and pictures. With no anchor, the first sets the style of the rest."""
         shown = self.timeline.shown.tolist()
-        windows, left = choose_stretches(
+        windows, left = choose_windows(
             self._frames_at(range(len(shown))), self._model.windowing.longest, count
         )
         if left:

@@ -25,7 +25,7 @@ MAX_BRIEF = 6  # files: the look and the preview of three drafts
 _NAME = re.compile(r"[0-9a-f]{64}(?:\.([0-9]+)\.part)?")
 
 
-class Stored(NamedTuple):
+class StoredBlob(NamedTuple):
     path: Path
     size: int  # an unfinished upload counts in full
     used: float
@@ -121,12 +121,12 @@ class Blobs:
             while data := file.read(CHUNK_BYTES):
                 yield Chunk(offset=file.tell() - len(data), data=data)
 
-    def stored(self) -> Iterator[Stored]:
+    def stored(self) -> Iterator[StoredBlob]:
         for path in self._folder.iterdir():
             if name := _NAME.fullmatch(path.name):
                 with suppress(FileNotFoundError):  # an upload has just ended
                     status = path.stat()
-                    yield Stored(path, int(name[1] or status.st_size), status.st_mtime)
+                    yield StoredBlob(path, int(name[1] or status.st_size), status.st_mtime)
 
     def _append(self, blob: Blob, chunk: Chunk) -> None:
         """Two may upload one file at once, such as a client and its own broken call."""

@@ -9,9 +9,9 @@ from contextlib import suppress
 from anygame_sdk.client.embedded import KEPT_SECONDS
 from anygame_sdk.errors import ServerError
 from anygame_server import logs
-from anygame_server.service.blobs import Blobs, Stored
+from anygame_server.service.blobs import Blobs, StoredBlob
 from anygame_server.service.limits import BusyError
-from anygame_server.service.store import Store
+from anygame_server.service.store import JobStore
 
 MAX_REMEMBERED = 1000  # ended jobs
 GRACE_SECONDS = 600  # for an upload to reach its job, and a result its client
@@ -24,7 +24,7 @@ _TIDY_SECONDS = 60
 class Budget:
     """Call it under the store's lock. `needed` gives the hashes of the open jobs' inputs."""
 
-    def __init__(self, limit: int, blobs: Blobs, store: Store, needed: Callable[[], set[str]]) -> None:
+    def __init__(self, limit: int, blobs: Blobs, store: JobStore, needed: Callable[[], set[str]]) -> None:
         self._limit, self._blobs, self._store, self._needed = limit, blobs, store, needed
         self.used = 0
         self._next_tidy = 0.0
@@ -73,5 +73,5 @@ class Budget:
                 logs.event("job_expired", job=job.id)
 
 
-def _cost(file: Stored) -> int:
+def _cost(file: StoredBlob) -> int:
     return max(file.size, _BLOCK)

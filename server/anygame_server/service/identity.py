@@ -13,7 +13,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from anygame_sdk.client import vault
+from anygame_sdk.client import secret_files
 from anygame_sdk.client.invites import CODE_BYTES, SERVER_NAME, Access, code
 from anygame_sdk.private import private_file
 
@@ -29,19 +29,21 @@ class Keys:
 
 def own_keys() -> Keys:
     """For the servers that this user does not share. No invite opens them."""
-    return kept_keys(vault.OWN_KEYS, "Delete it, and start `agr serve` again.")
+    return kept_keys(secret_files.OWN_KEYS, "Delete it, and start `agr serve` again.")
 
 
 def kept_keys(name: str, remedy: str, *, new_token: bool = False) -> Keys:
-    """The keys in this file of the vault, made on first use."""
-    path = vault.folder() / name
-    if (kept := vault.load(path, _stored, remedy)) and not new_token:
+    """The keys in this secret file, made on first use."""
+    path = secret_files.folder() / name
+    if (kept := secret_files.load(path, _stored, remedy)) and not new_token:
         return kept
-    with vault.writing(path), closing(sqlite3.connect(private_file(path.with_name("lock")))) as lock:
+    with secret_files.writing(path), closing(sqlite3.connect(private_file(path.with_name("lock")))) as lock:
         lock.execute("BEGIN EXCLUSIVE")  # two servers that start at once must agree
-        keys = vault.load(path, _stored, remedy) or new_keys()
+        keys = secret_files.load(path, _stored, remedy) or new_keys()
         access = replace(keys.access, token=_token()) if new_token else keys.access
-        vault.store(path, private_key=keys.private_key, certificate=access.certificate, token=access.token)
+        secret_files.store(
+            path, private_key=keys.private_key, certificate=access.certificate, token=access.token
+        )
     return replace(keys, access=access)
 
 

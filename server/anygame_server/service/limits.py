@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from anygame_sdk.client.glance import FrameLimits, check_length
+from anygame_sdk.client.clip_limits import FrameLimits, check_length
 from anygame_sdk.clip import Clip
 from anygame_sdk.config import Config
 from anygame_sdk.errors import ServerError

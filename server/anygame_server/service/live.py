@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import grpc
 
-from anygame_sdk.client.glance import FrameLimits
+from anygame_sdk.client.clip_limits import FrameLimits
 from anygame_sdk.client.spool import TOKEN_BYTES, Spool
 from anygame_sdk.client.wire import FrameReceiver, encode_picture
 from anygame_sdk.clip.pixels import FrameError

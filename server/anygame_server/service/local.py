@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from anygame_sdk.client.style import Direction, name_or_file, style_with
+from anygame_sdk.client.style import ArtDirection, name_or_file, style_with
 from anygame_sdk.client.transfer import blob_of, reading
 from anygame_sdk.config import Config
 from anygame_sdk.outputs import explained, refuse_inputs, scratch_for, whole_file, whole_folder
@@ -23,7 +23,7 @@ def restyle_file(
     *,
     backend: str = "look",
     look: str | Path | None = None,
-    direction: Direction | None = None,
+    direction: ArtDirection | None = None,
     config: Config | None = None,
     keyframes: int = 0,
     frames: int | None = None,
@@ -34,7 +34,7 @@ def restyle_file(
     If `out` is a user's, the caller claims it.
     """
     backend, look, files = registry.backend_name(backend), name_or_file(look), _InPlace()
-    direction, models = (direction or Direction()).as_operator(backend)
+    direction, models = (direction or ArtDirection()).as_operator(backend)
     refuse_inputs(out, clip, direction.anchor, look if isinstance(look, Path) else None)
     as_video, notes = is_video_output(out), list[str]()
     request = RestyleRequest(

@@ -20,7 +20,7 @@ from prometheus_client import (
     ProcessCollector,
 )
 
-from anygame_sdk.client import vault
+from anygame_sdk.client import secret_files
 from anygame_sdk.client.invites import code
 from anygame_sdk.errors import ServerError
 from anygame_sdk.private import write_private
@@ -38,7 +38,7 @@ _REFUSED = "Send `Authorization: Bearer TOKEN`, with the token in the file that 
 
 
 def token_file() -> Path:
-    return vault.folder() / "metrics.token"
+    return secret_files.folder() / "metrics.token"
 
 
 @contextmanager
@@ -72,7 +72,7 @@ def exported(port: int, jobs: Figures) -> Iterator[None]:
 def _token() -> str:
     """It opens nothing else, since a scraper sends it in the clear to whatever holds the port."""
     token = code(hmac.digest(own_keys().access.token.encode(), b"metrics", "sha256"))
-    with vault.writing(token_file()):
+    with secret_files.writing(token_file()):
         write_private(token_file(), token)
     return token
 

@@ -18,7 +18,7 @@ Models = Mapping[str, Mapping[str, object]]
 _LAYOUT = 'Each model is a table such as [models.mine], with backend = "h3" and that backend\'s settings.'
 
 
-class Offered(dict[str, Mapping[str, object]]):
+class TeamModels(dict[str, Mapping[str, object]]):
     """The models of a team's server, where a backend with none is refused: it would download its default."""
 
 
@@ -51,7 +51,7 @@ def settings_of(style: Style, models: Models) -> dict[str, object]:
             f"Use one of: {', '.join(offered)}." if offered else "Its operator can add one with --models."
         )
         raise ServerError(f"This server has no {backend} model named '{style.model}'. {advice}")
-    if isinstance(models, Offered) and not offered and not registry.is_light(backend):
+    if isinstance(models, TeamModels) and not offered and not registry.is_light(backend):
         raise ServerError(
             f"This server offers no {backend} model. Its operator can add one with --models; "
             f'a table with only backend = "{backend}" offers the default.'

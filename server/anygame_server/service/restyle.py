@@ -18,7 +18,7 @@ from anygame_server.backend import ClipRenderer, KeyframeRenderer, Options, Prog
 from anygame_server.runner.work import Reporter
 from anygame_server.service import limits, registry
 from anygame_server.service.blobs import Blobs
-from anygame_server.service.keys import work_key
+from anygame_server.service.result_keys import work_key
 from anygame_server.service.styles import Files, config_of, options_with
 from anygame_server.service.workspaces import workspace
 

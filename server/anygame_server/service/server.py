@@ -17,8 +17,8 @@ from anygame_sdk.errors import ServerError
 from anygame_sdk.proto import render_pb2
 from anygame_sdk.proto.render_pb2_grpc import add_RenderServicer_to_server
 from anygame_server import logs
-from anygame_server.service.gate import Gate
 from anygame_server.service.identity import Keys, own_keys
+from anygame_server.service.interceptor import CallInterceptor
 from anygame_server.service.jobs import Jobs
 from anygame_server.service.limits import MAX_CALLS
 from anygame_server.service.models import Models
@@ -58,10 +58,10 @@ def serving(
             "Add --team, which makes an invite for other machines."
         )
     is_shared, keys = keys is not None, keys or own_keys()
-    gate = Gate(SERVICES, keys.access.token)
+    interceptor = CallInterceptor(SERVICES, keys.access.token)
     server = grpc.server(
         ThreadPoolExecutor(MAX_CALLS),
-        interceptors=[gate],
+        interceptors=[interceptor],
         options=_OPTIONS,
         maximum_concurrent_rpcs=MAX_CALLS,
     )
@@ -88,7 +88,7 @@ def serving(
         logs.event("stopping")
         vitals.enter_graceful_shutdown()
         stopped = server.stop(GRACE_SECONDS)
-        gate.end_endless_calls()
+        interceptor.end_endless_calls()
         jobs.stop(timeout=2)
         stopped.wait(GRACE_SECONDS + 2)
         jobs.close()

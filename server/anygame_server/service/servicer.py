@@ -1,4 +1,4 @@
-"""The Render service's methods. Each hands over to the module that does the work; the gate takes errors."""
+"""The Render service's methods. The interceptor handles errors."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from itertools import chain
 
 from grpc import ServicerContext as Context
 
-from anygame_sdk.client.glance import glance_at_clip
+from anygame_sdk.client.clip_limits import check_clip_limits
 from anygame_sdk.client.style import check_clip_count
 from anygame_sdk.config import Config
 from anygame_sdk.proto import render_pb2 as pb
@@ -60,14 +60,14 @@ class Servicer(RenderServicer):
         registry.offline_opener(style.backend, request.keyframes)
         if not registry.is_light(style.backend):  # checking a look is loading it
             registry.check_options(style.backend, options)
-        glance_at_clip(self._blobs.path(request.clip))
+        check_clip_limits(self._blobs.path(request.clip))
         return self.jobs.submit(request, options.settings)
 
     def Fit(self, request: pb.FitRequest, context: Context) -> pb.Job:
         check_clip_count(len(request.examples))
         config_of(request)
         for example in request.examples:
-            glance_at_clip(self._blobs.path(example.clip))
+            check_clip_limits(self._blobs.path(example.clip))
         return self.jobs.submit(request, {})
 
     def Watch(self, request: pb.JobId, context: Context) -> Iterator[pb.Job]:

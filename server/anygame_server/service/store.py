@@ -50,7 +50,7 @@ class StoreTakenError(ServerError):
 
 
 @dataclass(eq=False)
-class Record:
+class JobRecord:
     job: Job
     request: Request
     settings: Mapping[str, object]
@@ -59,7 +59,7 @@ class Record:
     crashes: int = 0  # of its worker
 
 
-class Store:
+class JobStore:
     """Threads may share one, under a lock of their own. With `durable`, a write outlasts a power cut."""
 
     def __init__(self, folder: Path, *, durable: bool = False) -> None:
@@ -82,7 +82,7 @@ class Store:
     def note_port(self, port: int) -> None:
         (self.folder / _PORT_FILE).write_text(str(port), "ascii")
 
-    def save(self, record: Record) -> None:
+    def save(self, record: JobRecord) -> None:
         job = record.job
         results = Job(results=job.results, frames=job.frames)
         self._run(
@@ -97,13 +97,13 @@ class Store:
             json.dumps(record.settings, default=str),
         )
 
-    def unfinished(self) -> list[Record]:
+    def unfinished(self) -> list[JobRecord]:
         records = []
         columns = "summary, request, settings, key, starts, crashes"
         for summary, request, settings, *rest in self._select(columns, "state IN (?, ?)", *OPEN):
             job = Job.FromString(summary)
             kind = FitRequest if job.product == Job.PRODUCT_LOOK else RestyleRequest
-            records.append(Record(job, kind.FromString(request), json.loads(settings), *rest))
+            records.append(JobRecord(job, kind.FromString(request), json.loads(settings), *rest))
         return records
 
     def find(self, job_id: str) -> Job | None:
@@ -170,7 +170,7 @@ def port_of(folder: Path) -> int | None:
     return None
 
 
-def usual_store(port: int, *, durable: bool) -> Store:
+def usual_store(port: int, *, durable: bool) -> JobStore:
     """In the user's cache: the store that was last served on this port, or else the first that is free."""
     root = cache_folder() / "servers"
     with suppress(OSError):  # the store says why
@@ -179,7 +179,7 @@ def usual_store(port: int, *, durable: bool) -> Store:
     folders = chain(own, (root / str(number) for number in count(1)))
     while True:
         with suppress(StoreTakenError):
-            return Store(next(folders), durable=durable)
+            return JobStore(next(folders), durable=durable)
 
 
 def lock_store(folder: Path, seconds: float = 0.2) -> sqlite3.Connection:

@@ -8,7 +8,7 @@ import socket
 
 import psutil
 
-from anygame_sdk.client import vault
+from anygame_sdk.client import secret_files
 from anygame_server.service.identity import Keys, kept_keys
 
 _VIRTUAL = re.compile(r"docker|br-|bridge|v(eth|irbr|mnet|box|mware|irtualbox)|lx[cd]|cni", re.IGNORECASE)
@@ -16,7 +16,9 @@ _VIRTUAL = re.compile(r"docker|br-|bridge|v(eth|irbr|mnet|box|mware|irtualbox)|l
 
 def team_keys(*, new_token: bool = False) -> Keys:
     """This user's keys, made on first use. A `new_token` ends every invite that was given out before."""
-    return kept_keys(vault.TEAM_KEYS, "Delete it, and give your team the new invite.", new_token=new_token)
+    return kept_keys(
+        secret_files.TEAM_KEYS, "Delete it, and give your team the new invite.", new_token=new_token
+    )
 
 
 def own_hosts() -> list[str]:

@@ -10,8 +10,8 @@ import torch
 
 from anygame_server.training.checkpoint import Checkpoint
 from anygame_server.training.draws import Draw
-from anygame_server.training.run import Run
-from anygame_server.training.task import Stage, Task, TrainingError
+from anygame_server.training.run import TrainingRun
+from anygame_server.training.task import Task, TrainingError, TrainingStage
 
 T = TypeVar("T")
 
@@ -19,7 +19,7 @@ T = TypeVar("T")
 class _Root(torch.nn.Module):
     """DDP and FSDP act on one module's `forward`, so all of a task's work goes through this one."""
 
-    def __init__(self, model: torch.nn.Module, run: Run) -> None:
+    def __init__(self, model: torch.nn.Module, run: TrainingRun) -> None:
         super().__init__()
         self.model = model
         self._device, self._half = run.device.type, run.dtype == torch.bfloat16
@@ -29,8 +29,8 @@ class _Root(torch.nn.Module):
             return work()
 
 
-class Learner:
-    def __init__(self, task: Task, stage: Stage, run: Run) -> None:
+class StageLearner:
+    def __init__(self, task: Task, stage: TrainingStage, run: TrainingRun) -> None:
         self._task, self._stage, self._run = task, stage, run
         self._accelerator = run.accelerator()
         groups = _unfreeze(task, stage)
@@ -115,7 +115,7 @@ class Learner:
         return {**self._trained, **dict(self._task.model.named_buffers())}
 
 
-def _unfreeze(task: Task, stage: Stage) -> list[list[torch.nn.Parameter]]:
+def _unfreeze(task: Task, stage: TrainingStage) -> list[list[torch.nn.Parameter]]:
     """Let only the stage's groups train, in float32."""
     named = task.groups()
     groups = [list(named[name]) for name in stage.rates]

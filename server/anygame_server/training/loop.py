@@ -17,13 +17,13 @@ from accelerate.utils import reduce
 from anygame_sdk.outputs import OutputError
 from anygame_server.training.checkpoint import Checkpoint
 from anygame_server.training.draws import Draw
-from anygame_server.training.learner import Learner
+from anygame_server.training.learner import StageLearner
 from anygame_server.training.log import Log
-from anygame_server.training.run import Run
-from anygame_server.training.task import Stage, Task, TrainingError
+from anygame_server.training.run import TrainingRun
+from anygame_server.training.task import Task, TrainingError, TrainingStage
 
 
-def train(task: Task, stage: Stage, run: Run) -> list[float]:
+def train(task: Task, stage: TrainingStage, run: TrainingRun) -> list[float]:
     """Bring `task.model` to the end of `stage`, from its checkpoint in `run.folder` if there is one.
 
     A finished stage only loads its weights, so the same calls in the same order resume a run of many
@@ -44,14 +44,14 @@ def train(task: Task, stage: Stage, run: Run) -> list[float]:
 
 
 class _Loop:
-    def __init__(self, task: Task, stage: Stage, run: Run, stack: ExitStack) -> None:
+    def __init__(self, task: Task, stage: TrainingStage, run: TrainingRun, stack: ExitStack) -> None:
         self._task, self._stage, self._run, self._stack = task, stage, run, stack
         self._path = run.checkpoint(stage)
         self._settings = {**asdict(stage), "seed": run.seed, **task.settings()}
         saved = Checkpoint.read(self._path) if self._path.exists() else None
         if saved:
             saved.require(self._settings, self._path)
-        self._learner = stack.enter_context(closing(Learner(task, stage, run)))
+        self._learner = stack.enter_context(closing(StageLearner(task, stage, run)))
         if saved:
             self._learner.restore(saved)
         self._done = saved.step if saved else 0

@@ -12,13 +12,13 @@ import torch
 from accelerate import Accelerator, PartialState
 
 from anygame_server.devices import best_device
-from anygame_server.training.task import Stage
+from anygame_server.training.task import TrainingStage
 
 _PATIENCE = timedelta(hours=2)  # for the slowest process, which may be loading or encoding
 
 
 @dataclass(frozen=True)
-class Run:
+class TrainingRun:
     """A folder with a subfolder for each stage. Only the seed has to stay the same for a resume."""
 
     folder: Path
@@ -45,7 +45,7 @@ class Run:
         half = native if self.precision == "auto" else self.precision == "bf16"
         return torch.bfloat16 if half else torch.float32
 
-    def checkpoint(self, stage: Stage) -> Path:
+    def checkpoint(self, stage: TrainingStage) -> Path:
         return self.folder / stage.name / "checkpoint.safetensors"
 
     def accelerator(self) -> Accelerator:

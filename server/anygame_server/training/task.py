@@ -19,7 +19,7 @@ class TrainingError(AnygameError):
 
 
 @dataclass(frozen=True)
-class Stage:
+class TrainingStage:
     """A stretch of training with one schedule. All of it shapes the weights, so a resume must repeat it."""
 
     name: str

@@ -13,12 +13,16 @@ from anygame_sdk.errors import ConfigError
 from anygame_sdk.video import open_pictures
 from anygame_server import captions
 from anygame_server.captions.advice import warnings_on
-from anygame_server.captions.scene import SECTIONS, Scene, Subject
+from anygame_server.captions.scene import SECTIONS, CaptionScene, CaptionSubject
 from support.frames import make_frame, write_clip
 
 SPEC = Path(__file__).parents[2] / "fixtures" / "spec.json"
-SCENE = Scene(
-    (Subject("a knight", "blue", "box", many=False), Subject("a rat", "red", "box", count=(2, 5))), "a moor"
+SCENE = CaptionScene(
+    (
+        CaptionSubject("a knight", "blue", "box", many=False),
+        CaptionSubject("a rat", "red", "box", count=(2, 5)),
+    ),
+    "a moor",
 )
 
 
@@ -82,9 +86,9 @@ def test_prose_has_the_style_first_and_no_stand_ins():
 )
 def test_users_words_cannot_forge_structure(text):
     def written(words):
-        subject = Subject(words, "red", motion=words)
+        subject = CaptionSubject(words, "red", motion=words)
         return captions.write_caption(
-            Scene((subject,), words, (("grey areas", words),), words, words), words
+            CaptionScene((subject,), words, (("grey areas", words),), words, words), words
         ).text
 
     assert structure(written(text)) == structure(written("a cat"))
@@ -105,7 +109,7 @@ def test_negations_and_hud_words_are_warned_of_wherever_they_are(prompt, words):
     for caption in (
         captions.write_caption(SCENE, prompt),
         captions.write_caption(replace(SCENE, setting=prompt)),
-        captions.write_caption(replace(SCENE, subjects=(Subject(prompt, "red"),))),
+        captions.write_caption(replace(SCENE, subjects=(CaptionSubject(prompt, "red"),))),
     ):
         assert [warning.split("'")[1] for warning in caption.warnings] == words
 

@@ -8,10 +8,9 @@ from click.testing import CliRunner
 
 from anygame_cli import main
 from anygame_sdk.video import open_pictures
-from anygame_server.captions import jobs as jobs_file
-from anygame_server.captions import read_jobs
+from anygame_server.captions import jobs_file, read_jobs
 from anygame_server.cluster.batch import Defaults, plan_batch
-from anygame_server.cluster.restyles import restyle_task
+from anygame_server.cluster.restyle_jobs import restyle_job
 from support.frames import write_clip
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "jobs.jsonl"
@@ -161,7 +160,7 @@ def test_the_command_line_fills_in_what_a_line_leaves_out(folder):
         ("look", None),
         ("vace", "3"),
     ]
-    first, second, third = (restyle_task(job, print).model for job in jobs)
+    first, second, third = (restyle_job(job, print).model for job in jobs)
     assert first == third and second is None
     assert "apply to no line" in agr("batch", write(folder, GOOD), "--model", "mine").stderr
 

@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from anygame_cli import main
-from anygame_server.cluster.parcels import PARCEL_BYTES
+from anygame_server.cluster.file_chunks import CHUNK_BYTES
 from support.frames import write_clip
 from support.ray_cluster import GPUS, ray_cluster
 from support.servers import AGR, child, eventually
@@ -86,7 +86,7 @@ def test_a_paired_set_survives_a_killed_worker_and_equals_a_local_one(cluster, t
 def test_each_gpu_keeps_one_worker_files_are_sent_and_weights_are_not(cluster, tmp_path):
     if not find_spec("diffusers"):
         pytest.skip("a worker with a model asks for the diffusion extra")
-    (tmp_path / "input").write_bytes(contents := os.urandom(PARCEL_BYTES + 5))
+    (tmp_path / "input").write_bytes(contents := os.urandom(CHUNK_BYTES + 5))
     with child([AGR[0], "-m", "support.chores", cluster.address, tmp_path], env=cluster.env) as command:
         out, said = command.communicate(timeout=DEADLINE)
     assert command.returncode == 0, said

@@ -11,10 +11,10 @@ from click.testing import CliRunner
 
 from anygame_cli import main
 from anygame_sdk.video import write_pictures
-from anygame_server.captions.stage import color_word
+from anygame_server.captions.scenery_words import color_word
 from anygame_server.datasets import DatasetError, Pair, building, create_dataset, games, making, open_dataset
 from anygame_server.datasets.inputs import Input, find_inputs
-from anygame_server.datasets.recipe import Order, Recipe, plan
+from anygame_server.datasets.recipe import DatasetRecipe, PairOrder, plan
 from support.frames import make_frame, write_clip
 from support.opengl import require_opengl
 
@@ -37,7 +37,7 @@ def clip(tmp_path_factory):
 
 
 def test_the_default_mix_and_a_split_by_game():
-    orders = plan(Recipe(inputs=FOOTAGE), 124, 1000)
+    orders = plan(DatasetRecipe(inputs=FOOTAGE), 124, 1000)
     assert Counter(order.source for order in orders) == {"games": 310, "blockouts": 380, "footage": 310}
     assert sum(order.split == "validation" for order in orders) == 100
     train, held = (
@@ -48,23 +48,25 @@ def test_the_default_mix_and_a_split_by_game():
 
 
 def test_a_plan_is_seeded_and_can_grow():
-    orders = plan(Recipe(inputs=FOOTAGE), 124, 60)
-    assert plan(Recipe(inputs=FOOTAGE), 124, 25) == orders[:25]
-    assert {o.seed for o in plan(Recipe(seed=1, inputs=FOOTAGE), 124, 60)}.isdisjoint(o.seed for o in orders)
+    orders = plan(DatasetRecipe(inputs=FOOTAGE), 124, 60)
+    assert plan(DatasetRecipe(inputs=FOOTAGE), 124, 25) == orders[:25]
+    assert {o.seed for o in plan(DatasetRecipe(seed=1, inputs=FOOTAGE), 124, 60)}.isdisjoint(
+        o.seed for o in orders
+    )
 
 
 def test_the_user_may_choose_what_is_held_out():
-    orders = plan(Recipe(mix=(1, 0, 0), hold_out=("survivor",)), 124, 40)
+    orders = plan(DatasetRecipe(mix=(1, 0, 0), hold_out=("survivor",)), 124, 40)
     assert {order.game for order in orders if order.split == "validation"} == {"survivor"}
     with pytest.raises(DatasetError, match="kart, survivor"):
-        plan(Recipe(hold_out=("cart",)), 124, 1)
+        plan(DatasetRecipe(hold_out=("cart",)), 124, 1)
 
 
 @pytest.mark.parametrize(
     ("ticks", "words"), [(100, "no footage for the 31"), (250, "enough footage for 3 of the 31")]
 )
 def test_a_source_that_runs_out_is_made_up_for_and_reported(ticks, words):
-    recipe = Recipe(inputs=(Input(Path("a.mp4"), "footage", "a", ticks, ""),))
+    recipe = DatasetRecipe(inputs=(Input(Path("a.mp4"), "footage", "a", ticks, ""),))
     orders = plan(recipe, 124, 100)
     assert len(orders) == 100
     assert words in " ".join(building.shortfalls(recipe, orders, 124, 100))
@@ -103,7 +105,7 @@ def test_a_clips_pair_is_aligned_at_24_a_second_and_its_caption_is_true(clip, tm
 
 def test_what_a_crop_cuts_off_is_not_counted(clip, tmp_path):
     dataset = create_dataset(tmp_path, frames=2, size=(32, 64))
-    making.make_pair(dataset, Order(0, "games", "g", "train", 0, 0, find_inputs([clip])[0], 1))
+    making.make_pair(dataset, PairOrder(0, "games", "g", "train", 0, 0, find_inputs([clip])[0], 1))
     assert set(dataset.pairs()[0].details["colors"]) == {"Slime"}
 
 
@@ -169,7 +171,7 @@ def test_child_processes_draw_pairs_whose_captions_name_the_styles_own_cast(
     monkeypatch.setattr(games, "bundled_names", lambda: ["clay"])
     monkeypatch.setitem(games._SKIPS, "tower_defense", (5, 5))
     dataset = create_dataset(tmp_path / "un é", frames=2, size=(160, 96))
-    making.make_pair(dataset, Order(0, source, game, "train", 0, 0, start=2))
+    making.make_pair(dataset, PairOrder(0, source, game, "train", 0, 0, start=2))
     (pair,) = dataset.pairs()
     assert ("<Subject 1> is a chef" if source == "blockouts" else "a gingerbread house") in pair.caption
     assert np.abs(dataset.video(pair, "target").astype(int) - dataset.video(pair, "coarse")).mean() > 10

@@ -12,7 +12,7 @@ from anygame_server.datasets import DatasetError, open_dataset
 from anygame_server.datasets.box_files import read_boxes
 from anygame_server.datasets.footage.lifting import Viewpoint, find_viewpoint, lift
 from anygame_server.datasets.footage.solids import SHAPES, Solid, bounds, distances
-from anygame_server.datasets.tracks import Sighting, Track, tracks_of
+from anygame_server.datasets.tracks import BoxSighting, BoxTrack, tracks_of
 
 SIZE = (320, 180)
 VIEW = Viewpoint(SIZE, 448, 0.25, 5.0)
@@ -29,12 +29,12 @@ def extent(mask):
 
 
 def test_tracks_keep_their_identity_through_a_crossing_and_a_miss():
-    sightings = [Sighting(4, "person", (200, 0, 210, 30), score=0.7)]
+    sightings = [BoxSighting(4, "person", (200, 0, 210, 30), score=0.7)]
     for frame in range(12):
         for x, top in [(6 * frame, 0), (66 - 6 * frame, 2)]:
             if (frame, top) != (8, 0):
                 sightings.append(
-                    Sighting(frame, "person", (x, top, x + 12, top + 30), score=0.7 + frame / 40)
+                    BoxSighting(frame, "person", (x, top, x + 12, top + 30), score=0.7 + frame / 40)
                 )
     right, left = tracks_of(sightings, np.arange(12) / 6)
     assert (len(right.times), len(left.times)) == (11, 12)
@@ -43,7 +43,7 @@ def test_tracks_keep_their_identity_through_a_crossing_and_a_miss():
 
 
 def test_a_track_is_away_beyond_its_ends_and_in_long_gaps():
-    track = Track("person", np.array([0, 0.1, 3, 3.1]), np.ones((4, 4)))
+    track = BoxTrack("person", np.array([0, 0.1, 3, 3.1]), np.ones((4, 4)))
     assert [track.at(time, 0.05) is None for time in (-1, 0.14, 1.5, 3.05, 4)] == [
         True,
         False,
@@ -57,7 +57,7 @@ def test_the_camera_is_found_from_people_on_the_ground():
     tracks = []
     for z in (12, 16, 22, 30, 45):
         (head, foot), _ = project(VIEW.camera, SIZE, np.array([[0, 1.7, -z], [0, 0, -z]]))
-        tracks.append(Track("person", np.arange(9), np.tile([150, head[1], 170, foot[1]], (9, 1))))
+        tracks.append(BoxTrack("person", np.arange(9), np.tile([150, head[1], 170, foot[1]], (9, 1))))
     found = find_viewpoint(tracks, SIZE)
     assert (found.pitch, found.height) == pytest.approx((0.25, 5.0), rel=0.05)
 
@@ -93,8 +93,8 @@ def test_tables_read_the_same_however_they_are_saved(tmp_path):
         TABLE.title().replace("A,", "a,").replace(",", " , ") + "\n,,,\n", "utf-8-sig", newline="\r\n"
     )
     assert read_boxes(path, 2) == [
-        Sighting(0, "car", (10, 20, 40, 35), "a"),
-        Sighting(1, "car", (12.5, 20, 42.5, 35), "a"),
+        BoxSighting(0, "car", (10, 20, 40, 35), "a"),
+        BoxSighting(1, "car", (12.5, 20, 42.5, 35), "a"),
     ]
     path.write_text("1,7.0,10,20,30,15,1,1,1\n1,8,10,20,30,15,0,7,1\n2,-1,10,20,30,15,0.8,-1,-1,-1\n")
     assert [(each.frame, each.kind, each.id) for each in read_boxes(path, 2)] == [
@@ -163,7 +163,7 @@ def test_timms_names_cover_the_whole_resnet():
 
 def test_a_detector_in_a_folder_gives_pixels_and_drops_repeats(tmp_path):
     transformers, torch = pytest.importorskip("transformers"), pytest.importorskip("torch")
-    from anygame_server.datasets.footage.detection import Detector
+    from anygame_server.datasets.footage.detection import FootageDetector
 
     backbone = transformers.ResNetConfig(
         embedding_size=4, hidden_sizes=[8], depths=[1], out_features=["stage1"]
@@ -182,8 +182,8 @@ def test_a_detector_in_a_folder_gives_pixels_and_drops_repeats(tmp_path):
     transformers.DetrImageProcessorPil(size={"shortest_edge": 32, "longest_edge": 64}).save_pretrained(
         tmp_path
     )
-    (found,) = Detector(str(tmp_path)).find(np.zeros((40, 80, 3), np.uint8), 7)
+    (found,) = FootageDetector(str(tmp_path)).find(np.zeros((40, 80, 3), np.uint8), 7)
     assert (found.frame, found.kind, found.values) == (7, "dog", (20, 10, 60, 30))
     (tmp_path / "model.safetensors").unlink()
     with pytest.raises(DatasetError, match="--detector"):
-        Detector(str(tmp_path))
+        FootageDetector(str(tmp_path))

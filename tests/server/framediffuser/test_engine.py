@@ -9,10 +9,10 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
 from anygame_server.framediffuser.checkpoint import load_checkpoint
-from anygame_server.framediffuser.engine import Cues, Engine
+from anygame_server.framediffuser.engine import Cues, DiffuserEngine
 from anygame_server.framediffuser.hardware import Tuning
 from anygame_server.framediffuser.settings import DiffuserSettings
-from anygame_server.framediffuser.stream import Stream
+from anygame_server.framediffuser.stream import DiffuserStream
 from support.frames import make_frame
 
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs an NVIDIA GPU")
@@ -21,13 +21,13 @@ needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs an 
 @pytest.fixture
 def engine(tiny_settings):
     folder = Path(tiny_settings("framediffuser")["weights"])
-    return lambda device="cpu", **tuning: Engine(
+    return lambda device="cpu", **tuning: DiffuserEngine(
         load_checkpoint(folder), Tuning(torch.device(device), **tuning)
     )
 
 
 def rollout(engine, text=None, **settings):
-    stream = Stream(engine, DiffuserSettings(**settings), text)
+    stream = DiffuserStream(engine, DiffuserSettings(**settings), text)
     stream.warm_up()
     return np.array(list(stream.render_clip([make_frame(index) for index in range(2)])), int)
 
@@ -50,7 +50,7 @@ def test_warming_up_shows_the_compiler_every_layout_that_frames_will(engine, mon
         return call
 
     monkeypatch.setattr(torch, "compile", watched)
-    stream = Stream(engine(compile=True), DiffuserSettings(warp=True))
+    stream = DiffuserStream(engine(compile=True), DiffuserSettings(warp=True))
     stream.warm_up()
     assert len(layouts) == 4  # one for each network
     list(stream.render_clip([make_frame(index) for index in range(2)]))

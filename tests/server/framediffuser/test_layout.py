@@ -13,7 +13,7 @@ from anygame_sdk.errors import ConfigError
 from anygame_server.framediffuser.card import Card
 from anygame_server.framediffuser.export import CONVENTIONS_FILE, stated_conventions
 from anygame_server.framediffuser.gbuffer import PASSES, TARGET, Conventions
-from anygame_server.framediffuser.training.sources import Source, read_examples
+from anygame_server.framediffuser.training.sources import FrameSource, read_examples
 from support.frames import make_frame, write_clip
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "v1.conventions.json"
@@ -40,7 +40,7 @@ def test_an_export_reads_back_as_the_clip_does(tmp_path, solid):
     clip = write_clip(tmp_path / "run.agr", frames)
     assert export(clip, tmp_path / "data" / "train" / "première course").exit_code == 0
     card = Card(size=(96, 64), conventions=stated_conventions([tmp_path / "data"]))
-    pairs = zip(*(read_examples(Source(path), card) for path in (clip, tmp_path / "data")), strict=True)
+    pairs = zip(*(read_examples(FrameSource(path), card) for path in (clip, tmp_path / "data")), strict=True)
     for (ours, _), (theirs, _) in pairs:
         ours.gbuffer[:3, sky] = ours.target[:, sky]  # the layout's sky is the finished picture's
         np.testing.assert_array_equal(theirs.gbuffer, ours.gbuffer)

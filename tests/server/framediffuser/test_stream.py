@@ -9,13 +9,13 @@ import pytest
 import torch
 
 from anygame_sdk.frame import Camera, Material
-from anygame_server.framediffuser.cuts import Shot
-from anygame_server.framediffuser.engine import Engine
+from anygame_server.framediffuser.cuts import FrameSummary
+from anygame_server.framediffuser.engine import DiffuserEngine
 from anygame_server.framediffuser.gbuffer import Conventions, frame_gbuffer, frame_motion
 from anygame_server.framediffuser.hardware import Tuning
 from anygame_server.framediffuser.packing import irradiance, pack, warp
 from anygame_server.framediffuser.settings import DiffuserSettings
-from anygame_server.framediffuser.stream import Stream
+from anygame_server.framediffuser.stream import DiffuserStream
 from support import tiny_framediffuser as tiny
 from support.frames import IDENTITY, make_frame
 
@@ -30,11 +30,11 @@ def model(**card):
 
 @pytest.fixture(scope="module")
 def engine():
-    return Engine(model(), Tuning(torch.device("cpu")))
+    return DiffuserEngine(model(), Tuning(torch.device("cpu")))
 
 
 def stream(engine, **settings):
-    return Stream(engine, DiffuserSettings(**{"fixed_noise": True, **settings}))
+    return DiffuserStream(engine, DiffuserSettings(**{"fixed_noise": True, **settings}))
 
 
 def frame(index=0, **options):
@@ -85,7 +85,7 @@ def test_each_switch_changes_the_picture(engine, switch):
 
 
 def test_switches_default_to_what_the_model_was_trained_with(engine):
-    trained = Engine(model(warp=True, irradiance=False), Tuning(torch.device("cpu")))
+    trained = DiffuserEngine(model(warp=True, irradiance=False), Tuning(torch.device("cpu")))
     explicit, frames = stream(engine, warp=True, irradiance=False), (frame(0), frame(3))
     np.testing.assert_array_equal(last(stream(trained), *frames), last(explicit, *frames))
     assert stream(trained).take_notes() == []
@@ -104,7 +104,7 @@ def test_a_frame_of_any_size_reaches_the_model_as_it_did_in_training(engine, siz
 def test_the_finished_picture_is_never_read(engine):
     blind, offered = ([frame(i, target=given, solid=True) for i in range(2)] for given in (False, True))
     np.testing.assert_array_equal(last(stream(engine), *blind), last(stream(engine), *offered))
-    assert "target" not in Stream.passes
+    assert "target" not in DiffuserStream.passes
 
 
 def test_the_sky_comes_from_the_games_own_picture(engine):
@@ -121,7 +121,7 @@ def test_the_sky_comes_from_the_games_own_picture(engine):
 
 
 def test_a_model_that_never_started_cold_starts_from_the_games_picture():
-    authors = Engine(model(cold_start=False), Tuning(torch.device("cpu")))
+    authors = DiffuserEngine(model(cold_start=False), Tuning(torch.device("cpu")))
     told = stream(authors)
     told.start_from(frame().stored["color"])
     np.testing.assert_array_equal(stream(authors).render(frame()), told.render(frame()))
@@ -151,7 +151,7 @@ def seen_from(x=0.0, degrees=0.0):
     ],
 )
 def test_cuts_are_told_from_play(first, second, follows):
-    shots = [Shot.of(each, frame_gbuffer(each, each.size, Conventions())) for each in (first, second)]
+    shots = [FrameSummary.of(each, frame_gbuffer(each, each.size, Conventions())) for each in (first, second)]
     assert shots[1].follows(shots[0]) == follows
 
 

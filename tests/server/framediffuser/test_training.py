@@ -13,10 +13,10 @@ from anygame_server.framediffuser.presets import PRESETS
 from anygame_server.framediffuser.training.choices import chosen
 from anygame_server.framediffuser.training.history import Cue, History
 from anygame_server.framediffuser.training.recipes import RECIPES, Conditioning
-from anygame_server.framediffuser.training.sources import Source
+from anygame_server.framediffuser.training.sources import FrameSource
 from anygame_server.framediffuser.training.tasks import Denoising, Distilling
 from anygame_server.framediffuser.training.trainer import Trainer, new_model, read_frames
-from anygame_server.training import Draw, Run, Stage, train
+from anygame_server.training import Draw, TrainingRun, TrainingStage, train
 from support import tiny_framediffuser as tiny
 from support.frames import write_clip
 
@@ -30,7 +30,7 @@ def clip(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def data(clip):
-    return read_frames([Source(clip)], None, tiny.COMPACT.card, Run(clip.parent))
+    return read_frames([FrameSource(clip)], None, tiny.COMPACT.card, TrainingRun(clip.parent))
 
 
 def agr(*arguments):
@@ -41,16 +41,18 @@ def trained(data, folder, report=lambda *_: None, **settings):
     torch.manual_seed(0)
     recipe = chosen("compact", {**BRIEF, "autoencoder": 2, **settings})[1]
     model = new_model(tiny.COMPACT)
-    Trainer(recipe, *data, Run(folder, validations=0, report=report)).train(model, tiny.COMPACT.rank)
+    Trainer(recipe, *data, TrainingRun(folder, validations=0, report=report)).train(model, tiny.COMPACT.rank)
     return model
 
 
 def test_sd15_has_the_published_recipe():
     recipe = RECIPES["sd15"]
     assert [recipe.stage(f"stage{number}") for number in (1, 2, 3)] == [
-        Stage("stage1", 40_000, {"controlnet": 2e-5}, 8, warmup=2000, weight_decay=0.01),
-        Stage("stage2", 10_000, {"lora": 2e-4}, 8, warmup=1000, weight_decay=0.01),
-        Stage("stage3", 30_000, {"lora": 5e-5, "controlnet": 2e-5}, 8, warmup=1000, weight_decay=0.01),
+        TrainingStage("stage1", 40_000, {"controlnet": 2e-5}, 8, warmup=2000, weight_decay=0.01),
+        TrainingStage("stage2", 10_000, {"lora": 2e-4}, 8, warmup=1000, weight_decay=0.01),
+        TrainingStage(
+            "stage3", 30_000, {"lora": 5e-5, "controlnet": 2e-5}, 8, warmup=1000, weight_decay=0.01
+        ),
     ]
     shares = recipe.conditioning
     assert (shares.noise, shares.generated, shares.pool, shares.pool_steps) == (0.2, 0.5, 500, 40)
@@ -130,7 +132,7 @@ def test_distilling_brings_one_step_nearer_to_the_teacher_and_leaves_it_alone(da
     torch.manual_seed(0)
     teacher = tiny.as_if_trained(tiny.COMPACT.random_model())
     teacher.card = teacher.card.model_copy(update={"steps": 3})
-    stage = Stage("distil", 8, {"lora": 5e-4, "controlnet": 5e-4}, batch=4)
+    stage = TrainingStage("distil", 8, {"lora": 5e-4, "controlnet": 5e-4}, batch=4)
     task = Distilling(teacher, 1, *data, Conditioning(), stage)
 
     @torch.no_grad()
@@ -139,7 +141,7 @@ def test_distilling_brings_one_step_nearer_to_the_teacher_and_leaves_it_alone(da
         return task.loss([Draw(1, "test", step) for step in range(4)]), picture
 
     gap, picture = measure()
-    train(task, stage, Run(tmp_path, validations=0))
+    train(task, stage, TrainingRun(tmp_path, validations=0))
     later_gap, later_picture = measure()
     assert later_gap < 0.9 * gap
     assert torch.equal(later_picture, picture)

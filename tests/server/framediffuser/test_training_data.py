@@ -11,9 +11,9 @@ from anygame_server.framediffuser.gbuffer import frame_passes
 from anygame_server.framediffuser.packing import irradiance, warp
 from anygame_server.framediffuser.training.history import Cue, History
 from anygame_server.framediffuser.training.recipes import Conditioning
-from anygame_server.framediffuser.training.sources import Source
+from anygame_server.framediffuser.training.sources import FrameSource
 from anygame_server.framediffuser.training.trainer import read_frames
-from anygame_server.training import Draw, Run, TrainingError
+from anygame_server.training import Draw, TrainingError, TrainingRun
 from support import tiny_framediffuser as tiny
 from support.frames import make_frame, write_clip
 
@@ -21,7 +21,7 @@ CARD = tiny.COMPACT.card
 
 
 def read(folder, *sources, validation=None):
-    return read_frames(sources, validation, CARD, Run(folder / "out"))
+    return read_frames(sources, validation, CARD, TrainingRun(folder / "out"))
 
 
 def write_layout(folder, numbers, prefix=""):
@@ -44,7 +44,7 @@ def follows(frames):
 @pytest.fixture(scope="module")
 def frames(tmp_path_factory):
     folder = tmp_path_factory.mktemp("frames")
-    return read(folder, Source(write_clip(folder / "a.agr", 60, size=tiny.SIZE, target=True)))[0]
+    return read(folder, FrameSource(write_clip(folder / "a.agr", 60, size=tiny.SIZE, target=True)))[0]
 
 
 @pytest.fixture(scope="module")
@@ -66,10 +66,10 @@ def test_a_target_pass_a_target_folder_and_the_authors_layout_give_the_same_fram
     for file in (layout / "Metallic").iterdir():
         file.unlink()
     sources = [
-        Source(write_clip(tmp_path / "with.agr", 4, target=True, **shape)),
-        Source(write_clip(tmp_path / "without.agr", 4, **shape), tmp_path / "art"),
-        Source(tmp_path / "dâta [1]"),
-        Source(layout),
+        FrameSource(write_clip(tmp_path / "with.agr", 4, target=True, **shape)),
+        FrameSource(write_clip(tmp_path / "without.agr", 4, **shape), tmp_path / "art"),
+        FrameSource(tmp_path / "dâta [1]"),
+        FrameSource(layout),
     ]
     found = [read(tmp_path, source)[0] for source in sources]
     assert len({each.digest for each in found}) == 1
@@ -84,13 +84,15 @@ def test_runs_break_between_clips_at_pauses_and_at_missing_frames(tmp_path):
         write_layout(tmp_path / "data" / "train", [0, 1, 3]),
     )
     write_layout(tmp_path / "data" / "validation", [7, 8])
-    frames, held_out = read(tmp_path, Source(clip), Source(layout.parent))
+    frames, held_out = read(tmp_path, FrameSource(clip), FrameSource(layout.parent))
     assert follows(frames) == [False, True, True, False, True, False, True, False, True, False]
     assert follows(held_out) == [False, True]
 
 
 def test_without_validation_data_the_last_frames_are_kept_from_training(tmp_path):
-    frames, held_out = read(tmp_path, Source(write_clip(tmp_path / "a.agr", 12, size=tiny.SIZE, target=True)))
+    frames, held_out = read(
+        tmp_path, FrameSource(write_clip(tmp_path / "a.agr", 12, size=tiny.SIZE, target=True))
+    )
     assert (len(frames), len(held_out), frames.together(9, 10)) == (10, 2, False)
     first = make_frame(10, size=tiny.SIZE, target=True).stored["target"]
     np.testing.assert_allclose(held_out.pictures([0])[0].permute(1, 2, 0), first / 255, atol=1e-6)
@@ -101,13 +103,13 @@ def test_unusable_clips_are_explained(tmp_path):
     write_pictures(tmp_path / "short", [np.zeros((64, 96, 3), np.uint8)], [0])
     write_pictures(tmp_path / "square", np.zeros((2, 64, 64, 3), np.uint8), [0, 1])
     for source, message in [
-        (Source(clip), "has no target pass"),
-        (Source(clip, tmp_path / "short"), "has 1 pictures, but .* has 2 frames"),
-        (Source(clip, tmp_path / "square"), "must have the same shape"),
-        (Source(write_clip(tmp_path / "b.agr", 1, target=True)), "too few"),
-        (Source(tmp_path / "nowhere.agr"), "nowhere.agr"),
-        (Source(tmp_path / "short"), "has no FinalImage folder"),
-        (Source(tmp_path / "short", clip), "Leave out --target"),
+        (FrameSource(clip), "has no target pass"),
+        (FrameSource(clip, tmp_path / "short"), "has 1 pictures, but .* has 2 frames"),
+        (FrameSource(clip, tmp_path / "square"), "must have the same shape"),
+        (FrameSource(write_clip(tmp_path / "b.agr", 1, target=True)), "too few"),
+        (FrameSource(tmp_path / "nowhere.agr"), "nowhere.agr"),
+        (FrameSource(tmp_path / "short"), "has no FinalImage folder"),
+        (FrameSource(tmp_path / "short", clip), "Leave out --target"),
     ]:
         with pytest.raises(AnygameError, match=message):
             read(tmp_path, source)
@@ -117,9 +119,9 @@ def test_an_incomplete_or_ambiguous_layout_is_explained(tmp_path):
     layout = write_layout(tmp_path / "data", range(3))
     (layout / "Normals" / "Normals_0001.png").unlink()
     with pytest.raises(TrainingError, match="Normals has no picture for frame 1"):
-        read(tmp_path, Source(layout))
+        read(tmp_path, FrameSource(layout))
     with pytest.raises(TrainingError, match="same frame number"):
-        read(tmp_path, Source(write_layout(layout, [0], prefix="Other_")))
+        read(tmp_path, FrameSource(write_layout(layout, [0], prefix="Other_")))
 
 
 def test_real_previous_frames_are_mostly_neighbours_with_up_to_0_2_of_noise(model, frames):

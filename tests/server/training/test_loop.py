@@ -11,7 +11,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from tensorboard.summary.writer import event_file_writer
 
 from anygame_sdk.outputs import OutputError
-from anygame_server.training import Draw, Run, Stage, TrainingError, checkpoint, train
+from anygame_server.training import Draw, TrainingError, TrainingRun, TrainingStage, checkpoint, train
 from support.training import STAGE, Toy, interrupted
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "v1.checkpoint.safetensors"
@@ -34,12 +34,12 @@ def logs_in_order(monkeypatch):
 @pytest.fixture
 def unbroken(tmp_path):
     task = Toy()
-    return task, train(task, STAGE, Run(tmp_path / "unbroken"))
+    return task, train(task, STAGE, TrainingRun(tmp_path / "unbroken"))
 
 
 @pytest.mark.parametrize(("done", "number"), [(1, signal.SIGINT), (3, signal.SIGTERM), (4, signal.SIGINT)])
 def test_a_stopped_run_resumes_exactly(tmp_path, unbroken, done, number):
-    run, handler = Run(tmp_path / "an été run", validations=0), signal.getsignal(number)
+    run, handler = TrainingRun(tmp_path / "an été run", validations=0), signal.getsignal(number)
     with pytest.raises(KeyboardInterrupt):
         train(Toy(), STAGE, interrupted(run, done / STAGE.steps, number))
     assert signal.getsignal(number) == handler
@@ -56,7 +56,7 @@ def test_a_crash_while_saving_keeps_the_checkpoint_before(tmp_path, unbroken, mo
         path.write_bytes(b"half")
         raise OSError(28, "No space left on device")
 
-    run = Run(tmp_path / "run", save_minutes=0)
+    run = TrainingRun(tmp_path / "run", save_minutes=0)
     with monkeypatch.context() as patch, pytest.raises(OutputError, match="No space left"):
         patch.setattr(checkpoint, "save_file", half_written)
         train(Toy(), STAGE, run)
@@ -70,8 +70,8 @@ def test_a_validation_that_fails_loses_no_step(tmp_path, unbroken):
             raise torch.cuda.OutOfMemoryError
 
     with pytest.raises(TrainingError, match="out of memory"):
-        train(Failing(), STAGE, Run(tmp_path / "run", validations=2))
-    assert train(Toy(), STAGE, Run(tmp_path / "run")) == unbroken[1][4:]
+        train(Failing(), STAGE, TrainingRun(tmp_path / "run", validations=2))
+    assert train(Toy(), STAGE, TrainingRun(tmp_path / "run")) == unbroken[1][4:]
 
 
 def test_a_second_ctrl_c_does_not_wait(tmp_path):
@@ -81,12 +81,12 @@ def test_a_second_ctrl_c_does_not_wait(tmp_path):
 
     task = Toy()
     with pytest.raises(KeyboardInterrupt):
-        train(task, STAGE, Run(tmp_path, report=impatient))
+        train(task, STAGE, TrainingRun(tmp_path, report=impatient))
     assert not task.seen
 
 
 def test_a_first_version_checkpoint_resumes(tmp_path, unbroken):
-    run = Run(tmp_path / "old")
+    run = TrainingRun(tmp_path / "old")
     run.checkpoint(STAGE).parent.mkdir(parents=True)
     shutil.copy(FIXTURE, run.checkpoint(STAGE))
     assert train(Toy(), STAGE, run) == pytest.approx(unbroken[1][4:], rel=1e-4)
@@ -95,14 +95,16 @@ def test_a_first_version_checkpoint_resumes(tmp_path, unbroken):
 @pytest.mark.parametrize("size", [1, 3])
 def test_the_micro_batch_changes_nothing(tmp_path, unbroken, size):
     task = Toy()
-    assert train(task, STAGE, Run(tmp_path / "run", micro_batch=size)) == pytest.approx(unbroken[1], rel=1e-5)
+    assert train(task, STAGE, TrainingRun(tmp_path / "run", micro_batch=size)) == pytest.approx(
+        unbroken[1], rel=1e-5
+    )
     torch.testing.assert_close(weights(task), weights(unbroken[0]))
 
 
 def test_it_is_adamw_with_clipping_a_warm_up_and_a_cosine(tmp_path):
-    stage = Stage("plain", 5, {"near": 0.1, "far": 0.02}, batch=2, warmup=2, weight_decay=0.3)
+    stage = TrainingStage("plain", 5, {"near": 0.1, "far": 0.02}, batch=2, warmup=2, weight_decay=0.3)
     task, by_hand = Toy(), Toy()
-    train(task, stage, Run(tmp_path, seed=7))
+    train(task, stage, TrainingRun(tmp_path, seed=7))
     optimizer = torch.optim.AdamW(
         [{"params": group} for group in by_hand.groups().values()], weight_decay=0.3
     )
@@ -130,19 +132,22 @@ def test_draws_differ_by_seed_purpose_step_and_sample():
 
 
 def test_stages_share_a_folder_and_finished_ones_only_load(tmp_path):
-    stages = [Stage("near", 2, {"near": 0.1}, batch=1), Stage("far", 2, {"far": 0.1}, batch=1)]
+    stages = [
+        TrainingStage("near", 2, {"near": 0.1}, batch=1),
+        TrainingStage("far", 2, {"far": 0.1}, batch=1),
+    ]
     task, again, start = Toy(), Toy(), Toy().model[1].weight
-    train(task, stages[0], Run(tmp_path))
+    train(task, stages[0], TrainingRun(tmp_path))
     assert torch.equal(task.model[1].weight, start)
-    train(task, stages[1], Run(tmp_path))
+    train(task, stages[1], TrainingRun(tmp_path))
     assert not torch.equal(task.model[1].weight, start)
-    assert [train(again, stage, Run(tmp_path)) for stage in stages] == [[], []]
+    assert [train(again, stage, TrainingRun(tmp_path)) for stage in stages] == [[], []]
     assert torch.equal(weights(again), weights(task))
 
 
 def test_refresh_validation_and_progress_keep_their_times(tmp_path):
     task, shares = Toy(), []
-    train(task, STAGE, Run(tmp_path, validations=2, report=lambda stage, share: shares.append(share)))
+    train(task, STAGE, TrainingRun(tmp_path, validations=2, report=lambda stage, share: shares.append(share)))
     assert task.refreshed == [3, 6]
     assert shares == [step / 8 for step in range(9)]
     assert [step for step, _ in logged(tmp_path / "first", "validation/size")] == [4, 8]
@@ -152,13 +157,13 @@ def test_refresh_validation_and_progress_keep_their_times(tmp_path):
 def test_bf16_computes_in_half_and_keeps_full_weights(tmp_path):
     task, kinds = Toy(), set()
     task.model.bfloat16()[0].register_forward_hook(lambda layer, inputs, output: kinds.add(output.dtype))
-    train(task, STAGE, Run(tmp_path, precision="bf16"))
+    train(task, STAGE, TrainingRun(tmp_path, precision="bf16"))
     assert kinds == {torch.bfloat16}
     assert weights(task).dtype == torch.float32
 
 
 def test_another_run_is_refused_and_the_first_is_kept(tmp_path, unbroken):
-    run = Run(tmp_path / "unbroken")
+    run = TrainingRun(tmp_path / "unbroken")
     before = run.checkpoint(STAGE).read_bytes()
     with pytest.raises(TrainingError, match="batch was 4 and is now 2; seed was 0 and is now 5"):
         train(Toy(), replace(STAGE, batch=2), replace(run, seed=5))
@@ -168,24 +173,24 @@ def test_another_run_is_refused_and_the_first_is_kept(tmp_path, unbroken):
 
 
 def test_unreadable_checkpoints_are_explained(tmp_path):
-    path = Run(tmp_path).checkpoint(STAGE)
+    path = TrainingRun(tmp_path).checkpoint(STAGE)
     path.parent.mkdir()
     for content in (b"", FIXTURE.read_bytes()[:-9]):
         path.write_bytes(content)
         with pytest.raises(TrainingError, match="damaged"):
-            train(Toy(), STAGE, Run(tmp_path))
+            train(Toy(), STAGE, TrainingRun(tmp_path))
     save_file({}, path, {"anygame_checkpoint": json.dumps({"version": checkpoint.VERSION + 1})})
     with pytest.raises(TrainingError, match="newer anygame"):
-        train(Toy(), STAGE, Run(tmp_path))
+        train(Toy(), STAGE, TrainingRun(tmp_path))
 
 
 def test_a_loss_that_is_no_number_stops_before_it_spoils_the_weights(tmp_path):
     task = Toy()
     task.shift = torch.full([3], torch.nan)
     with pytest.raises(TrainingError, match="not a finite number at step 1"):
-        train(task, STAGE, Run(tmp_path, save_minutes=0))
+        train(task, STAGE, TrainingRun(tmp_path, save_minutes=0))
     assert torch.equal(weights(task), weights(Toy()))
-    assert not Run(tmp_path).checkpoint(STAGE).exists()
+    assert not TrainingRun(tmp_path).checkpoint(STAGE).exists()
 
 
 def test_running_out_of_memory_says_what_to_lower(tmp_path):
@@ -194,4 +199,4 @@ def test_running_out_of_memory_says_what_to_lower(tmp_path):
             raise torch.cuda.OutOfMemoryError
 
     with pytest.raises(TrainingError, match="--micro-batch"):
-        train(Huge(), STAGE, Run(tmp_path))
+        train(Huge(), STAGE, TrainingRun(tmp_path))

@@ -13,7 +13,7 @@ from anygame_sdk.errors import first_line
 from anygame_sdk.frame import Array
 from anygame_server.datasets.footage.lifting import BODIES
 from anygame_server.datasets.store import DatasetError
-from anygame_server.datasets.tracks import Sighting
+from anygame_server.datasets.tracks import BoxSighting
 from anygame_server.devices import best_device
 from anygame_server.evaluation.boxes import ious
 
@@ -32,7 +32,7 @@ _FROM_TIMM = {
 }
 
 
-class Detector:
+class FootageDetector:
     def __init__(self, name: str) -> None:
         transformers.logging.disable_progress_bar()
         transformers.logging.set_verbosity_error()  # `_load` reports what matters
@@ -46,7 +46,7 @@ class Detector:
             ) from None
 
     @torch.inference_mode()
-    def find(self, picture: Array, frame: int) -> list[Sighting]:
+    def find(self, picture: Array, frame: int) -> list[BoxSighting]:
         size = dict(self._processor.size)
         if size.get("shortest_edge"):
             size["shortest_edge"] = min(max(min(picture.shape[:2]), _SHORTEST_SIDE), size["shortest_edge"])
@@ -54,7 +54,7 @@ class Detector:
         found = self._processor.post_process_object_detection(
             self._model(**inputs), threshold=_MIN_SCORE, target_sizes=[picture.shape[:2]]
         )[0]
-        kept: list[Sighting] = []
+        kept: list[BoxSighting] = []
         for score, label, box in sorted(
             zip(*(found[k].tolist() for k in ("scores", "labels", "boxes")), strict=True), reverse=True
         ):
@@ -65,13 +65,13 @@ class Detector:
                 and min(box[2] - box[0], box[3] - box[1]) > 1
                 and not (ious(np.array([box]), others) > _SAME_THING).any()
             ):
-                kept.append(Sighting(frame, kind, tuple(box), score=score))
+                kept.append(BoxSighting(frame, kind, tuple(box), score=score))
         return kept
 
 
 @lru_cache(maxsize=1)
-def open_detector(name: str) -> Detector:
-    return Detector(name)
+def open_detector(name: str) -> FootageDetector:
+    return FootageDetector(name)
 
 
 def _load(name: str) -> Any:

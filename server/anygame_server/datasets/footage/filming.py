@@ -19,10 +19,10 @@ from anygame_server.datasets.box_files import read_boxes
 from anygame_server.datasets.footage.lifting import Viewpoint, find_viewpoint, heading_of, lift
 from anygame_server.datasets.footage.solids import SHAPES, Solid, bounds, distances
 from anygame_server.datasets.inputs import Input, shown_frames
-from anygame_server.datasets.recipe import Order
+from anygame_server.datasets.recipe import PairOrder
 from anygame_server.datasets.store import FPS, Dataset
 from anygame_server.datasets.take import Size, Take, Unusable
-from anygame_server.datasets.tracks import Track, tracks_of
+from anygame_server.datasets.tracks import BoxTrack, tracks_of
 
 _EVERY = 4  # the detector sees six frames a second
 _MIN_SIGHTINGS = 3
@@ -35,7 +35,7 @@ _MATERIALS = (Material("background"), Material("ground"))
 
 @contextmanager
 def footage(
-    order: Order, origin: Input, dataset: Dataset, on_share: Callable[[float], None]
+    order: PairOrder, origin: Input, dataset: Dataset, on_share: Callable[[float], None]
 ) -> Iterator[Take]:
     video = Video(origin.path)
     places = shown_frames(video.times, order.start, dataset.frames)
@@ -79,7 +79,7 @@ def _has_cut(video: Video, places: Sequence[int]) -> bool:
 
 def _detected(
     video: Video, places: Sequence[int], name: str, on_share: Callable[[float], None]
-) -> list[Track]:
+) -> list[BoxTrack]:
     from anygame_server.datasets.footage.detection import open_detector
 
     looked_at, sightings = sorted({*places[::_EVERY], places[-1]}), []
@@ -91,7 +91,7 @@ def _detected(
 
 
 def _solids(
-    tracks: Sequence[Track], times: Sequence[float], view: Viewpoint, shape: str
+    tracks: Sequence[BoxTrack], times: Sequence[float], view: Viewpoint, shape: str
 ) -> list[dict[int, Solid]]:
     """For each moment, the solids by the numbers of their tracks."""
     steps = np.concatenate([np.diff(track.times) for track in tracks])

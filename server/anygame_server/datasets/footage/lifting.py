@@ -13,7 +13,7 @@ from scipy.optimize import least_squares
 from anygame_sdk.frame import Array, Camera
 from anygame_sdk.frame.passes.camera import project
 from anygame_server.datasets.footage.solids import Solid, outline
-from anygame_server.datasets.tracks import Track
+from anygame_server.datasets.tracks import BoxTrack
 
 #: Usual length, height and width in metres. These are also the kinds that are kept of a detector's.
 BODIES = {
@@ -66,7 +66,7 @@ class Viewpoint:
         return np.tan((self.pitch + np.arctan((rows - self.size[1] / 2) / self.focal)).clip(-1.5, 1.5))
 
 
-def find_viewpoint(tracks: Sequence[Track], size: tuple[int, int]) -> Viewpoint:
+def find_viewpoint(tracks: Sequence[BoxTrack], size: tuple[int, int]) -> Viewpoint:
     """The tilt and height from which boxes have their kinds' usual heights, wherever they stand."""
     values = np.concatenate([track.values for track in tracks])
     if values.shape[1] > 4:
@@ -90,7 +90,7 @@ def find_viewpoint(tracks: Sequence[Track], size: tuple[int, int]) -> Viewpoint:
     )
 
 
-def heading_of(track: Track, view: Viewpoint) -> float:
+def heading_of(track: BoxTrack, view: Viewpoint) -> float:
     """The way that it travels; or, if it hardly does, side-on or end-on as its box is wide or narrow."""
     if track.values.shape[1] > 4:
         return 0.0

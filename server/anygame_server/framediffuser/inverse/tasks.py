@@ -46,7 +46,7 @@ def constants(frames: Frames) -> dict[str, tuple[int, ...]]:
     }
 
 
-class Layers:
+class PassPictures:
     """The finished pictures and the named passes in one run, for the autoencoder that serves them all."""
 
     def __init__(self, frames: Frames, names: Sequence[str]) -> None:

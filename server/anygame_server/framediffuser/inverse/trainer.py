@@ -17,17 +17,17 @@ from anygame_server.framediffuser.checkpoint import load_base, promptless_base
 from anygame_server.framediffuser.export import stated_conventions
 from anygame_server.framediffuser.inverse.card import USUAL_LENS, InverseCard
 from anygame_server.framediffuser.inverse.model import Inverter, load_autoencoder, save_inverter
-from anygame_server.framediffuser.inverse.tasks import Layers, Specialising, constants
+from anygame_server.framediffuser.inverse.tasks import PassPictures, Specialising, constants
 from anygame_server.framediffuser.model import Base
 from anygame_server.framediffuser.presets import PRESETS
-from anygame_server.framediffuser.training.autoencoding import Autoencoding
-from anygame_server.framediffuser.training.sources import Source
+from anygame_server.framediffuser.training.autoencoding import AutoencoderTask
+from anygame_server.framediffuser.training.sources import FrameSource
 from anygame_server.framediffuser.training.trainer import read_frames, require_device
-from anygame_server.training import Run, Stage, TrainingError, train
+from anygame_server.training import TrainingError, TrainingRun, TrainingStage, train
 
 
 @dataclass(frozen=True)
-class Recipe:
+class InverseRecipe:
     card: InverseCard
     steps: int  # for each pass
     rate: float
@@ -36,14 +36,14 @@ class Recipe:
     betas: tuple[float, float] = (0.9, 0.999)
     first_timestep: int = 0  # the least noisy that is trained
 
-    def stage(self, name: str, group: str, steps: int, batch: int) -> Stage:
-        return Stage(name, steps, {group: self.rate}, batch, warmup=steps // 10, betas=self.betas)
+    def stage(self, name: str, group: str, steps: int, batch: int) -> TrainingStage:
+        return TrainingStage(name, steps, {group: self.rate}, batch, warmup=steps // 10, betas=self.betas)
 
 
-RECIPES: Mapping[str, Recipe] = {
-    "sd15": Recipe(InverseCard(), steps=10_000, rate=2e-4, batch=8, micro_batch=2),
+RECIPES: Mapping[str, InverseRecipe] = {
+    "sd15": InverseRecipe(InverseCard(), steps=10_000, rate=2e-4, batch=8, micro_batch=2),
     # Its two steps are at timesteps 999 and 499, so training below those would be wasted.
-    "compact": Recipe(
+    "compact": InverseRecipe(
         InverseCard(base=OWN_BASE, size=PRESETS["compact"].card.size, steps=2),
         steps=600,
         rate=2e-3,
@@ -57,9 +57,9 @@ _FROM_SCRATCH = 5  # a new autoencoder trains for this many times the steps of o
 
 
 def train_inverse(
-    sources: Sequence[Source],
-    run: Run,
-    recipe: Recipe,
+    sources: Sequence[FrameSource],
+    run: TrainingRun,
+    recipe: InverseRecipe,
     *,
     base: str | None = None,
     validation: Path | None = None,
@@ -80,7 +80,9 @@ def train_inverse(
     run.report("Loading the base model", 0)
     model = Inverter(own or load_base(card.base, ""), card)
     if compact:
-        autoencoding = Autoencoding(model.vae, Layers(frames, model.varying), Layers(held_out, model.varying))
+        autoencoding = AutoencoderTask(
+            model.vae, PassPictures(frames, model.varying), PassPictures(held_out, model.varying)
+        )
         steps = recipe.steps * (1 if base else _FROM_SCRATCH)
         train(autoencoding, recipe.stage("autoencoder", "autoencoder", steps, 2 * recipe.batch), run)
         autoencoding.calibrate()
@@ -95,7 +97,7 @@ def train_inverse(
     return model
 
 
-def chosen(preset: str, *, steps: int | None, size: tuple[int, int] | None, normals: str) -> Recipe:
+def chosen(preset: str, *, steps: int | None, size: tuple[int, int] | None, normals: str) -> InverseRecipe:
     recipe = RECIPES[preset]
     card = recipe.card.model_dump() | {"size": size or recipe.card.size, "conventions": {"normals": normals}}
     try:

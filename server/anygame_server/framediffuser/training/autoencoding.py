@@ -19,7 +19,7 @@ _CROP = 64
 _POWER_PRICE = 2e-3
 
 
-class Pictures(Protocol):
+class TrainingPictures(Protocol):
     digest: int
 
     def __len__(self) -> int: ...
@@ -27,10 +27,10 @@ class Pictures(Protocol):
     def pictures(self, indices: Sequence[int]) -> Tensor: ...
 
 
-class Autoencoding(Task):
+class AutoencoderTask(Task):
     model: SmallAutoencoder
 
-    def __init__(self, model: SmallAutoencoder, frames: Pictures, held_out: Pictures) -> None:
+    def __init__(self, model: SmallAutoencoder, frames: TrainingPictures, held_out: TrainingPictures) -> None:
         self.model, self._frames, self._held_out = model, frames, held_out
 
     def groups(self) -> Mapping[str, Iterable[nn.Parameter]]:

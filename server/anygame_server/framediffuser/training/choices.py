@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from anygame_server.framediffuser.card import Card, base_on_card
 from anygame_server.framediffuser.gbuffer import Conventions
 from anygame_server.framediffuser.presets import PRESETS, Preset
-from anygame_server.framediffuser.training.recipes import RECIPES, Conditioning, Recipe
+from anygame_server.framediffuser.training.recipes import RECIPES, Conditioning, DiffuserRecipe
 from anygame_server.training import TrainingError
 
 _GENERAL = ("batch", "rate_scale")
@@ -23,7 +23,7 @@ def chosen(
     base: str | None = None,
     prompt: str | None = None,
     size: tuple[int, int] | None = None,
-) -> tuple[Preset, Recipe]:
+) -> tuple[Preset, DiffuserRecipe]:
     card, recipe = PRESETS[name].card.model_dump(), RECIPES[name].model_dump()
     homes: list[tuple[dict[str, object], Iterable[str]]] = [
         (recipe["steps"], list(recipe["steps"])),
@@ -39,7 +39,7 @@ def chosen(
     base = base and base_on_card(base)
     card |= {key: value for key, value in {"base": base, "prompt": prompt, "size": size}.items() if value}
     try:
-        return replace(PRESETS[name], card=Card.model_validate(card)), Recipe.model_validate(recipe)
+        return replace(PRESETS[name], card=Card.model_validate(card)), DiffuserRecipe.model_validate(recipe)
     except ValidationError as error:
         fault = error.errors()[0]
         key = [part for part in fault["loc"] if isinstance(part, str)][-1]

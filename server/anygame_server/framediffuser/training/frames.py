@@ -14,13 +14,13 @@ from torch import Tensor
 
 from anygame_sdk.outputs import OutputError
 from anygame_server.framediffuser.gbuffer import CHANNELS
-from anygame_server.framediffuser.training.sources import Example
+from anygame_server.framediffuser.training.sources import TrainingFrame
 
 
 class Frames:
     """Methods that take `indices` return a batch on the CPU."""
 
-    def __init__(self, examples: Iterable[Example], size: tuple[int, int], folder: Path) -> None:
+    def __init__(self, examples: Iterable[TrainingFrame], size: tuple[int, int], folder: Path) -> None:
         """There must be an example. The scratch file is on `folder`'s disk, and has no name."""
         plane = size[::-1]
         layout = [("gbuffer", "u1", (CHANNELS, *plane)), ("target", "u1", (3, *plane))]
@@ -47,7 +47,7 @@ class Frames:
                 f"Choose a writable folder with {record.nbytes / 1e6:.1f} MB free for each frame."
             ) from None
 
-    def _note(self, example: Example) -> None:
+    def _note(self, example: TrainingFrame) -> None:
         self.digest = zlib.crc32(example.gbuffer.tobytes() + example.target.tobytes(), self.digest)
         self.has_motion &= example.motion is not None
         self._times.append(example.time)

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from anygame_server.training import Stage
+from anygame_server.training import TrainingStage
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Count = Annotated[int, Field(ge=1, le=10_000_000)]
@@ -31,7 +31,7 @@ class Conditioning(BaseModel):
     pools: Count = 15  # and into how many stretches a stage is cut, each but the first with a new pool
 
 
-class Recipe(BaseModel):
+class DiffuserRecipe(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     steps: Mapping[str, Count] = {"stage1": 40_000, "stage2": 10_000, "stage3": 30_000, "distil": 2_000}
@@ -47,17 +47,17 @@ class Recipe(BaseModel):
     betas: tuple[float, float] = (0.9, 0.999)
     conditioning: Conditioning = Conditioning()
 
-    def stage(self, name: str, **changes: Any) -> Stage:
+    def stage(self, name: str, **changes: Any) -> TrainingStage:
         steps = self.steps[name]
         rates = {group: rate * self.rate_scale for group, rate in self.rates[name].items()}
         usual = {"batch": self.batch, "warmup": round(steps * _WARMUP[name]), "betas": self.betas}
-        return Stage(name, steps, rates, **{**usual, **changes})
+        return TrainingStage(name, steps, rates, **{**usual, **changes})
 
 
-RECIPES: Mapping[str, Recipe] = {
-    "sd15": Recipe(),
+RECIPES: Mapping[str, DiffuserRecipe] = {
+    "sd15": DiffuserRecipe(),
     # Stage 1 trains the base beside the ControlNet. Stage 2 is joint, as in the paper's text.
-    "compact": Recipe(
+    "compact": DiffuserRecipe(
         steps={"autoencoder": 5_000, "stage1": 4_000, "stage2": 100, "stage3": 300, "distil": 100},
         rates={
             "autoencoder": {"autoencoder": 2e-3},

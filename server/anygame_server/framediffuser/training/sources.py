@@ -34,13 +34,13 @@ _NO_TARGET = {
 
 
 @dataclass(frozen=True)
-class Source:
+class FrameSource:
     path: Path  # a clip, or a folder in the authors' layout
     target: Path | None = None  # a clip's finished pictures, in place of its target pass
 
 
 @dataclass(frozen=True)
-class Example:
+class TrainingFrame:
     """One frame at the model's size."""
 
     gbuffer: Array
@@ -50,7 +50,9 @@ class Example:
     follows: bool  # it comes straight after the example before
 
 
-def read_examples(source: Source, card: Card, split: str = "train") -> Iterator[tuple[Example, float]]:
+def read_examples(
+    source: FrameSource, card: Card, split: str = "train"
+) -> Iterator[tuple[TrainingFrame, float]]:
     """Each frame that has a finished picture, with the share of the source read so far."""
     if not source.path.is_dir():
         with open_clip(source.path) as clip:
@@ -69,7 +71,7 @@ def read_examples(source: Source, card: Card, split: str = "train") -> Iterator[
 
 def _clip_examples(
     clip: Clip, target: Path | None, card: Card, split: str
-) -> Iterator[tuple[Example, float]]:
+) -> Iterator[tuple[TrainingFrame, float]]:
     pictures = _pictures(target, clip) if target else None
     pause = _PAUSE * float(np.median(np.diff(clip.times))) if len(clip) > 1 else 0
     last = None
@@ -79,7 +81,10 @@ def _clip_examples(
             continue
         follows = last is not None and frame.index == last.index + 1 and frame.time - last.time <= pause
         gbuffer, motion = frame_gbuffer(frame, card.size, card.conventions), frame_motion(frame, card.size)
-        yield Example(gbuffer, _planes(picture, card), motion, frame.time, follows), (place + 1) / len(clip)
+        yield (
+            TrainingFrame(gbuffer, _planes(picture, card), motion, frame.time, follows),
+            (place + 1) / len(clip),
+        )
         last = frame
     if last is None:
         raise TrainingError(f"{clip.path} has no target pass. {_NO_TARGET[split]}")
@@ -129,7 +134,7 @@ def _numbered(folder: Path) -> dict[int, Path]:
     return files
 
 
-def _stored_example(files: Mapping[str, Path], card: Card, number: int, *, follows: bool) -> Example:
+def _stored_example(files: Mapping[str, Path], card: Card, number: int, *, follows: bool) -> TrainingFrame:
     pictures = {name: PictureFiles([path], path.parent)[0] for name, path in files.items()}
     height, width = pictures["BaseColor"].shape[:2]
     passes = {"Metallic": np.zeros((height, width, 1), np.uint8)}
@@ -138,7 +143,7 @@ def _stored_example(files: Mapping[str, Path], card: Card, number: int, *, follo
         values = np.asarray(Image.fromarray(picture).convert("L"))[..., None] if grey else picture
         passes[name] = stretched(values, (width, height))
     gbuffer = stored_gbuffer(passes, passes[TARGET], card.size)
-    return Example(gbuffer, _planes(pictures[TARGET], card), None, number, follows)
+    return TrainingFrame(gbuffer, _planes(pictures[TARGET], card), None, number, follows)
 
 
 def _planes(picture: Array, card: Card) -> Array:

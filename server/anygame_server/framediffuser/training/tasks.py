@@ -16,7 +16,7 @@ from anygame_server.framediffuser.training.frames import Frames
 from anygame_server.framediffuser.training.history import Cue, History
 from anygame_server.framediffuser.training.recipes import Conditioning
 from anygame_server.framediffuser.training.validation import compared
-from anygame_server.training import Draw, Stage, Task, Validation
+from anygame_server.training import Draw, Task, TrainingStage, Validation
 
 _KEPT_LATENTS = 4096  # 0.5 GB at 512x512
 
@@ -29,7 +29,12 @@ def prediction_target(schedule: DDPMScheduler, clean: Tensor, noise: Tensor, tim
 
 class Denoising(Task):
     def __init__(
-        self, model: FrameDiffuser, frames: Frames, held_out: Frames, conditioning: Conditioning, stage: Stage
+        self,
+        model: FrameDiffuser,
+        frames: Frames,
+        held_out: Frames,
+        conditioning: Conditioning,
+        stage: TrainingStage,
     ) -> None:
         self.model, self._diffuser = model, model
         self._frames, self._held_out, self._conditioning, self._stage = frames, held_out, conditioning, stage
@@ -104,7 +109,7 @@ class Distilling(Denoising):
         frames: Frames,
         held_out: Frames,
         conditioning: Conditioning,
-        stage: Stage,
+        stage: TrainingStage,
     ) -> None:
         own = map(id, (*teacher.controlnet_parameters().values(), *teacher.lora_parameters().values()))
         shared = {id(parameter): parameter for parameter in teacher.parameters()}

@@ -14,22 +14,22 @@ from anygame_server.framediffuser.checkpoint import load_base, save_checkpoint
 from anygame_server.framediffuser.hardware import is_large
 from anygame_server.framediffuser.model import FrameDiffuser
 from anygame_server.framediffuser.presets import Preset
-from anygame_server.framediffuser.training.autoencoding import Autoencoding
+from anygame_server.framediffuser.training.autoencoding import AutoencoderTask
 from anygame_server.framediffuser.training.frames import Frames
-from anygame_server.framediffuser.training.recipes import Conditioning, Recipe
-from anygame_server.framediffuser.training.sources import Example, Source, read_examples
+from anygame_server.framediffuser.training.recipes import Conditioning, DiffuserRecipe
+from anygame_server.framediffuser.training.sources import FrameSource, TrainingFrame, read_examples
 from anygame_server.framediffuser.training.tasks import Denoising, Distilling
-from anygame_server.training import Run, Stage, TrainingError, train
+from anygame_server.training import TrainingError, TrainingRun, TrainingStage, train
 
 _VALIDATED = 8  # frames
 
 
 def read_frames(
-    sources: Sequence[Source], validation: Path | None, card: Card, run: Run
+    sources: Sequence[FrameSource], validation: Path | None, card: Card, run: TrainingRun
 ) -> tuple[Frames, Frames]:
     """The frames to train on, and a few to validate on: from `validation`, validation/, or the end."""
 
-    def examples() -> Iterator[Example]:
+    def examples() -> Iterator[TrainingFrame]:
         for place, source in enumerate(sources):
             for example, share in read_examples(source, card):
                 run.report("Reading frames", (place + share) / len(sources))
@@ -37,7 +37,7 @@ def read_frames(
 
     validation = validation or next((s.path for s in sources if (s.path / "validation").is_dir()), None)
     if validation:
-        first = islice(read_examples(Source(validation), card, "validation"), _VALIDATED)
+        first = islice(read_examples(FrameSource(validation), card, "validation"), _VALIDATED)
         held_out = Frames((example for example, _ in first), card.size, run.folder)
         return Frames(examples(), card.size, run.folder), held_out
     frames = Frames(examples(), card.size, run.folder)
@@ -47,7 +47,7 @@ def read_frames(
     return frames.part(slice(-kept)), frames.part(slice(-kept, None))
 
 
-def require_device(base: str, run: Run) -> None:
+def require_device(base: str, run: TrainingRun) -> None:
     if run.device.type == "cpu" and is_large(base):
         raise TrainingError(
             "Training on Stable Diffusion 1.5 needs a GPU, and PyTorch finds none. "
@@ -69,7 +69,7 @@ def new_model(preset: Preset) -> FrameDiffuser:
 
 
 class Trainer:
-    def __init__(self, recipe: Recipe, frames: Frames, held_out: Frames, run: Run) -> None:
+    def __init__(self, recipe: DiffuserRecipe, frames: Frames, held_out: Frames, run: TrainingRun) -> None:
         self._recipe, self._data = recipe, (frames, held_out)
         self._run = replace(run, micro_batch=run.micro_batch or recipe.micro_batch)
         warp = recipe.conditioning.warp if frames.has_motion else 0.0
@@ -79,7 +79,7 @@ class Trainer:
         """The three stages. The checkpoint goes in the run's folder."""
         recipe, shares = self._recipe, self._conditioning
         if model.card.base == OWN_BASE:
-            task = Autoencoding(model.vae, *self._data)
+            task = AutoencoderTask(model.vae, *self._data)
             train(task, recipe.stage("autoencoder", batch=2 * recipe.batch), self._run)
             task.calibrate()
         self._denoise(model, recipe.stage("stage1"), Conditioning(cold=1))
@@ -101,12 +101,12 @@ class Trainer:
         self._save(task.student, folder)
         return folder
 
-    def _self_conditioned(self, name: str) -> Stage:
+    def _self_conditioned(self, name: str) -> TrainingStage:
         shares = self._conditioning
         every = -(-self._recipe.steps[name] // shares.pools) if shares.generated and shares.cold < 1 else 0
         return self._recipe.stage(name, refresh_every=every)
 
-    def _denoise(self, model: FrameDiffuser, stage: Stage, conditioning: Conditioning) -> None:
+    def _denoise(self, model: FrameDiffuser, stage: TrainingStage, conditioning: Conditioning) -> None:
         train(Denoising(model, *self._data, conditioning, stage), stage, self._run)
 
     def _save(self, model: FrameDiffuser, folder: Path) -> None:

@@ -11,12 +11,12 @@ import transformers
 
 from anygame_server.restyler.h3.lora import load_lora, read_lora
 from anygame_server.restyler.h3.pipeline import Pipeline, load_pipeline
-from anygame_server.restyler.hardware import Preset
+from anygame_server.restyler.hardware import MemoryPreset
 from anygame_server.restyler.networks import offload_blocks, offload_layers
 from anygame_server.restyler.weights import Weights
 
 
-def load_onto(device: str, preset: Preset, weights: Weights, lora: Path | None) -> Pipeline:
+def load_onto(device: str, preset: MemoryPreset, weights: Weights, lora: Path | None) -> Pipeline:
     if lora:  # find a misfit now, and not after minutes of loading
         with torch.device("meta"):
             config = weights.json("transformer_ref/config.json")

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from anygame_server.restyler.h3.layout import HUB_ID
-from anygame_server.restyler.hardware import Preset
+from anygame_server.restyler.hardware import MemoryPreset
 from anygame_server.restyler.settings import VideoSettings
 
 NO_LORA = "none"
@@ -16,10 +16,10 @@ _LARGE = ("text_encoder", "transformer_ref")
 #: In bfloat16 each large network is about 66 GB, and a window's 80,000 tokens add about 15. So even an
 #: 80 GB card cannot hold the transformer whole.
 PRESETS = {
-    "resident": Preset(gpu=170, ram=140),
-    "offload": Preset(gpu=40, ram=160, offloaded=_LARGE),
-    "int8": Preset(gpu=32, ram=90, offloaded=_LARGE, int8=True),
-    "minimal": Preset(gpu=16, ram=90, offloaded=(*_LARGE, "vae"), int8=True, size=(960, 544)),
+    "resident": MemoryPreset(gpu=170, ram=140),
+    "offload": MemoryPreset(gpu=40, ram=160, offloaded=_LARGE),
+    "int8": MemoryPreset(gpu=32, ram=90, offloaded=_LARGE, int8=True),
+    "minimal": MemoryPreset(gpu=16, ram=90, offloaded=(*_LARGE, "vae"), int8=True, size=(960, 544)),
 }
 
 

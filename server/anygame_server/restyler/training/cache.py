@@ -24,7 +24,7 @@ from anygame_server.datasets import Dataset, Pair
 from anygame_server.restyler.h3.layout import PARTS
 from anygame_server.restyler.h3.pipeline import Pipeline, load_pipeline
 from anygame_server.restyler.h3.sampling import encode, encode_video
-from anygame_server.training import Run, TrainingError
+from anygame_server.training import TrainingError, TrainingRun
 from anygame_server.training.checkpoint import write_tensors
 
 _VERSION = 1  # part of every file's name, so that an older cache is passed over and never misread
@@ -32,7 +32,7 @@ _SAMPLED_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
-class Example:
+class EncodedPair:
     text: torch.Tensor  # [1, tokens, width]: the caption, and the references as the text encoder sees them
     text_tags: torch.Tensor  # [tokens]
     primitive: torch.Tensor  # [1, C, T, h, w]
@@ -65,10 +65,10 @@ class Example:
         return PipelineState(values)
 
 
-class Cache:
+class EncodedPairs:
     """Files named by all that went into them, so a changed pair or encoder is encoded again."""
 
-    def __init__(self, dataset: Dataset, weights: Path, anchor_share: float, run: Run) -> None:
+    def __init__(self, dataset: Dataset, weights: Path, anchor_share: float, run: TrainingRun) -> None:
         self.dataset, self.anchor_share = dataset, anchor_share
         self._weights, self._run = weights, run
         self._forms = [False] * (anchor_share < 1) + [True] * (anchor_share > 0)
@@ -94,10 +94,10 @@ class Cache:
             del pipeline
             release_memory()
 
-    def example(self, pair: Pair, anchored: bool) -> Example:
+    def example(self, pair: Pair, anchored: bool) -> EncodedPair:
         path = self._path(pair, anchored)
         try:
-            return Example(**load_file(path))
+            return EncodedPair(**load_file(path))
         except (OSError, SafetensorError, TypeError):
             raise TrainingError(
                 f"{path} is missing or damaged. Delete it, and run the same command again."

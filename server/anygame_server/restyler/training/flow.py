@@ -11,12 +11,12 @@ from diffusers.modular_pipelines.minimax_h3.before_denoise import (
 from torch.nn.functional import mse_loss
 
 from anygame_server.restyler.h3.pipeline import Pipeline
-from anygame_server.restyler.training.cache import Example
+from anygame_server.restyler.training.cache import EncodedPair
 from anygame_server.training import Draw
 
 
 def flow_losses(
-    pipeline: Pipeline, example: Example, level: float, draw: Draw
+    pipeline: Pipeline, example: EncodedPair, level: float, draw: Draw
 ) -> tuple[torch.Tensor, torch.Tensor]:
     """The velocity's error on the target's rows and on the sound's. `level` runs from clean 0 to noise 1."""
     sigma, sound_sigma = (_shifted(level, s.shift) for s in (pipeline.scheduler, pipeline.audio_scheduler))
@@ -49,7 +49,9 @@ def _shifted(level: float, shift: float) -> float:
     return shift * level / (1 + (shift - 1) * level)
 
 
-def _layout(pipeline: Pipeline, example: Example, time: float, sound_time: float) -> dict[str, torch.Tensor]:
+def _layout(
+    pipeline: Pipeline, example: EncodedPair, time: float, sound_time: float
+) -> dict[str, torch.Tensor]:
     """Where each row lies in the packed sequence, and how noisy it is."""
     frames, height, width = example.target.shape[2:]
     packed = MiniMaxH3Ref2VAPrepareLayoutStep.build_ref2va_packed_sequence(

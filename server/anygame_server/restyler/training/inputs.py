@@ -11,9 +11,9 @@ from anygame_server.datasets import Dataset, DatasetError, open_dataset
 from anygame_server.datasets.building import from_clips
 from anygame_server.restyler.h3.layout import CHUNK, FPS, HUB_ID, REPOSITORY, TAIL, trained_at
 from anygame_server.restyler.h3.licence import require_licence
-from anygame_server.restyler.training.recipe import Recipe
+from anygame_server.restyler.training.recipe import LoraRecipe
 from anygame_server.restyler.weights import GB, Weights
-from anygame_server.training import Run, TrainingError
+from anygame_server.training import TrainingError, TrainingRun
 
 _LEAST_GPU = 70 * GB  # the published text encoder is 62 GB, and runs whole on each GPU
 _SIDE_MULTIPLE = 32
@@ -24,8 +24,8 @@ def gather(
     sources: Mapping[Path, Path | None],
     model: str | None,
     licence_accepted: bool,
-    recipe: Recipe,
-    run: Run,
+    recipe: LoraRecipe,
+    run: TrainingRun,
     tell: Callable[[str], None],
 ) -> tuple[Dataset, Path]:
     """A set and the model's folder. `sources` is one set, or clips with their finished pictures or None."""
@@ -50,7 +50,9 @@ def gather(
         return dataset, weights.fetch(lambda stage, share: run.report(f"H3: {stage}", share))
 
 
-def _paired_set(sources: Mapping[Path, Path | None], weights: Weights, run: Run) -> tuple[Dataset, list[str]]:
+def _paired_set(
+    sources: Mapping[Path, Path | None], weights: Weights, run: TrainingRun
+) -> tuple[Dataset, list[str]]:
     if (first := next(iter(sources))).is_dir():
         return open_dataset(first), []
     usual = trained_at(weights)
@@ -60,7 +62,7 @@ def _paired_set(sources: Mapping[Path, Path | None], weights: Weights, run: Run)
     )
 
 
-def _require_gpu(weights: Weights, run: Run) -> None:
+def _require_gpu(weights: Weights, run: TrainingRun) -> None:
     memory = torch.cuda.get_device_properties(run.device).total_memory if run.device.type == "cuda" else 0
     if weights.full_size and memory < _LEAST_GPU:
         has = f"This one has {memory / GB:.0f} GB" if memory else "PyTorch finds none here"

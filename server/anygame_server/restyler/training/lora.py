@@ -11,24 +11,28 @@ from peft.helpers import disable_input_dtype_casting
 
 from anygame_server.datasets import Dataset
 from anygame_server.restyler.h3.pipeline import Pipeline, load_pipeline
-from anygame_server.restyler.training.cache import Cache, fingerprint
-from anygame_server.restyler.training.recipe import Recipe
-from anygame_server.restyler.training.task import Restyling
-from anygame_server.training import Run, Stage, train
+from anygame_server.restyler.training.cache import EncodedPairs, fingerprint
+from anygame_server.restyler.training.recipe import LoraRecipe
+from anygame_server.restyler.training.task import RestyleTask
+from anygame_server.training import TrainingRun, TrainingStage, train
 from anygame_server.training.checkpoint import Checkpoint, write_tensors
 
 LORA_FILE = "lora.safetensors"
 _LAYERS = r"transformer_blocks\.\d+\.(attn\.(to_q|to_k|to_v|to_out\.0)|ff\.net\.(0\.proj|2))"
 
 
-def train_lora(dataset: Dataset, weights: Path, recipe: Recipe, run: Run) -> list[float]:
+def train_lora(dataset: Dataset, weights: Path, recipe: LoraRecipe, run: TrainingRun) -> list[float]:
     """Write `LORA_FILE` into the run's folder. Returns the loss of each step taken now."""
-    cache = Cache(dataset, weights, recipe.anchor_share, run)
+    cache = EncodedPairs(dataset, weights, recipe.anchor_share, run)
     pipeline = prepare(cache, weights, run)
     add_lora(pipeline.transformer_ref, recipe, run)
-    task = Restyling(pipeline, cache, fingerprint(weights, ["transformer_ref"]), run, offload=recipe.offload)
+    task = RestyleTask(
+        pipeline, cache, fingerprint(weights, ["transformer_ref"]), run, offload=recipe.offload
+    )
     steps = recipe.steps(len(task.pairs))
-    stage = Stage("lora", steps, {"lora": recipe.rate}, recipe.batch, recipe.warmup, recipe.weight_decay)
+    stage = TrainingStage(
+        "lora", steps, {"lora": recipe.rate}, recipe.batch, recipe.warmup, recipe.weight_decay
+    )
     with disable_input_dtype_casting(task.model):  # or peft would copy every input to float32
         losses = train(task, stage, run)
     if run.processes.is_main_process:  # the checkpoint has whole tensors, where the model may have shards
@@ -36,7 +40,7 @@ def train_lora(dataset: Dataset, weights: Path, recipe: Recipe, run: Run) -> lis
     return losses
 
 
-def prepare(cache: Cache, weights: Path, run: Run) -> Pipeline:
+def prepare(cache: EncodedPairs, weights: Path, run: TrainingRun) -> Pipeline:
     """Fill the cache, and only then load the transformer: it and the encoders do not fit one GPU."""
     cache.fill()
     run.processes.wait_for_everyone()
@@ -44,7 +48,7 @@ def prepare(cache: Cache, weights: Path, run: Run) -> Pipeline:
     return load_pipeline(weights, dtype=run.dtype, without=["text_encoder"])
 
 
-def add_lora(transformer: Any, recipe: Recipe, run: Run) -> None:
+def add_lora(transformer: Any, recipe: LoraRecipe, run: TrainingRun) -> None:
     torch.manual_seed(run.seed)
     transformer.add_adapter(LoraConfig(r=recipe.rank, lora_alpha=recipe.rank, target_modules=_LAYERS))
     if recipe.gradient_checkpointing:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Recipe:
+class LoraRecipe:
     """The defaults are AnyGameRenderer's, except `anchor_share`, which it does not publish."""
 
     rank: int = 128

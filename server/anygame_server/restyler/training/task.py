@@ -13,9 +13,9 @@ from anygame_sdk.frame import Array
 from anygame_server.datasets import Pair
 from anygame_server.restyler.h3.pipeline import Pipeline
 from anygame_server.restyler.h3.sampling import decode, denoise
-from anygame_server.restyler.training.cache import Cache
+from anygame_server.restyler.training.cache import EncodedPairs
 from anygame_server.restyler.training.flow import flow_losses
-from anygame_server.training import Draw, Run, Task, Validation
+from anygame_server.training import Draw, Task, TrainingRun, Validation
 
 SAMPLING_STEPS = 20
 _VALIDATION_SAMPLES = 16
@@ -23,9 +23,9 @@ _SHEET_FRAMES = 4
 _SHEET_CELL_WIDTH = (128, 448)  # the least and the most
 
 
-class Restyling(Task):
+class RestyleTask(Task):
     def __init__(
-        self, pipeline: Pipeline, cache: Cache, base: str, run: Run, *, offload: bool = False
+        self, pipeline: Pipeline, cache: EncodedPairs, base: str, run: TrainingRun, *, offload: bool = False
     ) -> None:
         """`base` is the fingerprint of the transformer's starting weights."""
         self.model = pipeline.transformer_ref

@@ -11,7 +11,7 @@ from diffusers import WanVACEPipeline
 from PIL import Image
 
 from anygame_sdk.frame import Array
-from anygame_server.restyler.hardware import Preset
+from anygame_server.restyler.hardware import MemoryPreset
 from anygame_server.restyler.model import Window
 from anygame_server.restyler.networks import load_part, offload_blocks, offload_layers
 from anygame_server.restyler.vace.settings import REPOSITORY, VaceSettings
@@ -20,7 +20,7 @@ from anygame_server.restyler.weights import Weights
 _FLOW_SHIFT = 3.0  # for 480 lines
 
 
-def load_onto(device: str, preset: Preset, weights: Weights) -> Any:
+def load_onto(device: str, preset: MemoryPreset, weights: Weights) -> Any:
     folder = weights.fetch()
     text, video = (torch.bfloat16, _half_precision(device)) if weights.full_size else (torch.float32,) * 2
     pipeline = WanVACEPipeline(

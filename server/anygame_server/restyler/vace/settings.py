@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from anygame_server.restyler.hardware import Preset
+from anygame_server.restyler.hardware import MemoryPreset
 from anygame_server.restyler.settings import VideoSettings
 from anygame_server.restyler.weights import Repository
 
@@ -26,9 +26,9 @@ REPOSITORY = Repository(
 
 #: The text encoder is 11 GB in bfloat16, and the transformer 4.
 PRESETS = {
-    "resident": Preset(gpu=32, ram=16),
-    "offload": Preset(gpu=12, ram=16, offloaded=("text_encoder",)),
-    "minimal": Preset(gpu=8, ram=16, offloaded=("text_encoder", "transformer")),
+    "resident": MemoryPreset(gpu=32, ram=16),
+    "offload": MemoryPreset(gpu=12, ram=16, offloaded=("text_encoder",)),
+    "minimal": MemoryPreset(gpu=8, ram=16, offloaded=("text_encoder", "transformer")),
 }
 
 # Wan's usual list also rules out paintings and bright tones, which many a style is made of.

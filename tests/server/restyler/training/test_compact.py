@@ -9,9 +9,9 @@ from PIL import Image
 from anygame_cli import main
 from anygame_server.restyler.h3.sampling import encode_video
 from anygame_server.restyler.training.compact import autoencoder, check, scoring
-from anygame_server.restyler.training.compact.autoencoder import Autoencoding
+from anygame_server.restyler.training.compact.autoencoder import VaeTask
 from anygame_server.restyler.training.compact.base import untrained_pipeline
-from anygame_server.restyler.training.compact.scenes import NEW_STYLE, PRIMITIVE, Scene, random_style
+from anygame_server.restyler.training.compact.scenes import NEW_STYLE, PRIMITIVE, ShapeScene, random_style
 
 
 def test_the_check_runs_and_fails_a_lora_that_learned_nothing(tmp_path, monkeypatch):
@@ -40,7 +40,7 @@ def test_both_gains_must_be_clear_of_their_intervals(base, shuffled, learned):
 
 
 def test_shapes_move_and_lie_in_the_same_place_in_every_style():
-    scene = Scene(np.random.default_rng(0))
+    scene = ShapeScene(np.random.default_rng(0))
     assert (scene.entities[0] != scene.entities[-1]).any()
     for style in (PRIMITIVE, NEW_STYLE["neon"]):
         drawn = (scene.draw(style) != style.ground).any(-1)
@@ -50,8 +50,8 @@ def test_shapes_move_and_lie_in_the_same_place_in_every_style():
 
 def test_the_solved_encoder_gives_latents_of_the_spread_that_h3_expects():
     pipeline, rng = untrained_pipeline(0), np.random.default_rng(0)
-    Autoencoding(pipeline)
-    latents = torch.cat([encode_video(pipeline, Scene(rng).draw(random_style(rng))) for _ in range(12)])
+    VaeTask(pipeline)
+    latents = torch.cat([encode_video(pipeline, ShapeScene(rng).draw(random_style(rng))) for _ in range(12)])
     std, mean = torch.std_mean(latents, dim=(0, 2, 3, 4))
     assert (std - 1).abs().max() < 0.5
     assert mean.abs().max() < 0.6

@@ -20,12 +20,12 @@ from anygame_server.restyler.h3.lora import load_lora
 from anygame_server.restyler.h3.pipeline import load_pipeline
 from anygame_server.restyler.training import cache, inputs, lora, task
 from anygame_server.restyler.training.flow import flow_losses
-from anygame_server.restyler.training.recipe import Recipe
-from anygame_server.training import Draw, Run, TrainingError, train
+from anygame_server.restyler.training.recipe import LoraRecipe
+from anygame_server.training import Draw, TrainingError, TrainingRun, train
 from support.frames import make_frame, write_clip
 from support.training import interrupted, paired_set
 
-RECIPE = Recipe(rank=2, rate=0.02, warmup=1, batch=2, epochs=4)
+RECIPE = LoraRecipe(rank=2, rate=0.02, warmup=1, batch=2, epochs=4)
 
 
 def agr(*words):
@@ -36,11 +36,11 @@ def agr(*words):
 def done(tmp_path_factory, tiny_settings):
     """A finished run, with its task as training left it."""
     folder, model = tmp_path_factory.mktemp("lora"), Path(tiny_settings("h3")["weights"])
-    dataset, run, tasks = paired_set(folder / "pairs"), Run(folder / "run", validations=0), []
+    dataset, run, tasks = paired_set(folder / "pairs"), TrainingRun(folder / "run", validations=0), []
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(lora, "train", lambda given, *rest: tasks.append(given) or train(given, *rest))
         losses = lora.train_lora(dataset, model, RECIPE, run)
-    examples = cache.Cache(dataset, model, 0.5, run)
+    examples = cache.EncodedPairs(dataset, model, 0.5, run)
     return SimpleNamespace(
         dataset=dataset, model=model, run=run, losses=losses, task=tasks[0], cache=examples
     )
@@ -55,11 +55,11 @@ def brief_validation(monkeypatch):
 def cached(done, tmp_path):
     """A new run that has only the encoded pairs."""
     shutil.copytree(done.run.folder / "cache", tmp_path / "run" / "cache")
-    return Run(tmp_path / "run", validations=0)
+    return TrainingRun(tmp_path / "run", validations=0)
 
 
 def test_the_defaults_are_the_published_recipe():
-    recipe = Recipe()
+    recipe = LoraRecipe()
     assert (recipe.rank, recipe.rate, recipe.warmup, recipe.weight_decay) == (128, 2e-5, 100, 0.01)
     assert (recipe.batch, recipe.steps(1000), recipe.gradient_checkpointing) == (16, 188, True)
 
@@ -174,7 +174,7 @@ def test_a_damaged_cache_file_is_named(done, cached):
 def test_too_small_a_disk_is_found_after_one_pair(done, tmp_path, monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda folder: SimpleNamespace(free=10))
     with pytest.raises(TrainingError, match="Make room"):
-        cache.Cache(done.dataset, done.model, 0, Run(tmp_path)).fill()
+        cache.EncodedPairs(done.dataset, done.model, 0, TrainingRun(tmp_path)).fill()
     assert len(list(tmp_path.glob("cache/*"))) == 1
 
 
@@ -211,7 +211,7 @@ def test_a_clip_and_its_finished_pictures_train_a_lora_that_the_backend_uses(don
 
 def test_a_full_size_model_is_refused_without_a_large_gpu(done, tmp_path, monkeypatch):
     monkeypatch.setattr(weights, "FULL_SIZE", 1)
-    monkeypatch.setattr(Run, "device", torch.device("cpu"))
+    monkeypatch.setattr(TrainingRun, "device", torch.device("cpu"))
     result = agr(done.dataset.folder, "-o", tmp_path / "run", "--model", done.model)
     assert "needs NVIDIA GPUs of 80 GB" in result.output
     monkeypatch.setattr(inputs, "_LEAST_GPU", 0)
@@ -226,7 +226,9 @@ def test_a_full_size_model_that_is_not_sharded_is_warned_of(done, tmp_path, monk
     monkeypatch.setattr(inputs, "_LEAST_GPU", 0)
     monkeypatch.setattr(inputs, "require_licence", lambda weights, accepted: None)
     notes = []
-    inputs.gather({done.dataset.folder: None}, str(done.model), False, RECIPE, Run(tmp_path), notes.append)
+    inputs.gather(
+        {done.dataset.folder: None}, str(done.model), False, RECIPE, TrainingRun(tmp_path), notes.append
+    )
     assert "Without FSDP" in notes[0]
 
 

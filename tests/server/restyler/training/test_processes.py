@@ -11,7 +11,7 @@ import torch
 from safetensors.torch import load_file
 
 from anygame_server.restyler.training.lora import train_lora
-from anygame_server.training import Run
+from anygame_server.training import TrainingRun
 from support.training import paired_set
 from support.training_process import RECIPE, two_stages
 
@@ -21,7 +21,9 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the processes a
 @pytest.fixture(scope="module")
 def runs(tmp_path_factory, tiny_settings):
     folder, model = tmp_path_factory.mktemp("processes"), Path(tiny_settings("h3")["weights"])
-    alone = train_lora(paired_set(folder / "pairs"), model, RECIPE, Run(folder / "alone", validations=0))
+    alone = train_lora(
+        paired_set(folder / "pairs"), model, RECIPE, TrainingRun(folder / "alone", validations=0)
+    )
     for name in ("fsdp", "bf16"):
         shutil.copytree(folder / "alone" / "cache", folder / name / "cache")
     subprocess.run(
@@ -60,7 +62,7 @@ def test_fsdp_takes_a_bf16_base_under_a_float32_lora(runs):
 
 
 def test_two_processes_go_through_stages_as_one_does(runs, tmp_path):
-    assert runs.stages == pytest.approx(two_stages(Run(tmp_path)), rel=1e-4)
+    assert runs.stages == pytest.approx(two_stages(TrainingRun(tmp_path)), rel=1e-4)
 
 
 def test_a_batch_that_cannot_be_shared_is_refused(runs):

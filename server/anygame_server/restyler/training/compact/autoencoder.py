@@ -14,10 +14,10 @@ import torch
 from torch.nn.functional import mse_loss, pixel_unshuffle
 
 from anygame_server.restyler.h3.pipeline import Pipeline
-from anygame_server.restyler.training.compact.scenes import PRIMITIVE, Scene, random_style
+from anygame_server.restyler.training.compact.scenes import PRIMITIVE, ShapeScene, random_style
 from anygame_server.training import Draw, Task, Validation
 
-#: What `Autoencoding` needs of a VAE with two levels, each wider than its latents.
+#: What `VaeTask` needs of a VAE with two levels, each wider than its latents.
 CONFIG = {
     "layers_per_block": 0,
     "norm_num_groups": 1,
@@ -32,7 +32,7 @@ _BALLAST = 40.0
 _LOG_VARIANCE = -12.0
 
 
-class Autoencoding(Task):
+class VaeTask(Task):
     def __init__(self, pipeline: Pipeline) -> None:
         self.model = self._vae = pipeline.vae
         self._mean, self._std = np.float32(pipeline.pixel_mean), np.float32(pipeline.pixel_std)
@@ -53,7 +53,7 @@ class Autoencoding(Task):
     def _pixels(self, draws: Sequence[Draw]) -> torch.Tensor:
         """[B, 3, T, H, W], scaled as H3 scales them."""
         videos = [
-            Scene(d.rng).draw(PRIMITIVE if d.rng.random() < 0.1 else random_style(d.rng)) for d in draws
+            ShapeScene(d.rng).draw(PRIMITIVE if d.rng.random() < 0.1 else random_style(d.rng)) for d in draws
         ]
         scaled = (np.stack(videos) / np.float32(255) - self._mean) / self._std
         return torch.from_numpy(scaled).permute(0, 4, 1, 2, 3).to(self._vae.device)

@@ -14,12 +14,12 @@ from anygame_sdk.outputs import scratch_beside
 from anygame_server.datasets import Dataset
 from anygame_server.restyler.h3.pipeline import Pipeline, save_pipeline
 from anygame_server.restyler.h3.small import Sizes, build_pipeline
-from anygame_server.restyler.training.cache import Cache, fingerprint
-from anygame_server.restyler.training.compact.autoencoder import CONFIG, Autoencoding
+from anygame_server.restyler.training.cache import EncodedPairs, fingerprint
+from anygame_server.restyler.training.compact.autoencoder import CONFIG, VaeTask
 from anygame_server.restyler.training.compact.scenes import BASE_STYLES, FRAMES, NEW_STYLE, SIDE
 from anygame_server.restyler.training.lora import prepare
-from anygame_server.restyler.training.task import Restyling
-from anygame_server.training import Run, Stage, train
+from anygame_server.restyler.training.task import RestyleTask
+from anygame_server.training import TrainingRun, TrainingStage, train
 
 _SIZES = Sizes(
     width=SIDE,
@@ -39,7 +39,7 @@ _WORDS = ("<Video 1>: ", "<0.2 seconds>", *BASE_STYLES, *NEW_STYLE)  # a token e
 _SOUND_WEIGHT = 0.05
 
 
-class _Pretraining(Restyling):
+class _Pretraining(RestyleTask):
     def groups(self) -> Mapping[str, Iterable[torch.nn.Parameter]]:
         return {"transformer": self.model.parameters()}
 
@@ -48,12 +48,12 @@ class _Pretraining(Restyling):
         return picture + _SOUND_WEIGHT * sound
 
 
-def train_base(dataset: Dataset, vae: Stage, transformer: Stage, run: Run) -> Path:
+def train_base(dataset: Dataset, vae: TrainingStage, transformer: TrainingStage, run: TrainingRun) -> Path:
     """Train the VAE and then the transformer. Returns a folder in H3's published layout."""
     pipeline = untrained_pipeline(run.seed)
-    train(Autoencoding(pipeline), vae, run)
+    train(VaeTask(pipeline), vae, run)
     encoders = _save_once(pipeline, run.folder / vae.name / "model")
-    cache = Cache(dataset, encoders, 0, run)
+    cache = EncodedPairs(dataset, encoders, 0, run)
     pipeline.update_components(transformer_ref=prepare(cache, encoders, run).transformer_ref)
     pipeline.to(run.device)
     train(_Pretraining(pipeline, cache, fingerprint(encoders, ["transformer_ref"]), run), transformer, run)

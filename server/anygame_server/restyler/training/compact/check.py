@@ -15,42 +15,42 @@ from anygame_server.restyler.training.compact.scenes import (
     NEW_STYLE,
     PRIMITIVE,
     SIDE,
-    Scene,
-    Style,
+    ShapeScene,
+    ShapeStyle,
 )
 from anygame_server.restyler.training.compact.scoring import Comparison, compare
 from anygame_server.restyler.training.lora import LORA_FILE, train_lora
-from anygame_server.restyler.training.recipe import Recipe
-from anygame_server.training import Draw, Run, Stage, TrainingError
+from anygame_server.restyler.training.recipe import LoraRecipe
+from anygame_server.training import Draw, TrainingError, TrainingRun, TrainingStage
 
 _VALIDATION_PAIRS = 4
 
 
 @dataclass(frozen=True)
-class Plan:
+class CheckPlan:
     vae_steps: int
     base_pairs: int
     base_steps: int
     lora_pairs: int
-    recipe: Recipe
+    recipe: LoraRecipe
     scored_clips: int
 
 
-PLAN = Plan(
+PLAN = CheckPlan(
     vae_steps=1200,
     base_pairs=192,
     base_steps=2400,
     lora_pairs=96,
-    recipe=Recipe(rank=16, rate=6e-3, batch=4, epochs=40, anchor_share=0, gradient_checkpointing=False),
+    recipe=LoraRecipe(rank=16, rate=6e-3, batch=4, epochs=40, anchor_share=0, gradient_checkpointing=False),
     scored_clips=24,
 )
 
 
-def check_recipe(plan: Plan, run: Run) -> Comparison:
+def check_recipe(plan: CheckPlan, run: TrainingRun) -> Comparison:
     if run.processes.num_processes > 1:
         raise TrainingError("The compact preset runs in one process. Start it without a launcher.")
     run = replace(run, precision="fp32")  # the solved encoder needs it
-    stage = partial(Stage, warmup=50, weight_decay=0.0, betas=(0.9, 0.95))
+    stage = partial(TrainingStage, warmup=50, weight_decay=0.0, betas=(0.9, 0.95))
     base = train_base(
         _paired_set("base", BASE_STYLES, plan.base_pairs, run),
         stage("vae", plan.vae_steps, {"decoder": 4e-3}, batch=1),
@@ -59,11 +59,11 @@ def check_recipe(plan: Plan, run: Run) -> Comparison:
     )
     new_pairs = _paired_set("lora", NEW_STYLE, plan.lora_pairs, run)
     train_lora(new_pairs, base, plan.recipe, run)
-    scenes = [Scene(Draw(run.seed, "scored scenes", n).rng) for n in range(plan.scored_clips)]
+    scenes = [ShapeScene(Draw(run.seed, "scored scenes", n).rng) for n in range(plan.scored_clips)]
     return compare(base, run.folder / LORA_FILE, new_pairs, scenes, run)
 
 
-def _paired_set(stage: str, styles: Mapping[str, Style], count: int, run: Run) -> Dataset:
+def _paired_set(stage: str, styles: Mapping[str, ShapeStyle], count: int, run: TrainingRun) -> Dataset:
     """A caption here is one word, the style's name."""
     folder = run.folder / stage / "pairs"
     dataset = create_dataset(
@@ -73,7 +73,7 @@ def _paired_set(stage: str, styles: Mapping[str, Style], count: int, run: Run) -
     for index in range(total):
         run.report("Drawing scenes", index / total)
         if not dataset.has(index):
-            scene, name = Scene(Draw(run.seed, f"{stage} scenes", index).rng), names[index % len(names)]
+            scene, name = ShapeScene(Draw(run.seed, f"{stage} scenes", index).rng), names[index % len(names)]
             split: Split = "train" if index < count else "validation"
             pair = Pair(index=index, source="blockouts", game=f"scene {index}", split=split, caption=name)
             videos = {"primitive": scene.draw(PRIMITIVE), "target": scene.draw(styles[name])}

@@ -16,22 +16,26 @@ Color = tuple[int, int, int]
 
 
 @dataclass(frozen=True)
-class Style:
+class ShapeStyle:
     ground: Color
     fills: tuple[Color, ...]  # one for each kind
     rims: tuple[Color, ...] | None = None
 
 
-PRIMITIVE = Style((128, 128, 128), ((30, 80, 240), (235, 35, 35), (240, 220, 30)))
+PRIMITIVE = ShapeStyle((128, 128, 128), ((30, 80, 240), (235, 35, 35), (240, 220, 30)))
 BASE_STYLES = {
-    "meadow": Style((110, 175, 85), ((245, 245, 235), (140, 85, 45), (235, 110, 160))),
-    "desert": Style((230, 195, 135), ((40, 150, 160), (190, 80, 50), (95, 130, 55)), ((70, 45, 30),) * 3),
-    "glacier": Style((85, 135, 190), ((240, 140, 50), (35, 45, 90), (150, 225, 215)), ((245, 250, 255),) * 3),
-    "ember": Style((70, 40, 35), ((250, 205, 90), (170, 170, 180), (230, 75, 35))),
+    "meadow": ShapeStyle((110, 175, 85), ((245, 245, 235), (140, 85, 45), (235, 110, 160))),
+    "desert": ShapeStyle(
+        (230, 195, 135), ((40, 150, 160), (190, 80, 50), (95, 130, 55)), ((70, 45, 30),) * 3
+    ),
+    "glacier": ShapeStyle(
+        (85, 135, 190), ((240, 140, 50), (35, 45, 90), (150, 225, 215)), ((245, 250, 255),) * 3
+    ),
+    "ember": ShapeStyle((70, 40, 35), ((250, 205, 90), (170, 170, 180), (230, 75, 35))),
 }
 #: Hollow outlines on a dark ground. No base style has its colours, or a rim that differs by kind.
 NEW_STYLE = {
-    "neon": Style(
+    "neon": ShapeStyle(
         (18, 12, 44),
         ((15, 60, 85), (75, 15, 75), (40, 75, 30)),
         ((60, 235, 255), (255, 70, 215), (170, 255, 70)),
@@ -39,12 +43,12 @@ NEW_STYLE = {
 }
 
 
-def random_style(rng: np.random.Generator) -> Style:
+def random_style(rng: np.random.Generator) -> ShapeStyle:
     ground, *colors = (tuple(color) for color in rng.integers(0, 256, (7, 3)).tolist())
-    return Style(ground, tuple(colors[:3]), tuple(colors[3:]) if rng.random() < 0.6 else None)
+    return ShapeStyle(ground, tuple(colors[:3]), tuple(colors[3:]) if rng.random() < 0.6 else None)
 
 
-class Scene:
+class ShapeScene:
     def __init__(self, rng: np.random.Generator) -> None:
         count = int(rng.integers(2, 4))
         self._kinds = rng.integers(0, len(_ROUNDNESS), count)
@@ -67,7 +71,7 @@ class Scene:
         """Where any shape is: bool [T, H, W]."""
         return np.max(self._depths, axis=0) > 0
 
-    def draw(self, style: Style) -> Array:
+    def draw(self, style: ShapeStyle) -> Array:
         """uint8 [T, H, W, 3]."""
         video = np.full((FRAMES, SIDE, SIDE, 3), style.ground, np.float32)
         for kind, depth in zip(self._kinds, self._depths, strict=True):

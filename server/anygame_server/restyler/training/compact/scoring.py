@@ -16,9 +16,9 @@ from anygame_server.datasets import Dataset
 from anygame_server.restyler.h3.lora import load_lora
 from anygame_server.restyler.h3.pipeline import Pipeline, load_pipeline
 from anygame_server.restyler.h3.sampling import decode, denoise, encode, encode_video
-from anygame_server.restyler.training.compact.scenes import FRAMES, NEW_STYLE, PRIMITIVE, SIDE, Scene
+from anygame_server.restyler.training.compact.scenes import FRAMES, NEW_STYLE, PRIMITIVE, SIDE, ShapeScene
 from anygame_server.restyler.training.task import SAMPLING_STEPS
-from anygame_server.training import Run
+from anygame_server.training import TrainingRun
 
 BASE, TRAINED, SHUFFLED = "Base", "Base + LoRA", "Base + LoRA, shuffled reference"
 AVERAGE, CEILING = "Mean of the training targets", "Target through the VAE"
@@ -60,7 +60,9 @@ class Comparison:
             self.sheet.save(picture, "PNG")
 
 
-def compare(base: Path, lora: Path, trained_on: Dataset, scenes: Sequence[Scene], run: Run) -> Comparison:
+def compare(
+    base: Path, lora: Path, trained_on: Dataset, scenes: Sequence[ShapeScene], run: TrainingRun
+) -> Comparison:
     ((caption, style),) = NEW_STYLE.items()
     references, targets = ([scene.draw(each) for scene in scenes] for each in (PRIMITIVE, style))
     pipeline = load_pipeline(base).to(run.device)
@@ -79,7 +81,9 @@ def compare(base: Path, lora: Path, trained_on: Dataset, scenes: Sequence[Scene]
     return Comparison(psnr, _sheet({"Reference": references, **shown, "Target": targets}))
 
 
-def _sample(pipeline: Pipeline, caption: str, references: list[Array], what: str, run: Run) -> list[Array]:
+def _sample(
+    pipeline: Pipeline, caption: str, references: list[Array], what: str, run: TrainingRun
+) -> list[Array]:
     videos = []
     for seed, reference in enumerate(references):
         run.report(f"Sampling {what}", seed / len(references))
@@ -88,7 +92,7 @@ def _sample(pipeline: Pipeline, caption: str, references: list[Array], what: str
     return videos
 
 
-def _psnr(video: Array, target: Array, scene: Scene) -> Array:
+def _psnr(video: Array, target: Array, scene: ShapeScene) -> Array:
     errors = np.square(video / 255 - target / 255)
     return -10 * np.log10([errors.mean(), errors[scene.entities].mean()])
 

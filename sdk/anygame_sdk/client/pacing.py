@@ -32,7 +32,7 @@ class Submitted:
     encoded: threading.Event = field(default_factory=threading.Event)
 
 
-class Window:
+class FramePacer:
     """Holds the newest frame until the server is about to need one, so it is neither idle nor behind.
 
     Every frame that is put here ends in `recent` or is counted in `dropped`.

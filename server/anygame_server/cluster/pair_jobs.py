@@ -1,4 +1,4 @@
-"""A paired set's orders as tasks."""
+"""A paired set's orders as jobs."""
 
 from __future__ import annotations
 
@@ -6,17 +6,17 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from anygame_server.cluster.tasks import Task
+from anygame_server.cluster.batch_job import BatchJob
 from anygame_server.datasets.making import make_pair
-from anygame_server.datasets.recipe import Order
+from anygame_server.datasets.recipe import PairOrder
 from anygame_server.datasets.store import Dataset, loose_pairs
 from anygame_server.runner.work import Reporter, RequiredModel
 
 
-def pair_tasks(dataset: Dataset, orders: Sequence[Order]) -> list[Task]:
+def pair_jobs(dataset: Dataset, orders: Sequence[PairOrder]) -> list[BatchJob]:
     """One for each pair that is not there yet."""
     return [
-        Task(
+        BatchJob(
             number=order.index + 1,
             title=f"Pair {order.index + 1} of {len(orders)}: {order.game}",
             model=_detector(order),
@@ -28,11 +28,13 @@ def pair_tasks(dataset: Dataset, orders: Sequence[Order]) -> list[Task]:
     ]
 
 
-def _detector(order: Order) -> RequiredModel | None:
+def _detector(order: PairOrder) -> RequiredModel | None:
     detects = order.source == "footage" and not (order.input and order.input.partner)
     return RequiredModel(order.detector, (order.detector,)) if detects else None
 
 
-def _make(order: Order, frames: int, size: tuple[int, int], folder: Path, reporter: Reporter) -> list[str]:
+def _make(
+    order: PairOrder, frames: int, size: tuple[int, int], folder: Path, reporter: Reporter
+) -> list[str]:
     make_pair(loose_pairs(folder, frames, size), order, partial(reporter.progress, ""))
     return []

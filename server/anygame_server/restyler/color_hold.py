@@ -22,7 +22,7 @@ _ENOUGH = 0.5  # the share of a frame that must be known for its grade to count 
 _LEAST_SHARE = 0.05  # a glimpse of less than this share of one frame does not set a colour
 
 
-class Palette:
+class ColorHold:
     def __init__(self, canvas: Canvas) -> None:
         self._canvas = canvas
         self._moments: dict[_Thing, Array] = {}  # [2, 3]: the mean of each channel, and of its square

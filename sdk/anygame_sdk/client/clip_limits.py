@@ -25,7 +25,7 @@ class FrameLimits:
         _add_names(self._materials, {material.name for material in frame.materials})
 
 
-def glance_at_clip(path: Path) -> None:
+def check_clip_limits(path: Path) -> None:
     """Refuse what a clip's first frame and last record show."""
     with path.open("rb") as file:
         if records.looks_like_clip(file):

@@ -42,7 +42,7 @@ class _Call(NamedTuple):
     admitted: bool
 
 
-class Gate(grpc.ServerInterceptor):
+class CallInterceptor(grpc.ServerInterceptor):
     """Every call needs the `token` but those for the server's health."""
 
     def __init__(self, services: Iterable[ServiceDescriptor], token: str) -> None:

@@ -1,4 +1,4 @@
-"""Files on their way between machines that share no disk, a few megabytes at a time."""
+"""Sending files between machines that share no disk, in chunks of a few megabytes."""
 
 from __future__ import annotations
 
@@ -11,10 +11,10 @@ from pathlib import Path
 
 from anygame_server.runner.work import Work
 
-PARCEL_BYTES = 8 << 20
+CHUNK_BYTES = 8 << 20
 
 #: For each piece, its file's place under the root, and the bytes that come next in that file.
-Parcel = list[tuple[str, bytes]]
+FileChunk = list[tuple[str, bytes]]
 
 
 def files_in(root: Path) -> list[Path]:
@@ -24,24 +24,24 @@ def files_in(root: Path) -> list[Path]:
     return [file for each in sorted(root.glob("[!.]*")) if each.exists() for file in files_in(each)]
 
 
-def parcels(root: Path) -> Iterator[Parcel]:
-    parcel: Parcel = []
-    room = PARCEL_BYTES
+def chunks_of(root: Path) -> Iterator[FileChunk]:
+    chunk: FileChunk = []
+    room = CHUNK_BYTES
     for path in files_in(root):
         with path.open("rb") as file:
             while True:
                 piece = file.read(room)
-                parcel.append((path.relative_to(root).as_posix(), piece))
+                chunk.append((path.relative_to(root).as_posix(), piece))
                 if room := room - len(piece):
                     break
-                yield parcel
-                parcel, room = [], PARCEL_BYTES
-    if parcel:
-        yield parcel
+                yield chunk
+                chunk, room = [], CHUNK_BYTES
+    if chunk:
+        yield chunk
 
 
-def unpack(parcel: Parcel, root: Path) -> None:
-    for place, piece in parcel:
+def unpack(chunk: FileChunk, root: Path) -> None:
+    for place, piece in chunk:
         for folder in reversed(Path(place).parents[:-1]):  # never `root`, whose loss must not go unseen
             (root / folder).mkdir(exist_ok=True)
         with (root / place).open("ab") as file:

@@ -1,4 +1,4 @@
-"""Telling when two requests would give the same result."""
+"""Hashes that are equal when two requests would give the same result."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A lane runs its jobs one at a time on one worker, and decides what a worker's death means for them."""
+"""One of a server's two queues: a thread that runs its jobs in order on one worker."""
 
 from __future__ import annotations
 
@@ -16,9 +16,9 @@ from anygame_server.runner.failures import explain
 from anygame_server.runner.work import Ended, Outcome, Unfinished
 from anygame_server.service import registry
 from anygame_server.service.blobs import Blobs
-from anygame_server.service.board import LONG, Board
-from anygame_server.service.keys import result_key
-from anygame_server.service.store import Record
+from anygame_server.service.open_jobs import LONG, OpenJobs
+from anygame_server.service.result_keys import result_key
+from anygame_server.service.store import JobRecord
 from anygame_server.service.work import RequestWork
 from anygame_server.service.worker_slot import WorkerSlot
 
@@ -32,15 +32,20 @@ _TOO_MANY_STARTS = (
 )
 
 
-class Lane:
+class JobQueue:
     """`tidy` is called after each job with the size of its results, and with None now and then when idle."""
 
     def __init__(
-        self, name: str, board: Board, slot: WorkerSlot, blobs: Blobs, tidy: Callable[[int | None], None]
+        self,
+        name: str,
+        open_jobs: OpenJobs,
+        slot: WorkerSlot,
+        blobs: Blobs,
+        tidy: Callable[[int | None], None],
     ) -> None:
         self.slot, self._blobs = slot, blobs
         self.thread = threading.Thread(target=self._run_all, name=f"anygame-{name}-jobs", daemon=True)
-        self._name, self._board, self._tidy = name, board, tidy
+        self._name, self._open_jobs, self._tidy = name, open_jobs, tidy
         self._busy = False
 
     @property
@@ -48,11 +53,11 @@ class Lane:
         return self.slot.is_warm and not self._busy
 
     def _run_all(self) -> None:
-        board = self._board
-        while not board.closed:
-            with board.changed:
-                if not (record := board.next_in(self._name)):
-                    board.changed.wait_for(self._is_called, _IDLE_SECONDS)
+        open_jobs = self._open_jobs
+        while not open_jobs.closed:
+            with open_jobs.changed:
+                if not (record := open_jobs.next_in(self._name)):
+                    open_jobs.changed.wait_for(self._is_called, _IDLE_SECONDS)
                 self._busy = record is not None
             try:
                 if record:
@@ -60,37 +65,37 @@ class Lane:
                 else:
                     self._unload_if_pressed()
             except Exception as error:
-                with board.changed:
+                with open_jobs.changed:
                     message = explain(error)
-                    if record and not board.closed:
-                        board.end(record, Job(state=Job.STATE_FAILED, error=message))
+                    if record and not open_jobs.closed:
+                        open_jobs.end(record, Job(state=Job.STATE_FAILED, error=message))
             job = record.job if record else None
             self._tidy(None if job is None else 0 if job.reused else sum(blob.size for blob in job.results))
 
     def _is_called(self) -> bool:
-        held = self._board.is_held(self._name) and self.slot.is_warm
-        return self._board.closed or held or self._board.next_in(self._name) is not None
+        held = self._open_jobs.is_held(self._name) and self.slot.is_warm
+        return self._open_jobs.closed or held or self._open_jobs.next_in(self._name) is not None
 
     def _unload_if_pressed(self) -> None:
-        if self.slot.is_warm and (self._board.is_held(self._name) or memory_is_low()):
-            logs.event("models_unloaded", lane=self._name)
+        if self.slot.is_warm and (self._open_jobs.is_held(self._name) or memory_is_low()):
+            logs.event("models_unloaded", queue=self._name)
             self.slot.unload()
-            with self._board.changed:
-                self._board.changed.notify_all()
+            with self._open_jobs.changed:
+                self._open_jobs.changed.notify_all()
 
-    def _run(self, record: Record) -> None:
-        board = self._board
+    def _run(self, record: JobRecord) -> None:
+        open_jobs = self._open_jobs
         key = result_key(record.request, record.settings)  # the model may have changed while it waited
-        with board.changed:
-            if board.closed or board.next_in(self._name) is not record:
+        with open_jobs.changed:
+            if open_jobs.closed or open_jobs.next_in(self._name) is not record:
                 return
             record.key = key
-            if board.reuse(record):
+            if open_jobs.reuse(record):
                 return
             if record.starts >= MAX_STARTS:
-                board.end(record, Job(state=Job.STATE_FAILED, error=_TOO_MANY_STARTS))
+                open_jobs.end(record, Job(state=Job.STATE_FAILED, error=_TOO_MANY_STARTS))
                 return
-            board.start(record)
+            open_jobs.start(record)
         was_warm = self.slot.is_warm
         work = RequestWork(record.request, record.settings, self._blobs.store, self._blobs.durable)
         try:
@@ -100,34 +105,36 @@ class Lane:
         self.slot.unload(only_if_dead=not (outcome.spoils_worker or outcome.short_of_memory))
         self._settle(record, outcome, was_warm)
 
-    def _hear(self, record: Record, change: Job) -> bool:
+    def _hear(self, record: JobRecord, change: Job) -> bool:
         """Whether to go on. A job that reports waits here while a live stream needs the GPU."""
-        board = self._board
+        open_jobs = self._open_jobs
         if not change.ListFields():
-            return board.is_running(record)
-        with board.changed:
-            if board.is_running(record):
-                board.update(record, change)
-            board.changed.wait_for(lambda: not (board.is_running(record) and board.is_held(self._name)))
-            return board.is_running(record)
+            return open_jobs.is_running(record)
+        with open_jobs.changed:
+            if open_jobs.is_running(record):
+                open_jobs.update(record, change)
+            open_jobs.changed.wait_for(
+                lambda: not (open_jobs.is_running(record) and open_jobs.is_held(self._name))
+            )
+            return open_jobs.is_running(record)
 
-    def _settle(self, record: Record, outcome: Outcome, was_warm: bool) -> None:
-        board = self._board
+    def _settle(self, record: JobRecord, outcome: Outcome, was_warm: bool) -> None:
+        open_jobs = self._open_jobs
         freed = outcome.short_of_memory and self._name == LONG and registry.unload_models()
-        with board.changed:
+        with open_jobs.changed:
             if is_loss := ON_A_SERVER.is_loss(outcome):
-                board.changed.wait_for(lambda: not board.is_running(record), _AFTER_CRASH_SECONDS)
-            if not board.is_running(record):
+                open_jobs.changed.wait_for(lambda: not open_jobs.is_running(record), _AFTER_CRASH_SECONDS)
+            if not open_jobs.is_running(record):
                 return
             record.crashes += is_loss
             if ON_A_SERVER.allows(outcome, record.crashes, memory_was_freed=was_warm or freed):
                 logs.event("job_retried", logging.WARNING, job=record.job.id, error=outcome.error)
-                board.put_back(record)
+                open_jobs.put_back(record)
             elif outcome.ended is Ended.DONE:
-                board.end(record, outcome.result)
+                open_jobs.end(record, outcome.result)
             else:
                 state = Job.STATE_CANCELLED if outcome.ended is Ended.CANCELLED else Job.STATE_FAILED
-                board.end(record, Job(state=state, error=outcome.error))
+                open_jobs.end(record, Job(state=state, error=outcome.error))
 
 
 def memory_is_low() -> bool:

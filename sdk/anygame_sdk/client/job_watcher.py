@@ -28,7 +28,7 @@ REUSED = "The server had the result of an identical job, so nothing was rendered
 
 
 @dataclass
-class Following:
+class JobWatcher:
     link: Link
     job: Job  # as last seen
     on_job: Callable[[Job], None]

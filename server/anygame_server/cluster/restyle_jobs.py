@@ -1,4 +1,4 @@
-"""A job of a batch as a task, and its output on the user's disk."""
+"""A line of a jobs file as a job, and its output on the user's disk."""
 
 from __future__ import annotations
 
@@ -12,32 +12,32 @@ from typing import Any
 
 from PIL import Image
 
-from anygame_sdk.client.style import Direction, names_weights
+from anygame_sdk.client.style import ArtDirection, names_weights
 from anygame_sdk.config import load_config
 from anygame_sdk.outputs import FRAME_FILES, explained, scratch_for
 from anygame_sdk.video import VideoError
 from anygame_sdk.video.reading import opened
 from anygame_sdk.video.writing import claim_pictures, is_video_output
-from anygame_server.captions import Job
-from anygame_server.cluster.tasks import Task
+from anygame_server.captions import JobLine
+from anygame_server.cluster.batch_job import BatchJob
 from anygame_server.runner.work import Reporter, RequiredModel
 from anygame_server.service import registry
 from anygame_server.service.local import move_pictures, restyle_file
 
 
-def restyle_task(job: Job, on_written: Callable[[Path], None], *, overwrite: bool = False) -> Task:
+def restyle_job(job: JobLine, on_written: Callable[[Path], None], *, overwrite: bool = False) -> BatchJob:
     made = "styled.mp4" if is_video_output(job.out) else "styled"
     # Only what the work reads may be a Path in it, since each one is sent to a cluster.
     settings = {name: Path(str(v)) if _is_file(name, v) else str(v) for name, v in job.settings.items()}
-    direction = Direction(job.prompt, job.caption, job.anchor, descriptions=job.descriptions)
+    direction = ArtDirection(job.prompt, job.caption, job.anchor, descriptions=job.descriptions)
     options = {"backend": job.backend, "look": job.look, "keyframes": job.keyframes, "frames": job.frames}
     work = partial(_restyle, job.primitive, made, direction, settings, job.config, options)
-    return Task(
+    return BatchJob(
         job.line, job.name, _model(job), work, partial(_receiving, job.out, made, overwrite, on_written)
     )
 
 
-def weights_files(job: Job) -> list[Path]:
+def weights_files(job: JobLine) -> list[Path]:
     return [Path(str(value)) for name, value in job.settings.items() if _is_file(name, value)]
 
 
@@ -58,7 +58,7 @@ def _is_file(name: str, value: object) -> bool:
     return names_weights(name) and os.path.isabs(str(value)) and os.path.isfile(str(value))
 
 
-def _model(job: Job) -> RequiredModel | None:
+def _model(job: JobLine) -> RequiredModel | None:
     """What a client may set changes the picture. Any other setting changes what is loaded."""
     backend = registry.find(job.backend)
     if backend.light:
@@ -73,7 +73,7 @@ def _model(job: Job) -> RequiredModel | None:
 def _restyle(
     clip: Path,
     made: str,
-    direction: Direction,
+    direction: ArtDirection,
     settings: dict[str, str | Path],
     config: Path | None,
     options: dict[str, Any],

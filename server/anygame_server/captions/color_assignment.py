@@ -1,4 +1,4 @@
-"""Sharing nine colours among a clip's kinds."""
+"""Giving each of a clip's kinds one of the blockout's nine colours."""
 
 from __future__ import annotations
 
@@ -9,11 +9,11 @@ from anygame_sdk.config import Config
 from anygame_sdk.frame import Frame
 from anygame_sdk.frame.passes.colors import kind_color
 from anygame_sdk.sources.video.names import is_grey
-from anygame_server.captions import stage
-from anygame_server.captions.census import Tally
+from anygame_server.captions import scenery_words
+from anygame_server.captions.kind_stats import KindStats
 from anygame_server.captions.phrases import described, kind_noun
 
-COLORS = {word: kind_color(index) for index, word in enumerate(stage.HUES)}
+COLORS = {word: kind_color(index) for index, word in enumerate(scenery_words.HUES)}
 _GREY_WORLD = 0.6  # the share of a video's scenery that is grey when it is a blockout already
 
 
@@ -21,18 +21,18 @@ def is_imported(frames: Sequence[Frame]) -> bool:
     return isinstance(frames, Clip) and frames.imported
 
 
-def own_colors(frames: Sequence[Frame], cast: dict[str, Tally], config: Config) -> dict[str, str] | None:
+def own_colors(frames: Sequence[Frame], cast: dict[str, KindStats], config: Config) -> dict[str, str] | None:
     """A video's own colours, if its world is grey and no colour word would mean two things."""
     if not is_imported(frames):
         return None
-    shares = stage.material_shares(stage.sampled(frames))
+    shares = scenery_words.material_shares(scenery_words.sampled(frames))
     if sum(share for _, material, share in shares if is_grey(material.color)) < _GREY_WORLD:
         return None
     colors: dict[str, str] = {}
     meanings: dict[str, str] = {}
-    for kind, tally in cast.items():
+    for kind, stats in cast.items():
         word, meaning = (
-            stage.color_word(tally.first.color),
+            scenery_words.color_word(stats.first.color),
             described(kind, config) or kind_noun(kind, config),
         )
         if word in COLORS:
@@ -42,8 +42,12 @@ def own_colors(frames: Sequence[Frame], cast: dict[str, Tally], config: Config) 
     return colors
 
 
-def allotted_colors(
-    frames: Sequence[Frame], cast: dict[str, Tally], descriptions: dict[str, str], config: Config, room: int
+def assigned_colors(
+    frames: Sequence[Frame],
+    cast: dict[str, KindStats],
+    descriptions: dict[str, str],
+    config: Config,
+    room: int,
 ) -> dict[str, str]:
     """Those that matter most get a colour: the one that they have already, wherever that can be."""
     groups: dict[str, list[str]] = {}
@@ -52,7 +56,7 @@ def allotted_colors(
         groups.setdefault(descriptions[kind] if shares_a_colour else f".{kind}", []).append(kind)
     chosen = list(groups.values())[:room]
     if is_imported(frames):
-        own = {kind: stage.color_word(tally.first.color) for kind, tally in cast.items()}
+        own = {kind: scenery_words.color_word(stats.first.color) for kind, stats in cast.items()}
     else:
         own = dict(zip(frames[-1].kinds, COLORS, strict=False))
     holders: dict[str, list[str]] = {}
@@ -66,8 +70,8 @@ def allotted_colors(
     return {kind: color for color, kinds in holders.items() for kind in kinds}
 
 
-def _importance(kind: str, tally: Tally, config: Config) -> tuple[bool, bool, bool, float]:
+def _importance(kind: str, stats: KindStats, config: Config) -> tuple[bool, bool, bool, float]:
     """Lone movers lead and crowds of inert things, such as trees, come last."""
-    lively = tally.moves or tally.turns or tally.spawns
-    is_hero = tally.moves and tally.most == 1 == tally.fewest
-    return is_hero, lively, bool(described(kind, config)), tally.area if lively else -tally.most
+    lively = stats.moves or stats.turns or stats.spawns
+    is_hero = stats.moves and stats.most == 1 == stats.fewest
+    return is_hero, lively, bool(described(kind, config)), stats.area if lively else -stats.most

@@ -1,4 +1,4 @@
-"""How long a job has left, from how it has been going."""
+"""Estimating a job's remaining time from its recent progress."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections import deque
 _RECENT_SECONDS = 120
 
 
-class Pace:
+class TimeLeft:
     """Timed from the first step forward, since loading a model says nothing of the steps after it."""
 
     def __init__(self) -> None:

@@ -1,4 +1,4 @@
-"""The account of a run: what is in hand, what is done, and what failed for which reason."""
+"""What a batch tells its user: which jobs are running or done, and why any failed."""
 
 from __future__ import annotations
 
@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Sequence
 from threading import RLock
 
 from anygame_server.backend import Progress
-from anygame_server.cluster.tasks import Task
+from anygame_server.cluster.batch_job import BatchJob
 
 
-class Tally:
-    """Threads may share one. To the user, a task is `noun` and its number, as in "Line 3"."""
+class BatchReport:
+    """Threads may share one. To the user, a job is `noun` and its number, as in "Line 3"."""
 
     def __init__(self, noun: str, say: Callable[[str], None]) -> None:
         self._noun, self._say = noun, say
@@ -21,20 +21,20 @@ class Tally:
         self.done = 0
         self.failures: dict[int, str] = {}
 
-    def advance(self, task: Task, stage: str, share: float) -> None:
+    def advance(self, job: BatchJob, stage: str, share: float) -> None:
         with self._lock:
-            self._running[task.number] = f"{task.title}: {stage}" if stage else task.title, share
+            self._running[job.number] = f"{job.title}: {stage}" if stage else job.title, share
 
-    def finish(self, task: Task, notes: Iterable[str]) -> None:
+    def finish(self, job: BatchJob, notes: Iterable[str]) -> None:
         with self._lock:
-            self._end(task)
+            self._end(job)
             self.done += 1
-            self.tell(task.number, notes)
+            self.tell(job.number, notes)
 
-    def fail(self, task: Task, reason: str) -> None:
+    def fail(self, job: BatchJob, reason: str) -> None:
         with self._lock:
-            self._end(task)
-            self.refuse(task.number, reason)
+            self._end(job)
+            self.refuse(job.number, reason)
 
     def refuse(self, number: int, reason: str) -> None:
         """Count a failure that was found before the run."""
@@ -42,10 +42,10 @@ class Tally:
             self.failures[number] = reason
             self.tell(number, [reason])
 
-    def postpone(self, task: Task, reason: str) -> None:
+    def postpone(self, job: BatchJob, reason: str) -> None:
         with self._lock:
-            self._running.pop(task.number, None)
-            self._say(f"{self._noun} {task.number}: {reason}")
+            self._running.pop(job.number, None)
+            self._say(f"{self._noun} {job.number}: {reason}")
 
     def tell(self, number: int, notes: Iterable[str]) -> None:
         for note in notes:
@@ -58,8 +58,8 @@ class Tally:
                 self._told.add(note)
                 self._say(prefix + note)
 
-    def report(self, progress: Progress, total: int, idle: str = "") -> None:
-        """The oldest task in hand, or else `idle`, and the share of all `total` that is behind us."""
+    def show_progress(self, progress: Progress, total: int, idle: str = "") -> None:
+        """Show the oldest running job, or else `idle`, and the share of `total` jobs that is done."""
         with self._lock:
             running, ended = list(self._running.values()), self._ended
         others = f" (and {len(running) - 1} more)" * (len(running) > 1)
@@ -67,14 +67,14 @@ class Tally:
             progress(stage, (ended + sum(share for _, share in running)) / total)
 
     def complaints(self) -> list[str]:
-        """A line for each reason, with every task that failed for it."""
+        """A line for each reason, with every job that failed for it."""
         numbers: dict[str, list[int]] = {}
         for number, reason in sorted(self.failures.items()):
             numbers.setdefault(reason, []).append(number)
         return [f"{self._noun}{'s' * (len(own) > 1)} {_in_runs(own)}: {why}" for why, own in numbers.items()]
 
-    def _end(self, task: Task) -> None:
-        self._running.pop(task.number, None)
+    def _end(self, job: BatchJob) -> None:
+        self._running.pop(job.number, None)
         self._ended += 1
 
 

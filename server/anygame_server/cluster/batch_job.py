@@ -17,7 +17,7 @@ Place = Callable[[], Worker]
 
 
 @dataclass(frozen=True)
-class Task:
+class BatchJob:
     number: int
     title: str
     model: RequiredModel | None

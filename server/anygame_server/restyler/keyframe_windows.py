@@ -15,7 +15,7 @@ _NEW_KIND, _NEW_MATERIAL = 1e6, 1e3  # the worth of a first sight, beside that o
 _TIME = ("time", "")  # seen in every tick, so that a stretch overlaps no other without a reason
 
 
-def choose_stretches(ticks: Iterable[Frame], length: int, count: int) -> tuple[list[range], list[str]]:
+def choose_windows(ticks: Iterable[Frame], length: int, count: int) -> tuple[list[range], list[str]]:
     """Up to `count` runs of `length` ticks in order, and the kinds that none of them shows plainly."""
     views = [_view(frame, tick % _MATERIAL_EVERY == 0) for tick, frame in enumerate(ticks)]
     things = sorted({_TIME}.union(*views))

@@ -58,7 +58,7 @@ class _Line(Fields):
 
 
 @dataclass(frozen=True)
-class Job:
+class JobLine:
     """One line of a `jobs.jsonl`. Its paths start from that file's folder, and need not exist yet."""
 
     name: str
@@ -78,10 +78,10 @@ class Job:
     caption_file: Path | None = field(default=None, compare=False)
 
 
-def read_jobs(path: str | Path, *, strict: bool = False) -> list[Job]:
+def read_jobs(path: str | Path, *, strict: bool = False) -> list[JobLine]:
     """Other tools may add keys, so only `strict` refuses those that it does not know."""
     path = Path(path)
-    jobs, faults = list[Job](), list[str]()
+    jobs, faults = list[JobLine](), list[str]()
     for text, number in _lines(read_text(path, MAX_BYTES)):
         if len(jobs) + len(faults) == MAX_JOBS:
             raise ConfigError(f"{path} has over {MAX_JOBS:,} jobs. Split it into several files.")
@@ -109,7 +109,7 @@ def _lines(text: str) -> list[tuple[str, int]]:
     return [(line, number) for number, line in enumerate(lines, 1) if line]
 
 
-def _job(text: str, number: int, path: Path, strict: bool) -> Job:
+def _job(text: str, number: int, path: Path, strict: bool) -> JobLine:
     where = f"{path}, line {number}"
     given = _Line.parse(text, where)
     for key, near in given.unknown().items():
@@ -137,7 +137,7 @@ def _job(text: str, number: int, path: Path, strict: bool) -> Job:
     is_file = look and (Path(look).suffix or "/" in look or os.path.isfile(beside(look)))
     settings = {name.lower().replace("-", "_"): value for name, value in (given.set or {}).items()}
     settings |= {name: value for name, value in [("weights", given.model), ("lora", given.lora)] if value}
-    return Job(
+    return JobLine(
         name=out.stem if given.name in (None, "") else str(given.name),
         primitive=clip,
         caption=caption,

@@ -19,7 +19,7 @@ _ROUND, _SQUARE = 0.985, 0.93
 
 
 @dataclass
-class Tally:
+class KindStats:
     """A group of entities over the frames in which any is in view."""
 
     first: Entity
@@ -27,7 +27,7 @@ class Tally:
     fewest: int = 0  # at once, counting the frames with none
     most: int = 0
     area: float = 0.0  # shares of the window, summed over frames
-    pace: float = 0.0  # top speed in body sizes a second
+    top_speed: float = 0.0  # top speed in body sizes a second
     turns: bool = False
     spawns: bool = False  # one came into being in plain sight
     off_centre: float = 0.0  # in window sizes, summed over frames
@@ -35,7 +35,7 @@ class Tally:
 
     @property
     def moves(self) -> bool:
-        return self.pace > _MOVING
+        return self.top_speed > _MOVING
 
     def add(self, entities: list[Entity], frame: Frame, place: int, headings: dict[int, float]) -> None:
         self.fewest = min(self.fewest, len(entities)) if self.frames else len(entities)
@@ -43,7 +43,9 @@ class Tally:
         for entity in entities:
             _, _, width, height = entity.box
             self.area += entity.visible * width * height / math.prod(frame.size)
-            self.pace = max(self.pace, math.hypot(*entity.velocity) / (max(entity.size) or max(width, 1)))
+            self.top_speed = max(
+                self.top_speed, math.hypot(*entity.velocity) / (max(entity.size) or max(width, 1))
+            )
             self.turns |= abs(headings.get(entity.id, entity.heading) - entity.heading) > 0.01
             self.spawns |= place > 0 and entity.id not in headings and _is_well_inside(entity, frame)
             self.clearest = max(self.clearest, (width * height * entity.visible**16, place, entity.id))
@@ -53,13 +55,13 @@ class Tally:
         )
 
 
-def take_census(
+def gather_stats(
     frames: Sequence[Frame],
     group: Callable[[str], str],
     on_share: Callable[[float], None] = lambda share: None,
-) -> dict[str, Tally]:
-    """A tally for each group of kinds that comes into view."""
-    tallies: dict[str, Tally] = {}
+) -> dict[str, KindStats]:
+    """A stats for each group of kinds that comes into view."""
+    all_stats: dict[str, KindStats] = {}
     headings: dict[int, float] = {}
     for place, frame in enumerate(frames):
         on_share(place / len(frames))
@@ -68,11 +70,11 @@ def take_census(
             if entity.visible > 0 and _is_on_screen(entity, frame):
                 groups[group(entity.kind)].append(entity)
         for name, entities in groups.items():
-            tallies.setdefault(name, Tally(entities[0])).add(entities, frame, place, headings)
+            all_stats.setdefault(name, KindStats(entities[0])).add(entities, frame, place, headings)
         headings = {entity.id: entity.heading for entity in frame.entities}
-    for tally in tallies.values():
-        tally.fewest *= tally.frames == len(frames)
-    return tallies
+    for stats in all_stats.values():
+        stats.fewest *= stats.frames == len(frames)
+    return all_stats
 
 
 def _is_on_screen(entity: Entity, frame: Frame) -> bool:
