@@ -27,7 +27,7 @@ class KindStats:
     fewest: int = 0  # at once, counting the frames with none
     most: int = 0
     area: float = 0.0  # shares of the window, summed over frames
-    top_speed: float = 0.0  # top speed in body sizes a second
+    top_speed: float = 0.0  # in body sizes a second
     turns: bool = False
     spawns: bool = False  # one came into being in plain sight
     off_centre: float = 0.0  # in window sizes, summed over frames
@@ -60,7 +60,7 @@ def gather_stats(
     group: Callable[[str], str],
     on_share: Callable[[float], None] = lambda share: None,
 ) -> dict[str, KindStats]:
-    """A stats for each group of kinds that comes into view."""
+    """Statistics for each group of kinds that comes into view."""
     all_stats: dict[str, KindStats] = {}
     headings: dict[int, float] = {}
     for place, frame in enumerate(frames):

@@ -46,7 +46,7 @@ def run_jobs(
 
 
 def run_in_turn(jobs: Sequence[BatchJob], batch_report: BatchReport, progress: Progress) -> None:
-    """With no worker: in this process, once each."""
+    """Run each job once, in this process."""
     for job in jobs:
 
         def hear(change: Job, job: BatchJob = job) -> bool:

@@ -178,8 +178,8 @@ def test_jobs_and_caption_files_as_windows_saves_them(tmp_path):
     ]:
         (folder / name).write_text(content, "utf-8-sig", newline="\r\n")
     assert captions.read_jobs(folder / "jobs.jsonl") == [
-        captions.Job("a", folder / "a/in.mp4", text, folder / "a.mp4", 124),
-        captions.Job("b", folder / "b.mp4", "no cats", folder / "out/b.mp4"),
+        captions.JobLine("a", folder / "a/in.mp4", text, folder / "a.mp4", 124),
+        captions.JobLine("b", folder / "b.mp4", "no cats", folder / "out/b.mp4"),
     ]
     result = agr(folder / "jobs.jsonl")
     assert [json.loads(line)["caption"] for line in result.stdout.splitlines()] == [text, "no cats"]
