@@ -82,8 +82,7 @@ def test_a_frozen_server_that_fails_exits_with_the_cause(monkeypatch):
         agr.freeze_support()
 
 
-def test_the_hook_packs_the_games_files_and_the_bundled_looks(tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "PyInstaller.utils.hooks", SimpleNamespace(collect_data_files=str))
+def test_the_hook_packs_the_games_files_and_the_bundled_looks(tmp_path):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     assert resolve_name(project["entry-points"]["pyinstaller40"]["hook-dirs"])() == [str(HOOKS)]
     for name in ("agr.toml", "mine.look", "run.agr"):
