@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from anygame_sdk import Camera, Entity, Frame, Material
 from anygame_sdk.frame.passes import PASS_NAMES, kind_color, over, view
@@ -115,3 +116,16 @@ def test_a_dropped_frame_is_freed_without_the_garbage_collector(frame):
         assert depth() is None
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize("share", [0, 0.001, 1])
+def test_layers_are_composited_as_pillow_composites_them_whole(share):
+    random = np.random.default_rng(0)
+    picture = random.integers(0, 256, (70, 90, 3), np.uint8)
+    layers = random.integers(0, 256, (2, 70, 90, 4), np.uint8)
+    layers[..., 3] *= random.random(layers.shape[:3]) < share
+    expected, before = Image.fromarray(picture), picture.copy()
+    for layer in map(Image.fromarray, layers):
+        expected.paste(layer, mask=layer)
+    assert np.array_equal(over(picture, *layers), expected)
+    assert np.array_equal(picture, before)

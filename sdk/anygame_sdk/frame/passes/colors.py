@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 #: The nine proxy hues that video restylers tell apart, in degrees, ordered so that neighbours contrast.
 _HUES = (226, 0, 120, 54, 304, 184, 26, 270, 80)
 _GREYS = (190, 140, 100, 220, 165, 120, 75, 205)
+_STRIP = 32  # rows of a layer that are composited at a time
 _SMOOTH, _METAL = word_set("materials", "smooth"), word_set("materials", "metal")
 
 
@@ -37,10 +38,17 @@ def material_grey(index: int) -> int:
 
 def over(picture: Array, *layers: Array) -> Array:
     """An RGB picture with straight-alpha RGBA layers on top, the last one foremost."""
-    canvas = Image.fromarray(picture)
-    for layer in map(Image.fromarray, layers):
-        canvas.paste(layer, mask=layer)
-    return np.array(canvas)
+    canvas = picture.copy()
+    for layer in layers:
+        layer = np.ascontiguousarray(layer[: canvas.shape[0], : canvas.shape[1]])
+        for top in range(0, len(layer), _STRIP):  # most of a layer is clear, and is only glanced at
+            columns = np.flatnonzero(layer[top : top + _STRIP].max(axis=0)[:, 3])
+            if len(columns):
+                area = np.s_[top : min(top + _STRIP, len(layer)), columns[0] : columns[-1] + 1]
+                below, above = Image.fromarray(canvas[area]), Image.fromarray(layer[area])
+                below.paste(above, mask=above)
+                canvas[area] = below
+    return canvas
 
 
 def final(frame: Frame) -> Array:
@@ -50,21 +58,21 @@ def final(frame: Frame) -> Array:
 
 def primitive(frame: Frame) -> Array:
     greys = np.array([[material_grey(i)] * 3 for i in range(len(frame.materials))], np.uint8)
-    numbers = _kind_numbers(frame)
-    return Coverage.of(frame).paint(greys[frame.passes["material"]], lambda e: kind_color(numbers[e.kind]))
+    colors = _kind_colors(frame)
+    return Coverage.of(frame).paint(_scenery(frame, greys), lambda e: colors[e.kind])
 
 
 def semantic(frame: Frame) -> Array:
     """Like `primitive`, with a muted colour for each material in place of grey."""
     muted = np.array([kind_color(i + 2) for i in range(len(frame.materials))], np.uint8) // 4 + 64
-    numbers = _kind_numbers(frame)
-    return Coverage.of(frame).paint(muted[frame.passes["material"]], lambda e: kind_color(numbers[e.kind]))
+    colors = _kind_colors(frame)
+    return Coverage.of(frame).paint(_scenery(frame, muted), lambda e: colors[e.kind])
 
 
 def basecolor(frame: Frame) -> Array:
     """Each material and entity in the game's usual colour for it, unlit."""
     palette = np.array([material.color for material in frame.materials], np.uint8)
-    return Coverage.of(frame).paint(palette[frame.passes["material"]], lambda entity: entity.color)
+    return Coverage.of(frame).paint(_scenery(frame, palette), lambda entity: entity.color)
 
 
 def roughness(frame: Frame) -> Array:
@@ -82,9 +90,16 @@ def _by_name(frame: Frame, names: frozenset[str], *, hit: int, miss: int) -> Arr
         return miss if names.isdisjoint(split_words(name)) else hit
 
     scenery = np.array([value(material.name) for material in frame.materials], np.uint8)
-    return Coverage.of(frame).paint(scenery[frame.passes["material"]], lambda e: value(e.kind))[..., None]
+    return Coverage.of(frame).paint(_scenery(frame, scenery), lambda e: value(e.kind))[..., None]
 
 
-def _kind_numbers(frame: Frame) -> dict[str, int]:
+def _scenery(frame: Frame, palette: Array) -> Array:
+    """Each pixel's material's entry in `palette`. A row like the one above it is copied."""
+    material = frame.passes["material"]
+    is_new = np.append(True, (material[1:] != material[:-1]).any(axis=1))
+    return palette.take(material[is_new], axis=0).take(is_new.cumsum() - 1, axis=0)
+
+
+def _kind_colors(frame: Frame) -> dict[str, Rgb]:
     kinds = dict.fromkeys([*frame.kinds, *(entity.kind for entity in frame.entities)])
-    return {kind: number for number, kind in enumerate(kinds)}
+    return {kind: kind_color(number) for number, kind in enumerate(kinds)}

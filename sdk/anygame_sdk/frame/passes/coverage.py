@@ -27,17 +27,33 @@ class Coverage:
     def of(cls, frame: Frame) -> Coverage:
         instance = frame.passes["instance"]
         ids = np.array([entity.id for entity in frame.entities], np.uint32)
-        places = np.flatnonzero(instance != 0)  # few, so they are found first
-        ys, xs = np.divmod(places[np.isin(instance.ravel()[places], ids)], instance.shape[1])
+        is_start = np.ones(instance.shape, bool)  # ids are looked up once for each run of them in a row
+        np.not_equal(instance[:, 1:], instance[:, :-1], out=is_start[:, 1:])
+        starts = np.flatnonzero(is_start)
+        shown, lengths = instance.ravel()[starts], np.diff(starts, append=instance.size)
+        known = (shown != 0) & np.isin(shown, ids)
+        (ys, lefts), lengths = np.divmod(starts[known], instance.shape[1]), lengths[known]
+        xs = (lefts - lengths.cumsum() + lengths).repeat(lengths) + np.arange(lengths.sum())
         by_id = np.argsort(ids)
-        return cls(frame.entities, ys, xs, by_id[np.searchsorted(ids[by_id], instance[ys, xs])])
+        rows = by_id[np.searchsorted(ids[by_id], shown[known])]
+        return cls(frame.entities, ys.repeat(lengths), xs, rows.repeat(lengths))
 
     def values(self, of: Callable[[Entity], object]) -> Array:
         """`of(entity)` for each covered pixel."""
-        return np.array([of(entity) for entity in self.entities], np.float32)[self.rows]
+        return np.array([of(entity) for entity in self.entities], np.float32).take(self.rows, axis=0)
 
     def paint(self, canvas: Array, of: Callable[[Entity], object]) -> Array:
         """Write `of(entity)` into each entity's pixels of `canvas`, and return it."""
         if len(self.rows):
-            canvas[self.ys, self.xs] = self.values(of)
+            values = np.array([of(entity) for entity in self.entities], np.float32).astype(canvas.dtype)
+            self.put(canvas, values.take(self.rows, axis=0))
         return canvas
+
+    def put(self, canvas: Array, values: Array) -> None:
+        """Write a value of `canvas`'s dtype into each covered pixel."""
+        if canvas.flags.c_contiguous and canvas.shape[2:] == values.shape[1:]:
+            pixel = f"V{canvas[0, 0].nbytes}"  # as one item, which is several times quicker
+            places = self.ys * canvas.shape[1] + self.xs
+            canvas.reshape(-1).view(pixel).put(places, values.reshape(-1).view(pixel))
+        else:
+            canvas[self.ys, self.xs] = values

@@ -34,15 +34,23 @@ def depth(frame: Frame) -> Array:
 
 def normal(frame: Frame) -> Array:
     """2D normals, x right, y up and z to the viewer: flat ground, and a dome over each entity's box."""
-    normals = np.zeros((frame.size[1], frame.size[0], 3), np.float32)
-    normals[..., 2] = 1
-    covered = Coverage.of(frame)
+    width, height = frame.size
+    normals = np.tile(np.array([128, 128, 255], np.uint8), width)[None].repeat(height, axis=0)
+    normals, covered = normals.reshape(height, width, 3), Coverage.of(frame)
     if len(covered.rows):
-        boxes = covered.values(lambda entity: entity.box)
-        pixels = np.stack([covered.xs, covered.ys], axis=1) + 0.5
-        slope = ((pixels - boxes[:, :2]) / np.maximum(boxes[:, 2:], 1) * 2 - 1).clip(-1, 1) * (0.7, -0.7)
-        normals[covered.ys, covered.xs] = np.column_stack([slope, np.sqrt(1 - (slope**2).sum(axis=1))])
-    return np.rint(normals * 127.5 + 127.5).astype(np.uint8)
+        boxes = np.array([entity.box for entity in frame.entities], np.float32).T.astype(float)
+        right, up = (
+            ((places + 0.5 - start[covered.rows]) / side.clip(1)[covered.rows] * 2 - 1).clip(-1, 1) * slope
+            for places, start, side, slope in (
+                (covered.xs, *boxes[::2], 0.7),
+                (covered.ys, *boxes[1::2], -0.7),
+            )
+        )
+        levels = np.empty((len(right), 3), np.uint8)
+        for axis, values in enumerate((right, up, np.sqrt(1 - (right**2 + up**2)))):
+            levels[:, axis] = np.rint(values.astype(np.float32) * 127.5 + 127.5)
+        covered.put(normals, levels)
+    return normals
 
 
 def world(frame: Frame) -> Array:
@@ -74,7 +82,7 @@ def motion(frame: Frame) -> Array:
     velocities = covered.values(lambda entity: entity.velocity).reshape(-1, 3)
     if camera.is_3d:
         return _motion_3d(frame, covered, velocities)
-    speeds = np.tile(-np.array(camera.velocity, np.float32), (frame.size[1], frame.size[0], 1))
+    speeds = np.tile(-np.array(camera.velocity, np.float32), (1, frame.size[0], 1)).repeat(frame.size[1], 0)
     speeds[covered.ys, covered.xs] += velocities[:, :2]
     return speeds
 

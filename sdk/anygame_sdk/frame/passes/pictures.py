@@ -19,27 +19,49 @@ def view(frame: Frame, name: str) -> Array:
     values = frame.passes[name]
     match name:
         case "effects" | "hud":
-            ys, xs = np.indices(values.shape[:2]) // 8
-            return over(_rgb(np.where((xs + ys) % 2, 0.28, 0.2)), values)
+            squares = (np.arange(2)[:, None] + np.arange(values.shape[1]) // 8) % 2
+            return over(_rgb(np.where(squares, 0.28, 0.2))[np.arange(len(values)) // 8 % 2], values)
         case "instance":
-            return _scattered(values) * (values > 0)[..., None]
+            ids, lengths = _runs(values)
+            return _spread(_scattered(ids) * (ids > 0)[..., None], lengths, values)
         case "material":
-            return _scattered(values.astype(np.uint32) + 1)
+            numbers, lengths = _runs(values)
+            return _spread(_scattered(numbers.astype(np.uint32) + 1), lengths, values)
         case "depth" | "scenery_depth" if frame.camera.is_3d:
             return _rgb(np.where(values > 0, 10 / (10 + values), 0))
         case "depth" | "scenery_depth":
-            return _rgb(1 - 0.8 * np.exp((values - GROUND_DEPTH) / 30))
+            depths, lengths = _runs(values)
+            greys = _rgb(1 - 0.8 * np.exp((depths - GROUND_DEPTH) / 30))[0, :, 0]
+            return greys.repeat(3 * lengths).reshape(*values.shape, 3)
         case "depth_valid":
             return _rgb(values.astype(np.float32))
         case "roughness" | "metallic":
             return np.repeat(values, 3, axis=-1)
         case "motion":
-            return _rgb(0.5 + 0.5 * np.tanh(np.dstack([values, np.zeros(values.shape[:2])]) / 150))
+            speeds, lengths = _runs(values)
+            colors = _rgb(0.5 + 0.5 * np.tanh(np.dstack([speeds, np.zeros(speeds.shape[:2])]) / 150))
+            return _spread(colors, lengths, values)
         case "local":
             return _rgb(values * 0.5 + 0.5)
         case "world":
             return _rgb((values / (16 if frame.camera.is_3d else 256) + 0.002) % 1)
     return values
+
+
+def _runs(values: Array) -> tuple[Array, Array]:
+    """Each run of equal pixels as one pixel of a picture one row high, and the runs' lengths."""
+    pixels = values.reshape(-1, *values.shape[2:])
+    is_start = np.zeros(len(pixels), bool)
+    is_start[0] = True
+    for channel in pixels.reshape(len(pixels), -1).T:
+        is_start[1:] |= channel[1:] != channel[:-1]
+    starts = np.flatnonzero(is_start)
+    return pixels.take(starts, axis=0)[None], np.diff(starts, append=len(pixels))
+
+
+def _spread(colors: Array, lengths: Array, values: Array) -> Array:
+    """The picture in which each of the runs of `values` has its colour."""
+    return colors[0].repeat(lengths, axis=0).reshape(*values.shape[:2], 3)
 
 
 def _rgb(values: Array) -> Array:
