@@ -57,6 +57,25 @@ def test_odd_sizes_read_back_as_they_were(tmp_path, size):
     assert open_pictures(write(tmp_path / "a.mp4", [flat(99, size)]))[0].shape == flat(0, size).shape
 
 
+@pytest.mark.parametrize("name", ["a.mp4", "frames"])
+@pytest.mark.parametrize("size", [(32, 24), (33, 17), (64, 24)])
+def test_one_reused_bgrx_buffer_gives_what_rgb_pictures_give(tmp_path, name, size):
+    pictures = np.random.default_rng(0).integers(0, 256, (12, size[1], size[0], 3), np.uint8)
+    buffer = np.zeros((size[1], size[0] + 3, 4), np.uint8)[:, :-3]  # rows are padded, as a surface's may be
+
+    def refilled():
+        for picture in pictures:
+            buffer[..., :3] = picture[..., ::-1]
+            yield buffer
+
+    options = {"size": (min(size[0], 33), size[1]), "metadata": {"note": "墨"}}
+    write_pictures(tmp_path / name, refilled(), range(12), bgrx=True, **options)
+    write_pictures(tmp_path / f"rgb-{name}", pictures, range(12), **options)
+    written = open_pictures(tmp_path / name)
+    assert np.array_equal(written[:], open_pictures(tmp_path / f"rgb-{name}")[:])
+    assert set(written.tagged("note")) == {"墨"}
+
+
 def test_a_picture_of_another_size_is_letterboxed(tmp_path):
     pictures = [flat(200, (64, 32)), flat(200, (16, 16)), flat(200, (4000, 1))]
     second = open_pictures(write(tmp_path / "a.mp4", pictures))[1]

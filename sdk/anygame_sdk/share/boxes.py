@@ -9,7 +9,8 @@ from pathlib import Path
 
 from anygame_sdk.frame import Frame, Rgb
 from anygame_sdk.frame.passes import kind_color
-from anygame_sdk.share.cut import Cut, ShareError, placement
+from anygame_sdk.share.cut import Cut, ShareError
+from anygame_sdk.share.scaling import placement
 from anygame_sdk.sizes import Size
 
 FRAMES_IN_FILE = 240

@@ -7,12 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from PIL import Image
 
 from anygame_sdk.clip import Clip
 from anygame_sdk.errors import AnygameError
-from anygame_sdk.frame import Array
-from anygame_sdk.sizes import Size, same_shape
+from anygame_sdk.sizes import Size
 
 MAX_SECONDS = 600
 # Two pictures of this area at this rate stay within H.264's level 4.2, which phones decode in hardware.
@@ -69,24 +67,3 @@ def _shown_size(own: Size, others: Sequence[Size]) -> Size:
     wanted = max(_MIN_SIDE // max(own), *(size[0] / width for size in (own, *others)))
     scale = min(wanted, math.sqrt(_MAX_AREA / (width * height)), _MAX_SIDE / max(own))
     return max(round(width * scale), 1), max(round(height * scale), 1)
-
-
-def placement(own: Size, size: Size) -> tuple[int, int, int, int]:
-    """The box that a picture of size `own` takes within `size`: all of it, or else a letterboxed part."""
-    if same_shape(own, size):
-        return 0, 0, *size
-    scale = min(size[0] / own[0], size[1] / own[1])
-    width, height = (max(round(side * scale), 1) for side in own)
-    return (size[0] - width) // 2, (size[1] - height) // 2, width, height
-
-
-def fitted(picture: Array, size: Size) -> Array:
-    own = picture.shape[1], picture.shape[0]
-    if own == size:
-        return picture
-    left, top, width, height = placement(own, size)
-    whole = width % own[0] == height % own[1] == 0  # keeps pixel art crisp
-    method = Image.Resampling.NEAREST if whole else Image.Resampling.BICUBIC
-    canvas = Image.new("RGB", size)
-    canvas.paste(Image.fromarray(picture).resize((width, height), method), (left, top))
-    return np.asarray(canvas)

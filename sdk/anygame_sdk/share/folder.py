@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, closing
 from functools import partial
 from pathlib import Path
 
@@ -15,15 +15,17 @@ from PIL import Image, ImageOps
 from anygame_sdk.outputs import Claim, OutputError, claim, refuse_inputs, whole_folder
 from anygame_sdk.share.boxes import write_boxes
 from anygame_sdk.share.cut import Cut, ShareError
-from anygame_sdk.share.gif import gif_seconds, write_gif
+from anygame_sdk.share.gif import GifPictures, gif_seconds, write_gif
 from anygame_sdk.share.page import MARK, write_page
-from anygame_sdk.share.pairs import bit_rate, both_sides, stacked, write_pair
+from anygame_sdk.share.pairs import bit_rate, write_pairs
+from anygame_sdk.share.scaling import Scaler
 from anygame_sdk.share.views import View
 
 MAX_VIEWS = 24
 # itch.io takes 200 MB in a file and 500 MB in all. The rest is for the page and the stills.
 _FILE_BYTES, _FOLDER_BYTES = 190_000_000, 480_000_000
 _SHARP_RATE = 2_000_000  # bits a second, below which busy play blurs
+_AT_ONCE = 6  # videos that are encoded together, each taking up to 100 MB
 _THUMBNAIL = (224, 126)
 _OURS = ["index.html", "preview.gif", "poster.jpg"] + [
     name.format("[0-9]" * digits)
@@ -57,7 +59,11 @@ def write_folder(
     gif_bytes: int,
     report: Callable[[str, float], None],
 ) -> list[str]:
-    """Replace a preview's files in a folder that `claim_folder` holds. Returns lines for the user."""
+    """Replace a preview's files in a folder that `claim_folder` holds. Returns lines for the user.
+
+    `views` has the looks first. `gif_bytes` is the most that the GIF may take, and `report` is told each
+    stage and its share from 0 to 1.
+    """
     if len(views) > MAX_VIEWS:
         raise ShareError(f"A preview holds {MAX_VIEWS} videos and passes, and this has {len(views)}.")
     looks = [view for view in views if view.is_look]
@@ -66,14 +72,18 @@ def write_folder(
         room = (_FOLDER_BYTES - census.written - gif_bytes) // len(views)
         rate = bit_rate(cut, min(room, _FILE_BYTES))
         busiest = _busiest(cut, census.counts, gif_seconds(cut, len(looks)))
-        Image.fromarray(stacked(cut, views[0], 0)).save(scratch / "poster.jpg", quality=85)
-        for number, view in enumerate(views):
-            stage = f"Encoding {number + 1} of {len(views)}"
-            write_pair(scratch / f"view-{number}.mp4", cut, view, rate, partial(report, stage))
-            still = Image.fromarray(both_sides(cut, view, busiest, cut.size)[1])
-            ImageOps.fit(still, _THUMBNAIL).save(scratch / f"view-{number}.jpg", quality=85)
+        shown = GifPictures(cut, [look.name for look in looks], busiest)
+        for first in range(0, len(views), _AT_ONCE):
+            group = dict(enumerate(views[first : first + _AT_ONCE], first))
+            stage = "Encoding" if len(views) <= _AT_ONCE else f"Encoding {first + len(group)} of {len(views)}"
+            with closing(write_pairs(scratch, cut, group, rate, partial(report, stage))) as written:
+                for place, game, pictures in written:
+                    shown.offer(place, game, pictures)
+                    for number in pictures if place == busiest else ():
+                        still = Image.fromarray(Scaler(cut.size).rgb(pictures[number]))
+                        ImageOps.fit(still, _THUMBNAIL).save(scratch / f"view-{number}.jpg", quality=85)
         gif = scratch / "preview.gif"
-        width, height = write_gif(gif, cut, looks, busiest, gif_bytes, partial(report, "Making the GIF"))
+        width, height = write_gif(gif, shown, gif_bytes, partial(report, "Making the GIF"))
         write_page(scratch / "index.html", title, cut, views, census)
         sizes = {file.name: file.stat().st_size / 1e6 for file in scratch.iterdir()}
     blurred = "The videos are compressed hard to fit itch.io. For sharper ones, choose a part with --seconds."

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -14,8 +15,7 @@ from PIL import Image, ImageDraw, ImageFont
 from anygame_sdk.frame import Array
 from anygame_sdk.names import unaccented
 from anygame_sdk.share.cut import Cut
-from anygame_sdk.share.pairs import both_sides
-from anygame_sdk.share.views import View
+from anygame_sdk.share.scaling import Picture, Scaler
 from anygame_sdk.sizes import Size
 
 _MAX_SIDE, _MIN_SIDE = 640, 32
@@ -36,14 +36,43 @@ def gif_seconds(cut: Cut, looks: int) -> float:
     return min(max(cut.seconds, 2.0 * looks), max(6.0, 3.0 * looks))
 
 
-def write_gif(
-    path: Path, cut: Cut, looks: Sequence[View], start: int, max_bytes: int, report: Callable[[float], None]
-) -> Size:
-    """Write the play from the place `start`, as large as `max_bytes` allows. Returns its size."""
-    side = min(max(cut.size), _MAX_SIDE)
+class GifPictures:
+    """What the GIF shows, collected while the videos are written: game on the left, look on the right."""
+
+    def __init__(self, cut: Cut, names: Sequence[str], start: int) -> None:
+        """`names` are the looks', and `start` is the place in the cut where the GIF begins."""
+        self.names = names[:_MAX_LOOKS]
+        self.size = _at_most(cut.size, _MAX_SIDE)
+        count = round(gif_seconds(cut, len(names)) * 1000 / _STEP_MS)
+        self.turns = _OPENING + np.arange(count) * len(self.names) / count  # each step's, a look to a turn
+        self.pictures: dict[int, Array] = {}  # by step
+        self._steps = defaultdict(list)  # by place in the cut
+        for step in range(count):
+            time = (cut.starts[start] + step * _STEP_MS) % cut.starts[-1]
+            self._steps[bisect_right(cut.starts, time) - 1].append(step)
+        self._game_scaler, self._look_scaler = Scaler(self.size), Scaler(self.size)
+
+    def look(self, step: int) -> int:
+        return int(self.turns[step]) % len(self.names)
+
+    def divider(self, step: int, width: int) -> int:
+        return round(_divider(self.turns[step] % 1) * width)
+
+    def offer(self, place: int, game: Array, views: Mapping[int, Picture]) -> None:
+        """Take what is needed of the pictures at a place in the cut. `views` is by number."""
+        for step in self._steps.get(place, ()):
+            if self.look(step) in views:
+                picture = self._look_scaler.rgb(views[self.look(step)]).copy()
+                if x := self.divider(step, self.size[0]):
+                    picture[:, :x] = self._game_scaler.rgb(game)[:, :x]
+                self.pictures[step] = picture
+
+
+def write_gif(path: Path, shown: GifPictures, max_bytes: int, report: Callable[[float], None]) -> Size:
+    """Write the GIF as large as `max_bytes` allows. Returns its size."""
+    side = max(shown.size)
     while True:
-        width, height = (max(round(each * side / max(cut.size)), 1) for each in cut.size)
-        frames = _frames(cut, looks[:_MAX_LOOKS], start, (width, height), report)
+        frames = _frames(shown, _at_most(shown.size, side), report)
         first = next(frames)
         first.save(path, "GIF", save_all=True, append_images=frames, duration=_STEP_MS, loop=0)
         if (written := path.stat().st_size) <= max_bytes or side <= _MIN_SIDE:
@@ -51,35 +80,38 @@ def write_gif(
         side = max(int(side * 0.94 * math.sqrt(max_bytes / written)), _MIN_SIDE)
 
 
-def _frames(
-    cut: Cut, looks: Sequence[View], start: int, size: Size, report: Callable[[float], None]
-) -> Iterator[Image.Image]:
-    count = round(gif_seconds(cut, len(looks)) * 1000 / _STEP_MS)
-    turns = _OPENING + np.arange(count) * len(looks) / count
+def _at_most(size: Size, side: int) -> Size:
+    scale = min(side / max(size), 1)
+    return max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)
+
+
+def _frames(shown: GifPictures, size: Size, report: Callable[[float], None]) -> Iterator[Image.Image]:
+    scaler = Scaler(size)
 
     def picture(step: int) -> Array:
-        look = looks[int(turns[step]) % len(looks)]
-        place = bisect_right(cut.starts, (cut.starts[start] + step * _STEP_MS) % cut.starts[-1]) - 1
-        return _divided(*both_sides(cut, look, place, size), _divider(turns[step] % 1), look.name)
+        name = shown.names[shown.look(step)]
+        return _captioned(scaler.rgb(shown.pictures[step]), shown.divider(step, size[0]), name)
 
-    for turn in range(len(looks) + 1):  # each look has a palette of its own
-        steps = np.flatnonzero(turns.astype(int) == turn).tolist()
-        pictures = [picture(step) for step in steps]
-        palette, held = _palette(pictures), pictures[0].astype(np.int16)
+    for turn in range(len(shown.names) + 1):  # each look has a palette of its own
+        steps = np.flatnonzero(shown.turns.astype(int) == turn).tolist()
+        palette = _palette([picture(step) for step in steps[:: max(len(steps) // 6, 1)]])
+        held = picture(steps[0]).astype(np.int16)
         rows, columns = np.indices(held.shape[:2]) % 4
-        dither = np.rint((_BAYER[rows, columns, None] / 15 - 0.5) * _DITHER).astype(np.int16)
-        for step, fresh in zip(steps, pictures, strict=True):
-            report(step / count)
-            red, green, blue = np.moveaxis(np.abs(fresh - held) >= _NOISE, -1, 0)
-            np.copyto(held, fresh, where=(red | green | blue)[..., None])
+        dither = np.rint((_BAYER[rows, columns, None] / 15 - 0.5) * _DITHER).astype(np.int16).repeat(3, -1)
+        for step in steps:
+            report(step / len(shown.turns))
+            change = picture(step) - held
+            red, green, blue = np.moveaxis(np.abs(change) >= _NOISE, -1, 0)
+            held += change * np.dstack([red | green | blue] * 3)
             dithered = Image.fromarray((held + dither).clip(0, 255).astype(np.uint8))
             yield dithered.quantize(palette=palette, dither=Image.Dither.NONE)
 
 
 def _palette(pictures: Sequence[Array]) -> Image.Image:
     """255 colours, which leaves one to mean "as before"."""
-    sample = np.concatenate([picture[::2, ::2] for picture in pictures[:: max(len(pictures) // 6, 1)]])
-    return Image.fromarray(sample).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2000)
+    grids = (picture[n % 4 :: 4, -n % 4 :: 4] for n, picture in enumerate(pictures))  # no two alike
+    sample = np.concatenate([grid.reshape(-1, 1, 3) for grid in grids])
+    return Image.fromarray(sample).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=500)
 
 
 def _divider(share: float) -> float:
@@ -88,11 +120,11 @@ def _divider(share: float) -> float:
     return origin + (goal - origin) * (1 - math.cos(math.pi * (share - begin) / (end - begin))) / 2
 
 
-def _divided(before: Array, after: Array, divider: float, name: str) -> Array:
-    height, width, _ = before.shape
-    x = round(divider * width)
-    picture = np.concatenate([after, _caption(width, name, right=True)])
-    picture[:, :x] = np.concatenate([before, _caption(width, "Game", right=False)])[:, :x]
+def _captioned(picture: Array, x: int, name: str) -> Array:
+    """With the names of its two sides below it, and the divider at `x`."""
+    height, width, _ = picture.shape
+    picture = np.concatenate([picture, _caption(width, name, right=True)])
+    picture[height:, :x] = _caption(width, "Game", right=False)[:, :x]
     if 0 < x < width:
         picture[:height, max(x - 2, 0) : x + 2] = _INK
         picture[:, x - 1 : x + 1] = 255

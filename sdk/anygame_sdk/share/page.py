@@ -11,7 +11,7 @@ from string import Template
 
 from anygame_sdk.share.boxes import FRAMES_IN_FILE, Census
 from anygame_sdk.share.cut import Cut
-from anygame_sdk.share.pairs import GUTTER
+from anygame_sdk.share.pairs import gutter
 from anygame_sdk.share.views import View
 
 #: Near the top of every page, so that a later run knows the folder for one that it may replace.
@@ -26,7 +26,7 @@ _CHOICE = (
 def write_page(path: Path, title: str, cut: Cut, views: Sequence[View], census: Census) -> None:
     data = {
         "size": cut.size,
-        "gutter": GUTTER,
+        "gutter": gutter(cut.size),
         "starts": cut.starts,
         "views": [view.name for view in views],
         "kinds": list(census.kinds),

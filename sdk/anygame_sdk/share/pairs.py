@@ -2,34 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Mapping
+from contextlib import ExitStack
 from pathlib import Path
 
+import av
 import numpy as np
+from av.video.plane import VideoPlane
+from av.video.reformatter import ColorRange, Colorspace
+from PIL import Image
 
 from anygame_sdk.frame import Array
-from anygame_sdk.share.cut import Cut, fitted
+from anygame_sdk.share.cut import Cut
+from anygame_sdk.share.scaling import SHRINKABLE, Picture, Scaler, shrunk
 from anygame_sdk.share.views import View
 from anygame_sdk.sizes import Size
-from anygame_sdk.video import write_pictures
+from anygame_sdk.video.reading import EXACT_COLOR
+from anygame_sdk.video.writing import video_encoder
 
-#: Rows between the two, so that the codec bleeds neither into the other.
 GUTTER = 16
 _MAX_RATE = 10_000_000  # bits a second
 _BUFFER_SECONDS = 2
+# Key frames are close together, so that scrubbing is quick. Several videos are encoded at once.
+_X264 = {"crf": "19", "g": "60", "threads": "3"}
+_FLAT_X264 = {"preset": "superfast"}  # for passes of flat colour
 
 
-def both_sides(cut: Cut, view: View, place: int, size: Size) -> tuple[Array, Array]:
-    """The game and the view at a place in the cut."""
-    index = cut.frames[place]
-    frame = cut.clip[index]
-    return fitted(frame.passes["final"], size), fitted(view.picture(index, frame), size)
-
-
-def stacked(cut: Cut, view: View, place: int) -> Array:
-    before, after = both_sides(cut, view, place, cut.size)
-    edges = (np.repeat(row, GUTTER // 2, axis=0) for row in (before[-1:], after[:1]))
-    return np.concatenate([before, *edges, after])
+def gutter(size: Size) -> int:
+    """Rows that keep the codec from bleeding one into the other. The lower starts on an even row."""
+    return GUTTER - size[1] % 2
 
 
 def bit_rate(cut: Cut, max_bytes: int) -> int:
@@ -38,12 +39,61 @@ def bit_rate(cut: Cut, max_bytes: int) -> int:
     return min(int((max_bytes - index_bytes) * 8 / (cut.seconds + _BUFFER_SECONDS)), _MAX_RATE)
 
 
-def write_pair(path: Path, cut: Cut, view: View, rate: int, report: Callable[[float], None]) -> None:
-    def pictures() -> Iterator[Array]:
-        for place in range(len(cut.frames)):
-            report(place / len(cut.frames))
-            yield stacked(cut, view, place)
+def write_pairs(
+    folder: Path, cut: Cut, views: Mapping[int, View], rate: int, report: Callable[[float], None]
+) -> Generator[tuple[int, Array, dict[int, Picture]]]:
+    """Write the videos of these numbered views, and view 0's poster, in one reading of the clip.
 
-    # Key frames are close together, so that scrubbing is quick.
-    x264 = {"crf": "19", "g": "60", "maxrate": str(rate), "bufsize": str(rate * _BUFFER_SECONDS)}
-    write_pictures(path, pictures(), [start / 1000 for start in cut.starts[:-1]], x264=x264)
+    Yields each place in the cut with the game's picture and the views', for whatever else is made of them.
+    """
+    times = [start / 1000 for start in cut.starts[:-1]]
+    size = cut.size[0], 2 * cut.size[1] + gutter(cut.size)
+    usual = {**_X264, "maxrate": str(rate), "bufsize": str(rate * _BUFFER_SECONDS)}
+    game_scaler, scalers = Scaler(cut.size), {number: Scaler(cut.size) for number in views}
+    flat = {number for number, view in views.items() if view.pass_name in SHRINKABLE}
+    with ExitStack() as stack:
+        encoders = {
+            number: stack.enter_context(
+                video_encoder(
+                    folder / f"view-{number}.mp4",
+                    times,
+                    size,
+                    x264=usual | _FLAT_X264 if number in flat else usual,
+                )
+            )
+            for number in views
+        }
+        for place, index in enumerate(cut.frames):
+            report(place / len(cut.frames))
+            frame = cut.clip[index]
+            game, small = frame.passes["final"], shrunk(frame, cut.size) if flat else frame
+            upper, pictures = game_scaler.yuv(game), {}
+            for number, view in views.items():
+                pictures[number] = view.picture(index, small if number in flat else frame)
+                pair = _stacked(upper, scalers[number].yuv(pictures[number]))
+                if place == number == 0:
+                    poster = pair.to_ndarray(format="rgb24", interpolation=EXACT_COLOR)
+                    Image.fromarray(poster[: size[1], : size[0]]).save(folder / "poster.jpg", quality=85)
+                encoders[number](pair)
+            yield place, game, pictures
+
+
+def _stacked(upper: av.VideoFrame, lower: av.VideoFrame) -> av.VideoFrame:
+    """Each one's edge is repeated into the gutter, and into the padding that makes the sides even."""
+    width, height = upper.width, upper.height
+    pair = av.VideoFrame(width + width % 2, 2 * height + GUTTER, "yuv420p")
+    pair.colorspace, pair.color_range = Colorspace.ITU709.value, ColorRange.MPEG
+    for planes, step in zip(
+        zip(pair.planes, upper.planes, lower.planes, strict=True), (1, 2, 2), strict=True
+    ):
+        both, above, below = map(_samples, planes)
+        (rows, columns), start = above.shape, (height + gutter((width, height))) // step
+        middle, inner = (rows + start) // 2, both[:, :columns]
+        inner[:rows], inner[rows:middle], inner[middle:start] = above, above[-1], below[0]
+        inner[start : start + rows], inner[start + rows :] = below, below[-1]
+        both[:, columns:] = inner[:, -1:]
+    return pair
+
+
+def _samples(plane: VideoPlane) -> Array:
+    return np.frombuffer(plane, np.uint8).reshape(plane.height, plane.line_size)[:, : plane.width]

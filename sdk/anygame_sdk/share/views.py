@@ -15,7 +15,8 @@ import numpy as np
 from anygame_sdk.clip import Clip
 from anygame_sdk.frame import Array, Frame
 from anygame_sdk.frame.passes import view
-from anygame_sdk.share.cut import ShareError, fitted
+from anygame_sdk.share.cut import ShareError
+from anygame_sdk.share.scaling import Picture, fitted
 from anygame_sdk.sizes import Size, same_shape
 from anygame_sdk.video.keyframes import frames_shown
 from anygame_sdk.video.reading import Pictures, open_pictures
@@ -28,9 +29,13 @@ _CODING_ERROR = 8  # mean levels by which a video of a picture may differ from i
 @dataclass(frozen=True)
 class View:
     name: str
-    is_look: bool
     size: Size
-    picture: Callable[[int, Frame], Array]  # given a frame's place in the clip, and that frame
+    picture: Callable[[int, Frame], Picture]  # given a frame's place in the clip, and that frame
+    pass_name: str | None = None
+
+    @property
+    def is_look(self) -> bool:
+        return self.pass_name is None
 
 
 def look_views(clip: Clip, paths: Sequence[Path], names: Sequence[str], *, force: bool) -> list[View]:
@@ -73,13 +78,13 @@ def _look_view(name: str, video: Pictures, clip: Clip) -> View:
     first, frame = video[0], clip[0]
     height, width, _ = first.shape
     if _is_side_by_side(first, frame):
-        return View(name, True, frame.size, lambda index, _: video[index][:, width // 2 :])
+        return View(name, frame.size, lambda index, _: video[index][:, width // 2 :])
     if not same_shape((width, height), clip.size) and not same_shape((width, height), frame.size):
         raise ShareError(
             f"{video.path} is {width}x{height}, which is not the shape of {clip.path} "
             f"({clip.size[0]}x{clip.size[1]}). Give a video of the whole window, without crops or borders."
         )
-    return View(name, True, (width, height), lambda index, _: video[index])
+    return View(name, (width, height), lambda index, _: video.unconverted(index))
 
 
 def _is_side_by_side(picture: Array, frame: Frame) -> bool:
@@ -91,13 +96,16 @@ def _is_side_by_side(picture: Array, frame: Frame) -> bool:
 
 
 def _pass_view(clip: Clip, name: str) -> View:
-    def picture(index: int, frame: Frame) -> Array:
+    def checked(index: int, frame: Frame) -> Frame:
         if name not in frame.passes:
             raise ShareError(f"Frame {index} of {clip.path} has no {name} pass. Leave out --pass {name}.")
-        return fitted(view(frame, name), frame.size)
+        return frame
 
-    picture(0, clip[0])
-    return View("HUD" if name == "hud" else _as_words(name), False, clip.size, picture)
+    def picture(index: int, frame: Frame) -> Array:
+        return fitted(view(checked(index, frame), name), frame.size)
+
+    checked(0, clip[0])
+    return View("HUD" if name == "hud" else _as_words(name), clip.size, picture, name)
 
 
 def _own_name(video: Pictures, clip: Clip) -> str:

@@ -77,6 +77,10 @@ class Pictures(Sequence[Array]):
     @abstractmethod
     def _read(self, index: int) -> Array: ...
 
+    def unconverted(self, index: int) -> Array | av.VideoFrame:
+        """A picture, or the decoder's own frame where that needs no turning, stretching or cropping."""
+        return self[index]
+
     def tagged(self, name: str) -> list[str]:
         """The text of this tag in each of the files that has it."""
         return []
@@ -163,6 +167,13 @@ class Video(Pictures):
 
     def tagged(self, name: str) -> list[str]:
         return [self._tags[name]] if name in self._tags else []
+
+    def unconverted(self, index: int) -> Array | av.VideoFrame:
+        if self._turns or self.size != self._coded:
+            return self[index]
+        with self._lock:
+            self._go_to(index)
+            return self._frame
 
     def scan(self) -> Iterator[av.VideoFrame]:
         """Every frame that can be decoded. From then on, only those are counted."""

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
+import struct
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from fractions import Fraction
 from itertools import chain
 from pathlib import Path
@@ -13,7 +15,6 @@ import av
 import numpy as np
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 from PIL import Image, ImageOps
-from PIL.PngImagePlugin import PngInfo
 
 from anygame_sdk.frame import Array
 from anygame_sdk.outputs import (
@@ -26,6 +27,8 @@ from anygame_sdk.outputs import (
     whole_file,
     whole_folder,
 )
+from anygame_sdk.parallel import threaded_map
+from anygame_sdk.sizes import Size
 from anygame_sdk.video.reading import EXACT_COLOR, SIZE_TAG, Pictures
 from anygame_sdk.video.sound import Dub, Sound
 
@@ -35,6 +38,8 @@ _DEFAULT_STEP = _TICKS // 60
 _BT709 = 1  # in FFmpeg's lists of matrices, primaries and transfer curves alike
 # Without B-frames, frames are stored in the order shown, so uneven durations come out exact.
 _X264 = {"crf": "17", "preset": "veryfast", "bf": "0", "g": "120"}
+_PNG_THREADS = min(os.cpu_count() or 1, 8)
+_PNG_HEADER = 33  # bytes: the signature and the IHDR chunk
 _OTHER_FORMATS = {".agr", ".avi", ".gif", ".jpeg", ".jpg", ".m4v", ".mkv", ".mov", ".png", ".webm", ".webp"}
 
 
@@ -65,36 +70,125 @@ def write_pictures(
     pictures: Iterable[Array],
     times: Sequence[float],
     *,
-    size: tuple[int, int] | None = None,
+    size: Size | None = None,
     metadata: Mapping[str, str] | None = None,
     sound: Sound | None = None,
-    x264: Mapping[str, str] | None = None,
+    bgrx: bool = False,
 ) -> None:
-    """Write uint8 RGB pictures, one for each of `times` (seconds), to an .mp4 or a folder.
+    """Write pictures to an .mp4 or a folder of PNGs. `path` is untouched unless every one is written.
 
-    A video has the width and height in `size`, or else those of its first picture; other pictures are
-    letterboxed. A folder has no sound. `path` is untouched unless every picture is written.
-    `x264` holds encoder options to use in place of the usual ones.
+    Args:
+        path: An .mp4 file, or a folder.
+        pictures: uint8 RGB arrays, or RGBA for a folder. Each is finished with before the next is asked
+            for, so they may all be one buffer. Encoding goes on meanwhile, on other threads.
+        times: When each picture is shown, in seconds.
+        size: A video's width and height, by default its first picture's. Other pictures are letterboxed.
+        metadata: Tags for the video, or for each PNG.
+        sound: A sound track for a video.
+        bgrx: The pictures have four channels: blue, green, red and one that is ignored.
     """
     if isinstance(pictures, Pictures):
         refuse_inputs(path, pictures.path)
     if len(times) == 0:
         raise OutputError(f"There are no pictures to write to {path}.")
     counted = _counted(pictures, len(times))
-    if is_video_output(path):
-        with whole_file(path) as scratch:
-            _write_video(scratch, counted, _ticks(times), size, metadata or {}, sound, x264 or {})
-    else:
+    if not is_video_output(path):
         with whole_folder(path) as scratch:
-            for index, picture in enumerate(counted):
-                write_png(scratch / frame_file(index), picture, metadata or {})
+            _write_pngs(scratch, (_rgb(each) if bgrx else each.copy() for each in counted), metadata or {})
+        return
+    first, reformatter = next(counted), VideoReformatter()
+    size = size or (first.shape[1], first.shape[0])
+    with whole_file(path) as scratch, video_encoder(scratch, times, size, metadata, sound) as encode:
+        for picture in chain([first], counted):
+            encode(to_yuv(reformatter, as_video_frame(_fitted(picture, *size, bgrx), bgrx=bgrx)))
+
+
+@contextmanager
+def video_encoder(
+    path: Path,
+    times: Sequence[float],
+    size: Size,
+    metadata: Mapping[str, str] | None = None,
+    sound: Sound | None = None,
+    x264: Mapping[str, str] | None = None,
+) -> Iterator[Callable[[av.VideoFrame], None]]:
+    """Open an mp4, and give a function to call with each frame: `to_yuv`'s, padded to even sides.
+
+    `x264` holds encoder options to use in place of the usual ones. The rest are as for `write_pictures`.
+    """
+    ticks = _ticks(times)
+    starts, durations = iter(ticks), dict(zip(ticks, np.diff(ticks).tolist(), strict=False))
+    options = {"movflags": "+faststart+use_metadata_tags", "video_track_timescale": str(_TICKS)}
+    with av.open(str(path), "w", format="mp4", options=options) as container:
+        container.metadata.update({**(metadata or {}), SIZE_TAG: f"{size[0]}x{size[1]}"})
+        rate = Fraction(_TICKS * len(durations), ticks[-1]).limit_denominator(1001)
+        stream = container.add_stream(
+            "libx264", min(max(rate, Fraction(1)), Fraction(240)), {**_X264, **(x264 or {})}
+        )
+        _describe(stream, *size)
+        dub = Dub(container, sound) if sound else None
+
+        def encode(frame: av.VideoFrame | None) -> None:
+            if frame is not None:
+                frame.pts, frame.time_base = next(starts), Fraction(1, _TICKS)
+            for packet in stream.encode(frame):
+                packet.duration = durations[packet.pts or 0]
+                if dub:
+                    dub.play_until(((packet.pts or 0) + packet.duration) / _TICKS)
+                container.mux(packet)
+
+        yield encode
+        encode(None)
+        if dub:
+            dub.finish()
+
+
+def as_video_frame(picture: Array, *, bgrx: bool = False) -> av.VideoFrame:
+    """An RGB, RGBA or BGRX picture as FFmpeg takes it. It is not copied if its rows are in order."""
+    channels = picture.shape[2]
+    if picture.strides[1:] != (channels, 1) or picture.strides[0] < channels * picture.shape[1]:
+        picture = picture.copy()
+    return av.VideoFrame.from_numpy_buffer(picture, "bgra" if bgrx else "rgba" if channels == 4 else "rgb24")
+
+
+def to_yuv(
+    reformatter: VideoReformatter,
+    frame: av.VideoFrame,
+    size: Size | None = None,
+    interpolation: int = EXACT_COLOR,
+) -> av.VideoFrame:
+    """A frame in the colours that our videos have, scaled to `size` in the same step."""
+    return reformatter.reformat(
+        frame,
+        *(size or (frame.width, frame.height)),
+        format="yuv420p",
+        dst_colorspace=Colorspace.ITU709,
+        dst_color_range=ColorRange.MPEG,
+        interpolation=interpolation,
+        threads=1,  # the encoder keeps the other cores busy
+    )
 
 
 def write_png(path: Path, picture: Array, metadata: Mapping[str, str]) -> None:
-    tags = PngInfo()
-    for name, text in metadata.items():
-        tags.add_text(name, text)
-    Image.fromarray(picture).save(path, compress_level=1, pnginfo=tags)
+    """By FFmpeg, which is twice as quick as Pillow, since that tries every filter on every row."""
+    frame, codec = as_video_frame(picture), av.CodecContext.create("png", "w")
+    codec.width, codec.height, codec.pix_fmt = frame.width, frame.height, frame.format.name
+    codec.sample_aspect_ratio, codec.thread_count = Fraction(1), 1
+    codec.options = {"pred": "up", "compression_level": "1"}
+    png = b"".join(map(bytes, codec.encode(frame)))
+    chunks = (f"iTXt{name}\0\0\0\0\0{text}".encode(errors="replace") for name, text in metadata.items())
+    tags = (struct.pack(">I", len(each) - 4) + each + struct.pack(">I", zlib.crc32(each)) for each in chunks)
+    path.write_bytes(b"".join([png[:_PNG_HEADER], *tags, png[_PNG_HEADER:]]))
+
+
+def _write_pngs(folder: Path, pictures: Iterable[Array], metadata: Mapping[str, str]) -> None:
+    files = ((folder / frame_file(index), picture) for index, picture in enumerate(pictures))
+    for _ in threaded_map(lambda file: write_png(*file, metadata), files, _PNG_THREADS):
+        pass
+
+
+def _rgb(bgrx: Array) -> Array:
+    return as_video_frame(bgrx, bgrx=True).to_ndarray(format="rgb24", threads=1)
 
 
 def _counted(pictures: Iterable[Array], expected: int) -> Iterator[Array]:
@@ -120,42 +214,6 @@ def _ticks(times: Sequence[float]) -> list[int]:
     return [*ticks, ticks[-1] + round(ticks[-1] / (len(ticks) - 1))]
 
 
-def _write_video(
-    path: Path,
-    pictures: Iterator[Array],
-    ticks: list[int],
-    size: tuple[int, int] | None,
-    metadata: Mapping[str, str],
-    sound: Sound | None,
-    x264: Mapping[str, str],
-) -> None:
-    first = next(pictures)
-    width, height = size or (first.shape[1], first.shape[0])
-    durations = dict(zip(ticks, np.diff(ticks).tolist(), strict=False))
-    options = {"movflags": "+faststart+use_metadata_tags", "video_track_timescale": str(_TICKS)}
-    with av.open(str(path), "w", format="mp4", options=options) as container:
-        container.metadata.update({**metadata, SIZE_TAG: f"{width}x{height}"})
-        rate = Fraction(_TICKS * len(durations), ticks[-1]).limit_denominator(1001)
-        stream = container.add_stream(
-            "libx264", min(max(rate, Fraction(1)), Fraction(240)), {**_X264, **x264}
-        )
-        _describe(stream, width, height)
-        dub = Dub(container, sound) if sound else None
-        reformatter = VideoReformatter()
-        frames = (
-            _to_yuv(reformatter, _fitted(picture, width, height), tick)
-            for picture, tick in zip(chain([first], pictures), ticks, strict=False)
-        )
-        for frame in chain(frames, [None]):
-            for packet in stream.encode(frame):
-                packet.duration = durations[packet.pts or 0]
-                if dub:
-                    dub.play_until(((packet.pts or 0) + packet.duration) / _TICKS)
-                container.mux(packet)
-        if dub:
-            dub.finish()
-
-
 def _describe(stream: av.VideoStream, width: int, height: int) -> None:
     codec = stream.codec_context
     codec.width, codec.height = width + width % 2, height + height % 2
@@ -163,26 +221,16 @@ def _describe(stream: av.VideoStream, width: int, height: int) -> None:
     codec.time_base = stream.time_base = Fraction(1, _TICKS)
     codec.colorspace = codec.color_primaries = codec.color_trc = _BT709
     codec.color_range = ColorRange.MPEG
+    codec.thread_type = "FRAME"  # with PyAV's default, slices, the caller waits for each frame
 
 
-def _fitted(picture: Array, width: int, height: int) -> Array:
+def _fitted(picture: Array, width: int, height: int, bgrx: bool) -> Array:
     """Letterboxed to the size, then padded to the even sides that yuv420p needs."""
     if picture.shape[:2] != (height, width):
         scale = min(width / picture.shape[1], height / picture.shape[0])
         inner = (max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale)))
-        picture = np.asarray(ImageOps.pad(Image.fromarray(picture).resize(inner), (width, height)))
+        boxed = ImageOps.pad(Image.fromarray(picture[..., :3]).resize(inner), (width, height))
+        picture = np.asarray(boxed.convert("RGBA") if bgrx else boxed)
     if width % 2 or height % 2:
         picture = np.pad(picture, ((0, height % 2), (0, width % 2), (0, 0)), mode="edge")
-    return np.ascontiguousarray(picture)
-
-
-def _to_yuv(reformatter: VideoReformatter, picture: Array, tick: int) -> av.VideoFrame:
-    frame = reformatter.reformat(
-        av.VideoFrame.from_ndarray(picture, format="rgb24"),
-        format="yuv420p",
-        dst_colorspace=Colorspace.ITU709,
-        dst_color_range=ColorRange.MPEG,
-        interpolation=EXACT_COLOR,
-    )
-    frame.pts, frame.time_base = tick, Fraction(1, _TICKS)
-    return frame
+    return picture

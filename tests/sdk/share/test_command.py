@@ -12,8 +12,10 @@ from PIL import Image, ImageSequence
 import anygame_sdk as agr
 from anygame_cli import main
 from anygame_sdk import share
+from anygame_sdk.frame.passes import view
 from anygame_sdk.share import boxes, cut, folder, gif
 from anygame_sdk.share.pairs import GUTTER
+from anygame_sdk.share.scaling import Scaler
 from anygame_sdk.video import open_pictures, write_pictures
 from support.frames import make_frame, write_clip
 from support.numbered import SIZE, box_at, numbered_clip, numbered_video, read_stripes, stripes
@@ -42,10 +44,10 @@ def page_data():
         return json.loads(re.search(r'type="application/json">(.*?)</script>', page.read())[1])
 
 
-def shown(view=0):
+def shown(number=0):
     """Each frame's stripes, on the game's side and on the other."""
     height = page_data()["size"][1]
-    pairs = open_pictures(f"out/view-{view}.mp4")
+    pairs = open_pictures(f"out/view-{number}.mp4")
     return [(read_stripes(pair[:height]), read_stripes(pair[height + GUTTER :])) for pair in pairs]
 
 
@@ -71,8 +73,33 @@ def test_folders_larger_videos_and_the_demos_video_pair_up_frame_for_frame():
     write_pictures("run.mp4", (np.hstack([stripes(n, "game"), stripes(n, "green")]) for n in range(6)), TIMES)
     run("run.agr frames large.mp4 run.mp4")
     assert (page_data()["views"], page_data()["size"]) == (["Frames", "Large", "Restyled"], [505, 144])
-    for view, ink in enumerate(["green", "red", "green"]):
-        assert shown(view) == [(("game", number), (ink, number)) for number in range(6)]
+    for place, ink in enumerate(["green", "red", "green"]):
+        assert shown(place) == [(("game", number), (ink, number)) for number in range(6)]
+
+
+@pytest.mark.parametrize("size", [(1920, 1080), (641, 363)])
+def test_more_views_than_are_encoded_at_once_keep_their_places_and_colours(size, monkeypatch):
+    monkeypatch.setattr(folder, "_AT_ONCE", 2)
+    write_clip("real.agr", 1, size=size)
+    pictures = np.full((1, *size[::-1], 3), (200, 60, 30), np.uint8)
+    write_pictures("look.mp4", pictures, [0])
+    run("real.agr look.mp4 --pass primitive --pass normal --pass world")
+    data = page_data()
+    with agr.open_clip("real.agr") as clip:
+        game, *passes = (view(clip[0], name) for name in ("final", "primitive", "normal", "world"))
+    for number, expected in enumerate([pictures[0], *passes]):
+        pair, height = open_pictures(f"out/view-{number}.mp4")[0].astype(int), data["size"][1]
+        for half, whole in ((pair[:height], game), (pair[height + data["gutter"] :], expected)):
+            assert np.abs(half - Image.fromarray(whole).resize(data["size"])).mean() < 3
+
+
+@pytest.mark.parametrize("space", [{}, {"dst_colorspace": "ITU601", "dst_color_range": "JPEG"}])
+def test_another_programs_video_keeps_its_colours(space):
+    decoded = av.VideoFrame.from_ndarray(np.full((48, 64, 3), (30, 200, 60), np.uint8), "rgb24")
+    decoded = decoded.reformat(format="yuv420p", **space)
+    for size in ((64, 48), (40, 30), (128, 96)):
+        scaled = Scaler(size).yuv(decoded)
+        assert scaled.to_ndarray()[0, 0] == pytest.approx(16 + 153.8 * 219 / 255, abs=2)  # BT.709's luma
 
 
 def test_a_part_of_a_fast_game_is_thinned_and_keeps_its_times_and_boxes(tmp_path):
