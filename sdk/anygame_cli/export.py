@@ -2,25 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 import click
-from PIL import Image
 
 from anygame_cli._jobs import config_option, job_progress
 from anygame_cli._options import overwrite_option
 from anygame_cli._reading import read_clip
-from anygame_sdk.clip import Clip
-from anygame_sdk.errors import ClipError
-from anygame_sdk.frame import Array, Frame
-from anygame_sdk.frame.passes import PASS_NAMES, view
-from anygame_sdk.outputs import OutputError, claim, refuse_inputs, whole_file
-
-_LAYERS = ("effects", "hud")
-_Item = TypeVar("_Item")
+from anygame_sdk.frame.passes import PASS_NAMES
+from anygame_sdk.outputs import OutputError, claim, refuse_inputs
 
 _EXAMPLES = f"""Passes: {", ".join(PASS_NAMES)}.
 
@@ -76,7 +66,8 @@ def command(
     overwrite: bool,
 ) -> None:
     """Write passes of CLIP as pictures. For a pass's exact values, use anygame_sdk.open_clip."""
-    from anygame_sdk.video.writing import claim_pictures, is_video_output, write_pictures
+    from anygame_sdk.export import export_frame, export_pass
+    from anygame_sdk.video.writing import claim_pictures, is_video_output
 
     inputs = [path, target, config_path]
     refuse_inputs(output, *inputs)
@@ -93,7 +84,6 @@ def command(
     name = name or "color"
     if target is not None and name != "target":
         raise click.UsageError(f"--target has no part in the {name} pass. Drop it, or give --pass target.")
-    keep_alpha = (frame is not None or not is_video_output(output)) and name in _LAYERS
     if frame is not None and not output.lower().endswith(".png"):
         raise OutputError(f"Cannot write {output}: one frame is a PNG. End its name with .png.")
     with (
@@ -103,17 +93,10 @@ def command(
         read_clip(path, config_path) as clip,
         job_progress(output) as report,
     ):
-        picture = _targets(clip, target).__getitem__ if target else partial(_picture, clip, name, keep_alpha)
         if frame is None:
-            size = None if name == "target" else clip.size
-            write_pictures(
-                output, _reported(picture, len(clip), report), clip.times, size=size, sound=clip.sound
-            )
-        elif frame < len(clip):
-            with whole_file(output) as scratch:
-                Image.fromarray(picture(frame)).save(scratch, "PNG")
+            export_pass(clip, name, output, target, report)
         else:
-            raise ClipError(f"There is no frame {frame}: {path} has frames 0 to {len(clip) - 1}.")
+            export_frame(clip, name, output, target, frame)
     what = f"{len(clip)} frame{'s' * (len(clip) != 1)}" if frame is None else f"frame {frame}"
     click.echo(f"Wrote the {name} pass of {what} to {output}")
 
@@ -121,21 +104,17 @@ def command(
 def _export_layout(
     path: Path, output: Path, target: Path | None, config_path: Path | None, overwrite: bool
 ) -> None:
+    from anygame_sdk.export import frames_with_targets
     from anygame_server.framediffuser.export import export_layout, layout_files
     from anygame_server.framediffuser.gbuffer import TARGET
 
     with read_clip(path, config_path) as clip, job_progress(str(output)) as report:
-        pictures = _targets(clip, target) if target else None
-
-        def pair(index: int) -> tuple[Frame, Array | None]:
-            frame = clip[index]
-            return frame, frame.stored.get("target") if pictures is None else pictures[index]
-
+        frames = frames_with_targets(clip, target, report)
         names = layout_files(
             output, with_target=bool(target) or any("target" in clip[end].stored for end in (0, -1))
         )
         with claim(output, inputs=[path, target, config_path], overwrite=overwrite, names=names):
-            finished = export_layout(_reported(pair, len(clip), report), output)
+            finished = export_layout(frames, output)
     click.echo(f"Wrote the passes of {len(clip)} frame{'s' * (len(clip) != 1)} to {output}")
     if not finished and any((output / TARGET).glob("*.png")):
         click.echo(f"Warning: {output / TARGET} is yours, so it stays. It may not match this clip.", err=True)
@@ -144,33 +123,3 @@ def _export_layout(
             f"{TARGET} is left out for the {len(clip) - finished} without a target pass. "
             "To train on them, give the finished pictures with --target VIDEO|FOLDER."
         )
-
-
-def _picture(clip: Clip, name: str, keep_alpha: bool, index: int) -> Array:
-    frame = clip[index]
-    if name not in frame.passes:
-        raise ClipError(
-            f"Frame {index} of {clip.path} has no {name} pass. "
-            "Give the finished pictures with --target VIDEO|FOLDER."
-        )
-    return frame.passes[name] if keep_alpha else view(frame, name)
-
-
-def _targets(clip: Clip, target: Path) -> Sequence[Array]:
-    from anygame_sdk.video import VideoError, open_pictures
-
-    pictures = open_pictures(target)
-    if len(pictures) != len(clip):
-        raise VideoError(
-            f"{target} has {len(pictures)} pictures, but {clip.path} has {len(clip)} frames. "
-            "Give one picture for each frame."
-        )
-    return pictures
-
-
-def _reported(
-    item: Callable[[int], _Item], count: int, report: Callable[[str, float], None]
-) -> Iterator[_Item]:
-    for index in range(count):
-        report("Exporting", index / count)
-        yield item(index)

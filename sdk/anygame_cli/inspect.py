@@ -34,8 +34,8 @@ Examples:
 @overwrite_option
 def command(path: Path, as_json: bool, sheet: Path | None, config_path: Path | None, overwrite: bool) -> None:
     """Show the kinds, materials and camera that capture found in CLIP, and the frames to paint."""
-    from anygame_cli._census import Census
-    from anygame_cli._sheet import contact_sheet
+    from anygame_sdk.inspection.contact_sheet import contact_sheet
+    from anygame_sdk.inspection.contents import Contents
     from anygame_sdk.outputs import OutputError, claim, whole_file
 
     if sheet is not None and sheet.suffix.lower() != ".png":
@@ -45,12 +45,12 @@ def command(path: Path, as_json: bool, sheet: Path | None, config_path: Path | N
         read_clip(path, config_path, warn=False) as clip,
         job_progress(str(sheet or "The list")) as report,
     ):
-        census = Census(clip, lambda share: report("Reading the clip", share))
-        summary = census.summary()
+        contents = Contents(clip, lambda share: report("Reading the clip", share))
+        summary = contents.summary()
         summary["paint"]["commands"] = _commands(path, summary["paint"]["frames"], config_path)
         if sheet is not None:
             with whole_file(sheet) as scratch:
-                contact_sheet(census, f"{path.name}: {_overview(summary)}").save(scratch, "PNG")
+                contact_sheet(contents, f"{path.name}: {_overview(summary)}").save(scratch, "PNG")
     if as_json:
         click.echo(json.dumps(summary, indent=2))
     else:

@@ -12,7 +12,7 @@ import numpy as np
 
 from anygame_sdk.clip import Clip
 from anygame_sdk.clip.frame_choice import choose_frames
-from anygame_sdk.frame import STORED_PASSES, Entity, Frame
+from anygame_sdk.frame import STORED_PASSES, Array, Entity, Frame
 from anygame_sdk.frame.passes.camera import eye_position
 
 _MATERIAL_SAMPLES = 60  # frames whose material pass is decoded
@@ -20,32 +20,39 @@ _MATERIAL_SAMPLES = 60  # frames whose material pass is decoded
 
 @dataclass
 class KindTally:
-    count: int = 0  # distinct entities
+    ids: set[int] = field(default_factory=set)
     most: int = 0  # in one frame
     frames: int = 0
-    sightings: int = 0
-    speed: float = 0.0  # summed over sightings, as is size
+    appearances: int = 0  # one for each entity in each frame
+    speed: float = 0.0  # summed over appearances, as is size
     size: list[float] = field(default_factory=lambda: [0.0, 0.0, 0.0])
-    portrait: tuple[int, Entity] | None = None  # the position in the clip where it is best seen
+    clearest: tuple[int, Entity] | None = None  # the position in the clip where one is best seen
     clarity: float = -1.0
 
-    def add(self, entity: Entity, position: int, window: tuple[int, int]) -> None:
-        self.sightings += 1
-        self.speed += math.hypot(*entity.velocity)
-        self.size = [total + side for total, side in zip(self.size, entity.size, strict=True)]
-        x, y, width, height = entity.box
-        whole = x >= 0 and y >= 0 and x + width <= window[0] and y + height <= window[1]
-        clarity = entity.visible**4 * min(width, height, 96) * (1 if whole and not entity.tint[3] else 0.1)
-        if clarity > self.clarity:
-            self.portrait, self.clarity = (position, entity), clarity
+    def add(self, entities: list[Entity], position: int, window: tuple[int, int]) -> None:
+        """Count those of this kind in one frame."""
+        self.ids.update(entity.id for entity in entities)
+        self.most, self.frames = max(self.most, len(entities)), self.frames + 1
+        self.appearances += len(entities)
+        self.speed = sum((math.hypot(*entity.velocity) for entity in entities), self.speed)
+        sides = zip(*(entity.size for entity in entities), strict=True)
+        self.size = list(map(sum, sides, self.size))
+        for entity in entities:
+            x, y, width, height = entity.box
+            if (clarity := entity.visible**4 * min(width, height, 96)) > self.clarity:
+                whole = x >= 0 and y >= 0 and x + width <= window[0] and y + height <= window[1]
+                clarity *= 1 if whole and not entity.tint[3] else 0.1
+                if clarity > self.clarity:
+                    self.clearest, self.clarity = (position, entity), clarity
 
 
-class Census:
+class Contents:
+    """Reads the whole clip, and tells `on_share` how far it is, from 0 to 1."""
+
     def __init__(self, clip: Clip, on_share: Callable[[float], None]) -> None:
         self.clip = clip
         self.kinds: dict[str, KindTally] = defaultdict(KindTally)
         self.materials: dict[str, tuple[int, int, int]] = {}
-        self._seen: dict[str, set[int]] = defaultdict(set)
         self._pixels: Counter[str] = Counter()
         self._stored: set[str] = set()
         self._is_3d = False
@@ -55,20 +62,15 @@ class Census:
             on_share(position / len(clip))
             self._add(frame, position)
             if position % math.ceil(len(clip) / _MATERIAL_SAMPLES) == 0:
-                counts = np.bincount(frame.passes["material"].ravel()).tolist()
+                counts = _areas(frame.passes["material"])
                 self._pixels.update({m.name: n for m, n in zip(frame.materials, counts, strict=False)})
 
     def _add(self, frame: Frame, position: int) -> None:
+        by_kind = defaultdict(list)
         for entity in frame.entities:
-            self.kinds[entity.kind].add(entity, position, frame.size)
-            self._seen[entity.kind].add(entity.id)
-        for kind, count in Counter(entity.kind for entity in frame.entities).items():
-            tally = self.kinds[kind]
-            tally.count, tally.most, tally.frames = (
-                len(self._seen[kind]),
-                max(tally.most, count),
-                tally.frames + 1,
-            )
+            by_kind[entity.kind].append(entity)
+        for kind, entities in by_kind.items():
+            self.kinds[kind].add(entities, position, frame.size)
         self.materials.update({material.name: material.color for material in frame.materials})
         self._stored.update(frame.stored)
         self._is_3d |= frame.camera.is_3d
@@ -93,7 +95,7 @@ class Census:
             "passes": [name for name in STORED_PASSES if name in self._stored],
             "kinds": [self._kind(name, tally) for name, tally in self.kinds.items()],
             "materials": [
-                {"name": name, "color": list(color), "share": self._share(name)}
+                {"name": name, "color": list(color), "share": self.share(name)}
                 for name, color in self.materials.items()
             ],
             "paint": asdict(choose_frames(clip)),
@@ -102,12 +104,20 @@ class Census:
     def _kind(self, name: str, tally: KindTally) -> dict[str, Any]:
         return {
             "name": name,
-            "count": tally.count,
+            "count": len(tally.ids),
             "most_at_once": tally.most,
             "frames": tally.frames,
-            "size": [round(total / tally.sightings, 2) for total in tally.size[: 3 if self._is_3d else 2]],
-            "speed": round(tally.speed / tally.sightings, 2),
+            "size": [round(total / tally.appearances, 2) for total in tally.size[: 3 if self._is_3d else 2]],
+            "speed": round(tally.speed / tally.appearances, 2),
         }
 
-    def _share(self, material: str) -> float:
+    def share(self, material: str) -> float:
+        """How much of the scenery is of this material, from 0 to 1."""
         return round(self._pixels[material] / max(1, self._pixels.total()), 4)
+
+
+def _areas(material: Array) -> list[int]:
+    """The pixels of each material, counted by runs, which are far fewer."""
+    pixels = material.ravel()
+    starts = np.flatnonzero(np.append(True, pixels[1:] != pixels[:-1]))
+    return np.bincount(pixels[starts], np.diff(starts, append=len(pixels))).astype(int).tolist()

@@ -8,9 +8,9 @@ from functools import cache
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
-from anygame_cli._census import Census, KindTally
 from anygame_sdk.frame import Array, Frame, Rgb
 from anygame_sdk.frame.passes import kind_color, over, view
+from anygame_sdk.inspection.contents import Contents, KindTally
 from anygame_sdk.names import drawable
 
 _COLUMNS = ("final", "entities", "material", "depth", "effects + hud")
@@ -25,19 +25,19 @@ _PAPER, _INK, _FAINT = (24, 26, 32), (236, 238, 244), (156, 162, 176)
 Card = tuple[Image.Image, str, str, Rgb]  # picture, name, detail, frame colour
 
 
-def contact_sheet(census: Census, title: str) -> Image.Image:
-    clip = census.clip
+def contact_sheet(contents: Contents, title: str) -> Image.Image:
+    clip = contents.clip
     width, height = clip.size
     cell = (_CELL_WIDTH, min(max(round(_CELL_WIDTH * height / width), 32), 480))
     positions = sorted({round(row * (len(clip) - 1) / (_ROWS - 1)) for row in range(_ROWS)})
     bands = [_heading(title, 24), *(_frame_band(clip[position], cell) for position in positions)]
-    kinds = [_kind_card(census, name, tally) for name, tally in list(census.kinds.items())[:_MOST_CARDS]]
+    kinds = [_kind_card(contents, name, tally) for name, tally in list(contents.kinds.items())[:_MOST_CARDS]]
     materials = [
-        (Image.new("RGB", (1, 1), tuple(m["color"])), m["name"], f"{m['share']:.1%}", _FAINT)
-        for m in census.summary()["materials"][:_MOST_CARDS]
+        (Image.new("RGB", (1, 1), color), name, f"{contents.share(name):.1%}", _FAINT)
+        for name, color in list(contents.materials.items())[:_MOST_CARDS]
     ]
-    bands += _card_bands("Kinds", kinds, len(census.kinds), _THUMBNAIL)
-    bands += _card_bands("Materials", materials, len(census.materials), 40)
+    bands += _card_bands("Kinds", kinds, len(contents.kinds), _THUMBNAIL)
+    bands += _card_bands("Materials", materials, len(contents.materials), 40)
     sheet = Image.fromarray(np.vstack([np.asarray(band) for band in bands]))
     return ImageOps.expand(sheet, (0, 4, 0, _MARGIN // 2), _PAPER)
 
@@ -81,7 +81,7 @@ def _column(frame: Frame, name: str) -> Array:
     if name == "entities":
         return frame.passes["primitive"]
     if name == "material":
-        return np.array([each.color for each in frame.materials], np.uint8)[frame.passes["material"]]
+        return np.array([each.color for each in frame.materials], np.uint8).take(frame.passes["material"], 0)
     return view(frame, name)
 
 
@@ -96,17 +96,25 @@ def _outline(frame: Frame, kind: str) -> Rgb:
     return kind_color(frame.kinds.index(kind)) if kind in frame.kinds else _FAINT
 
 
-def _kind_card(census: Census, name: str, tally: KindTally) -> Card:
-    assert tally.portrait is not None
-    position, entity = tally.portrait
-    frame = census.clip[position]
+def _kind_card(contents: Contents, name: str, tally: KindTally) -> Card:
+    assert tally.clearest is not None
+    position, entity = tally.clearest
+    frame = contents.clip[position]
     x, y, width, height = entity.box
     reach = min(math.ceil(max(width, height) * 0.65) + 2, max(frame.size))
-    centre_x, centre_y = x + width // 2, y + height // 2
-    color, own = frame.passes["color"], frame.passes["instance"] == entity.id
-    spotlit = Image.fromarray(np.where(own[..., None], color, color // 4 + 40))
-    picture = spotlit.crop((centre_x - reach, centre_y - reach, centre_x + reach, centre_y + reach))
-    return picture, name, f"{tally.count} seen" if entity.visible else "never in view", _outline(frame, name)
+    left, top = x + width // 2 - reach, y + height // 2 - reach
+    area = np.s_[max(top, 0) : max(top + 2 * reach, 0), max(left, 0) : max(left + 2 * reach, 0)]
+    color, own = frame.passes["color"][area], frame.passes["instance"][area] == entity.id
+    picture = Image.new("RGB", (2 * reach, 2 * reach))
+    if own.size:
+        spotlit = Image.fromarray(np.where(own[..., None], color, color // 4 + 40))
+        picture.paste(spotlit, (max(-left, 0), max(-top, 0)))
+    return (
+        picture,
+        name,
+        f"{len(tally.ids)} seen" if entity.visible else "never in view",
+        _outline(frame, name),
+    )
 
 
 def _card_bands(title: str, cards: list[Card], total: int, height: int) -> list[Image.Image]:
