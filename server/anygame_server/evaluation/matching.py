@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from anygame_sdk.frame import Array
-from anygame_server.evaluation.boxes import centres, ious, sides
+from anygame_server.evaluation.boxes import around, centres, pair_ious, sides, touching
 from anygame_server.evaluation.detection import Detections
 from anygame_server.evaluation.presence import Presence
 from anygame_server.evaluation.tracks import best_pairs, link
@@ -43,14 +43,18 @@ class Ledger:
 
 def match(present: Presence, found: Detections) -> tuple[Array, Array, Array]:
     """The entity and the detection of each pair, and its position score."""
-    overlap = ious(present.boxes, found.boxes)
-    errors = np.abs(centres(present.boxes)[:, None] - found.centroids)
-    halves = sides(present.boxes)[:, None] / 2
+    middles = around(found.centroids, 1)  # another detector's may lie outside its box
+    reach = np.hstack([np.minimum(found.boxes, middles)[:, :2], np.maximum(found.boxes, middles)[:, 2:]])
+    rows, columns = touching(present.boxes, reach)
+    boxes, near = present.boxes[rows], found[columns]
+    overlap = pair_ious(boxes, near.boxes)
+    errors, halves = np.abs(centres(boxes) - near.centroids), sides(boxes) / 2
     allowed = (overlap >= _LEAST_IOU) | (errors <= halves).all(-1)
     position = (1 - np.linalg.norm(errors, axis=-1) / np.linalg.norm(halves, axis=-1)).clip(0)
-    alike = present.kinds[:, None] == found.kinds
-    rows, columns = best_pairs(allowed * (1 + overlap + position + 0.5 * alike + 0.5 * present.owed[:, None]))
-    return rows, columns, position[rows, columns]
+    alike = present.kinds[rows] == near.kinds
+    worth = allowed * (1 + overlap + position + 0.5 * alike + 0.5 * present.owed[rows])
+    best = best_pairs(rows, columns, worth, (len(present.boxes), len(found)))
+    return rows[best], columns[best], position[best]
 
 
 def keep_ledger(

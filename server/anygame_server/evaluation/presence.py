@@ -36,7 +36,8 @@ def overlaid(frame: Frame, alpha: int) -> Array:
     covered = np.zeros(frame.size[::-1], bool)
     for name in ("effects", "hud"):
         if name in frame.stored:
-            covered |= frame.stored[name][..., 3] > alpha
+            # A whole pixel is compared, alpha being its top byte, which is several times quicker.
+            covered |= np.ascontiguousarray(frame.stored[name]).view("<u4")[..., 0] > (alpha << 24 | 0xFFFFFF)
     return covered
 
 
@@ -47,7 +48,8 @@ def presence(frame: Frame, coverage: Coverage) -> Presence:
     boxes = whole.clip(0, np.array(frame.size * 2, np.float32))
     pixels = np.bincount(coverage.rows, minlength=len(entities))
     clear = np.bincount(
-        coverage.rows[~overlaid(frame, 127)[coverage.ys, coverage.xs]], minlength=len(entities)
+        coverage.rows[~overlaid(frame, 127).take(coverage.ys * frame.size[0] + coverage.xs)],
+        minlength=len(entities),
     )
     # In 2D `visible` is measured on boxes, so a hollow ring would hide all that stands inside it.
     visible = np.maximum([e.visible for e in entities], pixels / sides(whole).prod(1).clip(1))

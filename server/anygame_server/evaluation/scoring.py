@@ -10,7 +10,7 @@ from PIL import Image, ImageOps
 
 from anygame_sdk.clip import Clip
 from anygame_sdk.extras import require_extra
-from anygame_sdk.frame import Array
+from anygame_sdk.frame import Array, Frame
 from anygame_sdk.frame.passes.coverage import Coverage
 from anygame_sdk.video.reading import Pictures
 from anygame_server.backend import Progress
@@ -70,29 +70,30 @@ def evaluate(
 
 def _watch(
     clip: Clip,
-    video: Sequence[Array],
-    truth: Sequence[Array] | None,
+    video: _Fitted,
+    truth: _Fitted | None,
     detector: Detector,
     fidelity: Fidelity,
     progress: Progress,
 ) -> Ledger:
     """One pass through the video, keeping no more pictures than the detector reads ahead."""
     studied = detector.calibrate(clip, video, progress)
-    waiting: deque[Array] = deque()
+    waiting: deque[tuple[Frame, Array]] = deque()
 
     def feed() -> Iterator[Array]:
-        for index in range(len(clip)):
-            waiting.append(video[index])
-            yield waiting[-1]
+        for index, frame in enumerate(clip):
+            waiting.append((frame, video.at_size(index, frame.size)))
+            yield waiting[-1][1]
 
     present, flat, found, left_flat = [], [], [], FlatTest()
-    for index, (frame, detections) in enumerate(zip(clip, detector.detect(feed()), strict=True)):
+    for index, detections in zip(range(len(clip)), detector.detect(feed()), strict=True):
         progress("Scoring", index / len(clip))
-        picture, coverage = waiting.popleft(), Coverage.of(frame)
+        frame, picture = waiting.popleft()
+        coverage = Coverage.of(frame)
         present.append(presence(frame, coverage))
         flat.append(left_flat(frame, coverage, present[-1], picture))
         found.append(without_shadows(without_overlays(detections, overlaid(frame, 127)), picture))
-        fidelity.add(frame, present[-1], picture, None if truth is None else truth[index])
+        fidelity.add(frame, present[-1], picture, None if truth is None else truth.at_size(index, frame.size))
     return keep_ledger(clip.times, present, flat, found, studied)
 
 
@@ -119,7 +120,10 @@ class _Fitted(Pictures):
         self._clip, self._pictures = clip, pictures
 
     def _read(self, index: int) -> Array:
-        picture, size = self._pictures[index], self._clip[index].size
+        return self.at_size(index, self._clip[index].size)
+
+    def at_size(self, index: int, size: tuple[int, int]) -> Array:
+        picture = self._pictures[index]
         if picture.shape[1::-1] == size:
             return picture
         if size != self._clip.size:  # the window was resized, and a video letterboxes such frames

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from anygame_sdk.frame import Array
-from anygame_server.evaluation.boxes import centres, overlaps, sides
+from anygame_server.evaluation.boxes import around, centres, overlaps, sides, touching
 from anygame_server.evaluation.detection import Detections
 
 _STEPS = np.linspace(-0.45, 0.45, 10)
@@ -40,20 +40,21 @@ def _shadows(found: Detections, patches: Array, rings: Array) -> Array:
     dimmed = (light > 0.25) & (light < 0.9) & (np.ptp(shares, axis=-1) < 0.15)
     suspects = (dimmed.mean(1) > 0.9) & (light.std(1) < 0.1)
     reach = found.boxes + np.tile(sides(found.boxes), 2) * (-0.25, -0.25, 0.25, 0.25)
-    heights = found.centroids[:, 1]
-    casts = (
-        (overlaps(reach, found.boxes) > 0)
-        & (heights[:, None] >= heights)
-        & (found.scores[:, None] <= found.scores)
-    )
-    return suspects & (casts & ~suspects).any(1)
+    rows, others = touching(reach[suspects], found.boxes)
+    rows, heights = np.flatnonzero(suspects)[rows], found.centroids[:, 1]
+    casts = (overlaps(reach[rows], found.boxes[others]) > 0) & ~suspects[others]
+    casts &= (heights[rows] >= heights[others]) & (found.scores[rows] <= found.scores[others])
+    return np.isin(np.arange(len(found)), rows[casts])
 
 
 def _reflections(found: Detections, patches: Array) -> Array:
     """Those that hang from another's feet, and are a fainter picture of it upside down."""
     (left, top, right, bottom), (width, height) = found.boxes.T, sides(found.boxes).T
-    aligned = np.maximum(np.abs(left[:, None] - left), np.abs(right[:, None] - right)) < 0.25 * width
-    lower, upper = np.nonzero(aligned & (np.abs(top[:, None] - bottom) < 0.35 * height))
+    feet = around(np.stack([left, bottom], 1), sides(found.boxes) * 0.36)
+    lower, upper = touching(around(found.boxes[:, :2]), feet)
+    misaligned = np.maximum(np.abs(left[lower] - left[upper]), np.abs(right[lower] - right[upper]))
+    hangs = (misaligned < 0.25 * width[upper]) & (np.abs(top[lower] - bottom[upper]) < 0.35 * height[upper])
+    lower, upper = lower[hangs], upper[hangs]
     shapes = patches - patches.mean((1, 2), keepdims=True)
     contrast = np.sqrt(np.square(shapes).sum((1, 2, 3))) + 1e-3
     shapes /= contrast[:, None, None, None]

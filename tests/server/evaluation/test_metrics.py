@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from anygame_server.evaluation import Detections
+from anygame_server.evaluation import Detections, tracks
+from anygame_server.evaluation.boxes import touching
 from anygame_server.evaluation.lives import read_lives
 from anygame_server.evaluation.matching import keep_ledger, match
 from anygame_server.evaluation.metrics import entity_scores
@@ -69,6 +70,22 @@ def test_the_main_scores():
 )
 def test_a_pair_needs_overlap_or_a_centroid_within_half_the_box(left, side, pairs):
     assert len(match(present({1: 0}), found([left], side=side))[0]) == pairs
+
+
+@pytest.mark.parametrize(("count", "others"), [(0, 5), (5, 0), (150, 200), (200, 150)])
+def test_a_crowd_is_paired_as_a_full_table_would_pair_it(count, others, monkeypatch):
+    random = np.random.default_rng(0)
+    one, other = (
+        np.sort(random.integers(0, 30, (n, 2, 2)) + random.integers(0, 200, (n, 1, 2)), 1)
+        for n in (count, others)
+    )
+    meet = ((one[:, None, 0] <= other[:, 1]) & (one[:, None, 1] >= other[:, 0])).all(-1)
+    rows, columns = touching(one.reshape(-1, 4), other.reshape(-1, 4))
+    assert np.array_equal((rows, columns), np.nonzero(meet))
+    worth = random.uniform(-0.2, 1, len(rows))
+    by_table = tracks.best_pairs(rows, columns, worth, meet.shape)
+    monkeypatch.setattr(tracks, "_LARGEST_TABLE", 0)
+    assert np.array_equal(tracks.best_pairs(rows, columns, worth, meet.shape), by_table)
 
 
 def test_matching_is_one_to_one_and_best_overall():

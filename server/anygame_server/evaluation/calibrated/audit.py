@@ -19,6 +19,7 @@ from anygame_server.evaluation.calibrated.portraits import offsets_from_peers, p
 from anygame_server.evaluation.calibrated.sightings import Sightings
 
 _DECOYS = 24
+_AT_ONCE = 256  # labels whose decoys are in memory together
 _SAMPLED = 96  # sightings, at most, that stand for a larger group
 _GRID = np.stack(np.meshgrid(*[np.array([0, -1, 1, -2, 2])] * 2), -1).reshape(-1, 2)
 _MOST, _SOME = 0.6, 0.15  # shares of sightings
@@ -136,16 +137,21 @@ def _kind_drawn(seen: Sightings, rows: Array, shifts: Array) -> Array:
 
     One in eight does so by chance, so a kind counts only if most of its sightings do, or some do by far.
     """
-    own, decoys = seen.contrasts(rows, np.zeros((1, 1, 2)), shifts)[:, 0], _decoys(seen, rows, shifts)
+    own = seen.contrasts(rows, np.zeros((1, 1, 2)), shifts)[:, 0]
     peers, boxes = _sample(np.arange(len(rows))), seen.boxes[rows]
     apart = (np.abs(centres(boxes)[:, None] - centres(boxes[peers])) > sides(boxes)[:, None]).any(-1)
     usual = apart.astype(np.float32) @ own[peers] / apart.sum(1, keepdims=True).clip(1)
     strength = np.linalg.norm(usual, axis=1).clip(1e-6)
     likeness = (own * usual).sum(1) / strength
-    chance = np.einsum("rdc,rc->rd", decoys, usual) / strength[:, None]
+    random, measures = np.random.default_rng(0), []
+    for start in range(0, len(rows), _AT_ONCE):
+        part = slice(start, start + _AT_ONCE)
+        decoys = _decoys(seen, rows[part], shifts[part], random)
+        alike = np.einsum("rdc,rc->rd", decoys, usual[part]) / strength[part, None]
+        measures.append((alike, np.linalg.norm(decoys, axis=2), decoys[..., -1].copy()))
+    chance, lengths, oddness = map(np.concatenate, zip(*measures, strict=True))
     contrast = np.maximum(
-        np.linalg.norm(own, axis=1) / (_bar(np.linalg.norm(decoys, axis=2)) + 0.05),
-        own[:, -1] / (_bar(decoys[..., -1]) + 0.5),
+        np.linalg.norm(own, axis=1) / (_bar(lengths) + 0.05), own[:, -1] / (_bar(oddness) + 0.5)
     )
     margin = np.maximum(likeness / (_bar(chance) + 0.05), contrast)
     shown = (margin > 1).mean() >= _MOST or (margin > 2).mean() >= _SOME
@@ -158,9 +164,9 @@ def _bar(decoys: Array) -> Array:
     return np.minimum(decoys.max(1), 2.5 * np.quantile(np.abs(decoys), 0.75, axis=1)).clip(0)
 
 
-def _decoys(seen: Sightings, rows: Array, shifts: Array) -> Array:
+def _decoys(seen: Sightings, rows: Array, shifts: Array, random: np.random.Generator) -> Array:
     """Each sighting's contrast at random places like its own. Many are level with it, as on a horizon."""
-    places = np.random.default_rng(0).uniform(0, 4096, (len(rows), 6 * _DECOYS, 2)).astype(np.float32)
+    places = random.uniform(0, 4096, (len(rows), 6 * _DECOYS, 2)).astype(np.float32)
     places[:, ::3, 1] = 0
     fittest = np.argsort(seen.unfitness(rows, places), axis=1, kind="stable")[:, :_DECOYS, None]
     return seen.contrasts(rows, np.take_along_axis(places, fittest, 1), shifts)

@@ -10,10 +10,9 @@ import numpy as np
 from PIL import Image
 
 from anygame_sdk.frame import Array
-from anygame_server.evaluation.boxes import centres, sides, sizes, window
+from anygame_server.evaluation.boxes import centres, sides, sizes
 from anygame_server.evaluation.calibrated.examples import Example
 from anygame_server.evaluation.calibrated.network import STRIDE, UNIT
-from anygame_server.evaluation.calibrated.portraits import figure_mask, ground_color
 from anygame_server.evaluation.calibrated.pyramid import halvings, level_of, misfit
 
 SIDE = 64
@@ -157,11 +156,5 @@ def _flat(example: Example) -> Image.Image:
 
 def _moved(example: Example, random: np.random.Generator) -> Image.Image:
     """Its entities on made-up ground, so that one is still found where the game never put it."""
-    pixels = np.asarray(example.picture, np.float32)
-    figures = np.zeros(pixels.shape[:2], np.float32)
-    for box in example.drawn:
-        area = window(box + np.tile(sides(box), 2) * (-0.25, -0.25, 0.25, 0.25))
-        if pixels[area].size:
-            figures[area] = np.maximum(figures[area], figure_mask(pixels[area], ground_color(pixels[area])))
     ground = Image.fromarray(random.integers(30, 226, (5, 8, 3), np.uint8)).resize(example.picture.size)
-    return Image.composite(example.picture, ground, Image.fromarray((figures * 255).astype(np.uint8)))
+    return Image.composite(example.picture, ground, Image.fromarray(example.figures()))

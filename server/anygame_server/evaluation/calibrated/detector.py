@@ -9,6 +9,7 @@ import numpy as np
 import torch
 
 from anygame_sdk.frame import Array, Frame
+from anygame_sdk.parallel import threaded_map
 from anygame_server.backend import Progress
 from anygame_server.evaluation.boxes import centres
 from anygame_server.evaluation.calibrated.audit import audit
@@ -17,6 +18,8 @@ from anygame_server.evaluation.calibrated.learner import Learner
 from anygame_server.evaluation.calibrated.network import Eye
 from anygame_server.evaluation.detection import Detections
 from anygame_server.features import Features
+
+_MOST_THREADS = 4  # more would only wait for the scoring
 
 
 @contextmanager
@@ -55,11 +58,14 @@ class CalibratedDetector:
         return chosen
 
     def detect(self, pictures: Iterable[Array]) -> Iterator[Detections]:
-        for picture in pictures:
-            if self._learner is None:
-                yield Detections.none()
-                continue
-            found = self._learner.find(scaled(picture, self._scale))
-            boxes = found["box"] / self._scale
-            kinds = np.array(self._learner.kinds, object)[found["kind"]]
-            yield Detections(boxes, centres(boxes), found["heat"], kinds)
+        threads = min(torch.get_num_threads(), _MOST_THREADS)
+        with _one_thread():  # a picture to a thread wastes less than all threads on each picture
+            yield from threaded_map(self._detections, pictures, threads)
+
+    def _detections(self, picture: Array) -> Detections:
+        if self._learner is None:
+            return Detections.none()
+        found = self._learner.find(scaled(picture, self._scale))
+        boxes = found["box"] / self._scale
+        kinds = np.array(self._learner.kinds, object)[found["kind"]]
+        return Detections(boxes, centres(boxes), found["heat"], kinds)

@@ -12,7 +12,8 @@ from PIL import Image
 
 from anygame_sdk.frame import Array, Frame
 from anygame_sdk.frame.passes.coverage import Coverage
-from anygame_server.evaluation.boxes import sizes
+from anygame_server.evaluation.boxes import sides, sizes, window
+from anygame_server.evaluation.calibrated.portraits import figure_mask, ground_color
 from anygame_server.evaluation.presence import Presence, overlaid, presence
 
 USUAL_COUNT = 12
@@ -39,10 +40,24 @@ class Example:
     boxes: Array
     usable: Array  # whether the picture shows it well enough to learn from
     shifts: Array  # (labels, 2): how far from its box the picture draws it
+    _figures: Array | None = None
+    _outlined: int = 0  # the labels that `_figures` has so far
 
     @property
     def drawn(self) -> Array:
         return self.boxes + np.tile(self.shifts, 2)
+
+    def figures(self) -> Array:
+        """(y, x), from 0 to 255: how surely a pixel is part of a labelled thing. `shifts` must be final."""
+        pixels = np.asarray(self.picture, np.float32)
+        if self._figures is None:
+            self._figures = np.zeros(pixels.shape[:2], np.uint8)
+        boxes, self._outlined = self.drawn[self._outlined :], len(self.boxes)
+        for area in map(window, boxes + np.tile(sides(boxes), 2) * (-0.25, -0.25, 0.25, 0.25)):
+            if (patch := pixels[area]).size:
+                mask = (figure_mask(patch, ground_color(patch)) * 255).astype(np.uint8)
+                self._figures[area] = np.maximum(self._figures[area], mask)
+        return self._figures
 
     def add_label(self, kind: str, box: Array) -> None:
         """Label something that the picture shows and the clip does not have."""

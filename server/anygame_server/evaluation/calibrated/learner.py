@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from anygame_sdk.frame import Array
-from anygame_server.evaluation.boxes import ious, overlaps, sides, sizes, window
+from anygame_server.evaluation.boxes import overlaps, pair_ious, sides, sizes, touching, window
 from anygame_server.evaluation.calibrated.crops import SIDE, Batch, Crops, Mistake
 from anygame_server.evaluation.calibrated.examples import USUAL_COUNT, Example
 from anygame_server.evaluation.calibrated.network import Eye, Head
@@ -76,9 +76,11 @@ class Learner:
         )
         mistakes = []
         for index, example in enumerate(examples):
-            found = self.find(example.picture)
-            for box, heat, kind, level in found[ious(found["box"], example.drawn).max(1, initial=0) < 0.3]:
-                shared = overlaps(box[None], example.drawn).max(initial=0) / sides(box).prod()
+            found, drawn = self.find(example.picture), example.drawn
+            rows, others = touching(found["box"], drawn)
+            right = rows[pair_ious(found["box"][rows], drawn[others]) >= 0.3]
+            for box, heat, kind, level in np.delete(found, right):
+                shared = overlaps(box, example.drawn).max(initial=0) / sides(box).prod()
                 overlaid = example.overlay[window(box)]
                 alone = heat > SURE and shared < 0.4 and overlaid.sum() < 0.3 * overlaid.size
                 if alone and gallery.resemblance(portrait(example.picture, box)) > _GHOST:

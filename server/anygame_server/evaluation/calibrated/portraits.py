@@ -34,7 +34,7 @@ def offsets_from_peers(portraits: Array, ids: Array) -> Array:
     offsets = np.zeros((len(ids), 2), np.float32)
     for id in np.unique(ids):
         own = ids == id
-        peers = patterns[~own][:: len(ids) // _PEERS + 1]
+        peers = patterns[np.flatnonzero(~own)[:: len(ids) // _PEERS + 1]]
         if len(peers):
             fits = (_patterns(_views(portraits[own])) @ peers.T).max(-1)
             alone, always = _clear_best(fits, 0.25), _clear_best(fits.mean(0, keepdims=True), 0.15)
@@ -80,12 +80,15 @@ class Gallery:
 def ground_color(pictures: Array) -> Array:
     """The usual colour along the edges of (..., y, x, 3)."""
     edges = pictures[..., 0, :, :], pictures[..., -1, :, :], pictures[..., 0, :], pictures[..., -1, :]
-    return np.median(np.concatenate(edges, -2), axis=-2)
+    ranked = np.sort(np.concatenate(edges, -2), axis=-2)  # for so few, far quicker than np.median
+    count = ranked.shape[-2]
+    return (ranked[..., (count - 1) // 2, :] + ranked[..., count // 2, :]) / 2
 
 
 def figure_mask(colors: Array, ground: Array) -> Array:
     """From 0 to 1: how surely each colour is not the ground."""
-    return (np.abs(colors - ground).sum(-1) / 40 - 1).clip(0, 1)
+    apart = np.abs(colors - ground)
+    return ((apart[..., 0] + apart[..., 1] + apart[..., 2]) / 40 - 1).clip(0, 1)
 
 
 def _views(portraits: Array) -> Array:

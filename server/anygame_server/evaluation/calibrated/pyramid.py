@@ -8,7 +8,7 @@ from scipy import ndimage
 from scipy.special import expit
 
 from anygame_sdk.frame import Array
-from anygame_server.evaluation.boxes import overlaps, sides, sizes
+from anygame_server.evaluation.boxes import overlaps, sides, sizes, touching
 from anygame_server.evaluation.calibrated.network import STRIDE, UNIT
 
 #: A level answers for entities of these sizes, in its own pixels. The first and last are open-ended.
@@ -53,17 +53,22 @@ def merged(found: Array) -> Array:
     """One candidate for each entity: its hottest, with the mean box of those that agree with it."""
     found = found[np.argsort(-found["heat"], kind="stable")[:_MOST_CANDIDATES]]
     boxes = np.ascontiguousarray(found["box"])
-    shared, areas = overlaps(boxes, boxes), sides(boxes).prod(1)
-    agreement = shared / (areas[:, None] + areas - shared)
-    nested = shared > _SAME_INSIDE * np.minimum(areas[:, None], areas)
-    akin = (found["kind"][:, None] == found["kind"]) & (np.abs(found["level"][:, None] - found["level"]) == 1)
+    rows, others = touching(boxes, boxes)
+    shared, areas = overlaps(boxes[rows], boxes[others]), sides(boxes).prod(1)
+    agreement = shared / (areas[rows] + areas[others] - shared)
+    nested = shared > _SAME_INSIDE * np.minimum(areas[rows], areas[others])
+    kinds, levels = found["kind"], found["level"]
+    akin = (kinds[rows] == kinds[others]) & (np.abs(levels[rows] - levels[others]) == 1)
     same = (agreement > _SAME_IOU) | (nested & akin)
+    copies, starts = others[same], np.searchsorted(rows[same], np.arange(len(found) + 1)).tolist()
     taken, kept = np.zeros(len(found), bool), []
     for row in range(len(found)):
         if not taken[row]:
             kept.append(row)
-            taken |= same[row]
-    weights = (agreement[kept] > 0.6) * found["heat"] ** 2
+            taken[copies[starts[row] : starts[row + 1]]] = True
+    close = (agreement > 0.6) & np.isin(rows, kept)
+    weights = np.zeros((len(kept), len(found)), np.float32)
+    weights[np.searchsorted(kept, rows[close]), others[close]] = found["heat"][others[close]] ** 2
     found = found[kept]
     found["box"] = weights @ boxes / weights.sum(1, keepdims=True)
     return found
