@@ -58,9 +58,11 @@ def world(frame: Frame) -> Array:
     depths = frame.passes["depth"]
     if frame.camera.is_3d:
         return np.moveaxis(unproject(frame.camera, depths), 0, -1) * (depths > 0)[..., None]
-    ys, xs = np.indices(depths.shape, np.float32) + 0.5
+    places = np.empty((*depths.shape, 3), np.float32)
+    xs, ys = (np.arange(side, dtype=np.float32) + 0.5 for side in depths.shape[::-1])
     left, top = frame.camera.offset
-    return np.stack([xs + left, ys + top, GROUND_DEPTH - depths], axis=-1).astype(np.float32)
+    places[..., 0], places[..., 1], places[..., 2] = xs + left, ys[:, None] + top, GROUND_DEPTH - depths
+    return places
 
 
 def local(frame: Frame) -> Array:

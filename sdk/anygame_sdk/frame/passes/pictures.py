@@ -34,7 +34,7 @@ def view(frame: Frame, name: str) -> Array:
             greys = _rgb(1 - 0.8 * np.exp((depths - GROUND_DEPTH) / 30))[0, :, 0]
             return greys.repeat(3 * lengths).reshape(*values.shape, 3)
         case "depth_valid":
-            return _rgb(values.astype(np.float32))
+            return np.dstack([values * np.uint8(255)] * 3)
         case "roughness" | "metallic":
             return np.repeat(values, 3, axis=-1)
         case "motion":
@@ -44,7 +44,8 @@ def view(frame: Frame, name: str) -> Array:
         case "local":
             return _rgb(values * 0.5 + 0.5)
         case "world":
-            return _rgb((values / (16 if frame.camera.is_3d else 256) + 0.002) % 1)
+            laps = values / (16 if frame.camera.is_3d else 256) + 0.002
+            return _rgb(laps - np.floor(laps))
     return values
 
 
@@ -66,7 +67,9 @@ def _spread(colors: Array, lengths: Array, values: Array) -> Array:
 
 def _rgb(values: Array) -> Array:
     """Grey or RGB values from 0 to 1 as uint8 RGB."""
-    picture = np.rint(values.clip(0, 1) * 255).astype(np.uint8)
+    levels = values.clip(0, 1)
+    levels *= 255
+    picture = np.rint(levels, out=levels).astype(np.uint8)
     return picture if picture.ndim == 3 else np.dstack([picture] * 3)
 
 
