@@ -20,12 +20,13 @@ from anygame_sdk.sizes import Size
 from anygame_sdk.video.reading import EXACT_COLOR
 from anygame_sdk.video.writing import video_encoder
 
-GUTTER = 16
+GUTTER = 16  # rows
 _MAX_RATE = 10_000_000  # bits a second
 _BUFFER_SECONDS = 2
 # Key frames are close together, so that scrubbing is quick. Several videos are encoded at once.
 _X264 = {"crf": "19", "g": "60", "threads": "3"}
-_FLAT_X264 = {"preset": "superfast"}  # for passes of flat colour
+# For passes of flat colour. This preset is sharper at the same CRF, so it takes a higher one.
+_FLAT_X264 = {"preset": "superfast", "crf": "22", "x264-params": "partitions=none:weightp=0:scenecut=0"}
 
 
 def gutter(size: Size) -> int:
@@ -96,4 +97,5 @@ def _stacked(upper: av.VideoFrame, lower: av.VideoFrame) -> av.VideoFrame:
 
 
 def _samples(plane: VideoPlane) -> Array:
-    return np.frombuffer(plane, np.uint8).reshape(plane.height, plane.line_size)[:, : plane.width]
+    samples = np.frombuffer(plane, np.uint8)  # type: ignore[call-overload]
+    return samples.reshape(plane.height, plane.line_size)[:, : plane.width]

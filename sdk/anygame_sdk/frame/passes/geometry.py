@@ -39,13 +39,9 @@ def normal(frame: Frame) -> Array:
     normals, covered = normals.reshape(height, width, 3), Coverage.of(frame)
     if len(covered.rows):
         boxes = np.array([entity.box for entity in frame.entities], np.float32).T.astype(float)
-        right, up = (
-            ((places + 0.5 - start[covered.rows]) / side.clip(1)[covered.rows] * 2 - 1).clip(-1, 1) * slope
-            for places, start, side, slope in (
-                (covered.xs, *boxes[::2], 0.7),
-                (covered.ys, *boxes[1::2], -0.7),
-            )
-        )
+        (lefts, tops), (widths, heights), rows = boxes[:2], boxes[2:].clip(1), covered.rows
+        right = ((covered.xs + 0.5 - lefts[rows]) / widths[rows] * 2 - 1).clip(-1, 1) * 0.7
+        up = ((covered.ys + 0.5 - tops[rows]) / heights[rows] * 2 - 1).clip(-1, 1) * -0.7
         levels = np.empty((len(right), 3), np.uint8)
         for axis, values in enumerate((right, up, np.sqrt(1 - (right**2 + up**2)))):
             levels[:, axis] = np.rint(values.astype(np.float32) * 127.5 + 127.5)
