@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
@@ -11,7 +11,9 @@ _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 
-def threaded_map(work: Callable[[_Item], _Result], items: Iterable[_Item], threads: int) -> Iterator[_Result]:
+def threaded_map(
+    work: Callable[[_Item], _Result], items: Iterable[_Item], threads: int
+) -> Generator[_Result]:
     """`map`, in order. Items are taken on the caller's thread, at most `threads` ahead of the results."""
     running: deque[Future[_Result]] = deque()
     with ThreadPoolExecutor(threads) as pool:

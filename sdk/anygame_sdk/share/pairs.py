@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import av
@@ -13,6 +13,7 @@ from av.video.reformatter import ColorRange, Colorspace
 from PIL import Image
 
 from anygame_sdk.frame import Array
+from anygame_sdk.parallel import threaded_map
 from anygame_sdk.share.cut import Cut
 from anygame_sdk.share.scaling import SHRINKABLE, Picture, Scaler, shrunk
 from anygame_sdk.share.views import View
@@ -52,6 +53,13 @@ def write_pairs(
     usual = {**_X264, "maxrate": str(rate), "bufsize": str(rate * _BUFFER_SECONDS)}
     game_scaler, scalers = Scaler(cut.size), {number: Scaler(cut.size) for number in views}
     flat = {number for number, view in views.items() if view.pass_name in SHRINKABLE}
+
+    def read(index: int) -> tuple[Array, dict[int, Picture]]:
+        frame = cut.clip[index]
+        small = shrunk(frame, cut.size) if flat else frame
+        pictures = {n: view.picture(index, small if n in flat else frame) for n, view in views.items()}
+        return frame.passes["final"], pictures
+
     with ExitStack() as stack:
         encoders = {
             number: stack.enter_context(
@@ -64,13 +72,11 @@ def write_pairs(
             )
             for number in views
         }
-        for place, index in enumerate(cut.frames):
+        reading = stack.enter_context(closing(threaded_map(read, cut.frames, 1)))  # one, to read in order
+        for place, (game, pictures) in enumerate(reading):
             report(place / len(cut.frames))
-            frame = cut.clip[index]
-            game, small = frame.passes["final"], shrunk(frame, cut.size) if flat else frame
-            upper, pictures = game_scaler.yuv(game), {}
-            for number, view in views.items():
-                pictures[number] = view.picture(index, small if number in flat else frame)
+            upper = game_scaler.yuv(game)
+            for number in views:
                 pair = _stacked(upper, scalers[number].yuv(pictures[number]))
                 if place == number == 0:
                     poster = pair.to_ndarray(format="rgb24", interpolation=EXACT_COLOR)
