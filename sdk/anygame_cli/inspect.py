@@ -35,7 +35,7 @@ Examples:
 def command(path: Path, as_json: bool, sheet: Path | None, config_path: Path | None, overwrite: bool) -> None:
     """Show the kinds, materials and camera that capture found in CLIP, and the frames to paint."""
     from anygame_sdk.inspection.contact_sheet import contact_sheet
-    from anygame_sdk.inspection.contents import Contents
+    from anygame_sdk.inspection.contents import ClipContents
     from anygame_sdk.outputs import OutputError, claim, whole_file
 
     if sheet is not None and sheet.suffix.lower() != ".png":
@@ -45,7 +45,7 @@ def command(path: Path, as_json: bool, sheet: Path | None, config_path: Path | N
         read_clip(path, config_path, warn=False) as clip,
         job_progress(str(sheet or "The list")) as report,
     ):
-        contents = Contents(clip, lambda share: report("Reading the clip", share))
+        contents = ClipContents(clip, lambda share: report("Reading the clip", share))
         summary = contents.summary()
         summary["paint"]["commands"] = _commands(path, summary["paint"]["frames"], config_path)
         if sheet is not None:

@@ -110,7 +110,7 @@ def command(
     ):
         looks = share.look_views(clip, videos, names, force=force)
         views = looks + share.pass_views(clip, [name for name in passes if name != _NO_PASS])
-        cut = share.cut_clip(clip, [look.size for look in looks], start, seconds)
+        excerpt = share.choose_excerpt(clip, [look.size for look in looks], start, seconds)
         title = title or share.game_title(clip)
-        lines = share.write_folder(output, title, cut, views, int(gif_mb * 1e6), report)
+        lines = share.write_folder(output, title, excerpt, views, int(gif_mb * 1e6), report)
     click.echo("\n".join(map(printable, lines)))

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from anygame_sdk.frame import Array, Frame, Rgb
 from anygame_sdk.frame.passes import kind_color, over, view
-from anygame_sdk.inspection.contents import Contents, KindTally
+from anygame_sdk.inspection.contents import ClipContents, KindTally
 from anygame_sdk.names import drawable
 
 _COLUMNS = ("final", "entities", "material", "depth", "effects + hud")
@@ -25,7 +25,7 @@ _PAPER, _INK, _FAINT = (24, 26, 32), (236, 238, 244), (156, 162, 176)
 Card = tuple[Image.Image, str, str, Rgb]  # picture, name, detail, frame colour
 
 
-def contact_sheet(contents: Contents, title: str) -> Image.Image:
+def contact_sheet(contents: ClipContents, title: str) -> Image.Image:
     clip = contents.clip
     width, height = clip.size
     cell = (_CELL_WIDTH, min(max(round(_CELL_WIDTH * height / width), 32), 480))
@@ -96,7 +96,7 @@ def _outline(frame: Frame, kind: str) -> Rgb:
     return kind_color(frame.kinds.index(kind)) if kind in frame.kinds else _FAINT
 
 
-def _kind_card(contents: Contents, name: str, tally: KindTally) -> Card:
+def _kind_card(contents: ClipContents, name: str, tally: KindTally) -> Card:
     assert tally.clearest is not None
     position, entity = tally.clearest
     frame = contents.clip[position]

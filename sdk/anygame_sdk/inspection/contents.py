@@ -46,7 +46,7 @@ class KindTally:
                     self.clearest, self.clarity = (position, entity), clarity
 
 
-class Contents:
+class ClipContents:
     """Reads the whole clip, and tells `on_share` how far it is, from 0 to 1."""
 
     def __init__(self, clip: Clip, on_share: Callable[[float], None]) -> None:

@@ -1,12 +1,12 @@
 """A clip and its restyled videos as a static web page and a GIF."""
 
-from anygame_sdk.share.cut import cut_clip
+from anygame_sdk.share.excerpt import choose_excerpt
 from anygame_sdk.share.folder import claim_folder, write_folder
 from anygame_sdk.share.views import game_title, look_views, pass_views
 
 __all__ = [
+    "choose_excerpt",
     "claim_folder",
-    "cut_clip",
     "game_title",
     "look_views",
     "pass_views",

@@ -14,12 +14,12 @@ from PIL import Image, ImageOps
 
 from anygame_sdk.outputs import Claim, OutputError, claim, refuse_inputs, whole_folder
 from anygame_sdk.share.boxes import write_boxes
-from anygame_sdk.share.cut import Cut, ShareError
+from anygame_sdk.share.excerpt import Excerpt, ShareError
 from anygame_sdk.share.gif import GifPictures, gif_seconds, write_gif
 from anygame_sdk.share.page import MARK, write_page
-from anygame_sdk.share.pairs import bit_rate, write_pairs
 from anygame_sdk.share.scaling import Scaler
-from anygame_sdk.share.views import View
+from anygame_sdk.share.stacked_videos import bit_rate, write_stacked_videos
+from anygame_sdk.share.views import PageView
 
 MAX_VIEWS = 24
 # itch.io takes 200 MB in a file and 500 MB in all. The rest is for the page and the stills.
@@ -54,8 +54,8 @@ def claim_folder(
 def write_folder(
     folder: Path,
     title: str,
-    cut: Cut,
-    views: Sequence[View],
+    excerpt: Excerpt,
+    views: Sequence[PageView],
     gif_bytes: int,
     report: Callable[[str, float], None],
 ) -> list[str]:
@@ -68,28 +68,30 @@ def write_folder(
         raise ShareError(f"A preview holds {MAX_VIEWS} videos and passes, and this has {len(views)}.")
     looks = [view for view in views if view.is_look]
     with whole_folder(folder) as scratch:
-        census = write_boxes(scratch, cut, partial(report, "Reading the entities"))
-        room = (_FOLDER_BYTES - census.written - gif_bytes) // len(views)
-        rate = bit_rate(cut, min(room, _FILE_BYTES))
-        busiest = _busiest(cut, census.counts, gif_seconds(cut, len(looks)))
-        shown = GifPictures(cut, [look.name for look in looks], busiest)
+        summary = write_boxes(scratch, excerpt, partial(report, "Reading the entities"))
+        room = (_FOLDER_BYTES - summary.written - gif_bytes) // len(views)
+        rate = bit_rate(excerpt, min(room, _FILE_BYTES))
+        busiest = _busiest(excerpt, summary.counts, gif_seconds(excerpt, len(looks)))
+        shown = GifPictures(excerpt, [look.name for look in looks], busiest)
         for first in range(0, len(views), _AT_ONCE):
             group = dict(enumerate(views[first : first + _AT_ONCE], first))
             stage = "Encoding" if len(views) <= _AT_ONCE else f"Encoding {first + len(group)} of {len(views)}"
-            with closing(write_pairs(scratch, cut, group, rate, partial(report, stage))) as written:
+            with closing(
+                write_stacked_videos(scratch, excerpt, group, rate, partial(report, stage))
+            ) as written:
                 for place, game, pictures in written:
                     shown.offer(place, game, pictures)
                     for number in pictures if place == busiest else ():
-                        still = Image.fromarray(Scaler(cut.size).rgb(pictures[number]))
+                        still = Image.fromarray(Scaler(excerpt.size).rgb(pictures[number]))
                         ImageOps.fit(still, _THUMBNAIL).save(scratch / f"view-{number}.jpg", quality=85)
         gif = scratch / "preview.gif"
         width, height = write_gif(gif, shown, gif_bytes, partial(report, "Making the GIF"))
-        write_page(scratch / "index.html", title, cut, views, census)
+        write_page(scratch / "index.html", title, excerpt, views, summary)
         sizes = {file.name: file.stat().st_size / 1e6 for file in scratch.iterdir()}
     blurred = "The videos are compressed hard to fit itch.io. For sharper ones, choose a part with --seconds."
     return [
         *[blurred] * (rate < _SHARP_RATE),
-        f"Wrote {folder} ({sum(sizes.values()):.1f} MB, {cut.seconds:.1f} s of play).",
+        f"Wrote {folder} ({sum(sizes.values()):.1f} MB, {excerpt.seconds:.1f} s of play).",
         f'  Its title is "{title}", and its looks are {", ".join(look.name for look in looks)}.',
         f"  Open {folder / 'index.html'}, or zip the folder's contents for itch.io.",
         f"  For chat: {folder / gif.name} ({width}x{height}, {sizes[gif.name]:.1f} MB)",
@@ -103,9 +105,9 @@ def _is_our_page(path: Path) -> bool:
         return MARK.encode() in file.read(1024)
 
 
-def _busiest(cut: Cut, counts: Sequence[int], seconds: float) -> int:
+def _busiest(excerpt: Excerpt, counts: Sequence[int], seconds: float) -> int:
     """Where the `seconds` with the most entities in view begin, so that a GIF is not of the title screen."""
-    starts = np.array(cut.starts)
+    starts = np.array(excerpt.starts)
     seen = np.concatenate([[0], np.cumsum(np.array(counts) * np.diff(starts))])
-    places = np.arange(max(bisect_left(cut.starts, cut.starts[-1] - seconds * 1000), 1))
+    places = np.arange(max(bisect_left(excerpt.starts, excerpt.starts[-1] - seconds * 1000), 1))
     return int(np.argmax(np.interp(starts[places] + seconds * 1000, starts, seen) - seen[places]))

@@ -14,7 +14,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from anygame_sdk.frame import Array
 from anygame_sdk.names import unaccented
-from anygame_sdk.share.cut import Cut
+from anygame_sdk.share.excerpt import Excerpt
 from anygame_sdk.share.scaling import Picture, Scaler
 from anygame_sdk.sizes import Size
 
@@ -30,26 +30,26 @@ _DITHER = 6  # levels from the darkest to the lightest cell of that pattern
 _INK, _ACCENT = (14, 15, 20), (255, 200, 87)
 
 
-def gif_seconds(cut: Cut, looks: int) -> float:
+def gif_seconds(excerpt: Excerpt, looks: int) -> float:
     """Play loops if it is too short for the divider to show every look."""
     looks = min(looks, _MAX_LOOKS)
-    return min(max(cut.seconds, 2.0 * looks), max(6.0, 3.0 * looks))
+    return min(max(excerpt.seconds, 2.0 * looks), max(6.0, 3.0 * looks))
 
 
 class GifPictures:
     """What the GIF shows, collected while the videos are written: game on the left, look on the right."""
 
-    def __init__(self, cut: Cut, names: Sequence[str], start: int) -> None:
-        """`names` are the looks', and `start` is the place in the cut where the GIF begins."""
+    def __init__(self, excerpt: Excerpt, names: Sequence[str], start: int) -> None:
+        """`names` are the looks', and `start` is the place in the excerpt where the GIF begins."""
         self.names = names[:_MAX_LOOKS]
-        self.size = _at_most(cut.size, _MAX_SIDE)
-        count = round(gif_seconds(cut, len(names)) * 1000 / _STEP_MS)
+        self.size = _at_most(excerpt.size, _MAX_SIDE)
+        count = round(gif_seconds(excerpt, len(names)) * 1000 / _STEP_MS)
         self.turns = _OPENING + np.arange(count) * len(self.names) / count  # each step's, a look to a turn
         self.pictures: dict[int, Array] = {}  # by step
-        self._steps = defaultdict(list)  # by place in the cut
+        self._steps = defaultdict(list)  # by place in the excerpt
         for step in range(count):
-            time = (cut.starts[start] + step * _STEP_MS) % cut.starts[-1]
-            self._steps[bisect_right(cut.starts, time) - 1].append(step)
+            time = (excerpt.starts[start] + step * _STEP_MS) % excerpt.starts[-1]
+            self._steps[bisect_right(excerpt.starts, time) - 1].append(step)
         self._game_scaler, self._look_scaler = Scaler(self.size), Scaler(self.size)
 
     def look(self, step: int) -> int:
@@ -59,7 +59,7 @@ class GifPictures:
         return round(_divider(self.turns[step] % 1) * width)
 
     def offer(self, place: int, game: Array, views: Mapping[int, Picture]) -> None:
-        """Take what is needed of the pictures at a place in the cut. `views` is by number."""
+        """Take what is needed of the pictures at a place in the excerpt. `views` is by number."""
         for step in self._steps.get(place, ()):
             if self.look(step) in views:
                 picture = self._look_scaler.rgb(views[self.look(step)]).copy()

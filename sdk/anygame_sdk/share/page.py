@@ -9,10 +9,10 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
-from anygame_sdk.share.boxes import FRAMES_IN_FILE, Census
-from anygame_sdk.share.cut import Cut
-from anygame_sdk.share.pairs import gutter
-from anygame_sdk.share.views import View
+from anygame_sdk.share.boxes import FRAMES_IN_FILE, BoxSummary
+from anygame_sdk.share.excerpt import Excerpt
+from anygame_sdk.share.stacked_videos import gutter
+from anygame_sdk.share.views import PageView
 
 #: Near the top of every page, so that a later run knows the folder for one that it may replace.
 MARK = '<meta name="generator" content="agr share">'
@@ -23,21 +23,23 @@ _CHOICE = (
 )
 
 
-def write_page(path: Path, title: str, cut: Cut, views: Sequence[View], census: Census) -> None:
+def write_page(
+    path: Path, title: str, excerpt: Excerpt, views: Sequence[PageView], summary: BoxSummary
+) -> None:
     data = {
-        "size": cut.size,
-        "gutter": gutter(cut.size),
-        "starts": cut.starts,
+        "size": excerpt.size,
+        "gutter": gutter(excerpt.size),
+        "starts": excerpt.starts,
         "views": [view.name for view in views],
-        "kinds": list(census.kinds),
-        "colors": census.colors,
+        "kinds": list(summary.kinds),
+        "colors": summary.colors,
         "framesInFile": FRAMES_IN_FILE,
     }
     page = Template(_asset("page.html")).substitute(
         mark=MARK,
         title=html.escape(title),
-        aspect=f"{cut.size[0] / cut.size[1]:.5f}",
-        last=len(cut.frames) - 1,
+        aspect=f"{excerpt.size[0] / excerpt.size[1]:.5f}",
+        last=len(excerpt.frames) - 1,
         choices=_choices("Looks", views, looks=True) + _choices("Passes", views, looks=False),
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),  # or a name could end the tag
         style=_asset("page.css"),
@@ -46,7 +48,7 @@ def write_page(path: Path, title: str, cut: Cut, views: Sequence[View], census: 
     path.write_text(page, "utf-8", errors="replace")  # a file's name need not be valid Unicode
 
 
-def _choices(heading: str, views: Sequence[View], *, looks: bool) -> str:
+def _choices(heading: str, views: Sequence[PageView], *, looks: bool) -> str:
     choices = "".join(
         _CHOICE.format(number=number, name=html.escape(view.name), checked=" checked" * (number == 0))
         for number, view in enumerate(views)

@@ -15,7 +15,7 @@ import numpy as np
 from anygame_sdk.clip import Clip
 from anygame_sdk.frame import Array, Frame
 from anygame_sdk.frame.passes import view
-from anygame_sdk.share.cut import ShareError
+from anygame_sdk.share.excerpt import ShareError
 from anygame_sdk.share.scaling import Picture, fitted
 from anygame_sdk.sizes import Size, same_shape
 from anygame_sdk.video.keyframes import frames_shown
@@ -27,7 +27,7 @@ _CODING_ERROR = 8  # mean levels by which a video of a picture may differ from i
 
 
 @dataclass(frozen=True)
-class View:
+class PageView:
     name: str
     size: Size
     picture: Callable[[int, Frame], Picture]  # given a frame's place in the clip, and that frame
@@ -38,7 +38,7 @@ class View:
         return self.pass_name is None
 
 
-def look_views(clip: Clip, paths: Sequence[Path], names: Sequence[str], *, force: bool) -> list[View]:
+def look_views(clip: Clip, paths: Sequence[Path], names: Sequence[str], *, force: bool) -> list[PageView]:
     """A view for each video or folder. Those without one of `names` are named after their look or file."""
     with clip.path.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256").hexdigest()
@@ -49,7 +49,7 @@ def look_views(clip: Clip, paths: Sequence[Path], names: Sequence[str], *, force
     return [_look_view(label, video, clip) for label, video in zip(labels, videos, strict=True)]
 
 
-def pass_views(clip: Clip, names: Sequence[str]) -> list[View]:
+def pass_views(clip: Clip, names: Sequence[str]) -> list[PageView]:
     return [_pass_view(clip, name) for name in dict.fromkeys(names)]
 
 
@@ -74,17 +74,17 @@ def _check_belongs(video: Pictures, clip: Clip, digest: str | None) -> None:
         )
 
 
-def _look_view(name: str, video: Pictures, clip: Clip) -> View:
+def _look_view(name: str, video: Pictures, clip: Clip) -> PageView:
     first, frame = video[0], clip[0]
     height, width, _ = first.shape
     if _is_side_by_side(first, frame):
-        return View(name, frame.size, lambda index, _: video[index][:, width // 2 :])
+        return PageView(name, frame.size, lambda index, _: video[index][:, width // 2 :])
     if not same_shape((width, height), clip.size) and not same_shape((width, height), frame.size):
         raise ShareError(
             f"{video.path} is {width}x{height}, which is not the shape of {clip.path} "
             f"({clip.size[0]}x{clip.size[1]}). Give a video of the whole window, without crops or borders."
         )
-    return View(name, (width, height), lambda index, _: video.unconverted(index))
+    return PageView(name, (width, height), lambda index, _: video.unconverted(index))
 
 
 def _is_side_by_side(picture: Array, frame: Frame) -> bool:
@@ -95,7 +95,7 @@ def _is_side_by_side(picture: Array, frame: Frame) -> bool:
     return bool(np.abs(picture[:, :width].astype(int) - frame.passes["final"]).mean() < _CODING_ERROR)
 
 
-def _pass_view(clip: Clip, name: str) -> View:
+def _pass_view(clip: Clip, name: str) -> PageView:
     def checked(index: int, frame: Frame) -> Frame:
         if name not in frame.passes:
             raise ShareError(f"Frame {index} of {clip.path} has no {name} pass. Leave out --pass {name}.")
@@ -105,7 +105,7 @@ def _pass_view(clip: Clip, name: str) -> View:
         return fitted(view(checked(index, frame), name), frame.size)
 
     checked(0, clip[0])
-    return View("HUD" if name == "hud" else _as_words(name), clip.size, picture, name)
+    return PageView("HUD" if name == "hud" else _as_words(name), clip.size, picture, name)
 
 
 def _own_name(video: Pictures, clip: Clip) -> str:

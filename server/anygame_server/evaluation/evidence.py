@@ -13,8 +13,8 @@ from PIL import Image, ImageDraw
 
 from anygame_sdk.frame import Array, Frame
 from anygame_server.evaluation.boxes import centres, sides
-from anygame_server.evaluation.lives import Life
-from anygame_server.evaluation.matching import Ledger
+from anygame_server.evaluation.histories import History
+from anygame_server.evaluation.matching import Matches
 from anygame_server.evaluation.result import EntityResult, State, Still
 
 COLORS: dict[State, str] = {
@@ -30,22 +30,22 @@ _WORST_ENTITIES = 24
 _FRAME_WIDTH, _CLOSE_UP = 560, 96  # pixels, of each half of a still
 
 
-def worst_first(lives: Sequence[Life]) -> list[Life]:
-    def order(life: Life) -> tuple[bool, float]:
-        return not life.lasting, life.temporal_match - life.judged["flat"].mean()
+def worst_first(histories: Sequence[History]) -> list[History]:
+    def order(history: History) -> tuple[bool, float]:
+        return not history.lasting, history.temporal_match - history.judged["flat"].mean()
 
-    return sorted(lives, key=order)
+    return sorted(histories, key=order)
 
 
-def describe(life: Life, ledger: Ledger) -> EntityResult:
-    states = dict(zip(life.rows["frame"].tolist(), _states(life.rows, ledger.scored), strict=True))
-    states |= dict.fromkeys(life.overstay.tolist(), "overstays")
+def describe(history: History, matches: Matches) -> EntityResult:
+    states = dict(zip(history.rows["frame"].tolist(), _states(history.rows, matches.scored), strict=True))
+    states |= dict.fromkeys(history.overstay.tolist(), "overstays")
     timeline = []
     for (state, _), run in groupby(enumerate(sorted(states)), lambda row: (states[row[1]], row[1] - row[0])):
         frames = [frame for _, frame in run]
         timeline.append((state, frames[0], frames[-1] + 1))
     fields = "id", "kind", "lasting", "temporal_match", "arrival", "onset", "on_time"
-    return EntityResult(timeline=timeline, **{name: getattr(life, name) for name in fields})
+    return EntityResult(timeline=timeline, **{name: getattr(history, name) for name in fields})
 
 
 def _states(rows: Array, scored: Array) -> list[State]:
@@ -54,22 +54,24 @@ def _states(rows: Array, scored: Array) -> list[State]:
 
 
 def take_stills(
-    ledger: Ledger, lives: Sequence[Life], frames: Sequence[Frame], pictures: Sequence[Array]
+    matches: Matches, histories: Sequence[History], frames: Sequence[Frame], pictures: Sequence[Array]
 ) -> tuple[list[Still], dict[int, Still]]:
-    """The frames with most faults, and a close-up by id for the first few of `lives` that have one."""
-    worst = _worst_frames(ledger)
-    moments = [(life, moment) for life in lives if (moment := _worst_moment(life))][:_WORST_ENTITIES]
+    """The frames with most faults, and a close-up by id for the first few of `histories` that have one."""
+    worst = _worst_frames(matches)
+    moments = [(history, moment) for history in histories if (moment := _worst_moment(history))][
+        :_WORST_ENTITIES
+    ]
     wanted: dict[int, list[tuple[int, Array, State]]] = defaultdict(list, {index: [] for index in worst})
-    for life, (index, box, note) in moments:
-        wanted[index].append((life.id, box, note))
+    for history, (index, box, note) in moments:
+        wanted[index].append((history.id, box, note))
     whole, close_ups = {}, {}
     for index in sorted(wanted):
         halves = Image.fromarray(frames[index].passes["color"]), Image.fromarray(pictures[index])
-        entities, strays = (rows[rows["frame"] == index] for rows in (ledger.entities, ledger.detections))
+        entities, strays = (rows[rows["frame"] == index] for rows in (matches.entities, matches.detections))
         marks: list[tuple[Array, State]] = [(box, "overstays") for box in strays["box"][~strays["matched"]]]
         marks += [
             mark
-            for mark in zip(entities["box"], _states(entities, ledger.scored), strict=True)
+            for mark in zip(entities["box"], _states(entities, matches.scored), strict=True)
             if mark[1] != "hidden"
         ]
         if index in worst:
@@ -83,13 +85,13 @@ def take_stills(
     return [whole[index] for index in worst], close_ups
 
 
-def _worst_frames(ledger: Ledger) -> list[int]:
+def _worst_frames(matches: Matches) -> list[int]:
     """The scored frames with most faults, no two of them close together."""
-    entities, detections, count = ledger.entities, ledger.detections, len(ledger.times)
+    entities, detections, count = matches.entities, matches.detections, len(matches.times)
     wrong = entities["frame"][entities["owed"] & (entities["flat"] | (entities["track"] < 0))]
     faults = (
         np.bincount(np.append(wrong, detections["frame"][~detections["matched"]]), minlength=count)
-        * ledger.scored
+        * matches.scored
     )
     worst: list[int] = []
     while faults.any() and len(worst) < _WORST_FRAMES:
@@ -98,12 +100,12 @@ def _worst_frames(ledger: Ledger) -> list[int]:
     return worst
 
 
-def _worst_moment(life: Life) -> tuple[int, Array, State] | None:
+def _worst_moment(history: History) -> tuple[int, Array, State] | None:
     """The middle of its faulty frames: the frame, its box, and the fault."""
-    wrong = life.judged[life.judged["flat"] | (life.judged["track"] < 0)]
-    if len(life.overstay) > len(wrong):
-        index = int(life.overstay[len(life.overstay) // 2])
-        return index, life.rows["box"][0 if index < life.arrival else -1], "overstays"
+    wrong = history.judged[history.judged["flat"] | (history.judged["track"] < 0)]
+    if len(history.overstay) > len(wrong):
+        index = int(history.overstay[len(history.overstay) // 2])
+        return index, history.rows["box"][0 if index < history.arrival else -1], "overstays"
     if not len(wrong):
         return None
     row = wrong[len(wrong) // 2]

@@ -1,4 +1,4 @@
-"""Pairing each frame's detections with its entities, and the ledger of the outcome."""
+"""Pairing each frame's detections with its entities, and a table of the outcome."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ _DETECTED_FRAME = np.dtype([("frame", "i4"), ("track", "i4"), ("box", "f4", 4), 
 
 
 @dataclass(frozen=True)
-class Ledger:
+class Matches:
     """Everything that the scores are worked out from. Rows are in the order of their frames."""
 
     times: Array  # (frames,) in seconds
@@ -57,13 +57,13 @@ def match(present: Presence, found: Detections) -> tuple[Array, Array, Array]:
     return rows[best], columns[best], position[best]
 
 
-def keep_ledger(
+def match_frames(
     times: Sequence[float],
     present: Sequence[Presence],
     flat: Sequence[Array],
     found: Sequence[Detections],
     studied: Collection[int],
-) -> Ledger:
+) -> Matches:
     """Link the detections of all frames into tracks, and match them."""
     entities, detections = [], []
     for index, tracks in enumerate(link(times, found)):
@@ -85,4 +85,4 @@ def keep_ledger(
         entities.append(entity)
         detections.append(detection)
     scored = ~np.isin(np.arange(len(times)), list(studied))
-    return Ledger(np.array(times, float), scored, np.concatenate(entities), np.concatenate(detections))
+    return Matches(np.array(times, float), scored, np.concatenate(entities), np.concatenate(detections))

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from anygame_sdk.frame import Array
-from anygame_server.evaluation.lives import Clock, Life
-from anygame_server.evaluation.matching import Ledger
+from anygame_server.evaluation.histories import Clock, History
+from anygame_server.evaluation.matching import Matches
 
 Scores = dict[str, float | None]
 
@@ -17,47 +17,55 @@ _CATCH_UP = 60
 _SIZES = {"small": (0, 24), "medium": (24, 96), "large": (96, np.inf)}
 
 
-def entity_scores(ledger: Ledger, lives: Sequence[Life]) -> Scores:
-    lasting = [life for life in lives if life.lasting]
-    detections = ledger.detections[ledger.scored[ledger.detections["frame"]]]
+def entity_scores(matches: Matches, histories: Sequence[History]) -> Scores:
+    lasting = [history for history in histories if history.lasting]
+    detections = matches.detections[matches.scored[matches.detections["frame"]]]
     return {
-        "temporal_match": mean(life.temporal_match for life in lasting),
-        "position_match": _pooled(life.matched["position"] for life in lasting),
-        "unrendered_rate": _pooled(life.judged["flat"] for life in lasting),
+        "temporal_match": mean(history.temporal_match for history in lasting),
+        "position_match": _pooled(history.matched["position"] for history in lasting),
+        "unrendered_rate": _pooled(history.judged["flat"] for history in lasting),
         "hallucination_rate": _pooled([~detections["matched"]]),
-        "on_time": mean(life.on_time for life in lasting),
-        "never_appears": mean(life.onset is None for life in lasting),
-        "missed_count_changes": mean(_missed(jump, Clock(ledger.times)) for jump in jumps(ledger, lives)),
-        "short_lived_match": mean(life.temporal_match for life in lives if not life.lasting),
-        "lingering_rate": mean(life.lingers for life in lasting if life.lingers is not None),
-        "identity_swaps": mean(life.swapped for life in lasting),
-        "temporal_match_moving": mean(life.temporal_match for life in lasting if life.rows["moving"].any()),
+        "on_time": mean(history.on_time for history in lasting),
+        "never_appears": mean(history.onset is None for history in lasting),
+        "missed_count_changes": mean(
+            _missed(jump, Clock(matches.times)) for jump in jumps(matches, histories)
+        ),
+        "short_lived_match": mean(history.temporal_match for history in histories if not history.lasting),
+        "lingering_rate": mean(history.lingers for history in lasting if history.lingers is not None),
+        "identity_swaps": mean(history.swapped for history in lasting),
+        "temporal_match_moving": mean(
+            history.temporal_match for history in lasting if history.rows["moving"].any()
+        ),
         **{
-            f"temporal_match_{name}": mean(life.temporal_match for life in lasting if low <= life.size < high)
+            f"temporal_match_{name}": mean(
+                history.temporal_match for history in lasting if low <= history.size < high
+            )
             for name, (low, high) in _SIZES.items()
         },
-        "hidden_share": _pooled([~ledger.entities["owed"]]),
+        "hidden_share": _pooled([~matches.entities["owed"]]),
     }
 
 
-def jumps(ledger: Ledger, lives: Sequence[Life]) -> list[list[Life]]:
+def jumps(matches: Matches, histories: Sequence[History]) -> list[list[History]]:
     """Groups of two or more entities that arrive within six frames of the first, after the clip has begun."""
-    clock = Clock(ledger.times)
-    groups: list[list[Life]] = []
-    for life in sorted(
-        (life for life in lives if life.lasting and life.arrival), key=lambda life: life.arrival
+    clock = Clock(matches.times)
+    groups: list[list[History]] = []
+    for history in sorted(
+        (history for history in histories if history.lasting and history.arrival),
+        key=lambda history: history.arrival,
     ):
-        if groups and clock.within(clock.times[life.arrival] - clock.times[groups[-1][0].arrival], _JUMP):
-            groups[-1].append(life)
+        if groups and clock.within(clock.times[history.arrival] - clock.times[groups[-1][0].arrival], _JUMP):
+            groups[-1].append(history)
         else:
-            groups.append([life])
+            groups.append([history])
     return [group for group in groups if len(group) > 1]
 
 
-def _missed(jump: list[Life], clock: Clock) -> bool:
+def _missed(jump: list[History], clock: Clock) -> bool:
     start = clock.times[jump[-1].arrival]
     return not all(
-        life.onset is not None and clock.within(clock.times[life.onset] - start, _CATCH_UP) for life in jump
+        history.onset is not None and clock.within(clock.times[history.onset] - start, _CATCH_UP)
+        for history in jump
     )
 
 

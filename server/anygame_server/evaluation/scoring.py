@@ -16,10 +16,10 @@ from anygame_sdk.video.reading import Pictures
 from anygame_server.backend import Progress
 from anygame_server.evaluation import evidence
 from anygame_server.evaluation.detection import Detector, EvaluationError
-from anygame_server.evaluation.fidelity import Fidelity
-from anygame_server.evaluation.lives import Life, read_lives
-from anygame_server.evaluation.matching import Ledger, keep_ledger
+from anygame_server.evaluation.histories import History, read_histories
+from anygame_server.evaluation.matching import Matches, match_frames
 from anygame_server.evaluation.metrics import entity_scores
+from anygame_server.evaluation.picture_scores import PictureScores
 from anygame_server.evaluation.presence import overlaid, presence
 from anygame_server.evaluation.result import Result
 from anygame_server.evaluation.shadows import without_overlays, without_shadows
@@ -47,22 +47,22 @@ def evaluate(
     finished = None if truth is None else _Fitted(clip, truth)
     if lpips and finished is None:
         raise EvaluationError("LPIPS compares a video with the true finished one. Give that with --floor.")
-    fidelity = Fidelity(lpips)
+    picture_scores = PictureScores(lpips)
     if detector is None:
         from anygame_server.evaluation.calibrated.detector import CalibratedDetector
 
         detector = CalibratedDetector()
-    ledger = _watch(clip, video, finished, detector, fidelity, on_progress)
-    lives = evidence.worst_first(read_lives(ledger))
-    entities = [evidence.describe(life, ledger) for life in lives]
-    worst_frames, close_ups = evidence.take_stills(ledger, lives, clip, video) if stills else ([], {})
+    matches = _watch(clip, video, finished, detector, picture_scores, on_progress)
+    histories = evidence.worst_first(read_histories(matches))
+    entities = [evidence.describe(history, matches) for history in histories]
+    worst_frames, close_ups = evidence.take_stills(matches, histories, clip, video) if stills else ([], {})
     return Result(
         detector=detector.name,
         frames=len(clip),
         fps=clip.fps,
-        calibration_frames=np.flatnonzero(~ledger.scored).tolist(),
-        scores=entity_scores(ledger, lives) | fidelity.scores(),
-        notes=list(_notes(ledger, lives)),
+        calibration_frames=np.flatnonzero(~matches.scored).tolist(),
+        scores=entity_scores(matches, histories) | picture_scores.scores(),
+        notes=list(_notes(matches, histories)),
         entities=[each.model_copy(update={"worst": close_ups.get(each.id)}) for each in entities],
         worst_frames=worst_frames,
     )
@@ -73,9 +73,9 @@ def _watch(
     video: _Fitted,
     truth: _Fitted | None,
     detector: Detector,
-    fidelity: Fidelity,
+    picture_scores: PictureScores,
     progress: Progress,
-) -> Ledger:
+) -> Matches:
     """One pass through the video, keeping no more pictures than the detector reads ahead."""
     studied = detector.calibrate(clip, video, progress)
     waiting: deque[tuple[Frame, Array]] = deque()
@@ -93,16 +93,18 @@ def _watch(
         present.append(presence(frame, coverage))
         flat.append(left_flat(frame, coverage, present[-1], picture))
         found.append(without_shadows(without_overlays(detections, overlaid(frame, 127)), picture))
-        fidelity.add(frame, present[-1], picture, None if truth is None else truth.at_size(index, frame.size))
-    return keep_ledger(clip.times, present, flat, found, studied)
+        picture_scores.add(
+            frame, present[-1], picture, None if truth is None else truth.at_size(index, frame.size)
+        )
+    return match_frames(clip.times, present, flat, found, studied)
 
 
-def _notes(ledger: Ledger, lives: Sequence[Life]) -> Iterator[str]:
-    if not len(ledger.entities):
+def _notes(matches: Matches, histories: Sequence[History]) -> Iterator[str]:
+    if not len(matches.entities):
         yield "The clip has no entities on screen. `agr inspect` shows what was captured."
-    elif not any(life.lasting for life in lives):
+    elif not any(history.lasting for history in histories):
         yield "No entity is in view for half a second, so the main scores are undefined. Record for longer."
-    elif not len(ledger.detections):
+    elif not len(matches.detections):
         yield "Nothing like the clip's entities was found in the video. Was it rendered from this clip?"
 
 

@@ -13,9 +13,9 @@ import anygame_sdk as agr
 from anygame_cli import main
 from anygame_sdk import share
 from anygame_sdk.frame.passes import view
-from anygame_sdk.share import boxes, cut, folder, gif
-from anygame_sdk.share.pairs import GUTTER
+from anygame_sdk.share import boxes, excerpt, folder, gif
 from anygame_sdk.share.scaling import Scaler
+from anygame_sdk.share.stacked_videos import GUTTER
 from anygame_sdk.video import open_pictures, write_pictures
 from support.frames import make_frame, write_clip
 from support.numbered import SIZE, box_at, numbered_clip, numbered_video, read_stripes, stripes
@@ -130,16 +130,16 @@ def test_boxes_follow_a_resized_window_and_leave_out_what_is_unseen(tmp_path):
     entities.append(agr.Entity(3, "Hidden", (0, 0, 5, 5), visible=0))
     frames = [make_frame(index, size=(320, 80), entities=0) for index in range(2)]
     with agr.open_clip(write_clip("resized.agr", [*frames, replace(narrow, entities=entities)])) as clip:
-        census = boxes.write_boxes(tmp_path, share.cut_clip(clip, []), lambda _: None)
-    assert list(census.kinds) == ["Edge"]
+        summary = boxes.write_boxes(tmp_path, share.choose_excerpt(clip, []), lambda _: None)
+    assert list(summary.kinds) == ["Edge"]
     assert (tmp_path / "boxes-0.js").read_text() == "addBoxes(0,[[],[],[0,280,20,20,40],]);"
 
 
 @pytest.mark.parametrize("size", [(3840, 2160), (1080, 1920), (1024, 1024), (8192, 100), (1280, 720)])
 def test_any_window_makes_a_video_within_level_4_2(size):
-    width, height = cut._shown_size(size, [])
+    width, height = excerpt._shown_size(size, [])
     columns, rows = -(-width // 16), -(-(2 * height + GUTTER) // 16)
-    assert columns * rows * cut._MAX_FPS <= 522_240 and max(columns, rows) ** 2 <= 8 * 8704
+    assert columns * rows * excerpt._MAX_FPS <= 522_240 and max(columns, rows) ** 2 <= 8 * 8704
 
 
 def test_noise_is_squeezed_into_the_folders_and_the_gifs_limits(tmp_path, monkeypatch):
@@ -149,7 +149,7 @@ def test_noise_is_squeezed_into_the_folders_and_the_gifs_limits(tmp_path, monkey
     write_pictures("noise", noise, times)
     with agr.open_clip(numbered_clip("long.agr", times)) as clip:
         views = share.look_views(clip, [tmp_path / "noise"], [], force=False)
-        lines = share.write_folder(tmp_path / "out", "", share.cut_clip(clip, []), views, 80_000, print)
+        lines = share.write_folder(tmp_path / "out", "", share.choose_excerpt(clip, []), views, 80_000, print)
     assert "--seconds" in lines[0]
     assert (tmp_path / "out/view-0.mp4").stat().st_size <= 60_000
     assert 40_000 < (tmp_path / "out/preview.gif").stat().st_size <= 80_000
@@ -170,7 +170,7 @@ def test_the_gif_loops_opens_on_both_sides_and_shows_each_look_in_step():
 
 
 def test_the_gif_skips_a_title_screen():
-    timeline = cut.Cut(None, range(100), range(0, 10_100, 100), SIZE)
+    timeline = excerpt.Excerpt(None, range(100), range(0, 10_100, 100), SIZE)
     assert folder._busiest(timeline, [0] * 50 + [9] * 20 + [1] * 30, 2) == 50
 
 

@@ -31,7 +31,8 @@ from anygame_server.evaluation import (
     summary_table,
     write_page,
 )
-from anygame_server.evaluation.calibrated import examples, learner
+from anygame_server.evaluation.calibrated import examples
+from anygame_server.evaluation.calibrated import model as detector_model
 from anygame_server.evaluation.summary import MAIN, MORE
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "v1.result.json"
@@ -40,7 +41,7 @@ HOSTILE = '<script>"[bold]é'
 
 @pytest.fixture(autouse=True)
 def brief(monkeypatch):
-    monkeypatch.setattr(learner, "_STEPS", 4)
+    monkeypatch.setattr(detector_model, "_STEPS", 4)
 
 
 @pytest.fixture(scope="module")

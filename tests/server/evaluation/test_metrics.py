@@ -5,8 +5,8 @@ import pytest
 
 from anygame_server.evaluation import Detections, tracks
 from anygame_server.evaluation.boxes import touching
-from anygame_server.evaluation.lives import read_lives
-from anygame_server.evaluation.matching import keep_ledger, match
+from anygame_server.evaluation.histories import read_histories
+from anygame_server.evaluation.matching import match, match_frames
 from anygame_server.evaluation.metrics import entity_scores
 from anygame_server.evaluation.presence import Presence
 from anygame_server.evaluation.tracks import link
@@ -36,10 +36,10 @@ def scores(entities, video, frames=24, fps=24, times=None, studied=(), flat=lamb
         each if isinstance(each, Presence) else present(each) for each in map(entities, range(len(times)))
     ]
     seen = [each if isinstance(each, Detections) else found(each) for each in map(video, range(len(times)))]
-    ledger = keep_ledger(
+    matches = match_frames(
         times, here, [np.isin(each.ids, flat(i)) for i, each in enumerate(here)], seen, studied
     )
-    return entity_scores(ledger, read_lives(ledger))
+    return entity_scores(matches, read_histories(matches))
 
 
 def test_the_main_scores():

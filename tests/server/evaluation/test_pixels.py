@@ -11,7 +11,7 @@ from anygame_sdk.frame import Camera, Entity, Frame
 from anygame_sdk.frame.passes.camera import unproject
 from anygame_sdk.frame.passes.coverage import Coverage
 from anygame_server.evaluation import Detections
-from anygame_server.evaluation.fidelity import Fidelity
+from anygame_server.evaluation.picture_scores import PictureScores
 from anygame_server.evaluation.presence import presence
 from anygame_server.evaluation.shadows import without_overlays, without_shadows
 from anygame_server.evaluation.unrendered import FlatTest
@@ -91,8 +91,8 @@ def test_what_is_found_in_the_hud_is_dropped():
     assert without_overlays(detections((0, 0, 20, 20), (50, 0, 70, 20)), overlay).boxes[:, 0].tolist() == [50]
 
 
-def fidelity(frames, pictures, truths=None):
-    meter = Fidelity(lpips=False)
+def picture_scores(frames, pictures, truths=None):
+    meter = PictureScores(lpips=False)
     for frame, picture, truth in zip(frames, pictures, truths or [None] * len(frames), strict=True):
         meter.add(frame, present(frame), picture, truth)
     return meter.scores()
@@ -102,12 +102,12 @@ def test_flicker_is_change_that_motion_does_not_explain():
     world = np.random.default_rng(0).integers(0, 200, (40, 80, 3), np.uint8)
     frames = [Frame(i, i / 10, (40, 40), {}, camera=Camera((3 * i, 0), velocity=(30, 0))) for i in range(4)]
     scrolled = [world[:, 3 * i : 3 * i + 40] for i in range(4)]
-    assert fidelity(frames, scrolled)["flicker"] == pytest.approx(0, abs=1e-4)
+    assert picture_scores(frames, scrolled)["flicker"] == pytest.approx(0, abs=1e-4)
     pulsing = [picture + np.uint8(51 * (i % 2)) for i, picture in enumerate(scrolled)]
-    assert fidelity(frames, pulsing)["flicker"] == pytest.approx(0.2, abs=1e-4)
-    assert fidelity(frames, [scrolled[0]] * 4)["flicker"] > 0.2
+    assert picture_scores(frames, pulsing)["flicker"] == pytest.approx(0.2, abs=1e-4)
+    assert picture_scores(frames, [scrolled[0]] * 4)["flicker"] > 0.2
     walking = [make_frame(index) for index in range(3)]
-    assert fidelity(walking, [frame.passes["color"] for frame in walking])["flicker_entities"] < 1e-4
+    assert picture_scores(walking, [frame.passes["color"] for frame in walking])["flicker_entities"] < 1e-4
 
 
 def test_flicker_follows_a_3d_camera():
@@ -122,7 +122,12 @@ def test_flicker_follows_a_3d_camera():
         np.dstack([128 + 100 * np.sin(3 * unproject(each, depth)[0])] * 3).astype(np.uint8)
         for each in cameras
     ]
-    assert fidelity(frames, walls)["flicker"] < 0.005 < 0.2 < fidelity(frames, walls[:1] * 2)["flicker"]
+    assert (
+        picture_scores(frames, walls)["flicker"]
+        < 0.005
+        < 0.2
+        < picture_scores(frames, walls[:1] * 2)["flicker"]
+    )
 
 
 def test_psnr_and_ssim_are_taken_whole_and_in_boxes_and_not_under_the_hud():
@@ -130,7 +135,7 @@ def test_psnr_and_ssim_are_taken_whole_and_in_boxes_and_not_under_the_hud():
     frame = make_frame(layers=False)
     truth = np.dstack([np.random.default_rng(0).integers(50, 200, (64, 96), np.uint8)] * 3)
     picture = truth + np.where(frame.passes["instance"] > 0, 20, 0).astype(np.uint8)[..., None]
-    scores = fidelity([frame], [picture], [truth])
+    scores = picture_scores([frame], [picture], [truth])
     assert scores["psnr"] == pytest.approx(metrics.peak_signal_noise_ratio(truth, picture), abs=1e-3)
     assert scores["psnr_boxes"] == pytest.approx(20 * np.log10(255 / 20), abs=1e-3)
     assert scores["ssim"] == pytest.approx(
@@ -138,5 +143,5 @@ def test_psnr_and_ssim_are_taken_whole_and_in_boxes_and_not_under_the_hud():
     )
     assert scores["ssim_boxes"] < scores["ssim"] and scores["lpips"] is None
     layered = make_frame()
-    scores = fidelity([layered], [layered.passes["final"]], [layered.passes["color"]])
+    scores = picture_scores([layered], [layered.passes["final"]], [layered.passes["color"]])
     assert (scores["psnr"], scores["ssim"]) == (100, pytest.approx(1))

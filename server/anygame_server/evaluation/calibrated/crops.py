@@ -11,7 +11,7 @@ from PIL import Image
 
 from anygame_sdk.frame import Array
 from anygame_server.evaluation.boxes import centres, sides, sizes
-from anygame_server.evaluation.calibrated.examples import Example
+from anygame_server.evaluation.calibrated.examples import LabelledPicture
 from anygame_server.evaluation.calibrated.network import STRIDE, UNIT
 from anygame_server.evaluation.calibrated.pyramid import halvings, level_of, misfit
 
@@ -27,7 +27,7 @@ _NEAR_MISS = 1.2  # an entity this far outside a level's sizes may be found ther
 Mistake = tuple[int, int, Array]  # an example, a level, and a box that was wrongly found there
 
 
-class Batch(NamedTuple):
+class CropBatch(NamedTuple):
     pictures: Array  # uint8 (crops, SIDE, SIDE, 3)
     levels: Array  # (crops,)
     heat: Array  # (crops, cells): 1 at an entity's middle
@@ -37,11 +37,15 @@ class Batch(NamedTuple):
     kinds: Array  # (crops, cells)
 
 
-class Crops:
+class CropSampler:
     """Each example's labels are padded to one length, so that a batch is worked out at once."""
 
     def __init__(
-        self, examples: Sequence[Example], kinds: Sequence[str], levels: int, mistakes: Sequence[Mistake] = ()
+        self,
+        examples: Sequence[LabelledPicture],
+        kinds: Sequence[str],
+        levels: int,
+        mistakes: Sequence[Mistake] = (),
     ) -> None:
         self._random = np.random.default_rng(len(mistakes))
         self._levels, self._mistakes = levels, mistakes
@@ -63,9 +67,9 @@ class Crops:
             for each in examples
         ]
 
-    def batch(self, count: int) -> Batch:
+    def batch(self, count: int) -> CropBatch:
         pictures, *places = map(np.array, zip(*(self._crop(*self._aim()) for _ in range(count)), strict=True))
-        return Batch(pictures, places[1], *self._targets(*places))
+        return CropBatch(pictures, places[1], *self._targets(*places))
 
     def _aim(self) -> tuple[int, int, Array]:
         """An example, a level, and a point at the working scale."""
@@ -103,7 +107,7 @@ class Crops:
         return np.asarray(picture), index, level, origin, step
 
     def _targets(self, indices: Array, levels: Array, origins: Array, steps: Array) -> tuple[Array, ...]:
-        """The rest of a `Batch`. Arrays are (crops, labels, ...), with the labels inside each crop first."""
+        """The rest of a batch. Arrays are (crops, labels, ...), with the labels inside each crop first."""
         corners = (self._boxes[indices].reshape(len(indices), -1, 2, 2) - origins[:, None, None]) / steps[
             :, None, None
         ]
@@ -148,13 +152,13 @@ def _padded(arrays: Sequence[Array], fill: float) -> Array:
     )
 
 
-def _flat(example: Example) -> Image.Image:
+def _flat(example: LabelledPicture) -> Image.Image:
     """The picture with its entities left unrendered, which must still be found."""
     unmoved = np.append(~example.shifts.any(1), False)
     return Image.composite(example.proxies, example.picture, Image.fromarray(unmoved[example.owners]))
 
 
-def _moved(example: Example, random: np.random.Generator) -> Image.Image:
+def _moved(example: LabelledPicture, random: np.random.Generator) -> Image.Image:
     """Its entities on made-up ground, so that one is still found where the game never put it."""
     ground = Image.fromarray(random.integers(30, 226, (5, 8, 3), np.uint8)).resize(example.picture.size)
     return Image.composite(example.picture, ground, Image.fromarray(example.figures()))

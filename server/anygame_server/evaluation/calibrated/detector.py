@@ -12,10 +12,10 @@ from anygame_sdk.frame import Array, Frame
 from anygame_sdk.parallel import threaded_map
 from anygame_server.backend import Progress
 from anygame_server.evaluation.boxes import centres
-from anygame_server.evaluation.calibrated.audit import audit
 from anygame_server.evaluation.calibrated.examples import choose_frames, make_examples, scaled
-from anygame_server.evaluation.calibrated.learner import Learner
-from anygame_server.evaluation.calibrated.network import Eye
+from anygame_server.evaluation.calibrated.label_check import check_labels
+from anygame_server.evaluation.calibrated.model import DetectorModel
+from anygame_server.evaluation.calibrated.network import Backbone
 from anygame_server.evaluation.detection import Detections
 from anygame_server.features import Features
 
@@ -38,7 +38,7 @@ class CalibratedDetector:
 
     def __init__(self) -> None:
         self._features = Features(torch.device("cpu"), "The default detector")
-        self._learner: Learner | None = None  # None if the video shows none of the clip's entities
+        self._model: DetectorModel | None = None  # None if the video shows none of the clip's entities
         self._scale = 1.0
 
     @_one_thread()
@@ -48,13 +48,13 @@ class CalibratedDetector:
         progress("Calibrating", 0)
         chosen = choose_frames(frames)
         examples, self._scale = make_examples([frames[i] for i in chosen], (pictures[i] for i in chosen))
-        self._learner = None
+        self._model = None
         if any(example.usable.any() for example in examples):
-            eye = Eye(self._features, [example.picture for example in examples[::2]])
-            audit(examples, [eye(np.asarray(example.picture)[None])[0] for example in examples])
+            backbone = Backbone(self._features, [example.picture for example in examples[::2]])
+            check_labels(examples, [backbone(np.asarray(example.picture)[None])[0] for example in examples])
             if any(example.usable.any() for example in examples):
-                self._learner = Learner(eye, examples)
-                self._learner.learn(examples, lambda share: progress("Calibrating", share))
+                self._model = DetectorModel(backbone, examples)
+                self._model.learn(examples, lambda share: progress("Calibrating", share))
         return chosen
 
     def detect(self, pictures: Iterable[Array]) -> Iterator[Detections]:
@@ -63,9 +63,9 @@ class CalibratedDetector:
             yield from threaded_map(self._detections, pictures, threads)
 
     def _detections(self, picture: Array) -> Detections:
-        if self._learner is None:
+        if self._model is None:
             return Detections.none()
-        found = self._learner.find(scaled(picture, self._scale))
+        found = self._model.find(scaled(picture, self._scale))
         boxes = found["box"] / self._scale
-        kinds = np.array(self._learner.kinds, object)[found["kind"]]
+        kinds = np.array(self._model.kinds, object)[found["kind"]]
         return Detections(boxes, centres(boxes), found["heat"], kinds)

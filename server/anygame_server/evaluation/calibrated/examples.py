@@ -13,7 +13,7 @@ from PIL import Image
 from anygame_sdk.frame import Array, Frame
 from anygame_sdk.frame.passes.coverage import Coverage
 from anygame_server.evaluation.boxes import sides, sizes, window
-from anygame_server.evaluation.calibrated.portraits import figure_mask, ground_color
+from anygame_server.evaluation.calibrated.patches import figure_mask, ground_color
 from anygame_server.evaluation.presence import Presence, overlaid, presence
 
 USUAL_COUNT = 12
@@ -27,7 +27,7 @@ _CHEAP_PIXELS = 320 * 180  # below this, shrinking saves nothing worth the detai
 
 
 @dataclass
-class Example:
+class LabelledPicture:
     """A picture, and one label for each entity in its window."""
 
     picture: Image.Image
@@ -89,7 +89,7 @@ def _sights(frame: Frame) -> Counter[tuple[str, int]]:
     return Counter((entity.kind, max(*entity.box[2:], 8).bit_length()) for entity in clear)
 
 
-def make_examples(frames: Sequence[Frame], pictures: Iterable[Array]) -> tuple[list[Example], float]:
+def make_examples(frames: Sequence[Frame], pictures: Iterable[Array]) -> tuple[list[LabelledPicture], float]:
     """The examples, and the working scale: the least at which small entities stay clear."""
     present = [presence(frame, Coverage.of(frame)) for frame in frames]
     owed = np.concatenate([sizes(each.boxes[each.owed]) for each in present])
@@ -109,13 +109,13 @@ def scaled(
     return image.resize((max(round(image.width * scale), 1), max(round(image.height * scale), 1)), resample)
 
 
-def _example(frame: Frame, picture: Array, present: Presence, scale: float) -> Example:
+def _example(frame: Frame, picture: Array, present: Presence, scale: float) -> LabelledPicture:
     instance = np.asarray(scaled(frame.passes["instance"].astype(np.int32), scale, Image.Resampling.NEAREST))
     ids, places = np.unique(instance[instance != 0].view(np.uint32), return_inverse=True)
     labels = {id: label for label, id in enumerate(present.ids.tolist())}
     owners = np.full(instance.shape, -1, np.int16)
     owners[instance != 0] = np.array([labels.get(id, -1) for id in ids.tolist()])[places]
-    return Example(
+    return LabelledPicture(
         scaled(picture, scale),
         scaled(frame.passes["color"], scale),
         owners,

@@ -21,7 +21,7 @@ _FILTERS = 32  # of the ResNet's 64
 _FINE, _COARSE = 24, 48
 
 
-class Eye:
+class Backbone:
     """Frozen features for each cell: the filters that tell most about one video, whitened over it."""
 
     def __init__(self, features: Features, pictures: Sequence[Image.Image]) -> None:

@@ -14,20 +14,20 @@ from torch import Tensor
 
 from anygame_sdk.frame import Array
 from anygame_server.evaluation.boxes import centres, sides, sizes
-from anygame_server.evaluation.calibrated.examples import Example
-from anygame_server.evaluation.calibrated.portraits import offsets_from_peers, portrait, symmetries
-from anygame_server.evaluation.calibrated.sightings import Sightings
+from anygame_server.evaluation.calibrated.contrast import LabelContrast
+from anygame_server.evaluation.calibrated.examples import LabelledPicture
+from anygame_server.evaluation.calibrated.patches import offsets_from_peers, patch_around, symmetries
 
 _DECOYS = 24
 _AT_ONCE = 256  # labels whose decoys are in memory together
-_SAMPLED = 96  # sightings, at most, that stand for a larger group
+_SAMPLED = 96  # labels, at most, that stand for a larger group
 _GRID = np.stack(np.meshgrid(*[np.array([0, -1, 1, -2, 2])] * 2), -1).reshape(-1, 2)
-_MOST, _SOME = 0.6, 0.15  # shares of sightings
+_MOST, _SOME = 0.6, 0.15  # shares of labels
 
 
-def audit(examples: Sequence[Example], maps: Sequence[Tensor]) -> None:
+def check_labels(examples: Sequence[LabelledPicture], maps: Sequence[Tensor]) -> None:
     """Set each example's `shifts`, and clear `usable` for labels that its picture does not bear out."""
-    labels = _Labels(examples, Sightings(examples, maps))
+    labels = _Beliefs(examples, LabelContrast(examples, maps))
     seen, everything = labels.seen, np.arange(len(labels.drawn))
     labels.move(everything, labels.shift_of_all(everything))
     if labels.drawn.mean() > _SOME:  # or the searches would only find whatever else the video shows
@@ -44,10 +44,10 @@ def audit(examples: Sequence[Example], maps: Sequence[Tensor]) -> None:
         example.usable[seen.labels[rows]] = labels.drawn[rows]
 
 
-class _Labels:
-    """What is believed of each sighting so far. Methods take the rows of a group of them."""
+class _Beliefs:
+    """What is believed of each label so far. Methods take the rows of a group of them."""
 
-    def __init__(self, examples: Sequence[Example], seen: Sightings) -> None:
+    def __init__(self, examples: Sequence[LabelledPicture], seen: LabelContrast) -> None:
         self._examples, self.seen = examples, seen
         self.shifts = np.zeros((len(seen.kinds), 2), np.float32)
         self.drawn = _drawn(seen, np.arange(len(seen.kinds)), self.shifts)
@@ -74,12 +74,12 @@ class _Labels:
         rows = _sample(rows[self.drawn[rows]])
         if len(rows) < 4:
             return np.zeros(2)
-        portraits, widths = self._portraits(rows), sides(self.seen.boxes[rows])[:, 0]
+        patches, widths = self._patches(rows), sides(self.seen.boxes[rows])[:, 0]
         shifts = np.arange(-20, 21) * np.median(widths) / 48
         fits = np.zeros(len(shifts))
         for kind in np.unique(self.seen.kinds[rows]):
             own = self.seen.kinds[rows] == kind
-            fits += own.mean() * symmetries(portraits[own], shifts / np.median(widths[own]))
+            fits += own.mean() * symmetries(patches[own], shifts / np.median(widths[own]))
         shift = np.array([shifts[fits.argmax()], 0])
         here, there = self._strengths(rows, np.array([(0, 0), shift]))
         return shift * (abs(shift[0]) >= least and fits.max() > max(fits[20] + gain, 0.45) and there > here)
@@ -88,7 +88,7 @@ class _Labels:
         """Shift those that are drawn off their boxes when others of their kind are not."""
         rows = rows[self.drawn[rows]]
         if len(rows) > 1:
-            offsets = offsets_from_peers(self._portraits(rows), self.seen.ids[rows]) * sides(
+            offsets = offsets_from_peers(self._patches(rows), self.seen.ids[rows]) * sides(
                 self.seen.boxes[rows]
             )
             places = np.stack([np.zeros_like(offsets), offsets], 1)
@@ -107,24 +107,24 @@ class _Labels:
         return best, strengths[-1].max() / (strengths[0][0] + 1e-6)
 
     def _strengths(self, rows: Array, places: Array) -> Array:
-        """For each further shift, the contrast that sightings share with their kind."""
+        """For each further shift, the contrast that labels share with their kind."""
         peers = self.seen.kinds[rows, None] == self.seen.kinds[rows]
         means = (peers / peers.sum(1, keepdims=True)).astype(np.float32)
         contrasts = self.seen.contrasts(rows, places[None], self.shifts[rows])
         return np.linalg.norm(np.tensordot(means, contrasts, 1), axis=-1).mean(0)
 
-    def _portraits(self, rows: Array) -> Array:
+    def _patches(self, rows: Array) -> Array:
         boxes = self.seen.boxes[rows] + np.tile(self.shifts[rows], 2)
         pictures = (self._examples[index].picture for index in self.seen.examples[rows])
-        return np.array([portrait(*each) for each in zip(pictures, boxes, strict=True)])
+        return np.array([patch_around(*each) for each in zip(pictures, boxes, strict=True)])
 
 
 def _sample(rows: Array) -> Array:
     return rows[np.linspace(0, len(rows) - 1, min(len(rows), _SAMPLED)).astype(int)]
 
 
-def _drawn(seen: Sightings, rows: Array, shifts: Array) -> Array:
-    """Whether the picture shows something at each of these sightings."""
+def _drawn(seen: LabelContrast, rows: Array, shifts: Array) -> Array:
+    """Whether the picture shows something at each of these labels."""
     drawn = np.zeros(len(rows), bool)
     for kind in np.unique(seen.kinds[rows]):
         own = seen.kinds[rows] == kind
@@ -132,10 +132,10 @@ def _drawn(seen: Sightings, rows: Array, shifts: Array) -> Array:
     return drawn
 
 
-def _kind_drawn(seen: Sightings, rows: Array, shifts: Array) -> Array:
-    """A sighting must beat decoys: in likeness to its kind elsewhere, or in sheer contrast.
+def _kind_drawn(seen: LabelContrast, rows: Array, shifts: Array) -> Array:
+    """A label must beat decoys: in likeness to its kind elsewhere, or in sheer contrast.
 
-    One in eight does so by chance, so a kind counts only if most of its sightings do, or some do by far.
+    One in eight does so by chance, so a kind counts only if most of its labels do, or some do by far.
     """
     own = seen.contrasts(rows, np.zeros((1, 1, 2)), shifts)[:, 0]
     peers, boxes = _sample(np.arange(len(rows))), seen.boxes[rows]
@@ -164,8 +164,8 @@ def _bar(decoys: Array) -> Array:
     return np.minimum(decoys.max(1), 2.5 * np.quantile(np.abs(decoys), 0.75, axis=1)).clip(0)
 
 
-def _decoys(seen: Sightings, rows: Array, shifts: Array, random: np.random.Generator) -> Array:
-    """Each sighting's contrast at random places like its own. Many are level with it, as on a horizon."""
+def _decoys(seen: LabelContrast, rows: Array, shifts: Array, random: np.random.Generator) -> Array:
+    """Each label's contrast at random places like its own. Many are level with it, as on a horizon."""
     places = random.uniform(0, 4096, (len(rows), 6 * _DECOYS, 2)).astype(np.float32)
     places[:, ::3, 1] = 0
     fittest = np.argsort(seen.unfitness(rows, places), axis=1, kind="stable")[:, :_DECOYS, None]

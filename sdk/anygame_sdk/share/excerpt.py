@@ -24,7 +24,7 @@ class ShareError(AnygameError):
 
 
 @dataclass(frozen=True)
-class Cut:
+class Excerpt:
     clip: Clip
     frames: Sequence[int]  # indices into the clip
     starts: Sequence[int]  # when each is shown, in milliseconds from the first, and then when the last ends
@@ -35,7 +35,9 @@ class Cut:
         return self.starts[-1] / 1000
 
 
-def cut_clip(clip: Clip, sizes: Sequence[Size], start: float = 0, seconds: float | None = None) -> Cut:
+def choose_excerpt(
+    clip: Clip, sizes: Sequence[Size], start: float = 0, seconds: float | None = None
+) -> Excerpt:
     """`seconds` of play from `start`, as sharp as the largest of the clip and videos of these `sizes`."""
     times = np.array(clip.times) - clip.times[0]
     if times[-1] <= 0:  # the game's clock never moved
@@ -59,7 +61,7 @@ def cut_clip(clip: Clip, sizes: Sequence[Size], start: float = 0, seconds: float
         starts.append(max(round(time * 1000), starts[-1] + _MIN_GAP_MS))
     step = round(starts[-1] / (len(starts) - 1) if starts[-1] else 1000 / clip.fps)
     starts.append(starts[-1] + max(step, _MIN_GAP_MS))
-    return Cut(clip, frames[kept].tolist(), starts, _shown_size(clip.size, sizes))
+    return Excerpt(clip, frames[kept].tolist(), starts, _shown_size(clip.size, sizes))
 
 
 def _shown_size(own: Size, others: Sequence[Size]) -> Size:

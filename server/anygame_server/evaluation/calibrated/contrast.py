@@ -12,7 +12,7 @@ from torch.nn import functional
 
 from anygame_sdk.frame import Array
 from anygame_server.evaluation.boxes import centres, sides, window
-from anygame_server.evaluation.calibrated.examples import Example
+from anygame_server.evaluation.calibrated.examples import LabelledPicture
 from anygame_server.evaluation.calibrated.network import STRIDE
 
 _POINTS = 24  # inside an entity, and around it
@@ -20,10 +20,10 @@ _ANGLES = np.linspace(0, 2 * np.pi, _POINTS, endpoint=False)
 _RING = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], 1)
 
 
-class Sightings:
+class LabelContrast:
     """One row for each usable label of each example. `maps` are the examples' (y, x, channels) features."""
 
-    def __init__(self, examples: Sequence[Example], maps: Sequence[Tensor]) -> None:
+    def __init__(self, examples: Sequence[LabelledPicture], maps: Sequence[Tensor]) -> None:
         pairs = [
             (i, label)
             for i, example in enumerate(examples)
@@ -63,7 +63,7 @@ class Sightings:
         return sums.numpy().reshape(*cells.shape[:2], -1)
 
     def unfitness(self, rows: Array, shifts: Array) -> Array:
-        """How poorly each place stands for a sighting's bare ground: it is busy, or of another material."""
+        """How poorly each place stands for a label's bare ground: it is busy, or of another material."""
         here, there = (
             self._cells(rows, each, self._points[rows, :_POINTS:4]) for each in (shifts[:, :1] * 0, shifts)
         )
@@ -77,7 +77,7 @@ class Sightings:
         return self._starts[examples] + places[..., 1] * shapes[..., 0] + places[..., 0]
 
 
-def _points_inside(example: Example, label: int, random: np.random.Generator) -> Array:
+def _points_inside(example: LabelledPicture, label: int, random: np.random.Generator) -> Array:
     down, across = window(example.boxes[label])
     own = np.argwhere(example.owners[down, across] == label)[:, ::-1] + (across.start, down.start)
     own = own if len(own) else centres(example.boxes[label])[None]

@@ -1,4 +1,4 @@
-"""Comparing small pictures of entities, which places them more finely than `sightings` can."""
+"""Comparing small pictures of entities, which places them more finely than `contrast` can."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from PIL import Image
 from anygame_sdk.frame import Array
 from anygame_server.evaluation.boxes import centres, sides
 
-_BOX, _VIEW, _SIDE = 12, 14, 24  # pixels of a portrait: across the box, the part compared, and the whole
+_BOX, _VIEW, _SIDE = 12, 14, 24  # pixels of a patch: across the box, the part compared, and the whole
 _REACH = (_SIDE - _VIEW) // 2
 _STEPS = np.arange(-_REACH, _REACH + 1) / _BOX
 _SHIFTS = np.stack(np.meshgrid(_STEPS, _STEPS), -1).reshape(-1, 2)  # in boxes
@@ -19,7 +19,7 @@ _FOCUS = np.exp(-((_RADII / 0.8) ** 4))[..., None].astype(np.float32)
 _PEERS = 48
 
 
-def portrait(picture: Image.Image, box: Array) -> Array:
+def patch_around(picture: Image.Image, box: Array) -> Array:
     """The box and as much again around it: (_SIDE, _SIDE, 3)."""
     low, high = (centres(box) + sign * sides(box).clip(2) for sign in (-1, 1))
     corner = np.floor(low)
@@ -28,15 +28,15 @@ def portrait(picture: Image.Image, box: Array) -> Array:
     return np.asarray(region.resize((_SIDE, _SIDE), Image.Resampling.BILINEAR, exact), np.float32)
 
 
-def offsets_from_peers(portraits: Array, ids: Array) -> Array:
-    """How far each portrait of one kind is drawn from where the others have it, in boxes. Most are 0."""
-    patterns = _patterns(portraits[:, _REACH:-_REACH, _REACH:-_REACH])
+def offsets_from_peers(patches: Array, ids: Array) -> Array:
+    """How far each patch of one kind is drawn from where the others have it, in boxes. Most are 0."""
+    patterns = _patterns(patches[:, _REACH:-_REACH, _REACH:-_REACH])
     offsets = np.zeros((len(ids), 2), np.float32)
     for id in np.unique(ids):
         own = ids == id
         peers = patterns[np.flatnonzero(~own)[:: len(ids) // _PEERS + 1]]
         if len(peers):
-            fits = (_patterns(_views(portraits[own])) @ peers.T).max(-1)
+            fits = (_patterns(_views(patches[own])) @ peers.T).max(-1)
             alone, always = _clear_best(fits, 0.25), _clear_best(fits.mean(0, keepdims=True), 0.15)
             offsets[own] = np.where(alone.any(1, keepdims=True), alone, always)
     return offsets
@@ -49,19 +49,19 @@ def _clear_best(fits: Array, gain: float) -> Array:
     return shifts * clear[:, None]
 
 
-def symmetries(portraits: Array, shifts: Array) -> Array:
-    """How like its mirror image the mean portrait is, about axes that are `shifts` boxes to the right."""
-    mean = portraits.mean(0)[None]
+def symmetries(patches: Array, shifts: Array) -> Array:
+    """How like its mirror image the mean patch is, about axes that are `shifts` boxes to the right."""
+    mean = patches.mean(0)[None]
     views = _views(mean)[0, _UNSHIFTED - _REACH : _UNSHIFTED + _REACH + 1]
     return np.interp(shifts, _STEPS, (_patterns(views) * _patterns(views[:, :, ::-1])).sum(-1), 0, 0)
 
 
-class Gallery:
-    """The figures in some portraits, to tell whether another repeats one of them on any ground."""
+class KnownFigures:
+    """The figures in some patches, to tell whether another repeats one of them on any ground."""
 
-    def __init__(self, portraits: Array) -> None:
-        figures = portraits[:, _REACH:-_REACH, _REACH:-_REACH]
-        weights = figure_mask(figures, ground_color(portraits)[:, None, None])[..., None] * _FOCUS + 1e-4
+    def __init__(self, patches: Array) -> None:
+        figures = patches[:, _REACH:-_REACH, _REACH:-_REACH]
+        weights = figure_mask(figures, ground_color(patches)[:, None, None])[..., None] * _FOCUS + 1e-4
         weights /= weights.sum((1, 2), keepdims=True)
         self._weights, self._weighted = (
             each.reshape(len(each), -1).T for each in (weights, weights * figures)
@@ -91,10 +91,10 @@ def figure_mask(colors: Array, ground: Array) -> Array:
     return ((apart[..., 0] + apart[..., 1] + apart[..., 2]) / 40 - 1).clip(0, 1)
 
 
-def _views(portraits: Array) -> Array:
-    """(portraits, shifts, _VIEW, _VIEW, 3)"""
-    return sliding_window_view(portraits, (_VIEW, _VIEW, 3), (1, 2, 3)).reshape(
-        len(portraits), -1, _VIEW, _VIEW, 3
+def _views(patches: Array) -> Array:
+    """(patches, shifts, _VIEW, _VIEW, 3)"""
+    return sliding_window_view(patches, (_VIEW, _VIEW, 3), (1, 2, 3)).reshape(
+        len(patches), -1, _VIEW, _VIEW, 3
     )
 
 

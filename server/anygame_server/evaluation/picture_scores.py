@@ -23,7 +23,7 @@ _SSIM_WINDOW = 7
 _BEST_PSNR = 100.0
 
 
-class Fidelity:
+class PictureScores:
     """Takes frames in order. Pixels under effects or the HUD are left out, as only some videos have those."""
 
     def __init__(self, lpips: bool) -> None:

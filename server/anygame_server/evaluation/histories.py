@@ -1,4 +1,4 @@
-"""Each entity's life in the video, read from the ledger: when it shows, how well, and when it goes."""
+"""Each entity's history in the video, read from the matches: when it shows, how well, and when it goes."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from itertools import groupby
 import numpy as np
 
 from anygame_sdk.frame import Array
-from anygame_server.evaluation.matching import Ledger
+from anygame_server.evaluation.matching import Matches
 
 #: The benchmark's frame counts are at this rate. They are applied as game time.
 RATE = 24
@@ -35,7 +35,7 @@ class Clock:
 
 
 @dataclass(frozen=True)
-class Life:
+class History:
     id: int
     kind: str
     rows: Array  # all its entity-frames
@@ -62,24 +62,24 @@ class Life:
         return float(np.median((self.judged["box"][:, 2:] - self.judged["box"][:, :2]).max(1)))
 
 
-def read_lives(ledger: Ledger) -> list[Life]:
+def read_histories(matches: Matches) -> list[History]:
     """One for each entity that is owed in some scored frame."""
-    clock = Clock(ledger.times)
-    tracks = dict(_grouped(ledger.detections, "track"))
-    holders = dict(_grouped(ledger.entities[["frame", "id", "track", "owed"]], "track"))
-    lives = []
-    for id, rows in _grouped(ledger.entities, "id"):
+    clock = Clock(matches.times)
+    tracks = dict(_grouped(matches.detections, "track"))
+    holders = dict(_grouped(matches.entities[["frame", "id", "track", "owed"]], "track"))
+    histories = []
+    for id, rows in _grouped(matches.entities, "id"):
         owed = rows[rows["owed"]]
-        judged = owed[ledger.scored[owed["frame"]]]
+        judged = owed[matches.scored[owed["frame"]]]
         if not len(judged):
             continue
         early, late = (_overstay(rows, tracks, clock, side) for side in (-1, 1))
-        onset = _onset(rows, judged, ledger.scored)
+        onset = _onset(rows, judged, matches.scored)
         delay = None if onset is None else clock.times[onset] - clock.times[judged["frame"][0]]
         overstay = np.concatenate([early[::-1], late])
         left = not clock.within(clock.durations[rows["frame"][-1] + 1 :].sum(), _TOLERANCE)
-        lives.append(
-            Life(
+        histories.append(
+            History(
                 id,
                 rows["kind"][0],
                 rows,
@@ -89,12 +89,12 @@ def read_lives(ledger: Ledger) -> list[Life]:
                 onset=onset,
                 on_time=delay is not None
                 and clock.within(max(delay, clock.durations[early].sum()), _TOLERANCE),
-                overstay=overstay[ledger.scored[overstay]],
+                overstay=overstay[matches.scored[overstay]],
                 lingers=not clock.within(clock.durations[late].sum(), _TOLERANCE) if left else None,
                 swapped=_swapped(judged[judged["track"] >= 0], holders, clock),
             )
         )
-    return lives
+    return histories
 
 
 def _grouped(rows: Array, field: str) -> Iterator[tuple[int, Array]]:

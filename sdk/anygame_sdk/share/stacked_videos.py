@@ -14,9 +14,9 @@ from PIL import Image
 
 from anygame_sdk.frame import Array
 from anygame_sdk.parallel import threaded_map
-from anygame_sdk.share.cut import Cut
+from anygame_sdk.share.excerpt import Excerpt
 from anygame_sdk.share.scaling import SHRINKABLE, Picture, Scaler, shrunk
-from anygame_sdk.share.views import View
+from anygame_sdk.share.views import PageView
 from anygame_sdk.sizes import Size
 from anygame_sdk.video.reading import EXACT_COLOR
 from anygame_sdk.video.writing import video_encoder
@@ -35,28 +35,28 @@ def gutter(size: Size) -> int:
     return GUTTER - size[1] % 2
 
 
-def bit_rate(cut: Cut, max_bytes: int) -> int:
-    """The most bits a second that keep a video of this cut under `max_bytes`."""
-    index_bytes = 4096 + 32 * len(cut.frames)
-    return min(int((max_bytes - index_bytes) * 8 / (cut.seconds + _BUFFER_SECONDS)), _MAX_RATE)
+def bit_rate(excerpt: Excerpt, max_bytes: int) -> int:
+    """The most bits a second that keep a video of this excerpt under `max_bytes`."""
+    index_bytes = 4096 + 32 * len(excerpt.frames)
+    return min(int((max_bytes - index_bytes) * 8 / (excerpt.seconds + _BUFFER_SECONDS)), _MAX_RATE)
 
 
-def write_pairs(
-    folder: Path, cut: Cut, views: Mapping[int, View], rate: int, report: Callable[[float], None]
+def write_stacked_videos(
+    folder: Path, excerpt: Excerpt, views: Mapping[int, PageView], rate: int, report: Callable[[float], None]
 ) -> Generator[tuple[int, Array, dict[int, Picture]]]:
     """Write the videos of these numbered views, and view 0's poster, in one reading of the clip.
 
-    Yields each place in the cut with the game's picture and the views', for whatever else is made of them.
+    Yields each place in the excerpt with the game's picture and the views', for the GIF and thumbnails.
     """
-    times = [start / 1000 for start in cut.starts[:-1]]
-    size = cut.size[0], 2 * cut.size[1] + gutter(cut.size)
+    times = [start / 1000 for start in excerpt.starts[:-1]]
+    size = excerpt.size[0], 2 * excerpt.size[1] + gutter(excerpt.size)
     usual = {**_X264, "maxrate": str(rate), "bufsize": str(rate * _BUFFER_SECONDS)}
-    game_scaler, scalers = Scaler(cut.size), {number: Scaler(cut.size) for number in views}
+    game_scaler, scalers = Scaler(excerpt.size), {number: Scaler(excerpt.size) for number in views}
     flat = {number for number, view in views.items() if view.pass_name in SHRINKABLE}
 
     def read(index: int) -> tuple[Array, dict[int, Picture]]:
-        frame = cut.clip[index]
-        small = shrunk(frame, cut.size) if flat else frame
+        frame = excerpt.clip[index]
+        small = shrunk(frame, excerpt.size) if flat else frame
         pictures = {n: view.picture(index, small if n in flat else frame) for n, view in views.items()}
         return frame.passes["final"], pictures
 
@@ -72,9 +72,9 @@ def write_pairs(
             )
             for number in views
         }
-        reading = stack.enter_context(closing(threaded_map(read, cut.frames, 1)))  # one, to read in order
+        reading = stack.enter_context(closing(threaded_map(read, excerpt.frames, 1)))  # one, to read in order
         for place, (game, pictures) in enumerate(reading):
-            report(place / len(cut.frames))
+            report(place / len(excerpt.frames))
             upper = game_scaler.yuv(game)
             for number in views:
                 pair = _stacked(upper, scalers[number].yuv(pictures[number]))
