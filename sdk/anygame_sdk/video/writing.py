@@ -37,7 +37,8 @@ _LONGEST_STEP = 3600 * _TICKS  # a longer pause is cut to this: an mp4 cannot ho
 _DEFAULT_STEP = _TICKS // 60
 _BT709 = 1  # in FFmpeg's lists of matrices, primaries and transfer curves alike
 # Without B-frames, frames are stored in the order shown, so uneven durations come out exact.
-_X264 = {"crf": "17", "preset": "veryfast", "bf": "0", "g": "120"}
+# Without cpu-independent, the same pictures now and then give other bytes on a processor with AVX-512.
+_X264 = {"crf": "17", "preset": "veryfast", "bf": "0", "g": "120", "x264-params": "cpu-independent=1"}
 _PNG_THREADS = min(os.cpu_count() or 1, 8)
 _PNG_HEADER = 33  # bytes: the signature and the IHDR chunk
 _OTHER_FORMATS = {".agr", ".avi", ".gif", ".jpeg", ".jpg", ".m4v", ".mkv", ".mov", ".png", ".webm", ".webp"}
