@@ -12,7 +12,7 @@ import numpy as np
 
 from anygame_samples.finished import shapes
 from anygame_samples.finished.motion import Motion, swing
-from anygame_samples.finished.shapes import Shape
+from anygame_samples.finished.shapes import Polyhedron
 from anygame_samples.finished.space import Point, X, apply, place, shift
 from anygame_sdk.frame import Array
 
@@ -32,7 +32,7 @@ class Paint:
 
 
 class Part(NamedTuple):
-    shape: Shape
+    shape: Polyhedron
     paint: Paint
     joint: int
 
@@ -90,10 +90,10 @@ class Kit:
         yield
         self._joint = parent
 
-    def add(self, paint: Paint, shape: Shape, matrix: Array | None = None) -> None:
+    def add(self, paint: Paint, shape: Polyhedron, matrix: Array | None = None) -> None:
         matrix = self._matrix if matrix is None else self._matrix @ matrix
         faces = shape.faces if np.linalg.det(matrix) > 0 else shape.faces[:, ::-1]
-        self.parts.append(Part(Shape(apply(matrix, shape.points), faces), paint, self._joint))
+        self.parts.append(Part(Polyhedron(apply(matrix, shape.points), faces), paint, self._joint))
 
     def ball(self, paint: Paint, at: Point, size: float | Point, turn: Point = ORIGIN) -> None:
         sides = int(np.clip(7 + 50 * np.max(size) * np.linalg.norm(self._matrix[:3, 1]), 8, 22))

@@ -11,7 +11,7 @@ import numpy as np
 from PIL import ImageColor
 
 from anygame_samples.finished.kit import Kit, Part
-from anygame_samples.finished.shapes import Shape
+from anygame_samples.finished.shapes import Polyhedron
 from anygame_samples.finished.space import Y, shift, spin, unit
 from anygame_sdk.frame import Array
 
@@ -48,11 +48,11 @@ class Model:
         return kit
 
     @cached_property
-    def shape(self) -> Shape:
+    def shape(self) -> Polyhedron:
         meshes = [part.shape for part in self.kit.parts]
         starts = np.cumsum([0] + [len(mesh.points) for mesh in meshes])
         faces = [mesh.faces + start for mesh, start in zip(meshes, starts, strict=False)]
-        return Shape(np.vstack([mesh.points for mesh in meshes]), np.vstack(faces))
+        return Polyhedron(np.vstack([mesh.points for mesh in meshes]), np.vstack(faces))
 
     @cached_property
     def bounds(self) -> Array:
@@ -86,7 +86,7 @@ def _colors(part: Part) -> Array:
     return (low + (top - low) * share) / 255
 
 
-def _occlusion(shape: Shape, normals: Array) -> Array:
+def _occlusion(shape: Polyhedron, normals: Array) -> Array:
     """How hemmed in each vertex is, 0 to 1, from a sample of the surface seen as small discs."""
     facing = shape.face_normals()
     area = np.cumsum(np.linalg.norm(facing, axis=1)) / 2

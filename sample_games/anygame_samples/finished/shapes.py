@@ -12,7 +12,7 @@ from anygame_samples.finished.space import Point, unit
 from anygame_sdk.frame import Array
 
 
-class Shape(NamedTuple):
+class Polyhedron(NamedTuple):
     points: Array  # (n, 3)
     faces: Array  # (m, 3), anticlockwise from outside
 
@@ -28,7 +28,7 @@ class Shape(NamedTuple):
         return unit(total)
 
 
-def loft(rings: Array) -> Shape:
+def loft(rings: Array) -> Polyhedron:
     """Join (rings, sides, 3) points, and close both ends with a fan."""
     count, sides, _ = rings.shape
     here = np.arange(count * sides).reshape(count, sides)
@@ -41,25 +41,25 @@ def loft(rings: Array) -> Shape:
         (last, here[-1], beside[-1]),
     ]
     faces = np.concatenate([np.stack(triple, -1).reshape(-1, 3) for triple in corners])
-    shape = Shape(np.vstack([rings.reshape(-1, 3), rings[0].mean(0), rings[-1].mean(0)]), faces)
+    shape = Polyhedron(np.vstack([rings.reshape(-1, 3), rings[0].mean(0), rings[-1].mean(0)]), faces)
     volume = (shape.points[faces[:, 0]] * shape.face_normals()).sum()
-    return shape if volume > 0 else Shape(shape.points, faces[:, ::-1])
+    return shape if volume > 0 else Polyhedron(shape.points, faces[:, ::-1])
 
 
-def lathe(profile: Sequence[Point] | Array, sides: int) -> Shape:
+def lathe(profile: Sequence[Point] | Array, sides: int) -> Polyhedron:
     """Turn (radius, height) pairs about y."""
     radius, height = np.asarray(profile, float).T[:, :, None]
     angle = (np.arange(sides) + 0.5) * 2 * np.pi / sides
     return loft(np.stack([radius * np.sin(angle), height + 0 * angle, radius * np.cos(angle)], -1))
 
 
-def sphere(sides: int) -> Shape:
+def sphere(sides: int) -> Polyhedron:
     rows = max(sides * 5 // 8, 4)
     angle = (np.arange(rows) + 0.5) * np.pi / rows
     return lathe(np.stack([np.sin(angle), -np.cos(angle)], -1), sides)
 
 
-def rounded_box(half: Point, bevel: float) -> Shape:
+def rounded_box(half: Point, bevel: float) -> Polyhedron:
     x, y, z = half
     rings = []
     for height, inset in ((-y, bevel), (bevel - y, 0), (y - bevel, 0), (y, bevel)):
@@ -70,7 +70,7 @@ def rounded_box(half: Point, bevel: float) -> Shape:
     return loft(np.array(rings))
 
 
-def pillow(outline: Sequence[Point] | Array, depth: float, puff: float) -> Shape:
+def pillow(outline: Sequence[Point] | Array, depth: float, puff: float) -> Polyhedron:
     """Extrude an xy outline, all of it in sight of its mean. `puff`, 0 to 1, rounds the faces."""
     edge = np.asarray(outline, float)
     middle = edge.mean(0)
@@ -82,7 +82,7 @@ def pillow(outline: Sequence[Point] | Array, depth: float, puff: float) -> Shape
     return loft(np.array(rings))
 
 
-def sweep(path: Sequence[Point] | Array, radii: Sequence[float], sides: int) -> Shape:
+def sweep(path: Sequence[Point] | Array, radii: Sequence[float], sides: int) -> Polyhedron:
     """A smooth tube through the points, with round ends. The radii are spread evenly along it."""
     along = np.linspace(0, 1, max(3 * len(path) - 4, 3 * len(radii) - 4))
     curve = CubicSpline(np.linspace(0, 1, len(path)), np.asarray(path, float))
@@ -101,10 +101,10 @@ def sweep(path: Sequence[Point] | Array, radii: Sequence[float], sides: int) -> 
     return loft(np.array(rings))
 
 
-def torus(radius: float, thickness: float, sides: int) -> Shape:
+def torus(radius: float, thickness: float, sides: int) -> Polyhedron:
     angle = np.linspace(-np.pi, np.pi, 7)
     shape = lathe(np.stack([radius + thickness * np.cos(angle), thickness * np.sin(angle)], -1), sides)
-    return Shape(shape.points[:-2], shape.faces[: -2 * sides] % (6 * sides))  # no fans; weld the seam
+    return Polyhedron(shape.points[:-2], shape.faces[: -2 * sides] % (6 * sides))  # no fans; weld the seam
 
 
 def bevelled(profile: Sequence[Point], bevel: float) -> Array:

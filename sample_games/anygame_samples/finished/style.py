@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from anygame_samples import styles
 from anygame_samples.finished.gpu import FinishedPassError
 from anygame_samples.finished.model import Model
 from anygame_sdk.frame import Array
+
+_PLUG_INS = "anygame_samples.styles"  # styles are found there by name, and build on this package
 
 
 class Surface(NamedTuple):
@@ -51,10 +52,11 @@ class Style:
 
 
 def style_names() -> list[str]:
-    return [module.name for module in pkgutil.iter_modules(styles.__path__) if module.ispkg]
+    folders = importlib.import_module(_PLUG_INS).__path__
+    return [module.name for module in pkgutil.iter_modules(folders) if module.ispkg]
 
 
 def open_style(name: str) -> Style:
     if name not in style_names():
         raise FinishedPassError(f"There is no style named {name!r}. Use one of: {', '.join(style_names())}.")
-    return importlib.import_module(f"{styles.__name__}.{name}").STYLE
+    return importlib.import_module(f"{_PLUG_INS}.{name}").STYLE

@@ -47,7 +47,7 @@ def eyes(kit: Kit, at: Point, size: float, yaw: float = 12.0) -> None:
 def slab(kit: Kit, paint: Paint, at: Point, size: Point, turn: Point = ORIGIN, soft: float = 0.4) -> None:
     """A box patted into shape. At a `soft` of 1 it is a ball."""
     points, faces = shapes.sphere(24)
-    kit.add(paint, shapes.Shape(np.sign(points) * np.abs(points) ** soft, faces), place(at, turn, size))
+    kit.add(paint, shapes.Polyhedron(np.sign(points) * np.abs(points) ** soft, faces), place(at, turn, size))
 
 
 def hoop(kit: Kit, paint: Paint, at: Point, radii: Point, thickness: float) -> None:

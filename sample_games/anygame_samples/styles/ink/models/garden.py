@@ -59,7 +59,7 @@ def _cloud(kit: Kit, paint: Paint, radii: Point, lobes: int, depth: float) -> No
     points, faces = shapes.lathe([(np.sin(a), -np.cos(a)) for a in np.linspace(0.1, 3.04, 15)], 36)
     x, y, z = points.T
     billow = np.abs(np.sin(lobes / 2 * np.arctan2(x, y + 0.4 * z))) * np.hypot(x, y) + np.abs(np.sin(3.5 * z))
-    kit.add(paint, shapes.Shape(points * (1 + depth * (billow - 1))[:, None] * radii, faces))
+    kit.add(paint, shapes.Polyhedron(points * (1 + depth * (billow - 1))[:, None] * radii, faces))
 
 
 def rock(kit: Kit) -> None:
@@ -69,7 +69,9 @@ def rock(kit: Kit) -> None:
         points, faces = shapes.lathe(
             [(wide, 0), (1.05 * wide, 0.4 * tall), (0.75 * wide, 0.8 * tall), (0.4 * wide, tall)], 6
         )
-        kit.add(stone, shapes.Shape(points + random.normal(0, 0.1 * wide, points.shape) + (x, 0, z), faces))
+        kit.add(
+            stone, shapes.Polyhedron(points + random.normal(0, 0.1 * wide, points.shape) + (x, 0, z), faces)
+        )
         kit.ball(flat("#5f8f5a"), (x, tall, z + 0.02), (0.42 * wide, 0.04, 0.42 * wide))
     kit.tube(INK, [(-0.02, 0.6, 0.19), (-0.1, 0.4, 0.27), (-0.04, 0.14, 0.27)], 0.006, 0.022, 0.006)
 

@@ -25,7 +25,9 @@ def coin(kit: Kit) -> None:
     rings = np.array([np.column_stack([xy, np.full(24, z)]) for xy, z in (*outlines, outlines[0])])
     points, faces = shapes.loft(rings)
     with kit.at((0, 0.5, 0)):
-        kit.add(Paint("#ffd23f", "#f0a824", glow=0.7, line=1.2), shapes.Shape(points[:-2], faces[:-48] % 120))
+        kit.add(
+            Paint("#ffd23f", "#f0a824", glow=0.7, line=1.2), shapes.Polyhedron(points[:-2], faces[:-48] % 120)
+        )
         for _ in kit.around(2):
             for quarter in range(4):
                 with kit.at(turn=(0, 0, 90 * quarter)):

@@ -7,7 +7,7 @@ from scipy.spatial import ConvexHull
 
 from anygame_samples.finished import shapes
 from anygame_samples.finished.kit import ORIGIN, Kit, Paint
-from anygame_samples.finished.shapes import Shape
+from anygame_samples.finished.shapes import Polyhedron
 from anygame_samples.finished.space import Point, place, unit
 from anygame_sdk.frame import Array
 
@@ -22,17 +22,17 @@ def _spiral(count: int) -> Array:
     return np.stack([np.sin(angle) * np.sqrt(1 - y * y), y, np.cos(angle) * np.sqrt(1 - y * y)], -1)
 
 
-def _hull(points: Array) -> Shape:
+def _hull(points: Array) -> Polyhedron:
     hull = ConvexHull(points)
-    outwards = (Shape(points, hull.simplices).face_normals() * hull.equations[:, :3]).sum(1) > 0
-    return Shape(points, np.where(outwards[:, None], hull.simplices, hull.simplices[:, ::-1]))
+    outwards = (Polyhedron(points, hull.simplices).face_normals() * hull.equations[:, :3]).sum(1) > 0
+    return Polyhedron(points, np.where(outwards[:, None], hull.simplices, hull.simplices[:, ::-1]))
 
 
 def _foliage(kit: Kit, paint: Paint, at: Point, radius: float) -> None:
     """A cloud of leaves: a ball swollen into lobes."""
     ball = _hull(_spiral(520))
     gap = np.linalg.norm(ball.points[:, None] - _spiral(26), axis=-1).min(1, keepdims=True)
-    lobed = Shape(ball.points * (1.06 - 0.85 * gap**2), ball.faces)
+    lobed = Polyhedron(ball.points * (1.06 - 0.85 * gap**2), ball.faces)
     kit.add(paint, lobed, place(at, (0, 900 * at[0], 0), (radius, radius * 0.85, radius)))
 
 
