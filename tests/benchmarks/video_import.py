@@ -14,7 +14,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
-import anygame_sdk.sources.video  # noqa: F401  (loaded before the clock starts)
+import anygame_sdk.video.blockout  # noqa: F401  (loaded before the clock starts)
 from anygame_sdk import open_clip
 
 sys.path.insert(0, str(Path(__file__).parents[1]))

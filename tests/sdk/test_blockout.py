@@ -12,8 +12,8 @@ from anygame_cli import main
 from anygame_sdk import open_clip
 from anygame_sdk.clip import DamagedClipWarning, check_clip
 from anygame_sdk.config import parse_config
-from anygame_sdk.sources.video import importer, paths, scenery
 from anygame_sdk.video import VideoError, open_pictures
+from anygame_sdk.video.blockout import importer, paths, scenery
 from support.videos import beep_time, encode
 
 RED, BLUE, GREEN, GREY = (255, 0, 0), (0, 60, 255), (0, 255, 0), (190, 190, 190)

@@ -25,7 +25,7 @@ from anygame_sdk.proto.clip_pb2 import ClipHeader
 from anygame_sdk.rules import CAPTURE_TABLES, Rules, heading, shortened
 
 if TYPE_CHECKING:
-    from anygame_sdk.sources.video import Blockout
+    from anygame_sdk.video.blockout import Blockout
     from anygame_sdk.video.sound import Sound
 
 DEFAULT_FPS = 60.0  # for a clip too short to have a rate
@@ -47,7 +47,7 @@ def check_clip(path: Path) -> str | None:
     """Refuse what `Clip` would refuse at once, and return a clip's damage. A video is not imported."""
     UPLOAD.check(path)
     if _is_video(path):
-        from anygame_sdk.sources.video import open_video
+        from anygame_sdk.video.blockout import open_video
 
         open_video(path)
         return None
@@ -81,7 +81,7 @@ class Clip(Sequence[Frame]):
         self._source: Blockout | _Recording
         self.imported = _is_video(path)
         if self.imported:
-            from anygame_sdk.sources import video as blockout
+            from anygame_sdk.video import blockout
 
             self._source = blockout.Blockout(path, on_progress)
         else:

@@ -8,7 +8,7 @@ from anygame_sdk.clip import Clip
 from anygame_sdk.config import Config
 from anygame_sdk.frame import Frame
 from anygame_sdk.frame.passes.colors import kind_color
-from anygame_sdk.sources.video.names import is_grey
+from anygame_sdk.video.blockout.names import is_grey
 from anygame_server.captions import scenery_words
 from anygame_server.captions.kind_stats import KindStats
 from anygame_server.captions.phrases import described, kind_noun

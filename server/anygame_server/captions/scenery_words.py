@@ -13,7 +13,7 @@ from anygame_sdk.frame import Frame, Material
 from anygame_sdk.frame.passes.camera import matrices
 from anygame_sdk.lexicon import word_set
 from anygame_sdk.names import NameTable
-from anygame_sdk.sources.video.names import hsv, is_grey, names_of
+from anygame_sdk.video.blockout.names import hsv, is_grey, names_of
 from anygame_server.captions.phrases import described, noun
 
 _SAMPLES = 6

@@ -13,7 +13,7 @@ from PIL import Image, ImageOps
 from anygame_sdk.config import Config
 from anygame_sdk.frame import Array, Frame
 from anygame_sdk.sizes import Size
-from anygame_sdk.sources.video.passes import LazyPasses
+from anygame_sdk.video.blockout.passes import LazyPasses
 
 
 class Unusable(Exception):

@@ -13,7 +13,7 @@ from anygame_sdk.config import CaptionHints, Config
 from anygame_sdk.config.values import settings_in
 from anygame_sdk.frame import Array, Entity, Frame, Material
 from anygame_sdk.lazy import Lazy
-from anygame_sdk.sources.video.passes import LazyPasses
+from anygame_sdk.video.blockout.passes import LazyPasses
 from anygame_sdk.video.reading import Video
 from anygame_server.datasets.box_files import read_boxes
 from anygame_server.datasets.footage.lifting import Viewpoint, find_viewpoint, heading_of, lift

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import ndimage
 
 from anygame_sdk.frame import Array
-from anygame_sdk.sources.video.labels import NOTHING
+from anygame_sdk.video.blockout.labels import NOTHING
 
 BLOB = np.dtype(
     [

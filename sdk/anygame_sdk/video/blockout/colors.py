@@ -9,9 +9,9 @@ from PIL import Image
 from scipy import ndimage
 
 from anygame_sdk.frame import Array
-from anygame_sdk.sources.video.labels import CELL_COLORS, MAX_COLORS, TOLERANCE, cells, distances
-from anygame_sdk.sources.video.masks import grown, shrunk
-from anygame_sdk.sources.video.names import hsv, is_grey
+from anygame_sdk.video.blockout.labels import CELL_COLORS, MAX_COLORS, TOLERANCE, cells, distances
+from anygame_sdk.video.blockout.masks import grown, shrunk
+from anygame_sdk.video.blockout.names import hsv, is_grey
 
 _FLAT = 10  # the most that a channel may change from a flat pixel to the next
 _EVEN, _EDGE = 1.3, 12  # how far brightness strays from an even slope with no texture, and with no edge

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from anygame_sdk.frame import Array
-from anygame_sdk.sources.video.masks import edges, grown
+from anygame_sdk.video.blockout.masks import edges, grown
 
 MAX_COLORS = 48
 NOTHING = 63  # the label of a pixel that is like no colour near it

@@ -9,8 +9,8 @@ from scipy import ndimage
 
 from anygame_sdk.frame import Array, Entity
 from anygame_sdk.frame.values import NamedPasses
-from anygame_sdk.sources.video.blobs import extents
-from anygame_sdk.sources.video.masks import grown
+from anygame_sdk.video.blockout.blobs import extents
+from anygame_sdk.video.blockout.masks import grown
 
 _MIN_MARK, _MAX_DETAIL = 5, 400  # pixels
 

@@ -14,15 +14,15 @@ from anygame_sdk.errors import ClipError
 from anygame_sdk.frame import Array, Camera, Entity, Frame
 from anygame_sdk.frame_limits import MAX_CLIP_FRAMES, check_size
 from anygame_sdk.proto.clip_pb2 import ClipHeader
-from anygame_sdk.sources.video import passes
-from anygame_sdk.sources.video.blobs import find_blobs
-from anygame_sdk.sources.video.labels import NOTHING, STRAY, cells
-from anygame_sdk.sources.video.paths import STATE, smoothed
-from anygame_sdk.sources.video.scenery import Scenery
-from anygame_sdk.sources.video.scrolling import Scrolling
-from anygame_sdk.sources.video.spool import Spool
-from anygame_sdk.sources.video.survey import survey
-from anygame_sdk.sources.video.tracking import SIGHTING, Tracker
+from anygame_sdk.video.blockout import passes
+from anygame_sdk.video.blockout.blobs import find_blobs
+from anygame_sdk.video.blockout.labels import NOTHING, STRAY, cells
+from anygame_sdk.video.blockout.paths import STATE, smoothed
+from anygame_sdk.video.blockout.scenery import Scenery
+from anygame_sdk.video.blockout.scrolling import Scrolling
+from anygame_sdk.video.blockout.spool import Spool
+from anygame_sdk.video.blockout.survey import survey
+from anygame_sdk.video.blockout.tracking import SIGHTING, Tracker
 from anygame_sdk.video.reading import Video, VideoError
 from anygame_sdk.video.sound import sound_of
 

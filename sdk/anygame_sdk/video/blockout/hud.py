@@ -8,7 +8,7 @@ import numpy as np
 from scipy import ndimage
 
 from anygame_sdk.frame import Array
-from anygame_sdk.sources.video.masks import grown
+from anygame_sdk.video.blockout.masks import grown
 
 _INK = 45  # how much a stroke of text differs in brightness from both of its sides
 _STROKE = 3  # pixels from a stroke to its sides

@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from anygame_sdk.frame import Array
-from anygame_sdk.sources.video.blobs import BLOB, Pixels, extents
+from anygame_sdk.video.blockout.blobs import BLOB, Pixels, extents
 
 MAX_TRACKS = 2000
 HIDDEN_SECONDS = 0.75  # that a track lasts behind something

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from anygame_sdk.frame import Array
-from anygame_sdk.sources.video.labels import NOTHING
+from anygame_sdk.video.blockout.labels import NOTHING
 
 _NEAR, _FAR = 2, 30  # pixels searched around the expected place: first, and when that fails
 _POINTS = 60  # on the outlines of each kind

@@ -10,11 +10,11 @@ from scipy import ndimage
 from scipy.sparse.csgraph import connected_components
 
 from anygame_sdk.frame import Array, Material, Rgb
-from anygame_sdk.sources.video.blobs import find_blobs
-from anygame_sdk.sources.video.labels import NOTHING, STRAY, Labeller
-from anygame_sdk.sources.video.masks import edges, grown, shifted, shrunk
-from anygame_sdk.sources.video.names import hsv, is_grey, names_of
-from anygame_sdk.sources.video.scrolling import Scrolling
+from anygame_sdk.video.blockout.blobs import find_blobs
+from anygame_sdk.video.blockout.labels import NOTHING, STRAY, Labeller
+from anygame_sdk.video.blockout.masks import edges, grown, shifted, shrunk
+from anygame_sdk.video.blockout.names import hsv, is_grey, names_of
+from anygame_sdk.video.blockout.scrolling import Scrolling
 
 _LARGE = 0.3  # of the window's shorter side: a region this long may be scenery
 _LARGE_PIXELS = 64  # and at least this long

@@ -9,9 +9,9 @@ import numpy as np
 from scipy import ndimage
 
 from anygame_sdk.frame import Array
-from anygame_sdk.sources.video.labels import NOTHING
-from anygame_sdk.sources.video.masks import filled, grown, shifted, shrunk
-from anygame_sdk.sources.video.spool import Spool
+from anygame_sdk.video.blockout.labels import NOTHING
+from anygame_sdk.video.blockout.masks import filled, grown, shifted, shrunk
+from anygame_sdk.video.blockout.spool import Spool
 
 _STRETCH = 240  # frames that share a map, unless the camera moves a window's length first
 _LOOK_EVERY = 12  # frames, or pixels of scrolling

@@ -1,5 +1,5 @@
 """Importing a blockout video as a clip: flat colours become kinds and materials, tracks become entities."""
 
-from anygame_sdk.sources.video.importer import Blockout, open_video
+from anygame_sdk.video.blockout.importer import Blockout, open_video
 
 __all__ = ["Blockout", "open_video"]

@@ -10,10 +10,10 @@ from av import VideoFrame
 from PIL import Image, ImageFilter
 
 from anygame_sdk.frame import Array
-from anygame_sdk.sources.video.colors import ColorCensus, with_small_colors
-from anygame_sdk.sources.video.hud import find_hud
-from anygame_sdk.sources.video.labels import cells
-from anygame_sdk.sources.video.palette import Palette, sort_colors
+from anygame_sdk.video.blockout.colors import ColorCensus, with_small_colors
+from anygame_sdk.video.blockout.hud import find_hud
+from anygame_sdk.video.blockout.labels import cells
+from anygame_sdk.video.blockout.palette import Palette, sort_colors
 from anygame_sdk.video.reading import Video, VideoError
 
 _HUD_FRAMES = 9

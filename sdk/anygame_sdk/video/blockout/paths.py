@@ -10,7 +10,7 @@ import numpy as np
 from scipy import ndimage
 
 from anygame_sdk.frame import Array
-from anygame_sdk.sources.video.spool import Spool
+from anygame_sdk.video.blockout.spool import Spool
 
 _BLOCK, _MARGIN = 192, 96  # frames that are smoothed at once, and those seen to either side
 _MIN_SIGHTINGS = 3
