@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from anygame_cli._jobs import anchor_option
-from anygame_cli._options import settings_option, together
+from anygame_cli._options import anchor_option, settings_option, together
 
 if TYPE_CHECKING:
     from anygame_sdk.client.style import ArtDirection
@@ -26,16 +25,14 @@ direction_options = together(
 )
 
 
-def take_direction(options: dict[str, Any], caption: str = "", **more_settings: str | None) -> ArtDirection:
+def take_direction(options: dict[str, Any]) -> ArtDirection:
     """Remove these options from a command's own."""
     from anygame_sdk.client.style import ArtDirection
 
     anchor: Path | None = options.pop("anchor")
     return ArtDirection(
         prompt=options.pop("prompt"),
-        caption=caption,
         anchor=anchor and anchor.absolute(),  # a game changes the working directory
         model=options.pop("model"),
-        descriptions=options.pop("descriptions", {}),
-        settings=options.pop("settings") | {name: value for name, value in more_settings.items() if value},
+        settings=options.pop("settings"),
     )

@@ -54,7 +54,7 @@ class LazyGroup(click.Group):
         try:
             return super().invoke(ctx)
         except AnygameError as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException("\n".join([str(error), *getattr(error, "__notes__", ())])) from error
         except (KeyboardInterrupt, click.Abort):
             click.echo("Cancelled.", err=True)
             raise click.exceptions.Exit(130) from None

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
 
-from anygame_cli._jobs import split_pair
 from anygame_sdk.sizes import Size, parse_size
 
 Decorator = Callable[[Any], Any]
+PATH = click.Path(path_type=Path)
 
 _PAIR_SIDES = range(16, 4097)
 _PAIR_WIDEST = 4
@@ -28,14 +29,33 @@ def together(*options: Decorator) -> Decorator:
     return decorate
 
 
+def pairs_option(
+    flag: str, name: str, form: str, example: str, text: str, *, as_names: bool = False
+) -> Decorator:
+    """An option such as `--set NAME=VALUE`, repeated, as a dictionary. `as_names` snake-cases its keys."""
+
+    def split(pair: str) -> tuple[str, str]:
+        key, _, value = (part.strip() for part in pair.partition("="))
+        if not key or not value:
+            raise click.BadParameter(f"{pair!r} is not {form}. Write it as in {example}.")
+        return (
+            (key.lower().replace("-", "_"), value)
+            if as_names
+            else (key, value.encode(errors="replace").decode())
+        )
+
+    return click.option(
+        flag,
+        name,
+        multiple=True,
+        callback=lambda _, __, pairs: dict(map(split, pairs)),
+        metavar=form,
+        help=text,
+    )
+
+
 def settings_option(example: str, text: str) -> Decorator:
-    """`--set NAME=VALUE`, repeated, as the dictionary `settings`."""
-
-    def parse(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
-        pairs = (split_pair(value, "NAME=VALUE", example) for value in values)
-        return {name.lower().replace("-", "_"): value for name, value in pairs}
-
-    return click.option("--set", "settings", multiple=True, callback=parse, metavar="NAME=VALUE", help=text)
+    return pairs_option("--set", "settings", "NAME=VALUE", example, text, as_names=True)
 
 
 def finite(_: click.Context, __: click.Parameter, value: float | None) -> float | None:
@@ -45,8 +65,15 @@ def finite(_: click.Context, __: click.Parameter, value: float | None) -> float 
     return value
 
 
-def _pair_size(_: click.Context, __: click.Parameter, text: str) -> Size:
-    size = parse_size(text) or (0, 0)
+def size_of(_: click.Context, __: click.Parameter, text: str | None) -> Size | None:
+    """A callback for WxH."""
+    if (size := parse_size(text or "")) or text is None:
+        return size
+    raise click.BadParameter(f"give a width and a height, WIDTHxHEIGHT, such as 672x384, not {text!r}.")
+
+
+def _pair_size(context: click.Context, parameter: click.Parameter, text: str) -> Size:
+    size = size_of(context, parameter, text) or (0, 0)
     if all(side in _PAIR_SIDES for side in size) and max(size) <= _PAIR_WIDEST * min(size):
         return size
     raise click.BadParameter(
@@ -63,4 +90,35 @@ overwrite_option = click.option(
 )
 licence_option = click.option(
     "--accept-licence", "--accept-license", "accepted", is_flag=True, help="Accept H3's licence."
+)
+anchor_option = click.option(
+    "--anchor",
+    type=PATH,
+    metavar="IMAGE",
+    help="Artwork to follow: any picture for a look, or a styled first frame for a diffusion backend.",
+)
+config_option = click.option(
+    "--config",
+    "config_path",
+    type=PATH,
+    metavar="FILE",
+    help="An agr.toml to use in place of the clip's own.",
+)
+look_option = click.option(
+    "--look", metavar="NAME|FILE", help="A bundled look or a .look file.  [default: storybook]"
+)
+target_option = click.option(
+    "--target",
+    "targets",
+    multiple=True,
+    type=PATH,
+    metavar="VIDEO|FOLDER",
+    help="The finished pictures, for clips without a target pass; one for each CLIP.",
+)
+describe_option = pairs_option(
+    "--describe",
+    "descriptions",
+    "KIND=TEXT",
+    '"Goblin=a cave troll"',
+    "What a kind or a material is, as under [descriptions] in agr.toml. Repeat it for more.",
 )

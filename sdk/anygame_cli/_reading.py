@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 def read_clip(path: Path, config_path: Path | None, *, warn: bool = True) -> Clip:
     """Open a clip or import a video, with a progress bar and, if `warn`, a warning of any damage."""
-    from anygame_cli._jobs import job_progress
+    from anygame_cli._progress import job_progress
     from anygame_sdk.clip import Clip
     from anygame_sdk.config import load_config
 

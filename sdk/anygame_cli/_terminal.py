@@ -1,22 +1,28 @@
-"""Text that is safe to print, and to paste."""
+"""Words for the terminal."""
 
-from __future__ import annotations
-
-import os
-import re
-import shlex
+import sys
+from collections.abc import Sequence
 
 from anygame_sdk.names import printable as printable
+from anygame_sdk.shell import shell_line as shell_line
 
 
-def shell_line(*words: object) -> str:
-    """A command as the user can paste it."""
-    return " ".join(map(quote_for_windows if os.name == "nt" else shlex.quote, map(str, words)))
+def say(text: str) -> None:
+    print(shown(text), file=sys.stderr)  # the bar makes room for print alone
 
 
-def quote_for_windows(word: str) -> str:
-    """`subprocess.list2cmdline` leaves & ( and ; bare, since it does not expect a shell."""
-    if re.fullmatch(r"[\w./\\:=+-]+", word):
-        return word
-    escaped = re.sub(r'(\\*)"', r'\1\1\\"', word)
-    return '"' + re.sub(r"(\\+)\Z", r"\1\1", escaped) + '"'
+def shown(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")))
+
+
+def duration(seconds: float) -> str:
+    for unit, size, fewest in (("days", 86400, 2), ("h", 3600, 3), ("min", 60, 1.5)):
+        if seconds >= fewest * size:
+            return f"{seconds / size:.0f} {unit}"
+    return f"{seconds:.0f} s"
+
+
+def table(rows: Sequence[Sequence[str]]) -> str:
+    cells = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)

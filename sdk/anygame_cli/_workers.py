@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import sys
-
 import click
 
 from anygame_cli._options import together
-from anygame_cli._terminal import printable
+from anygame_cli._terminal import shown
 from anygame_sdk.extras import require_extra
 
 MAX_WORKERS = 256
@@ -35,15 +33,7 @@ worker_options = together(
 )
 
 
-def say(text: str) -> None:
-    print(_shown(text), file=sys.stderr)  # the bar makes room for print alone
-
-
 def raise_failures(complaints: list[str]) -> None:
     if complaints:
         advice = "Finished work is kept. Run the same command again to do the rest."
-        raise click.ClickException(_shown("\n".join([*complaints, advice])))
-
-
-def _shown(text: str) -> str:
-    return "\n".join(map(printable, text.split("\n")))
+        raise click.ClickException(shown("\n".join([*complaints, advice])))

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import click
 
-from anygame_cli._jobs import job_progress
-from anygame_cli._options import licence_option, overwrite_option, settings_option
-from anygame_cli._workers import raise_failures, say, worker_options
+from anygame_cli._options import PATH, licence_option, overwrite_option, settings_option
+from anygame_cli._progress import job_progress
+from anygame_cli._terminal import say
+from anygame_cli._workers import raise_failures, worker_options
 
 _EXAMPLES = """\b
 Examples:
@@ -24,7 +25,7 @@ Each line is a job. Its keys are the options of agr restyle:
 
 
 @click.command("batch", epilog=_EXAMPLES)
-@click.argument("path", metavar="jobs.jsonl", type=click.Path(path_type=Path))
+@click.argument("path", metavar="jobs.jsonl", type=PATH)
 @click.option("--check", is_flag=True, help="Check every job, and run none.")
 @click.option("--again", is_flag=True, help="Also make the outputs that are already there.")
 @click.option(
@@ -59,9 +60,7 @@ def command(
 
     shared = located(({"weights": model} if model else {}) | settings, Path.cwd())
     batch_report = BatchReport("Line", say)
-    with job_progress(
-        str(path), lambda: "Stopped. Finished outputs are kept: run it again to go on."
-    ) as report:
+    with job_progress(str(path), "Stopped. Finished outputs are kept: run it again to go on.") as report:
         plan = plan_batch(path, Defaults(backend, shared, accepted), report, again=again, overwrite=overwrite)
         for line, note in plan.notes.items():
             batch_report.tell(line, [note])

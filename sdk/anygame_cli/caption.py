@@ -4,20 +4,18 @@ from __future__ import annotations
 
 import json
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from anygame_cli._jobs import config_option, job_progress, split_pair
-from anygame_cli._options import overwrite_option
+from anygame_cli._options import PATH, config_option, describe_option, overwrite_option
+from anygame_cli._progress import job_progress
 
 if TYPE_CHECKING:
-    from anygame_sdk.clip import Clip
-    from anygame_sdk.frame import Array
-    from anygame_server.captions import AnchorRole, Caption, Legend
+    from anygame_server.captions import AnchorRole, Caption
 
 _EXAMPLES = """\b
 Examples:
@@ -29,21 +27,6 @@ Examples:
   agr caption jobs.jsonl       (a line of JSON for each job, with its caption)
   agr caption caption.txt      (checks a ready-made caption)
 """
-
-
-def _parse_descriptions(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
-    pairs = (split_pair(text, "KIND=TEXT", '"Goblin=a cave troll"') for text in values)
-    return {kind: words.encode(errors="replace").decode() for kind, words in pairs}
-
-
-describe_option = click.option(
-    "--describe",
-    "descriptions",
-    multiple=True,
-    callback=_parse_descriptions,
-    metavar="KIND=TEXT",
-    help="What a kind or a material is, as under [descriptions] in agr.toml. Repeat it for more.",
-)
 
 
 def _list_presets(context: click.Context, _: click.Parameter, wanted: bool) -> None:
@@ -58,7 +41,7 @@ def _list_presets(context: click.Context, _: click.Parameter, wanted: bool) -> N
 
 
 @click.command("caption", epilog=_EXAMPLES)
-@click.argument("path", metavar="CLIP|VIDEO|spec.json|jobs.jsonl", type=click.Path(path_type=Path))
+@click.argument("path", metavar="CLIP|VIDEO|spec.json|jobs.jsonl", type=PATH)
 @click.option(
     "--prompt", default="", metavar="TEXT", help="A style in words, or a preset.  [default: photoreal]"
 )
@@ -157,29 +140,11 @@ def _of_clip(
 ) -> Caption:
     from anygame_cli._reading import read_clip
     from anygame_sdk.video.writing import claim_pictures
-    from anygame_server.captions import survey
+    from anygame_server.captions.clips import caption_clip
 
     with (
         claim_pictures(reference, [path, config_path], overwrite=overwrite) if reference else nullcontext(),
         read_clip(path, config_path) as clip,
+        job_progress(reference or "The caption") as report,
     ):
-        config = clip.config.with_descriptions(descriptions)
-        with job_progress(reference or "The caption") as report:
-            legend = survey(clip, config, on_share=lambda share: report("Reading the clip", share))
-            caption = legend.caption(prompt, anchor=anchor)
-        if reference:
-            _write_reference(clip, legend, reference)
-    return caption
-
-
-def _write_reference(clip: Clip, legend: Legend, output: str) -> None:
-    from anygame_sdk.video import write_pictures
-
-    with job_progress(output) as report:
-
-        def pictures() -> Iterator[Array]:
-            for index, frame in enumerate(clip):
-                report("Writing the reference", index / len(clip))
-                yield legend.reference(frame)
-
-        write_pictures(output, pictures(), clip.times, size=clip.size)
+        return caption_clip(clip, descriptions, prompt, anchor, reference, report)

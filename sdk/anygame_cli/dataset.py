@@ -7,10 +7,10 @@ from pathlib import Path
 
 import click
 
-from anygame_cli._jobs import job_progress
-from anygame_cli._options import overwrite_option, pair_size_option
-from anygame_cli._terminal import shell_line
-from anygame_cli._workers import raise_failures, say, worker_options
+from anygame_cli._options import PATH, overwrite_option, pair_size_option
+from anygame_cli._progress import job_progress
+from anygame_cli._terminal import say, shell_line
+from anygame_cli._workers import raise_failures, worker_options
 from anygame_sdk.outputs import claim
 
 _EXAMPLES = """\b
@@ -38,10 +38,8 @@ def _parse_mix(_: click.Context, __: click.Parameter, text: str) -> tuple[float,
 
 
 @click.command("dataset", epilog=_EXAMPLES)
-@click.argument("inputs", metavar="[CLIP|VIDEO|FOLDER]...", nargs=-1, type=click.Path(path_type=Path))
-@click.option(
-    "-o", "--output", required=True, type=click.Path(path_type=Path), metavar="FOLDER", help="The set."
-)
+@click.argument("inputs", metavar="[CLIP|VIDEO|FOLDER]...", nargs=-1, type=PATH)
+@click.option("-o", "--output", required=True, type=PATH, metavar="FOLDER", help="The set.")
 @click.option(
     "--pairs",
     type=click.IntRange(1, 999_999),
@@ -111,9 +109,7 @@ def command(
 
     with (
         claim(output, names=()),
-        job_progress(
-            str(output), lambda: "Stopped. Finished pairs are kept: run it again to go on."
-        ) as report,
+        job_progress(str(output), "Stopped. Finished pairs are kept: run it again to go on.") as report,
     ):
         report("Reading the inputs" if inputs else "Planning", 0)
         recipe, notes = building.as_installed(

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import click
 
-from anygame_cli._jobs import job_progress
 from anygame_cli._options import overwrite_option
+from anygame_cli._progress import job_progress
 from anygame_sdk.errors import CaptureError
 
 #: Seconds of play to skip in each sample, so that the demo opens on a busy scene.
@@ -38,13 +38,9 @@ Examples:
 @overwrite_option
 def command(sample: str, output: Path, overwrite: bool) -> None:
     """Record a sample, restyle it, and write both side by side. Only kart needs OpenGL."""
-    import numpy as np
-    from PIL import Image
-
     from anygame_sdk.client import connect
-    from anygame_sdk.clip import open_clip
     from anygame_sdk.outputs import claim, scratch_in, whole_file
-    from anygame_sdk.video import open_pictures, write_pictures
+    from anygame_sdk.share.side_by_side import write_side_by_side
 
     clip_path, video, still = (output / f"{sample}{suffix}" for suffix in (".agr", ".mp4", ".png"))
     with claim(clip_path, video, still, overwrite=overwrite), scratch_in(output) as folder:
@@ -53,18 +49,9 @@ def command(sample: str, output: Path, overwrite: bool) -> None:
         with whole_file(clip_path) as scratch:  # unlike a user's play, it can be made again
             shutil.copyfile(take, scratch)
         with job_progress(str(video)) as report:
-            with connect() as client:
+            with connect() as client:  # over gRPC, so that the demo also tries the server
                 notes = client.restyle(take, folder / "styled", on_progress=report)
-            styled = open_pictures(folder / "styled")
-            with open_clip(take) as clip:
-
-                def pair(index: int) -> np.ndarray:
-                    report("Joining", index / len(clip))
-                    return np.hstack([clip[index].passes["final"], styled[index]])
-
-                with whole_file(still) as scratch:
-                    Image.fromarray(pair(len(clip) // 2)).save(scratch, "PNG")
-                write_pictures(video, map(pair, range(len(clip))), clip.times)
+            write_side_by_side(take, folder / "styled", video, still, report)
     click.echo("\n".join([*notes, f"Wrote {video}: the game on the left, restyled on the right."]))
     click.echo(f"Next, play it yourself: agr preview {sample}")
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from anygame_cli._jobs import config_option, job_progress
-from anygame_cli._options import overwrite_option
+from anygame_cli._options import config_option, overwrite_option
+from anygame_cli._progress import job_progress
 from anygame_cli._reading import read_clip
 from anygame_sdk.outputs import claim
 

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import os
 import re
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
-from anygame_cli._jobs import anchor_option, config_option, look_file
-from anygame_cli._options import overwrite_option
-from anygame_cli._submitting import Submitting, job_options
+import anygame_sdk
+from anygame_cli._jobs import job_options, keep_job, print_receipt
+from anygame_cli._options import PATH, anchor_option, config_option, overwrite_option, target_option
+from anygame_cli._progress import job_progress
+from anygame_cli._terminal import say
 
 _EXAMPLES = """`agr inspect CLIP` names the frames to paint. A preview picture appears beside the look
 while it is fitted, and Ctrl-C keeps the best draft so far.
@@ -40,7 +44,7 @@ def _parse_paintings(_: click.Context, __: click.Parameter, values: tuple[str, .
 
 
 @click.command("fit", epilog=_EXAMPLES)
-@click.argument("clips", metavar="CLIP|VIDEO...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.argument("clips", metavar="CLIP|VIDEO...", nargs=-1, required=True, type=PATH)
 @click.option("-o", "--output", required=True, metavar="FILE.look", help="The look to write.")
 @click.option(
     "--paint",
@@ -50,14 +54,7 @@ def _parse_paintings(_: click.Context, __: click.Parameter, values: tuple[str, .
     metavar="FRAME=IMAGE",
     help="A frame's number and your repaint of it. Repeat it for more frames.",
 )
-@click.option(
-    "--target",
-    "targets",
-    multiple=True,
-    type=click.Path(path_type=Path),
-    metavar="VIDEO|FOLDER",
-    help="The finished pictures; one for each CLIP.",
-)
+@target_option
 @anchor_option
 @click.option(
     "--look",
@@ -67,43 +64,14 @@ def _parse_paintings(_: click.Context, __: click.Parameter, values: tuple[str, .
 @config_option
 @job_options
 @overwrite_option
-def command(
-    clips: tuple[Path, ...],
-    output: str,
-    paintings: dict[int, Path],
-    targets: tuple[Path, ...],
-    anchor: Path | None,
-    look: str | None,
-    config_path: Path | None,
-    server: str | None,
-    detach: bool,
-    fresh: bool,
-    overwrite: bool,
-) -> None:
+def command(output: str, config_path: Path | None, **options: Any) -> None:
     """Learn a look from paintings of CLIP, its finished pictures, or any artwork. Needs the 'train' extra."""
-    from anygame_cli._drafts import Drafts
-    from anygame_sdk.config import load_config
-    from anygame_sdk.outputs import claim
-    from anygame_sdk.video import open_pictures
-
-    config = load_config(config_path) if config_path else None
-    for target in filter(Path.exists, targets):  # such as a licence that bars training on it
-        for notice in sorted(set(open_pictures(target).tagged("anygame_notice"))):
-            click.echo(f"{target}: {''.join(filter(str.isprintable, notice))}", err=True)
-    inputs = [*clips, *paintings.values(), *targets, anchor, look_file(look), config_path]
-    drafts = Drafts(output, inputs)
-    job = Submitting(output, server, detach=detach, fresh=fresh, salvage=drafts.keep)
-    with claim(output, inputs=inputs, overwrite=overwrite), job.connected({}) as (client, report):
-        notes = client.fit(
-            clips,
-            output,
-            targets=targets,
-            paintings=paintings,
-            anchor=anchor,
-            look=look,
-            config=config,
-            on_progress=report,
-            on_draft=drafts.take,
-        )
-    preview = f" and {drafts.preview}" if drafts.preview else ""
-    click.echo("\n".join([*notes, job.last_line(output + preview)]))
+    with job_progress(output) as bar:
+        options |= {
+            "on_progress": bar,
+            "on_note": say,
+            "on_job": bar.see,
+            "keep_job": partial(keep_job, None),
+        }
+        receipt = anygame_sdk.fit(output=output, config=config_path, **options)
+    print_receipt(receipt)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from anygame_cli._jobs import job_progress
-from anygame_cli._options import overwrite_option
+from anygame_cli._options import PATH, overwrite_option
+from anygame_cli._progress import job_progress
 from anygame_sdk.extras import require_extra
 from anygame_sdk.outputs import OutputError, claim, refuse_inputs, whole_file
 
@@ -19,12 +19,12 @@ Examples:
 
 
 @click.command("import", epilog=_EXAMPLES)
-@click.argument("path", metavar="VIDEO|FOLDER", type=click.Path(path_type=Path))
+@click.argument("path", metavar="VIDEO|FOLDER", type=PATH)
 @click.option(
     "--model",
     "folder",
     required=True,
-    type=click.Path(path_type=Path),
+    type=PATH,
     metavar="FOLDER",
     help="What `agr train inverse` made from the same game.",
 )
@@ -41,8 +41,6 @@ def command(path: Path, folder: Path, output: str, device: str, overwrite: bool)
 
     A blockout video needs none of this: other commands read it as it is.
     """
-    from anygame_sdk.clip import ClipWriter
-    from anygame_sdk.config import Config
     from anygame_sdk.video import open_pictures
     from anygame_server.framediffuser.inverse.card import read_inverse_card
 
@@ -54,11 +52,7 @@ def command(path: Path, folder: Path, output: str, device: str, overwrite: bool)
         card, pictures = read_inverse_card(folder), open_pictures(path)
         with job_progress(output) as report, whole_file(output) as scratch:
             report("Loading the models", 0)
-            from anygame_server.framediffuser.inverse.footage import footage_frames, open_inverter
+            from anygame_server.framediffuser.inverse.footage import open_inverter, write_clip
 
-            model = open_inverter(folder, card, device)
-            with ClipWriter(scratch, config=Config(), game=path.name) as writer:
-                for frame in footage_frames(model, pictures):
-                    writer.write(frame)
-                    report("Finding passes", (frame.index + 1) / len(pictures))
+            write_clip(scratch, open_inverter(folder, card, device), pictures, report)
     click.echo(f"Wrote {len(pictures)} frame{'s' * (len(pictures) != 1)} with passes to {output}")

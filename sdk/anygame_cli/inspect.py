@@ -13,8 +13,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from anygame_cli._jobs import config_option, job_progress
-from anygame_cli._options import overwrite_option
+from anygame_cli._options import config_option, overwrite_option
+from anygame_cli._progress import job_progress
 from anygame_cli._reading import read_clip
 from anygame_cli._terminal import printable, shell_line
 

@@ -4,20 +4,16 @@ from __future__ import annotations
 
 import json
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
 import click
 
-from anygame_cli._jobs import Bar, duration, job_progress
 from anygame_cli._options import overwrite_option
-from anygame_cli._submitting import SHORT_ID, jobs_line, say
-from anygame_cli._terminal import printable
-from anygame_sdk.errors import ServerError
+from anygame_cli._progress import job_progress
+from anygame_cli._terminal import duration, printable, say, table
+from anygame_sdk.client.held_jobs import SHORT_ID, find_job, follow_job, held_jobs, jobs_line
 
 if TYPE_CHECKING:
-    from anygame_sdk.client.jobs import JobClient, JobOptions
     from anygame_sdk.proto.render_pb2 import Job
 
 _EXAMPLES = """Without --server, these are the jobs that commands on this machine have left behind: by
@@ -62,7 +58,7 @@ def command(context: click.Context, server: str | None, as_json: bool) -> None:
 @_json_option
 def list_jobs(server: str | None, as_json: bool) -> None:
     """List the jobs, oldest first. `agr jobs` alone does the same."""
-    with _holders(server) as holders:
+    with held_jobs(server) as holders:
         jobs = sorted((job for _, job in holders), key=lambda job: job.submitted)
     if as_json:
         click.echo(json.dumps([_facts(job) for job in jobs], indent=2))
@@ -100,55 +96,19 @@ def fetch(job_id: str, output: str, server: str | None, overwrite: bool) -> None
 @_server_option
 def cancel(job_ids: tuple[str, ...], server: str | None) -> None:
     """Stop jobs that are waiting or running."""
-    with _holders(server) as holders:
-        for client, job in [_named(job_id, holders, server) for job_id in job_ids]:
+    with held_jobs(server) as holders:
+        for client, job in [find_job(job_id, holders, server) for job_id in job_ids]:
             state = _state(client.cancel(job.id))
             outcome = "is cancelled" if state == "cancelled" else f"had already ended: {state}"
             click.echo(f"Job {printable(job.id[:SHORT_ID])} {outcome}.")
 
 
 def _follow(job_id: str, server: str | None, output: str | None, overwrite: bool = False) -> Job:
-    from anygame_sdk.client.jobs import JobOptions
-
-    bar: Bar
-    options = JobOptions(on_job=lambda job: bar.see(job), cancels=lambda error: False)
-    with (
-        job_progress("", lambda: "Stopped waiting. The job goes on.") as bar,
-        _holders(server, options) as held,
-    ):
-        client, job = _named(job_id, held, server)
-        try:
-            notes = client.follow(job, output, overwrite=overwrite, on_progress=bar, on_note=say)
-        except KeyboardInterrupt:
-            client.leave_running()
-            raise
+    with job_progress("", "Stopped waiting. The job goes on.") as bar:
+        job, notes = follow_job(job_id, server, output, overwrite, bar, say, bar.see)
     for note in notes:
         click.echo(printable(note))
     return job
-
-
-@contextmanager
-def _holders(server: str | None, options: JobOptions | None = None) -> Iterator[list[tuple[JobClient, Job]]]:
-    """Each job, with a client of its server. A job that was left here has a server of its own."""
-    from anygame_sdk.client import connect
-    from anygame_sdk.client.embedded import job_folders
-    from anygame_server.service.store import STORE_FILE
-
-    with ExitStack() as stack:
-        folders = [None] if server else [it for it in job_folders() if (it / STORE_FILE).exists()]
-        clients = [stack.enter_context(connect(server, folder=folder, options=options)) for folder in folders]
-        yield [(client, job) for client in clients for job in client.jobs()]
-
-
-def _named(job_id: str, holders: list[tuple[JobClient, Job]], server: str | None) -> tuple[JobClient, Job]:
-    start = job_id.strip().lower()
-    found = [(client, job) for client, job in holders if start and job.id.startswith(start)]
-    if len(found) > 1:
-        raise ServerError(f"{len(found)} jobs have an id that starts with {job_id!r}. Give more of it.")
-    if not found:
-        hint = f"`agr jobs --server {server}` lists them." if server else "If it is a server's, add --server."
-        raise ServerError(f"There is no job {job_id!r}. {hint}")
-    return found[0]
 
 
 def _state(job: Job) -> str:
@@ -171,9 +131,7 @@ def _table(jobs: list[Job]) -> str:
     for job in jobs:
         age = duration(max(time.time() - job.submitted, 0))
         rows.append((job.id[:SHORT_ID], _state(job), age, job.title, job.label, _news(job)))
-    cells = [[printable(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+    return table(rows)
 
 
 def _news(job: Job) -> str:

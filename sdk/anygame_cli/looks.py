@@ -7,18 +7,15 @@ import textwrap
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, get_args
+from typing import Any, get_args
 
 import click
 
-from anygame_cli._jobs import job_progress
-from anygame_cli._options import overwrite_option
+from anygame_cli._options import PATH, overwrite_option
+from anygame_cli._progress import job_progress
 from anygame_cli._terminal import printable
 from anygame_sdk.errors import LookError
 from anygame_sdk.outputs import OutputError, claim, refuse_inputs, whole_file
-
-if TYPE_CHECKING:
-    from anygame_sdk.looks.look import Look
 
 _EXAMPLES = """\b
 Examples:
@@ -50,12 +47,12 @@ class _Looks(click.Command):
 @click.command("looks", cls=_Looks, epilog=_EXAMPLES)
 @click.argument("names", metavar="[NAME|FILE]...", nargs=-1)
 @click.option("--json", "as_json", is_flag=True, help="Print the list as JSON.")
-@click.option("--gallery", metavar="PNG", type=click.Path(path_type=Path), help="Also draw the looks.")
+@click.option("--gallery", metavar="PNG", type=PATH, help="Also draw the looks.")
 @overwrite_option
 def command(names: tuple[str, ...], as_json: bool, gallery: Path | None, overwrite: bool) -> None:
     """List, draw or export looks. With no NAME or FILE, the bundled ones."""
-    from anygame_sdk.looks.format import DEFAULT, bundled_names
-    from anygame_sdk.looks.gallery import draw_gallery, draw_panel
+    from anygame_sdk.looks.format import default_first, find_look, open_look
+    from anygame_sdk.looks.gallery import draw_gallery, draw_panel, summary
 
     if gallery:
         if gallery.suffix.lower() != ".png":
@@ -63,14 +60,14 @@ def command(names: tuple[str, ...], as_json: bool, gallery: Path | None, overwri
         if len(names) > _MAX_IN_GALLERY:
             raise LookError(f"A gallery holds up to {_MAX_IN_GALLERY} looks. Name fewer.")
     summaries, panels = [], []
-    wanted = names or sorted(bundled_names(), key=lambda name: name != DEFAULT)
+    wanted = names or default_first()
     with (
         claim(gallery, inputs=names, overwrite=overwrite),
         job_progress(str(gallery or "The list")) as report,
     ):
         for place, name in enumerate(wanted):
-            look, title = _open(name, bundled=not names), Path(name).name
-            summaries.append(_summary(look, title))
+            look, title = find_look(name) if names else open_look(name), Path(name).name
+            summaries.append(summary(look, title))
             if gallery:
                 report("Drawing", place / len(wanted))
                 panels.append(draw_panel(look, title))
@@ -84,7 +81,7 @@ def command(names: tuple[str, ...], as_json: bool, gallery: Path | None, overwri
 
 @click.command("export", epilog=_EXPORT_EXAMPLES, context_settings={"show_default": True})
 @click.argument("name", metavar="NAME|FILE")
-@click.option("-o", "--output", required=True, metavar="FOLDER", type=click.Path(path_type=Path))
+@click.option("-o", "--output", required=True, metavar="FOLDER", type=PATH)
 @click.option(
     "--cell", type=click.IntRange(8, 1024), help="A cell's side in pixels.  [default: the art's own]"
 )
@@ -98,10 +95,11 @@ def export(
     name: str, output: Path, cell: int | None, facings: int, phases: int, max_size: int, overwrite: bool
 ) -> None:
     """Write a look as sprite sheets, seamless tiles and a JSON manifest, for any engine."""
+    from anygame_sdk.looks.format import find_look
     from anygame_sdk.looks.format.export import MANIFEST, Limits, export_look
 
     refuse_inputs(output, name)
-    look = _open(name)
+    look = find_look(name)
     with job_progress(str(output)) as report:
         export_look(
             look,
@@ -111,33 +109,6 @@ def export(
             overwrite=overwrite,
         )
     click.echo(f"Wrote {len(look.subjects)} sheets, {len(look.materials)} tiles and {MANIFEST} to {output}")
-
-
-def _open(name: str, bundled: bool = False) -> Look:
-    from anygame_sdk.client.style import name_or_file
-    from anygame_sdk.looks.format import open_look
-
-    source = name if bundled else name_or_file(name)
-    if isinstance(source, Path) and not source.is_file():
-        raise LookError(
-            f"There is no look file at {source}. Make one with `agr fit`, or name a bundled look."
-        )
-    try:
-        return open_look(source)
-    except LookError as error:
-        raise LookError(f"{name}: {error}" if isinstance(source, Path) else error) from None
-
-
-def _summary(look: Look, title: str) -> dict[str, Any]:
-    borrowed = {name for name, texture in look.materials.items() if texture.borrowed}
-    return {
-        "name": title,
-        "subjects": [
-            {"name": s.name, "role": s.role, "borrowed": s.borrowed, "aliases": list(s.aliases)}
-            for s in look.subjects.values()
-        ],
-        "materials": [{"name": name, "borrowed": name in borrowed} for name in look.material_names],
-    }
 
 
 def _listing(summaries: list[dict[str, Any]]) -> str:

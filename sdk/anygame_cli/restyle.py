@@ -2,16 +2,25 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
-from anygame_cli._direction import direction_options, take_direction
-from anygame_cli._jobs import config_option, look_file
-from anygame_cli._options import licence_option, overwrite_option
-from anygame_cli._submitting import Submitting, job_options, say
-from anygame_cli.caption import describe_option
+import anygame_sdk
+from anygame_cli._direction import direction_options
+from anygame_cli._jobs import job_options, keep_job, print_receipt
+from anygame_cli._options import (
+    PATH,
+    config_option,
+    describe_option,
+    licence_option,
+    look_option,
+    overwrite_option,
+)
+from anygame_cli._progress import job_progress
+from anygame_cli._terminal import say
 
 _EXAMPLES = """\b
 Examples:
@@ -27,9 +36,9 @@ Examples:
 
 
 @click.command("restyle", epilog=_EXAMPLES)
-@click.argument("clip", metavar="CLIP|VIDEO", type=click.Path(path_type=Path))
+@click.argument("clip", metavar="CLIP|VIDEO", type=PATH)
 @click.option("-o", "--output", required=True, metavar="VIDEO|FOLDER", help="An .mp4, or a folder for PNGs.")
-@click.option("--look", metavar="NAME|FILE", help="A bundled look or a .look file.  [default: storybook]")
+@look_option
 @click.option(
     "--backend",
     default="look",
@@ -43,7 +52,7 @@ Examples:
 @click.option(
     "--caption",
     "caption_path",
-    type=click.Path(path_type=Path),
+    type=PATH,
     metavar="FILE",
     help="A ready-made caption or a spec.json, in place of the one that `agr caption` prints.",
 )
@@ -58,42 +67,16 @@ Examples:
 @job_options
 @overwrite_option
 def command(
-    clip: Path,
-    output: str,
-    look: str | None,
-    backend: str,
-    lora: str | None,
-    caption_path: Path | None,
-    keyframes: int | None,
-    accepted: bool,
-    config_path: Path | None,
-    server: str | None,
-    detach: bool,
-    fresh: bool,
-    overwrite: bool,
-    **options: Any,
+    output: str, caption_path: Path | None, accepted: bool, config_path: Path | None, **options: Any
 ) -> None:
     """Render CLIP in finished art, with its effects and HUD on top."""
-    from anygame_sdk.config import load_config
-    from anygame_sdk.video.writing import claim_pictures
-    from anygame_server.captions import read_caption
+    if caption_path:
+        from anygame_sdk.outputs import refuse_inputs
+        from anygame_server.captions import read_caption
 
-    config = load_config(config_path) if config_path else None
-    caption = read_caption(caption_path) if caption_path else ""
-    direction = take_direction(options, caption, lora=lora, accept_licence="true" if accepted else None)
-    direction, models = (direction, {}) if server else direction.as_operator(backend)
-    inputs = [clip, look_file(look), direction.anchor, config_path, caption_path, lora]
-    job = Submitting(output, server, detach=detach, fresh=fresh)
-    with claim_pictures(output, inputs, overwrite=overwrite), job.connected(models) as (client, report):
-        notes = client.restyle(
-            clip,
-            output,
-            look=look,
-            backend=backend,
-            direction=direction,
-            keyframes=keyframes or 0,
-            config=config,
-            on_progress=report,
-            on_note=say,
-        )
-    click.echo("\n".join([*notes, job.last_line(output)]))
+        refuse_inputs(output, caption_path)
+        options["caption"] = read_caption(caption_path)
+    with job_progress(output) as bar:
+        options |= {"on_progress": bar, "on_note": say, "on_job": bar.see, "keep_job": partial(keep_job, bar)}
+        receipt = anygame_sdk.restyle(output=output, accept_licence=accepted, config=config_path, **options)
+    print_receipt(receipt)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from anygame_cli._jobs import config_option, job_progress
-from anygame_cli._options import finite, overwrite_option
+from anygame_cli._options import config_option, finite, overwrite_option
+from anygame_cli._progress import job_progress
 from anygame_cli._reading import read_clip
 from anygame_cli._terminal import printable
 from anygame_sdk.frame.passes import PASS_NAMES

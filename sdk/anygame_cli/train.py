@@ -1,4 +1,4 @@
-"""`agr train`. Each subcommand is the `command` of the module `_train_<name>`, loaded on demand."""
+"""`agr train`. Each subcommand is the `command` of the module `train_<name>`, loaded on demand."""
 
 from __future__ import annotations
 
@@ -14,25 +14,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from anygame_cli._groups import LazyGroup
-from anygame_cli._jobs import job_progress
-from anygame_cli._options import finite, overwrite_option, together
+from anygame_cli._options import PATH, finite, overwrite_option, size_of, target_option, together
+from anygame_cli._progress import job_progress
 from anygame_sdk.extras import require_extra
 from anygame_sdk.outputs import claim, refuse_inputs
-from anygame_sdk.sizes import parse_size
 
 if TYPE_CHECKING:
     from anygame_server.training import TrainingRun
 
 _MODELS = ("restyler", "framediffuser", "inverse")
-# What a run leaves for the user. A stage's folder is our own, and a checkpoint there is resumed or refused.
-_RESULTS = [
-    f"{folder}{name}"
-    for folder in ("", "[12]-step/")
-    for name in (
-        *("anygame.json", "inverse.json", "check.md", "check.png", "*.safetensors"),
-        *(f"{part}/*.{kind}" for part in ("controlnet", "base/*") for kind in ("json", "safetensors")),
-    )
-]
 _EXAMPLES = """\b
 Examples:
   agr train framediffuser run.agr --target finished.mp4 -o model
@@ -41,36 +31,18 @@ Examples:
 """
 
 
-def _parse_size(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:
-    if text is None:
-        return None
-    if not (size := parse_size(text)):
-        raise click.BadParameter("give a width and a height, such as 512x288.")
-    return size
-
-
-target_option = click.option(
-    "--target",
-    "targets",
-    multiple=True,
-    type=click.Path(path_type=Path),
-    metavar="VIDEO|FOLDER",
-    help="The finished pictures, for clips without a target pass; one for each CLIP.",
-)
 #: What the per-frame models learn from.
 frames_options = together(
-    click.argument(
-        "paths", metavar="CLIP|FOLDER...", nargs=-1, required=True, type=click.Path(path_type=Path)
-    ),
+    click.argument("paths", metavar="CLIP|FOLDER...", nargs=-1, required=True, type=PATH),
     target_option,
     click.option(
         "--validation",
-        type=click.Path(path_type=Path),
+        type=PATH,
         metavar="CLIP|FOLDER",
         help="Other play, with its finished pictures. By default FOLDER/validation, or else the last frames.",
     ),
     click.option(
-        "--size", callback=_parse_size, metavar="WxH", help="What frames are stretched to; multiples of 8."
+        "--size", callback=size_of, metavar="WxH", help="What frames are stretched to; multiples of 8."
     ),
     click.option(
         "--preset",
@@ -140,16 +112,16 @@ def training_run(
     """The run that the options describe, with torch seeded, a progress bar and a quiet end on Ctrl-C."""
     refuse_inputs(output, *inputs)
     require_extra("Training", "diffusion")
-    with job_progress(str(output), lambda: f"Stopped. The same command resumes from {output}.") as report:
+    with job_progress(str(output), f"Stopped. The same command resumes from {output}.") as report:
         from accelerate.utils import set_seed
 
-        from anygame_server.training import TrainingRun
+        from anygame_server.training.run import RESULT_FILES, TrainingRun
 
         run = TrainingRun(output, save_minutes=save_every, **shared)
         set_seed(run.seed)
         shown = report if sys.stderr.isatty() else partial(_report_tenths, report)
         is_main = run.processes.is_main_process
-        with claim(output if is_main else None, inputs=inputs, overwrite=overwrite, names=_RESULTS):
+        with claim(output if is_main else None, inputs=inputs, overwrite=overwrite, names=RESULT_FILES):
             yield replace(run, report=shown) if is_main else run
 
 
@@ -159,6 +131,6 @@ def _report_tenths(report: Callable[[str, float], None], stage: str, share: floa
     report(f"{stage}, {tenths * 10}%" if tenths else stage, share)
 
 
-@click.group("train", cls=LazyGroup, names=_MODELS, prefix="_train_", epilog=_EXAMPLES)
+@click.group("train", cls=LazyGroup, names=_MODELS, prefix="train_", epilog=_EXAMPLES)
 def command() -> None:
     """Train one of the diffusion renderers. Needs the 'diffusion' extra."""

@@ -9,7 +9,19 @@ from anygame_sdk.frozen import freeze_support
 from anygame_sdk.session import Session
 
 if TYPE_CHECKING:
+    from anygame_sdk.api.cast import cast
+    from anygame_sdk.api.fit import fit
+    from anygame_sdk.api.restyle import restyle
     from anygame_sdk.clip import Clip, open_clip
+
+#: The module of each name that is loaded on demand, so that a game with a bare Session starts fast.
+_ON_DEMAND = {
+    "Clip": "clip",
+    "open_clip": "clip",
+    "cast": "api.cast",
+    "fit": "api.fit",
+    "restyle": "api.restyle",
+}
 
 __all__ = [
     "AnygameError",
@@ -19,12 +31,15 @@ __all__ = [
     "Frame",
     "Material",
     "Session",
+    "cast",
+    "fit",
     "freeze_support",
     "open_clip",
+    "restyle",
 ]
 
 
 def __getattr__(name: str) -> Any:
-    if name not in ("Clip", "open_clip"):  # loaded on demand, so that a game with a bare Session starts fast
+    if name not in _ON_DEMAND:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module("anygame_sdk.clip"), name)
+    return getattr(importlib.import_module(f"{__name__}.{_ON_DEMAND[name]}"), name)

@@ -1,4 +1,4 @@
-"""The look renderer as a backend of the service."""
+"""The SDK's look renderer as a backend of the service."""
 
 from __future__ import annotations
 
@@ -6,57 +6,37 @@ from collections.abc import Iterator, Sequence
 
 from anygame_sdk.errors import LookError
 from anygame_sdk.frame import Array, Frame
-from anygame_sdk.looks.casting import Caster
-from anygame_sdk.looks.format import DEFAULT, bundled_names, open_look
-from anygame_sdk.looks.look import Look
-from anygame_sdk.looks.painting import ArrayPainter, Composer
-from anygame_server.backend import Options
+from anygame_sdk.looks.format import default_first, open_look
+from anygame_sdk.looks.renderer import LookRenderer
+from anygame_server.backend import ClipRenderer, Options
 
 #: The share of a job with an anchor picture that passes before its first frame.
 _ANCHOR_SHARE = 0.6
 
 
-class LookRenderer:
-    passes = frozenset({"material", "scenery_depth"})
+class _AnchoredRenderer:
+    """Repaints the look after an anchor picture, and then renders in it."""
 
     def __init__(self, options: Options) -> None:
-        if options.prompt or options.caption or options.settings:
-            raise LookError(
-                "A look is not a diffusion model and takes no prompt, model or settings. "
-                "Choose a look, fit one, or name another --backend."
-            )
-        self._options = options
-        self._notes: list[str] = []
-        self._use(open_look(options.look))
-
-    def _use(self, look: Look) -> None:
-        self._look = look
-        self._caster = Caster(look, self._options.config)
-        self._composer, self._painter = Composer(look), ArrayPainter()
-
-    def render(self, frame: Frame) -> Array:
-        return self._painter.paint(self._composer.compose(frame, self._caster.watch(frame)))
+        self._options, self._notes = options, list[str]()
+        self._look = open_look(options.look)
+        self._renderer = LookRenderer(self._look, options.config)
 
     def render_clip(self, frames: Sequence[Frame]) -> Iterator[Array]:
+        from anygame_server.fitting.anchor import apply_anchor  # play should not load PyAV
+
         anchor, config = self._options.anchor, self._options.config
-        if anchor:
-            from anygame_server.fitting.anchor import apply_anchor  # play should not load PyAV
+        assert anchor
+        look, self._notes = apply_anchor(self._look, anchor, frames, config, self._progress)
+        self._renderer = LookRenderer(look, config)
+        return self._renderer.render_clip(frames)
 
-            look, self._notes = apply_anchor(self._look, anchor, frames, config, self._anchor_progress)
-            self._use(look)
-        self._caster.read_ahead(frames)
-        return map(self.render, frames)
-
-    def _anchor_progress(self, stage: str, share: float) -> None:
+    def _progress(self, stage: str, share: float) -> None:
         self._options.progress(stage, _ANCHOR_SHARE * share)
 
     def take_notes(self) -> list[str]:
         notes, self._notes = self._notes, []
-        return self._caster.take_notes() + notes
-
-
-def bundled_looks() -> list[str]:
-    return sorted(bundled_names(), key=lambda name: name != DEFAULT)
+        return self._renderer.take_notes() + notes
 
 
 def open_live(options: Options) -> LookRenderer:
@@ -65,7 +45,21 @@ def open_live(options: Options) -> LookRenderer:
             "An anchor picture takes too long to apply during play. "
             "Make a look with `agr fit CLIP --anchor IMAGE -o FILE.look`, and play that."
         )
-    return LookRenderer(options)
+    _refuse_direction(options)
+    return LookRenderer(open_look(options.look), options.config)
 
 
-open_offline = check_options = LookRenderer
+def open_offline(options: Options) -> ClipRenderer:
+    _refuse_direction(options)
+    return _AnchoredRenderer(options) if options.anchor else open_live(options)
+
+
+def _refuse_direction(options: Options) -> None:
+    if options.prompt or options.caption or options.settings:
+        raise LookError(
+            "A look is not a diffusion model and takes no prompt, model or settings. "
+            "Choose a look, fit one, or name another --backend."
+        )
+
+
+bundled_looks, check_options = default_first, open_offline

@@ -27,7 +27,7 @@ BACKEND_STAGES = {
             "anygame_sdk.looks.painting.sprites:SpriteComposer.compose",
             "anygame_sdk.looks.painting.array:ArrayPainter.paint",
         ],
-        "other rendering": ["anygame_server.look_backend:LookRenderer.render"],
+        "other rendering": ["anygame_sdk.looks.renderer:LookRenderer.render"],
     },
     "passthrough": {},
     "stylization": {"other rendering": ["__main__:Stylization.render"]},

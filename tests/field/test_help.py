@@ -3,7 +3,7 @@ import pytest
 from click.testing import CliRunner
 
 from anygame_cli import main
-from anygame_cli._terminal import quote_for_windows
+from anygame_sdk.shell import quote_for_windows
 from support.commands import agr_words, all_commands, parse
 
 

@@ -11,9 +11,11 @@ import pytest
 from anygame_sdk.client.style import names_weights
 from anygame_sdk.errors import AnygameError, ServerError
 from anygame_sdk.frame import STORED_PASSES
+from anygame_sdk.proto.render_pb2 import RestyleRequest
 from anygame_server.backend import KeyframeRenderer, Options
 from anygame_server.restyler.h3.licence import URL
 from anygame_server.service import registry
+from anygame_server.service.restyle import tags_of
 from support.frames import make_frame
 
 
@@ -121,8 +123,9 @@ def test_a_check_refuses_what_opening_would(backend, options):
 def test_declared_looks_open_and_tags_reach_the_metadata(backend, options):
     for look in registry.bundled_looks(backend):
         registry.check_options(backend, replace(options, look=look))
-    assert registry.find(backend).tags.items() <= registry.metadata(backend).items()
-    assert backend != "h3" or URL in registry.metadata(backend)["anygame_notice"]
+    tags = tags_of(RestyleRequest(style={"backend": backend}), options)
+    assert registry.find(backend).tags.items() <= tags.items()
+    assert backend != "h3" or URL in tags["anygame_notice"]
 
 
 def test_refusing_and_unloading_import_no_torch():
@@ -130,7 +133,9 @@ def test_refusing_and_unloading_import_no_torch():
         import contextlib, sys
         from anygame_sdk.errors import AnygameError
         from anygame_server.backend import Options
-        from anygame_server.service import registry
+        from anygame_sdk.proto.render_pb2 import RestyleRequest
+from anygame_server.service import registry
+from anygame_server.service.restyle import tags_of
         for name in registry.BACKENDS:
             with contextlib.suppress(AnygameError):
                 registry.check_options(name, Options(settings={"no_such": 1}))

@@ -15,7 +15,6 @@ from anygame_sdk.frame import Material
 from anygame_sdk.proto import render_pb2 as pb
 from anygame_sdk.proto.frame_pb2 import Frame
 from anygame_sdk.proto.render_pb2_grpc import RenderStub
-from anygame_server.service import limits
 from anygame_server.service.team import team_keys
 from support.bad_input import CASES, unlimited_channel, uploaded
 from support.frames import make_frame, write_clip
@@ -67,10 +66,10 @@ def test_a_clip_without_an_end_is_counted_and_still_opens_outside_a_server(tmp_p
     path = write_clip(tmp_path / "run.agr", 5)
     path.write_bytes(path.read_bytes().rpartition(b"AGRclip")[0])
     monkeypatch.setattr(clip_limits, "MAX_CLIP_FRAMES", 5)
-    assert len(limits.open_clip(path, None, print)) == 5
+    assert len(clip_limits.open_limited(path, None, print)) == 5
     monkeypatch.setattr(clip_limits, "MAX_CLIP_FRAMES", 4)
     with pytest.raises(ServerError, match="limit of 4 frames"):
-        limits.open_clip(path, None, print)
+        clip_limits.open_limited(path, None, print)
     assert len(Clip(path)) == 5
 
 

@@ -16,6 +16,7 @@ from google.protobuf.descriptor import FieldDescriptor as Field
 from PIL import Image
 from safetensors import safe_open
 
+from anygame_sdk.client import clip_limits
 from anygame_sdk.clip import Clip, records
 from anygame_sdk.clip.codec import encode_frame
 from anygame_sdk.errors import AnygameError
@@ -27,8 +28,7 @@ from anygame_sdk.looks.scenery.calibration import open_network
 from anygame_sdk.proto import frame_pb2
 from anygame_sdk.proto.clip_pb2 import ClipEnd, ClipHeader, ClipRecord
 from anygame_server.backend import Options
-from anygame_server.look_backend import LookRenderer
-from anygame_server.service import limits
+from anygame_server.look_backend import open_live
 from support import meadow
 from support.frames import make_frame
 
@@ -111,11 +111,11 @@ def fuzz_clip(seed, folder, look=LOOK):
 
     def use():
         with (
-            limits.open_clip(path, None, lambda *_: None) as clip,
+            clip_limits.open_limited(path, None, lambda *_: None) as clip,
             patch.object(painter, "open_network", network),
         ):
             assert np.isfinite([*clip.times, clip.fps]).all()
-            for frame, picture in zip(clip, LookRenderer(Options(look=look)).render_clip(clip), strict=True):
+            for frame, picture in zip(clip, open_live(Options(look=look)).render_clip(clip), strict=True):
                 assert picture.shape[1::-1] == frame.size
                 for name in frame.passes:
                     view(frame, name)
@@ -138,7 +138,7 @@ def fuzz_look(seed, folder):
 
     def use():
         for frame in _scenes(folder):
-            assert LookRenderer(Options(look=path)).render(frame).shape[1::-1] == frame.size
+            assert open_live(Options(look=path)).render(frame).shape[1::-1] == frame.size
 
     return _accepted(use)
 

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
 
-from anygame_sdk.clip import records
+from anygame_sdk.clip import Clip, records
+from anygame_sdk.config import Config
 from anygame_sdk.errors import ServerError
+from anygame_sdk.file_limits import UPLOAD
 from anygame_sdk.frame_limits import MAX_CLIP_FRAMES, check_count, check_names, check_size
 from anygame_sdk.proto.frame_pb2 import Frame
 
@@ -32,6 +35,21 @@ def check_clip_limits(path: Path) -> None:
             check_length(records.written_frames(file))
             for found in islice(records.scan(file), 2):  # the header and a frame
                 FrameLimits().check(found.record.frame)
+
+
+def open_limited(path: Path, config: Config | None, progress: Callable[[str, float], None]) -> Clip:
+    """As `Clip`, to restyle or fit. One that is past a limit is refused as soon as that shows."""
+    UPLOAD.check(path)
+    limits, frames = FrameLimits(), 0
+
+    def vet(frame: Frame) -> None:
+        nonlocal frames
+        check_length(frames := frames + 1)
+        limits.check(frame)
+
+    clip = Clip(path, config, progress, vet=vet)
+    check_size(clip.size, "The video", ServerError)
+    return clip
 
 
 def check_length(frames: int) -> None:

@@ -27,6 +27,7 @@ FOLDER_PREFIX = "anygame-server-"
 JOB_PREFIX = f"{FOLDER_PREFIX}job-"
 MODELS_FILE = "models.json"
 LOG_FILE = "log"
+STORE_FILE = "jobs.sqlite"
 ACCESS_FILE = "access.json"  # its server's certificate and token, which are new at each start
 BORROWED = b"="  # before a port that is another server's
 WORTH_SECONDS = 60  # a job that has run this long is finished even if its command dies

@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING
 import grpc
 
 from anygame_sdk.client.link import BrokenOffError, Link
-from anygame_sdk.client.requests import OnProgress
 from anygame_sdk.client.transfer import download
 from anygame_sdk.errors import ServerError
 from anygame_sdk.outputs import frame_file, whole_file, whole_folder
 from anygame_sdk.proto.render_pb2 import Draft, Job, JobId
+from anygame_sdk.restyling import OnProgress
 
 if TYPE_CHECKING:
     from anygame_sdk.proto.render_pb2_grpc import RenderStub

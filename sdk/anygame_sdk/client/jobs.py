@@ -14,13 +14,15 @@ from anygame_sdk.client.channel import open_stub
 from anygame_sdk.client.embedded import EmbeddedServer
 from anygame_sdk.client.job_watcher import JobWatcher, OnDraft
 from anygame_sdk.client.link import Link
-from anygame_sdk.client.requests import FitSubmission, OnProgress, RestyleSubmission
-from anygame_sdk.client.style import ArtDirection, name_or_file
+from anygame_sdk.client.requests import FitSubmission, RestyleSubmission
+from anygame_sdk.client.style import ArtDirection
 from anygame_sdk.client.transfer import ANSWER_SECONDS
 from anygame_sdk.config import Config
 from anygame_sdk.errors import ServerError
+from anygame_sdk.looks.locating import look_file, name_or_file
 from anygame_sdk.outputs import FRAME_FILES, OutputError, claim
 from anygame_sdk.proto.render_pb2 import Job, JobId, ListJobsRequest, Submission
+from anygame_sdk.restyling import OnProgress
 from anygame_sdk.video.writing import claim_pictures, is_video_output
 
 
@@ -63,7 +65,7 @@ class JobClient:
         `on_note` takes the notes that come while the job runs, which are then not returned.
         """
         look, direction = name_or_file(look), direction or ArtDirection()
-        inputs = [clip_path, direction.anchor, look if isinstance(look, Path) else None]
+        inputs = [clip_path, direction.anchor, look_file(look)]
         with claim_pictures(out_path, inputs, overwrite=overwrite):
             as_video = is_video_output(out_path)
             work = RestyleSubmission(Path(clip_path), look, backend, direction, config, keyframes, as_video)
@@ -91,8 +93,7 @@ class JobClient:
         With neither, `anchor` restyles `look`; with no anchor either, the clips' target passes are used.
         """
         look, painted = name_or_file(look), [(frame, Path(path)) for frame, path in (paintings or {}).items()]
-        look_file = look if isinstance(look, Path) else None
-        inputs = [*clip_paths, *targets, *dict(painted).values(), anchor, look_file]
+        inputs = [*clip_paths, *targets, *dict(painted).values(), anchor, look_file(look)]
         clips, art = list(map(Path, clip_paths)), Path(anchor) if anchor else None
         work = FitSubmission(clips, list(map(Path, targets)), painted, art, look, config)
         job = _new_job(Job.PRODUCT_LOOK, clips, out_path)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -18,14 +18,12 @@ from anygame_sdk.config import Config
 from anygame_sdk.errors import LookError
 from anygame_sdk.file_limits import PICTURE, UPLOAD
 from anygame_sdk.proto.render_pb2 import Blob, Example, FitRequest, Job, RestyleRequest, Submission
+from anygame_sdk.restyling import OnProgress
 from anygame_sdk.video.pictures import read_picture
 from anygame_sdk.video.reading import open_pictures, picture_files
 
 if TYPE_CHECKING:
     from anygame_sdk.proto.render_pb2_grpc import RenderStub
-
-#: Told a stage's name and a share from 0 to 1.
-OnProgress = Callable[[str, float], None]
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,9 @@ from anygame_sdk.client.transfer import upload
 from anygame_sdk.clip.codec import encode_config
 from anygame_sdk.config import Config
 from anygame_sdk.errors import ConfigError, LookError
-from anygame_sdk.file_limits import LOOK, PICTURE
+from anygame_sdk.file_limits import PICTURE
+from anygame_sdk.looks.locating import check_look_file
+from anygame_sdk.looks.locating import name_or_file as name_or_file
 from anygame_sdk.proto.render_pb2 import Blob, Setting, Style
 
 if TYPE_CHECKING:
@@ -59,15 +61,6 @@ def located(settings: Mapping[str, object], folder: Path) -> dict[str, object]:
     }
 
 
-def name_or_file(look: str | Path | None) -> str | Path | None:
-    """A bundled look's name as a string, or a look's file as a path that outlasts a change of folder."""
-    if look is None:
-        return None
-    path = Path(os.path.expanduser(look))
-    is_file = isinstance(look, Path) or path.suffix or path.name != look or os.path.isfile(path)
-    return path.absolute() if is_file else look
-
-
 def make_style(
     stub: RenderStub, look: str | Path | None, backend: str, config: Config | None, direction: ArtDirection
 ) -> Style:
@@ -102,12 +95,7 @@ def style_with(
 
 def check_style(look: str | Path | None, direction: ArtDirection) -> None:
     """Refuse what is missing or past a limit, without reading a file."""
-    if isinstance(look, Path):
-        if not os.path.isfile(look):
-            raise LookError(
-                f"There is no look file at {look}. Make one with `agr fit`, or name a bundled look."
-            )
-        LOOK.check(look)
+    check_look_file(look)
     if direction.anchor:
         PICTURE.check(direction.anchor)
     check_text(direction.prompt, direction.caption)

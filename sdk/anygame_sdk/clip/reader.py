@@ -106,8 +106,14 @@ class Clip(Sequence[Frame]):
     @property
     def advice(self) -> str:
         """Which entries of its `agr.toml` did nothing, and what capture was unsure of. Mostly empty."""
-        doubts = "\n".join(line for line in self._advice.split("\n") if not line.startswith(heading()))
-        return "\n\n".join(filter(None, ["\n".join(self.idle_entries), doubts.strip("\n")]))
+        return "\n\n".join(filter(None, ["\n".join(self.idle_entries), self.doubts]))
+
+    @property
+    def doubts(self) -> str:
+        """What capture was unsure of, with the lines that would mend it."""
+        return "\n".join(line for line in self._advice.split("\n") if not line.startswith(heading())).strip(
+            "\n"
+        )
 
     @cached_property
     def idle_entries(self) -> list[str]:

@@ -24,6 +24,10 @@ class KindArt:
     source: ArtSource = "look"
     reason: str = field(default="", compare=False)
 
+    @property
+    def label(self) -> str:
+        return f"{self.art}, dyed #{bytes(self.dye).hex()}" if self.dye else self.art
+
 
 @dataclass(frozen=True, slots=True)
 class MaterialArt:
@@ -35,6 +39,10 @@ class MaterialArt:
     source: ArtSource = "look"
     role: Literal["ground", "backdrop", "marking"] = field(default="ground", compare=False)
     reason: str = field(default="", compare=False)
+
+    @property
+    def label(self) -> str:
+        return self.art if self.shade == 1 else f"{self.art} at {self.shade:.0%} brightness"
 
 
 @dataclass(frozen=True)

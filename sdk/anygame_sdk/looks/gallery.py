@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import get_args
+from typing import Any, get_args
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont, ImageOps
@@ -56,6 +56,19 @@ def draw_panel(look: Look, title: str) -> Image.Image:
             panel, texture, look.period, _centre(i, len(textures)), shelf + _MARGIN + i // _COLUMNS * _STEP
         )
     return panel
+
+
+def summary(look: Look, title: str) -> dict[str, Any]:
+    """The same in words, as a value for `json.dumps`."""
+    borrowed = {name for name, texture in look.materials.items() if texture.borrowed}
+    return {
+        "name": title,
+        "subjects": [
+            {"name": s.name, "role": s.role, "borrowed": s.borrowed, "aliases": list(s.aliases)}
+            for s in look.subjects.values()
+        ],
+        "materials": [{"name": name, "borrowed": name in borrowed} for name in look.material_names],
+    }
 
 
 def _centre(index: int, count: int) -> int:

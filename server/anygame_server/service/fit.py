@@ -8,10 +8,11 @@ from pathlib import Path
 
 from PIL import Image
 
+from anygame_sdk.client.clip_limits import open_limited
 from anygame_sdk.frame import Array
 from anygame_sdk.proto.render_pb2 import Draft, FitRequest, Job
 from anygame_server.runner.work import Reporter
-from anygame_server.service import limits, registry
+from anygame_server.service import registry
 from anygame_server.service.blobs import Blobs
 from anygame_server.service.styles import config_of
 from anygame_server.service.targets import example_of
@@ -30,7 +31,7 @@ def fit(request: FitRequest, blobs: Blobs, scratch: Path, reporter: Reporter) ->
 
     with ExitStack() as stack:
         clips = [
-            stack.enter_context(limits.open_clip(blobs.path(e.clip), config_of(request), reporter.progress))
+            stack.enter_context(open_limited(blobs.path(e.clip), config_of(request), reporter.progress))
             for e in request.examples
         ]
         examples, notes = [], []

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from anygame_sdk.client.style import ArtDirection, name_or_file, style_with
+from anygame_sdk.client.style import ArtDirection, style_with
 from anygame_sdk.client.transfer import blob_of, reading
 from anygame_sdk.config import Config
+from anygame_sdk.looks.locating import look_file, name_or_file
 from anygame_sdk.outputs import explained, refuse_inputs, scratch_for, whole_file, whole_folder
 from anygame_sdk.proto.render_pb2 import Blob, Job, RestyleRequest
 from anygame_sdk.video.writing import is_video_output
@@ -14,7 +15,7 @@ from anygame_server.backend import Progress
 from anygame_server.runner.work import Reporter
 from anygame_server.service import registry
 from anygame_server.service.models import settings_of
-from anygame_server.service.restyle import write_restyled
+from anygame_server.service.restyle import run_request
 
 
 def restyle_file(
@@ -35,7 +36,7 @@ def restyle_file(
     """
     backend, look, files = registry.backend_name(backend), name_or_file(look), _InPlace()
     direction, models = (direction or ArtDirection()).as_operator(backend)
-    refuse_inputs(out, clip, direction.anchor, look if isinstance(look, Path) else None)
+    refuse_inputs(out, clip, direction.anchor, look_file(look))
     as_video, notes = is_video_output(out), list[str]()
     request = RestyleRequest(
         clip=files.name(clip),
@@ -52,7 +53,7 @@ def restyle_file(
 
     with explained(out), scratch_for(out) as folder:
         made = folder / ("styled.mp4" if as_video else "styled")
-        _, last = write_restyled(
+        _, last = run_request(
             request, settings_of(request.style, models), files, made, Reporter(hear), frames
         )
         move_pictures(made, out)

@@ -125,12 +125,6 @@ def bundled_looks(name: str) -> list[str]:
     return looks() if (looks := find(name).looks) else []
 
 
-def metadata(name: str) -> dict[str, str]:
-    """The tags for a video or picture that this backend made."""
-    comment = f"Restyled by anygame with the {name} backend"
-    return {"comment": comment, "anygame_backend": name, **find(name).tags}
-
-
 def check_options(name: str, options: Options) -> None:
     """Refuse at once what the backend would refuse on any machine. No model is loaded."""
     if check := find(name).check:

@@ -13,13 +13,13 @@ from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
+from anygame_sdk.client.embedded import STORE_FILE
 from anygame_sdk.errors import ServerError
 from anygame_sdk.folders import cache_folder
 from anygame_sdk.private import private_file, private_folder
 from anygame_sdk.proto.render_pb2 import FitRequest, Job, RestyleRequest
 
 VERSION = 1
-STORE_FILE = "jobs.sqlite"
 OPEN = (Job.STATE_QUEUED, Job.STATE_RUNNING)
 Request = RestyleRequest | FitRequest
 

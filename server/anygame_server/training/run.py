@@ -15,6 +15,15 @@ from anygame_server.devices import best_device
 from anygame_server.training.task import TrainingStage
 
 _PATIENCE = timedelta(hours=2)  # for the slowest process, which may be loading or encoding
+# What a run leaves for the user. A stage's folder is our own, and a checkpoint there is resumed or refused.
+RESULT_FILES = [
+    f"{folder}{name}"
+    for folder in ("", "[12]-step/")
+    for name in (
+        *("anygame.json", "inverse.json", "check.md", "check.png", "*.safetensors"),
+        *(f"{part}/*.{kind}" for part in ("controlnet", "base/*") for kind in ("json", "safetensors")),
+    )
+]
 
 
 @dataclass(frozen=True)

@@ -117,8 +117,7 @@ class MaterialCasting:
             ground, reason = self._distinct(name, material, solid), "by colour and shape"
         if self.grounds.get(material.name) != ground:
             self.grounds[material.name] = replace(ground, role=self._role(material, ground), reason=reason)
-            shade = "" if ground.shade == 1 else f" at {ground.shade:.0%} brightness"
-            self._notes[material.name] = f"material {material.name} -> {ground.art}{shade} ({reason})"
+            self._notes[material.name] = f"material {material.name} -> {ground.label} ({reason})"
 
     def _role(self, material: Material, ground: MaterialArt) -> Literal["ground", "backdrop", "marking"]:
         if material.name in self._markings:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from anygame_sdk.errors import LookError
 from anygame_sdk.looks.format.store import load_look
+from anygame_sdk.looks.locating import check_look_file, name_or_file
 from anygame_sdk.looks.look import Look
 
 DEFAULT = "storybook"
@@ -23,6 +24,20 @@ def open_look(look: str | Path | None) -> Look:
     A string is only ever a bundled name, because it may come from a client.
     """
     return load_look(look) if isinstance(look, Path) else _bundled((look or DEFAULT).lower())
+
+
+def find_look(look: str | Path | None) -> Look:
+    """As `open_look`, for what a user typed, which may be a path."""
+    check_look_file(source := name_or_file(look))
+    try:
+        return open_look(source)
+    except LookError as error:
+        raise LookError(f"{look}: {error}" if isinstance(source, Path) else error) from None
+
+
+def default_first() -> list[str]:
+    """The bundled looks' names."""
+    return sorted(bundled_names(), key=lambda name: name != DEFAULT)
 
 
 @lru_cache(maxsize=1)  # a look keeps every sheet that it has decoded

@@ -9,9 +9,12 @@ import numpy as np
 import torch
 from PIL import Image
 
+from anygame_sdk.clip import ClipWriter
+from anygame_sdk.config import Config
 from anygame_sdk.frame import Array, Camera, Frame
 from anygame_sdk.frame.passes.geometry import GROUND_DEPTH
 from anygame_sdk.video.reading import Pictures
+from anygame_server.backend import Progress
 from anygame_server.framediffuser.gbuffer import PASSES, stretched
 from anygame_server.framediffuser.hardware import choose_device, is_large, require_memory
 from anygame_server.framediffuser.inverse.card import InverseCard
@@ -28,6 +31,13 @@ def open_inverter(folder: Path, card: InverseCard, wanted_device: str) -> Invert
     if large:
         require_memory(device, half=False)
     return load_inverter(folder, card, device)
+
+
+def write_clip(path: Path, model: Inverter, pictures: Pictures, report: Progress) -> None:
+    with ClipWriter(path, config=Config(), game=pictures.path.name) as writer:
+        for frame in footage_frames(model, pictures):
+            writer.write(frame)
+            report("Finding passes", (frame.index + 1) / len(pictures))
 
 
 def footage_frames(model: Inverter, pictures: Pictures) -> Iterator[Frame]:

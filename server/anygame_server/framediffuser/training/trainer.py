@@ -24,6 +24,23 @@ from anygame_server.training import TrainingError, TrainingRun, TrainingStage, t
 _VALIDATED = 8  # frames
 
 
+def train_framediffuser(
+    sources: Sequence[FrameSource],
+    run: TrainingRun,
+    preset: Preset,
+    recipe: DiffuserRecipe,
+    validation: Path | None,
+    distil: int | None,
+) -> tuple[int, list[Path]]:
+    """Returns how many frames it trained on, and the model's folder followed by any distilled one's."""
+    require_device(preset.card.base, run)
+    frames, held_out = read_frames(sources, validation, preset.card, run)
+    run.report("Loading the base model", 0)
+    model, trainer = new_model(preset), Trainer(recipe, frames, held_out, run)
+    trainer.train(model, preset.rank)
+    return len(frames), [run.folder, *([trainer.distil(model, distil)] if distil else [])]
+
+
 def read_frames(
     sources: Sequence[FrameSource], validation: Path | None, card: Card, run: TrainingRun
 ) -> tuple[Frames, Frames]:

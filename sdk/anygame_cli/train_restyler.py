@@ -8,9 +8,9 @@ from typing import Any
 
 import click
 
-from anygame_cli._options import finite, licence_option
+from anygame_cli._options import finite, licence_option, target_option
 from anygame_cli._terminal import shell_line
-from anygame_cli.train import paired, run_options, target_option, training_run
+from anygame_cli.train import paired, run_options, training_run
 
 _EXAMPLES = """docs/training.md gives the hardware, and the command for several GPUs.
 

@@ -61,22 +61,12 @@ def command(
         from anygame_server.framediffuser.export import stated_conventions
         from anygame_server.framediffuser.training.choices import chosen
         from anygame_server.framediffuser.training.sources import FrameSource
-        from anygame_server.framediffuser.training.trainer import (
-            Trainer,
-            new_model,
-            read_frames,
-            require_device,
-        )
+        from anygame_server.framediffuser.training.trainer import train_framediffuser
 
         stated = dict(stated_conventions(paths) or {})
         shape, recipe = chosen(preset, stated | settings, base=base, prompt=prompt, size=size)
-        require_device(shape.card.base, run)
         sources = [FrameSource(*pair) for pair in pairs]
-        frames, held_out = read_frames(sources, validation, shape.card, run)
-        run.report("Loading the base model", 0)
-        model, trainer = new_model(shape), Trainer(recipe, frames, held_out, run)
-        trainer.train(model, shape.rank)
-        folders = [run.folder, *([trainer.distil(model, distil)] if distil else [])]
+        count, folders = train_framediffuser(sources, run, shape, recipe, validation, distil)
     if run.processes.is_main_process:
-        click.echo(f"Trained on {len(frames)} frames. Wrote {' and '.join(map(str, folders))}")
+        click.echo(f"Trained on {count} frames. Wrote {' and '.join(map(str, folders))}")
         click.echo(f"Next: agr preview GAME --backend framediffuser --model {shell_line(folders[-1])}")

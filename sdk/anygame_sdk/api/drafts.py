@@ -15,7 +15,7 @@ _PREVIEW_NAMES = 20  # to try, since the user may have painted on earlier previe
 
 
 class Drafts:
-    def __init__(self, output: str, inputs: Sequence[str | Path | None]) -> None:
+    def __init__(self, output: str | Path, inputs: Sequence[str | Path | None]) -> None:
         self._output = Path(output)
         self._inputs = inputs
         self._look: bytes | None = None
@@ -30,10 +30,13 @@ class Drafts:
                 self.preview = path
                 return
 
-    def keep(self) -> str | None:
-        """Make the latest draft the output, and say so. Any look that was there gets another name."""
-        if self._look is None:
-            return None
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        """On an interrupt, make the latest draft the output. Any look that was there gets another name."""
+        if self._look is None or not isinstance(error, KeyboardInterrupt):
+            return
         words = f"Stopped early. Wrote the best draft so far to {self._output}."
         if self._output.exists():
             older = next(path for path in self._beside("previous", ".look") if not os.path.lexists(path))
@@ -42,7 +45,7 @@ class Drafts:
             words += f" The look that was there is now {older}."
         with whole_file(self._output) as scratch:
             scratch.write_bytes(self._look)
-        return words
+        error.add_note(words)
 
     def _beside(self, word: str, suffix: str) -> Iterator[Path]:
         """mine.preview.png, mine.preview-2.png ..."""

@@ -1,0 +1,36 @@
+"""Which of a look's art plays a clip."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from anygame_sdk.api import config_in
+from anygame_sdk.client.clip_limits import open_limited
+from anygame_sdk.looks.cast import Cast
+from anygame_sdk.looks.casting import cast_clip
+from anygame_sdk.looks.format import find_look
+
+
+def cast(
+    clip: str | Path,
+    *,
+    look: str | Path | None = None,
+    config: str | Path | None = None,
+    on_progress: Callable[[str, float], None] = lambda stage, share: None,
+) -> Cast:
+    """The Cast that `restyle` would paint, as `agr cast` prints it. Raises AnygameError.
+
+    Args:
+        clip: An .agr file, or a blockout video.
+        look: A bundled look's name, or a .look file. By default storybook.
+        config: An agr.toml to use in place of the clip's own.
+        on_progress: Told a stage's name and a share from 0 to 1 while a video is imported.
+    """
+    art = find_look(look)
+    with open_limited(Path(clip), config_in(config), on_progress) as frames:
+        found = cast_clip(art, frames, frames.config)
+        damage = [f"{clip} {frames.damage}"] if frames.damage else []
+        problems = [*damage, *found.problems, *frames.idle_entries, frames.doubts]
+    return replace(found, problems=tuple(filter(None, problems)))
