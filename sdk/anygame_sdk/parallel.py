@@ -12,14 +12,14 @@ _Result = TypeVar("_Result")
 
 
 def threaded_map(
-    work: Callable[[_Item], _Result], items: Iterable[_Item], threads: int
+    work: Callable[[_Item], _Result], items: Iterable[_Item], threads: int, ahead: int = 0
 ) -> Generator[_Result]:
-    """`map`, in order. Items are taken on the caller's thread, at most `threads` ahead of the results."""
+    """`map`, in order. Items are taken on the caller's thread, `threads` or `ahead` before the results."""
     running: deque[Future[_Result]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         for item in items:
             running.append(pool.submit(work, item))
-            if len(running) > threads:
+            if len(running) > max(threads, ahead):
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from anygame_sdk.clip import Clip
+from anygame_sdk.clip import Clip, Playback
 from anygame_sdk.frame import Array, Frame
-from anygame_sdk.frame.passes import over
+from anygame_sdk.frame.passes.colors import Overlay
 from anygame_sdk.video.writing import is_video_output, write_pictures
 
 #: Told a stage's name and a share from 0 to 1.
@@ -25,6 +25,21 @@ class Meter:
         self._progress(stage, self.share)
 
 
+class Overlays:
+    """Puts the game's effects and HUD back on top of a backend's pictures."""
+
+    def __init__(self, *, bgrx: bool = False) -> None:
+        self._bgrx, self._last = bgrx, dict[str, Overlay]()
+
+    def over(self, frame: Frame, picture: Array) -> Array:
+        for place, name in enumerate(name for name in ("effects", "hud") if name in frame.stored):
+            if name not in self._last or self._last[name].layer is not frame.stored[name]:
+                self._last[name] = Overlay(frame.stored[name], bgrx=self._bgrx)
+            picture = picture if place or self._bgrx else picture.copy()
+            self._last[name].lay(picture)
+        return picture
+
+
 def write_restyled(
     out: str | Path,
     clip: Clip,
@@ -32,24 +47,26 @@ def write_restyled(
     tags: Mapping[str, str],
     meter: Meter,
     length: int | None = None,
+    *,
+    bgrx: bool = False,
 ) -> None:
-    """Write the clip, or its first `length` frames, as `render_clip` gives them, under effects and HUD."""
-    frames = clip[:length]
+    """Write the clip, or its first `length` frames, as `render_clip` gives them, under effects and HUD.
+
+    Its pictures are RGB or, with `bgrx`, BGRX ones that may be drawn on.
+    """
+    frames, overlays = Playback(clip, length), Overlays(bgrx=bgrx)
 
     def finished() -> Iterator[Array]:
         meter.report("Preparing", 0.0)
         pictures = render_clip(frames)
         prepared = meter.share  # by a backend that works before its first picture, as on an anchor
         for done, (frame, picture) in enumerate(zip(frames, pictures, strict=True), 1):
-            yield with_overlays(frame, picture)
+            yield overlays.over(frame, picture)
             meter.report("Restyling", prepared + (1 - prepared) * done / len(frames))
 
-    write_pictures(out, finished(), clip.times[:length], size=clip.size, metadata=tags, sound=clip.sound)
-
-
-def with_overlays(frame: Frame, picture: Array) -> Array:
-    """A backend's picture with the game's effects and HUD back on top."""
-    return over(picture, *(frame.stored[name] for name in ("effects", "hud") if name in frame.stored))
+    write_pictures(
+        out, finished(), clip.times[:length], size=clip.size, metadata=tags, sound=clip.sound, bgrx=bgrx
+    )
 
 
 def output_tags(backend: str, clip_sha256: str, bundled_look: str | None) -> dict[str, str]:

@@ -22,7 +22,7 @@ def agr(*arguments):
     return CliRunner().invoke(main, arguments, catch_exceptions=False)
 
 
-def test_restyle_starts_its_own_server_and_prints_the_casting():
+def test_restyle_prints_the_casting():
     result = agr("restyle", "my run.agr", "-o", "new/é.mp4")
     assert result.exit_code == 0, result.output
     assert "Knight" in result.output

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from anygame_sdk.api import config_in
 from anygame_sdk.client.clip_limits import open_limited
+from anygame_sdk.clip import Playback
 from anygame_sdk.looks.cast import Cast
-from anygame_sdk.looks.casting import cast_clip
 from anygame_sdk.looks.format import find_look
+from anygame_sdk.looks.renderer import cast_clip
 
 
 def cast(
@@ -30,7 +31,7 @@ def cast(
     """
     art = find_look(look)
     with open_limited(Path(clip), config_in(config), on_progress) as frames:
-        found = cast_clip(art, frames, frames.config)
+        found = cast_clip(art, Playback(frames), frames.config)
         damage = [f"{clip} {frames.damage}"] if frames.damage else []
         problems = [*damage, *found.problems, *frames.idle_entries, frames.doubts]
     return replace(found, problems=tuple(filter(None, problems)))

@@ -112,7 +112,7 @@ def _paint(
     on_note: Callable[[str], None] | None,
 ) -> list[str]:
     from anygame_sdk.looks.format import DEFAULT, find_look
-    from anygame_sdk.looks.renderer import LookRenderer
+    from anygame_sdk.looks.renderer import LookRenderer, has_pygame
 
     art, notes = find_look(look), list[str]()
     with open_limited(path, config, on_progress) as clip:
@@ -125,5 +125,6 @@ def _paint(
             tags = output_tags(
                 "look", blob_of(path).sha256, None if look_file(look) else str(look or DEFAULT)
             )
-        write_restyled(output, clip, renderer.render_clip, tags, Meter(on_progress))
+        render = renderer.blit_clip if (bgrx := has_pygame()) else renderer.render_clip
+        write_restyled(output, clip, render, tags, Meter(on_progress), bgrx=bgrx)
         return [*notes, *import_notes(clip, output), *renderer.take_notes()]

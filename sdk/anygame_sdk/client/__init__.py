@@ -6,15 +6,17 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from anygame_sdk.client.live import LiveClient
-from anygame_sdk.client.pacing import Styled
+from anygame_sdk.on_demand import on_demand
 
 if TYPE_CHECKING:
     from pathlib import Path
 
     from anygame_sdk.client.jobs import JobClient, JobOptions
+    from anygame_sdk.client.live import LiveClient
+    from anygame_sdk.client.pacing import Styled
 
 __all__ = ["LiveClient", "Styled", "connect"]
+__getattr__ = on_demand(__name__, LiveClient="live", Styled="pacing")
 
 
 @contextmanager

@@ -13,13 +13,16 @@ from anygame_sdk.clip.entities import decode_entities, encode_entities, tamed, w
 from anygame_sdk.clip.pixels import FrameError, check_layout, check_size, decode_pixels, encode_pixels
 from anygame_sdk.config import Config, parse_config
 from anygame_sdk.config.values import settings_in
-from anygame_sdk.frame import STORED_PASSES, Array, Camera, Frame, Material
+from anygame_sdk.frame import MAX_ENTITIES, STORED_PASSES, Array, Camera, Frame, Material
 from anygame_sdk.frame.values import NamedPasses
 from anygame_sdk.proto import frame_pb2
 
 MAX_NAMES = 1 << 16  # kinds, and likewise materials
 _MAX_PASSES = 64  # with those that a later anygame may add
 _MATRICES = ("view", "projection", "view_rate")
+
+#: By name, the pass that was unpacked last, after what it was unpacked from.
+LastPasses = dict[str, tuple[object, Array]]
 
 
 def encode_frame(frame: Frame, out: frame_pb2.Frame, passes: Collection[str] = STORED_PASSES) -> None:
@@ -65,8 +68,13 @@ def check_size_and_time(message: frame_pb2.Frame) -> None:
         raise FrameError("its time is not finite, or is too far from zero")
 
 
-def decode_frame(message: frame_pb2.Frame) -> Frame:
-    """The frame, checked against the format's limits. Each pass is unpacked and checked on first use."""
+def decode_frame(
+    message: frame_pb2.Frame, per_kind: int = MAX_ENTITIES, last: LastPasses | None = None
+) -> Frame:
+    """The frame, checked against the format's limits. Each pass is unpacked and checked on first use.
+
+    `per_kind` is as for `decode_entities`. Frames with the same `last` share a pass until it changes.
+    """
     _check_frame(message)
     kinds = tuple(message.kinds)
     materials = tuple(Material(m.name, (m.color[0], m.color[1], m.color[2])) for m in message.materials)
@@ -74,8 +82,8 @@ def decode_frame(message: frame_pb2.Frame) -> Frame:
         index=message.index,
         time=message.time,
         size=(message.width, message.height),
-        stored=_PackedPasses(message),
-        entities=decode_entities(message.entities, kinds),
+        stored=_PackedPasses(message, {} if last is None else last),
+        entities=decode_entities(message.entities, kinds, per_kind),
         camera=_decode_camera(message.camera),
         kinds=kinds,
         materials=materials or Frame.materials,
@@ -159,7 +167,8 @@ def _check_materials(name: str, array: Array, count: int) -> None:
 
 
 class _PackedPasses(NamedPasses):
-    def __init__(self, message: frame_pb2.Frame) -> None:
+    def __init__(self, message: frame_pb2.Frame, last: LastPasses) -> None:
+        self._last = last
         self._packed = {each.name: each.pixels for each in message.passes if each.name in STORED_PASSES}
         self._names = self._packed
         self._arrays: dict[str, Array] = {}
@@ -175,8 +184,13 @@ class _PackedPasses(NamedPasses):
         return self._arrays[name]
 
     def _unpack(self, name: str) -> Array:
-        array = decode_pixels(self._packed[name], STORED_PASSES[name])
+        packed = self._packed[name]
+        source = packed.data, packed.encoding, packed.width, packed.height, self._materials
+        if (last := self._last.get(name)) and last[0] == source:
+            return last[1]
+        array = decode_pixels(packed, STORED_PASSES[name])
         _check_materials(name, array, self._materials)
         if array.dtype.kind == "f" and not np.isfinite(array).all():
             raise FrameError("it holds numbers that are not finite")
+        self._last[name] = source, array
         return array

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain, repeat
 from operator import attrgetter
 from typing import Any
@@ -37,6 +38,7 @@ _REAL = {"position", "size", "heading", "height", "velocity", "distance", "visib
 NO_ROTATION = (0.0, 0.0, 0.0, 0.0)
 #: No number in a frame is further from zero than this, nor is any in a box further than the second.
 MAX_NUMBER, MAX_BOX = 1e12, 10**9
+_MAX_PICKS = 256  # finding each one may read the whole column
 _MAX_BYTES = MAX_ENTITIES * 256
 _LIMITS = dict.fromkeys(_REAL, MAX_NUMBER) | {"box": MAX_BOX}
 _fields_of = attrgetter(*_WIDTHS)
@@ -75,7 +77,8 @@ def encode_entities(entities: Sequence[Entity], kinds: Mapping[str, int]) -> byt
     return compress(message.SerializeToString())
 
 
-def decode_entities(data: bytes, kinds: Sequence[str]) -> tuple[Entity, ...]:
+def decode_entities(data: bytes, kinds: Sequence[str], per_kind: int = MAX_ENTITIES) -> tuple[Entity, ...]:
+    """Of a crowd, the first `per_kind` of each kind are enough."""
     if not data:
         return ()
     try:
@@ -84,19 +87,36 @@ def decode_entities(data: bytes, kinds: Sequence[str]) -> tuple[Entity, ...]:
         raise FrameError("its entities are corrupt") from None
     count = len(message.id)
     check_count(count)
-    columns = {name: _column(message, name, count) for name in _WIDTHS if name != "rotation"}
+    picks = _firsts(message.kind[:], per_kind) if count > 4 * per_kind else None
+    columns = {name: _column(message, name, count, picks) for name in _WIDTHS if name != "rotation"}
     if max(columns["kind"], default=-1) >= len(kinds):
         raise FrameError("an entity has a kind that the frame does not list")
     columns["kind"] = map(kinds.__getitem__, columns["kind"])
     columns["rotation"] = repeat(None)
     if message.rotation:
-        columns["rotation"] = (None if q == NO_ROTATION else q for q in _column(message, "rotation", count))
+        columns["rotation"] = (
+            None if q == NO_ROTATION else q for q in _column(message, "rotation", count, picks)
+        )
     return tuple(map(Entity, *columns.values()))
 
 
-def _column(message: Entities, name: str, count: int) -> Iterable[Any]:
-    values = getattr(message, name)[:]
-    _check_column(name, values, count)
+def _firsts(kinds: list[int], per_kind: int) -> list[int] | None:
+    """Their places, unless they are too many to save any time."""
+    places: list[int] = []
+    for kind in set(kinds):
+        at = -1
+        with suppress(ValueError):
+            for _ in range(per_kind):
+                places.append(at := kinds.index(kind, at + 1))
+        if len(places) > min(len(kinds) // 2, _MAX_PICKS):
+            return None
+    return sorted(places)
+
+
+def _column(message: Entities, name: str, count: int, picks: list[int] | None) -> Iterable[Any]:
+    stored, width = getattr(message, name), _WIDTHS[name]
+    values = stored[:] if picks is None else [v for i in picks for v in stored[i * width : (i + 1) * width]]
+    _check_column(name, values, count if picks is None else len(picks))
     if name in _LIMITS and not within(values, _LIMITS[name]):
         raise FrameError(f"an entity's {name} is not a finite number within {_LIMITS[name]:,.0f} of zero")
     return values if _WIDTHS[name] == 1 else zip(*[iter(values)] * _WIDTHS[name], strict=True)

@@ -7,19 +7,19 @@ import warnings
 import weakref
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, overload
 
 from anygame_sdk.clip import records
-from anygame_sdk.clip.codec import decode_frame
+from anygame_sdk.clip.codec import LastPasses, decode_frame
 from anygame_sdk.clip.corrections import Corrections
 from anygame_sdk.clip.index import Index, Vet
 from anygame_sdk.clip.pixels import FrameError
 from anygame_sdk.config import Config, parse_config
 from anygame_sdk.errors import ClipError
 from anygame_sdk.file_limits import UPLOAD
-from anygame_sdk.frame import Frame
+from anygame_sdk.frame import MAX_ENTITIES, Frame
 from anygame_sdk.lazy import Lazy
 from anygame_sdk.proto.clip_pb2 import ClipHeader
 from anygame_sdk.rules import CAPTURE_TABLES, Rules, heading, shortened
@@ -146,8 +146,19 @@ class Clip(Sequence[Frame]):
             return Lazy(self.__getitem__, range(len(self))[index])
         if not -len(self) <= index < len(self):
             raise IndexError(f"{self.path} has {len(self)} frames, so there is no frame {index}")
+        return self._read(index % len(self))
+
+    def _read(self, index: int, per_kind: int = MAX_ENTITIES, last: LastPasses | None = None) -> Frame:
         try:
-            frame = self._read(index)
+            with self._lock:
+                if not self._close.alive:
+                    raise ClipError(f"{self.path} is closed. Read its frames inside the `with` block.")
+                source = self._source
+                frame = (
+                    source.read(index, per_kind, last)
+                    if isinstance(source, _Recording)
+                    else source.read(index)
+                )
         except FrameError as error:
             raise ClipError(f"Frame {index} of {self.path} is malformed: {error}.") from None
         except OSError as error:
@@ -171,11 +182,25 @@ class Clip(Sequence[Frame]):
     def __repr__(self) -> str:
         return f"<Clip {self.path}: {len(self)} frames of {self.size[0]}x{self.size[1]}>"
 
-    def _read(self, index: int) -> Frame:
-        with self._lock:
-            if not self._close.alive:
-                raise ClipError(f"{self.path} is closed. Read its frames inside the `with` block.")
-            return self._source.read(index % len(self))
+
+class Playback(Lazy[Frame]):
+    """A clip's first `length` frames, for a reader that goes in order and changes nothing.
+
+    A pass that is the same as in the frame before is the same array, and so is a frame that is read again.
+    """
+
+    def __init__(self, clip: Clip, length: int | None = None) -> None:
+        self._read = partial(clip._read, last={})
+        super().__init__(lru_cache(maxsize=1)(self._read), range(len(clip))[:length])
+
+    def skim(self, per_kind: int) -> Iterator[Frame]:
+        """Frames with at least the first `per_kind` entities of each kind, and all where a name is new."""
+        kinds, materials = set[str](), 0
+        for index in range(len(self)):
+            frame = self._read(index, per_kind)
+            shown = {entity.kind for entity in frame.entities}
+            yield frame if shown <= kinds and len(frame.materials) <= materials else self[index]
+            kinds, materials = kinds | shown, max(materials, len(frame.materials))
 
 
 def _is_video(path: Path) -> bool:
@@ -210,9 +235,9 @@ class _Recording:
         self.size = self._index.sizes.most_common(1)[0][0]
         self.damage, self.advice = self._index.damage(), self._index.advice
 
-    def read(self, index: int) -> Frame:
+    def read(self, index: int, per_kind: int, last: LastPasses | None) -> Frame:
         with self._index.pieces.lock:
             record = records.read_record(self._file, self._index.offsets[index], self._index.lengths[index])
             if record is None:
                 raise ClipError(f"{self._path} has changed since it was opened. Open it again.")
-            return self._index.pieces.attach(decode_frame(record.frame), record.strokes)
+            return self._index.pieces.attach(decode_frame(record.frame, per_kind, last), record.strokes)

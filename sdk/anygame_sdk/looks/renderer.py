@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
+import importlib
+import os
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
+from anygame_sdk.clip import Playback
 from anygame_sdk.config import Config
 from anygame_sdk.frame import Array, Frame
+from anygame_sdk.looks.cast import Cast
 from anygame_sdk.looks.casting import Caster
+from anygame_sdk.looks.casting.traits import WATCHED
 from anygame_sdk.looks.draw_list import DrawList
 from anygame_sdk.looks.look import Look
 from anygame_sdk.looks.painting import ArrayPainter, Composer
@@ -25,14 +32,48 @@ class LookRenderer:
         return self._painter.paint(self._compose(frame))
 
     def render_clip(self, frames: Sequence[Frame]) -> Iterator[Array]:
-        return map(self._painter.paint, self.compose_clip(frames))
+        self._caster.read_ahead(_skimmed(frames))
+        return map(self.render, frames)
 
-    def compose_clip(self, frames: Sequence[Frame]) -> Iterator[DrawList]:
-        self._caster.read_ahead(frames)
-        return map(self._compose, frames)
+    def blit_clip(self, frames: Sequence[Frame]) -> Iterator[Array]:
+        """The same pixels sooner, as BGRX in one buffer. It needs `has_pygame()`."""
+        from anygame_sdk.looks.painting.surface import paint_surface
+        from anygame_sdk.sources.pygame import native
+
+        self._caster.read_ahead(_skimmed(frames))
+        canvas = np.empty((0, 0, 4), np.uint8)
+        for frame in frames:
+            draw_list = self._compose(frame)
+            if canvas.shape != draw_list.scenery.pixels.shape:
+                canvas = np.empty_like(draw_list.scenery.pixels)
+            paint_surface(native.frombuffer(canvas, frame.size, "BGRA"), draw_list)
+            yield canvas
 
     def take_notes(self) -> list[str]:
         return self._caster.take_notes()
 
     def _compose(self, frame: Frame) -> DrawList:
         return self._composer.compose(frame, self._caster.watch(frame))
+
+
+def has_pygame() -> bool:
+    """Whether pygame or pygame-ce is installed and works. It is imported without its greeting."""
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    try:
+        importlib.import_module("anygame_sdk.looks.painting.surface")
+    except (ImportError, AttributeError):  # the two overwrite each other, and removing one breaks the other
+        return False
+    return True
+
+
+def cast_clip(look: Look, frames: Sequence[Frame], config: Config) -> Cast:
+    """The Cast that a clip's `frames` settle on, as a `LookRenderer` of `look` and `config` goes."""
+    caster = Caster(look, config)
+    caster.read_ahead(_skimmed(frames))
+    for frame in _skimmed(frames):
+        caster.watch(frame)
+    return caster.cast
+
+
+def _skimmed(frames: Sequence[Frame]) -> Iterator[Frame]:
+    return frames.skim(WATCHED) if isinstance(frames, Playback) else iter(frames)

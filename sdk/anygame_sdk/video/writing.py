@@ -39,6 +39,7 @@ _BT709 = 1  # in FFmpeg's lists of matrices, primaries and transfer curves alike
 # Without B-frames, frames are stored in the order shown, so uneven durations come out exact.
 # Without cpu-independent, the same pictures now and then give other bytes on a processor with AVX-512.
 _X264 = {"crf": "17", "preset": "veryfast", "bf": "0", "g": "120", "x264-params": "cpu-independent=1"}
+_FRAMES_AHEAD = 4  # of the encoder, whose calls take uneven times
 _PNG_THREADS = min(os.cpu_count() or 1, 8)
 _PNG_HEADER = 33  # bytes: the signature and the IHDR chunk
 _OTHER_FORMATS = {".agr", ".avi", ".gif", ".jpeg", ".jpg", ".m4v", ".mkv", ".mov", ".png", ".webm", ".webp"}
@@ -100,8 +101,9 @@ def write_pictures(
     first, reformatter = next(counted), VideoReformatter()
     size = size or (first.shape[1], first.shape[0])
     with whole_file(path) as scratch, video_encoder(scratch, times, size, metadata, sound) as encode:
-        for picture in chain([first], counted):
-            encode(to_yuv(reformatter, as_video_frame(_fitted(picture, *size, bgrx), bgrx=bgrx)))
+        frames = (as_video_frame(_fitted(each, *size, bgrx), bgrx=bgrx) for each in chain([first], counted))
+        for _ in threaded_map(encode, (to_yuv(reformatter, frame) for frame in frames), 1, _FRAMES_AHEAD):
+            pass
 
 
 @contextmanager

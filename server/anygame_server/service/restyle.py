@@ -12,7 +12,7 @@ from anygame_sdk.errors import ServerError
 from anygame_sdk.frame import Array, Frame
 from anygame_sdk.outputs import frame_file
 from anygame_sdk.proto.render_pb2 import Job, RestyleRequest
-from anygame_sdk.restyling import Meter, import_notes, output_tags, with_overlays, write_restyled
+from anygame_sdk.restyling import Meter, Overlays, import_notes, output_tags, write_restyled
 from anygame_sdk.video.keyframes import write_keyframes
 from anygame_server.backend import ClipRenderer, KeyframeRenderer, Options
 from anygame_server.runner.work import Reporter
@@ -68,7 +68,7 @@ def run_request(
             write_restyled(out, clip, partial(_checked, renderer), tags, meter, length)
         elif isinstance(renderer, KeyframeRenderer):
             chosen = renderer.render_keyframes(clip[:length], request.keyframes)
-            dressed = ((i, with_overlays(clip[i], registry.checked(p, clip[i].size))) for i, p in chosen)
+            dressed = ((i, Overlays().over(clip[i], registry.checked(p, clip[i].size))) for i, p in chosen)
             places = write_keyframes(out, dressed, clip.times[:length], tags)
         else:
             raise ServerError(f"The {backend} backend restyles whole clips. Leave out --keyframes.")

@@ -7,10 +7,11 @@ import pytest
 from anygame_sdk import Frame, Material
 from anygame_sdk.config import parse_config
 from anygame_sdk.errors import LookError
-from anygame_sdk.looks.casting import Caster, cast_clip
+from anygame_sdk.looks.casting import Caster
 from anygame_sdk.looks.casting.kinds import KindCasting
 from anygame_sdk.looks.casting.materials import MaterialCasting
 from anygame_sdk.looks.format import open_look
+from anygame_sdk.looks.renderer import cast_clip
 from support.meadow import entity, frame
 
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _HUES = (226, 0, 120, 54, 304, 184, 26, 270, 80)
 _GREYS = (190, 140, 100, 220, 165, 120, 75, 205)
 _STRIP = 32  # rows of a layer that are composited at a time
+_GAP = 256  # clear columns that take longer to composite than to skip
 _SMOOTH, _METAL = word_set("materials", "smooth"), word_set("materials", "metal")
 
 
@@ -36,18 +37,43 @@ def material_grey(index: int) -> int:
     return _GREYS[index % len(_GREYS)]
 
 
+class Overlay:
+    """A straight-alpha RGBA layer, ready to be laid on RGB pictures or, with `bgrx`, on BGRX ones."""
+
+    def __init__(self, layer: Array, *, bgrx: bool = False) -> None:
+        self.layer = layer
+        self._patches: list[tuple[tuple[slice, slice], Image.Image]] = []
+        self._last: dict[int, tuple[bytes, Array]] = {}  # what was under each patch, and the result
+        words = np.ascontiguousarray(layer).view("<u4")[..., 0]
+        for top in range(0, len(layer), _STRIP):  # most of a layer is clear, and is only glanced at
+            columns = np.flatnonzero(words[top : top + _STRIP].max(axis=0) >> 24)
+            gaps = np.flatnonzero(np.diff(columns) > _GAP) + 1 if len(columns) else None
+            for run in () if gaps is None else np.split(columns, gaps):
+                area = np.s_[top : min(top + _STRIP, len(layer)), run[0] : run[-1] + 1]
+                size, order = words[area].shape[::-1], "BGRA" if bgrx else "RGBA"
+                self._patches.append(
+                    (area, Image.frombytes("RGBA", size, words[area].tobytes(), "raw", order))
+                )
+
+    def lay(self, canvas: Array) -> None:
+        for place, (area, above) in enumerate(self._patches):
+            under = canvas[area]
+            before, last = under.tobytes(), self._last.get(place)
+            if last is None or last[0] != before:
+                below = Image.frombytes("RGB" if canvas.shape[2] == 3 else "RGBA", above.size, before)
+                below.paste(above, mask=above)
+                last = self._last[place] = (
+                    before,
+                    np.frombuffer(below.tobytes(), np.uint8).reshape(under.shape),
+                )
+            under[...] = last[1]
+
+
 def over(picture: Array, *layers: Array) -> Array:
     """An RGB picture with straight-alpha RGBA layers on top, the last one foremost."""
     canvas = picture.copy()
     for layer in layers:
-        layer = np.ascontiguousarray(layer[: canvas.shape[0], : canvas.shape[1]])
-        for top in range(0, len(layer), _STRIP):  # most of a layer is clear, and is only glanced at
-            columns = np.flatnonzero(layer[top : top + _STRIP].max(axis=0)[:, 3])
-            if len(columns):
-                area = np.s_[top : min(top + _STRIP, len(layer)), columns[0] : columns[-1] + 1]
-                below, above = Image.fromarray(canvas[area]), Image.fromarray(layer[area])
-                below.paste(above, mask=above)
-                canvas[area] = below
+        Overlay(layer[: canvas.shape[0], : canvas.shape[1]]).lay(canvas)
     return canvas
 
 

@@ -1,5 +1,5 @@
 """Decides which of a look's subjects and materials play a game's kinds and materials."""
 
-from anygame_sdk.looks.casting.caster import Caster, cast_clip
+from anygame_sdk.looks.casting.caster import Caster
 
-__all__ = ["Caster", "cast_clip"]
+__all__ = ["Caster"]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from anygame_sdk.frame import Frame
@@ -58,15 +58,6 @@ class Caster:
         """A line for the user on each choice and problem since the last call."""
         notes, self._notes = self._notes, []
         return self._kinds.take_notes() + self._materials.take_notes() + notes
-
-
-def cast_clip(look: Look, frames: Sequence[Frame], config: Config) -> Cast:
-    """The Cast that a clip's `frames` settle on in `look`. `config` is the game's `agr.toml`."""
-    caster = Caster(look, config)
-    caster.read_ahead(frames)
-    for frame in frames:
-        caster.watch(frame)
-    return caster.cast
 
 
 def _absent(cast: Iterable[str], present: Iterable[str], what: str) -> list[str]:

@@ -64,11 +64,11 @@ class MaterialCasting:
             self.grounds.clear()
             self._markings.clear()
         review = self._markings if abs(frame.time - self._reviewed) >= _REVIEW else ()
-        labels = frame.passes["material"]
-        open_ = (i for i, m in enumerate(frame.materials) if m.name not in self.grounds or m.name in review)
-        if due := [i for i in open_ if (labels == i).any()]:
+        open_ = [i for i, m in enumerate(frame.materials) if m.name not in self.grounds or m.name in review]
+        if due := [i for i in open_ if self._shows(frame, i)]:
+            labels = frame.passes["material"]
             self._reviewed = frame.time
-            if not np.array_equal(labels, self._measured[0]):
+            if labels is not self._measured[0] and not np.array_equal(labels, self._measured[0]):
                 self._measured = labels, find_regions(labels, np.bincount(labels.ravel()))
             regions = self._measured[1]
             self._air = backdrop(frame) if self._behind else []
@@ -81,6 +81,12 @@ class MaterialCasting:
     def take_notes(self) -> list[str]:
         notes, self._notes = list(self._notes.values()), {}
         return notes
+
+    def _shows(self, frame: Frame, material: int) -> bool:
+        labels = frame.passes["material"]
+        return (
+            material in self._measured[1] if labels is self._measured[0] else bool((labels == material).any())
+        )
 
     def _backdrop(self) -> str | None:
         """What the setting puts behind everything, if that is not ground."""

@@ -10,6 +10,9 @@ from anygame_sdk.looks.casting.names import role_named
 from anygame_sdk.looks.look import PIXELS_PER_METRE, Role
 from anygame_sdk.looks.placement import SPECK
 
+#: Casting needs no more of a kind's entities than this, but in a frame that brings a new kind or material.
+WATCHED = 8
+
 
 @dataclass
 class Traits:
@@ -22,7 +25,7 @@ class Traits:
 
     def watch(self, entities: list[Entity], frame: Frame) -> None:
         self.crowd = max(self.crowd, len(entities))
-        for entity in entities[:8]:
+        for entity in entities[:WATCHED]:
             sides = [side for side in entity.size if side >= SPECK] or [
                 max(side, 1) for side in entity.box[2:]
             ]

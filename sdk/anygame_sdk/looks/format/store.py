@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 import safetensors.numpy
-from PIL import Image
+from PIL import Image, WebPImagePlugin
 from safetensors import SafetensorError, safe_open
 
 from anygame_sdk.errors import LookError
@@ -42,6 +42,7 @@ MAX_SCENERY_PIXELS = 48 << 20  # all but the subjects, which are decoded only wh
 _MAX_HEADER_BYTES = 1 << 20
 _MAX_TENSORS = 512
 _MAX_WEIGHT = 100  # a fitted network's are under 1
+_WEBP = str(WebPImagePlugin.WebPImageFile.format)  # with its plug-in loaded, Pillow loads no others
 _KEY = "anygame.look"
 _MAX_SIDE = 16383  # WebP's limit
 _FALLBACK_QUALITY = 95  # for a look that would be too large without loss
@@ -289,7 +290,7 @@ def _mural(entry: MuralEntry, picture: Image.Image, layout: Image.Image) -> Mura
 
 
 def _opened(data: Array) -> Image.Image:
-    return Image.open(io.BytesIO(data.tobytes()), formats=["WEBP"])
+    return Image.open(io.BytesIO(data.tobytes()), formats=[_WEBP])
 
 
 def _checksum(tensors: dict[str, Array]) -> int:
