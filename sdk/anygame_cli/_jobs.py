@@ -16,8 +16,9 @@ if TYPE_CHECKING:
     from anygame_cli._progress import Bar
     from anygame_sdk.api import Receipt
 
+server_option = click.option("--server", metavar="HOST:PORT", help="A running `agr serve` to use.")
 job_options = together(
-    click.option("--server", metavar="HOST:PORT", help="A running `agr serve`, to do the work there."),
+    server_option,
     click.option("--detach", is_flag=True, help="Submit the job and leave. `agr jobs` fetches it later."),
     click.option(
         "--fresh", is_flag=True, help="Do the work even if the server has an identical job's result."

@@ -54,5 +54,5 @@ def command(path: Path, folder: Path, output: str, device: str, overwrite: bool)
             report("Loading the models", 0)
             from anygame_server.framediffuser.inverse.footage import open_inverter, write_clip
 
-            write_clip(scratch, open_inverter(folder, card, device), pictures, report)
+            write_clip(scratch, open_inverter(folder, card, device), pictures, path.name, report)
     click.echo(f"Wrote {len(pictures)} frame{'s' * (len(pictures) != 1)} with passes to {output}")

@@ -228,7 +228,17 @@ def test_a_users_file_is_refused_before_any_work(line, name):
 SAMPLE_TOOLS = ("crowd", "finished", "styles", "suite")
 #: Any other command must have --overwrite. `serve` and `join` write only anygame's own files, and
 #: `suite render` only videos that are missing.
-WRITE_NOTHING = {"guide", "doctor", "serve", "join", "jobs list", "jobs watch", "jobs cancel", "suite render"}
+WRITE_NOTHING = {
+    "guide",
+    "cast",
+    "doctor",
+    "serve",
+    "join",
+    "jobs list",
+    "jobs watch",
+    "jobs cancel",
+    "suite render",
+}
 
 
 def sample_tool(name):

@@ -33,8 +33,8 @@ def open_inverter(folder: Path, card: InverseCard, wanted_device: str) -> Invert
     return load_inverter(folder, card, device)
 
 
-def write_clip(path: Path, model: Inverter, pictures: Pictures, report: Progress) -> None:
-    with ClipWriter(path, config=Config(), game=pictures.path.name) as writer:
+def write_clip(path: Path, model: Inverter, pictures: Pictures, game: str, report: Progress) -> None:
+    with ClipWriter(path, config=Config(), game=game) as writer:
         for frame in footage_frames(model, pictures):
             writer.write(frame)
             report("Finding passes", (frame.index + 1) / len(pictures))
