@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib
 import os
+import warnings
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -57,8 +58,9 @@ class LookRenderer:
 
 
 def has_pygame() -> bool:
-    """Whether pygame or pygame-ce is installed and works. It is imported without its greeting."""
+    """Whether pygame or pygame-ce is installed and works. It is imported in silence."""
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    warnings.filterwarnings("ignore", module=r"pygame\.pkgdata")  # of pkg_resources, in pygame 2.6
     try:
         importlib.import_module("anygame_sdk.looks.painting.surface")
     except (ImportError, AttributeError):  # the two overwrite each other, and removing one breaks the other
