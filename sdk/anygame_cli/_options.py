@@ -69,7 +69,7 @@ def size_of(_: click.Context, __: click.Parameter, text: str | None) -> Size | N
     """A callback for WxH."""
     if (size := parse_size(text or "")) or text is None:
         return size
-    raise click.BadParameter(f"give a width and a height, WIDTHxHEIGHT, such as 672x384, not {text!r}.")
+    raise click.BadParameter(f"give a width and a height, WIDTHxHEIGHT, such as 512x288, not {text!r}.")
 
 
 def _pair_size(context: click.Context, parameter: click.Parameter, text: str) -> Size:

@@ -133,9 +133,7 @@ def test_refusing_and_unloading_import_no_torch():
         import contextlib, sys
         from anygame_sdk.errors import AnygameError
         from anygame_server.backend import Options
-        from anygame_sdk.proto.render_pb2 import RestyleRequest
-from anygame_server.service import registry
-from anygame_server.service.restyle import tags_of
+        from anygame_server.service import registry
         for name in registry.BACKENDS:
             with contextlib.suppress(AnygameError):
                 registry.check_options(name, Options(settings={"no_such": 1}))
