@@ -65,25 +65,24 @@ def finite(_: click.Context, __: click.Parameter, value: float | None) -> float 
     return value
 
 
-def size_of(_: click.Context, __: click.Parameter, text: str | None) -> Size | None:
-    """A callback for WxH."""
-    if (size := parse_size(text or "")) or text is None:
-        return size
-    raise click.BadParameter(f"give a width and a height, WIDTHxHEIGHT, such as 512x288, not {text!r}.")
+def size_option(example: str, fits: Callable[[Size], bool] = bool, rule: str = "", **more: Any) -> Decorator:
+    """`--size WxH`. `rule` says in words which sizes `fits` takes."""
+
+    def parse(_: click.Context, __: click.Parameter, text: str | None) -> Size | None:
+        size = parse_size(text or "")
+        if text is None or (size and fits(size)):
+            return size
+        raise click.BadParameter(f"give WIDTHxHEIGHT, such as {example}, not {text!r}. {rule}".strip())
+
+    return click.option("--size", callback=parse, metavar="WxH", **more)
 
 
-def _pair_size(context: click.Context, parameter: click.Parameter, text: str) -> Size:
-    size = size_of(context, parameter, text) or (0, 0)
-    if all(side in _PAIR_SIDES for side in size) and max(size) <= _PAIR_WIDEST * min(size):
-        return size
-    raise click.BadParameter(
-        f"give WIDTHxHEIGHT, such as 672x384, not {text!r}. Each side is from {_PAIR_SIDES[0]} to "
-        f"{_PAIR_SIDES[-1]}, and at most {_PAIR_WIDEST} times the other."
-    )
-
-
-pair_size_option = click.option(
-    "--size", default="1344x768", callback=_pair_size, show_default=True, metavar="WxH"
+pair_size_option = size_option(
+    "672x384",
+    lambda size: all(side in _PAIR_SIDES for side in size) and max(size) <= _PAIR_WIDEST * min(size),
+    f"Each side is from {_PAIR_SIDES[0]} to {_PAIR_SIDES[-1]}, and at most {_PAIR_WIDEST} times the other.",
+    default="1344x768",
+    show_default=True,
 )
 overwrite_option = click.option(
     "--overwrite", is_flag=True, help="Replace files that anygame did not write, or that were changed since."

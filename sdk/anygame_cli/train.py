@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from anygame_cli._groups import LazyGroup
-from anygame_cli._options import PATH, finite, overwrite_option, size_of, target_option, together
+from anygame_cli._options import PATH, finite, overwrite_option, size_option, target_option, together
 from anygame_cli._progress import job_progress
 from anygame_sdk.extras import require_extra
 from anygame_sdk.outputs import claim, refuse_inputs
@@ -41,9 +41,7 @@ frames_options = together(
         metavar="CLIP|FOLDER",
         help="Other play, with its finished pictures. By default FOLDER/validation, or else the last frames.",
     ),
-    click.option(
-        "--size", callback=size_of, metavar="WxH", help="What frames are stretched to; multiples of 8."
-    ),
+    size_option("512x288", help="What frames are stretched to; multiples of 8."),
     click.option(
         "--preset",
         type=click.Choice(["sd15", "compact"]),
