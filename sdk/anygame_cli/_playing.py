@@ -5,38 +5,25 @@ from __future__ import annotations
 import dataclasses
 import math
 import os
-import secrets
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from anygame_sdk.errors import CaptureError
-from anygame_sdk.play.ending import STOP_SIGNALS, Reason
-from anygame_sdk.play.libraries import import_pygame
-from anygame_sdk.play.trouble import Trouble, note
+from anygame_cli._jobs import terminate_as_interrupt
+from anygame_sdk.play.ending import STOP_SIGNALS
+from anygame_sdk.play.game import Game, find_game, find_module
+from anygame_sdk.play.plan import PlayPlan, PlayResult, complete
 from anygame_sdk.sources.godot.launch import RENDERERS
 from anygame_sdk.sources.godot.project import find_project
-
-if TYPE_CHECKING:
-    from anygame_sdk.config import Config
-    from anygame_sdk.play.input_file import InputFile, KeyCode
-    from anygame_sdk.play.runner import Plan, Run
-    from anygame_sdk.sources.godot.run import Plan as GodotPlan
-    from anygame_sdk.sources.godot.run import Run as GodotRun
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 _TYPED = "anygame.typed"  # in the context's meta: the subcommand's arguments as they were typed
 _MAX_SEED = 2**32 - 1
-_INTERRUPTED = 130
-_NO_FLIP = (
-    "it never called pygame.display.flip() or update(). Check that this is the script that starts it, or "
-    "name its function with -m module:function."
-)
 
 
 class GameCommand(click.Command):
@@ -79,8 +66,8 @@ class GameCommand(click.Command):
             ) from None
 
 
-def make_godot_plan(options: dict[str, Any]) -> tuple[GodotPlan, Config] | None:
-    """Check the shared options, and plan the play if GAME is a Godot project."""
+def make_plan(options: dict[str, Any], save_input: Path | None = None) -> PlayPlan[Any]:
+    """Check the shared options, and plan the play. Live play is saved to `save_input`, if that is given."""
     words, module, seconds = (options[name] for name in ("game", "module", "seconds"))
     if not words and module is None:
         raise click.UsageError(
@@ -90,27 +77,35 @@ def make_godot_plan(options: dict[str, Any]) -> tuple[GodotPlan, Config] | None:
         raise click.UsageError("Give --frames or --seconds, not both.")
     if seconds is not None and not 0 < seconds < math.inf:
         raise click.UsageError(f"--seconds must be a number above 0, not {seconds}.")
-    if module is not None or (project := find_project(words[0])) is None:
-        if options["renderer"]:
-            raise click.UsageError("--renderer is for Godot projects, and this game is not one.")
-        return None
-
-    from anygame_sdk.config import find_config, load_config
-    from anygame_sdk.sources.godot.keys import key_code
-    from anygame_sdk.sources.godot.run import Plan
-
-    script, frames, seed = _scripted(options, key_code)
-    args = _manual(words[1:]) if script and project.is_sample else tuple(words[1:])
-    config = load_config(options["config"]) if options["config"] else find_config(project.folder)
-    return Plan(
-        project, args, options["headless"], frames, seconds, seed, script, options["renderer"]
-    ), config
+    game: Any = find_project(words[0]) if module is None else None
+    if game is None:
+        _check_pygame_options(options, save_input)
+        game = find_game(words[0], words[1:]) if module is None else find_module(module, words)
+    elif save_input is not None:
+        raise click.UsageError("--save-input is for pygame games, and this is a Godot project.")
+    else:
+        game = dataclasses.replace(game, args=tuple(words[1:]))
+    chosen = {name: options[name] for name in ("headless", "frames", "seconds", "seed", "renderer")}
+    return complete(PlayPlan(game, save_input=save_input, **chosen), options["input_path"], options["config"])
 
 
-def make_plan(options: dict[str, Any], save_input: Path | None = None) -> tuple[Plan, Config]:
-    """Plan the play of any other GAME. Live play in a window is saved to `save_input`, if that is given."""
-    words, module, seconds, headless = (options[name] for name in ("game", "module", "seconds", "headless"))
-    if save_input is not None and headless:
+def tidy_ending(plan: PlayPlan[Any]) -> AbstractContextManager[None]:
+    """Lets a polite kill tidy up while Godot imports or quits. A pygame game's run heeds signals itself."""
+    return nullcontext() if isinstance(plan.game, Game) else terminate_as_interrupt()
+
+
+def print_ending(result: PlayResult, *summary: str) -> None:
+    """Say how the run ended. The `summary` is printed if it had any frames."""
+    for line in filter(None, [result.remark, *summary] if result.frames else []):
+        click.echo(line)
+    for error in result.errors:
+        click.echo(f"Error: {error}", err=True)
+
+
+def _check_pygame_options(options: dict[str, Any], save_input: Path | None) -> None:
+    if options["renderer"]:
+        raise click.UsageError("--renderer is for Godot projects, and this game is not one.")
+    if save_input is not None and options["headless"]:
         raise click.UsageError(
             "--save-input saves play in a window, and --headless opens none. For a headless run that can be "
             "repeated, give --seed instead."
@@ -119,84 +114,6 @@ def make_plan(options: dict[str, Any], save_input: Path | None = None) -> tuple[
         raise click.UsageError("--save-input saves live play, and --input replays a file. Give one of them.")
     if options["seed"] is not None or options["input_path"] is not None or save_input is not None:
         _fix_hash_seed()
-
-    from anygame_sdk.config import load_config
-    from anygame_sdk.play.game import find_game, find_module
-
-    game = find_game(words[0], words[1:]) if module is None else find_module(module, words)
-    _prepare_pygame(headless)
-
-    from anygame_sdk.play.runner import Plan
-
-    script, frames, seed = _scripted(options)
-    if script and game.is_sample:
-        game = dataclasses.replace(game, args=_manual(game.args))
-    if save_input is not None and seed is None:
-        seed = secrets.randbelow(1_000_000)
-    config = load_config(options["config"]) if options["config"] else game.config()
-    return Plan(game, headless, frames, seconds, seed, script, save_input), config
-
-
-def inputs_of(plan: Plan | GodotPlan, options: dict[str, Any]) -> list[Path | None]:
-    """The files that an output must not replace."""
-    return [plan.game.source, *plan.game.config_files, options["input_path"], options["config"]]
-
-
-def conclude(run: Run, summarize: Callable[[], None]) -> int:
-    """Say how a pygame game's run ended, and return the exit status."""
-    return _conclude(run, run.stage.frames, run.stage.trouble, summarize, _NO_FLIP)
-
-
-def conclude_godot(run: GodotRun, summarize: Callable[[], None]) -> int:
-    return _conclude(run, run.frames, run.trouble, summarize, "check that it plays in Godot's editor.")
-
-
-def _conclude(
-    run: Run | GodotRun, frames: int, trouble: Trouble, summarize: Callable[[], None], advice: str
-) -> int:
-    plan = run.plan
-    problems = [run.crash] if run.crash else []
-    if frames:
-        if run.stopped is Reason.STALLED:
-            click.echo(
-                f"The game stopped drawing after {frames} frames. If it waits for a key, give --input."
-            )
-        elif run.stopped is None and not run.crash and (plan.frames or plan.seconds):
-            asked = f"{plan.frames} frames" if plan.frames else f"{plan.seconds:g} seconds"
-            click.echo(f"The game ended by itself after {frames} frames, before the {asked} asked for.")
-        summarize()
-    elif (
-        not run.crash
-        and run.stopped is not Reason.INTERRUPTED
-        and not (run.stopped is Reason.FAILED and trouble.faults)
-    ):
-        ending = "ended" if run.stopped is None else "was stopped"
-        problems.append(f"The game {ending} without showing a frame: {advice}")
-    problems += trouble.faults
-    for problem in problems:
-        click.echo(f"Error: {problem}", err=True)
-    return 1 if problems else _INTERRUPTED if run.stopped is Reason.INTERRUPTED else 0
-
-
-def _scripted(
-    options: dict[str, Any], key_code: KeyCode | None = None
-) -> tuple[InputFile | None, int | None, int | None]:
-    """The input file, and the frames and the seed, which it may supply."""
-    from anygame_sdk.play.input_file import load_input
-
-    frames, seed = options["frames"], options["seed"]
-    if options["input_path"] is None:
-        return None, frames, seed
-    script = load_input(options["input_path"], key_code)
-    if not script.actions and not script.exact:
-        note(f"{options['input_path']} has no keys or clicks, so the game gets no input.")
-    limit = script.end if frames is None and options["seconds"] is None else frames
-    return script, limit, script.seed if seed is None else seed
-
-
-def _manual(args: Sequence[str]) -> tuple[str, ...]:
-    """A headless sample would play itself."""
-    return tuple(args) if "--autopilot" in args else (*args, "--manual")
 
 
 def _fix_hash_seed() -> None:
@@ -215,22 +132,3 @@ def _fix_hash_seed() -> None:
         for number, handler in handlers.items():
             signal.signal(number, handler)
     raise SystemExit(status)
-
-
-def _prepare_pygame(headless: bool) -> None:
-    if headless:
-        os.environ.update(AGR_HEADLESS="1", SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
-    pygame = import_pygame()
-    if os.environ.get("SDL_VIDEODRIVER") in ("dummy", "offscreen"):
-        return
-    try:
-        pygame.display.init()
-        visible = pygame.display.get_driver() not in (
-            "dummy",
-            "offscreen",
-        )  # what SDL falls back on, silently
-    except pygame.error:
-        visible = False
-    pygame.display.quit()
-    if not visible:
-        raise CaptureError("There is no display to open the game's window on. Add --headless.")

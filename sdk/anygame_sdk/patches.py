@@ -11,7 +11,7 @@ from functools import update_wrapper
 from types import ModuleType
 from typing import Any
 
-from anygame_sdk.play.libraries import is_game_code
+from anygame_sdk.game_code import is_game_code
 
 Wrap = Callable[[Any], Any]
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import atexit
 import math
 import os
 import sys
@@ -15,31 +14,36 @@ from typing import TYPE_CHECKING, Any, Self
 from anygame_sdk.errors import AnygameError
 from anygame_sdk.frame import STORED_PASSES, Array, Frame
 from anygame_sdk.frozen import freeze_support
+from anygame_sdk.messages import Faults, note, warn
+from anygame_sdk.play import current
 from anygame_sdk.sources.hints import HintValues
 
 if TYPE_CHECKING:
-    from anygame_sdk.play.stage import Stage
+    from anygame_sdk.play.pipeline import FramePipeline
 
 _NO_HINT = nullcontext()
 _MAX_NAME = 200  # characters
 _MAX_NUMBER = 1e9
 _MAX_WAIT = 600  # seconds
 
-_stage: Stage | None = None  # pygame has one display, so a process has one stage, which all sessions share
-_owner: Session | None = None
-
 
 class Session:
     """Inside its `with` block, every `pygame.display.flip` or `update` is a frame.
 
-    `record` is the clip to write. `look` (a bundled name or a .look file) or `server` ("host:port") turns on
-    styled play in the game's window. `config` replaces the `agr.toml` beside the main script. `wait` is
-    how many seconds the game may be held at its start, so that its first frame is already styled. A clip
-    that is already at `record` is kept under a numbered name, and any other file is refused, unless
-    `overwrite` is true.
+    A failure never reaches the game as an exception: it is a RuntimeWarning, and the game goes on. With
+    nothing to record or show a session does nothing, and under `agr record` or `agr preview` it joins theirs.
 
-    Trouble never reaches the game as an exception: it is a RuntimeWarning, and the game goes on. With nothing
-    to record or show a session does nothing, and under `agr record` or `agr preview` it joins theirs.
+    Args:
+        record: The clip to write. An older clip there is kept under a numbered name.
+        look: A bundled look's name, or a .look file. It turns on styled play in the game's window.
+        server: "host:port" of an `agr serve` that styles the frames. It turns on styled play too.
+        backend: What styles the frames. A "look" is painted in this process. Any other needs `server`, or
+            starts one in the background.
+        config: A file to use in place of the `agr.toml` beside the main script.
+        wait: Seconds for which the game may be held at its start, until a server has styled its first frame.
+            A look in this process needs none.
+        overwrite: Replace whatever is at `record`. Otherwise a file that is not a clip is refused.
+        keys: Whether F8 changes the view and F9 the look. If not, the game gets both, and no hint is shown.
     """
 
     def __init__(
@@ -52,51 +56,46 @@ class Session:
         config: str | Path | None = None,
         wait: float = 0.0,
         overwrite: bool = False,
+        keys: bool = True,
     ) -> None:
         freeze_support()  # or each copy of a frozen game would start another
-        self._record, self._look, self._server = record, look, server
+        self._record, self._look, self._server, self._keys = record, look, server, keys
         self._backend, self._config, self._wait, self._overwrite = backend, config, wait, overwrite
 
     def __enter__(self) -> Self:
         if self._record is None and self._look is None and self._server is None:
             return self
-        from anygame_sdk.play.trouble import note, warn
-
-        if _stage is not None:
+        if current.pipeline is not None:
             note(
                 "A session is already running, so this one joins it: its record, look and server are unused."
             )
             return self
         try:
-            self._own(self._open_stage())
+            current.start(self._new_pipeline(), self)
         except (AnygameError, OSError, TypeError, ValueError) as error:
             warn(f"The game runs without anygame. {error}")
         return self
 
     def __exit__(self, *_: object) -> None:
-        global _stage, _owner
-        if _owner is self and _stage is not None:
-            stage, _stage, _owner = _stage, None, None
-            atexit.unregister(self.__exit__)
-            stage.close()
+        current.stop(self)
 
     @property
     def active(self) -> bool:
         """Whether frames are being recorded or shown."""
-        return _stage is not None and _stage.active
+        return current.pipeline is not None and current.pipeline.active
 
     def camera(self, x: float, y: float) -> None:
-        """Give the world position of the window's top-left corner, in pixels."""
-        if _stage is not None:
+        """Until the next call, the window's top-left corner is at (`x`, `y`) in the world, in pixels."""
+        if current.pipeline is not None:
             left, top = _checked("camera", "x", x, _number), _checked("camera", "y", y, _number)
             if left is not None and top is not None:
-                _stage.capture.camera(left, top)
+                current.pipeline.capture.camera(left, top)
 
     def scenery(self, name: str) -> AbstractContextManager[object]:
         """Mark what is drawn inside the block as scenery of the material `name`."""
-        if _stage is None or _checked("scenery", "name", name, _name) is None:
+        if current.pipeline is None or _checked("scenery", "name", name, _name) is None:
             return _NO_HINT
-        return _stage.capture.scenery(name)
+        return current.pipeline.capture.scenery(name)
 
     def entity(
         self,
@@ -111,27 +110,33 @@ class Session:
     ) -> AbstractContextManager[object]:
         """Mark what is drawn inside the block as the entity `obj`, which keeps its id for life.
 
-        `heading` is in radians, clockwise from right. `height` is in pixels above the ground. `tint` is a
-        passing colour such as a hit flash: RGB, or RGBA with alpha as its strength. `opacity` is 0 to 1.
+        Args:
+            obj: The game's object, or a number, string or tuple that stays the same for its life.
+            kind: Its name in casting and in agr.toml; by default the class of `obj`.
+            heading: Where it faces, in radians clockwise from right.
+            flip: Whether its picture is mirrored left to right.
+            height: Pixels that it stands above the ground.
+            tint: A passing colour such as a hit flash: RGB, or RGBA with alpha as its strength, 0 to 255.
+            opacity: From 0 (unseen) to 1.
         """
-        if _stage is None:
+        if current.pipeline is None:
             return _NO_HINT
         if heading is not None and not (type(heading) is float and -_MAX_NUMBER <= heading <= _MAX_NUMBER):
             heading = _checked("entity", "heading", heading, _number)
         try:
-            manner = _manner(kind, flip, height, tint, opacity)
+            values = _hint_values(kind, flip, height, tint, opacity)
         except (TypeError, ValueError, OverflowError):  # a bad value, or one that cannot be hashed
-            fields = zip(HintValues._fields, (kind, flip, height, tint, opacity), _MANNER, strict=True)
-            manner = HintValues(*(None if v is None else _checked("entity", n, v, f) for n, v, f in fields))
-        return _stage.capture.entity(obj, manner, heading)
+            fields = zip(HintValues._fields, (kind, flip, height, tint, opacity), _CONVERTERS, strict=True)
+            values = HintValues(*(None if v is None else _checked("entity", n, v, f) for n, v, f in fields))
+        return current.pipeline.capture.entity(obj, values, heading)
 
     def hud(self) -> AbstractContextManager[object]:
         """Mark what is drawn inside the block as HUD, which goes back over the styled picture."""
-        return _NO_HINT if _stage is None else _stage.capture.hud()
+        return _NO_HINT if current.pipeline is None else current.pipeline.capture.hud()
 
     def effects(self) -> AbstractContextManager[object]:
         """Mark what is drawn inside the block as effects: health bars, range rings, beams, particles."""
-        return _NO_HINT if _stage is None else _stage.capture.effects()
+        return _NO_HINT if current.pipeline is None else current.pipeline.capture.effects()
 
     def present(self, make_frame: Callable[[int, float], Frame]) -> Array | None:
         """Hand over a frame that was not drawn on pygame surfaces. Call it just before the flip.
@@ -139,64 +144,48 @@ class Session:
         `make_frame` gets the frame's index and game time in seconds, and is called only while the session is
         active. Returns the RGB picture to show in place of the game's own, or None to show the game's own.
         """
-        return None if _stage is None else _stage.present(make_frame)
+        return None if current.pipeline is None else current.pipeline.present(make_frame)
 
-    def _open_stage(self) -> Stage:
+    def _new_pipeline(self) -> FramePipeline:
         from anygame_sdk.config import FILE_NAME, find_config, load_config
-        from anygame_sdk.outputs import refuse_inputs
-        from anygame_sdk.play.libraries import import_pygame
+        from anygame_sdk.sources.pygame import import_pygame
 
         import_pygame()
-        from anygame_sdk.play.patient import PatientStage
+        from anygame_sdk.play.pipeline import FramePipeline
+        from anygame_sdk.play.preview import Preview, open_styler
 
         if not isinstance(self._wait, int | float) or not 0 <= self._wait <= _MAX_WAIT:
             raise ValueError(f"wait={self._wait!r:.60} must be a number of seconds from 0 to {_MAX_WAIT}.")
         script = getattr(sys.modules.get("__main__"), "__file__", None)
         folder = Path(script).parent if script else Path.cwd()
-        look, config = _found(self._look, folder), _found(self._config, folder)
-        stage = PatientStage(find_config(folder) if config is None else load_config(config), self._wait)
+        look, config_file = _found(self._look, folder), _found(self._config, folder)
+        config, faults = find_config(folder) if config_file is None else load_config(config_file), Faults()
+        pipeline = FramePipeline(config, faults)
         if self._record is not None:
-            with stage.trouble.catching("Nothing is recorded."):
+            from anygame_sdk.outputs import refuse_inputs
+
+            with faults.catching("Nothing is recorded."):
                 clip = Path(self._record).expanduser()
-                refuse_inputs(clip, script, config, look)
-                stage.record(clip, game=Path(script or "").stem, overwrite=self._overwrite)
+                refuse_inputs(clip, script, config_file, look)
+                pipeline.record(clip, game=Path(script or "").stem, overwrite=self._overwrite)
         if self._look is not None or self._server is not None:
-            with stage.trouble.catching("The game is shown unstyled."):
-                watched = [folder / FILE_NAME if config is None else Path(config)]
-                stage.show(look=look, server=self._server, backend=self._backend, config_files=watched)
-        stage.await_server()
-        return stage
-
-    def _own(self, stage: Stage) -> None:
-        """Start `stage` and make it the one that all sessions share, until this session ends."""
-        from anygame_sdk.patches import after_fork
-
-        global _stage, _owner
-        stage.open()
-        after_fork(_leave)
-        _stage, _owner = stage, self
-        atexit.register(self.__exit__)
-
-
-def running_session() -> Session | None:
-    """The session that is recording or showing this process's game, if any."""
-    return _owner
+            with faults.catching("The game is shown unstyled."):
+                styler = open_styler(look, config, self._server, str(self._backend))
+                watched = [folder / FILE_NAME if config_file is None else Path(config_file)]
+                preview = Preview(styler, look, config, watched, faults, keys=self._keys)
+                pipeline.show(preview)
+                preview.wait(self._wait)
+        return pipeline
 
 
 def wanted_passes() -> Collection[str]:
     """The stored passes of the coming frame that anything will read."""
-    return STORED_PASSES if _stage is None else _stage.wanted
+    return STORED_PASSES if current.pipeline is None else current.pipeline.wanted
 
 
 def hud_strokes(size: tuple[int, int]) -> list[list[Any]]:
     """For a game whose pictures all come through `present`: the new strokes on each surface of `size`."""
-    return [] if _stage is None else _stage.capture.hud_strokes(size)
-
-
-def _leave() -> None:
-    """In a forked child, the clip and the window are still the parent's."""
-    global _stage, _owner
-    _stage = _owner = None
+    return [] if current.pipeline is None else current.pipeline.capture.hud_strokes(size)
 
 
 def _found(name: str | Path | None, folder: Path) -> str | Path | None:
@@ -207,9 +196,9 @@ def _found(name: str | Path | None, folder: Path) -> str | Path | None:
 
 
 @lru_cache(maxsize=1024, typed=True)
-def _manner(*values: Any) -> HintValues:
+def _hint_values(*values: Any) -> HintValues:
     return HintValues(
-        *(None if v is None else convert(v) for v, convert in zip(values, _MANNER, strict=True))
+        *(None if v is None else convert(v) for v, convert in zip(values, _CONVERTERS, strict=True))
     )
 
 
@@ -218,9 +207,9 @@ def _checked(hint: str, name: str, value: Any, convert: Callable[[Any], Any]) ->
     try:
         return convert(value)
     except (TypeError, ValueError, OverflowError):
-        if _stage is not None:
+        if current.pipeline is not None:
             message = f"session.{hint}() ignores {name}={value!r:.60}: it must be {_EXPECTED[convert]}."
-            _stage.trouble.report(message, once=f"{hint} {name}")
+            current.pipeline.faults.report(message, once=f"{hint} {name}")
         return None
 
 
@@ -253,7 +242,7 @@ def _color(value: Any) -> tuple[int, ...]:
     return (*channels, 255)[:4]
 
 
-_MANNER: tuple[Callable[[Any], Any], ...] = (_name, _flag, _number, _color, _share)  # for each field
+_CONVERTERS: tuple[Callable[[Any], Any], ...] = (_name, _flag, _number, _color, _share)  # for each field
 _EXPECTED: dict[Callable[[Any], Any], str] = {
     _number: "a finite number, within a billion of zero",
     _share: "a number from 0 to 1",

@@ -13,19 +13,20 @@ from pathlib import Path
 import pygame
 
 import anygame_sdk as agr
+from anygame_sdk.messages import Faults
 from anygame_sdk.play.game import find_game, find_module
-from anygame_sdk.play.input_file import load_input
-from anygame_sdk.play.runner import Plan, Run
-from anygame_sdk.play.stage import Stage
+from anygame_sdk.play.pipeline import FramePipeline
+from anygame_sdk.play.plan import PlayPlan, complete
+from anygame_sdk.play.runner import PygameRun
 
 SETTLING, MEASURED = 100, 150  # frames
 SAMPLED = 10  # frames of the clip that Rerun is given in turn, decoded beforehand
 
 
 class Nothing:
-    def __init__(self, stage, folder):
-        stage.capture.install = lambda: None
-        stage._count = lambda: setattr(stage, "frames", stage.frames + 1)
+    def __init__(self, pipeline, folder):
+        pipeline.capture.install = lambda: None
+        pipeline._count = lambda: setattr(pipeline, "frames", pipeline.frames + 1)
 
     def start(self):
         pass
@@ -39,13 +40,13 @@ class Nothing:
 
 
 class Anygame:
-    def __init__(self, stage, folder):
-        self.stage, self.path = stage, folder / "run.agr"
-        stage.record(self.path, game="benchmark")
-        stage._writer.write = lambda frame: None
+    def __init__(self, pipeline, folder):
+        self.pipeline, self.path = pipeline, folder / "run.agr"
+        pipeline.record(self.path, game="benchmark")
+        pipeline._writer.write = lambda frame: None
 
     def start(self):
-        del self.stage._writer.write
+        del self.pipeline._writer.write
 
     def frame(self, index):
         pass
@@ -57,10 +58,10 @@ class Anygame:
 class Rerun(Nothing):
     """It is handed finished passes, so it pays nothing for finding them."""
 
-    def __init__(self, stage, folder):
+    def __init__(self, pipeline, folder):
         import rerun
 
-        super().__init__(stage, folder)
+        super().__init__(pipeline, folder)
         self.rerun, self.path, self.logged = rerun, folder / "run.rrd", 0
         clip = agr.open_clip(folder / "run.agr")
         frames = [clip[index] for index in range(0, len(clip), max(1, len(clip) // SAMPLED))]
@@ -97,26 +98,26 @@ class ScreenRecord(Nothing):
         return self.bytes
 
 
-class Timed(Run):
-    def __init__(self, plan, stage, tool, result):
+class Timed(PygameRun):
+    def __init__(self, plan, pipeline, tool, result):
         self.tool, self.result = tool, result
         self.played = min(MEASURED + SETTLING, plan.frames - 1)  # in real time
         self.slept, self.sleep, self.marks = 0.0, time.sleep, []
         self.clocks = time.perf_counter, time.thread_time, time.process_time
-        super().__init__(plan, stage, self.report)
+        super().__init__(plan, pipeline, self.report)
 
     def nap(self, seconds):
         self.slept += seconds
         self.sleep(seconds)
 
     def _after_frame(self):
-        left = self.plan.frames - self.stage.frames
+        left = self.plan.frames - self.pipeline.frames
         if left == self.played:
             self.size = "{}x{}".format(*pygame.display.get_surface().get_size())
             self.tool.start()
             self.clock.pace(self.nap)
         elif 0 <= left < self.played:
-            self.tool.frame(self.stage.frames)
+            self.tool.frame(self.pipeline.frames)
         if left in (0, MEASURED):
             wall, thread, process = (clock() for clock in self.clocks)
             self.marks.append((wall - self.slept, thread, process, self.clock.seconds()))
@@ -124,7 +125,7 @@ class Timed(Run):
             self.tool.recorder.abort_rec()
         super()._after_frame()
 
-    def report(self, _):
+    def report(self):
         *spent, seconds = ((last - first) / MEASURED for first, last in zip(*self.marks, strict=True))
         result = dict(
             zip(("thread_ms", "thread_cpu_ms", "cpu_ms"), (1000 * each for each in spent), strict=True)
@@ -134,7 +135,7 @@ class Timed(Run):
         return 0
 
 
-class Busy(Stage):
+class Busy(FramePipeline):
     active = True
 
 
@@ -143,12 +144,12 @@ def main(spec, tool, folder):
     sys.path += spec.get("path", [])
     words = [word for word in spec["game"] if word != "--"]
     game = find_module(words[1], words[2:]) if words[0] == "-m" else find_game(words[0], words[1:])
-    script = load_input(Path(spec["input"])) if spec.get("input") else None
+    keys = Path(spec["input"]) if spec.get("input") else None
     frames = max(spec["frames"], MEASURED + 20)
-    stage = Busy(game.config())
+    plan = complete(PlayPlan(game, True, frames, None, spec.get("seed", 1)), keys, None)
+    pipeline = Busy(plan.config, Faults())
     tools = {"none": Nothing, "anygame": Anygame, "rerun": Rerun, "screen-record": ScreenRecord}
-    plan = Plan(game, True, frames, None, spec.get("seed", 1), script)
-    return Timed(plan, stage, tools[tool](stage, folder), folder / "result.json").play()
+    return Timed(plan, pipeline, tools[tool](pipeline, folder), folder / "result.json").play()
 
 
 if __name__ == "__main__":

@@ -1,114 +1,57 @@
 """The game of the preview benchmark: a sample under `agr preview`, or alone. Its argument is a JSON plan.
 
-It prints a line when the measured stretch begins, and its figures when that ends.
+It prints its figures, and runs on the release that is the baseline too.
 """
 
+import functools
+import importlib.util
 import json
 import os
+import pkgutil
 import random
 import runpy
 import sys
-import threading
 import time
 from types import SimpleNamespace
 
-import psutil
 import pygame
-from stopwatch import Stopwatch, since, wrap
 
-import anygame_cli as cli
 from anygame_samples import arcade
-from anygame_sdk import session
-from anygame_sdk.play.stats import Stats
 
-WARM_UP_SECONDS = 1.0  # or until the first picture
-STAGES = {
-    "pass derivation": ["anygame_sdk.sources.pygame.replayed:ReplayedPasses.__getitem__"],
-    "encode": ["anygame_sdk.client.wire:FrameSender.encode"],
-    "decode": ["anygame_sdk.client.stream:decode_picture"],
-    "display": [
-        f"anygame_sdk.play.preview:Preview.{name}" for name in ("flip", "picture", "listen", "submit")
-    ],
-}
-#: What a sample does more than once a frame when it falls behind.
-RULES = {
-    "tower_defense": ["game:Game.update", "autopilot:Autopilot.update"],
-    "survivor": ["game:Game.update", "autopilot:Autopilot.steer"],
-    "kart": ["game:Race.update", "autopilot:Autopilot.controls"],
-}
+WARM_UP_SECONDS = 1.0  # after the first picture
+
+
+def wrap(name, wrapper):
+    """Have `wrapper(function, ...)` called in place of "module:function" or "module:Class.method"."""
+    owner_name, attribute = name.rsplit("." if "." in name.partition(":")[2] else ":", 1)
+    owner = pkgutil.resolve_name(owner_name)
+    function = getattr(owner, attribute)
+    setattr(owner, attribute, functools.wraps(function)(lambda *a, **k: wrapper(function, *a, **k)))
 
 
 class Stretch:
-    """Watches the flips, and ends the process after the measured ones."""
+    """Counts pictures, styled or else raw, and ends the process after the measured ones."""
 
-    def __init__(self, plan):
-        self._plan = plan
-        stages = {"rules": [f"anygame_samples.{plan.sample}.{name}" for name in RULES[plan.sample]]}
-        stages |= STAGES if plan.server else {}
-        if plan.server and plan.sample == "kart":
-            stages["display"] = [*stages["display"], "anygame_sdk.sources.gl.gbuffer:GBuffer.paint"]
-        self._stopwatch = Stopwatch(stages)
-        self._begins = self._start = self._offset = self._preview = None
-        self._frames = self._scrolled = 0
-        self._enemies = []
+    def __init__(self, seconds):
+        self._seconds, self._first, self._began, self._frames = seconds, None, None, 0
 
-    def watch(self):
-        """Call it just before the game starts, so that capture's hooks lie inside ours."""
-        self._earlier_threads = {thread.id for thread in psutil.Process().threads()}
-        if self._plan.server:
-            self._preview = session._stage.preview
-            wrap("anygame_sdk.play.preview:Preview.submit", self._submit)
-        if self._plan.sample == "tower_defense" and self._plan.scale > 1:
-            _scale_up(self._plan.scale)
-        wrap("pygame.display:flip", self._flip)
+    def count_styled(self, real, stats, *args, **kwargs):
+        real(stats, *args, **kwargs)
+        self._count(stats.__init__, stats.summary)
 
-    def _submit(self, submit, preview, frame):
-        submit(preview, frame)
-        if self._start is not None:
-            self._scrolled += frame.camera.offset != self._offset
-            if self._plan.sample == "survivor" and self._frames % 10 == 0:
-                self._enemies.append(_enemies_in(frame))
-        self._offset = frame.camera.offset
+    def flip(self, real):
+        real()
+        self._count(lambda: None, lambda: {"game_fps": self._frames / (time.time() - self._began)})
 
-    def _flip(self, flip):
-        flip()
-        now = time.perf_counter()
-        if self._start is not None:
-            self._frames += 1
-            if now >= self._begins + self._plan.seconds:
-                self._finish(now - self._begins)
-        elif self._begins is None:
-            self._begins = now + WARM_UP_SECONDS
-        elif now >= self._begins and (self._preview is None or self._preview.client.latest()):
-            self._begins, self._start = now, self._read()
-            if self._preview:
-                self._preview.stats = Stats()
-            print("{}", flush=True)
-
-    def _read(self):
-        """The game's threads are this one, and those that software OpenGL starts."""
-        ours = {thread.native_id for thread in threading.enumerate()} | self._earlier_threads
-        others = [t for t in psutil.Process().threads() if t.id not in ours and self._plan.sample == "kart"]
-        drawing = sum(thread.user_time + thread.system_time for thread in others)
-        return self._stopwatch.read() | {"game's threads": time.thread_time() + drawing}
-
-    def _finish(self, seconds):
-        figures = self._preview.stats.summary() if self._preview else {"game_fps": self._frames / seconds}
-        figures |= {
-            "seconds": since(self._start, self._read()),
-            "frames": self._frames,
-            "scrolled": self._scrolled / self._frames,
-            "enemies": self._enemies,
-        }
-        print(json.dumps(figures), flush=True)
-        os._exit(0)
-
-
-def _enemies_in(frame):
-    from anygame_samples.survivor import actors
-
-    kinds = {kind.__name__ for kind in actors.Enemy.__subclasses__()}
-    return sum(entity.kind in kinds for entity in frame.entities)
+    def _count(self, restart, figures):
+        now = time.time()
+        self._first, self._frames = self._first or now, self._frames + 1
+        if not self._seconds or (self._began and now > self._began + self._seconds):
+            print(json.dumps({"first": self._first} | (figures() if self._seconds else {})), flush=True)
+            os._exit(0)
+        if self._began is None and now > self._first + WARM_UP_SECONDS:
+            self._began, self._frames = now, 0
+            restart()
 
 
 def _hold_horde(crowd):
@@ -155,14 +98,23 @@ def main(plan):
         arcade.WINDOW = (arcade.WINDOW[0] * plan.scale, arcade.WINDOW[1] * plan.scale)
     if plan.crowd:
         _hold_horde(plan.crowd)
-    stretch, arguments = Stretch(plan), ["--autopilot", f"--skip={plan.skip}"]
-    if plan.server:
-        wrap("anygame_sdk.play.game:Game.run", lambda run, game: (stretch.watch(), run(game)))
-        cli.main(["preview", plan.sample, f"--server={plan.server}", *plan.options, "--", *arguments])
+    stretch, arguments = Stretch(plan.seconds), ["--autopilot", f"--skip={plan.skip}"]
+
+    def start(run, *args, **kwargs):
+        """Just before the game, so that capture's hooks lie inside the scaling."""
+        if plan.sample == "tower_defense" and plan.scale > 1:
+            _scale_up(plan.scale)
+        run(*args, **kwargs)
+
+    if plan.styled:
+        wrap("anygame_sdk.play.stats:Stats.count_styled", stretch.count_styled)
+        wrap("anygame_sdk.play.game:Game.run", start)
+        cli = "anygame_sdk.cli" if importlib.util.find_spec("anygame_sdk.cli") else "anygame_cli"
+        importlib.import_module(cli).main(["preview", plan.sample, *plan.options, "--", *arguments])
     else:
-        stretch.watch()
+        wrap("pygame.display:flip", stretch.flip)
         sys.argv[1:] = arguments
-        runpy.run_module(f"anygame_samples.{plan.sample}", run_name="__main__")
+        start(runpy.run_module, f"anygame_samples.{plan.sample}", run_name="__main__")
 
 
 if __name__ == "__main__":

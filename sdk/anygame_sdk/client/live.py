@@ -9,7 +9,7 @@ from pathlib import Path
 
 from anygame_sdk.client.address import Address
 from anygame_sdk.client.embedded import EmbeddedServer
-from anygame_sdk.client.pacing import FramePacer, Styled
+from anygame_sdk.client.pacing import FramePacer
 from anygame_sdk.client.stream import LiveStream
 from anygame_sdk.client.style import ArtDirection, check_style, make_style, name_or_file
 from anygame_sdk.clip.codec import encode_config
@@ -17,17 +17,17 @@ from anygame_sdk.config import Config
 from anygame_sdk.errors import AnygameError, ServerError
 from anygame_sdk.frame import STORED_PASSES, Frame
 from anygame_sdk.proto.render_pb2 import LiveChange, LiveResponse, Style
+from anygame_sdk.styler import Styled
 
 _RETRY_SECONDS = 0.5
 _SILENT_SECONDS = 5.0
 _MAX_FRUITLESS_STARTS = 3  # of the embedded server, in a row, without a picture
 _MAX_NOTES = 1000
 _LOAD_SECONDS = 120.0
-_ENCODE_SECONDS = 0.005
 
 
 class LiveClient:
-    """Sends frames to a server and keeps the newest picture. Without `server`, it starts an embedded one."""
+    """A `Styler` that sends frames to a server. Without `server`, it starts an embedded one."""
 
     def __init__(
         self,
@@ -55,25 +55,11 @@ class LiveClient:
         self._start()
 
     def submit(self, frame: Frame) -> None:
-        """Offer a frame. It replaces one that is still waiting.
-
-        Spooling needs the interpreter lock throughout, so the game loses nothing by standing aside for it.
-        """
-        submitted, stream = self._pacer.put(frame), self._stream
-        if stream and stream.spooled and not submitted.held:
-            submitted.encoded.wait(_ENCODE_SECONDS)
+        self._pacer.put(frame)
 
     def latest(self) -> Styled | None:
         """The newest picture, or None before the first and while there is no connection."""
         return self._pacer.latest
-
-    def recent(self) -> tuple[Styled, ...]:
-        """The last two pictures, oldest first, or as many as there are."""
-        return self._pacer.recent
-
-    def await_picture(self, shown: Styled, seconds: float) -> None:
-        """Wait up to `seconds` for a picture to follow `shown`."""
-        self._pacer.await_picture(shown, seconds)
 
     @property
     def passes(self) -> Collection[str]:
@@ -88,7 +74,6 @@ class LiveClient:
 
     @property
     def patience(self) -> float:
-        """Seconds for which a frame may go unanswered only because the backend is slow."""
         return self._pacer.patience
 
     def take_notes(self) -> list[str]:
@@ -109,10 +94,7 @@ class LiveClient:
             raise ServerError(self.error or "The connection is closed.")
 
     def change(self, *, look: str | Path | None = None, config: Config | None = None) -> bool:
-        """Play on in another look or config. It waits for the server, so is not for the game's thread.
-
-        Returns False if the server is out of reach for now. A refusal raises, and the old style stays.
-        """
+        """It waits for the server, and returns False if that is out of reach for now."""
         from anygame_sdk.client.channel import PassingError, explained
 
         if self.error:

@@ -49,10 +49,6 @@ class LiveStream:
         finally:
             self._answered.set()  # frees the sender if the server never got ready
 
-    @property
-    def spooled(self) -> bool:
-        return self._frame_spool is not None
-
     def cancel(self) -> None:
         self._responses.cancel()
 
@@ -82,5 +78,4 @@ class LiveStream:
                     self._note(f"Frame {submitted.frame.index} cannot be styled: {error}.")
                 skipped_a_frame = True
             else:
-                submitted.encoded.set()
                 yield request

@@ -13,6 +13,7 @@ from enum import Enum, auto
 from typing import Any
 
 from anygame_sdk.patches import after_fork
+from anygame_sdk.play.threads import start_thread
 
 STALL_SECONDS = 30.0  # a headless game that draws nothing for this long is given up on
 GRACE_SECONDS = 5.0  # for the game's own clean-up
@@ -91,7 +92,7 @@ class Ending:
         is_main = threading.current_thread() is threading.main_thread()
         handlers = {number: signal.signal(number, interrupt) for number in _heeded() if is_main}
         after_fork(lambda: _restore(handlers))  # or the game could not terminate its child
-        threading.Thread(target=self._watch, args=(done,), name="agr-watchdog", daemon=True).start()
+        start_thread(lambda: self._watch(done), "agr-watchdog")
         try:
             yield
         finally:

@@ -16,7 +16,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from anygame_sdk.config import FILE_NAME, Config, load_config
+from anygame_sdk.config import FILE_NAME
 from anygame_sdk.errors import CaptureError
 
 SAMPLES = ("tower_defense", "survivor", "kart")
@@ -50,10 +50,6 @@ class Game:
         """Where its `agr.toml` may be: beside the game, else in its working directory."""
         folders = [self.source.parent] if self.is_sample else [self.source.parent, self.folder]
         return [folder / FILE_NAME for folder in folders]
-
-    def config(self) -> Config:
-        found = [file for file in self.config_files if file.exists()]
-        return load_config(found[0]) if found else Config()
 
     @contextlib.contextmanager
     def surroundings(self) -> Iterator[None]:

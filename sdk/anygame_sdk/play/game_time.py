@@ -14,12 +14,12 @@ from typing import Any
 
 import pygame
 
+from anygame_sdk.game_code import is_game_code
+from anygame_sdk.messages import note
 from anygame_sdk.patches import Patches, after_fork
 from anygame_sdk.play.clock import MILLISECOND, SECOND, VirtualClock
 from anygame_sdk.play.input_file import InputFile
-from anygame_sdk.play.libraries import is_game_code
 from anygame_sdk.play.thread_waits import install_asyncio, install_threads
-from anygame_sdk.play.trouble import note
 from anygame_sdk.play.turns import Turns
 from anygame_sdk.play.work import Work
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from anygame_sdk.config import read_text
 from anygame_sdk.errors import ConfigError
-from anygame_sdk.play.libraries import import_pygame
+from anygame_sdk.sources.pygame import import_pygame
 
 VERSION = 2
 MAX_BYTES = 32 << 20  # about seven hours of constant mouse movement

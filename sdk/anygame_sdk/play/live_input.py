@@ -12,11 +12,11 @@ import pygame
 from pygame.event import Event
 
 from anygame_sdk.errors import AnygameError
+from anygame_sdk.messages import Faults
 from anygame_sdk.outputs import growing_file
 from anygame_sdk.play.devices import Devices
 from anygame_sdk.play.input_file import BUTTONS, STATES, VERSION, Action
 from anygame_sdk.play.keys import key_name, locks_in, typed_text
-from anygame_sdk.play.trouble import Trouble
 
 _LATE_FRAMES_A_LINE = 30
 _BUTTON_NAMES = {number: name for name, number in BUTTONS.items()}
@@ -78,9 +78,9 @@ class RealState:
 class InputSaver:
     """Writes an input file as play goes on, from its first frame. It holds every key, so it is private."""
 
-    def __init__(self, path: Path, seed: int, epoch: float, trouble: Trouble) -> None:
+    def __init__(self, path: Path, seed: int, epoch: float, faults: Faults) -> None:
         self.path = path
-        self._trouble = trouble
+        self._faults = faults
         self._lines = [f"version {VERSION}", f"seed {seed}", f"epoch {epoch:.3f}", "exact"]
         self._late: dict[int, int] = {}
         self._file: BinaryIO | None = None
@@ -129,7 +129,7 @@ class InputSaver:
             self._failed = True
             with suppress(OSError, AnygameError):
                 self._open.close()
-            self._trouble.report(f"Cannot save the input to {self.path}: {error}")
+            self._faults.report(f"Cannot save the input to {self.path}: {error}")
 
 
 def _words(action: Action) -> list[str]:

@@ -1,248 +1,180 @@
-"""Styled play in the game's own window."""
+"""Styled play, for every engine: which picture and hint a window should show, and what to tell the user."""
 
 from __future__ import annotations
 
-import sys
-import threading
 import time
 from collections import deque
-from collections.abc import Callable, Collection
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-import numpy as np
-import pygame
-
-from anygame_sdk.client import LiveClient, Styled
+from anygame_sdk.config import Config
+from anygame_sdk.errors import AnygameError
 from anygame_sdk.frame import Array, Frame
-from anygame_sdk.patches import Patches
-from anygame_sdk.play.display import Flip
-from anygame_sdk.play.hotkey import Hotkeys
-from anygame_sdk.play.pacing import Pacing
-from anygame_sdk.play.painter import Painter, as_surface, paint_hint
+from anygame_sdk.messages import Faults, note
 from anygame_sdk.play.reloader import Reloader
-from anygame_sdk.play.server_news import ServerNews
-from anygame_sdk.play.slack import Slack
 from anygame_sdk.play.stats import Stats
-from anygame_sdk.play.trouble import Trouble, note
+from anygame_sdk.styler import Styled, Styler
+
+if TYPE_CHECKING:
+    from anygame_sdk.client.style import ArtDirection
 
 MODES = ("styled", "split", "raw")
+KEYS = ("F8", "F9")
 STALE_SECONDS = 1.0  # a styled picture that has been out of date for longer gives way to the game's own
 HINT_SECONDS = 1.5
-_IDLE_SECONDS = 0.1  # without a flip for this long, the window is repainted between flips
-#: A frame's round trip takes the interpreter lock from a busy game a dozen times, by default after 5 ms each.
-_SWITCH_SECONDS = 0.0001
+_POLL_SECONDS = 0.005
 
-_State = tuple[Styled | None, str, str]  # what the window shows: the picture, the mode and the hint
+
+def open_styler(
+    look: str | Path | None,
+    config: Config,
+    server: str | None = None,
+    backend: str = "look",
+    direction: ArtDirection | None = None,
+    *,
+    threads: bool = True,
+) -> Styler:
+    """A look plays in this process. Anything else goes to `server`, or to one that is started for it."""
+    if server is None and backend.strip().lower() == "look" and direction is None:
+        from anygame_sdk.play.local_styler import LocalStyler
+
+        return LocalStyler(look, config, threads=threads)
+    from anygame_sdk.client import LiveClient
+
+    return LiveClient(server=server, look=look, backend=backend, config=config, direction=direction)
 
 
 class Preview:
-    """Sends frames to the server, and puts what comes back on the display for the length of a flip."""
+    """Drives `styler`, which was opened with `look` and `config`, and reports its failures to `faults`.
+
+    The look's file, and the first of `config_files` that exists, are reloaded whenever they are saved, on a
+    thread if `threads` allows one. Without `keys`, the window has no F8 or F9 and shows no hint.
+    """
 
     def __init__(
         self,
-        client: LiveClient,
-        reloader: Reloader,
-        unseen: Callable[[], AbstractContextManager[object]],
-        trouble: Trouble,
+        styler: Styler,
+        look: str | Path | None,
+        config: Config,
+        config_files: Sequence[Path],
+        faults: Faults,
+        *,
+        keys: bool = True,
+        threads: bool = True,
     ) -> None:
-        self.client = client
-        self.stats = Stats()
+        self.styler, self.stats = styler, Stats()
+        self.keys = KEYS if keys else ()
+        self.mode = MODES[0]
+        self.first_hint = "F8: view    F9: look"  # shown with the first picture
         self.keep_screenshot = False
-        self.screenshot: pygame.Surface | None = None  # the last picture shown, without the hint
-        self._reloader, self._unseen, self._trouble = reloader, unseen, trouble
+        self.screenshot: Callable[[], Array] | None = None  # gives the last picture shown, as RGB
+        self._faults, self._reloader = faults, Reloader(styler, look, config, config_files, threads)
         self._ended = False
-        self._switch_seconds = sys.getswitchinterval()
-        self._painter = Painter()
-        self._pacing = Pacing()
-        self._slack = Slack()
-        self._due: Styled | None = None
-        self._hotkeys = Hotkeys({"F8": self._next_mode, "F9": self._next_look}, self._repaint)
-        self._real_flip: Flip = pygame.display.flip
-        self._mode = MODES[0]
         self._hint, self._hint_until = "", 0.0
-        self._submitted: deque[tuple[int, float]] = deque(maxlen=4096)  # index and time, of the unanswered
-        self._next_index = 0
-        self._news = ServerNews(client)
-        self._counted = -1  # the index of the last styled frame shown
-        self._flipped: tuple[Frame, bytes, int] | None = None  # the last frame, its pixels, and its thread
-        self._flipped_at = 0.0
-        self._showing: _State | None = None  # None for the game's own picture
+        self._unanswered: deque[tuple[int, float]] = deque(maxlen=4096)  # each frame's index and time
+        self._newest = self._styled = -1  # the indices of the last frame submitted, and styled
+        self._wait = 0.0  # seconds, for the first picture
+        self._casting: dict[str, str] = {}
 
     @property
     def working(self) -> bool:
-        return not self._ended and self.client.error is None
+        return not self._ended and self.styler.error is None
 
     @property
     def passes(self) -> Collection[str]:
         """The stored passes that the coming frame needs."""
-        styled = self._mode == "styled" and self._due is not None and not self._stale
-        return {*self.client.passes, "effects", "hud", *(() if styled else ("color",))}
+        styled = self.mode == "styled" and self._styled >= 0 and not self._stale
+        return {*self.styler.passes, "effects", "hud", *(() if styled else ("color",))}
 
-    def install(self, patches: Patches) -> None:
-        self._hotkeys.install(patches)
-        self._slack.install()
-        self._reloader.start()
-        sys.setswitchinterval(min(self._switch_seconds, _SWITCH_SECONDS))
+    @property
+    def hint(self) -> str:
+        """The line to show in the window now, if any."""
+        return self._hint if self.keys and time.perf_counter() < self._hint_until else ""
+
+    def wait(self, seconds: float) -> None:
+        """Wait for a server now, and for its first picture in `submit`: up to `seconds` in all."""
+        began = time.perf_counter()
+        with suppress(AnygameError):  # `update` reports a refusal, and a slow server may yet answer
+            self.styler.wait_ready(seconds)
+        self._wait = seconds - (time.perf_counter() - began)
+
+    def start(self, reconfigure: Callable[[Config], bool]) -> None:
+        """Begin reloading. `reconfigure` gives capture a config, and says whether it took it."""
+        self._reloader.start(reconfigure)
 
     def close(self) -> None:
         try:
-            self._news.tell(self._trouble)
+            self._tell()
         finally:
             self._ended = True
-            self._slack.uninstall()
-            sys.setswitchinterval(self._switch_seconds)
             self._reloader.close()
-            self.client.close()
+            self.styler.close()
+
+    def fail(self, error: Exception) -> None:
+        """The window could not show a picture, so the game's own stays from now on."""
+        self._ended = True
+        self._faults.report(f"The game is shown unstyled, because the preview failed: {error!r}")
+
+    def press(self, key: str) -> None:
+        """Act on one of `keys`."""
+        if key == "F8":
+            self.mode = MODES[(MODES.index(self.mode) + 1) % len(MODES)]
+        elif self.mode == "raw":
+            self.mode = MODES[0]
+        self._say(f"F8: {self.mode}" if key == "F8" else self._reloader.next_look())
 
     def submit(self, frame: Frame) -> None:
+        """Offer the game's newest frame for styling."""
         if self.working:
-            self.stats.count_frame()
-            self._submitted.append((frame.index, time.perf_counter()))
-            self._next_index = frame.index + 1
-            self.client.submit(frame)
-            self._await_late_picture()
+            self._newest, now = frame.index, time.perf_counter()
+            self._unanswered.append((frame.index, now))
+            self.styler.submit(frame)
+            end, self._wait = now + self._wait, 0.0
+            while time.perf_counter() < end and self.working and self.styler.latest() is None:
+                time.sleep(_POLL_SECONDS)
 
-    def listen(self) -> None:
-        """Take in keys, pictures and news. Call it once for each of the game's frames, submitted or not."""
-        if not self._ended:
-            self._hotkeys.check()
-            for news in self._reloader.take_news(self._next_index):
-                note(news.line)
-                self._say(news.hint)
-            self._news.tell(self._trouble)
-            self._due = self._pacing.pick(self.client.recent())
-            while self._due and self._submitted and self._submitted[0][0] <= self._due.frame.index:
-                self._submitted.popleft()
-
-    def flip(self, frame: Frame | None, display: pygame.Surface, real_flip: Flip) -> bool:
-        """Show the preview for the game's flip. False leaves the flip to the game."""
-        self._real_flip = real_flip
-        self._flipped, self._flipped_at = None, time.perf_counter()
-        if frame is None or not self.working or display.get_locked():  # SDL cannot blit to a locked surface
-            if self._showing is not None:
-                self._showing = None
-                self._real_flip()  # the game's own update may cover only part of our picture
-            return False
-        with self._unseen():
-            self._flipped = (frame, display.get_buffer().raw, threading.get_ident())
-            return self._show(display, frame, restore=self._flipped[1])
-
-    def picture(self, frame: Frame) -> Array | None:
-        """The preview as RGB, for a game that shows its own pictures. None stands for the game's own."""
-        styled = self._styled(frame) if self.working else None
-        if styled is None and not self._hinting and not self.keep_screenshot:
+    def update(self) -> Styled | None:
+        """Take in saved files and notes, and return the picture to show now: None for the game's own."""
+        if self._ended:
             return None
-        try:
-            with self._unseen():
-                return self._composed(styled, frame)
-        except Exception as error:
-            self._fail(error)
+        for hint, line in self._reloader.update(self._newest, self._styled):
+            note(line)
+            self._say(hint)
+        styled = None if self.mode == "raw" else self.styler.latest()
+        self._tell()
+        self._styled = -1 if styled is None else styled.frame.index
+        while self._unanswered and self._unanswered[0][0] <= self._styled:
+            self._unanswered.popleft()
+        if styled is None or self._stale or not self.working:
             return None
-
-    def _await_late_picture(self) -> None:
-        """With nothing new to show, do the game's sleeping now: a picture that just misses a flip is lost."""
-        if self._due is not None and self._mode != "raw" and (seconds := self._slack.seconds()):
-            self.client.await_picture(self._due, seconds)
-        self._slack.resume()
-
-    def _composed(self, styled: Styled | None, frame: Frame) -> Array | None:
-        canvas = pygame.Surface(frame.size, 0, 32)
-        if "color" in frame.stored and (styled is None or self._mode == "split"):
-            canvas.blit(as_surface(frame.passes["final"]), (0, 0))
-        elif styled is None:  # the game's own picture was not yet needed when this frame was made
-            return None
-        self._paint(canvas, styled, frame)
-        if styled is None and not self._hinting:
-            return None
-        picture = np.empty((frame.size[1], frame.size[0], 3), np.uint8)
-        as_surface(picture).blit(canvas, (0, 0))
-        return picture
-
-    def _fail(self, error: Exception) -> None:
-        self._ended = True
-        self._trouble.report(f"The game is shown unstyled, because the preview failed: {error!r}")
-
-    @property
-    def _hinting(self) -> bool:
-        return time.perf_counter() < self._hint_until
+        if self.first_hint and not self.hint:
+            self._say(self.first_hint)
+        self.first_hint = ""
+        return styled
 
     @property
     def _stale(self) -> bool:
-        waited = time.perf_counter() - self._submitted[0][1] if self._submitted else 0.0
-        return waited > STALE_SECONDS + self.client.patience
+        waited = time.perf_counter() - self._unanswered[0][1] if self._unanswered else 0.0
+        return waited > STALE_SECONDS + self.styler.patience
 
     def _say(self, hint: str) -> None:
         self._hint, self._hint_until = hint, time.perf_counter() + HINT_SECONDS
 
-    def _next_mode(self) -> None:
-        self._mode = MODES[(MODES.index(self._mode) + 1) % len(MODES)]
-        self._say(f"F8: {self._mode}")
-
-    def _next_look(self) -> None:
-        self._mode = MODES[0] if self._mode == "raw" else self._mode
-        self._say(self._reloader.next_look())
-
-    def _styled(self, newest: Frame) -> Styled | None:
-        """The styled picture to show now, if there is one fit to show."""
-        styled = self._due
-        if styled is None or self._mode == "raw" or styled.frame.size != newest.size or self._stale:
-            return None
-        return styled
-
-    def _paint(self, target: pygame.Surface, styled: Styled | None, newest: Frame) -> None:
-        if styled is not None:
-            self._painter.paint(target, styled.picture, styled.frame, newest, split=self._mode == "split")
-            if self._counted < 0 and not self._hinting:
-                self._say("F8: view    F9: look")
-            if styled.frame.index != self._counted:
-                self._counted = styled.frame.index
-                self.stats.count_styled(styled.submitted_at)
-        if self.keep_screenshot:
-            self.screenshot = target.copy()
-        if self._hinting:
-            paint_hint(target, self._hint)
-
-    def _state(self, styled: Styled | None) -> _State | None:
-        if styled is None and not self._hinting:
-            return None
-        return styled, self._mode, self._hint if self._hinting else ""
-
-    def _show(self, display: pygame.Surface, frame: Frame, restore: bytes) -> bool:
-        """Paint over the game's picture, flip the whole window, and put the pixels in `restore` back."""
-        styled = self._styled(frame) if display.get_size() == frame.size else None
-        was, clip = self._showing, display.get_clip()
-        try:
-            display.set_clip(None)
-            self._paint(display, styled, frame)
-            self._showing = self._state(styled)
-            if was is None and self._showing is None:
-                return False
-            self._real_flip()
-        except Exception as error:
-            self._fail(error)
-            return False
-        finally:
-            display.get_buffer().write(restore)
-            display.set_clip(clip)
-        return True
-
-    def _repaint(self) -> None:
-        """Catch up while the game is not flipping: with a late styled picture, a new mode or a faded hint."""
-        if (
-            self._flipped is None
-            or not self.working
-            or time.perf_counter() - self._flipped_at < _IDLE_SECONDS
-        ):
-            return
-        frame, pixels, thread = self._flipped
-        display = pygame.display.get_surface()
-        if thread != threading.get_ident() or display is None or display.get_locked():
-            return
-        self.listen()
-        if display.get_size() != frame.size or self._state(self._styled(frame)) == self._showing:
-            return
-        with self._unseen():
-            current = display.get_buffer().raw  # the game may be halfway through its next picture
-            if len(current) == len(pixels):
-                display.get_buffer().write(pixels)
-                self._show(display, frame, restore=current)
+    def _tell(self) -> None:
+        """Print the casting as it changes, and keep the faults up to date."""
+        styler, faults = self.styler, self._faults
+        for message in styler.take_notes():
+            part, _, art = message.partition(" -> ")
+            if message == styler.trouble:
+                faults.report(message, once="server")
+            elif not art or self._casting.get(part) != art:  # a reload tells only what it changed
+                note(message)
+                self._casting[part] = art
+        if styler.trouble is None:
+            faults.withdraw("server")
+        if (error := styler.error) is None:
+            faults.withdraw("refusal")
+        else:
+            faults.report(f"The game is shown unstyled. {error}", once="refusal")

@@ -1,54 +1,54 @@
-"""Keeps a preview in the look and the agr.toml that the user wants now, from a thread of its own."""
+"""Keeps a preview in the look and the agr.toml that the user wants now."""
 
 from __future__ import annotations
 
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
-from anygame_sdk.client import LiveClient
-from anygame_sdk.client.style import name_or_file
 from anygame_sdk.config import FILE_NAME, Casting, Config, load_config
 from anygame_sdk.errors import AnygameError
-from anygame_sdk.play.watch import Watch
+from anygame_sdk.look_names import name_or_file
+from anygame_sdk.play.file_watch import FileWatch
+from anygame_sdk.play.threads import start_thread
+from anygame_sdk.styler import Styler
 
 POLL_SECONDS = 0.2
 
 
-class News(NamedTuple):
-    hint: str  # for the window
-    line: str  # for the terminal
-
-
 class Reloader:
-    """`reconfigure` gives capture a config, and says whether it took it. It is called from `take_news`."""
+    """Has `styler` load on a thread, so that the game plays on. With no thread, it loads within `update`."""
 
     def __init__(
         self,
-        client: LiveClient,
+        styler: Styler,
         look: str | Path | None,
         config: Config,
         config_files: Sequence[Path],
-        reconfigure: Callable[[Config], bool],
+        threads: bool,
     ) -> None:
-        self._client, self._reconfigure = client, reconfigure
+        self._styler, self._threads = styler, threads
+        self._reconfigure: Callable[[Config], bool] = lambda _: False
+        self._polled_at = 0.0
         self._look = name_or_file(look)  # the one wanted
         self._label = ""
         self._file = self._look if isinstance(self._look, Path) else None
-        self._look_watch = Watch([self._file] if self._file else [])
+        self._look_watch = FileWatch([self._file] if self._file else [])
         self._look_due = threading.Event()
-        self._config = self._captured = config  # the server's, and capture's
-        self._config_watch = Watch(config_files, unread=bool(config_files))
-        self._config_due = self._config_refused = False
+        self._config = self._captured = config  # the styler's, and capture's
+        self._config_watch = FileWatch(config_files, unread=bool(config_files))
+        self._config_due = self._config_refused = self._recast_due = False
         self._recast_from: int | None = None  # the first frame that capture made under a new config
-        self._news: deque[News] = deque(maxlen=100)
+        self._messages: deque[tuple[str, str]] = deque(maxlen=100)
         self._wake, self._closed = threading.Event(), threading.Event()
 
-    def start(self) -> None:
-        threading.Thread(target=self._run, name="anygame-reload", daemon=True).start()
+    def start(self, reconfigure: Callable[[Config], bool]) -> None:
+        """`reconfigure` gives capture a config, and says whether it took it. It is called from `update`."""
+        self._reconfigure = reconfigure
+        self._threads = self._threads and start_thread(self._run, "anygame-reload")
 
     def close(self) -> None:
         self._closed.set()
@@ -56,7 +56,7 @@ class Reloader:
 
     def next_look(self) -> str:
         """Go on to the next of the user's file and the bundled looks. Returns a hint that names it."""
-        looks: list[str | Path] = [self._file, *self._client.looks] if self._file else [*self._client.looks]
+        looks: list[str | Path] = [self._file, *self._styler.looks] if self._file else [*self._styler.looks]
         if len(looks) < 2:
             return "F9: no other looks"
         current = self._look.lower() if isinstance(self._look, str) else self._look or looks[0]
@@ -67,21 +67,32 @@ class Reloader:
         self._wake.set()
         return self._label
 
-    def take_news(self, next_index: int) -> list[News]:
-        """For the game's thread, before it makes the frame `next_index`."""
+    def update(self, newest: int, styled: int) -> list[tuple[str, str]]:
+        """For the game's thread, with the indices of the last frame that was made, and that was styled.
+
+        Returns what has changed: each a hint for the window and a line for the terminal.
+        """
+        if not self._threads and (self._wake.is_set() or time.monotonic() > self._polled_at + POLL_SECONDS):
+            self._poll()
+        if self._recast_from is not None and styled >= self._recast_from:
+            self._recast_from, self._recast_due = None, True
         config = self._config
         if config is not self._captured:
             if _for_capture(config) != _for_capture(self._captured) and self._reconfigure(config):
-                self._recast_from = next_index
+                self._recast_from = newest + 1
             self._captured = config
-        return [self._news.popleft() for _ in range(len(self._news))]
+        return [self._messages.popleft() for _ in range(len(self._messages))]
 
     def _run(self) -> None:
         while not self._closed.is_set():
-            self._wake.clear()
-            self._follow_config()
-            self._follow_look()
+            self._poll()
             self._wake.wait(POLL_SECONDS)
+
+    def _poll(self) -> None:
+        self._wake.clear()
+        self._follow_config()
+        self._follow_look()
+        self._polled_at = time.monotonic()
 
     def _follow_look(self) -> None:
         saved = self._look_watch.poll() and self._look is self._file
@@ -104,14 +115,14 @@ class Reloader:
         """The end of the line that tells of it, or None if the server is out of reach."""
         config = self._config
         try:
-            return "." if self._client.change(look=look, config=config) else None
+            return "." if self._styler.change(look=look, config=config) else None
         except AnygameError as error:
             if config.casting == Casting():
                 raise
             uncast = replace(config, casting=Casting())  # it may name another look's subjects
             return (
                 f", which casts for itself: {error}"
-                if self._client.change(look=look, config=uncast)
+                if self._styler.change(look=look, config=uncast)
                 else None
             )
 
@@ -124,7 +135,9 @@ class Reloader:
                 self._config_due = False
                 self._reload_config(path, name)
                 self._config_refused = False
-            self._recast()
+            if self._recast_due:  # once renamed kinds have arrived, or their old names would keep their art
+                self._recast_due = False
+                self._styler.change()
         except AnygameError as error:
             self._config_refused = True
             if saved and not self._config_watch.moved():
@@ -134,19 +147,12 @@ class Reloader:
         config = load_config(path) if path else Config()
         if config == self._config and not self._config_refused:
             return
-        if self._client.change(config=config):
+        if self._styler.change(config=config):
             self._config = config
             hint = f"Reloaded {name}" if path else f"Playing without {name}"
             self._tell(hint, f"{hint}.")
         else:
             self._config_due = True
-
-    def _recast(self) -> None:
-        """Cast afresh once renamed kinds reach the server, or their old names would keep their parts."""
-        styled = self._client.latest()
-        if self._recast_from is not None and styled is not None and styled.frame.index >= self._recast_from:
-            self._recast_from = None
-            self._client.change()
 
     def _refused(self, name: str, error: AnygameError) -> None:
         cause = str(error).replace("(uploaded file)", name)
@@ -155,7 +161,7 @@ class Reloader:
         )
 
     def _tell(self, hint: str, line: str) -> None:
-        self._news.append(News(hint, line))
+        self._messages.append((hint, line))
 
 
 def _for_capture(config: Config) -> tuple[object, ...]:

@@ -1,4 +1,4 @@
-"""Running a game under capture for `agr record` and `agr preview`."""
+"""Running a pygame game under capture for `agr record` and `agr preview`."""
 
 from __future__ import annotations
 
@@ -14,70 +14,68 @@ import traceback
 from collections.abc import Callable
 from concurrent.futures import process as process_pools
 from concurrent.futures import thread as thread_pools
-from dataclasses import dataclass
 from pathlib import Path
 
 import pygame
 
 from anygame_sdk.errors import AnygameError
+from anygame_sdk.game_code import is_ours
 from anygame_sdk.patches import Patches
+from anygame_sdk.play import current
 from anygame_sdk.play.clock import VirtualClock
 from anygame_sdk.play.ending import GRACE_SECONDS, STALL_SECONDS, Ending, Reason
 from anygame_sdk.play.event_queue import EventQueue
 from anygame_sdk.play.game import Game
 from anygame_sdk.play.game_time import GameTime
 from anygame_sdk.play.input_file import InputFile
-from anygame_sdk.play.libraries import is_ours
 from anygame_sdk.play.live_input import InputSaver
+from anygame_sdk.play.pipeline import FramePipeline
+from anygame_sdk.play.plan import PlayPlan, PlayResult
 from anygame_sdk.play.seeding import seed_game
-from anygame_sdk.play.stage import Stage
-from anygame_sdk.session import Session
 
 _THREAD_SECONDS = 1.0  # for the threads of a game that was stopped to finish, as one that is saving would
 
 
-@dataclass(frozen=True)
-class Plan:
-    """How to play a game."""
+class PygameRun:
+    """One play of a pygame game, whose frames go through `pipeline`.
 
-    game: Game
-    headless: bool = False
-    frames: int | None = None
-    seconds: float | None = None  # of game time
-    seed: int | None = None  # with a seed, the game runs on the virtual clock
-    script: InputFile | None = None
-    save_input: Path | None = None  # for live play with a seed
-
-
-class Run:
-    """One play of a game on a stage.
-
-    `report` is called once, when the stage is closed, and returns the exit status. If the game cannot be
-    stopped, the process ends right after it.
+    `report` is called once, when that is closed, and returns the exit status. If the game cannot be stopped,
+    the process ends right after it. `progress` gets the frames and game seconds so far, after each frame.
     """
 
-    def __init__(self, plan: Plan, stage: Stage, report: Callable[[Run], int]) -> None:
-        self.plan, self.stage = plan, stage
+    def __init__(
+        self,
+        plan: PlayPlan[Game],
+        pipeline: FramePipeline,
+        report: Callable[[], int],
+        progress: Callable[[int, float], None] = lambda frames, seconds: None,
+    ) -> None:
+        self.plan, self.pipeline = plan, pipeline
         self.clock: VirtualClock | None = None
         self.crash: str | None = None  # how the game itself failed
-        self._report = report
+        self._report, self._progress = report, progress
         self._ending = Ending(self._abandon)
-        self._session = Session()
         self._patches = Patches()
         self._time: GameTime | None = None
         self._queue: EventQueue | None = None
         self._finishing = threading.RLock()
         self._status: int | None = None
-        stage.after_frame = self._after_frame
+        pipeline.after_frame = self._after_frame
 
     @property
     def stopped(self) -> Reason | None:
         """Why we stopped the game; None if it ended by itself."""
         return self._ending.reason
 
+    @property
+    def result(self) -> PlayResult:
+        return PlayResult(
+            self.plan, self.pipeline.frames, self.stopped, self.crash, self.pipeline.faults.messages
+        )
+
     def play(self) -> int:
         threads, process = set(threading.enumerate()), os.getpid()
-        self._session._own(self.stage)
+        current.start(self.pipeline, self)
         self._take_control()
         self._expect_frame()
         with self._ending.watching(), self.plan.game.surroundings():
@@ -108,7 +106,7 @@ class Run:
         epoch = script.epoch if script else round(time.time(), 3)
         if plan.seed is not None:
             self.clock = VirtualClock(script.late if script else None)
-            self.stage.now = self.clock.seconds
+            self.pipeline.now = self.clock.seconds
             if not plan.headless:
                 self.clock.pace(_real_sleep(), None if script else self._save_late)
             self._time = GameTime(self.clock, epoch, plan.game.package, script)
@@ -121,7 +119,7 @@ class Run:
             if plan.headless:
                 self._queue.on_starved = lambda: self._ending.request(Reason.STALLED)
             if plan.save_input is not None and plan.seed is not None:
-                self._queue.saver = InputSaver(plan.save_input, plan.seed, epoch, self.stage.trouble)
+                self._queue.saver = InputSaver(plan.save_input, plan.seed, epoch, self.pipeline.faults)
             self._queue.install(self._patches)
 
     def _run_game(self) -> None:
@@ -150,14 +148,17 @@ class Run:
 
     def _on_poll(self) -> None:
         if self.stopped is not None:
-            self.stage.finished = True
+            self.pipeline.finished = True
             self._ending.check()
 
     def _after_frame(self) -> None:
-        plan, stage = self.plan, self.stage
-        if stage.frames >= (plan.frames or math.inf) or stage.duration + 1e-4 >= (plan.seconds or math.inf):
+        plan, pipeline = self.plan, self.pipeline
+        self._progress(pipeline.frames, pipeline.time)
+        if pipeline.frames >= (plan.frames or math.inf) or pipeline.duration + 1e-4 >= (
+            plan.seconds or math.inf
+        ):
             self._ending.request(Reason.LIMIT)
-        elif plan.headless and not stage.active:
+        elif plan.headless and not pipeline.active:
             self._ending.request(Reason.FAILED)
         self._on_poll()
         self._expect_frame()
@@ -166,15 +167,15 @@ class Run:
         if self._queue is not None:
             self._queue.end_frame()
             if self._queue.saver is not None:
-                self._queue.saver.end_frame(stage.frames)
+                self._queue.saver.end_frame(pipeline.frames)
 
     def _expect_frame(self) -> None:
         plan = self.plan
         patience = STALL_SECONDS if plan.headless else math.inf
         flat_out = plan.headless and self.clock is not None
         left = (
-            plan.seconds - self.stage.time
-            if plan.seconds and self.stage.frames and not flat_out
+            plan.seconds - self.pipeline.time
+            if plan.seconds and self.pipeline.frames and not flat_out
             else math.inf
         )
         self._ending.expect_frame(
@@ -185,17 +186,17 @@ class Run:
         with self._finishing:
             if self._status is None:
                 self._status = 1
-                self.stage.trouble.silent = True
+                self.pipeline.faults.silent = True
                 self._patches.undo()
                 if self._time is not None:
                     self._time.turns.close()
                 if self._queue is not None and self._queue.saver is not None:
-                    self._queue.saver.close(self.stage.frames)
-                self._session.__exit__()
+                    self._queue.saver.close(self.pipeline.frames)
+                current.stop(self)
                 if self.stopped is not None:  # it had no chance to stop them, and Python would wait for them
                     for child in multiprocessing.active_children():
                         child.kill()  # SDL turns a gentler signal into an event
-                self._status = self._report(self)
+                self._status = self._report()
             return self._status
 
     def _abandon(self) -> None:

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from anygame_sdk.game_code import is_game_code
 from anygame_sdk.patches import Patches
-from anygame_sdk.play.libraries import is_game_code
 
 
 def seed_game(seed: int, package: str, patches: Patches) -> None:

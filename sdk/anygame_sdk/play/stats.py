@@ -12,6 +12,7 @@ class Stats:
     def __init__(self) -> None:
         self.frames = 0
         self.styled = 0  # distinct game frames shown styled
+        self.same_frame = 0  # of those, at their own flip
         self._first = self._last = 0.0
         self._latencies: Counter[float] = Counter()  # milliseconds, to one decimal place
 
@@ -21,7 +22,8 @@ class Stats:
             self._first = self._last
         self.frames += 1
 
-    def count_styled(self, submitted_at: float) -> None:
+    def count_styled(self, submitted_at: float, same_frame: bool = False) -> None:
+        self.same_frame += same_frame
         self.styled += 1
         self._latencies[round((time.perf_counter() - submitted_at) * 1000, 1)] += 1
 
@@ -36,6 +38,7 @@ class Stats:
             "latency_p95_ms": self._latency(0.95),
             "frames": self.frames,
             "styled_frames": self.styled,
+            "same_frame": self.same_frame,
         }
 
     def _latency(self, share: float) -> float | None:

@@ -13,9 +13,9 @@ from collections.abc import Callable
 from types import FrameType
 from typing import TYPE_CHECKING, Any
 
+from anygame_sdk.game_code import is_game_code
 from anygame_sdk.patches import Patches
 from anygame_sdk.play.clock import MILLISECOND, SECOND
-from anygame_sdk.play.libraries import is_game_code
 
 if TYPE_CHECKING:
     from anygame_sdk.play.game_time import GameTime

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from threading import Thread
 from types import FrameType
 
+from anygame_sdk.game_code import is_game_code, is_ours
+from anygame_sdk.messages import note
 from anygame_sdk.play.clock import MILLISECOND, SECOND, VirtualClock
-from anygame_sdk.play.libraries import is_game_code, is_ours
-from anygame_sdk.play.trouble import note
 
 _IDLE_SECONDS = 0.25  # a turn that uses no processor for this long is waiting for something outside the game
 _IDLE_SHARE = 0.1  # of a processor
@@ -174,10 +174,12 @@ class Turns:
         )
 
     def _restart_watch(self) -> None:
-        self._began = self._busy = (time.monotonic(), time.process_time())  # `_busy`: when last seen working
+        """Real and processor seconds: when the turn began, was last seen working, and was last seen."""
+        self._began = self._busy = self._seen = (time.monotonic(), time.process_time())
 
     def _watch(self, running: Thread, wait: _Wait) -> None:
         now, cpu = time.monotonic(), time.process_time()
+        seen, self._seen = self._seen, (now, cpu)
         if cpu - self._busy[1] > _IDLE_SECONDS * _IDLE_SHARE:
             self._busy = (now, cpu)
         stuck = (
@@ -189,7 +191,8 @@ class Turns:
             if stuck:
                 self._let_go(running)
         elif self._is_in_our_code(running):
-            self._busy = (now, cpu)
+            self._busy = (now, cpu)  # capture and painting are not the game's work, so they do not count
+            self._began = (self._began[0] + now - seen[0], self._began[1] + cpu - seen[1])
         elif stuck and (now > wait.real_time(wait.until) or (wait.ready and wait.ready())):
             self._let_go(wait.thread)
 

@@ -12,9 +12,9 @@ from dataclasses import dataclass
 from types import CodeType, FrameType
 from typing import Any
 
+from anygame_sdk.game_code import is_game_code
 from anygame_sdk.play.clock import MILLISECOND, SECOND
 from anygame_sdk.play.deadlines import checks_deadline
-from anygame_sdk.play.libraries import is_game_code
 
 _LINE = 150  # nanoseconds: about what a line, a call or a return takes while it is counted
 _READING = 4000

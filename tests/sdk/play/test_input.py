@@ -14,7 +14,7 @@ from anygame_sdk.play.devices import Devices
 from anygame_sdk.play.event_queue import EventQueue
 from anygame_sdk.play.input_file import load_input, parse_input
 from anygame_sdk.play.live_input import InputSaver
-from anygame_sdk.play.trouble import Trouble
+from anygame_sdk.messages import Faults
 from support.mutation import mutations
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "v1.input.txt"
@@ -217,7 +217,7 @@ def test_live_play_replays_event_for_event(replay, tmp_path):
         return seen
 
     queue = replay(None)
-    queue.saver = InputSaver(tmp_path / "saved.txt", 1, 2, Trouble())
+    queue.saver = InputSaver(tmp_path / "saved.txt", 1, 2, Faults())
     lived = play(queue, live=True)
     queue.saver.close(3)
     assert [event.type for event in lived[5]] == [pygame.KEYDOWN, pygame.TEXTINPUT]
@@ -238,7 +238,7 @@ def test_locks_and_focus_are_the_real_ones_and_replay(replay, tmp_path, monkeypa
             queue.end_frame()
 
     queue = replay(None)
-    queue.saver = InputSaver(tmp_path / "saved.txt", 1, 2, Trouble())
+    queue.saver = InputSaver(tmp_path / "saved.txt", 1, 2, Faults())
     assert list(play(queue, states)) == states
     queue.saver.close(3)
     assert list(play(replay(load_input(tmp_path / "saved.txt")), states[::-1])) == states

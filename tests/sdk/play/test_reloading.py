@@ -13,7 +13,7 @@ import pytest
 import anygame_sdk as agr
 from anygame_sdk.errors import LookError
 from anygame_sdk.play import preview, reloader
-from anygame_sdk.play.watch import Watch
+from anygame_sdk.play.file_watch import FileWatch
 from anygame_server.backend import Backend
 from anygame_server.service import registry
 from support.servers import eventually, local_server
@@ -170,7 +170,7 @@ def test_a_game_that_has_stopped_flipping_changes_look_too(game):
 def test_a_save_in_steps_is_one_save(tmp_path):
     file = tmp_path / "agr.toml"
     file.write_text("old")
-    watch = Watch([tmp_path / "absent.toml", file])
+    watch = FileWatch([tmp_path / "absent.toml", file])
     for step, polls in [(file.unlink, 3), (file.touch, 3), (lambda: file.write_text("ne"), 1)]:
         step()
         assert not any(watch.poll() for _ in range(polls))

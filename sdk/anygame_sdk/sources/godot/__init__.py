@@ -1,4 +1,4 @@
 """Capture for Godot 4 projects. docs/godot.md describes the rules.
 
-project (a private copy) -> launch (the engine, with the addon) -> bridge -> frames -> a clip or a preview
+project (a private copy) -> launch (the engine, with the addon) -> bridge -> frames (play.godot runs them)
 """

@@ -22,7 +22,7 @@ from pathlib import Path
 from anygame_sdk.errors import CaptureError
 from anygame_sdk.folders import cache_folder, config_folder
 from anygame_sdk.lexicon import LEXICON
-from anygame_sdk.play.trouble import note
+from anygame_sdk.messages import note
 from anygame_sdk.private import private_folder, write_private
 from anygame_sdk.sources.godot.engine import Engine
 
@@ -48,6 +48,7 @@ class Project:
     name: str
     folder: Path
     is_sample: bool = False
+    args: tuple[str, ...] = ()  # for the game itself
 
     @property
     def source(self) -> Path:

@@ -7,12 +7,29 @@ On whichever reads it: replay, overlays (passes)
 
 from __future__ import annotations
 
+import os
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
+
+from anygame_sdk.errors import CaptureError
 
 if TYPE_CHECKING:
     from anygame_sdk.sources.pygame.capture import PygameCapture
 
-__all__ = ["PygameCapture"]
+__all__ = ["PygameCapture", "import_pygame"]
+
+
+def import_pygame() -> ModuleType:
+    """Whichever of pygame and pygame-ce is installed."""
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    try:
+        import pygame
+    except ImportError as error:
+        raise CaptureError(
+            f"Capturing a game needs pygame or pygame-ce ({error}). Install the one that the game uses, not "
+            'both. In anygame\'s folder, run: pip install ".[pygame-ce]" or pip install ".[pygame]"'
+        ) from None
+    return pygame
 
 
 def __getattr__(name: str) -> Any:

@@ -2,7 +2,6 @@ extends RefCounted
 ## The styled picture in the game's window: above its world, and under the CanvasLayers of its HUD.
 
 const FAR_LAYER := 1 << 20
-const _HINT_MSEC := 1500
 
 var _root: Window
 var _canvas := RenderingServer.canvas_create()
@@ -11,7 +10,6 @@ var _texture := ImageTexture.new()
 var _mode := "raw"
 var _arrived := {}  # the header and the body of a picture that is not yet shown
 var _hint := ""
-var _hint_until := 0
 var _keys: Array[String] = []
 var _waits: Array[int] = []  # microseconds from each frame until its styled picture was shown
 
@@ -34,9 +32,7 @@ func _notification(what: int) -> void:
 
 func receive(header: Dictionary, body: PackedByteArray) -> void:
 	_mode = header.get("mode", _mode)
-	if header.has("hint"):
-		_hint = header.hint
-		_hint_until = Time.get_ticks_msec() + _HINT_MSEC
+	_hint = header.get("hint", _hint)
 	if not body.is_empty():
 		_arrived = {"header": header, "body": body}
 
@@ -61,7 +57,7 @@ func draw(layer: int) -> void:
 		_texture.draw_rect_region(_item, target, Rect2(part.position * size, part.size * size))
 		if _mode == "split":
 			RenderingServer.canvas_item_add_rect(_item, Rect2(window.x / 2 - 1, 0, 2, window.y), Color.WHITE)
-	if Time.get_ticks_msec() < _hint_until:
+	if _hint:
 		var font := ThemeDB.fallback_font
 		var height := maxi(8, roundi(window.y / 28))
 		var width := font.get_string_size(_hint, HORIZONTAL_ALIGNMENT_LEFT, -1, height).x

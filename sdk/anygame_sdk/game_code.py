@@ -1,32 +1,15 @@
-"""Finding pygame, and telling a game's own code from the libraries around it."""
+"""Telling a game's own code from the libraries around it."""
 
 from __future__ import annotations
 
 import functools
-import os
 import site
 import sysconfig
 from collections.abc import Mapping
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
-from anygame_sdk.errors import CaptureError
-
 _OURS = ("anygame_sdk", "anygame_cli")
-
-
-def import_pygame() -> ModuleType:
-    """Whichever of pygame and pygame-ce is installed."""
-    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-    try:
-        import pygame
-    except ImportError as error:
-        raise CaptureError(
-            f"Capturing a game needs pygame or pygame-ce ({error}). Install the one that the game uses, not "
-            'both. In anygame\'s folder, run: pip install ".[pygame-ce]" or pip install ".[pygame]"'
-        ) from None
-    return pygame
 
 
 def is_ours(namespace: Mapping[str, Any]) -> bool:

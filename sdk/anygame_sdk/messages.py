@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from types import FrameType
 
 from anygame_sdk.errors import AnygameError
-from anygame_sdk.play.libraries import is_ours
+from anygame_sdk.game_code import is_ours
 
 
 def note(message: str) -> None:
@@ -27,7 +27,7 @@ def warn(message: str) -> None:
     warnings.warn(message, RuntimeWarning, stacklevel=level)
 
 
-class Trouble:
+class Faults:
     """The faults of one session. Each is a warning when it happens, and is kept for the command's exit."""
 
     def __init__(self) -> None:
@@ -35,7 +35,7 @@ class Trouble:
         self.silent = False  # set while a command is about to print the faults itself
 
     @property
-    def faults(self) -> list[str]:
+    def messages(self) -> list[str]:
         return list(self._faults.values())
 
     def report(self, message: str, once: str | None = None) -> None:

@@ -7,20 +7,20 @@ import subprocess
 import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-from anygame_sdk.config import Config
 from anygame_sdk.errors import AnygameError
 from anygame_sdk.frame import Frame
+from anygame_sdk.frame_limits import check_room
+from anygame_sdk.messages import Faults, note
 from anygame_sdk.names import printable
 from anygame_sdk.play.ending import Reason
-from anygame_sdk.play.input_file import InputFile
-from anygame_sdk.play.trouble import Trouble, note
+from anygame_sdk.play.godot.keys import actions_for_addon
+from anygame_sdk.play.plan import PlayPlan, PlayResult
 from anygame_sdk.sources.godot.bridge import VERSION, Bridge
 from anygame_sdk.sources.godot.engine import find_engine
 from anygame_sdk.sources.godot.frames import FrameMaker
-from anygame_sdk.sources.godot.keys import actions_for_addon
 from anygame_sdk.sources.godot.launch import FPS, running, screen_for
 from anygame_sdk.sources.godot.project import Project, keep_saves, private_copy
 from anygame_sdk.sources.godot.shots import Shot, read_shot
@@ -28,25 +28,11 @@ from anygame_sdk.sources.godot.shots import Shot, read_shot
 PASSES = ("color", "instance", "material", "depth", "scenery_depth", "normal")
 
 _AHEAD = 2  # frames that the game may send before we have dealt with one
-_POLL_SECONDS = 0.1
+_POLL_SECONDS = 0.005  # a picture that comes between two frames waits no longer than this
 _STALL_SECONDS = 300.0  # for a headless game's next frame: a software renderer is slow to compile shaders
 
 
-@dataclass(frozen=True)
-class Plan:
-    """How to play a project."""
-
-    game: Project
-    args: tuple[str, ...] = ()
-    headless: bool = False
-    frames: int | None = None
-    seconds: float | None = None  # of game time
-    seed: int | None = None  # with a seed, each frame is 1/60 s
-    script: InputFile | None = None
-    renderer: str | None = None  # one of launch.RENDERERS, in place of the project's
-
-
-class Audience:
+class FrameSink:
     """What a run's frames are for. This one hands each to `receive`, whole, while the game waits."""
 
     every_frame = True
@@ -54,7 +40,7 @@ class Audience:
     def __init__(self, receive: Callable[[Frame], None]) -> None:
         self._receive = receive
 
-    def begin(self, run: Run) -> None:
+    def begin(self) -> None:
         """The game is about to start."""
 
     def wanted(self) -> Collection[str]:
@@ -71,11 +57,12 @@ class Audience:
         """No more frames will come."""
 
 
-class Run:
-    def __init__(self, plan: Plan, config: Config) -> None:
+class GodotRun:
+    def __init__(self, plan: PlayPlan[Project], faults: Faults) -> None:
         """Finds the engine and imports the project."""
-        self.plan, self.trouble, self.maker = plan, Trouble(), FrameMaker(config)
-        self.trouble.silent = True  # the command prints them at the end
+        config = plan.config
+        self.plan, self.faults, self.maker = plan, faults, FrameMaker(config)
+        faults.silent = True  # the command prints them at the end
         self.frames = 0  # that the game has drawn
         self.time = 0.0  # game seconds from the first frame to the newest
         self.stopped: Reason | None = None  # None if the game ended by itself
@@ -101,10 +88,32 @@ class Run:
         """Game seconds so far, with the newest frame lasting as long as the average one."""
         return self.time * self.frames / max(self.frames - 1, 1)
 
-    def play(self, audience: Audience) -> None:
+    @property
+    def result(self) -> PlayResult:
+        return PlayResult(self.plan, self.frames, self.stopped, self.crash, self.faults.messages)
+
+    def record(self, clip: Path, progress: Callable[[int, float], None]) -> None:
+        """Play, and write each frame to `clip`. `progress` gets the frames and game seconds so far."""
+        from anygame_sdk.clip import ClipWriter
+
+        with ClipWriter(clip, config=self.plan.config, game=self.plan.game.name) as writer:
+
+            def write(frame: Frame) -> None:
+                check_room(frame.index)
+                writer.write(frame)
+                progress(self.frames, self.time)
+
+            self.play(FrameSink(write))
+            writer.advice = self.maker.advise()
+
+    def play(self, sink: FrameSink) -> None:
         """Until the game ends, the plan's limit or Ctrl-C."""
         plan, self.bridge = self.plan, Bridge()
-        options: dict[str, Any] = {"headless": plan.headless, "renderer": plan.renderer, "args": plan.args}
+        options: dict[str, Any] = {
+            "headless": plan.headless,
+            "renderer": plan.renderer,
+            "args": plan.game.args,
+        }
         with (
             running(
                 self._engine, self._copy, self.bridge.environment, fixed_step=plan.seed is not None, **options
@@ -113,18 +122,18 @@ class Run:
         ):
             try:
                 with self._interruptible():
-                    self._converse(game, audience)
+                    self._converse(game, sink)
             except EOFError:
                 pass
             except AnygameError as error:
                 self.stopped = Reason.FAILED
-                self.trouble.report(f"Capture stopped at frame {self.frames}. {error}")
+                self.faults.report(f"Capture stopped at frame {self.frames}. {error}")
             finally:
-                audience.end()
+                sink.end()
         try:
             keep_saves(plan.game, self._copy)
         except OSError as error:
-            self.trouble.report(f"What the game wrote to res:// is only in {self._copy}: {error}.")
+            self.faults.report(f"What the game wrote to res:// is only in {self._copy}: {error}.")
         if self.stopped is None and game.returncode:
             self.crash = f"Godot ended with status {game.returncode}; the cause is above."
         if advice := self.maker.advise():
@@ -151,7 +160,7 @@ class Run:
             for number, handler in handlers.items():
                 signal.signal(number, handler)
 
-    def _converse(self, game: subprocess.Popen[bytes], audience: Audience) -> None:
+    def _converse(self, game: subprocess.Popen[bytes], sink: FrameSink) -> None:
         while not self.bridge.accept(_POLL_SECONDS):
             if self.stopped or game.poll() is not None:
                 return
@@ -161,29 +170,29 @@ class Run:
             "actions": self._actions,
             "seed": self.plan.seed,
         }
-        self.bridge.send(settings | {"headless": self.plan.headless, "every_frame": audience.every_frame})
-        audience.begin(self)
+        self.bridge.send(settings | {"headless": self.plan.headless, "every_frame": sink.every_frame})
+        sink.begin()
         for _ in range(_AHEAD):
-            self.bridge.send({"want": list(audience.wanted())})
+            self.bridge.send({"want": list(sink.wanted())})
         heard = time.monotonic()
         while self.stopped is None:
             if message := self.bridge.receive(_POLL_SECONDS):
-                self._take(read_shot(*message), audience)
+                self._take(read_shot(*message), sink)
                 heard = time.monotonic()
             elif self.plan.headless and time.monotonic() - heard > _STALL_SECONDS:
                 self.stopped = Reason.STALLED
             else:
-                audience.idle()
+                sink.idle()
 
-    def _take(self, shot: Shot, audience: Audience) -> None:
+    def _take(self, shot: Shot, sink: FrameSink) -> None:
         plan, header = self.plan, shot.header
         self._began = self._began if self.frames else header.microseconds
         self.frames = min(header.index + 1, plan.frames or header.index + 1)  # a preview may skip the last
         self.time = (header.microseconds - self._began) / 1e6 if plan.seed is None else header.index / FPS
         for text in header.notes:
             note(printable(text))
-        audience.take(shot, self.maker.make(shot, header.index, self.time))
+        sink.take(shot, self.maker.make(shot, header.index, self.time))
         if self.frames == plan.frames or (plan.seconds and self.duration >= plan.seconds - 1e-9):
             self.stopped = Reason.LIMIT
         else:
-            self.bridge.send({"want": list(audience.wanted())})
+            self.bridge.send({"want": list(sink.wanted())})

@@ -1,4 +1,4 @@
-"""Drawing a styled picture, its layers and a hint with SDL's blitters."""
+"""Painting a styled picture, its layers and a hint with SDL's blitters."""
 
 from __future__ import annotations
 
@@ -9,40 +9,51 @@ import pygame
 from PIL import Image, ImageDraw, ImageFont
 
 from anygame_sdk.frame import Array, Frame
+from anygame_sdk.looks.draw_list import DrawList
+from anygame_sdk.looks.painting.surface import paint_surface
 from anygame_sdk.names import drawable
+from anygame_sdk.sources.pygame import native
 from anygame_sdk.sources.pygame.replayed import ReplayedPasses
+from anygame_sdk.styler import Styled
 
 _BAND = 32  # rows: a layer is blitted in bands, each cut to what is drawn there
 
 Pieces = list[tuple[pygame.Surface, tuple[int, int]]]
 
 
-class Painter:
-    """Keeps the surfaces made from the latest pictures, as a game often flips faster than they change."""
+class WindowPainter:
+    """Keeps the surfaces made from a server's picture and from layers, which often outlast a flip."""
 
     def __init__(self) -> None:
-        self._picture: Array | None = None
-        self._scene = pygame.Surface((0, 0), 0, 32)
+        self._canvas = self._scene = native.opaque((0, 0))
+        self._picture: Array | None = None  # the one in `_scene`
         self._layers: dict[str, tuple[Array | None, Pieces]] = {}
 
-    def paint(
-        self, target: pygame.Surface, picture: Array, styled: Frame, newest: Frame, split: bool
-    ) -> None:
-        """Draw `picture` with the effects of the frame that it styles, under the newest frame's HUD."""
-        if picture is not self._picture:
-            if self._scene.get_size() != styled.size:
-                self._scene = pygame.Surface(styled.size, 0, 32)
-            self._scene.blit(as_surface(picture), (0, 0))
-            self._lay("effects", styled, self._scene)
-            self._picture = picture
-        width, height = styled.size
-        left = width // 2 if split else 0
-        target.set_clip((left, 0, width - left, height))
-        target.blit(self._scene, (0, 0))
-        self._lay("hud", newest, target)
-        target.set_clip(None)
+    def canvas(self, size: tuple[int, int]) -> pygame.Surface:
+        """A surface to paint on, with whatever was last painted there."""
+        if self._canvas.get_size() != size:
+            self._canvas = native.opaque(size)
+        return self._canvas
+
+    def paint(self, target: pygame.Surface, styled: Styled, newest: Frame, split: bool) -> None:
+        """Paint the picture with the effects of its own frame, under the HUD of the `newest`."""
+        width, height = size = styled.frame.size
+        area = pygame.Rect(width // 2, 0, width - width // 2, height) if split else pygame.Rect((0, 0), size)
+        canvas = target if target.get_bitsize() >= 24 else self.canvas(size)
+        canvas.set_clip(area)
+        if isinstance(styled.picture, DrawList):
+            paint_surface(canvas, styled.picture)
+        else:
+            if styled.picture is not self._picture:
+                self._picture, self._scene = styled.picture, native.flatten(as_surface(styled.picture))
+            native.blit(canvas, self._scene, (0, 0))
+        self._lay("effects", styled.frame, canvas)
+        self._lay("hud", newest, canvas)
+        canvas.set_clip(None)
+        if canvas is not target:
+            native.blit(target, canvas, area, area)
         if split:
-            target.fill((255, 255, 255), (left - 1, 0, 2, height))
+            native.fill(target, (255, 255, 255), (area.left - 1, 0, 2, height))
 
     def _lay(self, name: str, frame: Frame, target: pygame.Surface) -> None:
         if isinstance(frame.stored, ReplayedPasses):  # it draws the layer again, without making its array
@@ -64,7 +75,14 @@ def as_surface(pixels: Array) -> pygame.Surface:
     """A surface that shares the memory of an RGB or RGBA array."""
     height, width, channels = pixels.shape
     data = np.ascontiguousarray(pixels).data
-    return pygame.image.frombuffer(data, (width, height), "RGB" if channels == 3 else "RGBA")
+    return native.frombuffer(data, (width, height), "RGB" if channels == 3 else "RGBA")
+
+
+def as_array(surface: pygame.Surface) -> Array:
+    """A copy of an opaque surface, as RGB."""
+    picture = np.empty((surface.get_height(), surface.get_width(), 3), np.uint8)
+    native.blit(as_surface(picture), surface, (0, 0))
+    return picture
 
 
 def _pieces(layer: Array | None) -> Pieces:
@@ -80,7 +98,7 @@ def _pieces(layer: Array | None) -> Pieces:
             part = words[top : top + _BAND, left:right]
             swapped = (part & 0xFF00FF00) | ((part & 0xFF) << 16) | ((part >> 16) & 0xFF)
             size = (right - left, len(part))
-            pieces.append((pygame.image.frombuffer(swapped.data, size, "BGRA"), (left, top)))
+            pieces.append((native.frombuffer(swapped.data, size, "BGRA"), (left, top)))
     return pieces
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -11,22 +11,20 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import pygame
 
-from anygame_sdk.clip import ClipWriter
-from anygame_sdk.clip.corrections import Corrections
-from anygame_sdk.clip.writer import is_clip
 from anygame_sdk.config import Config
 from anygame_sdk.errors import AnygameError, CaptureError
 from anygame_sdk.frame import STORED_PASSES, Array, Camera, Frame
 from anygame_sdk.frame_limits import check_frame, check_room
-from anygame_sdk.outputs import claim
+from anygame_sdk.messages import Faults, note
 from anygame_sdk.patches import Patches
 from anygame_sdk.play.display import Flip, draws_with_opengl, hook_flips
-from anygame_sdk.play.trouble import Trouble, note
 from anygame_sdk.sources.pygame import PygameCapture, advice
 
 if TYPE_CHECKING:
-    from anygame_sdk.client.style import ArtDirection
+    from anygame_sdk.clip import ClipWriter
+    from anygame_sdk.clip.corrections import Corrections
     from anygame_sdk.play.preview import Preview
+    from anygame_sdk.play.window import PygameWindow
 
 _T = TypeVar("_T")
 
@@ -37,15 +35,15 @@ class _Moment(NamedTuple):
     step: float  # seconds since the frame before
 
 
-class Stage:
+class FramePipeline:
     """One game's capture, with the clip and the preview that it feeds.
 
-    A part that fails is reported and switched off. The other parts, and the game, go on.
+    A part that fails is reported to `faults` and switched off. The others, and the game, go on.
     """
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, faults: Faults) -> None:
         self.capture = PygameCapture(config)
-        self.trouble = Trouble()
+        self.faults = faults
         self.preview: Preview | None = None
         self.now: Callable[[], float] = time.perf_counter  # the game's clock, in seconds
         self.after_frame: Callable[[], None] = lambda: None  # may raise, to stop the game
@@ -56,14 +54,15 @@ class Stage:
         self.time = 0.0  # game seconds from the first frame to the newest
         self._config = config
         self._patches = Patches()
-        self._corrections = Corrections(Config(), config)  # capture makes these itself; `present` needs them
+        self._window: PygameWindow | None = None
+        self._corrections: Corrections | None = None  # for presented frames; capture makes its own
         self._camera = Camera()  # of the newest frame
         self._writer: ClipWriter | None = None
         self._claim = ExitStack()  # on the clip
         self._began = 0.0
         self._presented = False  # `present` has made the frame of the coming flip
         self._broken = False
-        self._faults: list[str] = []  # yet to be reported
+        self._unreported: list[str] = []  # faults that came up on any thread
 
     @property
     def active(self) -> bool:
@@ -82,34 +81,19 @@ class Stage:
 
     def record(self, path: Path, game: str, *, overwrite: bool = False) -> None:
         """Write frames to `path`. At the first, a clip already there gets a numbered name, or is replaced."""
+        from anygame_sdk.clip.writer import ClipWriter, is_clip
+        from anygame_sdk.outputs import claim
+
         with ExitStack() as stack:
             stack.enter_context(claim(recordings={path: is_clip}, overwrite=overwrite))
             self._writer = ClipWriter(path, config=self._config, game=game)
             self._claim = stack.pop_all()
 
-    def show(
-        self,
-        *,
-        look: str | Path | None,
-        server: str | None,
-        backend: str,
-        direction: ArtDirection | None = None,
-        config_files: Sequence[Path] = (),
-    ) -> Preview:
-        """Show frames styled. The server is started or reached in the background.
+    def show(self, preview: Preview) -> None:
+        """Show frames as `preview` styles them, and close it at the end."""
+        from anygame_sdk.play.window import PygameWindow
 
-        The look's file, and the first of `config_files` that exists, are reloaded whenever they are saved.
-        """
-        from anygame_sdk.client import LiveClient
-        from anygame_sdk.play.preview import Preview
-        from anygame_sdk.play.reloader import Reloader
-
-        client = LiveClient(
-            server=server, look=look, backend=backend, config=self._config, direction=direction
-        )
-        reloader = Reloader(client, look, self._config, config_files, self._reconfigure)
-        self.preview = Preview(client, reloader, self.capture.paused, self.trouble)
-        return self.preview
+        self.preview, self._window = preview, PygameWindow(preview, self.capture.paused)
 
     def open(self) -> None:
         try:
@@ -117,8 +101,9 @@ class Stage:
         except BaseException:
             self.close()
             raise
-        if self.preview is not None:
-            self.preview.install(self._patches)
+        if self.preview is not None and self._window is not None:
+            self._window.install(self._patches)
+            self.preview.start(self._reconfigure)
         hook_flips(self._patches, self._flip)
         self._patches.reach_imported_names()
 
@@ -127,7 +112,7 @@ class Stage:
         self._patches.undo()
         self.capture.uninstall()
         try:
-            advised = self.capture.advise(self._corrections.rules)
+            advised = self.capture.advise(self._corrections.rules if self._corrections else None)
             if self._writer is not None:
                 self._writer.advice = advised
             self._close_clip()
@@ -142,37 +127,39 @@ class Stage:
             self.after_frame()
         self._presented = True
         frame = self._take(lambda index, game_time: self._corrected(make_frame(index, game_time)))
-        return self.preview.picture(frame) if frame is not None and self.preview is not None else None
+        return None if self._window is None or self.finished else self._window.picture(frame)
 
     def _reconfigure(self, config: Config) -> bool:
         if self._writer is not None:  # a clip has one config, and its kinds keep their places
             note("A clip is being recorded, so only the casting and descriptions change until the next run.")
             return False
         self.capture.reconfigure(config)
-        self._corrections = Corrections(Config(), config)
+        self._config, self._corrections = config, None
         return True
 
     def _flip(self, surface: pygame.Surface, own: Flip, whole: Flip) -> None:
         presented, self._presented = self._presented, False
-        if self.preview is None and not presented:
+        if presented:
+            own()
+        elif self._window is None:
             self._flip_unstyled(own)
-        else:
-            frame = None if presented else self._take(lambda index, time: self._expose(index, time)())
-            if self.preview is None or not self.preview.flip(frame, surface, whole):
-                own()
+        elif not self._window.flip(
+            self._take(lambda index, time: self._begin_frame(index, time)()), surface, whole
+        ):
+            own()
         self.after_frame()
 
     def _flip_unstyled(self, own: Flip) -> None:
         """Nobody waits to see this frame, so the game goes on while it is taken apart."""
         moment = None if self.finished else self._count()
-        develop = moment and self._attempt(moment, partial(self._expose, moment.number, moment.time))
+        finish = moment and self._attempt(moment, partial(self._begin_frame, moment.number, moment.time))
         try:
             own()  # first, or it would let the worker have the interpreter
         finally:
-            if moment and develop:
-                self.capture.later(partial(self._pass_on, moment, develop))
+            if moment and finish:
+                self.capture.later(partial(self._pass_on, moment, finish))
 
-    def _expose(self, index: int, game_time: float) -> Callable[[], Frame]:
+    def _begin_frame(self, index: int, game_time: float) -> Callable[[], Frame]:
         surface = pygame.display.get_surface()
         if surface is not None and draws_with_opengl(surface):
             raise CaptureError(advice.OPENGL)
@@ -182,23 +169,17 @@ class Stage:
         if not isinstance(frame, Frame):
             raise CaptureError(f"session.present() needs a function that returns a Frame, not {frame!r:.60}.")
         check_frame(frame)
+        if self._corrections is None:
+            from anygame_sdk.clip.corrections import Corrections
+
+            self._corrections = Corrections(Config(), self._config)
         return self._corrections.apply(frame)
 
     def _take(self, make_frame: Callable[[int, float], Frame]) -> Frame | None:
-        if self.finished:
-            return None
-        frame = self._make(make_frame)
-        if self.preview is not None:
-            self.preview.listen()
-        return frame
-
-    def _make(self, make_frame: Callable[[int, float], Frame]) -> Frame | None:
-        """Count a frame, and if anything wants it, make it and pass it on."""
-        moment = self._count()
+        """Count a frame, and if anything wants it, make it and record it."""
+        moment = None if self.finished else self._count()
         frame = moment and self._pass_on(moment, partial(make_frame, moment.number, moment.time))
         self._tell()
-        if frame is not None and self.preview is not None:
-            self.preview.submit(frame)
         return frame
 
     def _count(self) -> _Moment | None:
@@ -228,7 +209,7 @@ class Stage:
         except Exception as error:
             self._broken = True
             cause = str(error) if isinstance(error, AnygameError) else repr(error)
-            self._faults.append(f"Capture stopped at frame {moment.number}. {cause}")
+            self._unreported.append(f"Capture stopped at frame {moment.number}. {cause}")
             return None
 
     def _tell(self) -> None:
@@ -236,8 +217,8 @@ class Stage:
         self.capture.wait()
         for message in self.capture.take_notes():
             note(message)
-        while self._faults:
-            self.trouble.report(self._faults.pop(0))
+        while self._unreported:
+            self.faults.report(self._unreported.pop(0))
 
     def _write(self, frame: Frame) -> None:
         if self._writer is not None:
@@ -257,4 +238,4 @@ class Stage:
             failure = failure or error
         if failure is not None:
             self.clip_failed = True
-            self._faults.append(f"Recording stopped. {failure}")
+            self._unreported.append(f"Recording stopped. {failure}")

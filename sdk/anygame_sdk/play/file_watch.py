@@ -18,7 +18,7 @@ class _Stamp(NamedTuple):
     identity: tuple[int, ...]
 
 
-class Watch:
+class FileWatch:
     """Follows the first of `paths` that exists. With `unread`, the first polls count as a save."""
 
     def __init__(self, paths: Sequence[Path], *, unread: bool = False) -> None:

@@ -1,0 +1,142 @@
+"""A look that is played in the game's own process."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections import deque
+from pathlib import Path
+
+from anygame_sdk.config import Config
+from anygame_sdk.errors import AnygameError, LookError
+from anygame_sdk.file_limits import LOOK
+from anygame_sdk.frame import Frame
+from anygame_sdk.look_names import name_or_file
+from anygame_sdk.looks.casting import Caster
+from anygame_sdk.looks.draw_list import DrawList
+from anygame_sdk.looks.format import DEFAULT, bundled_names, open_look
+from anygame_sdk.looks.look import Look
+from anygame_sdk.looks.painting import Composer
+from anygame_sdk.play.overrun import OverrunJudge
+from anygame_sdk.play.threads import start_thread
+from anygame_sdk.styler import Styled
+
+_MAX_NOTES = 1000
+
+
+class _CastLook:
+    """A look, with what it has learnt of one game."""
+
+    def __init__(self, look: Look, config: Config) -> None:
+        self.look, self.caster, self._composer = look, Caster(look, config), Composer(look)
+
+    def compose(self, frame: Frame) -> DrawList:
+        return self._composer.compose(frame, self.caster.watch(frame))
+
+
+class LocalStyler:
+    """A `Styler` that composes a frame when its picture is asked for: at once, or behind if that overruns.
+
+    `look` is a bundled name, a file, or None for the default, and `config` is the game's agr.toml.
+    Without `threads`, every frame is composed at once.
+    """
+
+    passes = frozenset({"material", "scenery_depth"})
+    patience = 0.0
+
+    def __init__(self, look: str | Path | None, config: Config, *, threads: bool = True) -> None:
+        self.error: str | None = None
+        self.trouble: str | None = None
+        self.looks = tuple(sorted(bundled_names(), key=lambda name: name != DEFAULT))
+        self._name, self._config = name_or_file(look), config
+        self._playing: _CastLook | None = None
+        self._newest: tuple[Frame, float] | None = None  # and when it was submitted
+        self._composed: object = None  # the `_newest` that was last composed
+        self._latest: Styled | None = None
+        self._pictures = 0
+        self._notes: deque[str] = deque(maxlen=_MAX_NOTES)
+        self._judge = OverrunJudge() if threads else None
+        self._counted: object = None  # the `_newest` that the judge last counted
+        self._composing, self._wake = threading.Lock(), threading.Event()
+        self._started = self._closed = False
+        try:
+            self.change()
+        except LookError as error:
+            self.error = str(error)
+
+    def wait_ready(self, timeout: float) -> None:
+        if self.error:
+            raise LookError(self.error)
+
+    def submit(self, frame: Frame) -> None:
+        self._newest = frame, time.perf_counter()
+
+    def latest(self) -> Styled | None:
+        began = time.perf_counter()
+        if self._judge is not None and self._judge.behind and self._has_thread():
+            self._wake.set()
+        else:
+            self._compose()
+        if self._judge is not None and self._counted is not self._newest:
+            self._counted = self._newest
+            self._judge.count(time.perf_counter() - began, self._pictures)
+        return self._latest
+
+    def take_notes(self) -> list[str]:
+        return [self._notes.popleft() for _ in range(len(self._notes))]
+
+    def change(self, *, look: str | Path | None = None, config: Config | None = None) -> bool:
+        """The new look takes over once its slow first frame is behind it, and has not failed."""
+        name, config = look or self._name, config or self._config
+        try:  # the look's file may have been spoiled since it was read
+            new = _CastLook(self._playing.look if self._playing and not look else _open(name), config)
+            if newest := self._newest:
+                new.compose(newest[0])
+        except Exception as error:
+            raise LookError(_cause(error)) from None
+        with self._composing:
+            self._playing, self._name, self._config = new, name, config
+            self._composed = self.error = None  # the game may never make another frame
+        return True
+
+    def close(self) -> None:
+        self._closed = True
+        self._wake.set()
+        with self._composing:  # ONNX Runtime aborts a process that exits while it runs
+            self._playing = None
+
+    def _has_thread(self) -> bool:
+        self._started = self._started or start_thread(self._compose_behind, "anygame-paint")
+        return self._started
+
+    def _compose_behind(self) -> None:
+        while self._wake.wait() and not self._closed:
+            self._wake.clear()
+            self._compose()
+
+    def _compose(self) -> None:
+        with self._composing:
+            newest, playing = self._newest, self._playing
+            if newest is None or newest is self._composed or playing is None or self.error:
+                return
+            self._composed, (frame, submitted_at) = newest, newest
+            try:
+                self._latest = Styled(frame, playing.compose(frame), submitted_at)
+                self._pictures += 1
+                self._notes += playing.caster.take_notes()
+            except Exception as error:
+                self._latest, self.error = None, _cause(error)
+
+
+def _open(look: str | Path | None) -> Look:
+    if isinstance(look, Path):
+        if not look.is_file():
+            raise LookError(
+                f"There is no look file at {look}. Make one with `agr fit`, or name a bundled look."
+            )
+        LOOK.check(look)
+    return open_look(look)
+
+
+def _cause(error: Exception) -> str:
+    return str(error) if isinstance(error, AnygameError) else f"Painting failed with {error!r}."
