@@ -31,7 +31,7 @@ GAME = """
     open(__file__ + ".runs", "a").write(pygame.display.get_driver() + " ")
     shown = []
     pygame.display.flip = lambda: shown.append(screen.get_at((5, 5))[:3])
-    with agr.Session(look="mine.look", wait=60) as session:
+    with agr.Session(look="mine.look") as session:
         with session.scenery("floor"):
             screen.fill((90, 90, 90))
         pygame.display.flip()
@@ -64,9 +64,8 @@ def runs_when_frozen(tmp_path, game, absent):
 
 
 @posix_only
-@pytest.mark.xfail(strict=True, reason="looks are still painted by a server")
 def test_a_frozen_game_starts_styled_with_no_server(tmp_path):
-    absent = [*_pyinstaller.LEFT_OUT, "anygame_server", "cryptography", "av", "moderngl"]
+    absent = [*_pyinstaller.LEFT_OUT, "grpc", "anygame_server", "cryptography", "av", "moderngl"]
     assert runs_when_frozen(tmp_path, GAME, absent) == 1
 
 
@@ -107,10 +106,10 @@ def test_waiting_ends_when_its_time_is_spent(monkeypatch):
 
     client.wait_ready = lambda timeout: sleep(1)
     monkeypatch.setattr("anygame_sdk.client.LiveClient", lambda **options: client)
-    fake_time = SimpleNamespace(monotonic=lambda: clock[0], sleep=sleep)
-    monkeypatch.setattr("anygame_sdk.play.patient.time", fake_time)
+    fake_time = SimpleNamespace(perf_counter=lambda: clock[0], sleep=sleep)
+    monkeypatch.setattr("anygame_sdk.play.preview.time", fake_time)
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-    with agr.Session(look="storybook", wait=3):
+    with agr.Session(server="localhost:1", wait=3):
         pygame.display.set_mode((32, 32))
         pygame.display.flip()
         pygame.display.flip()

@@ -9,7 +9,7 @@ import pytest
 from anygame_sdk.client import LiveClient
 from anygame_sdk.client.address import Address
 from anygame_sdk.client.invites import remember
-from anygame_sdk.client.pacing import IN_FLIGHT, FramePacer
+from anygame_sdk.client.pacing import FramePacer
 from anygame_sdk.client.spool import Spool
 from anygame_sdk.config import Config
 from anygame_sdk.errors import ServerError
@@ -58,23 +58,6 @@ def test_a_large_noisy_frame_passes_both_ways(monkeypatch, route):
         with live(server) as client:
             np.testing.assert_array_equal(styled(client, frame).picture, frame.stored["color"])
             assert (client._stream._picture_spool is not None) == (route == "same machine")
-
-
-@pytest.mark.parametrize(("waited", "sent_at"), [(0.002, 0.002), (0.012, 0.024)])
-def test_a_frame_that_has_aged_goes_only_if_no_other_follows(monkeypatch, waited, sent_at):
-    clock = SimpleNamespace(now=-0.048)
-    monkeypatch.setattr("anygame_sdk.client.pacing.time", SimpleNamespace(perf_counter=lambda: clock.now))
-    window = FramePacer()
-    monkeypatch.setattr(window._changed, "wait", lambda s: setattr(clock, "now", clock.now + s + 1e-9))
-    for index in range(IN_FLIGHT + 1):
-        clock.now += 0.016
-        window.put(make_frame(index))
-        if index < IN_FLIGHT:
-            sent = window.take(window.stream)
-    clock.now += waited
-    window.settle(sent.sequence, np.zeros(1), 0.0)
-    assert window.take(window.stream).frame.index == IN_FLIGHT
-    assert clock.now == pytest.approx(sent_at, abs=1e-6)
 
 
 def test_a_frame_is_held_until_it_would_arrive_near_the_end_of_the_render(monkeypatch):

@@ -9,7 +9,6 @@ from anygame_sdk.client import spool as spool_module
 from anygame_sdk.client.spool import Spool
 from anygame_sdk.client.wire import FrameReceiver, FrameSender
 from anygame_sdk.clip.pixels import FrameError
-from anygame_sdk.frame import MAX_ENTITIES
 from anygame_sdk.proto.render_pb2 import LiveFrame
 from support.frames import make_frame
 
@@ -90,7 +89,6 @@ def test_the_client_refuses_what_the_server_would(ends, change):
     [
         (lambda m: setattr(m.spooled, "offset", 1 << 20), "past the end"),
         (lambda m: setattr(m.spooled, "offset", (1 << 64) - 1), "past the end"),
-        (lambda m: setattr(m.spooled, "entities", MAX_ENTITIES + 1), "limit"),
         (lambda m: m.spooled.passes.append("material"), "twice"),
         (lambda m: m.unchanged.append("scenery_depth"), "did not have one"),
         (lambda m: m.frame.ClearField("kinds"), "kind"),

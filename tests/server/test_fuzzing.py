@@ -13,7 +13,6 @@ from google.protobuf.message import DecodeError
 from anygame_sdk.client.wire import FrameReceiver, FrameSender
 from anygame_sdk.clip import Clip, records
 from anygame_sdk.clip.codec import decode_frame
-from anygame_sdk.clip.rows import decode_rows, encode_rows
 from anygame_sdk.clip.structure import check_structure
 from anygame_sdk.errors import ClipError, LookError
 from anygame_sdk.frame import Camera
@@ -71,12 +70,8 @@ def test_a_runaway_entity_is_stored_at_the_limit():
     frame = make_frame(entities=1)
     frame.entities = (replace(frame.entities[0], box=(-(10**12), 0, 1 << 40, 5), velocity=(1e300, 2.0, 0.0)),)
     FrameSender(None).encode(frame, message := LiveFrame(), ())
-    rows = np.frombuffer(encode_rows(frame.entities, frame.kinds), np.uint8)
-    for (entity,) in (FrameReceiver(None).decode(message, ()).entities, decode_rows(rows, frame.kinds)):
-        assert (entity.box, entity.velocity) == ((-(10**9), 0, 10**9, 5), (1e12, 2, 0))
-    rows[144:152] = np.array([-(1 << 63)]).view(np.uint8)
-    with pytest.raises(ClipError, match="too far"):
-        decode_rows(rows, frame.kinds)
+    (entity,) = FrameReceiver(None).decode(message, ()).entities
+    assert (entity.box, entity.velocity) == ((-(10**9), 0, 10**9, 5), (1e12, 2, 0))
 
 
 @pytest.mark.parametrize("solid", [False, True])

@@ -64,13 +64,7 @@ class FakeClient:
     def latest(self):
         return self.styled
 
-    def recent(self):
-        return (self.styled,) if self.styled else ()
-
     def wait_ready(self, timeout):
-        pass
-
-    def await_picture(self, shown, seconds):
         pass
 
     def take_notes(self):

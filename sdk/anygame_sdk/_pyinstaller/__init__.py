@@ -4,8 +4,8 @@ from pathlib import Path
 
 from anygame_sdk.config import FILE_NAME
 
-#: Playing a look needs no jobs, server or video codecs.
-LEFT_OUT = ["anygame_sdk.client.jobs", "anygame_sdk.sources.video", "anygame_sdk.video", "grpc", "scipy"]
+#: Playing a look needs no jobs or video codecs. gRPC stays, for `Session(server=...)`.
+LEFT_OUT = ["anygame_sdk.client.jobs", "anygame_sdk.sources.video", "anygame_sdk.video", "scipy"]
 
 
 def hook_folders() -> list[str]:

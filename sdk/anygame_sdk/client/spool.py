@@ -56,7 +56,7 @@ class Spool:
             os.unlink(path)
         return spool
 
-    def write(self, parts: Sequence[Array | bytearray]) -> int | None:
+    def write(self, parts: Sequence[Array]) -> int | None:
         """Where the parts now lie, end to end, or None if there is no room for them."""
         arrays = [np.ascontiguousarray(part) for part in parts]
         size = sum(array.nbytes for array in arrays)

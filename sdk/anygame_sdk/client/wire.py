@@ -7,10 +7,8 @@ from collections.abc import Collection
 import numpy as np
 
 from anygame_sdk.client.spool import Spool
-from anygame_sdk.clip.codec import check_pass, decode_frame, encode_frame, encode_state, storable
-from anygame_sdk.clip.entities import check_count
+from anygame_sdk.clip.codec import check_pass, decode_frame, encode_frame, storable
 from anygame_sdk.clip.pixels import PICTURE, FrameError, check_size, decode_pixels, encode_pixels, shape_of
-from anygame_sdk.clip.rows import ROW_BYTES, decode_rows, encode_rows
 from anygame_sdk.frame import STORED_PASSES, Array, Frame
 from anygame_sdk.proto.render_pb2 import LiveFrame, LivePicture, Spooled
 
@@ -29,19 +27,15 @@ class FrameSender:
         for name in arrays.keys() - changed:
             storable(name, arrays[name], frame)  # it must suit this frame too
             out.unchanged.append(name)
-        if not self._spooled(frame, changed, out):
-            out.ClearField("frame")
-            encode_frame(frame, out.frame, changed)
+        encode_frame(frame, out.frame, () if self._spooled(frame, changed, out) else changed)
         self._sent = {name: array for name, array in arrays.items() if not array.flags.writeable}
 
     def _spooled(self, frame: Frame, arrays: dict[str, Array], out: LiveFrame) -> bool:
         if self._spool is None or "target" in arrays:  # a target has a size of its own
             return False
-        encode_state(frame, out.frame)
-        rows = encode_rows(frame.entities, out.frame.kinds[:])
-        offset = self._spool.write([rows, *(storable(name, array, frame) for name, array in arrays.items())])
+        offset = self._spool.write([storable(name, array, frame) for name, array in arrays.items()])
         if offset is not None:
-            out.spooled.CopyFrom(Spooled(offset=offset, entities=len(frame.entities), passes=arrays))
+            out.spooled.CopyFrom(Spooled(offset=offset, passes=arrays))
         return offset is not None
 
 
@@ -72,10 +66,7 @@ class FrameReceiver:
             raise FrameError("it is in a spool, and this stream has none")
         if len(STORED_PASSES.keys() & spooled.passes) < len(spooled.passes):
             raise FrameError("it spools a pass that is unknown, or one pass twice")
-        check_count(spooled.entities)
-        size = spooled.entities * ROW_BYTES
-        frame.entities = decode_rows(self._spool.read(spooled.offset, size), frame.kinds)
-        arrays, offset = {}, spooled.offset + size
+        arrays, offset = {}, spooled.offset
         for name in spooled.passes:
             dtype, shape = np.dtype(STORED_PASSES[name][0]), shape_of(frame.size, STORED_PASSES[name])
             size = dtype.itemsize * int(np.prod(shape))

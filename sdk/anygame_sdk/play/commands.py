@@ -10,7 +10,7 @@ import itertools
 import json
 import time
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -98,10 +98,9 @@ def preview_game(
     """
     used = [*plan.inputs, Path(look).expanduser() if look else None, direction.anchor if direction else None]
     threads = plan.seed is None  # with them, a picture would depend on the real clock
-    with (
-        claim(stats, screenshot, inputs=used, overwrite=overwrite) as held,
-        closing(open_styler(look, plan.config, server, backend, direction, threads=threads)) as styler,
-    ):
+    with claim(stats, screenshot, inputs=used, overwrite=overwrite) as held, ExitStack() as unplayed:
+        styler = open_styler(look, plan.config, server, backend, direction, threads=threads)
+        unplayed.callback(styler.close)
         faults = Faults()
         preview = Preview(styler, look, plan.config, plan.config_files, faults, threads=threads)
         preview.keep_screenshot = screenshot is not None
@@ -122,6 +121,7 @@ def preview_game(
             pipeline = FramePipeline(plan.config, faults)
             pipeline.show(preview)
             run: Any = PygameRun(plan, pipeline, finish)
+            unplayed.pop_all()  # the run closes it, and a child that the game forks must not
             return run.play()
         from anygame_sdk.play.godot.run import GodotRun
         from anygame_sdk.play.godot.window import GodotWindow

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import threading
 import time
 from collections import deque
@@ -22,6 +23,8 @@ from anygame_sdk.play.threads import start_thread
 from anygame_sdk.styler import Styled
 
 _MAX_NOTES = 1000
+#: The thread takes the interpreter lock from a busy game after each NumPy call, by default 5 ms later.
+_SWITCH_SECONDS = 0.0001
 
 
 class _CastLook:
@@ -57,8 +60,9 @@ class LocalStyler:
         self._notes: deque[str] = deque(maxlen=_MAX_NOTES)
         self._judge = OverrunJudge() if threads else None
         self._counted: object = None  # the `_newest` that the judge last counted
-        self._composing, self._wake = threading.Lock(), threading.Event()
+        self._composing, self._changing, self._wake = threading.Lock(), threading.Lock(), threading.Event()
         self._started = self._closed = False
+        self._usual_switch: float | None = None  # the game's switch interval, while the thread paints
         try:
             self.change()
         except LookError as error:
@@ -73,7 +77,8 @@ class LocalStyler:
 
     def latest(self) -> Styled | None:
         began = time.perf_counter()
-        if self._judge is not None and self._judge.behind and self._has_thread():
+        self._paint_behind(self._judge is not None and self._judge.behind and self._has_thread())
+        if self._usual_switch is not None:
             self._wake.set()
         else:
             self._compose()
@@ -88,10 +93,14 @@ class LocalStyler:
     def change(self, *, look: str | Path | None = None, config: Config | None = None) -> bool:
         """The new look takes over once its slow first frame is behind it, and has not failed."""
         name, config = look or self._name, config or self._config
-        try:  # the look's file may have been spoiled since it was read
-            new = _CastLook(self._playing.look if self._playing and not look else _open(name), config)
-            if newest := self._newest:
-                new.compose(newest[0])
+        try:
+            with self._changing:
+                if self._closed:
+                    return False
+                # The look's file may have been spoiled since it was read, so a new config keeps the old look.
+                new = _CastLook(self._playing.look if self._playing and not look else _open(name), config)
+                if newest := self._newest:
+                    new.compose(newest[0])
         except Exception as error:
             raise LookError(_cause(error)) from None
         with self._composing:
@@ -101,9 +110,18 @@ class LocalStyler:
 
     def close(self) -> None:
         self._closed = True
+        self._paint_behind(False)
         self._wake.set()
-        with self._composing:  # ONNX Runtime aborts a process that exits while it runs
+        with self._changing, self._composing:  # so that no thread is inside ONNX Runtime as Python exits
             self._playing = None
+
+    def _paint_behind(self, behind: bool) -> None:
+        if behind and self._usual_switch is None:
+            self._usual_switch = sys.getswitchinterval()
+            sys.setswitchinterval(min(self._usual_switch, _SWITCH_SECONDS))
+        elif not behind and self._usual_switch is not None:
+            sys.setswitchinterval(self._usual_switch)
+            self._usual_switch = None
 
     def _has_thread(self) -> bool:
         self._started = self._started or start_thread(self._compose_behind, "anygame-paint")

@@ -12,7 +12,7 @@ _FULL_RATE = 58  # frames a second; a game that makes these loses nothing to pai
 _PAINT_SHARE = 0.15  # of a frame; painting that takes less is not what slows the game
 _BUSY, _AT_EASE = 0.8, 0.65  # of one processor
 _GAIN = 1.05  # the game must be this much faster with the thread
-_KEPT = 2 / 3  # and show this share of the pictures that it did without
+_KEPT = 0.6  # and show this share of the pictures that it did without
 _WORSE = 1.25  # after a trial has failed, the game must get this much slower before the next
 
 

@@ -72,14 +72,16 @@ class PygameWindow:
             return None
 
     def _advance(self, frame: Frame | None) -> Styled | None:
-        """Take in a new frame and the keys, and return the picture for it."""
-        self._hotkeys.check()
-        if frame is not None and self._preview.working:
-            self._preview.stats.count_frame()
-            self._preview.submit(frame)
-        return self._styled(frame)
+        """Take in a new frame, and return the picture for it."""
+        if frame is None or not self._preview.working:
+            return self._styled(frame)
+        self._preview.submit(frame)
+        styled = self._styled(frame)
+        self._preview.stats.count_frame()  # last, so that play is timed from when its art has been read
+        return styled
 
     def _styled(self, frame: Frame | None) -> Styled | None:
+        self._hotkeys.check()
         styled = self._preview.update()
         return styled if styled and frame and styled.frame.size == frame.size else None
 

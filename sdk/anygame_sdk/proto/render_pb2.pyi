@@ -256,14 +256,12 @@ class Setting(_message.Message):
     def __init__(self, name: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
 
 class Spooled(_message.Message):
-    __slots__ = ["entities", "offset", "passes"]
-    ENTITIES_FIELD_NUMBER: _ClassVar[int]
+    __slots__ = ["offset", "passes"]
     OFFSET_FIELD_NUMBER: _ClassVar[int]
     PASSES_FIELD_NUMBER: _ClassVar[int]
-    entities: int
     offset: int
     passes: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, offset: _Optional[int] = ..., entities: _Optional[int] = ..., passes: _Optional[_Iterable[str]] = ...) -> None: ...
+    def __init__(self, offset: _Optional[int] = ..., passes: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Style(_message.Message):
     __slots__ = ["anchor", "backend", "caption", "config", "descriptions", "look_file", "look_name", "model", "prompt", "settings"]

@@ -1,10 +1,13 @@
 """The addon matches agr.toml's names as Python does, and says what it has seen."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from anygame_sdk.config import parse_config
+from anygame_sdk.messages import Faults
+from anygame_sdk.play.godot.run import FrameSink, GodotRun
+from anygame_sdk.play.plan import PlayPlan
 from anygame_sdk.sources.godot.project import find_project
-from anygame_sdk.sources.godot.run import Audience, Plan, Run
 from support.godot import need_engine
 
 CONFIG = """
@@ -22,9 +25,10 @@ Wsp = "bee"
 def test_names_match_in_any_case_and_the_rest_are_reported(tmp_path):
     need_engine()
     project, frames = find_project(str(Path(__file__).with_name("scenes"))), []
-    plan = Plan(project, ("flat", str(tmp_path)), headless=True, frames=4, seed=1, renderer="compatibility")
-    run = Run(plan, parse_config(CONFIG))
-    run.play(Audience(frames.append))
+    project, config = replace(project, args=("flat", str(tmp_path))), parse_config(CONFIG)
+    plan = PlayPlan(project, headless=True, frames=4, seed=1, renderer="compatibility", config=config)
+    run = GodotRun(plan, Faults())
+    run.play(FrameSink(frames.append))
     kinds = set(frames[-1].kinds)
     assert {"wasp", "Moth.pale", "Hero"} <= kinds and kinds.isdisjoint({"Flag", "Bee"})
     layer, split, *renames = run.maker.advise().splitlines()

@@ -7,6 +7,7 @@ import pytest
 from pygame.event import Event
 
 from anygame_sdk.errors import ConfigError
+from anygame_sdk.messages import Faults
 from anygame_sdk.patches import Patches
 from anygame_sdk.play import input_file
 from anygame_sdk.play.clock import VirtualClock
@@ -14,7 +15,6 @@ from anygame_sdk.play.devices import Devices
 from anygame_sdk.play.event_queue import EventQueue
 from anygame_sdk.play.input_file import load_input, parse_input
 from anygame_sdk.play.live_input import InputSaver
-from anygame_sdk.messages import Faults
 from support.mutation import mutations
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "v1.input.txt"

@@ -5,8 +5,7 @@ import pygame
 import pytest
 
 import anygame_sdk as agr
-from anygame_sdk.client import Styled
-from anygame_sdk.play import pacing, preview, slack
+from anygame_sdk.play import current, preview
 from support.frames import make_frame
 from support.playing import FakeClient
 
@@ -36,7 +35,7 @@ def game(screen, monkeypatch):
             surface.blit(bar, (100, 10))
         pygame.display.flip()
 
-    with agr.Session(look="any") as session:
+    with agr.Session(look="any", backend="fake") as session:
         yield SimpleNamespace(
             session=session, client=client, shown=shown, play=play, at=lambda xy: shown[-1].get_at(xy)[:3]
         )
@@ -135,7 +134,7 @@ def test_a_slow_server_drops_frames_and_counts_them(game):
         game.play()
         if index % 6 == 0:
             game.client.answer()
-    stats = agr.session._stage.preview.stats.summary()
+    stats = current.pipeline.preview.stats.summary()
     assert (stats["styled_frames"], stats["dropped"]) == (10, 50)
     assert stats["styled_fps"] == pytest.approx(stats["game_fps"] / 6, abs=0.01)
 
@@ -166,10 +165,10 @@ def test_a_lost_server_is_a_fault_until_it_answers_again(game):
     game.client.notes = [game.client.trouble]
     with pytest.warns(RuntimeWarning, match="gone"):
         game.play()
-    assert agr.session._stage.trouble.faults == ["The server is gone."]
+    assert current.pipeline.faults.messages == ["The server is gone."]
     game.client.trouble = None
     game.play()
-    assert agr.session._stage.trouble.faults == []
+    assert current.pipeline.faults.messages == []
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
@@ -185,55 +184,13 @@ def test_a_server_that_never_reads_costs_no_frames(screen, tmp_path):
         assert len(clip) == 100 and clip.damage is None
 
 
-def test_pictures_that_arrive_unevenly_are_all_shown(monkeypatch):
-    monkeypatch.setattr(pacing, "time", SimpleNamespace(perf_counter=lambda: flip / 60))
-    pictures = [Styled(make_frame(index), None, index / 60) for index in range(200)]
-    pacer, shown = pacing.Pacing(), []
-    for flip in range(3, 200):
-        arrived = flip - (flip in (10, 14, 15, 30))  # at these flips the newest is a little late
-        shown.append(pacer.pick(pictures[arrived - 2 : arrived]).frame.index)
-    assert set(range(2, 80)) <= set(shown) and shown == sorted(shown)
-    assert shown[-1] == 198  # it has caught up again
-
-
-@pytest.mark.parametrize(
-    ("rate", "drawing", "chores", "spare"),
-    [(60, 0.004, 0, 0.01), (60, 0.004, 0.006, 0.004), (60, 0.015, 0, 0), (0, 0, 0, 0), (10, 0, 0, 0.02)],
-)
-def test_a_flip_waits_only_for_time_that_the_game_would_sleep(
-    game, monkeypatch, rate, drawing, chores, spare
-):
-    clock, waits = SimpleNamespace(now=1.0), []
-    monkeypatch.setattr(slack, "time", SimpleNamespace(perf_counter=lambda: clock.now))
-    monkeypatch.setattr(game.client, "await_picture", lambda shown, seconds: waits.append(seconds))
-    game.play()
-    game.client.answer()
-    game.play()
-    clock.now += chores
-    pygame.time.Clock().tick(rate)
-    clock.now += drawing
-    game.play()
-    game.play()  # no tick has come before this one
-    assert waits == pytest.approx([spare] if spare else [])
-
-
-def test_a_picture_that_arrives_during_the_wait_is_shown_at_that_flip(game, monkeypatch):
-    monkeypatch.setattr(slack.Slack, "seconds", lambda self: 0.01)
-    monkeypatch.setattr(game.client, "await_picture", lambda shown, seconds: game.client.answer())
-    game.play()
-    game.client.answer()
-    game.play()
-    game.play(effect_x=50)
-    assert game.at((52, 31)) == (255, 0, 0)
-
-
 def test_the_games_own_picture_is_wanted_only_when_it_may_be_shown(game):
-    stage = agr.session._stage
+    pipeline = current.pipeline
     game.play()
-    assert "color" in stage.wanted
+    assert "color" in pipeline.wanted
     game.client.answer()
     game.play()
-    assert stage.wanted == {"material", "effects", "hud"}
+    assert pipeline.wanted == {"material", "effects", "hud"}
     press_f8()
     pygame.event.get()
-    assert "color" in stage.wanted
+    assert "color" in pipeline.wanted

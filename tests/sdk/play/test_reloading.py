@@ -12,7 +12,7 @@ import pytest
 
 import anygame_sdk as agr
 from anygame_sdk.errors import LookError
-from anygame_sdk.play import preview, reloader
+from anygame_sdk.play import current, preview, reloader, window
 from anygame_sdk.play.file_watch import FileWatch
 from anygame_server.backend import Backend
 from anygame_server.service import registry
@@ -54,7 +54,7 @@ def game(screen, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(sys.modules["__main__"], "__file__", str(tmp_path / "game.py"), raising=False)
     monkeypatch.setattr(reloader, "POLL_SECONDS", 0.01)
     monkeypatch.setattr(preview, "STALE_SECONDS", 60)
-    monkeypatch.setattr(preview, "paint_hint", lambda target, text: hints.append(text))
+    monkeypatch.setattr(window, "paint_hint", lambda target, text: hints.append(text))
     monkeypatch.setattr(pygame.display, "flip", lambda: shown.append(screen.get_at((80, 60))[:3]))
 
     def play():
@@ -103,12 +103,12 @@ def test_the_old_look_plays_until_a_good_new_one_is_ready(game):
         game.hears("AssertionError")
         game.loading.clear()
         save(game.look, "20")
-        stats = agr.session._stage.preview.stats
+        stats = current.pipeline.preview.stats
         styled = stats.styled
         eventually(lambda: game.play() and stats.styled > styled + 10)
         game.loading.set()
         game.until(20, cast=5)
-        assert len(game.hears("Cannot use")) == 2 and agr.session._stage.trouble.faults == []
+        assert len(game.hears("Cannot use")) == 2 and current.pipeline.faults.messages == []
     assert set(game.shown) == {(10, 0, 255), (10, 5, 255), (20, 5, 255)}
 
 
@@ -141,11 +141,11 @@ def test_a_clip_keeps_the_config_that_it_began_with(game, tmp_path):
 def test_a_look_that_is_made_later_starts_the_preview(game):
     with game.session(game.look) as session:
         with pytest.warns(RuntimeWarning, match="no look file"):
-            eventually(lambda: game.play() and agr.session._stage.trouble.faults)
+            eventually(lambda: game.play() and current.pipeline.faults.messages)
         assert game.play() == GROUND and not session.active
         save(game.look, "10")
         game.until(10)
-        assert agr.session._stage.trouble.faults == []
+        assert current.pipeline.faults.messages == []
 
 
 def test_f9_goes_round_the_looks_even_where_the_casting_does_not_fit(game):
