@@ -15,7 +15,7 @@ from anygame_sdk.errors import CaptureError
 from anygame_sdk.messages import note
 from anygame_sdk.play.ending import Reason
 from anygame_sdk.play.game import Game
-from anygame_sdk.play.godot.keys import key_code
+from anygame_sdk.play.godot_input import key_code
 from anygame_sdk.play.input_file import InputFile, load_input
 from anygame_sdk.sources.godot.project import Project
 from anygame_sdk.sources.pygame import import_pygame

@@ -10,9 +10,9 @@ from click.testing import CliRunner
 from anygame_cli import main
 from anygame_sdk.errors import CaptureError, ConfigError
 from anygame_sdk.folders import config_folder
+from anygame_sdk.play.godot_input import actions_for_addon, key_code
 from anygame_sdk.play.input_file import parse_input
 from anygame_sdk.sources.godot import engine
-from anygame_sdk.play.godot.keys import actions_for_addon, key_code
 from anygame_sdk.sources.godot.launch import screen_for
 from anygame_sdk.sources.godot.project import ADDON, find_project, keep_saves, private_copy
 

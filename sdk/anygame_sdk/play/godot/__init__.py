@@ -1,1 +1,1 @@
-"""Playing a Godot project: its run, its input, and the preview in its window."""
+"""Playing a Godot project: its run, and the preview in its window."""

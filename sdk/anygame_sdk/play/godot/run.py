@@ -16,7 +16,7 @@ from anygame_sdk.frame_limits import check_room
 from anygame_sdk.messages import Faults, note
 from anygame_sdk.names import printable
 from anygame_sdk.play.ending import Reason
-from anygame_sdk.play.godot.keys import actions_for_addon
+from anygame_sdk.play.godot_input import actions_for_addon
 from anygame_sdk.play.plan import PlayPlan, PlayResult
 from anygame_sdk.sources.godot.bridge import VERSION, Bridge
 from anygame_sdk.sources.godot.engine import find_engine
