@@ -10,12 +10,11 @@ from pathlib import Path
 
 from anygame_sdk.config import Config
 from anygame_sdk.errors import AnygameError, LookError
-from anygame_sdk.file_limits import LOOK
 from anygame_sdk.frame import Frame
-from anygame_sdk.look_names import name_or_file
 from anygame_sdk.looks.casting import Caster
 from anygame_sdk.looks.draw_list import DrawList
-from anygame_sdk.looks.format import DEFAULT, bundled_names, open_look
+from anygame_sdk.looks.format import default_first, open_look
+from anygame_sdk.looks.locating import check_look_file, name_or_file
 from anygame_sdk.looks.look import Look
 from anygame_sdk.looks.painting import Composer
 from anygame_sdk.play.overrun import OverrunJudge
@@ -25,6 +24,7 @@ from anygame_sdk.styler import Styled
 _MAX_NOTES = 1000
 #: The thread takes the interpreter lock from a busy game after each NumPy call, by default 5 ms later.
 _SWITCH_SECONDS = 0.0001
+_CATCH_UP_SECONDS = 0.008  # a flip waits this long for the frame before, which leaves the lock to the thread
 
 
 class _CastLook:
@@ -50,7 +50,7 @@ class LocalStyler:
     def __init__(self, look: str | Path | None, config: Config, *, threads: bool = True) -> None:
         self.error: str | None = None
         self.trouble: str | None = None
-        self.looks = tuple(sorted(bundled_names(), key=lambda name: name != DEFAULT))
+        self.looks = tuple(default_first())
         self._name, self._config = name_or_file(look), config
         self._playing: _CastLook | None = None
         self._newest: tuple[Frame, float] | None = None  # and when it was submitted
@@ -61,6 +61,7 @@ class LocalStyler:
         self._judge = OverrunJudge() if threads else None
         self._counted: object = None  # the `_newest` that the judge last counted
         self._composing, self._changing, self._wake = threading.Lock(), threading.Lock(), threading.Event()
+        self._caught_up = threading.Event()  # the thread has nothing to do
         self._started = self._closed = False
         self._usual_switch: float | None = None  # the game's switch interval, while the thread paints
         try:
@@ -78,10 +79,13 @@ class LocalStyler:
     def latest(self) -> Styled | None:
         began = time.perf_counter()
         self._paint_behind(self._judge is not None and self._judge.behind and self._has_thread())
-        if self._usual_switch is not None:
-            self._wake.set()
-        else:
+        if self._usual_switch is None:
             self._compose()
+        elif self._composed is not self._newest:
+            if self._counted is not self._newest:
+                self._caught_up.wait(_CATCH_UP_SECONDS)
+            self._caught_up.clear()
+            self._wake.set()
         if self._judge is not None and self._counted is not self._newest:
             self._counted = self._newest
             self._judge.count(time.perf_counter() - began, self._pictures)
@@ -97,8 +101,8 @@ class LocalStyler:
             with self._changing:
                 if self._closed:
                     return False
-                # The look's file may have been spoiled since it was read, so a new config keeps the old look.
-                new = _CastLook(self._playing.look if self._playing and not look else _open(name), config)
+                kept = None if look else self._playing  # its file may have been spoiled since it was read
+                new = _CastLook(kept.look if kept else _open(name), config)
                 if newest := self._newest:
                     new.compose(newest[0])
         except Exception as error:
@@ -131,6 +135,8 @@ class LocalStyler:
         while self._wake.wait() and not self._closed:
             self._wake.clear()
             self._compose()
+            if not self._wake.is_set():
+                self._caught_up.set()
 
     def _compose(self) -> None:
         with self._composing:
@@ -147,12 +153,7 @@ class LocalStyler:
 
 
 def _open(look: str | Path | None) -> Look:
-    if isinstance(look, Path):
-        if not look.is_file():
-            raise LookError(
-                f"There is no look file at {look}. Make one with `agr fit`, or name a bundled look."
-            )
-        LOOK.check(look)
+    check_look_file(look)
     return open_look(look)
 
 

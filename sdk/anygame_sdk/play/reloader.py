@@ -11,7 +11,7 @@ from pathlib import Path
 
 from anygame_sdk.config import FILE_NAME, Casting, Config, load_config
 from anygame_sdk.errors import AnygameError
-from anygame_sdk.look_names import name_or_file
+from anygame_sdk.looks.locating import name_or_file
 from anygame_sdk.play.file_watch import FileWatch
 from anygame_sdk.play.threads import start_thread
 from anygame_sdk.styler import Styler
