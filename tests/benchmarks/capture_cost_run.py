@@ -100,7 +100,7 @@ class ScreenRecord(Nothing):
 
 class Timed(PygameRun):
     def __init__(self, plan, pipeline, tool, result):
-        self.tool, self.result = tool, result
+        self.tool, self.result_file = tool, result
         self.played = min(MEASURED + SETTLING, plan.frames - 1)  # in real time
         self.slept, self.sleep, self.marks = 0.0, time.sleep, []
         self.clocks = time.perf_counter, time.thread_time, time.process_time
@@ -131,7 +131,7 @@ class Timed(PygameRun):
             zip(("thread_ms", "thread_cpu_ms", "cpu_ms"), (1000 * each for each in spent), strict=True)
         )
         result |= {"mb_s": self.tool.finish() / seconds / 1e6, "size": self.size}
-        self.result.write_text(json.dumps(result))
+        self.result_file.write_text(json.dumps(result))
         return 0
 
 
