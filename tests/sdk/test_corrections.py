@@ -1,6 +1,6 @@
 from anygame_sdk import Entity, Frame
-from anygame_sdk.clip.corrections import Corrections
 from anygame_sdk.config import Config, parse_config
+from anygame_sdk.corrections import Corrections
 
 
 def test_renaming_a_class_covers_its_split_kinds_unless_they_have_their_own_name():

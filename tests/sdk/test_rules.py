@@ -6,8 +6,8 @@ import pytest
 
 from anygame_sdk import Entity, Frame, Material, open_clip
 from anygame_sdk.clip import ClipWriter
-from anygame_sdk.clip.corrections import Corrections
 from anygame_sdk.config import Config, parse_config
+from anygame_sdk.corrections import Corrections
 from anygame_sdk.names import NameTable
 from support.capture import BLUE, GRASS, Enemy, kinds, layer_at, rigged, window
 

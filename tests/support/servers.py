@@ -38,7 +38,8 @@ def local_server(port=0, models=None, **options):
 @contextmanager
 def child(command, **options):
     """A process whose output is text, which can import `support` and is killed after the block."""
-    env = {**os.environ, "PYTHONPATH": TESTS, **options.pop("env", {})}
+    paths = os.pathsep.join(filter(None, [TESTS, os.environ.get("PYTHONPATH")]))
+    env = {**os.environ, "PYTHONPATH": paths, **options.pop("env", {})}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen([str(part) for part in command], env=env, **pipes, **options) as process:
         try:

@@ -5,7 +5,7 @@ from pathlib import Path
 from anygame_sdk.config import FILE_NAME
 
 #: Playing a look needs no jobs or video codecs. gRPC stays, for `Session(server=...)`.
-LEFT_OUT = ["anygame_sdk.client.jobs", "anygame_sdk.video", "scipy"]
+LEFT_OUT = ["anygame_sdk.api", "anygame_sdk.client.jobs", "anygame_sdk.video", "scipy"]
 
 
 def hook_folders() -> list[str]:

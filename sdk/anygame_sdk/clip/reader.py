@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING, overload
 
 from anygame_sdk.clip import records
 from anygame_sdk.clip.codec import LastPasses, decode_frame
-from anygame_sdk.clip.corrections import Corrections
 from anygame_sdk.clip.index import Index, Vet
 from anygame_sdk.clip.pixels import FrameError
 from anygame_sdk.config import Config, parse_config
+from anygame_sdk.corrections import Corrections
 from anygame_sdk.errors import ClipError
 from anygame_sdk.file_limits import UPLOAD
 from anygame_sdk.frame import MAX_ENTITIES, Frame

@@ -22,7 +22,7 @@ from anygame_sdk.sources.pygame import PygameCapture, advice
 
 if TYPE_CHECKING:
     from anygame_sdk.clip import ClipWriter
-    from anygame_sdk.clip.corrections import Corrections
+    from anygame_sdk.corrections import Corrections
     from anygame_sdk.play.preview import Preview
     from anygame_sdk.play.window import PygameWindow
 
@@ -170,7 +170,7 @@ class FramePipeline:
             raise CaptureError(f"session.present() needs a function that returns a Frame, not {frame!r:.60}.")
         check_frame(frame)
         if self._corrections is None:
-            from anygame_sdk.clip.corrections import Corrections
+            from anygame_sdk.corrections import Corrections
 
             self._corrections = Corrections(Config(), self._config)
         return self._corrections.apply(frame)

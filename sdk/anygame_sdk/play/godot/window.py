@@ -7,8 +7,8 @@ from collections import deque
 from collections.abc import Collection
 from concurrent.futures import Future
 
-from anygame_sdk.clip.corrections import Corrections
 from anygame_sdk.config import Config
+from anygame_sdk.corrections import Corrections
 from anygame_sdk.frame import Frame
 from anygame_sdk.frame.passes import over
 from anygame_sdk.looks.draw_list import DrawList

@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 from PIL import Image
 
-from anygame_sdk.clip.corrections import Corrections
 from anygame_sdk.config import Config
+from anygame_sdk.corrections import Corrections
 from anygame_sdk.errors import CaptureError
 from anygame_sdk.frame import Array, Camera, Frame
 from anygame_sdk.rules import CAPTURE_TABLES, Rules, heading
