@@ -58,7 +58,6 @@ def test_it_ignores_the_games_surroundings_and_ends_with_it(tmp_path, temp, kill
             assert game.stdout.readline() == "[]\n", game.stderr.read()
             (server,) = servers_of(game.pid)
             assert server.environ()["OPENBLAS_NUM_THREADS"] == "1"
-            assert server.environ()["MALLOC_ARENA_MAX"] == server.environ()["ORT_DISABLE_TELEMETRY"] == "1"
             if not killed:
                 assert (game.communicate(timeout=30), game.returncode) == (("", ""), 0)
     eventually(lambda: is_gone(server))

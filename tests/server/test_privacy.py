@@ -66,7 +66,7 @@ def open_to_others(path):
 
 def test_a_restyles_embedded_server_lets_only_its_owner_in():
     job = re.search(r"jobs fetch (\w+)", agr(*RESTYLE, "--detach"))[1]
-    with EmbeddedServer(beside_game=False, folder=job_folders()[0]) as server:
+    with EmbeddedServer(folder=job_folders()[0]) as server:
         eventually(lambda: not (server.address and server.is_borrowed) or server.restart())
         address, access = server.address, server.address.access
         for words in (["list"], ["cancel", job], ["fetch", job, "-o", "taken.mp4"]):
@@ -79,7 +79,7 @@ def test_a_restyles_embedded_server_lets_only_its_owner_in():
         assert job in agr("jobs", "--server", f"localhost:{address.port}")
         agr("jobs", "watch", job)  # which borrows the server
         assert access.token not in f"{address!r} {server.process.args} {(server.folder / 'log').read_text()}"
-    with EmbeddedServer(beside_game=False, folder=server.folder) as later:
+    with EmbeddedServer(folder=server.folder) as later:
         assert later.address.access.token != access.token
     agr("jobs", "fetch", job, "-o", "run.mp4")
 

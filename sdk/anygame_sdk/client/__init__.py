@@ -38,5 +38,5 @@ def connect(
     if server is not None:
         yield JobClient(Address.parse(server), options)
         return
-    with EmbeddedServer(beside_game=False, models=models, folder=folder) as embedded:
+    with EmbeddedServer(models=models, folder=folder) as embedded:
         yield JobClient(embedded, options)

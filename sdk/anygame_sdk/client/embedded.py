@@ -38,10 +38,6 @@ _REMOVAL_TRIES = 20
 
 # glibc hands each freed picture back to the system, and every page of the next one then faults.
 _KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(128 << 20)}
-# Each thread that loads a look would fill an arena of its own. A 1280x720 frame's features take 7.6 MB.
-_STAY_SMALL = {"MALLOC_ARENA_MAX": "1", "MALLOC_MMAP_THRESHOLD_": str(8 << 20)}
-# Or ONNX Runtime leaves an identifier on each player's machine, and reports to its makers.
-_PRIVATE = {"ORT_DISABLE_TELEMETRY": "1"}
 # A frozen game may run some of its own code before it becomes the server.
 _UNSEEN = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
 
@@ -59,7 +55,11 @@ class EmbeddedServer:
     """
 
     def __init__(
-        self, *, beside_game: bool, models: Mapping[str, object] | None = None, folder: Path | None = None
+        self,
+        *,
+        beside_game: bool = False,
+        models: Mapping[str, object] | None = None,
+        folder: Path | None = None,
     ) -> None:
         self._arguments = server_arguments()
         try:
@@ -182,12 +182,12 @@ def stored_access(folder: Path) -> Access | None:
     return secret_files.load(folder / ACCESS_FILE, Access.of, "Delete it, and try again.")
 
 
-def child_environment(*, beside_game: bool) -> dict[str, str]:
+def child_environment(*, beside_game: bool = False) -> dict[str, str]:
     threads = ["OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"]
     if beside_game:  # torch reads these too, and fitting needs every core
         threads += ["OMP_NUM_THREADS", "MKL_NUM_THREADS"]
-    defaults = _KEEP_FREED_MEMORY | _PRIVATE | (_STAY_SMALL if beside_game else {})
-    return {**defaults, **os.environ, **dict.fromkeys(threads, "1"), **_UNSEEN, "PYTHONPATH": _python_path()}
+    forced = {**dict.fromkeys(threads, "1"), **_UNSEEN, "PYTHONPATH": _python_path()}
+    return {**_KEEP_FREED_MEMORY, **os.environ, **forced}
 
 
 def _python_path() -> str:

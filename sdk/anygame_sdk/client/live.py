@@ -11,11 +11,12 @@ from anygame_sdk.client.address import Address
 from anygame_sdk.client.embedded import EmbeddedServer
 from anygame_sdk.client.pacing import FramePacer
 from anygame_sdk.client.stream import LiveStream
-from anygame_sdk.client.style import ArtDirection, check_style, make_style, name_or_file
+from anygame_sdk.client.style import ArtDirection, check_style, make_style
 from anygame_sdk.clip.codec import encode_config
 from anygame_sdk.config import Config
 from anygame_sdk.errors import AnygameError, ServerError
 from anygame_sdk.frame import STORED_PASSES, Frame
+from anygame_sdk.looks.locating import name_or_file
 from anygame_sdk.proto.render_pb2 import LiveChange, LiveResponse, Style
 from anygame_sdk.styler import Styled
 

@@ -15,7 +15,6 @@ from anygame_sdk.config import Config
 from anygame_sdk.errors import ConfigError, LookError
 from anygame_sdk.file_limits import PICTURE
 from anygame_sdk.looks.locating import check_look_file
-from anygame_sdk.looks.locating import name_or_file as name_or_file
 from anygame_sdk.proto.render_pb2 import Blob, Setting, Style
 
 if TYPE_CHECKING:

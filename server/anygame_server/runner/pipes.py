@@ -32,7 +32,7 @@ class PipedProcess:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=stderr,
-            env={**child_environment(beside_game=False), "PYTHONPATH": os.pathsep.join(sys.path), **env},
+            env={**child_environment(), "PYTHONPATH": os.pathsep.join(sys.path), **env},
             process_group=0,  # the terminal's Ctrl-C is the parent's to handle
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
