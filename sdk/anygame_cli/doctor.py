@@ -10,7 +10,7 @@ import click
 
 from anygame_cli._jobs import server_option, terminate_as_interrupt
 from anygame_cli._terminal import printable, shell_line
-from anygame_sdk.doctor.finding import Finding
+from anygame_sdk.doctor import Finding
 
 _JSON_VERSION = 1
 _COLORS = {"ok": "green", "optional": "yellow", "problem": "red"}

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from anygame_cli._options import config_option, overwrite_option
+from anygame_cli._options import PATH, config_option, overwrite_option
 from anygame_cli._progress import job_progress
 from anygame_cli._reading import read_clip
 from anygame_sdk.outputs import claim
@@ -27,14 +27,13 @@ Examples:
   agr eval run.agr frames --json > scores.json
   agr eval run.agr run.mp4 --detector sam3      (needs the 'diffusion' extra, and wants a GPU)
 """
-_PATH = click.Path(path_type=Path)
 
 
 @click.command("eval", epilog=_EXAMPLES)
-@click.argument("path", metavar="CLIP", type=_PATH)
-@click.argument("video", metavar="VIDEO|FOLDER", type=_PATH)
+@click.argument("path", metavar="CLIP", type=PATH)
+@click.argument("video", metavar="VIDEO|FOLDER", type=PATH)
 @click.option(
-    "--floor", type=_PATH, metavar="VIDEO|FOLDER", help="The true finished video. Adds PSNR and SSIM."
+    "--floor", type=PATH, metavar="VIDEO|FOLDER", help="The true finished video. Adds PSNR and SSIM."
 )
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table.")
 @click.option(

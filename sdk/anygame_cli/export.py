@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from anygame_cli._options import config_option, overwrite_option
+from anygame_cli._options import PATH, config_option, overwrite_option
 from anygame_cli._progress import job_progress
 from anygame_cli._reading import read_clip
 from anygame_sdk.frame.passes import PASS_NAMES
@@ -26,7 +26,7 @@ Examples:
 
 
 @click.command("export", epilog=_EXAMPLES)
-@click.argument("path", metavar="CLIP|VIDEO", type=click.Path(path_type=Path))
+@click.argument("path", metavar="CLIP|VIDEO", type=PATH)
 @click.option(
     "-o",
     "--output",
@@ -49,7 +49,7 @@ Examples:
 )
 @click.option(
     "--target",
-    type=click.Path(path_type=Path),
+    type=PATH,
     metavar="VIDEO|FOLDER",
     help="Finished pictures, one a frame, to stand as the clip's target pass.",
 )

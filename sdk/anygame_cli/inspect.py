@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from anygame_cli._options import config_option, overwrite_option
+from anygame_cli._options import PATH, config_option, overwrite_option
 from anygame_cli._progress import job_progress
 from anygame_cli._reading import read_clip
 from anygame_cli._terminal import printable, shell_line
@@ -27,9 +27,9 @@ Examples:
 
 
 @click.command("inspect", epilog=_EXAMPLES)
-@click.argument("path", metavar="CLIP|VIDEO", type=click.Path(path_type=Path))
+@click.argument("path", metavar="CLIP|VIDEO", type=PATH)
 @click.option("--json", "as_json", is_flag=True, help="Print JSON in place of the tables.")
-@click.option("--sheet", type=click.Path(path_type=Path), metavar="PNG", help="Also draw a contact sheet.")
+@click.option("--sheet", type=PATH, metavar="PNG", help="Also draw a contact sheet.")
 @config_option
 @overwrite_option
 def command(path: Path, as_json: bool, sheet: Path | None, config_path: Path | None, overwrite: bool) -> None:

@@ -18,6 +18,8 @@ from anygame_sdk.frame import Array, Frame
 Progress = Callable[[str, float], None]
 #: Takes the file of a fit's best look so far, and an RGB picture made with it. The file stays the caller's.
 OnDraft = Callable[[Path, Array], None]
+#: OWNER/NAME on the Hugging Face Hub.
+HUB_ID_FORM = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 
 
 class NoMemoryError(ServerError, MemoryError):

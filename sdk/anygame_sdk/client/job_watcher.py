@@ -93,9 +93,8 @@ class JobWatcher:
     def _take_draft(self, stub: RenderStub, on_draft: OnDraft) -> None:
         draft = self._draft = self.job.draft
         look, preview = io.BytesIO(), io.BytesIO()
-        with suppress(
-            grpc.RpcError
-        ):  # newer drafts have taken its place; if the server has gone, Watch says so
+        # Newer drafts may have taken its place. If the server has gone, Watch says so.
+        with suppress(grpc.RpcError):
             download(stub, draft.look, look)
             download(stub, draft.preview, preview)
             on_draft(look.getvalue(), preview.getvalue())

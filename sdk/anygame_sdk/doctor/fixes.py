@@ -9,7 +9,7 @@ import sys
 from contextlib import suppress
 from importlib.util import find_spec
 
-from anygame_sdk.doctor.finding import Command
+from anygame_sdk.doctor import Command
 
 _INSTALLERS = {
     "debian": "sudo apt install",

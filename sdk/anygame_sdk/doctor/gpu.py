@@ -10,7 +10,7 @@ from importlib.util import find_spec
 
 import psutil
 
-from anygame_sdk.doctor.finding import Finding
+from anygame_sdk.doctor import Finding
 from anygame_sdk.doctor.fixes import pip
 from anygame_sdk.doctor.packages import add_extra
 

@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from anygame_sdk.doctor.finding import Finding
+from anygame_sdk.doctor import Finding
 from anygame_sdk.doctor.fixes import install, pip
 from anygame_sdk.doctor.packages import unmet
 from anygame_sdk.errors import CaptureError, ServerError

@@ -15,7 +15,7 @@ from urllib.request import url2pathname
 
 from packaging.requirements import Requirement
 
-from anygame_sdk.doctor.finding import Command, Finding
+from anygame_sdk.doctor import Command, Finding
 from anygame_sdk.doctor.fixes import pip
 
 _PYGAMES = ("pygame-ce", "pygame")

@@ -12,7 +12,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
-from anygame_sdk.doctor.finding import Command, Finding, Status
+from anygame_sdk.doctor import Command, Finding, Status
 from anygame_sdk.doctor.fixes import install, pip
 
 PATIENCE_SECONDS = 60  # a first import can be slow, while it is compiled and scanned for viruses

@@ -109,12 +109,8 @@ def _kind_card(contents: ClipContents, name: str, tally: KindTally) -> Card:
     if own.size:
         spotlit = Image.fromarray(np.where(own[..., None], color, color // 4 + 40))
         picture.paste(spotlit, (max(-left, 0), max(-top, 0)))
-    return (
-        picture,
-        name,
-        f"{len(tally.ids)} seen" if entity.visible else "never in view",
-        _outline(frame, name),
-    )
+    detail = f"{len(tally.ids)} seen" if entity.visible else "never in view"
+    return picture, name, detail, _outline(frame, name)
 
 
 def _card_bands(title: str, cards: list[Card], total: int, height: int) -> list[Image.Image]:

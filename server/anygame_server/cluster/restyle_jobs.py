@@ -92,11 +92,7 @@ def _restyle(
 
 @contextmanager
 def _receiving(out: Path, made: str, overwrite: bool, on_written: Callable[[Path], None]) -> Iterator[Path]:
-    with (
-        claim_pictures(out, overwrite=overwrite),
-        explained(out),
-        scratch_for(out) as folder,
-    ):
+    with claim_pictures(out, overwrite=overwrite), explained(out), scratch_for(out) as folder:
         yield folder
         move_pictures(folder / made, out)
     on_written(out)

@@ -55,10 +55,8 @@ class BoxTrack:
 
     def steadied(self) -> BoxTrack:
         """With a detector's jitter halved. Even motion is left as it is."""
-        values, (before, after) = (
-            self.values.copy(),
-            (np.diff(self.times)[:-1, None], np.diff(self.times)[1:, None]),
-        )
+        values, gaps = self.values.copy(), np.diff(self.times)[:, None]
+        before, after = gaps[:-1], gaps[1:]
         between = (self.values[:-2] * after + self.values[2:] * before) / (before + after)
         values[1:-1] = (values[1:-1] + between) / 2
         return BoxTrack(self.kind, self.times, values)

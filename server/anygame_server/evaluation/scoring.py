@@ -12,6 +12,7 @@ from anygame_sdk.clip import Clip
 from anygame_sdk.extras import require_extra
 from anygame_sdk.frame import Array, Frame
 from anygame_sdk.frame.passes.coverage import Coverage
+from anygame_sdk.lazy import Lazy
 from anygame_sdk.video.reading import Pictures
 from anygame_server.backend import Progress
 from anygame_server.evaluation import evidence
@@ -41,10 +42,10 @@ def evaluate(
     The floor is the result for the true finished pictures. Without `stills`, no worst frames are kept.
     """
     require_extra("Scoring a video", "train")
-    video = _Fitted(clip, pictures)
+    video = _AtFrameSize(clip, pictures)
     if truth is None and "target" in clip[0].stored and "target" in clip[-1].stored:
-        truth = _Targets(clip)
-    finished = None if truth is None else _Fitted(clip, truth)
+        truth = Lazy(lambda index: _target(clip, index), range(len(clip)))
+    finished = None if truth is None else _AtFrameSize(clip, truth)
     if lpips and finished is None:
         raise EvaluationError("LPIPS compares a video with the true finished one. Give that with --floor.")
     picture_scores = PictureScores(lpips)
@@ -70,8 +71,8 @@ def evaluate(
 
 def _watch(
     clip: Clip,
-    video: _Fitted,
-    truth: _Fitted | None,
+    video: _AtFrameSize,
+    truth: _AtFrameSize | None,
     detector: Detector,
     picture_scores: PictureScores,
     progress: Progress,
@@ -108,7 +109,7 @@ def _notes(matches: Matches, histories: Sequence[History]) -> Iterator[str]:
         yield "Nothing like the clip's entities was found in the video. Was it rendered from this clip?"
 
 
-class _Fitted(Pictures):
+class _AtFrameSize(Pictures):
     """Pictures at the size of their frames."""
 
     def __init__(self, clip: Clip, pictures: Sequence[Array]) -> None:
@@ -133,12 +134,7 @@ class _Fitted(Pictures):
         return np.asarray(Image.fromarray(picture).resize(size))
 
 
-class _Targets(Pictures):
-    def __init__(self, clip: Clip) -> None:
-        super().__init__(None, len(clip))
-        self._clip = clip
-
-    def _read(self, index: int) -> Array:
-        if "target" not in (stored := self._clip[index].stored):
-            raise EvaluationError(f"Frame {index} of {self._clip.path} has no target pass. Give --floor.")
-        return stored["target"]
+def _target(clip: Clip, index: int) -> Array:
+    if "target" not in (stored := clip[index].stored):
+        raise EvaluationError(f"Frame {index} of {clip.path} has no target pass. Give --floor.")
+    return stored["target"]

@@ -13,11 +13,13 @@ from PIL import Image, ImageChops
 from scipy import fft, ndimage, optimize
 
 from anygame_sdk.frame import Array, Frame
+from anygame_sdk.sizes import same_shape
 from anygame_server.fitting.edges import Borders, borders_of, edges_of, grown, resampled
 
 #: Left, top, width and height.
 Box = tuple[float, float, float, float]
 
+SHAPE_TOLERANCE = 0.01
 MAX_SHIFT = 0.06  # of the frame's sides
 _ZOOMS = np.linspace(0.9, 1.1, 11)
 _SQUEEZES = (0.96, 0.98, 1.0, 1.02, 1.04)
@@ -124,8 +126,8 @@ def _layouts(painting: Image.Image, size: tuple[int, int]) -> dict[str, Box]:
     mount = ImageChops.difference(rgb, Image.new("RGB", rgb.size, rgb.getpixel((0, 0))))
     left, top, right, bottom = mount.convert("L").point(lambda level: level > 16).getbbox() or (0, 0, 1, 1)
     width, height = right - left, bottom - top
-    same_shape = math.isclose(width / height, size[0] / size[1], rel_tol=0.01)
-    if same_shape and 0.2 < width * height / (painting.width * painting.height) < 0.9:
+    share = width * height / (painting.width * painting.height)
+    if same_shape((width, height), size, SHAPE_TOLERANCE) and 0.2 < share < 0.9:
         layouts["mounted"] = (left, top, width, height)
     return layouts
 

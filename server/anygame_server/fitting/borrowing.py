@@ -86,12 +86,8 @@ def _subjects(
             notes.append(_note(f"kind {kind}", subject.name, donor, clip.kind_frames[kind]))
     for subject in _spare_cast(donor, clip, config):
         if SPARE + subject.name not in subjects and len(subjects) < MAX_SUBJECTS:
-            borrow(
-                SPARE + subject.name,
-                subject,
-                _thinned(subject.sheet, _SPARE_SIDE, _SPARE_POSES),
-                subject.name,
-            )
+            sheet = _thinned(subject.sheet, _SPARE_SIDE, _SPARE_POSES)
+            borrow(SPARE + subject.name, subject, sheet, subject.name)
     return subjects, notes
 
 
@@ -113,9 +109,8 @@ def _thinned(sheet: Array, side: int, poses: int) -> Array:
         if phases >= 6 and phases % 2 == 0:
             sheet = sheet[:, ::2]
         elif facings >= 8 and facings % 2 == 0:
-            sheet = sheet[
-                :: 2 if facings % 8 == 0 else facings // math.gcd(facings, 4)
-            ]  # left stays a facing
+            step = 2 if facings % 8 == 0 else facings // math.gcd(facings, 4)  # so that left stays a facing
+            sheet = sheet[::step]
         else:
             break
     if sheet.shape[2] <= side:

@@ -129,13 +129,8 @@ class TrainingCrops:
             new = self._random.choice(strangers)
             light = (crop[..., TARGET].sum(axis=-1) + 30.0) / (crop[..., TEXTURE].sum(axis=-1) + 30.0)
             texture = self._swatch(new)
-            _replace(
-                crop,
-                crop[..., MATERIAL] == old,
-                texture,
-                new,
-                as_bytes(texture * light.clip(0.6, 1.08)[..., None]),
-            )
+            target = as_bytes(texture * light.clip(0.6, 1.08)[..., None])
+            _replace(crop, crop[..., MATERIAL] == old, texture, new, target)
 
     def _deepen(self, crop: Array) -> None:
         """Show a 2D crop at some distance, and at times under a sky, which must be left as it is."""

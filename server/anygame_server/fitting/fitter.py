@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +16,7 @@ import torch
 from anygame_sdk.config import Config
 from anygame_sdk.errors import LookError
 from anygame_sdk.frame import Array, Frame
+from anygame_sdk.lazy import Lazy
 from anygame_sdk.looks.casting import Caster
 from anygame_sdk.looks.format import open_look
 from anygame_sdk.looks.format.manifest import MAX_SUBJECTS
@@ -31,20 +34,6 @@ from anygame_server.fitting.subjects import fit_subjects
 SCENERY_STEPS = 400
 _MAX_THREADS = 4  # these tensors are small, and a busy machine pays dearly for threads that wait
 _PREVIEW_CHOICES = 12
-
-
-class _Joined(Sequence[Frame]):
-    """Several clips, one after another."""
-
-    def __init__(self, clips: list[Sequence[Frame]]) -> None:
-        self._clips, self._starts = clips, np.cumsum([0, *map(len, clips)]).tolist()
-
-    def __len__(self) -> int:
-        return self._starts[-1]
-
-    def __getitem__(self, index: int) -> Frame:  # type: ignore[override]
-        clip = int(np.searchsorted(self._starts, index, "right")) - 1
-        return self._clips[clip][index - self._starts[clip]]
 
 
 @dataclass
@@ -124,7 +113,14 @@ class Fitter:
 
     @cached_property
     def _frames(self) -> Sequence[Frame]:
-        return _Joined([example.frames for example in self.examples])
+        """Those of every example, one clip after another."""
+        starts = [0, *accumulate(len(example.frames) for example in self.examples)]
+
+        def read(index: int) -> Frame:
+            clip = bisect_right(starts, index) - 1
+            return self.examples[clip].frames[index - starts[clip]]
+
+        return Lazy(read, range(starts[-1]))
 
     @cached_property
     def _preview_frame(self) -> Frame:

@@ -36,10 +36,8 @@ def copy_repeats(canvas: QuiltSource, wanted: Array) -> QuiltSource:
     tolerance = _tolerance(local_mean(_detail(picture)[..., None], seen, 16)[..., 0])
     for dy, dx in _shifts(grey, seen) if (wanted & ~known).any() else ():
         for sign in (1, -1):
-            here, there = (
-                _overlap(known.shape, sign * dy, sign * dx),
-                _overlap(known.shape, -sign * dy, -sign * dx),
-            )
+            here = _overlap(known.shape, sign * dy, sign * dx)
+            there = _overlap(known.shape, -sign * dy, -sign * dx)
             taken = wanted[here] & ~known[here] & seen[there]
             if taken.any():
                 errors = np.abs(grey[here] - grey[there])[..., None]

@@ -23,12 +23,9 @@ from anygame_server.fitting.crops import (
     TARGET,
     TEXTURE,
     TrainingCrops,
-    own_grounds,
 )
 from anygame_server.fitting.plates import Plate
 from anygame_server.muon import Muon
-
-__all__ = ["SceneryModel", "own_grounds", "train_network"]
 
 _LIGHTS = np.array([0.7, 0.8, 0.9, 1, 1, 1, 1, 1, 1, 1.1], np.float32)
 _DYED = 0.1  # the share of crops in strange colours, as borrowed textures have
@@ -38,7 +35,7 @@ _TRIM = STRIDE * BLOCKS  # pixels at the edge of a crop that are only context
 
 
 class SceneryModel(nn.Module):
-    """The torch twin of `looks.network`. Features and pictures run from 0 to 1, (batch, channel, y, x)."""
+    """`looks.scenery.network` in torch. Features and pictures run from 0 to 1, (batch, channel, y, x)."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -13,7 +13,16 @@ from scipy import ndimage
 
 from anygame_sdk.errors import LookError
 from anygame_sdk.frame import Array, Entity, Frame
-from anygame_server.fitting.alignment import FINE_SIDE, align, certainty_of, cut, likest_frame, shrunk
+from anygame_sdk.sizes import same_shape
+from anygame_server.fitting.alignment import (
+    FINE_SIDE,
+    SHAPE_TOLERANCE,
+    align,
+    certainty_of,
+    cut,
+    likest_frame,
+    shrunk,
+)
 from anygame_server.fitting.contents import Contents
 from anygame_server.fitting.edges import grown, resampled
 
@@ -99,7 +108,7 @@ class Painting:
 
     def _placing_notes(self) -> list[str]:
         found, notes = self.alignment, []
-        if found.layout != "stretched" or not _same_shape(self.image.size, self.frame.size):
+        if found.layout != "stretched" or not same_shape(self.image.size, self.frame.size, SHAPE_TOLERANCE):
             notes.append(f"{self.image.width}x{self.image.height}: {_LAYOUTS[found.layout]}")
         if found.box != found.rest:
             (corner, sides), (rest_corner, rest_sides) = np.reshape([found.box, found.rest], (2, 2, 2))
@@ -142,7 +151,7 @@ def _fault(painting: Painting, frames: Sequence[Frame], index: int) -> str | Non
     if not painting.matches:
         (width, height), size = painting.frame.size, painting.image.size
         shape = f" It also has another shape than the frame's {width}x{height}."
-        shape *= not _same_shape(size, (width, height))
+        shape *= not same_shape(size, (width, height), SHAPE_TOLERANCE)
         return f"does not match it: its edges follow neither the scenery nor the entities.{shape} {export}"
     only_scenery = len(contents.absent) >= 3 * len(contents.present)
     if len(absent) >= max(3, len(present)) and not only_scenery:
@@ -171,10 +180,6 @@ def _is_export(frame: Frame, picture: Array, painted: Array) -> bool:
     same = np.abs(picture.astype(np.int16) - resampled(frame.stored["color"], size)).max(axis=-1) <= 12
     bodies = resampled(frame.passes["instance"], size) > 0
     return all(same[part].sum() >= 0.8 * part.sum() for part in (painted & bodies, painted & ~bodies))
-
-
-def _same_shape(one: tuple[int, int], other: tuple[int, int]) -> bool:
-    return math.isclose(one[0] / one[1], other[0] / other[1], rel_tol=0.01)
 
 
 def _moving(entities: list[Entity]) -> list[Entity]:

@@ -46,10 +46,8 @@ def quilt(canvas: QuiltSource, holes: Array, source: QuiltSource, side: int) -> 
         for attempt in range(_TRIES):
             ys, xs = np.nonzero(quilter.holes[block])
             if len(ys):
-                y, x = (
-                    block[0].start + (ys.min() + ys.max()) // 2,
-                    block[1].start + (xs.min() + xs.max()) // 2,
-                )
+                y = block[0].start + (ys.min() + ys.max()) // 2
+                x = block[1].start + (xs.min() + xs.max()) // 2
                 quilter.patch(y, x, strict=attempt < _TRIES - 1)
     if not quilter.known.any():
         return quilter.picture
@@ -122,9 +120,8 @@ class _Quilter:
             errors = np.einsum("ijk,ijk->ij", gaps, gaps)
             errors[found[..., 3] != wanted[:, 3]] = 0
             shared = (found[..., 3] == wanted[:, 3]).mean(axis=1)
-            costs += (np.sqrt(errors.mean(axis=1) / (shared + 1e-3)) + 1) * (2 - shared) + 30 * (
-                1 - shared
-            ) ** 4
+            mismatch = np.sqrt(errors.mean(axis=1) / (shared + 1e-3)) + 1
+            costs += mismatch * (2 - shared) + 30 * (1 - shared) ** 4
         # Without a price on use, the blandest patch would win everywhere.
         return (costs + self._contrast) * (1 + 0.15 * self._uses.take(centres))
 

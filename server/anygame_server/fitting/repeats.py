@@ -65,9 +65,8 @@ class RepeatEvidence:
         for count in (n for n in range(2, period // _SMALLEST_MOTIF + 1) if period % n == 0):
             ratios = self.mismatches(period // count) / (self.mismatches(period // count - 5) + 1e-3)
             if (ratio := np.fmax(*ratios)) < _DIP / 2:  # a mere likeness would be averaged into a smear
-                dips[count] = (
-                    ratio + 0.05
-                ) / count**0.2  # of two that match alike, the smaller has more copies
+                # Of two motifs that match alike, the smaller has more copies.
+                dips[count] = (ratio + 0.05) / count**0.2
         return min(dips, key=lambda count: dips[count])
 
     def period(self) -> int | None:

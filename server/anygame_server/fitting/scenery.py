@@ -13,14 +13,12 @@ from anygame_server.fitting.plates import Plate
 from anygame_server.fitting.tiles import fit_tiles
 
 
-def fit_scenery(
-    name: str, plates: Sequence[Plate], steps: int, progress: Progress, *, murals: bool = True
-) -> Look:
+def fit_scenery(name: str, plates: Sequence[Plate], steps: int, progress: Progress) -> Look:
     """A look with no subjects, and no materials if no scenery was seen. `steps` trains its network."""
     progress("", 0.0)
     look = train_network(
         fit_tiles(name, plates), plates, steps, lambda _, done: progress("", 0.2 + 0.6 * done)
     )
-    if not (murals and look.materials):
+    if not look.materials:
         return look
     return replace(look, murals=fit_murals(look, plates, lambda _, done: progress("", 0.8 + 0.2 * done)))

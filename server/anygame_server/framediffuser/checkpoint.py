@@ -38,10 +38,7 @@ def load_checkpoint(folder: Path, *, base: str | None = None, prompt: str | None
         (path for name in LORA_FILES if (path := folder / name).exists()), folder / LORA_FILES[0]
     )
     control_path = folder / "controlnet" / WEIGHTS
-    control, lora = (
-        read_tensors(control_path),
-        read_tensors(lora_path),
-    )  # before a base of gigabytes is fetched
+    control, lora = read_tensors(control_path), read_tensors(lora_path)  # before a huge base is fetched
     controlnet = _controlnet(folder / "controlnet" / "config.json")
     source = str(folder / OWN_BASE) if card.base == OWN_BASE else card.base
     model = FrameDiffuser(load_base(source, card.prompt), controlnet, card)

@@ -84,10 +84,8 @@ def _tiny_autoencoder(source: str, model: Any) -> Any:
             f"Cannot load the tiny autoencoder {source}: {first_line(error)} "
             "Set tiny_weights to a folder or hub id that holds an AutoencoderTiny."
         ) from None
-    if (tiny.config.latent_channels, len(tiny.config.decoder_block_out_channels)) != (
-        model.latent_shape[0],
-        4,
-    ):
+    channels, blocks = tiny.config.latent_channels, len(tiny.config.decoder_block_out_channels)
+    if channels != model.latent_shape[0] or blocks != 4:
         raise CheckpointError(f"{source} has other latents than the model. Use one made for its base.")
     return tiny
 

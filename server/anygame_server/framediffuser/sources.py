@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from huggingface_hub import snapshot_download
 
 from anygame_sdk.errors import first_line
+from anygame_server.backend import HUB_ID_FORM
 from anygame_server.framediffuser.card import CARD_FILE, Card, CheckpointError, read_card
 
 PUBLISHED = "Obeisswenger/FrameDiffuser-Models"
@@ -27,7 +27,6 @@ SCENES = {
     "DerelictCorridor": "A photorealistic derelict corridor, industrial abandoned interior",
 }
 
-_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 _CHOICES = f"Give a folder from `agr train framediffuser`, or a published scene: {', '.join(SCENES)}."
 
 
@@ -57,7 +56,7 @@ def find_source(weights: str) -> CheckpointSource:
     for scene, prompt in SCENES.items():
         if scene.lower() == weights.lower():
             return CheckpointSource(Card(prompt=prompt), Path(scene), PUBLISHED)
-    if _HUB_ID.fullmatch(weights) and weights != PUBLISHED:
+    if HUB_ID_FORM.fullmatch(weights) and weights != PUBLISHED:
         return CheckpointSource(read_card(_download(weights, [CARD_FILE])), Path(), weights)
     raise CheckpointError(f"There is no folder or scene named {weights}. {_CHOICES}")
 

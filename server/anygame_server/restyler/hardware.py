@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from anygame_sdk.extras import require_extra
 from anygame_sdk.frame import Array
 from anygame_server.devices import find_device
-from anygame_server.restyler.errors import ModelError
+from anygame_server.restyler import ModelError
 from anygame_server.restyler.settings import VideoSettings
 from anygame_server.restyler.weights import GB, Weights
 

@@ -29,9 +29,8 @@ class Window:
 
 class VideoModel(Protocol):
     fps: int
-    size: tuple[
-        int, int
-    ]  # the canvas for a clip of this shape; others get as short an edge, or as many pixels
+    #: The canvas for a clip of this shape. Other shapes get as short an edge, or as many pixels.
+    size: tuple[int, int]
     multiple: int
     windowing: Windowing
     notes: list[str]

@@ -16,7 +16,7 @@ import transformers
 from diffusers.hooks import apply_group_offloading
 
 from anygame_server.backend import is_short_of_memory
-from anygame_server.restyler.errors import ModelError
+from anygame_server.restyler import ModelError
 from anygame_server.restyler.weights import Repository
 
 _Loaded = TypeVar("_Loaded")

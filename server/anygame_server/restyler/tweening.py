@@ -30,9 +30,8 @@ _SKY_DEPTH = 1e5
 class _Layout:
     def __init__(self, frame: Frame) -> None:
         instance = frame.passes["instance"]
-        self.nearest = np.arange(instance.size).reshape(
-            instance.shape
-        )  # the nearest entity pixel's flat index
+        # For each pixel, the flat index of the nearest entity pixel.
+        self.nearest = np.arange(instance.size).reshape(instance.shape)
         distance = np.ones(instance.shape)
         if instance.any():
             pixels, (rows, columns) = ndimage.distance_transform_edt(instance == 0, return_indices=True)

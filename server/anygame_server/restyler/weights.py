@@ -15,14 +15,12 @@ from typing import Any
 from safetensors import SafetensorError, safe_open
 
 from anygame_sdk.errors import first_line
-from anygame_server.backend import Progress
-from anygame_server.restyler.errors import ModelError
+from anygame_server.backend import HUB_ID_FORM, Progress
+from anygame_server.restyler import ModelError
 
 GB = 10**9
 #: A model under this size is not a published one: it runs anywhere, and no licence covers it.
 FULL_SIZE = 4 * GB
-
-_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -49,7 +47,7 @@ class Weights:
                     f"The {repository.name} model in {source} {fault}. "
                     f"It must be a whole copy in the diffusers layout, like {repository.hub_id}."
                 )
-        elif not _HUB_ID.fullmatch(self.source):
+        elif not HUB_ID_FORM.fullmatch(self.source):
             raise ModelError(
                 f"The model {source} is not a folder. Name one, or a hub id: {repository.hub_id}."
             )

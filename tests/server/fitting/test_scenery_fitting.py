@@ -13,8 +13,8 @@ from support import meadow
 pytest.importorskip("torch")
 
 from anygame_server.fitting import murals
+from anygame_server.fitting.crops import own_grounds
 from anygame_server.fitting.excerpts import open_excerpts
-from anygame_server.fitting.network import own_grounds
 from anygame_server.fitting.plates import build_plates
 from anygame_server.fitting.scenery import fit_scenery
 

@@ -77,8 +77,8 @@ def test_the_licence_is_accepted_once(machine):
     with pytest.raises(AnygameError, match=f"{URL}.*--accept-licence") as refusal:
         open_offline("h3", Options())
     assert len(str(refusal.value)) < 600  # or the service would cut it short
-    require_licence(HUB_ID, accepted=True)
-    require_licence(HUB_ID, accepted=False)
+    require_licence(Weights(HUB_ID, REPOSITORY), accepted=True)
+    require_licence(Weights(HUB_ID, REPOSITORY), accepted=False)
 
 
 @pytest.mark.parametrize(

@@ -17,9 +17,10 @@ from anygame_sdk.looks.look import REACH, Look
 from anygame_sdk.looks.painting.sampling import coverage
 from anygame_sdk.looks.placement import Placement, place
 from anygame_sdk.looks.scenery.painter import SceneryPainter
+from anygame_server.fitting.crops import own_grounds
 from anygame_server.fitting.excerpts import Excerpt
-from anygame_server.fitting.network import own_grounds
 from anygame_server.fitting.plates import Plate, enlarged
+from anygame_server.fitting.smoothing import as_bytes
 from anygame_server.fitting.subjects.sightings import SightedKind
 
 #: The squared error of a pixel that is well explained. A neighbour's doubt is weighed against it.
@@ -90,9 +91,7 @@ class Cutter:
             clear, alpha = enlarged(clear, self._scale), np.broadcast_to(np.float32(-1), target.shape[:2])
             if painted and painted.alpha.mean() < _LAYER:
                 alpha = painted.alpha * np.float32(1 / 255)
-                target = np.rint(scenery + alpha[..., None] * (target - scenery.astype("f4"))).astype(
-                    np.uint8
-                )
+                target = as_bytes(scenery + alpha[..., None] * (target - scenery.astype("f4")))
                 clear |= painted.alpha < 255
             target, scenery = (picture.transpose(2, 0, 1).copy() for picture in (target, scenery))
             self._views.append(_View(place(frame), target, scenery, clear[None], alpha[None], indices))

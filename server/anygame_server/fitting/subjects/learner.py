@@ -60,12 +60,9 @@ def learn(
     gram, weights = compare(cutouts, *pose_model.stance(kind))
     if pose_model.freehand:
         copied = _typical(kind, pose_model.kernel.faces or kind.in_3d, gram, weights)
-        shares = np.where(np.isin(np.arange(len(weights)), copied), 1, _UNCOPIED / len(weights)).astype(
-            np.float32
-        )
-        regression = Regression(
-            replace(cutouts, trust=cutouts.trust * shares[:, None, None, None]), lens, tick
-        )
+        is_copied = np.isin(np.arange(len(weights)), copied)
+        shares = np.where(is_copied, 1, _UNCOPIED / len(weights)).astype(np.float32)[:, None, None, None]
+        regression = Regression(replace(cutouts, trust=cutouts.trust * shares), lens, tick)
         sheet = _copied(regression, kind.poses.facing, copied, steps)
     else:
         regression = Regression(cutouts, lens, tick)
@@ -109,9 +106,8 @@ def _copied(regression: Regression, facing: Array, copied: list[int], steps: int
 
     cells = regression.explain(np.eye(len(copied))[nearest(facing)], 3e-4, steps + 2)
     facings = _COPIED_FACINGS if len(copied) > 1 else 1
-    return straightened(regression.premultiplied(cells))[
-        nearest(np.arange(facings) * math.tau / facings), None
-    ]
+    rows = nearest(np.arange(facings) * math.tau / facings)
+    return straightened(regression.premultiplied(cells))[rows, None]
 
 
 def _typical(kind: SightedKind, faces: bool, gram: Array, weights: Array) -> list[int]:

@@ -39,10 +39,8 @@ def matted(cutouts: Cutouts, *, outlined: bool) -> Cutouts:
         best = slice(LONERS)
         target[best], alpha[best] = _by_outline(cutouts[best], trusted[best], radius[best], noise)
     painted = cutouts.alpha >= 0
-    target, alpha = (
-        np.where(painted, cutouts.target, target),
-        np.where(painted, cutouts.alpha, alpha[:, None]),
-    )
+    target = np.where(painted, cutouts.target, target)
+    alpha = np.where(painted, cutouts.alpha, alpha[:, None])
     return _mended(replace(cutouts, target=target, alpha=alpha), radius)
 
 
@@ -75,9 +73,8 @@ def _by_outline(cutouts: Cutouts, trusted: Array, radius: Array, noise: float) -
     # Of what is faint, only a broad shadow at its feet can be told from the painter's ground.
     shade = ndimage.uniform_filter((1 - light) * ~solid * trusted * (odd < 0.1), (1, 5, 5))
     shade = (2 * shade - 0.14).clip(0, shade) * ((1 - radius) / 0.25).clip(0, 1)
-    shade *= _soft(1.0 * _joined(solid | (shade > 0.1), radius)) * (
-        cutouts.centres[:, 1, :, None] / 0.2
-    ).clip(0, 1)
+    below = (cutouts.centres[:, 1, :, None] / 0.2).clip(0, 1)
+    shade *= _soft(1.0 * _joined(solid | (shade > 0.1), radius)) * below
     ground = behind * (1 - shade[:, None])
     return ground + alpha[:, None] * (target - ground), alpha + (1 - alpha) * shade
 

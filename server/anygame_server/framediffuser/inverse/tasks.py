@@ -67,12 +67,8 @@ class Specialising(Task):
     name: str
 
     def __init__(self, model: Inverter, frames: Frames, held_out: Frames, first_timestep: int) -> None:
-        self.model, self._frames, self._held_out, self._first_timestep = (
-            model,
-            frames,
-            held_out,
-            first_timestep,
-        )
+        self.model, self._frames, self._held_out = model, frames, held_out
+        self._first_timestep = first_timestep
         self._schedule = DDPMScheduler.from_config(dict(model.schedule))
         self._latent = lru_cache(_KEPT_LATENTS)(self._encode)
 

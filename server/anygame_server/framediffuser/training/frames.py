@@ -32,11 +32,8 @@ class Frames:
             nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
             with tempfile.TemporaryFile(dir=nearest) as file:
                 for example in examples:
-                    record[()] = (
-                        example.gbuffer,
-                        example.target,
-                        0 if example.motion is None else example.motion,
-                    )
+                    motion = 0 if example.motion is None else example.motion
+                    record[()] = example.gbuffer, example.target, motion
                     file.write(record.tobytes())
                     self._note(example)
                 file.flush()

@@ -81,10 +81,8 @@ def _clip_examples(
             continue
         follows = last is not None and frame.index == last.index + 1 and frame.time - last.time <= pause
         gbuffer, motion = frame_gbuffer(frame, card.size, card.conventions), frame_motion(frame, card.size)
-        yield (
-            TrainingFrame(gbuffer, _planes(picture, card), motion, frame.time, follows),
-            (place + 1) / len(clip),
-        )
+        example = TrainingFrame(gbuffer, _planes(picture, card), motion, frame.time, follows)
+        yield example, (place + 1) / len(clip)
         last = frame
     if last is None:
         raise TrainingError(f"{clip.path} has no target pass. {_NO_TARGET[split]}")

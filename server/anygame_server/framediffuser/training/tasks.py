@@ -59,9 +59,8 @@ class Denoising(Task):
         cues = [self._history.cue(draw) for draw in draws]
         with torch.no_grad():
             control, previous = self._history.inputs(cues, self._noise(draws))
-            mean, deviation = torch.stack([self._posterior(cue.index) for cue in cues], dim=1).to(
-                control.device
-            )
+            posteriors = torch.stack([self._posterior(cue.index) for cue in cues], dim=1)
+            mean, deviation = posteriors.to(control.device)
         clean, noise = mean + deviation * self._noise(draws), self._noise(draws)
         timesteps = torch.tensor([draw.rng.integers(len(schedule)) for draw in draws], device=clean.device)
         noisy = schedule.add_noise(clean, noise, timesteps)

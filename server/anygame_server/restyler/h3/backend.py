@@ -6,7 +6,7 @@ from pathlib import Path
 
 from anygame_sdk.extras import require_extra
 from anygame_server.backend import Options
-from anygame_server.restyler.errors import ModelError
+from anygame_server.restyler import ModelError
 from anygame_server.restyler.h3.layout import REPOSITORY
 from anygame_server.restyler.h3.licence import require_licence
 from anygame_server.restyler.h3.model import H3

@@ -4,19 +4,17 @@ from __future__ import annotations
 
 from contextlib import suppress
 from datetime import date
-from pathlib import Path
 
 from anygame_sdk.folders import config_folder
-from anygame_server.restyler.errors import ModelError
-from anygame_server.restyler.h3.layout import REPOSITORY
+from anygame_server.restyler import ModelError
 from anygame_server.restyler.weights import Weights
 
 URL = "https://huggingface.co/MiniMaxAI/MiniMax-H3/blob/main/LICENSE"
 
 
-def require_licence(weights: str | Path | Weights, accepted: bool) -> None:
+def require_licence(weights: Weights, accepted: bool) -> None:
     """Raise unless the licence is accepted now or was before. A small model of your own needs none."""
-    if not (weights if isinstance(weights, Weights) else Weights(weights, REPOSITORY)).full_size:
+    if not weights.full_size:
         return
     record = config_folder() / "minimax-h3-licence-accepted.txt"
     if record.exists():

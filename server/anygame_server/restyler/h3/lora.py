@@ -8,21 +8,21 @@ from typing import Any
 import torch
 from safetensors import safe_open
 
-from anygame_server.restyler.errors import ModelError
+from anygame_server.restyler import ModelError
 from anygame_server.restyler.h3.pipeline import Pipeline
 
 _ADAPTER = "anygame"
 _PARTITIONS = ("transformer.", "transformer_ref.")  # both mean the one transformer that ref2va has
 
 
-def load_lora(pipeline: Pipeline, path: Path, scale: float = 1.0) -> None:
+def load_lora(pipeline: Pipeline, path: Path) -> None:
     """`path` is a .safetensors file with the published (musubi-tuner) keys, or with diffusers' own."""
     transformer = pipeline.transformer_ref
-    tensors, config = read_lora(Path(path), transformer)
+    tensors, config = read_lora(path, transformer)
     dtype = transformer.context_embedder.weight.dtype  # the published file is twice the size it needs to be
     tensors = {f"transformer.{key}": tensor.to(dtype) for key, tensor in tensors.items()}
     transformer.load_lora_adapter(tensors, adapter_name=_ADAPTER, metadata=config, low_cpu_mem_usage=True)
-    scale_lora(pipeline, scale)
+    scale_lora(pipeline, 1.0)
 
 
 def scale_lora(pipeline: Pipeline, scale: float) -> None:
@@ -60,11 +60,8 @@ def _unprefixed(key: str) -> str:
 
 def _fits(key: str, tensors: dict[str, torch.Tensor], layers: dict[str, torch.nn.Linear]) -> bool:
     name = key.removesuffix(".lora_A.weight").removesuffix(".lora_B.weight")
-    layer, down, up = (
-        layers.get(name),
-        tensors.get(f"{name}.lora_A.weight"),
-        tensors.get(f"{name}.lora_B.weight"),
-    )
+    layer = layers.get(name)
+    down, up = tensors.get(f"{name}.lora_A.weight"), tensors.get(f"{name}.lora_B.weight")
     if name == key or layer is None or down is None or up is None or down.ndim != 2:
         return False
     return (*down.shape, *up.shape) == (len(down), layer.in_features, layer.out_features, len(down))

@@ -154,6 +154,5 @@ def _silence(pipeline: Pipeline, frames: int) -> torch.Tensor:
     hop = pipeline.audio_sampling_rate // MINIMAX_H3_AUDIO_LATENTS_PER_SECOND
     wave = torch.zeros(pipeline.audio_channels, 1, audio_latent_num_frames(frames) * hop, device=vae.device)
     latents = vae.encode(wave, return_dict=False)[0].mode().float().cpu().transpose(1, 2)
-    return ((latents - torch.tensor(vae.config.latents_mean)) / torch.tensor(vae.config.latents_std)).flatten(
-        0, 1
-    )
+    mean, deviation = torch.tensor(vae.config.latents_mean), torch.tensor(vae.config.latents_std)
+    return ((latents - mean) / deviation).flatten(0, 1)

@@ -31,13 +31,8 @@ class RestyleTask(Task):
         self.model = pipeline.transformer_ref
         self.pairs = [pair for pair in cache.pairs if pair.split == "train"]
         self._held_out = [pair for pair in cache.pairs if pair.split == "validation"]
-        self._pipeline, self._cache, self._base, self._run, self._offload = (
-            pipeline,
-            cache,
-            base,
-            run,
-            offload,
-        )
+        self._pipeline, self._cache, self._base = pipeline, cache, base
+        self._run, self._offload = run, offload
 
     def groups(self) -> Mapping[str, Iterable[torch.nn.Parameter]]:
         return {"lora": [p for name, p in self.model.named_parameters() if ".lora_" in name]}

@@ -7,7 +7,7 @@ import numpy as np
 from anygame_samples.finished import shapes
 from anygame_samples.finished.kit import ORIGIN, Kit, Paint
 from anygame_samples.finished.space import Point
-from anygame_samples.styles.ink.pigments import INDIGO, JADE, OCHRE, SHELL, SUMI, VERMILION
+from anygame_samples.styles.ink.pigments import INDIGO, OCHRE, SHELL, SUMI, VERMILION
 
 #: The patterns that body.frag draws for a paint's mark.
 RIBS, TILES, SCALES, STRIPES = 1, 2, 3, 4
@@ -23,7 +23,6 @@ BLACK = Paint("#35313a", "#262329", line=0.6)
 WHITE = Paint(SHELL, glow=0.35)
 RED = Paint(VERMILION, glow=0.25)
 BLUE = Paint("#3d69b4", INDIGO)
-GREEN = Paint(JADE)
 GOLD = Paint("#f6c845", OCHRE, line=0.7, glow=0.4)
 STRAW = Paint("#f3d47e", glow=0.3)
 SKIN = Paint("#fbdfba", glow=0.7, line=0.7)
