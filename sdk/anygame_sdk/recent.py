@@ -1,4 +1,4 @@
-"""A cache that forgets by use alone, so that the same calls always give the same answers."""
+"""A least-recently-used cache with no clock, so that the same calls always give the same answers."""
 
 from __future__ import annotations
 

@@ -13,7 +13,7 @@ MAX_SKIP_SECONDS = 600
 
 
 @dataclass(frozen=True)
-class Options:
+class SampleOptions:
     autopilot: bool
     skip_steps: int
     track: int = 0
@@ -21,7 +21,7 @@ class Options:
 
 def parse_options(
     name: str, description: str | None, arguments: Sequence[str] | None = None, *, tracks: bool = False
-) -> Options:
+) -> SampleOptions:
     parser = argparse.ArgumentParser(prog=f"python -m anygame_samples.{name}", description=description)
     driver = parser.add_mutually_exclusive_group()
     driver.add_argument("--autopilot", action="store_true", help="let a bot play (the default when headless)")
@@ -36,7 +36,8 @@ def parse_options(
         )
     given = parser.parse_args(arguments)
     headless = os.environ.get("AGR_HEADLESS") == "1"
-    return Options(given.autopilot or (headless and not given.manual), round(given.skip * FPS), given.track)
+    autopilot = given.autopilot or (headless and not given.manual)
+    return SampleOptions(autopilot, round(given.skip * FPS), given.track)
 
 
 def _track(text: str) -> int:

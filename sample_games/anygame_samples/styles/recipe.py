@@ -58,9 +58,9 @@ def train_scenery(look: Look, steps: int, progress: Progress) -> Look:
     """Teach the network the style's edges and haze. Needs the train extra."""
     import torch
 
-    from anygame_server.fitting.excerpts import open_excerpts
     from anygame_server.fitting.network import train_network
     from anygame_server.fitting.plates import build_plates
+    from anygame_server.fitting.selections import select_frames
 
     torch.set_num_threads(1)
     random = np.random.default_rng(0)
@@ -70,7 +70,7 @@ def train_scenery(look: Look, steps: int, progress: Progress) -> Look:
             progress("Finishing ground", len(examples) / len(_STAGES))
             frames = [stage(random) for _ in range(count)]
             examples.append(Example(frames, [finished.render(frame) for frame in frames]))
-    plates = build_plates(open_excerpts(examples, lambda *_: None), lambda *_: None)
+    plates = build_plates(select_frames(examples, lambda *_: None), lambda *_: None)
     return train_network(look, plates, steps, lambda _, share: progress("Training the network", share))
 
 

@@ -14,7 +14,7 @@ from rich.console import Console
 
 from anygame_cli._options import overwrite_option
 from anygame_samples.suite.building import Builder
-from anygame_samples.suite.cases import CLIP, SCORED, TUNING, Case, Doom, SuiteError, built, chosen
+from anygame_samples.suite.cases import CLIP, SCORED, TUNING, Doom, SuiteCase, SuiteError, built, chosen
 from anygame_samples.suite.recorded import AGR
 from anygame_sdk.errors import AnygameError, MissingExtraError
 from anygame_sdk.outputs import claim, whole_file
@@ -121,7 +121,7 @@ def score(
         click.echo(json.dumps(reports, indent=1))
 
 
-def _counted(doing: str, cases: Sequence[Case]) -> Iterator[Case]:
+def _counted(doing: str, cases: Sequence[SuiteCase]) -> Iterator[SuiteCase]:
     for number, case in enumerate(cases, 1):
         click.echo(f"{doing} {case.name} ({number} of {len(cases)})", err=True)
         yield case

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from anygame_samples.crowd.script import FPS, Script
 from anygame_samples.finished import FinishedPass
 from anygame_samples.suite import doom
-from anygame_samples.suite.cases import CLIP, FRAMES, TRUTH, Case, Crowd, Doom, Example, Sample
+from anygame_samples.suite.cases import CLIP, FRAMES, TRUTH, Crowd, Doom, PygameExample, Sample, SuiteCase
 from anygame_samples.suite.recorded import record, resampled
 from anygame_sdk import Frame
 from anygame_sdk.clip import ClipWriter
@@ -31,7 +31,7 @@ class Builder(ExitStack):
     def _finished(self) -> FinishedPass:
         return self.enter_context(FinishedPass())
 
-    def build(self, case: Case, suite: Path, *, overwrite: bool = False) -> None:
+    def build(self, case: SuiteCase, suite: Path, *, overwrite: bool = False) -> None:
         with (
             claim(suite / case.name / CLIP, suite / case.name / TRUTH, overwrite=overwrite),
             ExitStack() as stack,
@@ -42,7 +42,7 @@ class Builder(ExitStack):
             times = [index / FPS for index in range(FRAMES)]
             write_pictures(suite / case.name / TRUTH, _truths(pairs, clip), times)
 
-    def _source(self, case: Case, stack: ExitStack) -> tuple[str, Config, _Pairs]:
+    def _source(self, case: SuiteCase, stack: ExitStack) -> tuple[str, Config, _Pairs]:
         if isinstance(case, Crowd):
             from anygame_samples.crowd.blockout import config_of, film  # its error names the missing extra
 
@@ -52,7 +52,7 @@ class Builder(ExitStack):
         folder = Path(stack.enter_context(TemporaryDirectory()))
         if isinstance(case, Doom):
             return case.scenario, Config(), ((_flat(f), truth) for f, truth in doom.play(case, folder))
-        assert isinstance(case, Sample | Example)
+        assert isinstance(case, Sample | PygameExample)
         whole = stack.enter_context(record(case, folder))
         pair = self._with_finished if isinstance(case, Sample) else _with_own_art
         return whole.game, whole.config, map(pair, resampled(whole, case))

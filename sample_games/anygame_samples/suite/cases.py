@@ -19,7 +19,7 @@ class SuiteError(AnygameError):
 
 
 @dataclass(frozen=True)
-class Case:
+class SuiteCase:
     genre: str
     seed: int
 
@@ -32,7 +32,7 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Sample(Case):
+class Sample(SuiteCase):
     """A sample under its autopilot, with the finished pass as its truth."""
 
     game: str
@@ -40,7 +40,7 @@ class Sample(Case):
 
 
 @dataclass(frozen=True)
-class Crowd(Case):
+class Crowd(SuiteCase):
     """A scripted crowd, with the finished pass as its truth. Its genre is its camera."""
 
     height: int  # the protagonist's, at 768 rows
@@ -48,14 +48,14 @@ class Crowd(Case):
 
 
 @dataclass(frozen=True)
-class Example(Case):
+class PygameExample(SuiteCase):
     """One of pygame's examples, with its own art as the truth."""
 
     game: str
 
 
 @dataclass(frozen=True)
-class Doom(Case):
+class Doom(SuiteCase):
     """A scenario of ViZDoom, with its own art as the truth."""
 
     scenario: str
@@ -63,7 +63,7 @@ class Doom(Case):
 
 
 _LARGE = (1344, 768)
-SCORED: tuple[Case, ...] = (
+SCORED: tuple[SuiteCase, ...] = (
     Sample("tower-defense", 1, "tower_defense", "--skip 30"),
     Sample("tower-defense", 2, "tower_defense", "--skip 75"),
     Sample("tower-defense", 3, "tower_defense", "--skip 120"),
@@ -85,11 +85,11 @@ SCORED: tuple[Case, ...] = (
     Crowd("side", 10, 90),
     Crowd("side", 11, 170),
     Crowd("side", 12, 560, _LARGE),
-    Example("pygame", 1, "aliens"),
-    Example("pygame", 2, "aliens"),
-    Example("pygame", 3, "aliens"),
-    Example("pygame", 4, "chimp"),
-    Example("pygame", 5, "chimp"),
+    PygameExample("pygame", 1, "aliens"),
+    PygameExample("pygame", 2, "aliens"),
+    PygameExample("pygame", 3, "aliens"),
+    PygameExample("pygame", 4, "chimp"),
+    PygameExample("pygame", 5, "chimp"),
     Doom("doom", 1, "defend_the_center", open_air=True),
     Doom("doom", 2, "defend_the_line"),
     Doom("doom", 3, "health_gathering", open_air=True),
@@ -104,10 +104,10 @@ TUNING = tuple(
 )
 
 
-def chosen(cases: Sequence[Case], patterns: Sequence[str]) -> list[Case]:
+def chosen(cases: Sequence[SuiteCase], patterns: Sequence[str]) -> list[SuiteCase]:
     """Those that a pattern names, by their own name or their genre's. With no pattern, all."""
 
-    def fits(case: Case, pattern: str) -> bool:
+    def fits(case: SuiteCase, pattern: str) -> bool:
         return any(fnmatchcase(name, pattern.casefold()) for name in (case.name, case.genre))
 
     for pattern in patterns:
@@ -117,7 +117,7 @@ def chosen(cases: Sequence[Case], patterns: Sequence[str]) -> list[Case]:
     return [case for case in cases if not patterns or any(fits(case, pattern) for pattern in patterns)]
 
 
-def built(suite: Path, patterns: Sequence[str] = ()) -> list[Case]:
+def built(suite: Path, patterns: Sequence[str] = ()) -> list[SuiteCase]:
     """The chosen cases of a suite's folder. Tuning cases count only where there are no scored ones."""
     for cases in (SCORED, TUNING):
         if present := [case for case in cases if case.is_built(suite)]:

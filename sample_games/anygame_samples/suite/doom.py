@@ -35,7 +35,7 @@ _UPRIGHT = 1.2  # Doom draws heights this much too large
 _HIDDEN = ("hud", "weapon", "crosshair", "decals", "particles", "effects_sprites", "messages", "corpses")
 
 
-class _Moment(NamedTuple):
+class _DoomState(NamedTuple):
     picture: Array
     marks: Array  # each pixel's `label.value`
     labels: list[Any]
@@ -77,7 +77,7 @@ def play(case: Doom, folder: Path) -> Iterator[tuple[Frame, Array]]:
         yield Frame(index, time, SIZE, stored, tuple(entities), camera, kinds, materials), moment.picture
 
 
-def _run(case: Doom, folder: Path) -> tuple[list[_Moment], Any]:
+def _run(case: Doom, folder: Path) -> tuple[list[_DoomState], Any]:
     try:
         import vizdoom
     except ImportError:
@@ -108,7 +108,7 @@ def _run(case: Doom, folder: Path) -> tuple[list[_Moment], Any]:
                 camera = _camera(*map(game.get_game_variable, eye))
                 labels = [label for label in state.labels if _depth(label, camera) > 0]
                 moments.append(
-                    _Moment(state.screen_buffer.copy(), state.labels_buffer.copy(), labels, camera)
+                    _DoomState(state.screen_buffer.copy(), state.labels_buffer.copy(), labels, camera)
                 )
     return moments, state.sectors[0]
 
@@ -146,13 +146,13 @@ def _median(pixels: Array) -> Rgb:
     return red, green, blue
 
 
-def _materials(moments: list[_Moment], room: Any, names: tuple[str, ...]) -> tuple[Material, ...]:
+def _materials(moments: list[_DoomState], room: Any, names: tuple[str, ...]) -> tuple[Material, ...]:
     pictures = np.array([moment.picture[::4, ::4] for moment in moments])
     labels = np.array([_room_passes(room, moment.camera)[0][::4, ::4] for moment in moments])
     return tuple(Material(name, _median(pictures[labels == i])) for i, name in enumerate(names))
 
 
-def _builds(moments: list[_Moment]) -> dict[str, _Build]:
+def _builds(moments: list[_DoomState]) -> dict[str, _Build]:
     sightings, pixels = defaultdict(list), defaultdict(list)
     for picture, marks, labels, camera in moments:
         for label in labels:

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from anygame_samples.crowd.script import FPS
-from anygame_samples.suite.cases import FRAMES, Example, Sample, SuiteError
+from anygame_samples.suite.cases import FRAMES, PygameExample, Sample, SuiteError
 from anygame_sdk import Clip, Frame, open_clip
 
 AGR = (sys.executable, "-P", "-m", "anygame_cli")
@@ -21,7 +21,7 @@ _SECONDS = FRAMES / FPS
 _LEAD_IN = {"aliens": 2.0, "chimp": 0.1}  # seconds in which the window is still empty
 
 
-def record(case: Sample | Example, folder: Path) -> Clip:
+def record(case: Sample | PygameExample, folder: Path) -> Clip:
     """The first take that lasts long enough: a bomb may end a game of aliens at any time."""
     for take in range(_TAKES):
         clip = open_clip(_take(replace(case, seed=case.seed + 1000 * take), folder))
@@ -31,7 +31,7 @@ def record(case: Sample | Example, folder: Path) -> Clip:
     raise SuiteError(f"{case.game} ended too soon in {_TAKES} takes. Check that it runs by itself.")
 
 
-def _take(case: Sample | Example, folder: Path) -> Path:
+def _take(case: Sample | PygameExample, folder: Path) -> Path:
     path, keys = folder / "whole.agr", folder / "keys.txt"
     command = [*AGR, "record", "-o", str(path), "--overwrite", "--headless", "--seed", str(case.seed)]
     command += ["--seconds", str(_LEAD_IN.get(case.game, 0) + _SECONDS + 0.1)]
@@ -47,7 +47,7 @@ def _take(case: Sample | Example, folder: Path) -> Path:
     return path
 
 
-def resampled(clip: Clip, case: Sample | Example) -> Iterator[Frame]:
+def resampled(clip: Clip, case: Sample | PygameExample) -> Iterator[Frame]:
     """The recorded frame nearest to each 24th of a second."""
     start = _LEAD_IN.get(case.game, 0)
     for index in range(FRAMES):

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from anygame_samples.suite.cases import CLIP, FRAMES, TRUTH, Case, SuiteError
+from anygame_samples.suite.cases import CLIP, FRAMES, TRUTH, SuiteCase, SuiteError
 from anygame_sdk import open_clip
 from anygame_sdk.video import open_pictures
 from anygame_sdk.video.reading import picture_files
@@ -16,7 +16,7 @@ from anygame_server import evaluation
 _SUFFIXES = (".mp4", "", ".mov", ".mkv", ".webm")  # none is a folder of pictures
 
 
-def find_videos(cases: Sequence[Case], renders: Path) -> list[Path]:
+def find_videos(cases: Sequence[SuiteCase], renders: Path) -> list[Path]:
     """A video for each case. All are checked here, so that a long run does not fail at its last."""
     found = {
         case.name: next((path for end in _SUFFIXES if (path := renders / (case.name + end)).exists()), None)
@@ -35,7 +35,7 @@ def find_videos(cases: Sequence[Case], renders: Path) -> list[Path]:
 
 
 def score(
-    case: Case, suite: Path, video: Path, *, psnr: bool = False, stills: bool = True
+    case: SuiteCase, suite: Path, video: Path, *, psnr: bool = False, stills: bool = True
 ) -> evaluation.Case:
     folder = suite / case.name
     result = _result(folder, video, folder / TRUTH if psnr else None, stills)

@@ -25,7 +25,7 @@ KEPT_BYTES = 2 << 30  # of earlier jobs' inputs, which a later one may need agai
 _CLOSING_SECONDS = 2
 
 
-class Actor:
+class WorkerActor:
     """One thread takes a job through `lacks`, `receive`, `run` and `result`. Another may watch or close."""
 
     def __init__(self, threads: int) -> None:

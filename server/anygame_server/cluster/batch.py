@@ -1,4 +1,4 @@
-"""All that can be known of a batch before any work: faults in its file, finished jobs, and hopeless ones."""
+"""Checking a batch before any work: mistakes in its file, jobs that are done, and jobs that cannot run."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A paired set's orders as jobs."""
+"""One batch job for each pair that a dataset still needs."""
 
 from __future__ import annotations
 

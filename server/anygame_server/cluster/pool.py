@@ -1,4 +1,4 @@
-"""Running jobs on workers: a thread here feeds each place, and replaces its worker when that is lost."""
+"""Running jobs on workers: one thread for each GPU or core feeds its worker, and replaces it if it dies."""
 
 from __future__ import annotations
 

@@ -13,7 +13,7 @@ import ray
 from ray.exceptions import ActorDiedError, RayError, RayTaskError
 
 from anygame_sdk.errors import AnygameError, first_line
-from anygame_server.cluster.actor import Actor
+from anygame_server.cluster.actor import WorkerActor
 from anygame_server.cluster.batch_job import REMEDY, Place
 from anygame_server.cluster.file_chunks import chunks_of, pickled, unpack
 from anygame_server.cluster.weights import fingerprints
@@ -39,7 +39,7 @@ class RayWorker:
         self._resource, self._answered = resource, False
         options = {"num_gpus": int(resource == "GPU"), "num_cpus": int(resource == "CPU")}
         with _as_loss():
-            self._actor: Any = ray.remote(Actor).options(**options, max_concurrency=2).remote(threads)
+            self._actor: Any = ray.remote(WorkerActor).options(**options, max_concurrency=2).remote(threads)
 
     def prepare(self, model: RequiredModel | None, hear: Hear) -> Outcome:
         return Outcome.of(partial(self._prepare, model, hear))

@@ -1,4 +1,4 @@
-"""Takes from games: the user's recordings, the samples and the scripted blockouts."""
+"""Frames and targets from the user's recordings, the samples and the scripted blockouts."""
 
 from __future__ import annotations
 

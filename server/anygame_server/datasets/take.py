@@ -1,4 +1,4 @@
-"""The stuff of one pair as a source hands it over, and how it is cut to a set's shape."""
+"""The frames and finished pictures that a source gives for one pair, and cropping them to a set's shape."""
 
 from __future__ import annotations
 

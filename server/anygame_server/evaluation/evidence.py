@@ -13,7 +13,7 @@ from PIL import Image, ImageDraw
 
 from anygame_sdk.frame import Array, Frame
 from anygame_server.evaluation.boxes import centres, sides
-from anygame_server.evaluation.histories import History
+from anygame_server.evaluation.histories import EntityHistory
 from anygame_server.evaluation.matching import Matches
 from anygame_server.evaluation.result import EntityResult, State, Still
 
@@ -30,14 +30,14 @@ _WORST_ENTITIES = 24
 _FRAME_WIDTH, _CLOSE_UP = 560, 96  # pixels, of each half of a still
 
 
-def worst_first(histories: Sequence[History]) -> list[History]:
-    def order(history: History) -> tuple[bool, float]:
+def worst_first(histories: Sequence[EntityHistory]) -> list[EntityHistory]:
+    def order(history: EntityHistory) -> tuple[bool, float]:
         return not history.lasting, history.temporal_match - history.judged["flat"].mean()
 
     return sorted(histories, key=order)
 
 
-def describe(history: History, matches: Matches) -> EntityResult:
+def describe(history: EntityHistory, matches: Matches) -> EntityResult:
     states = dict(zip(history.rows["frame"].tolist(), _states(history.rows, matches.scored), strict=True))
     states |= dict.fromkeys(history.overstay.tolist(), "overstays")
     timeline = []
@@ -54,7 +54,7 @@ def _states(rows: Array, scored: Array) -> list[State]:
 
 
 def take_stills(
-    matches: Matches, histories: Sequence[History], frames: Sequence[Frame], pictures: Sequence[Array]
+    matches: Matches, histories: Sequence[EntityHistory], frames: Sequence[Frame], pictures: Sequence[Array]
 ) -> tuple[list[Still], dict[int, Still]]:
     """The frames with most faults, and a close-up by id for the first few of `histories` that have one."""
     worst = _worst_frames(matches)
@@ -100,7 +100,7 @@ def _worst_frames(matches: Matches) -> list[int]:
     return worst
 
 
-def _worst_moment(history: History) -> tuple[int, Array, State] | None:
+def _worst_moment(history: EntityHistory) -> tuple[int, Array, State] | None:
     """The middle of its faulty frames: the frame, its box, and the fault."""
     wrong = history.judged[history.judged["flat"] | (history.judged["track"] < 0)]
     if len(history.overstay) > len(wrong):

@@ -35,7 +35,7 @@ class Clock:
 
 
 @dataclass(frozen=True)
-class History:
+class EntityHistory:
     id: int
     kind: str
     rows: Array  # all its entity-frames
@@ -62,7 +62,7 @@ class History:
         return float(np.median((self.judged["box"][:, 2:] - self.judged["box"][:, :2]).max(1)))
 
 
-def read_histories(matches: Matches) -> list[History]:
+def read_histories(matches: Matches) -> list[EntityHistory]:
     """One for each entity that is owed in some scored frame."""
     clock = Clock(matches.times)
     tracks = dict(_grouped(matches.detections, "track"))
@@ -79,7 +79,7 @@ def read_histories(matches: Matches) -> list[History]:
         overstay = np.concatenate([early[::-1], late])
         left = not clock.within(clock.durations[rows["frame"][-1] + 1 :].sum(), _TOLERANCE)
         histories.append(
-            History(
+            EntityHistory(
                 id,
                 rows["kind"][0],
                 rows,

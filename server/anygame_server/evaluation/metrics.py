@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from anygame_sdk.frame import Array
-from anygame_server.evaluation.histories import Clock, History
+from anygame_server.evaluation.histories import Clock, EntityHistory
 from anygame_server.evaluation.matching import Matches
 
 Scores = dict[str, float | None]
@@ -17,7 +17,7 @@ _CATCH_UP = 60
 _SIZES = {"small": (0, 24), "medium": (24, 96), "large": (96, np.inf)}
 
 
-def entity_scores(matches: Matches, histories: Sequence[History]) -> Scores:
+def entity_scores(matches: Matches, histories: Sequence[EntityHistory]) -> Scores:
     lasting = [history for history in histories if history.lasting]
     detections = matches.detections[matches.scored[matches.detections["frame"]]]
     return {
@@ -46,10 +46,10 @@ def entity_scores(matches: Matches, histories: Sequence[History]) -> Scores:
     }
 
 
-def jumps(matches: Matches, histories: Sequence[History]) -> list[list[History]]:
+def jumps(matches: Matches, histories: Sequence[EntityHistory]) -> list[list[EntityHistory]]:
     """Groups of two or more entities that arrive within six frames of the first, after the clip has begun."""
     clock = Clock(matches.times)
-    groups: list[list[History]] = []
+    groups: list[list[EntityHistory]] = []
     for history in sorted(
         (history for history in histories if history.lasting and history.arrival),
         key=lambda history: history.arrival,
@@ -61,7 +61,7 @@ def jumps(matches: Matches, histories: Sequence[History]) -> list[list[History]]
     return [group for group in groups if len(group) > 1]
 
 
-def _missed(jump: list[History], clock: Clock) -> bool:
+def _missed(jump: list[EntityHistory], clock: Clock) -> bool:
     start = clock.times[jump[-1].arrival]
     return not all(
         history.onset is not None and clock.within(clock.times[history.onset] - start, _CATCH_UP)

@@ -17,7 +17,7 @@ from anygame_sdk.video.reading import Pictures
 from anygame_server.backend import Progress
 from anygame_server.evaluation import evidence
 from anygame_server.evaluation.detection import Detector, EvaluationError
-from anygame_server.evaluation.histories import History, read_histories
+from anygame_server.evaluation.histories import EntityHistory, read_histories
 from anygame_server.evaluation.matching import Matches, match_frames
 from anygame_server.evaluation.metrics import entity_scores
 from anygame_server.evaluation.picture_scores import PictureScores
@@ -100,7 +100,7 @@ def _watch(
     return match_frames(clip.times, present, flat, found, studied)
 
 
-def _notes(matches: Matches, histories: Sequence[History]) -> Iterator[str]:
+def _notes(matches: Matches, histories: Sequence[EntityHistory]) -> Iterator[str]:
     if not len(matches.entities):
         yield "The clip has no entities on screen. `agr inspect` shows what was captured."
     elif not any(history.lasting for history in histories):

@@ -44,7 +44,7 @@ def align(frame: Frame, painting: Image.Image) -> Alignment:
     layouts = _layouts(painting, frame.size)
     found, view = _best_view(frame, painting, layouts)
     size = shrunk(frame.size, FINE_SIDE)
-    fine = _Fine(_guides(frame, size), _edges_in(painting, view, size))
+    fine = _FineAligner(_guides(frame, size), _edges_in(painting, view, size))
     rests = {name: _relative(box, view) for name, box in layouts.items()}
     name = max(rests, key=lambda name: fine.score(rests[name]))
     if moved := fine.correct(rests[name], [box for _, box in found]):
@@ -168,7 +168,7 @@ def _drawn(guide: Borders, scale: Array, shape: tuple[int, ...]) -> Array:
     return plane / (np.linalg.norm(plane) + 1e-6)
 
 
-class _Fine:
+class _FineAligner:
     """Sub-pixel alignment. Boxes are in shares of the edge picture's sides."""
 
     def __init__(self, guides: tuple[Borders, Borders], edges: Array) -> None:

@@ -16,7 +16,7 @@ from anygame_sdk.looks.casting.names import aptness
 from anygame_sdk.looks.format import DEFAULT, bundled_names, open_look
 from anygame_sdk.looks.format.manifest import MAX_MATERIALS, MAX_SUBJECTS
 from anygame_sdk.looks.look import SKY, Look, Role, Subject, Texture
-from anygame_server.fitting.harmony import ArtStatistics, Harmony
+from anygame_server.fitting.color_matching import ArtStatistics, ColorMatcher
 from anygame_server.fitting.survey import ClipSurvey, castable, flat_sky, survey
 
 #: Starts the name of a subject that is kept for kinds which the clip never showed.
@@ -56,12 +56,12 @@ def borrow_missing_art(
         ((d, ArtStatistics.of(d)) for d in donors), key=lambda pair: painted.distance(pair[1])
     )
     config = castable(config, donor)
-    clip, harmony = survey(donor, frames, config), Harmony(painted, statistics)
+    clip, matcher = survey(donor, frames, config), ColorMatcher(painted, statistics)
     if not look.materials:
         look = replace(look, period=donor.period, network=donor.network)
-    subjects, kind_notes = _subjects(look, donor, clip, harmony, config)
-    materials, material_notes = _materials(look, donor, clip, harmony)
-    look, sky_notes = _with_sky(replace(look, subjects=subjects, materials=materials), donor, clip, harmony)
+    subjects, kind_notes = _subjects(look, donor, clip, matcher, config)
+    materials, material_notes = _materials(look, donor, clip, matcher)
+    look, sky_notes = _with_sky(replace(look, subjects=subjects, materials=materials), donor, clip, matcher)
     return look, kind_notes + material_notes + sky_notes
 
 
@@ -70,13 +70,13 @@ def _note(what: str, art: str, donor: Look, frame: int) -> str:
 
 
 def _subjects(
-    look: Look, donor: Look, clip: ClipSurvey, harmony: Harmony, config: Config
+    look: Look, donor: Look, clip: ClipSurvey, matcher: ColorMatcher, config: Config
 ) -> tuple[dict[str, Subject], list[str]]:
     subjects, notes = dict(look.subjects), []
 
     def borrow(name: str, subject: Subject, sheet: Array, spare_of: str = "") -> None:
         rivals = [other for other in subjects.values() if other.role == subject.role]
-        sheet = harmony.subject(sheet, rivals)
+        sheet = matcher.subject(sheet, rivals)
         subjects[name] = replace(subject, name=name, sheet=sheet, borrowed=True, spare_of=spare_of)
 
     for kind, part in clip.parts.items():
@@ -124,7 +124,7 @@ def _thinned(sheet: Array, side: int, poses: int) -> Array:
 
 
 def _materials(
-    look: Look, donor: Look, clip: ClipSurvey, harmony: Harmony
+    look: Look, donor: Look, clip: ClipSurvey, matcher: ColorMatcher
 ) -> tuple[dict[str, Texture], list[str]]:
     materials, notes = dict(look.materials), []
     # A marking, or a shade of a painted material, should be made of that material.
@@ -139,25 +139,25 @@ def _materials(
             art = f"a shade of {texture.name}"
             notes.append(_note(f"material {name}", art, look, clip.material_frames[name]))
         else:
-            materials[name] = _texture(name, ground, look, donor, harmony, [*materials.values()])
+            materials[name] = _texture(name, ground, look, donor, matcher, [*materials.values()])
             notes.append(_note(f"material {name}", ground.art, donor, clip.material_frames[name]))
     for name in [name for name in _SPARE_MATERIALS if name in donor.materials] or list(donor.materials)[:4]:
         if name not in materials and name not in kin and len(materials) < MAX_MATERIALS:
             materials[name] = _texture(
-                name, MaterialArt(name), look, donor, harmony, [*materials.values()][:2]
+                name, MaterialArt(name), look, donor, matcher, [*materials.values()][:2]
             )
     return materials, notes
 
 
 def _texture(
-    name: str, ground: MaterialArt, look: Look, donor: Look, harmony: Harmony, rivals: list[Texture]
+    name: str, ground: MaterialArt, look: Look, donor: Look, matcher: ColorMatcher, rivals: list[Texture]
 ) -> Texture:
     """The donor's texture at its own scale, with features that the look's network was trained on."""
     source = donor.materials[ground.art]
     repeats = max(round(look.period / donor.period), 1)
     side = min(len(source.tile), 2 * look.period // repeats, 256)
     small = np.asarray(Image.fromarray(source.tile).resize((side, side), Image.Resampling.BOX))
-    tile = np.tile(harmony.ground(_lit(small, ground.shade), rivals), (repeats, repeats, 1))
+    tile = np.tile(matcher.ground(_lit(small, ground.shade), rivals), (repeats, repeats, 1))
     color = tile.mean(axis=(0, 1))
     twin = min(look.materials.values(), key=lambda other: math.dist(other.color, color), default=source)
     return Texture(name, tile, twin.features, borrowed=True)
@@ -167,13 +167,13 @@ def _lit(tile: Array, shade: float) -> Array:
     return (tile * np.float32(shade)).clip(0, 255).astype(np.uint8)
 
 
-def _with_sky(look: Look, donor: Look, clip: ClipSurvey, harmony: Harmony) -> tuple[Look, list[str]]:
+def _with_sky(look: Look, donor: Look, clip: ClipSurvey, matcher: ColorMatcher) -> tuple[Look, list[str]]:
     """With a panorama for 3D, or a backdrop for a side view, if the clip needs one."""
     lacking = [name for name, g in clip.grounds.items() if g.art == SKY and name not in look.materials]
     if clip.is_3d and look.sky is None and donor.sky is not None:
-        look = replace(look, sky=harmony.ground(donor.sky))
+        look = replace(look, sky=matcher.ground(donor.sky))
     elif lacking and SKY not in look.material_names and (picture := flat_sky(donor)) is not None:
-        look = replace(look, backdrop=harmony.ground(picture))
+        look = replace(look, backdrop=matcher.ground(picture))
     else:
         return look, []
     return look, [_note("the sky", "the sky", donor, clip.material_frames[lacking[0]] if lacking else 0)]

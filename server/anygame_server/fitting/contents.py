@@ -14,7 +14,7 @@ _HUD_MARGIN, _EFFECT_MARGIN = 0.012, 0.004  # of the frame's longer side
 _PLAIN, _ODD = 0.62, 0.75  # an entity's mean oddness; bare scenery has 0.5
 
 
-class Contents:
+class PaintingContents:
     """`picture` is RGB and `painted` is bool, both of one size, which need not be the frame's."""
 
     def __init__(self, frame: Frame, picture: Array, painted: Array) -> None:

@@ -26,9 +26,9 @@ from anygame_sdk.looks.painting import ArrayPainter, Composer
 from anygame_server.backend import Example, OnDraft, Progress
 from anygame_server.fitting.anchor import apply_anchor
 from anygame_server.fitting.borrowing import borrow_missing_art, bundled_donors
-from anygame_server.fitting.excerpts import open_excerpts
 from anygame_server.fitting.plates import build_plates
 from anygame_server.fitting.scenery import fit_scenery
+from anygame_server.fitting.selections import select_frames
 from anygame_server.fitting.subjects import fit_subjects
 
 SCENERY_STEPS = 400
@@ -70,24 +70,24 @@ class Fitter:
         def filled(look: Look) -> tuple[Look, list[str]]:
             return borrow_missing_art(look, self._frames, self.config, donors)
 
-        excerpts = open_excerpts(examples, stage("Reading the pictures", 0.0, 0.05))
-        kinds = {entity.kind for excerpt in excerpts for shot in excerpt.shots for entity in shot.entities}
+        selections = select_frames(examples, stage("Reading the pictures", 0.0, 0.05))
+        kinds = {entity.kind for each in selections for shot in each.shots for entity in shot.entities}
         if len(kinds) > MAX_SUBJECTS:
             raise LookError(
                 f"The clip has {len(kinds)} kinds of entity, and a look holds {MAX_SUBJECTS}. "
                 "See what was captured with `agr inspect`, and merge kinds in agr.toml."
             )
-        plates = build_plates(excerpts, stage("Finding the bare scenery", 0.05, 0.1))
+        plates = build_plates(selections, stage("Finding the bare scenery", 0.05, 0.1))
         scenery = fit_scenery(self.out.stem, plates, SCENERY_STEPS, stage("Learning the scenery", 0.1, 0.3))
         stand_in = filled(scenery)[0]
         self._draft(stand_in)
-        for found in fit_subjects(excerpts, plates, stand_in, stage("Learning subjects", 0.3, 0.98)):
+        for found in fit_subjects(selections, plates, stand_in, stage("Learning subjects", 0.3, 0.98)):
             look, borrowed = filled(replace(scenery, subjects=found.subjects))
             if not found.final:
                 self._draft(look)
         materials = [f"materials: {', '.join(scenery.material_names)}"] if scenery.materials else []
         return look, [
-            *(note for excerpt in excerpts for note in excerpt.notes),
+            *(note for selection in selections for note in selection.notes),
             *found.notes,
             *materials,
             *borrowed,

@@ -32,7 +32,7 @@ Box = tuple[int, ...]  # left, top, right, bottom in the world
 
 @dataclass
 class _Wall:
-    """Plates of one level that touch."""
+    """Plates of one game level that overlap, and so make one mural."""
 
     box: Box
     plates: list[Plate] = field(default_factory=list)

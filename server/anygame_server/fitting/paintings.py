@@ -23,7 +23,7 @@ from anygame_server.fitting.alignment import (
     likest_frame,
     shrunk,
 )
-from anygame_server.fitting.contents import Contents
+from anygame_server.fitting.contents import PaintingContents
 from anygame_server.fitting.edges import grown, resampled
 
 _MATCH, _SURE = 6.0, 10.0  # certainties; unrelated pictures reach about 5
@@ -59,7 +59,7 @@ class Painting:
         self.frame, self.image = frame, image
         self.alignment = align(frame, image)
         picture, alpha = self._cut(shrunk(frame.size, FINE_SIDE))
-        self.contents = Contents(frame, picture, alpha >= _OPAQUE)
+        self.contents = PaintingContents(frame, picture, alpha >= _OPAQUE)
         self._unpainted = _is_export(frame, picture, alpha >= _OPAQUE)
 
     @property

@@ -15,10 +15,10 @@ from scipy import ndimage
 from anygame_sdk.frame import Array, Frame
 from anygame_server.backend import Progress
 from anygame_server.fitting.bare import FAR, clearance, looks_bare
-from anygame_server.fitting.excerpts import Excerpt
+from anygame_server.fitting.selections import FrameSelection
 from anygame_server.fitting.smoothing import as_bytes, local_mean
 
-_PLATES_PER_REEL = 24
+_PLATES_PER_CLIP = 24
 _FRAMES_PER_PLATE = 48
 _FEW = 6  # with more plates than this, others show the ground that lies close to an entity
 _ALIKE = 4.0  # levels by which two pictures of the same art typically differ, at most
@@ -43,24 +43,24 @@ class Plate:
         return _reduced(self.picture, self.scale)
 
 
-def build_plates(excerpts: Sequence[Excerpt], progress: Progress) -> list[Plate]:
+def build_plates(selections: Sequence[FrameSelection], progress: Progress) -> list[Plate]:
     work = []
-    for excerpt in excerpts:
+    for selection in selections:
         views = defaultdict(list)
-        for scene, shot in zip(excerpt.scenes, excerpt.shots, strict=True):
+        for scene, shot in zip(selection.scenes, selection.shots, strict=True):
             views[scene].append(shot.index)
         longest = max(views, key=lambda scene: len(views[scene]))
-        chosen = {longest, *_spread(list(views), _PLATES_PER_REEL)}
+        chosen = {longest, *_spread(list(views), _PLATES_PER_CLIP)}
         most = max(min(_FRAMES_PER_PLATE, 3 * _FRAMES_PER_PLATE // len(chosen)), 1)
-        work += [(excerpt, scene, _spread(views[scene], most)) for scene in views if scene in chosen]
+        work += [(selection, scene, _spread(views[scene], most)) for scene in views if scene in chosen]
     plates = []
-    for done, (excerpt, scene, indices) in enumerate(work):
+    for done, (selection, scene, indices) in enumerate(work):
         progress("", done / len(work))
-        frame, picture, room = _merge(excerpt, indices)
+        frame, picture, room = _merge(selection, indices)
         bare = seen = room >= 1
         if len(work) <= _FEW:
-            bare = looks_bare(_reduced(picture, excerpt.scale), frame.passes["material"], room)
-        plates.append(Plate(scene, frame, picture, seen, bare, room > 0, excerpt.scenes.count(scene)))
+            bare = looks_bare(_reduced(picture, selection.scale), frame.passes["material"], room)
+        plates.append(Plate(scene, frame, picture, seen, bare, room > 0, selection.scenes.count(scene)))
     return plates
 
 
@@ -82,25 +82,25 @@ def _spread(items: list, most: int) -> list:
     return items[:: math.ceil(len(items) / most)]
 
 
-def _merge(excerpt: Excerpt, indices: list[int]) -> tuple[Frame, Array, Array]:
+def _merge(selection: FrameSelection, indices: list[int]) -> tuple[Frame, Array, Array]:
     """The mean of a view's targets, each pixel led by those where it is farthest from any entity.
 
     Also each pixel's best clearance, which is zero where it was never painted.
     """
     total = weights = best = np.zeros((), np.float32)
     for index in indices:
-        frame, target, clear = excerpt.read(index)
+        frame, target, clear = selection.read(index)
         room = np.maximum(clearance(frame), 0.05) * ndimage.minimum_filter(clear, 3)
         weight = ((room - 1).clip(0) / (FAR - 1)) ** 2 + np.float32(1e-3) * (room >= 1)
         weight += np.float32(1e-8) * room.clip(0, 1) ** 16 + np.float32(1e-32)
         if index == indices[0]:
             first, first_seen = target, room >= 1
-        elif excerpt.painted and not alike(
-            first, target, both := enlarged(first_seen & (room >= 1), excerpt.scale)
+        elif selection.painted and not alike(
+            first, target, both := enlarged(first_seen & (room >= 1), selection.scale)
         ):
             # Two paintings of one view would ghost. The later only fills the first's gaps, in its tone.
-            target = target + local_mean(first.astype(np.float32) - target, both, 16 * excerpt.scale)
+            target = target + local_mean(first.astype(np.float32) - target, both, 16 * selection.scale)
             weight *= np.float32(0.1) * (1 - ((best - 1).clip(0) / (FAR - 1))) ** 2 + np.float32(1e-4)
-        total = total + target * enlarged(weight, excerpt.scale)[..., None]
+        total = total + target * enlarged(weight, selection.scale)[..., None]
         weights, best = weights + weight, np.maximum(best, room)
-    return frame, as_bytes(total / enlarged(weights, excerpt.scale)[..., None]), best
+    return frame, as_bytes(total / enlarged(weights, selection.scale)[..., None]), best

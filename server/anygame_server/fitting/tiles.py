@@ -32,7 +32,7 @@ _CHART = 512  # texels across a 3D view of the ground, once it is seen from abov
 _SAMPLES_PER_MATERIAL = 3 << 20
 
 
-class _View(NamedTuple):
+class _MaterialPixels(NamedTuple):
     """One material in one plate."""
 
     plate: Plate
@@ -46,7 +46,7 @@ class _View(NamedTuple):
 
 def fit_tiles(name: str, plates: Sequence[Plate]) -> Look:
     """A look that has materials and a sky, and as yet no subjects or network."""
-    views: dict[str, list[_View]] = defaultdict(list)
+    views: dict[str, list[_MaterialPixels]] = defaultdict(list)
     areas: dict[str, int] = defaultdict(int)
     for plate in plates:
         for material, view in _views(plate):
@@ -67,7 +67,7 @@ def fit_tiles(name: str, plates: Sequence[Plate]) -> Look:
     return Look(name, {}, materials, period, {}, fit_sky(plates))
 
 
-def _best(views: list[_View]) -> list[_View]:
+def _best(views: list[_MaterialPixels]) -> list[_MaterialPixels]:
     """The best first, within a bound on memory. An overhead view, where there is one, is far better."""
     overhead = [view for view in views if not view.plate.frame.camera.is_3d]
     views = sorted(overhead or views, key=lambda view: -view.merit)
@@ -75,21 +75,21 @@ def _best(views: list[_View]) -> list[_View]:
     return views[: np.searchsorted(before, _SAMPLES_PER_MATERIAL)]
 
 
-def _folded(views: list[_View], period: int, motifs: int) -> Array:
+def _folded(views: list[_MaterialPixels], period: int, motifs: int) -> Array:
     plate = views[0].plate
     side = period * (max(plate.scale, _SOLID_SCALE) if plate.frame.camera.is_3d else plate.scale)
     tile, known = fold([view.samples for view in views], period, side, motifs)
     return complete(as_bytes(tile), known) if known.mean() > 0.05 else _quilted(views, period)
 
 
-def _quilted(views: list[_View], period: int) -> Array:
+def _quilted(views: list[_MaterialPixels], period: int) -> Array:
     best = [view for view in views[:_VIEWS] if view.merit >= 0.2 * views[0].merit]
     if views[0].plate.frame.camera.is_3d:
         return synthesise([_from_above(view) for view in best], period * _SOLID_SCALE)
     return synthesise([(view.plate.at_frame_size, view.inner) for view in best], period)
 
 
-def _from_above(view: _View) -> tuple[Array, Array]:
+def _from_above(view: _MaterialPixels) -> tuple[Array, Array]:
     """The nearest part of a 3D view, laid flat. What is not level, such as a wall, is taken as it appears."""
     frame, samples = view.plate.frame, view.samples
     limit = 2 * np.quantile(samples.footprint, np.clip(_FEWEST / len(samples.trust), 0.15, 0.6))
@@ -135,7 +135,7 @@ def _ground(plate: Plate, scale: int) -> tuple[Array, Array]:
     return world, np.maximum(*(np.hypot(*np.gradient(world, axis=axis)) for axis in (1, 2)))
 
 
-def _views(plate: Plate) -> Iterator[tuple[str, _View]]:
+def _views(plate: Plate) -> Iterator[tuple[str, _MaterialPixels]]:
     frame, scale = plate.frame, plate.scale
     material = frame.passes["material"]
     usable = plate.bare & (frame.passes["scenery_depth"] > 0) if frame.camera.is_3d else plate.bare
@@ -154,4 +154,4 @@ def _views(plate: Plate) -> Iterator[tuple[str, _View]]:
             enlarged(trust.astype(np.float32), scale).take(at),
             footprint.take(at),
         )
-        yield frame.materials[index].name, _View(plate, inner, samples)
+        yield frame.materials[index].name, _MaterialPixels(plate, inner, samples)

@@ -12,7 +12,7 @@ from PIL import Image, ImageOps
 from anygame_sdk.frame import Array
 from anygame_sdk.frame.passes import over
 from anygame_sdk.video.pictures import read_picture
-from anygame_server.restyler.canvas import Canvas, Size
+from anygame_server.restyler.canvas import ModelCanvas, Size
 
 Role = Literal["first_frame", "style"]
 
@@ -32,7 +32,7 @@ def read_anchor(path: Path) -> Array:
     return over(np.full_like(picture[..., :3], 255), picture)
 
 
-def place_anchor(picture: Array, role: Role, size: Size, canvas: Canvas) -> Anchor:
+def place_anchor(picture: Array, role: Role, size: Size, canvas: ModelCanvas) -> Anchor:
     """`size` is the first frame's. A picture of a shape that does not suit its role loses its ends."""
     image = Image.fromarray(picture)
     if role == "first_frame":

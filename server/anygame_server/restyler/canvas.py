@@ -15,12 +15,12 @@ _WIDEST = 4  # H3 refuses more than 4:1
 
 
 @dataclass(frozen=True)
-class Canvas:
+class ModelCanvas:
     width: int
     height: int
 
     @classmethod
-    def shaped_like(cls, size: Size, budget: Size, multiple: int) -> Canvas:
+    def shaped_like(cls, size: Size, budget: Size, multiple: int) -> ModelCanvas:
         """The shape of `size`, within the short edge and the area of `budget`, rounded to `multiple`."""
         ratio = min(max(size) / min(size), _WIDEST)
         edge = min(*budget, math.sqrt(math.prod(budget) / ratio))

@@ -12,7 +12,7 @@ import numpy as np
 
 from anygame_sdk.frame import Array, Frame
 from anygame_sdk.frame.passes.coverage import Coverage
-from anygame_server.restyler.canvas import Canvas
+from anygame_server.restyler.canvas import ModelCanvas
 
 _Thing = tuple[str, str]  # "kind", "material" or "sky", and its name
 
@@ -23,7 +23,7 @@ _LEAST_SHARE = 0.05  # a glimpse of less than this share of one frame does not s
 
 
 class ColorHold:
-    def __init__(self, canvas: Canvas) -> None:
+    def __init__(self, canvas: ModelCanvas) -> None:
         self._canvas = canvas
         self._moments: dict[_Thing, Array] = {}  # [2, 3]: the mean of each channel, and of its square
 

@@ -13,7 +13,7 @@ from anygame_sdk.frame import Array, Frame
 from anygame_server import captions
 from anygame_server.backend import Options, Progress
 from anygame_server.restyler.anchors import Anchor, place_anchor, read_anchor
-from anygame_server.restyler.canvas import Canvas
+from anygame_server.restyler.canvas import ModelCanvas
 from anygame_server.restyler.color_hold import ColorHold
 from anygame_server.restyler.keyframe_windows import choose_windows
 from anygame_server.restyler.model import VideoModel, Window
@@ -68,7 +68,7 @@ class _Run:
         times, sizes = zip(*((frame.time, frame.size) for frame in frames), strict=True)
         self.timeline = Timeline.of(times, self._model.fps)
         usual = Counter(sizes).most_common(1)[0][0]
-        self._canvas = Canvas.shaped_like(usual, self._model.size, self._model.multiple)
+        self._canvas = ModelCanvas.shaped_like(usual, self._model.size, self._model.multiple)
         self._legend = captions.survey(frames, self._options.config)
         self._guide = self._model.guide(frames, self._legend)
         self._palette = ColorHold(self._canvas)

@@ -12,7 +12,7 @@ import pytest
 
 from anygame_sdk.errors import ServerError
 from anygame_server.cluster import file_chunks, local
-from anygame_server.cluster.actor import Actor
+from anygame_server.cluster.actor import WorkerActor
 from anygame_server.cluster.batch_job import BatchJob
 from anygame_server.cluster.pool import run_in_turn, run_jobs, run_on
 from anygame_server.cluster.queues import ModelQueues
@@ -134,7 +134,7 @@ def test_an_actor_is_sent_each_input_once_and_keeps_only_so_much(tmp_path, monke
     monkeypatch.setattr(file_chunks, "CHUNK_BYTES", 7)
     monkeypatch.setattr("anygame_server.cluster.actor.KEPT_BYTES", 40)
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
-    actor, sent = Actor(1), []
+    actor, sent = WorkerActor(1), []
     for name in "abacdb":
         (path := tmp_path / f"{name} é").write_bytes(name.encode() * 14)
         work, inputs = file_chunks.pickled(partial(chores.echo, path))

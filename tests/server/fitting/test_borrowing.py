@@ -12,8 +12,8 @@ from anygame_sdk.looks.format.store import save_look
 from anygame_sdk.looks.look import Subject, Texture
 from anygame_server.backend import Options
 from anygame_server.fitting.borrowing import SPARE, borrow_missing_art
+from anygame_server.fitting.color_matching import ArtStatistics, ColorMatcher
 from anygame_server.fitting.colors import body_colors, chroma, regraded, tile_colors, to_lab, to_rgb
-from anygame_server.fitting.harmony import ArtStatistics, Harmony
 from anygame_server.look_backend import open_live
 from support.meadow import MATERIALS, entity, frame
 
@@ -104,7 +104,7 @@ def test_a_casting_written_for_the_donor_yields_to_the_painting_and_finds_spares
 
 def slime_in(look):
     donor = open_look(None)
-    sheet = Harmony(ArtStatistics.of(look), ArtStatistics.of(donor)).subject(
+    sheet = ColorMatcher(ArtStatistics.of(look), ArtStatistics.of(donor)).subject(
         donor.subjects["Slime"].sheet[:1, :1]
     )
     return ArtStatistics.of(replace(look, subjects={"x": Subject("x", "enemy", 0.1, sheet)}))

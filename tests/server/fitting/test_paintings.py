@@ -10,7 +10,7 @@ from anygame_sdk.errors import LookError
 from anygame_sdk.frame import Entity
 from anygame_sdk.frame.passes import over
 from anygame_server.backend import Example
-from anygame_server.fitting.excerpts import open_excerpts
+from anygame_server.fitting.selections import select_frames
 from support.frames import make_frame
 
 SIZE = (160, 96)
@@ -47,10 +47,10 @@ def repaint(index=0, entities=True):
 
 def read(image, frames=FRAMES):
     example = Example(frames, paintings={0: np.asarray(image.convert("RGBA"))})
-    (excerpt,) = open_excerpts([example], lambda *_: None)
-    assert [shot.index for shot in excerpt.shots] == [0]
-    _, picture, clear = excerpt.read(0)
-    return np.asarray(Image.fromarray(picture).resize(SIZE)), clear, " ".join(excerpt.notes)
+    (selection,) = select_frames([example], lambda *_: None)
+    assert [shot.index for shot in selection.shots] == [0]
+    _, picture, clear = selection.read(0)
+    return np.asarray(Image.fromarray(picture).resize(SIZE)), clear, " ".join(selection.notes)
 
 
 def error(picture, clear):

@@ -14,9 +14,9 @@ pytest.importorskip("torch")
 
 from anygame_server.fitting import murals
 from anygame_server.fitting.crops import own_grounds
-from anygame_server.fitting.excerpts import open_excerpts
 from anygame_server.fitting.plates import build_plates
 from anygame_server.fitting.scenery import fit_scenery
+from anygame_server.fitting.selections import select_frames
 
 WIDTH, HEIGHT = meadow.SIZE
 ROCKS = [meadow.entity(1, "Rock", 50, 30), meadow.entity(2, "Rock", 140, 96)]
@@ -31,7 +31,7 @@ def psnr(a, b):
 
 
 def plates_of(frames, targets):
-    return build_plates(open_excerpts([Example(frames, targets)], ignore), ignore)
+    return build_plates(select_frames([Example(frames, targets)], ignore), ignore)
 
 
 def fit(frames, targets, steps=0):
@@ -136,7 +136,7 @@ def test_two_paintings_of_one_view_do_not_ghost():
         for i, p in enumerate((with_rocks(first), second))
     }
     (plate,) = build_plates(
-        open_excerpts([Example([field(ROCKS), field()], paintings=paintings)], ignore), ignore
+        select_frames([Example([field(ROCKS), field()], paintings=paintings)], ignore), ignore
     )
     assert psnr(plate.picture[:, 80:110], first[:, 80:110]) > 45
     assert plate.picture[22:38, 42:58].mean() == pytest.approx(first[22:38, 42:58].mean(), abs=6)

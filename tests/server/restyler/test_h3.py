@@ -11,7 +11,7 @@ from anygame_sdk.config import Config
 from anygame_sdk.errors import AnygameError
 from anygame_server.backend import Options
 from anygame_server.captions import survey
-from anygame_server.restyler.h3 import placing, sampling
+from anygame_server.restyler.h3 import loading, sampling
 from anygame_server.restyler.h3.backend import open_offline
 from anygame_server.restyler.h3.layout import REPOSITORY
 from anygame_server.restyler.h3.lora import read_lora
@@ -185,10 +185,10 @@ def test_every_layer_that_runs_was_given_a_device(pipeline, tiny_settings, monke
         return network
 
     monkeypatch.setattr(torch.nn.Module, "to", place)
-    monkeypatch.setattr(placing, "offload_layers", place)
-    monkeypatch.setattr(placing, "offload_blocks", place)
+    monkeypatch.setattr(loading, "offload_layers", place)
+    monkeypatch.setattr(loading, "offload_blocks", place)
     weights = Weights(tiny_settings("h3")["weights"], REPOSITORY)
-    loaded = placing.load_onto(device, replace(PRESETS[memory], int8=False), weights, None)
+    loaded = loading.load_onto(device, replace(PRESETS[memory], int8=False), weights, None)
     for part in REPOSITORY.networks:
         for name, module in getattr(loaded, part).named_modules(prefix=part):
             if module not in placed and list(module.parameters(recurse=False)):

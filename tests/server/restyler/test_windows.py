@@ -11,7 +11,7 @@ from anygame_sdk import open_clip
 from anygame_sdk.errors import AnygameError
 from anygame_sdk.frame import Camera
 from anygame_server.backend import Options
-from anygame_server.restyler.canvas import Canvas
+from anygame_server.restyler.canvas import ModelCanvas
 from anygame_server.restyler.renderer import WindowRenderer
 from anygame_server.restyler.settings import VideoSettings
 from anygame_server.restyler.tweening import Painted, tween
@@ -162,7 +162,7 @@ def test_a_new_material_keeps_its_own_colour():
     ],
 )
 def test_a_picture_is_padded_and_not_stretched(size, canvas):
-    fitted = Canvas.shaped_like(size, (1344, 768), 32)
+    fitted = ModelCanvas.shaped_like(size, (1344, 768), 32)
     assert (fitted.width, fitted.height) == canvas
     picture = np.zeros((size[1], size[0], 3), np.uint8)
     picture[10:90, 110:190] = 255

@@ -16,11 +16,11 @@ from anygame_sdk.frame_limits import MAX_CLIP_FRAMES, check_size
 from anygame_sdk.proto.clip_pb2 import ClipHeader
 from anygame_sdk.video.blockout import passes
 from anygame_sdk.video.blockout.blobs import find_blobs
+from anygame_sdk.video.blockout.disk_arrays import DiskArrays
 from anygame_sdk.video.blockout.labels import NOTHING, STRAY, cells
 from anygame_sdk.video.blockout.paths import STATE, smoothed
 from anygame_sdk.video.blockout.scenery import Scenery
 from anygame_sdk.video.blockout.scrolling import Scrolling
-from anygame_sdk.video.blockout.spool import Spool
 from anygame_sdk.video.blockout.survey import survey
 from anygame_sdk.video.blockout.tracking import SIGHTING, Tracker
 from anygame_sdk.video.reading import Video, VideoError
@@ -63,7 +63,7 @@ class Blockout:
         try:
             with ExitStack() as stack:
                 self._labels, self._states, maps = (
-                    stack.enter_context(closing(Spool(dtype))) for dtype in (np.uint8, STATE, np.uint8)
+                    stack.enter_context(closing(DiskArrays(dtype))) for dtype in (np.uint8, STATE, np.uint8)
                 )
                 self._scenery = Scenery(len(self._palette.materials), maps)
                 self._analyse(lambda share: on_progress("Importing", 0.2 + 0.8 * share))
@@ -77,7 +77,7 @@ class Blockout:
     def _analyse(self, on_share: Callable[[float], None]) -> None:
         count, mapped = len(self.times), 0
         self._offsets = np.zeros((count, 2), int)
-        with closing(Spool(SIGHTING)) as sightings:
+        with closing(DiskArrays(SIGHTING)) as sightings:
             self._track(sightings, lambda share: on_share(0.9 * share))
             for index, states in enumerate(smoothed(sightings, np.array(self.times), self._palette.bodies)):
                 on_share(0.9 + 0.1 * index / count)
@@ -85,7 +85,7 @@ class Blockout:
                 if index == mapped:
                     mapped = self._scenery.survey(self._labels, self._shape, self._offsets, index)
 
-    def _track(self, sightings: Spool, on_share: Callable[[float], None]) -> None:
+    def _track(self, sightings: DiskArrays, on_share: Callable[[float], None]) -> None:
         first_kind, times = len(self._palette.materials), self.times
         scrolling, tracker = Scrolling(np.arange(NOTHING + 1) < first_kind), Tracker(self._palette.bodies)
         open_rows = np.flatnonzero(~self._panels[:, 0])

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import ndimage
 
 from anygame_sdk.frame import Array
-from anygame_sdk.video.blockout.spool import Spool
+from anygame_sdk.video.blockout.disk_arrays import DiskArrays
 
 _BLOCK, _MARGIN = 192, 96  # frames that are smoothed at once, and those seen to either side
 _MIN_SIGHTINGS = 3
@@ -43,7 +43,7 @@ class _Block:
     last: dict[int, Array]  # each entity's state in the frame before them
 
 
-def smoothed(sightings: Spool, times: Array, bodies: Array) -> Iterator[Array]:
+def smoothed(sightings: DiskArrays, times: Array, bodies: Array) -> Iterator[Array]:
     """Each frame's states."""
     fps = 1 / float(np.median(np.diff(times))) if len(times) > 1 else 1.0
     last: dict[int, Array] = {}
@@ -56,7 +56,7 @@ def smoothed(sightings: Spool, times: Array, bodies: Array) -> Iterator[Array]:
         yield from by_frame
 
 
-def _block(sightings: Spool, block: _Block, bodies: Array) -> tuple[Array, Array]:
+def _block(sightings: DiskArrays, block: _Block, bodies: Array) -> tuple[Array, Array]:
     around = range(max(block.frames.start - _MARGIN, 0), min(block.frames.stop + _MARGIN, len(block.times)))
     each = [sightings[index] for index in around]
     seen, frames = np.concatenate(each), np.repeat(around, [len(one) for one in each])

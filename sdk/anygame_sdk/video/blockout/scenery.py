@@ -9,9 +9,9 @@ import numpy as np
 from scipy import ndimage
 
 from anygame_sdk.frame import Array
+from anygame_sdk.video.blockout.disk_arrays import DiskArrays
 from anygame_sdk.video.blockout.labels import NOTHING
 from anygame_sdk.video.blockout.masks import filled, grown, shifted, shrunk
-from anygame_sdk.video.blockout.spool import Spool
 
 _STRETCH = 240  # frames that share a map, unless the camera moves a window's length first
 _LOOK_EVERY = 12  # frames, or pixels of scrolling
@@ -27,13 +27,13 @@ class _Map(NamedTuple):
 
 
 class Scenery:
-    def __init__(self, materials: int, spool: Spool) -> None:
+    def __init__(self, materials: int, spool: DiskArrays) -> None:
         self._materials = materials
         self._spool = spool
         self._maps: list[_Map] = []
         self._loaded: tuple[int, Array] = (-1, np.zeros(0))
 
-    def survey(self, labels: Spool, shape: tuple[int, int], offsets: Array, first: int) -> int:
+    def survey(self, labels: DiskArrays, shape: tuple[int, int], offsets: Array, first: int) -> int:
         """Map the stretch that starts at frame `first`, and return where the next one starts."""
         path = offsets[first : first + _STRETCH]
         spans = np.maximum.accumulate(path) - np.minimum.accumulate(path)

@@ -1,4 +1,4 @@
-"""One network finds entities of every size, each in the halving of the picture that suits it."""
+"""An image pyramid, so that one network finds entities of every size."""
 
 from __future__ import annotations
 

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from anygame_sdk.looks.look import Look, Subject
 from anygame_server.backend import Progress
-from anygame_server.fitting.excerpts import Excerpt
 from anygame_server.fitting.plates import Plate
+from anygame_server.fitting.selections import FrameSelection
 from anygame_server.fitting.subjects.cutouts import Cutter
 from anygame_server.fitting.subjects.learner import Learned, learn
 from anygame_server.fitting.subjects.matting import matted
@@ -39,13 +39,13 @@ class FittedSubjects(NamedTuple):
 
 
 def fit_subjects(
-    excerpts: Sequence[Excerpt], plates: Sequence[Plate], look: Look, progress: Progress
+    selections: Sequence[FrameSelection], plates: Sequence[Plate], look: Look, progress: Progress
 ) -> Iterator[FittedSubjects]:
     """The subjects after each round. `look` paints the scenery that lies behind them."""
-    kinds = choose_sightings(excerpts)
-    turning = {kind for excerpt in excerpts for kind in turning_kinds(excerpt.example.frames)}
-    cutter = Cutter(excerpts, plates, look, kinds, lambda share: progress("", 0.1 * share))
-    rounds = _PAINTED_ROUNDS if all(excerpt.painted for excerpt in excerpts) else _FILMED_ROUNDS
+    kinds = choose_sightings(selections)
+    turning = {kind for selection in selections for kind in turning_kinds(selection.example.frames)}
+    cutter = Cutter(selections, plates, look, kinds, lambda share: progress("", 0.1 * share))
+    rounds = _PAINTED_ROUNDS if all(selection.painted for selection in selections) else _FILMED_ROUNDS
     pose_models = {name: assumed_pose_model(name in turning) for name in kinds}
     learned: dict[str, Learned] = {}
 

@@ -18,8 +18,8 @@ from anygame_sdk.looks.painting.sampling import coverage
 from anygame_sdk.looks.placement import Placement, place
 from anygame_sdk.looks.scenery.painter import SceneryPainter
 from anygame_server.fitting.crops import own_grounds
-from anygame_server.fitting.excerpts import Excerpt
 from anygame_server.fitting.plates import Plate, enlarged
+from anygame_server.fitting.selections import FrameSelection
 from anygame_server.fitting.smoothing import as_bytes
 from anygame_server.fitting.subjects.sightings import SightedKind
 
@@ -51,7 +51,7 @@ class Cutouts:
         return Cutouts(*(array[part] for array in vars(self).values()))
 
 
-class _View(NamedTuple):
+class _CutFrame(NamedTuple):
     """A frame, as uint8 (channel, y, x) at the targets' scale."""
 
     spots: list[Placement]
@@ -70,31 +70,31 @@ class _Layer(NamedTuple):
 class Cutter:
     def __init__(
         self,
-        excerpts: Sequence[Excerpt],
+        selections: Sequence[FrameSelection],
         plates: Sequence[Plate],
         look: Look,
         kinds: Mapping[str, SightedKind],
         tick: Callable[[float], None],
     ) -> None:
-        self._kinds, self._scale = kinds, excerpts[0].scale
+        self._kinds, self._scale = kinds, selections[0].scale
         wanted: dict[tuple[int, int], dict[int, int]] = defaultdict(dict)
         for kind in kinds.values():
             for index, sighting in enumerate(kind.sightings):
-                wanted[sighting.excerpt, sighting.shot][sighting.spot.entity.id] = index
+                wanted[sighting.selection, sighting.shot][sighting.spot.entity.id] = index
         painter, plate_of = SceneryPainter(look), {plate.scene: plate for plate in plates}
         self._views = []
         for done, ((r, shot), indices) in enumerate(sorted(wanted.items())):
             tick(done / len(wanted))
-            frame, target, clear = excerpts[r].read(excerpts[r].shots[shot].index)
-            scenery = _scenery(painter, frame, plate_of.get(excerpts[r].scenes[shot]), self._scale)
-            painted = excerpts[r].painted.get(excerpts[r].shots[shot].index)
+            frame, target, clear = selections[r].read(selections[r].shots[shot].index)
+            scenery = _scenery(painter, frame, plate_of.get(selections[r].scenes[shot]), self._scale)
+            painted = selections[r].painted.get(selections[r].shots[shot].index)
             clear, alpha = enlarged(clear, self._scale), np.broadcast_to(np.float32(-1), target.shape[:2])
             if painted and painted.alpha.mean() < _LAYER:
                 alpha = painted.alpha * np.float32(1 / 255)
                 target = as_bytes(scenery + alpha[..., None] * (target - scenery.astype("f4")))
                 clear |= painted.alpha < 255
             target, scenery = (picture.transpose(2, 0, 1).copy() for picture in (target, scenery))
-            self._views.append(_View(place(frame), target, scenery, clear[None], alpha[None], indices))
+            self._views.append(_CutFrame(place(frame), target, scenery, clear[None], alpha[None], indices))
 
     def cut(self, cells: Mapping[str, Cells], tick: Callable[[], None]) -> dict[str, Cutouts]:
         cutouts = {name: Cutouts.blank(len(k.sightings), self._size(k)) for name, k in self._kinds.items()}
@@ -107,7 +107,7 @@ class Cutter:
         longest = max(max(kind.span(sighting.spot)) for sighting in kind.sightings)
         return min(math.ceil(longest * self._scale), kind.side) + 2
 
-    def _cut_view(self, view: _View, cells: Mapping[str, Cells], cutouts: Mapping[str, Cutouts]) -> None:
+    def _cut_view(self, view: _CutFrame, cells: Mapping[str, Cells], cutouts: Mapping[str, Cutouts]) -> None:
         """Lays every entity on the scenery, then walks back through them from the front."""
         spots = _near_wanted(view)
         layers = [self._layer(spot, cells.get(spot.entity.kind), view.target.shape) for spot in spots]
@@ -195,7 +195,7 @@ def _round_box(spot: Placement, window: tuple, scale: int) -> Array:
     )
 
 
-def _near_wanted(view: _View) -> list[Placement]:
+def _near_wanted(view: _CutFrame) -> list[Placement]:
     """The sightings and whatever may overlap them, from back to front."""
     circles = np.array(
         [(s.x, s.y, s.body * REACH / 2 * max(s.aspect, 1 / s.aspect) ** 0.5) for s in view.spots]

@@ -1,4 +1,4 @@
-"""Chooses the simplest kernel that a kind's pictures call for, and finds its stride.
+"""Chooses the simplest pose kernel that explains a kind's pictures, and finds the length of its walk cycle.
 
 So a kind that was painted twice stays simple, and one with hundreds of sightings gets every pose.
 """
@@ -49,7 +49,7 @@ class PoseEvidence:
         )
 
     def miss(self, kernel: Kernel) -> float:
-        """The mean squared error in foretelling each picture from the rest."""
+        """The leave-one-out mean squared error of predicting each picture from the rest."""
         inverse = np.linalg.inv(self._covariance(kernel))
         errors = ((inverse @ self.gram) * inverse).sum(axis=1) / np.diag(inverse) ** 2
         return float(np.average(errors, weights=self.weights))

@@ -15,10 +15,10 @@ from anygame_sdk.frame import Array
 from anygame_sdk.looks.look import Subject
 from anygame_sdk.looks.placement import Placement
 from anygame_server.fitting.subjects.cutouts import Cutouts
-from anygame_server.fitting.subjects.lens import Lens, tensor
 from anygame_server.fitting.subjects.pose_models import PoseModel
 from anygame_server.fitting.subjects.poses import Kernel, SightedPoses
 from anygame_server.fitting.subjects.regression import Regression
+from anygame_server.fitting.subjects.resampler import Resampler, tensor
 from anygame_server.fitting.subjects.sheets import sheet_poses, straightened
 from anygame_server.fitting.subjects.sightings import LONERS, SightedKind
 from anygame_server.fitting.subjects.thumbnails import compare
@@ -56,16 +56,16 @@ class Learned:
 def learn(
     kind: SightedKind, cutouts: Cutouts, pose_model: PoseModel, steps: int, tick: Callable[[], None]
 ) -> Learned:
-    lens = Lens.of(cutouts.centres, kind.side, *pose_model.stance(kind))
+    resampler = Resampler.of(cutouts.centres, kind.side, *pose_model.stance(kind))
     gram, weights = compare(cutouts, *pose_model.stance(kind))
     if pose_model.freehand:
         copied = _typical(kind, pose_model.kernel.faces or kind.in_3d, gram, weights)
         is_copied = np.isin(np.arange(len(weights)), copied)
         shares = np.where(is_copied, 1, _UNCOPIED / len(weights)).astype(np.float32)[:, None, None, None]
-        regression = Regression(replace(cutouts, trust=cutouts.trust * shares), lens, tick)
+        regression = Regression(replace(cutouts, trust=cutouts.trust * shares), resampler, tick)
         sheet = _copied(regression, kind.poses.facing, copied, steps)
     else:
-        regression = Regression(cutouts, lens, tick)
+        regression = Regression(cutouts, resampler, tick)
         sheet = _blended(regression, pose_model.kernel, kind, weights, steps)
     traits, stride = kind.traits, pose_model.kernel.stride
     subject = Subject(

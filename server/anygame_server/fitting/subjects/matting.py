@@ -1,7 +1,7 @@
 """A first guess at each sighting's alpha, for where the scenery behind a subject never changes.
 
 Unchanged scenery is clear and evenly darkened scenery is shadow. What differs in another way is solid if it
-joins the body, and so is whatever that encloses. "Unchanged" is judged by how well the scenery was foreseen
+joins the body, and so is whatever that encloses. "Unchanged" is judged by how well the scenery was predicted
 in the cell's corners, which is exactly for a repeating ground and loosely for a hand-painted one.
 """
 
@@ -20,14 +20,14 @@ from anygame_server.fitting.subjects.sightings import LONERS
 
 _CROSS = np.zeros((3, 3, 3), bool)
 _CROSS[1] = ndimage.generate_binary_structure(2, 1)
-_EXACT = 0.025  # the scenery's error up to which it counts as foreseen exactly
+_EXACT = 0.025  # the scenery's error up to which it counts as predicted exactly
 _MENDED = 0.004  # the trust in a pixel that no sighting shows, and that is filled in from around it
 
 
 def matted(cutouts: Cutouts, *, outlined: bool) -> Cutouts:
     """The cut-outs with their alpha, and with nothing but scenery where the subject is not.
 
-    `outlined` has the loners cut out along their edges, as they are anyway on ground that was not foreseen.
+    `outlined` cuts the most isolated sightings along their edges, as does badly predicted ground.
     """
     trusted = cutouts.trust[:, 0] > 0.03
     radius = np.hypot(cutouts.centres[:, 0, None, :], cutouts.centres[:, 1, :, None])

@@ -17,7 +17,7 @@ from torch.nn import functional
 
 from anygame_sdk.frame import Array
 from anygame_server.fitting.subjects.cutouts import Cutouts
-from anygame_server.fitting.subjects.lens import Lens, tensor
+from anygame_server.fitting.subjects.resampler import Resampler, tensor
 
 _GUESS = 0.15  # how much a miss of the guessed alpha counts beside a miss of colour, in a few sightings
 _BLUR = 0.24  # pixels; the prior's smoothness
@@ -27,9 +27,9 @@ _BATCH_TEXELS = 1 << 18  # sightings go through in batches that stay in the proc
 class Regression:
     """Cells are held as their difference from the usual background, with alpha last."""
 
-    def __init__(self, cutouts: Cutouts, lens: Lens, tick: Callable[[], None]) -> None:
-        self._lens, self._tick, self._trust = lens, tick, tensor(cutouts.trust)
-        self._side = lens.across.shape[-1]
+    def __init__(self, cutouts: Cutouts, resampler: Resampler, tick: Callable[[], None]) -> None:
+        self._resampler, self._tick, self._trust = resampler, tick, tensor(cutouts.trust)
+        self._side = resampler.across.shape[-1]
         behind = tensor(cutouts.behind)
         self._usual = ((behind * self._trust).sum((0, 2, 3)) / (self._trust.sum() + 1e-9))[:, None, None]
         self._guess = _GUESS * min((30 / len(behind)) ** 0.35, 1)
@@ -39,7 +39,7 @@ class Regression:
         self._left = torch.cat([tensor(cutouts.target) - behind, self._guess * tensor(cutouts.alpha)], dim=1)
         pixel = float((cutouts.centres[..., 1] - cutouts.centres[..., 0]).min()) * self._side / 2
         self._blur = _blur(self._side, _BLUR * max(pixel, 1))
-        self._seen = lens.gather(self._trust)
+        self._seen = resampler.gather(self._trust)
         size = max(_BATCH_TEXELS // self._side**2, 16)
         self._batches = [slice(start, start + size) for start in range(0, len(behind), size)]
 
@@ -84,7 +84,7 @@ class Regression:
 
     def doubt(self) -> Array:
         """The squared error that is left at each texel, (side, side)."""
-        misses = self._lens.gather(self._trust * (self._left[:, :3] ** 2).mean(1, keepdim=True))
+        misses = self._resampler.gather(self._trust * (self._left[:, :3] ** 2).mean(1, keepdim=True))
         return (misses.sum(0) / (self._seen.sum(0) + 1e-6))[0].cpu().numpy()
 
     def premultiplied(self, cells: Tensor) -> Tensor:
@@ -95,7 +95,7 @@ class Regression:
         return torch.cat([torch.minimum((change + alpha * usual).clamp(min=0), alpha), alpha], dim=1)
 
     def _drawn(self, cells: Tensor, batch: slice) -> Tensor:
-        pixels = self._lens[batch].draw(cells)
+        pixels = self._resampler[batch].draw(cells)
         pixels[:, :3] -= pixels[:, 3:] * self._unusual[batch]
         pixels[:, 3] *= self._guess / self._scale
         return pixels
@@ -105,7 +105,7 @@ class Regression:
         misses[:, 3] = self._guess / self._scale * misses[:, 3] - (misses[:, :3] * self._unusual[batch]).sum(
             1
         )
-        return self._lens[batch].gather(misses)
+        return self._resampler[batch].gather(misses)
 
 
 def _dot(a: Tensor, b: Tensor) -> float:

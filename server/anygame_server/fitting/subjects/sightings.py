@@ -16,7 +16,7 @@ from anygame_sdk.frame import Array, Frame
 from anygame_sdk.looks.casting.traits import Traits, by_kind
 from anygame_sdk.looks.look import REACH
 from anygame_sdk.looks.placement import Placement, place
-from anygame_server.fitting.excerpts import Excerpt
+from anygame_server.fitting.selections import FrameSelection
 from anygame_server.fitting.subjects.poses import SightedPoses
 
 #: This many sightings that stand most alone come first.
@@ -32,7 +32,7 @@ _SHOTS, _PIXELS = 320, 160 << 20  # of all the finished videos together; they ar
 
 
 class Sighting(NamedTuple):
-    excerpt: int
+    selection: int
     shot: int
     spot: Placement
     merit: float  # 1 for a large entity that nothing hides
@@ -66,24 +66,24 @@ class SightedKind:
         return REACH * spot.body * stretch, REACH * spot.body / stretch
 
 
-def choose_sightings(excerpts: Sequence[Excerpt]) -> dict[str, SightedKind]:
+def choose_sightings(selections: Sequence[FrameSelection]) -> dict[str, SightedKind]:
     traits: dict[str, Traits] = {}
     found: dict[str, dict[object, Sighting]] = defaultdict(dict)
-    pixels = [math.prod(shot.size) * excerpt.scale**2 for excerpt in excerpts for shot in excerpt.shots]
+    pixels = [math.prod(shot.size) * each.scale**2 for each in selections for shot in each.shots]
     every = math.ceil(max(len(pixels) / _SHOTS, sum(pixels) / _PIXELS))
-    for r, excerpt in enumerate(excerpts):
-        for s, shot in list(enumerate(excerpt.shots))[:: 1 if excerpt.painted else every]:
+    for r, selection in enumerate(selections):
+        for s, shot in list(enumerate(selection.shots))[:: 1 if selection.painted else every]:
             for kind, entities in by_kind(shot).items():
                 traits.setdefault(kind, Traits(kind, shot.time, entities[0].color)).watch(entities, shot)
             for spot, merit, solitude in _rated(shot):
                 # Something that stands still teaches nothing new until its neighbours move off.
-                view = excerpt.scenes[s], round(spot.x * 4), round(spot.y * 4), *_pose(spot, 64, 32)
+                view = selection.scenes[s], round(spot.x * 4), round(spot.y * 4), *_pose(spot, 64, 32)
                 views = found[spot.entity.kind]
                 if view not in views or merit > views[view].merit:
                     views[view] = Sighting(r, s, spot, merit, solitude)
     allowance = min(_TEXELS_PER_KIND, _TEXELS_IN_ALL // max(len(found), 1))
     return {
-        kind: _shortlist(traits[kind], list(views.values()), excerpts[0].scale, allowance)
+        kind: _shortlist(traits[kind], list(views.values()), selections[0].scale, allowance)
         for kind, views in found.items()
     }
 

@@ -7,7 +7,7 @@ from torch.nn import functional
 
 from anygame_sdk.frame import Array
 from anygame_server.fitting.subjects.cutouts import Cutouts
-from anygame_server.fitting.subjects.lens import Lens, tensor
+from anygame_server.fitting.subjects.resampler import Resampler, tensor
 
 _SIDE = 32
 
@@ -20,7 +20,8 @@ def compare(cutouts: Cutouts, flips: Array, turns: Array | None) -> tuple[Array,
     alpha, trust = cutouts.alpha, cutouts.trust
     on_grey = cutouts.target - cutouts.behind + alpha * (cutouts.behind - 0.4)
     planes = np.concatenate([on_grey * trust, 0.3 * alpha * trust, trust, np.ones_like(trust)], axis=1)
-    sums = Lens.of(cutouts.centres, min(_SIDE, trust.shape[-1]), flips, turns).gather(tensor(planes)).cpu()
+    resampler = Resampler.of(cutouts.centres, min(_SIDE, trust.shape[-1]), flips, turns)
+    sums = resampler.gather(tensor(planes)).cpu()
     pictures, seen = sums[:, :4] / (sums[:, 4:5] + 1e-6), sums[:, 4:5] / (sums[:, 5:] + 1e-6)
     mean = (pictures * seen).sum(0) / (seen.sum(0) + 1e-6)
     energy = (mean**2).sum(0, keepdim=True) + 1e-6

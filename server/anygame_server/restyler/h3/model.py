@@ -81,8 +81,8 @@ class H3:
         return window.anchor
 
     def _pipeline(self, progress: Progress) -> Pipeline:
+        from anygame_server.restyler.h3.loading import load_onto
         from anygame_server.restyler.h3.lora import scale_lora
-        from anygame_server.restyler.h3.placing import load_onto
         from anygame_server.restyler.networks import kept
 
         progress("finding the weights", 0.0)

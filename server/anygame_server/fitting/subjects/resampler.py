@@ -1,4 +1,4 @@
-"""Takes a subject's cells to the pixels of its sightings, as playback would, and back."""
+"""Resamples a subject's cells onto the pixels of its sightings, as playback would, and the transpose."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from anygame_server.devices import best_device
 
 
 @dataclass(frozen=True)
-class Lens:
+class Resampler:
     """Cells are (n, channel, side, side)."""
 
     across: Tensor  # (n, pixels, side)
@@ -23,15 +23,15 @@ class Lens:
     turns: Tensor | None
 
     @classmethod
-    def of(cls, centres: Array, side: int, flips: Array, turns: Array | None) -> Lens:
+    def of(cls, centres: Array, side: int, flips: Array, turns: Array | None) -> Resampler:
         """Each cell is turned or mirrored, then laid under `Cutouts.centres`."""
         pitch = centres[..., 1] - centres[..., 0]
         weights = coverage(centres / pitch[..., None], 2 / pitch, side)
         weights[flips, 0] = weights[flips, 0, :, ::-1]
         return cls(tensor(weights[:, 0]), tensor(weights[:, 1]), None if turns is None else tensor(turns))
 
-    def __getitem__(self, part: slice) -> Lens:
-        return Lens(self.across[part], self.down[part], None if self.turns is None else self.turns[part])
+    def __getitem__(self, part: slice) -> Resampler:
+        return Resampler(self.across[part], self.down[part], None if self.turns is None else self.turns[part])
 
     def draw(self, cells: Tensor) -> Tensor:
         return _between(self.down, cells if self.turns is None else _turned(cells, self.turns), self.across)

@@ -64,7 +64,7 @@ class ArtStatistics:
         return float(apart)
 
 
-class Harmony:
+class ColorMatcher:
     """Regrades a donor's art to sit beside what was painted."""
 
     def __init__(self, painted: ArtStatistics, donor: ArtStatistics) -> None:

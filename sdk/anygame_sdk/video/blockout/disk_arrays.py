@@ -13,7 +13,7 @@ from numpy.typing import DTypeLike
 from anygame_sdk.frame import Array
 
 
-class Spool:
+class DiskArrays:
     """A list of flat arrays in a nameless file, which the system removes even if the process is killed."""
 
     def __init__(self, dtype: DTypeLike) -> None:

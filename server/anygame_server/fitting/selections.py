@@ -1,4 +1,4 @@
-"""The frames of each example that fitting will use, and their targets at one common scale."""
+"""Selects the frames of each example that fitting will use, with their targets at one common scale."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _MAX_SCALE = 3
 
 
 @dataclass(frozen=True)
-class Excerpt:
+class FrameSelection:
     example: Example
     scale: int  # target pixels to a frame's pixel
     shots: list[Frame]  # the chosen frames without their passes; `index` is the place in the example
@@ -53,11 +53,11 @@ class Excerpt:
         return frame, np.asarray(Image.fromarray(target).resize(size, Image.Resampling.LANCZOS)), clear
 
 
-def open_excerpts(examples: Sequence[Example], progress: Progress) -> list[Excerpt]:
+def select_frames(examples: Sequence[Example], progress: Progress) -> list[FrameSelection]:
     """Raises LookError for a target or a painting that does not match its clip."""
     paintings = [_open_paintings(example, progress) for example in examples]
     scale = min(map(_scale, examples, paintings))
-    excerpts = []
+    selections = []
     for done, (example, painted) in enumerate(zip(examples, paintings, strict=True)):
         last = len(example.frames) - 1
         indices = (
@@ -72,8 +72,8 @@ def open_excerpts(examples: Sequence[Example], progress: Progress) -> list[Excer
             scenery = zlib.crc32(frame.passes["material"].tobytes())
             scenes.append(hash((frame.size, frame.camera.offset, frame.camera.view, scenery)))
         targets = {index: painting.target(scale) for index, painting in painted.items()}
-        excerpts.append(Excerpt(example, scale, shots, scenes, targets))
-    return excerpts
+        selections.append(FrameSelection(example, scale, shots, scenes, targets))
+    return selections
 
 
 def _open_paintings(example: Example, progress: Progress) -> dict[int, Painting]:
