@@ -84,13 +84,15 @@ def test_a_frozen_server_that_fails_exits_with_the_cause(monkeypatch):
 def test_the_hook_packs_the_games_files_and_the_bundled_looks(tmp_path):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     assert resolve_name(project["entry-points"]["pyinstaller40"]["hook-dirs"])() == [str(HOOKS)]
-    for name in ("agr.toml", "mine.look", "run.agr"):
+    for name in ("agr.toml", "mine.look", "night.look", "mine_draft.look", "look.look", "run.agr"):
         (tmp_path / name).touch()
+    (tmp_path / "game.py").write_text('Session(look="./mine.look")  # not mine_draft', encoding="utf-8")
+    (tmp_path / "levels.py").write_text("looks = [f'{name}.look' for name in ['night']]", encoding="utf-8")
     hook, datas = runpy.run_path(str(HOOKS / "hook-anygame_sdk.py")), []
     analysis = SimpleNamespace(inputs=[str(tmp_path / "game.py")])
     hook["hook"](SimpleNamespace(analysis=analysis, add_datas=datas.extend))
-    assert datas[-2:] == [(str(tmp_path / name), ".") for name in ("agr.toml", "mine.look")]
-    packed = {Path(folder, Path(path).name).as_posix() for path, folder in datas[:-2]}
+    assert datas[-3:] == [(str(tmp_path / name), ".") for name in ("agr.toml", "mine.look", "night.look")]
+    packed = {Path(folder, Path(path).name).as_posix() for path, folder in datas[:-3]}
     assert packed > {"anygame_sdk/lexicon.toml", "anygame_sdk/looks/bundled/ink.look"}
 
 

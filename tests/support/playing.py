@@ -8,7 +8,7 @@ import time
 
 import numpy as np
 
-from anygame_sdk.client import Styled
+from anygame_sdk.styler import Styled
 
 ENVIRONMENT = os.environ | {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
 

@@ -1,5 +1,6 @@
 """Hooks that PyInstaller finds through the `pyinstaller40` entry point."""
 
+import re
 from pathlib import Path
 
 from anygame_sdk.config import FILE_NAME
@@ -20,6 +21,13 @@ def package_files() -> list[tuple[str, str]]:
 
 
 def files_beside(script: str) -> list[Path]:
-    """The game's agr.toml and looks."""
+    """The game's agr.toml, and the looks that its code names. The others are drafts, and stay private."""
     folder = Path(script).parent
-    return [path for path in (folder / FILE_NAME, *sorted(folder.glob("*.look"))) if path.is_file()]
+    sources = {Path(script), *folder.glob("*.py"), *folder.glob("*/*.py")}
+    code = "\n".join(path.read_text("utf-8", "replace") for path in sources if path.is_file())
+    looks = [
+        look
+        for look in sorted(folder.glob("*.look"))
+        if re.search(rf"""["'/\\]{re.escape(look.stem)}(\.look)?["']""", code, re.IGNORECASE)
+    ]
+    return [path for path in (folder / FILE_NAME, *looks) if path.is_file()]

@@ -13,10 +13,9 @@ if TYPE_CHECKING:
 
     from anygame_sdk.client.jobs import JobClient, JobOptions
     from anygame_sdk.client.live import LiveClient
-    from anygame_sdk.client.pacing import Styled
 
-__all__ = ["LiveClient", "Styled", "connect"]
-__getattr__ = on_demand(__name__, LiveClient="live", Styled="pacing")
+__all__ = ["LiveClient", "connect"]
+__getattr__ = on_demand(__name__, LiveClient="live")
 
 
 @contextmanager
