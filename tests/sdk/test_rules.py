@@ -10,6 +10,7 @@ from anygame_sdk.config import Config, parse_config
 from anygame_sdk.corrections import Corrections
 from anygame_sdk.names import NameTable
 from support.capture import BLUE, GRASS, Enemy, kinds, layer_at, rigged, window
+from support.playing import record
 
 
 class Ogre(Enemy):
@@ -92,6 +93,18 @@ def test_a_mixed_class_matches_in_any_case():
 def test_an_entry_that_does_nothing_gets_one_line(config, start, end):
     (line,) = play(config)[1]
     assert line.startswith(f"agr.toml: {start}") and end in line
+
+
+def test_only_the_games_own_names_are_matched_or_suggested(tmp_path):
+    (tmp_path / "agr.toml").write_text('[layers]\nhud = ["player", "Run.play"]')
+    (tmp_path / "game.py").write_text(
+        "import pygame\nscreen = pygame.display.set_mode((64, 48))\n"
+        "def plays(): screen.fill('red', (4, 4, 8, 8))\n"
+        "screen.fill('green')\nplays()\npygame.display.flip()\n"
+    )
+    printed = record(tmp_path).stderr
+    lines = [line.partition("Nearest seen:") for line in printed.splitlines() if "matched no" in line]
+    assert len(lines) == 2 and all('"plays"' in near and 'play"' not in near for _, _, near in lines)
 
 
 def test_a_flood_of_entries_gets_a_short_report():

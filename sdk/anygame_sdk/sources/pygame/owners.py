@@ -107,7 +107,7 @@ class Owners:
             self.known = {key: owner for key, owner in self.known.items() if not self._is_mixed(owner.name)}
             self._held = {key: owner for key, owner in self._held.items() if key in self.known}
         for site in self._sites.values():
-            site.forced = forced_layer(site.code, self._layers)
+            site.forced = None if site.host else forced_layer(site.code, self._layers)
         for owner in self.known.values():
             if (obj := owner.obj) is None:
                 self._name(owner, None)

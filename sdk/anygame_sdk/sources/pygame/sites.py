@@ -13,6 +13,7 @@ from anygame_sdk.sources.pygame.vocabulary import CAMERAS, PLACES, stem, words
 
 LOOP, SELF, OTHER = range(3)
 MOVES = 3  # frames of movement that make a nameless shape an entity
+_HOSTS = {"anygame_sdk", "anygame_cli", "runpy", "threading"}  # they run the game, and are no part of it
 _BUILTINS = {"enumerate", "zip", "sorted", "reversed", "list", "tuple", "range", "len"}
 _VISUALS = {"image", "img", "sprite", "surface", "surf", "draw", "render"}
 _SPOTS = [{"x", "y"}, {"cx", "cy"}, {"px", "py"}, {"screen_x", "screen_y"}, {"pos"}, {"position"}, {"center"}]
@@ -34,6 +35,7 @@ class Suspect:
 class Site:
     code: Any = None  # held so that its id stays its own
     function: str = ""
+    host: bool = False  # it is not the game's code, so its names say nothing
     suspects: list[Suspect] = field(default_factory=list)  # likeliest first; narrowed as values are seen
     forced: str | None = None  # the layer that agr.toml gives its function or class
     named: str | None = None  # the layer that its function's name announces
@@ -65,6 +67,8 @@ class Site:
 def read_site(frame: FrameType, layers: NameTable[str]) -> Site:
     """Everything that the code at this point says about what it draws."""
     code = frame.f_code
+    if str(frame.f_globals.get("__name__")).partition(".")[0] in _HOSTS:
+        return Site(code, host=True)
     inputs = inputs_of(code, frame.f_lasti)
     function, holder = code.co_name, _holder(code)
     site = Site(code, function, main_loop=inputs.main_loop)
