@@ -23,7 +23,7 @@ _SHOWS, _OPAQUE = np.uint32(0x01000000), np.uint32(0xFF000000)
 
 
 @dataclass(slots=True, eq=False)
-class Overlay:
+class LiftedLayer:
     """One layer, as its runs and as a pass."""
 
     where: Array  # the indices of the runs that it touches
@@ -31,7 +31,9 @@ class Overlay:
     rgba: Array  # read-only
 
 
-def lift(layer: Surface, final: Array, above: Overlay | None, rough: bool, last: Overlay | None) -> Overlay:
+def lift(
+    layer: Surface, final: Array, above: LiftedLayer | None, rough: bool, last: LiftedLayer | None
+) -> LiftedLayer:
     """A replayed layer as straight RGBA, or `last` if that is the same.
 
     Opaque pixels that nothing covers are exactly the game's own. A `rough` replay only comes near the game's
@@ -54,10 +56,10 @@ def lift(layer: Surface, final: Array, above: Overlay | None, rough: bool, last:
         row = Image.frombuffer("RGBa", (part.size, 1), part, "raw", "BGRa", 0, 1).convert("RGBA")
         _runs(as_words(rgba))[rows] = np.frombuffer(row.tobytes(), np.uint32).reshape(part.shape)
     rgba.flags.writeable = False
-    return Overlay(where, pixels, rgba)
+    return LiftedLayer(where, pixels, rgba)
 
 
-def bounds(overlays: list[Overlay], size: tuple[int, int]) -> Rect:
+def bounds(overlays: list[LiftedLayer], size: tuple[int, int]) -> Rect:
     """An area that holds all that they show."""
     width, length = size[0], math.gcd(size[0] * size[1], _RUN)
     starts = np.concatenate([overlay.where for overlay in overlays]) * length
@@ -71,7 +73,7 @@ def bounds(overlays: list[Overlay], size: tuple[int, int]) -> Rect:
     return Rect(left, top, right - left, bottom - top)
 
 
-def uncover(color: Array, final: Array, beneath: Array, overlays: list[Overlay]) -> None:
+def uncover(color: Array, final: Array, beneath: Array, overlays: list[LiftedLayer]) -> None:
     """Where `overlays` show, put into the RGB `color` the replay of what lies `beneath` them."""
     touched = np.zeros(len(_runs(final)), bool)
     for overlay in overlays:
@@ -136,7 +138,7 @@ def _row(words: Array) -> Surface:
     return native.frombuffer(words, (words.size, 1), "BGRA")
 
 
-def _misses(guess: Array, goal: Array, where: Array, overlays: list[Overlay]) -> Array:
+def _misses(guess: Array, goal: Array, where: Array, overlays: list[LiftedLayer]) -> Array:
     """A quick look for the pixels at which the layers over `guess` may not give `goal`."""
     trial = guess | _OPAQUE
     for overlay in overlays:

@@ -21,7 +21,7 @@ from anygame_sdk.sources.pygame.owners import BACKDROP
 from anygame_sdk.sources.pygame.pictures import FrozenSurface
 from anygame_sdk.sources.pygame.shapes import FILL
 from anygame_sdk.sources.pygame.strokes import BakedScenery, Stroke, stretch
-from anygame_sdk.sources.pygame.tables import Bitmap, StrokeLabels, bitmap_of, members, tabulate
+from anygame_sdk.sources.pygame.tables import StrokeLabels, SurfaceBitmap, bitmap_of, members, tabulate
 from anygame_sdk.sources.pygame.texels import SeenTexels
 
 _REMEMBERED_TEXELS = 1 << 20  # of pictures that the game has let go, and may well make again
@@ -86,7 +86,7 @@ class Witness:
     """Follows one clip's frames in order, and remembers what has reached the window."""
 
     def __init__(self) -> None:
-        self._texels: WeakKeyDictionary[Bitmap, SeenTexels] = WeakKeyDictionary()
+        self._texels: WeakKeyDictionary[SurfaceBitmap, SeenTexels] = WeakKeyDictionary()
         self._by_hash: Recent[str, SeenTexels] = Recent(_REMEMBERED_TEXELS)
         self._by_size: Recent[tuple[int, ...], SeenTexels] = Recent(_REMEMBERED_TEXELS)  # the last large ones
         self._backdrops: WeakKeyDictionary[BakedScenery, _SeenBackdrop] = WeakKeyDictionary()
@@ -147,10 +147,10 @@ class Witness:
         """Count all of a picture as seen, because it was taken from the window."""
         self.texels(bitmap_of(stroke)).see_all()
 
-    def picture(self, bitmap: Bitmap) -> frame.Picture | None:
+    def picture(self, bitmap: SurfaceBitmap) -> frame.Picture | None:
         return self.texels(bitmap).picture
 
-    def texels(self, bitmap: Bitmap) -> SeenTexels:
+    def texels(self, bitmap: SurfaceBitmap) -> SeenTexels:
         if (texels := self._texels.get(bitmap)) is None:
             if bitmap.flat:
                 texels = SeenTexels(bitmap)
@@ -171,7 +171,7 @@ class Witness:
     ) -> dict[int, list[_Watch]]:
         """By a stroke's index, the pictures that it puts in the window and that have unseen texels."""
         watches: dict[int, list[_Watch]] = {}
-        known: dict[Bitmap, SeenTexels] = {}
+        known: dict[SurfaceBitmap, SeenTexels] = {}
         for index, stroke in [(n, s) for n, s in enumerate(strokes) if s.shape is None]:
             if stroke.picture is not None:
                 if (texels := known.get(bitmap := bitmap_of(stroke))) is None:

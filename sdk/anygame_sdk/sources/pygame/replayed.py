@@ -18,7 +18,7 @@ from anygame_sdk.frame.strokes import LAYERS
 from anygame_sdk.frame.table import StrokeTable
 from anygame_sdk.sources.pygame import native, overlays, pool, replay
 from anygame_sdk.sources.pygame.materials import Layout
-from anygame_sdk.sources.pygame.overlays import Overlay
+from anygame_sdk.sources.pygame.overlays import LiftedLayer
 from anygame_sdk.sources.pygame.owners import NO_SITE, StrokeSource
 from anygame_sdk.sources.pygame.pictures import LIGHTING, FrozenSurface
 from anygame_sdk.sources.pygame.privacy import Witness
@@ -33,7 +33,7 @@ _UNSEEN = StrokeSource(NO_SITE, layer=EFFECTS)
 
 
 #: By name, the latest layer that any frame made.
-Latest = dict[str, Overlay]
+Latest = dict[str, LiftedLayer]
 
 
 class ReplayedPasses(DrawnPasses):
@@ -64,7 +64,7 @@ class ReplayedPasses(DrawnPasses):
             self._makers["hud"] = ReplayedPasses._hud
         self._names = self._makers
         self._made: dict[str, Array] = {}
-        self._overlays: dict[str, Overlay] = {}
+        self._overlays: dict[str, LiftedLayer] = {}
         self._lock = threading.RLock()
 
     def __getitem__(self, name: str) -> Array:
@@ -163,7 +163,7 @@ class ReplayedPasses(DrawnPasses):
     def _effects(self) -> Array:
         return self._overlay(EFFECTS).rgba
 
-    def _overlay(self, name: str) -> Overlay:
+    def _overlay(self, name: str) -> LiftedLayer:
         """A HUD is mostly redrawn just as it was, and then frames share one array."""
         if name not in self._overlays:
             above = self._overlay(HUD) if name == EFFECTS and "hud" in self else None

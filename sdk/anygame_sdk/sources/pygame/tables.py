@@ -48,7 +48,7 @@ class StrokeLabels:
     )  # their materials
 
 
-class Bitmap:
+class SurfaceBitmap:
     """A frozen surface's pixels as a drawing has them."""
 
     def __init__(self, words: Array, solid: bool = False) -> None:
@@ -79,14 +79,14 @@ class Bitmap:
         return self._legible
 
 
-def bitmap_of(stroke: Stroke) -> Bitmap:
+def bitmap_of(stroke: Stroke) -> SurfaceBitmap:
     """Games make the same label or square afresh in every frame, so equal small pictures share a bitmap."""
     picture, lighting = stroke.picture, stroke.blend in LIGHTING
     assert picture is not None
     if (bitmap := picture.bitmaps.get(lighting)) is None:
         solid = lighting or not picture.surface.get_masks()[3]  # pygame's bytes then have any alpha
         if picture.area > _SMALL or picture.surface.get_colorkey() is not None:
-            bitmap = Bitmap(picture.pixels, lighting)
+            bitmap = SurfaceBitmap(picture.pixels, lighting)
         elif (data := pygame.image.tobytes(picture.surface, "RGBA")) == data[:4] * picture.area:
             bitmap = _flat_bitmap((1, 1), data[:4], solid)
         else:
@@ -95,9 +95,9 @@ def bitmap_of(stroke: Stroke) -> Bitmap:
     return bitmap
 
 
-def _from_rgba(size: tuple[int, int], data: bytes, solid: bool) -> Bitmap:
+def _from_rgba(size: tuple[int, int], data: bytes, solid: bool) -> SurfaceBitmap:
     rgba = np.frombuffer(data, ">u4").reshape(size[::-1])
-    return Bitmap(rgba >> 8 | rgba << 24, solid)
+    return SurfaceBitmap(rgba >> 8 | rgba << 24, solid)
 
 
 _small_bitmap, _flat_bitmap = lru_cache(256)(_from_rgba), lru_cache(4096)(_from_rgba)
@@ -127,7 +127,7 @@ def tabulate(
     strokes: Iterable[Stroke],
     labels: StrokeLabels,
     layers: tuple[str, ...],
-    pictures: Callable[[Bitmap], frame.Picture | None],
+    pictures: Callable[[SurfaceBitmap], frame.Picture | None],
     backdrops: Callable[[BakedScenery, StrokeLabels], Sequence[StrokeTable]],
 ) -> StrokeTable:
     """The table of `layers`. `pictures` may give None, or only part of a bitmap, which then has no words."""
@@ -182,11 +182,11 @@ def tabulate(
 
 
 def _blit(
-    stroke: Stroke, pictures: Callable[[Bitmap], frame.Picture | None], pieces: dict[Any, int]
+    stroke: Stroke, pictures: Callable[[SurfaceBitmap], frame.Picture | None], pieces: dict[Any, int]
 ) -> tuple[Any, ...] | None:
     """The form, flags, piece, numbers, colour and words of a picture. One of a single colour is a rect."""
     if stroke.picture is None:
-        stamp = Bitmap(replay.stamp(stroke).pixels).picture
+        stamp = SurfaceBitmap(replay.stamp(stroke).pixels).picture
         return forms.PICTURE, 0, pieces.setdefault(stamp, len(pieces)), (), (0, 0, 0, 255), ""
     bitmap, content = bitmap_of(stroke), stroke.content
     if bitmap.flat:

@@ -14,7 +14,7 @@ from anygame_sdk.frame.picture import TILE, Corner, corners, is_tiled
 from anygame_sdk.sources.pygame import overlays
 from anygame_sdk.sources.pygame.covering import texels_of, window_of
 from anygame_sdk.sources.pygame.strokes import Stroke
-from anygame_sdk.sources.pygame.tables import Bitmap, as_rgba
+from anygame_sdk.sources.pygame.tables import SurfaceBitmap, as_rgba
 
 _MARGIN = 3  # pixels from an edge that shows, within which others need not
 _EDGE = 16  # the least step in alpha that must show, in a picture that is not text
@@ -22,7 +22,7 @@ _WRONG = 32  # a pixel that differs this much from its opaque texel shows someth
 
 
 class SeenTexels:
-    def __init__(self, bitmap: Bitmap) -> None:
+    def __init__(self, bitmap: SurfaceBitmap) -> None:
         self.words, self.opaque = bitmap.words, bitmap.opaque
         self.size = self.words.shape[1], self.words.shape[0]
         self.unseen: Array = self.words != 0  # it leaves out transparent texels
