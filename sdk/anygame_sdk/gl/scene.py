@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 import moderngl
@@ -12,10 +12,11 @@ from numpy.typing import ArrayLike
 from anygame_sdk.errors import CaptureError
 from anygame_sdk.frame import MAX_ENTITIES, Array, Frame
 from anygame_sdk.frame_limits import check_frame, check_size
+from anygame_sdk.play import current
 from anygame_sdk.session import Session, hud_strokes, wanted_passes
 from anygame_sdk.sources.gl import checks
 from anygame_sdk.sources.gl.bodies import Body
-from anygame_sdk.sources.gl.frames import Declared, FrameMaker
+from anygame_sdk.sources.gl.frames import Declared, SceneFrameMaker
 from anygame_sdk.sources.gl.gbuffer import GBuffer, read_rgb
 from anygame_sdk.sources.gl.mesh import Mesh
 from anygame_sdk.sources.gl.roster import key_of
@@ -33,7 +34,7 @@ class Scene:
     def __init__(self, ctx: moderngl.Context, session: Session) -> None:
         self._ctx = ctx
         self._session = session
-        self._maker = FrameMaker()
+        self._maker = SceneFrameMaker()
         self._declared = Declared()
         self._gbuffer: GBuffer | None = None
         self._guard = checks.Guard()
@@ -92,18 +93,18 @@ class Scene:
         layers included, now fills the viewport; otherwise draw your own effects and HUD as usual.
         """
         declared, self._declared = self._declared, Declared()
-        target = self._ctx.fbo
-        if not self._session.active or (target and 0 in target.viewport[2:]):  # or the window is minimised
+        target, pipeline = self._ctx.fbo, current.pipeline
+        if not (pipeline and pipeline.active) or (target and 0 in target.viewport[2:]):  # or it is minimised
             return False
         layers = {"effects": effects, "hud": hud}
-        picture = self._session.present(lambda index, time: self._frame(index, time, declared, layers))
+        picture = pipeline.present(partial(self._frame, declared, layers), bgra=True)
         if picture is None or self._gbuffer is None or picture.shape[1::-1] != self._gbuffer.size:
             return False  # unstyled, or styled before the window was resized
         self._gbuffer.paint(picture, target)
         return True
 
     def _frame(
-        self, index: int, time: float, declared: Declared, layers: dict[str, ArrayLike | None]
+        self, declared: Declared, layers: dict[str, ArrayLike | None], index: int, time: float
     ) -> Frame:
         target = self._ctx.fbo
         if self._guard.fault is not None:

@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 from collections import deque
+from collections.abc import Callable
 from pathlib import Path
 
 from anygame_sdk.config import Config
@@ -24,7 +25,6 @@ from anygame_sdk.styler import Styled
 _MAX_NOTES = 1000
 #: The thread takes the interpreter lock from a busy game after each NumPy call, by default 5 ms later.
 _SWITCH_SECONDS = 0.0001
-_CATCH_UP_SECONDS = 0.008  # a flip waits this long for the frame before, which leaves the lock to the thread
 
 
 class _CastLook:
@@ -33,13 +33,14 @@ class _CastLook:
     def __init__(self, look: Look, config: Config) -> None:
         self.look, self.caster, self._composer = look, Caster(look, config), Composer(look)
 
-    def compose(self, frame: Frame) -> DrawList:
-        return self._composer.compose(frame, self.caster.watch(frame))
+    def begin(self, frame: Frame) -> Callable[[], DrawList]:
+        return self._composer.begin(frame, self.caster.watch(frame))
 
 
 class LocalStyler:
     """A `Styler` that composes a frame when its picture is asked for: at once, or behind if that overruns.
 
+    Behind, a thread paints the scenery, which mostly leaves the interpreter lock free. Sprites would not.
     `look` is a bundled name, a file, or None for the default, and `config` is the game's agr.toml.
     Without `threads`, every frame is composed at once.
     """
@@ -54,14 +55,14 @@ class LocalStyler:
         self._name, self._config = name_or_file(look), config
         self._playing: _CastLook | None = None
         self._newest: tuple[Frame, float] | None = None  # and when it was submitted
-        self._composed: object = None  # the `_newest` that was last composed
+        self._composed: object = None  # the `_newest` that was last begun
+        self._begun: deque[Callable[[], Styled]] = deque(maxlen=1)  # the newest that lacks only its sprites
         self._latest: Styled | None = None
         self._pictures = 0
         self._notes: deque[str] = deque(maxlen=_MAX_NOTES)
         self._judge = OverrunJudge() if threads else None
         self._counted: object = None  # the `_newest` that the judge last counted
         self._composing, self._changing, self._wake = threading.Lock(), threading.Lock(), threading.Event()
-        self._caught_up = threading.Event()  # the thread has nothing to do
         self._started = self._closed = False
         self._usual_switch: float | None = None  # the game's switch interval, while the thread paints
         try:
@@ -80,12 +81,14 @@ class LocalStyler:
         began = time.perf_counter()
         self._paint_behind(self._judge is not None and self._judge.behind and self._has_thread())
         if self._usual_switch is None:
-            self._compose()
-        elif self._composed is not self._newest:
-            if self._counted is not self._newest:
-                self._caught_up.wait(_CATCH_UP_SECONDS)
-            self._caught_up.clear()
+            self._begin()
+        else:
             self._wake.set()
+        try:
+            if self._begun:
+                self._latest, self._pictures = self._begun.pop()(), self._pictures + 1
+        except Exception as error:
+            self._latest, self.error = None, _cause(error)
         if self._judge is not None and self._counted is not self._newest:
             self._counted = self._newest
             self._judge.count(time.perf_counter() - began, self._pictures)
@@ -104,7 +107,7 @@ class LocalStyler:
                 kept = None if look else self._playing  # its file may have been spoiled since it was read
                 new = _CastLook(kept.look if kept else _open(name), config)
                 if newest := self._newest:
-                    new.compose(newest[0])
+                    new.begin(newest[0])()
         except Exception as error:
             raise LookError(_cause(error)) from None
         with self._composing:
@@ -128,25 +131,23 @@ class LocalStyler:
             self._usual_switch = None
 
     def _has_thread(self) -> bool:
-        self._started = self._started or start_thread(self._compose_behind, "anygame-paint")
+        self._started = self._started or start_thread(self._begin_behind, "anygame-paint")
         return self._started
 
-    def _compose_behind(self) -> None:
+    def _begin_behind(self) -> None:
         while self._wake.wait() and not self._closed:
             self._wake.clear()
-            self._compose()
-            if not self._wake.is_set():
-                self._caught_up.set()
+            self._begin()
 
-    def _compose(self) -> None:
+    def _begin(self) -> None:
         with self._composing:
             newest, playing = self._newest, self._playing
             if newest is None or newest is self._composed or playing is None or self.error:
                 return
             self._composed, (frame, submitted_at) = newest, newest
             try:
-                self._latest = Styled(frame, playing.compose(frame), submitted_at)
-                self._pictures += 1
+                finish = playing.begin(frame)
+                self._begun.append(lambda: Styled(frame, finish(), submitted_at))
                 self._notes += playing.caster.take_notes()
             except Exception as error:
                 self._latest, self.error = None, _cause(error)

@@ -24,7 +24,7 @@ class _Stretch(NamedTuple):
 
 
 class OverrunJudge:
-    """After two stretches in which painting overruns the frame, the thread is tried for one.
+    """After two stretches in which painting overruns the frame, or one by far, the thread is tried for one.
 
     It is kept only if the game gains, and until one processor would do again. Each time that it is kept,
     it is held for twice as long, so a game on the edge settles.
@@ -57,7 +57,7 @@ class OverrunJudge:
         if not self.behind:
             slow = now.period > max(1 / _FULL_RATE, _WORSE * self._futile)
             if slow and now.load > _BUSY and now.painting > _PAINT_SHARE * now.period:
-                self._overrun, self.behind = now, before is not None
+                self._overrun, self.behind = now, before is not None or now.period > _WORSE / _FULL_RATE
         elif before is not None:  # the trial
             speed = before.period / max(now.period, 1e-6)
             self.behind = speed >= _GAIN and speed * now.styled >= _KEPT

@@ -122,12 +122,12 @@ class FramePipeline:
             if self.preview is not None:
                 self.preview.close()
 
-    def present(self, make_frame: Callable[[int, float], Frame]) -> Array | None:
+    def present(self, make_frame: Callable[[int, float], Frame], *, bgra: bool = False) -> Array | None:
         if self._presented:  # the game shows its pictures without pygame's flip
             self.after_frame()
         self._presented = True
         frame = self._take(lambda index, game_time: self._corrected(make_frame(index, game_time)))
-        return None if self._window is None or self.finished else self._window.picture(frame)
+        return None if self._window is None or self.finished else self._window.picture(frame, bgra)
 
     def _reconfigure(self, config: Config) -> bool:
         if self._writer is not None:  # a clip has one config, and its kinds keep their places

@@ -54,8 +54,11 @@ class PygameWindow:
             return self._show(display, styled, frame, restore=self._own)
         return self._leave_raw()
 
-    def picture(self, frame: Frame | None) -> Array | None:
-        """The preview as RGB, for a game that shows its own pictures. None stands for the game's own."""
+    def picture(self, frame: Frame | None, bgra: bool) -> Array | None:
+        """The preview as RGB, for a game that shows its own pictures. None stands for the game's own.
+
+        With `bgra` it is the canvas itself, which must be let go before the next call.
+        """
         preview, styled = self._preview, self._advance(frame)
         if frame is None or not (styled or preview.hint or preview.keep_screenshot):
             return None
@@ -66,7 +69,9 @@ class PygameWindow:
                     canvas.blit(as_surface(frame.passes["final"]), (0, 0))
                 elif styled is None:  # the game's own picture was not yet needed when this frame was made
                     return None
-                return as_array(canvas) if self._paint(canvas, styled, frame) else None
+                if not self._paint(canvas, styled, frame):
+                    return None
+                return native.channels(native.words(canvas)) if bgra else as_array(canvas)
         except Exception as error:
             preview.fail(error)
             return None

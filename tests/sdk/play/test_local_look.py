@@ -15,6 +15,7 @@ from PIL import Image
 import anygame_sdk as agr
 from anygame_sdk.looks.format import FOLDER
 from anygame_sdk.looks.painting import Composer
+from anygame_sdk.looks.painting.sprites import SpriteComposer
 from anygame_sdk.play import current, local_styler, overrun, reloader, window, window_painter
 from support.playing import agr as run_agr
 from support.playing import python, write_game
@@ -107,12 +108,14 @@ def test_a_window_of_sixteen_bits_is_styled_too(game):
     assert np.abs(pygame.surfarray.array3d(target).astype(int) - exact).max() <= 8
 
 
-@pytest.mark.parametrize("part", [(Composer, "compose"), (window_painter.WindowPainter, "_lay")])
+@pytest.mark.parametrize(
+    "part", [(Composer, "begin"), (SpriteComposer, "compose"), (window_painter.WindowPainter, "_lay")]
+)
 def test_a_painting_error_shows_the_raw_game_with_one_warning(game, monkeypatch, part):
     with agr.Session(look="storybook"), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         assert is_styled(game.play())
-        monkeypatch.setattr(*part, lambda *_: 1 / 0)
+        monkeypatch.setattr(*part, lambda *_, **__: 1 / 0)
         assert [tuple(game.play()[150, 100]) for _ in range(3)] == [GROUND] * 3
     assert [(w.filename, "ZeroDivisionError" in str(w.message)) for w in caught] == [(__file__, True)]
 
@@ -153,14 +156,14 @@ def test_the_game_plays_on_in_the_old_look_while_the_next_loads(game, monkeypatc
 
 
 def test_behind_the_game_does_not_wait_for_its_picture(game, monkeypatch):
-    go, compose, usual = threading.Event(), Composer.compose, sys.getswitchinterval()
+    go, begin, usual = threading.Event(), Composer.begin, sys.getswitchinterval()
     with agr.Session(look="storybook"):
         styler, first = current.pipeline.preview.styler, game.play(20)
-        monkeypatch.setattr(Composer, "compose", lambda *given: (go.wait(30), compose(*given))[1])
+        monkeypatch.setattr(Composer, "begin", lambda *given: (go.wait(30), begin(*given))[1])
         styler._judge.behind = True
         assert np.array_equal(game.play(110)[:, 20:], first[:, 20:])  # all but the HUD
         go.set()
-        eventually(lambda: styler._latest.frame.index == 1)
+        eventually(lambda: styler.latest().frame.index == 1)
         styler._judge.behind = False
         assert tuple(game.play(60)[62, 31]) == (255, 0, 0) and sys.getswitchinterval() == usual
 
@@ -188,7 +191,7 @@ def switches(monkeypatch, costs, rate=60, cores=2):
 
 def test_painting_goes_behind_while_it_overruns_and_then_back(monkeypatch):
     went, returned = switches(monkeypatch, [(10, 20)] * 600 + [(4, 3)] * 600)
-    assert went <= 3 * overrun.STRETCH and 600 < returned <= 600 + 4 * overrun.STRETCH
+    assert went == overrun.STRETCH and 600 < returned <= 600 + 4 * overrun.STRETCH
 
 
 @pytest.mark.parametrize(
@@ -203,6 +206,10 @@ def test_painting_goes_behind_while_it_overruns_and_then_back(monkeypatch):
 )
 def test_painting_that_costs_the_game_little_stays_in_the_frame(monkeypatch, costs, rate):
     assert switches(monkeypatch, costs, rate) == []
+
+
+def test_a_slight_overrun_must_last_before_painting_goes_behind(monkeypatch):
+    assert switches(monkeypatch, [(10, 9)] * 100) == [2 * overrun.STRETCH]
 
 
 def test_a_thread_that_gains_nothing_is_tried_once(monkeypatch):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from anygame_sdk.frame import Frame
 from anygame_sdk.looks.cast import Cast, MaterialArt
 from anygame_sdk.looks.draw_list import DrawList
@@ -29,7 +31,12 @@ class Composer:
         This reads the frame's `material` pass, and in 3D `scenery_depth`. They must not change afterwards,
         since the next frame's are compared with them.
         """
+        return self.begin(frame, cast)()
+
+    def begin(self, frame: Frame, cast: Cast) -> Callable[[], DrawList]:
+        """Paint the scenery. Returns the rest of `compose`, which may run while the next frame is begun."""
         grounds = [cast.materials.get(material.name, self._main) for material in frame.materials]
         floorless = any(ground.art in (SKY, SPACE) for ground in grounds)
-        sprites = self._sprites.compose(self._headings.turn(frame, cast), cast.kinds, floorless=floorless)
-        return DrawList(self._scenery.paint(frame, grounds), sprites)
+        scenery, turned = self._scenery.paint(frame, grounds), self._headings.turn(frame, cast)
+        kinds = dict(cast.kinds)  # as they are now
+        return lambda: DrawList(scenery, self._sprites.compose(turned, kinds, floorless=floorless))

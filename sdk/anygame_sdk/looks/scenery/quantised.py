@@ -19,7 +19,7 @@ _GAIN_BITS = 7  # a gain of one is 1 << this
 _FURTHEST_ZERO = 1000  # so that sums fit 16 bits, even for a network too wild to be run this way
 _BY_PIXEL = np.arange(4 * STRIDE * STRIDE).reshape(4, -1).T  # the head's outputs for each pixel of a cell
 _SKY = 0xFFFFFFFF
-_BAND = 1 << 15  # pixels finished at a time, so that they stay in the processor's cache
+_BAND = 1 << 17  # pixels finished at a time, so that they stay in the processor's cache
 
 
 class QuantisedNetwork:
@@ -46,7 +46,7 @@ class QuantisedNetwork:
         clear = _rows_of_sky(features) if self._spares_sky else 0
         if clear < len(pixels):
             top = max(clear - 2 * MARGIN, 0) // STRIDE * STRIDE
-            cells = self._run(features[None, top:])[0]
+            cells = self._run(features[top:].reshape(1, len(features) - top, -1, STRIDE * CHANNELS))[0]
             # A cell's row of four pixels moves as one 16-byte number.
             rows = pixels[top:].view(np.complex128).reshape(len(cells), STRIDE, -1)
             rows[:] = cells.view(np.complex128).transpose(0, 2, 1)
@@ -144,9 +144,11 @@ def _graph(layers: list[tuple[Array, Array]]) -> Callable[[Array], Array]:
         scale = np.maximum(
             scale, np.abs(bias) / 2**30, dtype=np.float32
         )  # so that a dead channel's bias fits
+        if not i:  # a cell's row of pixels is read as one pixel with more channels, which is quicker
+            whole = whole.transpose(0, 3, 1, 2).reshape(WIDTH, -1, STRIDE, 1)
         constants |= {f"w{i}": whole, f"s{i}": scale, f"b{i}": (bias / scale).round().astype(np.int32)}
         inputs = [f"h{i}", "one", "zero", f"w{i}", f"s{i}", "centre", "one", "zero", f"b{i}"]
-        shape = {"pads": [kernel.shape[2] // 2] * 4} if i else {"strides": [STRIDE] * 2}
+        shape = {"pads": [kernel.shape[2] // 2] * 4} if i else {"strides": [STRIDE, 1]}
         nodes.append(node("QLinearConv", inputs, f"h{i + 1}", **shape))
     nodes.append(node("Transpose", [f"h{len(layers)}"], "result", perm=[0, 2, 3, 1]))
-    return compiled(nodes, constants, [1, "height", "width", CHANNELS])
+    return compiled(nodes, constants, [1, "height", "width", STRIDE * CHANNELS])

@@ -16,7 +16,7 @@ from anygame_sdk.looks.look import PIXELS_PER_METRE, SKY_BOTTOM, SKY_TOP, Look
 from anygame_sdk.looks.scenery.network import CHANNELS
 
 _MIP_SIDES = (512, 256, 128, 64, 32, 16, 8, 4)
-_BAND = 24_000  # pixels read at a time, so that they stay in the processor's cache
+_BAND = 100_000  # pixels read at a time: few enough for the cache, and enough to let go of the lock for long
 _MIP_BIAS = 0.2
 _RUN = 4  # pixels of a row that share a mip level
 _FAR = np.float32(1e6)  # the depth given to the sky
@@ -62,8 +62,8 @@ class Terrain:
             for band in _bands(rows, frame.size[0]):
                 out[band] = land.texels(band, atlas, starts.take(materials[band], mode="clip"))
         if some.any():
-            for band, texels in self._sky(frame, directions, _span(some)):
-                np.copyto(out[band], texels, where=only[band].all() or sky[band])
+            for band, colors in self._sky(frame, directions, _span(some)):
+                np.bitwise_or(colors, _SKY_HALF, out=out[band], where=bool(only[band].all()) or sky[band])
 
     def _sky(self, frame: Frame, directions: Array, rows: slice) -> Iterator[tuple[slice, Array]]:
         if self._panorama is None:  # a look fitted in 2D has no sky, so the game's own colour stays
@@ -88,7 +88,7 @@ class Terrain:
                 column -= (column >= width) * np.int32(width)
             row *= width
             row += column
-            yield band, np.bitwise_or(self._panorama.take(row, mode="clip"), _SKY_HALF, dtype=np.uint64)
+            yield band, self._panorama.take(row, mode="clip")
 
 
 class _Lens:

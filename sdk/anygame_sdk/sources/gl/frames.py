@@ -27,7 +27,7 @@ class Declared:
     bodies: dict[Hashable, Body] = field(default_factory=dict)
 
 
-class FrameMaker:
+class SceneFrameMaker:
     def __init__(self) -> None:
         self.view: Array | None = None
         self.projection: Array = np.eye(4)

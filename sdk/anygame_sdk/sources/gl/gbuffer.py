@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import ctypes
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cache
 from typing import Any
 
 import moderngl
@@ -17,6 +20,8 @@ from anygame_sdk.sources.gl.mesh import Mesh
 
 TILE, COLUMNS, ROWS = 32, 16, 8  # the silhouette atlas
 _INSTANCE_FLOATS = 22  # model, extra, tile
+_LIBRARIES = {"win32": "opengl32", "darwin": "/System/Library/Frameworks/OpenGL.framework/OpenGL"}
+_library = cache(ctypes.CDLL)
 
 Instance = tuple[Part, Sequence[float]]  # with its six floats after the model
 
@@ -34,8 +39,9 @@ class GBuffer:
         painter: Any = ctx.program(shaders.PICTURE_VERTEX, shaders.PICTURE_FRAGMENT)
         painter["picture"] = ctx.default_texture_unit  # moderngl's scratch unit, which no game relies on
         self._quad = ctx.vertex_array(painter, [])
-        self._picture = ctx.texture(size, 3)
+        self._picture = ctx.texture(size, 4)
         self._picture.filter = (moderngl.NEAREST, moderngl.NEAREST)
+        self._picture.repeat_x = self._picture.repeat_y = False
         self._instances = ctx.buffer(reserve=4 * _INSTANCE_FLOATS, dynamic=True)
         planes = [ctx.texture(size, 1, dtype="f4"), ctx.texture(size, 1, dtype="f4"), ctx.texture(size, 4)]
         depth, atlas = ctx.depth_texture(size), ctx.texture((TILE * COLUMNS, TILE * ROWS), 1)
@@ -93,8 +99,8 @@ class GBuffer:
         return shares * boxes[:, 2] * boxes[:, 3]
 
     def paint(self, picture: Array, target: moderngl.Framebuffer) -> None:
-        """Cover the target's viewport with an RGB picture."""
-        self._picture.write(np.ascontiguousarray(picture))
+        """Cover the target's viewport with a BGRA picture, whose alpha is ignored."""
+        self._picture.write(picture)
         self._picture.use(self._ctx.default_texture_unit)
         with self._drawing_into(target, moderngl.NOTHING):
             self._quad.render(moderngl.TRIANGLES, vertices=3)
@@ -113,6 +119,9 @@ class GBuffer:
         target, program = (self._planes, self._surface) if normals else (self._two_planes, self._label)
         with self._drawing_into(target, moderngl.DEPTH_TEST):
             self._draw(program, ((part, (label, 0, 0, 0, 0, 0)) for part, label in labelled))
+        # moderngl would hold the interpreter lock while a read waits for the GPU, and so stop the painter.
+        with suppress(OSError):
+            _library(_LIBRARIES.get(sys.platform, "libGL.so.1")).glFinish()
 
     def _draw(self, program: Any, instances: Iterable[Instance]) -> None:
         by_mesh: dict[Mesh, list[tuple[Array, Sequence[float]]]] = defaultdict(list)

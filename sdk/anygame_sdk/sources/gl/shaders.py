@@ -111,5 +111,5 @@ PICTURE_FRAGMENT = """
 uniform sampler2D picture;
 in vec2 uv;
 out vec4 color;
-void main() { color = vec4(texture(picture, uv).rgb, 1); }
+void main() { color = vec4(texture(picture, uv).bgr, 1); }
 """
