@@ -19,7 +19,7 @@ _GAIN_BITS = 7  # a gain of one is 1 << this
 _FURTHEST_ZERO = 1000  # so that sums fit 16 bits, even for a network too wild to be run this way
 _BY_PIXEL = np.arange(4 * STRIDE * STRIDE).reshape(4, -1).T  # the head's outputs for each pixel of a cell
 _SKY = 0xFFFFFFFF
-_BAND = 1 << 17  # pixels finished at a time, so that they stay in the processor's cache
+_BAND = 1 << 17  # pixels finished at a time, as in `terrain`
 
 
 class QuantisedNetwork:
@@ -69,8 +69,9 @@ class QuantisedNetwork:
             color += (lift << _GAIN_BITS) + (1 << _GAIN_BITS - 1)
             color >>= _GAIN_BITS
             total, paint = color.view(np.int16), band.view(np.uint8)
+            factor[:] = paint  # widened once, for sums that need no casting
             for _ in range(self._step):
-                total += paint
+                color += factor
             total -= self._zero * self._step + lift
             paint[:] = total.clip(np.int16(0), np.int16(255), out=total)
 
@@ -141,9 +142,7 @@ def _graph(layers: list[tuple[Array, Array]]) -> Callable[[Array], Array]:
     nodes = [node("Transpose", ["features"], "h0", perm=[0, 3, 1, 2])]
     for i, (kernel, bias) in enumerate(layers):
         whole, scale = _rounded(kernel)
-        scale = np.maximum(
-            scale, np.abs(bias) / 2**30, dtype=np.float32
-        )  # so that a dead channel's bias fits
+        scale = np.maximum(scale, np.abs(bias) / 2**30, dtype=np.float32)  # so a dead channel's bias fits
         if not i:  # a cell's row of pixels is read as one pixel with more channels, which is quicker
             whole = whole.transpose(0, 3, 1, 2).reshape(WIDTH, -1, STRIDE, 1)
         constants |= {f"w{i}": whole, f"s{i}": scale, f"b{i}": (bias / scale).round().astype(np.int32)}

@@ -55,10 +55,8 @@ class Terrain:
         if not only.all():
             rows = _span(~only)
             lens = _Lens(origins, directions, _MIP_SIDES[0] / self._look.period)
-            land, starts = (
-                _Land(lens, depth, rows, upright=self._look.origin == "modelled"),
-                starts.astype(np.int32),
-            )
+            land = _Land(lens, depth, rows, upright=self._look.origin == "modelled")
+            starts = starts.astype(np.int32)
             for band in _bands(rows, frame.size[0]):
                 out[band] = land.texels(band, atlas, starts.take(materials[band], mode="clip"))
         if some.any():
@@ -104,9 +102,7 @@ class _Lens:
         self._origins[:2, 2] = self._origins[:2, 2] % _MIP_SIDES[0] + _FAR_TEXEL
 
     def planes(self, which: slice, top: int, depth: Array, columns: Array) -> Array:
-        if (
-            2 * depth.size > ONE_THREAD and len(depth) > 1
-        ):  # `over_pixels` is a product with two terms a pixel
+        if 2 * depth.size > ONE_THREAD and len(depth) > 1:  # `over_pixels` multiplies twice for a pixel
             half = len(depth) // 2
             parts = (top, depth[:half]), (top + half, depth[half:])
             return np.concatenate([self.planes(which, *part, columns) for part in parts], axis=1)
@@ -140,14 +136,14 @@ class _Land:
 
     def texels(self, rows: slice, atlas: Array, start: Array) -> Array:
         top, bottom, width = rows.start - self._top, rows.stop - self._top, start.shape[1]
-        depth = self._depth[top:bottom, :-1].copy()
+        depth = self._depth[top:bottom, :-1]
         level = _spread(self._levels[top:bottom])[:, :width]
         texels = _looked_up(
             atlas, start, level, self._lens.planes(_TEXTURE, rows.start, depth, self._columns[:-1])
         )
         values = texels.view(np.uint8).reshape(-1, CHANNELS)
-        depth += 40
-        values[:, -1] = np.subtract(255, np.divide(191 * 40, depth, out=depth), out=depth).ravel()
+        haze = depth + 40
+        values[:, -1] = np.subtract(255, np.divide(191 * 40, haze, out=haze), out=haze).ravel()
         seen = np.s_[top : bottom + 1]
         relief = np.fmax.reduce(self._highest[seen]) - np.fmin.reduce(self._lowest[seen])
         if relief >= max(_RISE, _RELIEF * self._nearest[seen].min()):

@@ -77,7 +77,7 @@ class SceneFrameMaker:
         )
 
     def _unchanged(self, passes: dict[str, Array]) -> dict[str, Array]:
-        """Still scenery gets the very arrays of the last frame, which a preview need not send again."""
+        """Still scenery gets the very arrays of the last frame, which need no painting or sending again."""
         for name, array in passes.items():
             array.flags.writeable = False
             last = self._scenery.get(name)

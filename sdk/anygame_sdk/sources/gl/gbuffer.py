@@ -47,16 +47,9 @@ class GBuffer:
         depth, atlas = ctx.depth_texture(size), ctx.texture((TILE * COLUMNS, TILE * ROWS), 1)
         self._planes, self._atlas = ctx.framebuffer(planes, depth), ctx.framebuffer([atlas])
         self._two_planes = ctx.framebuffer(planes[:2], depth)
-        self._owned: list[Any] = [
-            self._planes,
-            self._two_planes,
-            self._atlas,
-            *planes,
-            depth,
-            atlas,
-            self._picture,
-        ]
-        self._owned += [self._quad, self._instances, painter, self._surface, self._label, self._silhouette]
+        self._owned: list[Any] = [self._planes, self._two_planes, self._atlas, *planes, depth, atlas]
+        self._owned += [self._picture, self._quad, self._instances]
+        self._owned += [painter, self._surface, self._label, self._silhouette]
 
     def release(self) -> None:
         for resource in self._owned:
