@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import moderngl
 from numpy.typing import ArrayLike
@@ -45,10 +45,8 @@ class Scene:
         """Set the camera, which holds until the next call."""
         if self._session.active:
             with self._guard:
-                self._maker.view, self._maker.projection = (
-                    checks.affine(view, "view"),
-                    checks.lens(projection),
-                )
+                checked = checks.affine(view, "view"), checks.lens(projection)
+                self._maker.view, self._maker.projection = checked
 
     def scenery(self, mesh: Mesh, material: str, model: ArrayLike | None = None) -> None:
         """Declare scenery of one material in this frame."""
@@ -103,9 +101,7 @@ class Scene:
         self._gbuffer.paint(picture, target)
         return True
 
-    def _frame(
-        self, declared: Declared, layers: dict[str, ArrayLike | None], index: int, time: float
-    ) -> Frame:
+    def _frame(self, declared: Declared, layers: dict[str, Any], index: int, time: float) -> Frame:
         target = self._ctx.fbo
         if self._guard.fault is not None:
             raise CaptureError(f"anygame_sdk.gl: {self._guard.fault}")

@@ -28,10 +28,8 @@ class Headings:
 
     def turn(self, frame: Frame, cast: Cast) -> Frame:
         """`frame` with the headings that its entities are drawn in."""
-        subjects, side_on = (
-            {kind: self._subjects[art.art] for kind, art in cast.kinds.items()},
-            cast.view == "side",
-        )
+        subjects = {kind: self._subjects[art.art] for kind, art in cast.kinds.items()}
+        side_on = cast.view == "side"
         ships = {kind for kind, subject in subjects.items() if subject.turns and "points_up" in subject.tags}
         if frame.camera.is_3d or not (side_on or ships):
             return frame

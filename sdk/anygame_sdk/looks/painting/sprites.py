@@ -72,10 +72,8 @@ class SpriteComposer:
         animate = cache(partial(Animation.of, in_3d=scene.in_3d))
         figure = partial(_figure, self._subjects, self._kinds, animate, scene)
         self._figures = BoundedCache(figure, lambda _: 0, 4 << 20)
-        limit = (48 if scene.in_3d else 80) << 20
-        self._stamps = BoundedCache(
-            partial(_stamp, self._stamper), lambda stamp: stamp[0].pixels.nbytes, limit
-        )
+        make, limit = partial(_stamp, self._stamper), (48 if scene.in_3d else 80) << 20
+        self._stamps = BoundedCache(make, lambda stamp: stamp[0].pixels.nbytes, limit)
 
     def compose(self, frame: Frame, kinds: Mapping[str, KindArt], *, floorless: bool = False) -> list[Blit]:
         """The frame's sprites, back to front. This loop is most of a swarm's cost."""
@@ -169,9 +167,7 @@ def _row(spot: Placement, window: tuple[int, int]) -> Iterator[Placement]:
     span = spot.body * math.sqrt(length)
     count = max(1, round(min(length, span / 6)))
     step, thickness = span / count, span / length
-    squeeze = min(
-        max(step / thickness, 1 / _MAX_STRETCH), _MAX_STRETCH
-    )  # so that a piece is as thick as the body
+    squeeze = min(max(step / thickness, 1 / _MAX_STRETCH), _MAX_STRETCH)  # a piece is as thick as the body
     axis = 0 if spot.aspect > 1 else 1
     start = (spot.x, spot.y)[axis] - span / 2 + step / 2
     for i in range(max(0, int(-start / step) - 2), min(count, int((window[axis] - start) / step) + 3)):

@@ -115,9 +115,7 @@ def _within(weights: Array, first: int, low: int, high: int) -> tuple[Array, int
 def _cell(key: tuple[Treatment, Pose]) -> _Cell:
     (subject, dye, aloft, shrink, crisp), pose = key
     straight, turn = subject.sheet[pose.facing, pose.phase], pose.turn
-    image = Image.frombytes(
-        "RGBA", straight.shape[:2], straight.tobytes(), "raw", "BGRA"
-    )  # blue first from here on
+    image = Image.frombytes("RGBA", straight.shape[:2], straight.tobytes(), "raw", "BGRA")  # blue first now
     image = (ImageOps.mirror(image) if pose.mirrored else image).convert("RGBa")
     half, grid = image.width / 2, _GRID * shrink
     left, top, right, bottom = image.getbbox() or (0, 0, 1, 1)

@@ -116,9 +116,7 @@ def _hidden_layers(weights: dict[str, Array]) -> Iterator[tuple[Array, Array]]:
 def _layers(weights: dict[str, Array], calibration: Calibration) -> list[tuple[Array, Array]]:
     """Kernels and biases, scaled so that each hidden channel fills a byte."""
     layers, unit = [], np.ones(CHANNELS, np.float32)
-    for (kernel, bias), peaks in zip(
-        _hidden_layers(weights), np.array(calibration.peaks, np.float32), strict=True
-    ):
+    for (kernel, bias), peaks in zip(_hidden_layers(weights), np.array(calibration.peaks, "f4"), strict=True):
         before, unit = unit, np.maximum(peaks, 0.05 * peaks.max() + 1e-6) * _HEADROOM / 255
         layers.append((kernel * before[:, None, None] / unit[:, None, None, None], bias / unit))
     order = _BY_PIXEL.ravel()

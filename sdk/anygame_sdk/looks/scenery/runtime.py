@@ -41,9 +41,7 @@ def compiled(
         for name, value in constants.items()
     ]
     graph = _field(1, *nodes) + _field(2, "scenery") + _field(5, *tensors)
-    graph += _field(11, _value_info("features", shape)) + _field(
-        12, _value_info("result", [1, "a", "b", "c"])
-    )
+    graph += _field(11, _value_info("features", shape)) + _field(12, _value_info("result", [1, *"abc"]))
     model = _field(1, _IR_VERSION) + _field(7, graph) + _field(8, _field(2, _OPSET))
     options = _runtime().SessionOptions()
     options.intra_op_num_threads = 1  # no thread pool: the game needs the other cores

@@ -138,9 +138,8 @@ class _Land:
         top, bottom, width = rows.start - self._top, rows.stop - self._top, start.shape[1]
         depth = self._depth[top:bottom, :-1]
         level = _spread(self._levels[top:bottom])[:, :width]
-        texels = _looked_up(
-            atlas, start, level, self._lens.planes(_TEXTURE, rows.start, depth, self._columns[:-1])
-        )
+        places = self._lens.planes(_TEXTURE, rows.start, depth, self._columns[:-1])
+        texels = _looked_up(atlas, start, level, places)
         values = texels.view(np.uint8).reshape(-1, CHANNELS)
         haze = depth + 40
         values[:, -1] = np.subtract(255, np.divide(191 * 40, haze, out=haze), out=haze).ravel()
@@ -154,9 +153,7 @@ class _Land:
                 places = np.stack([np.where(nx > nz, z, x), -y]) * self._lens.density % _MIP_SIDES[0]
                 found = _looked_up(atlas, start.ravel()[walls], level.ravel()[walls], places)
                 values[walls, :3] = found.view(np.uint8).reshape(-1, CHANNELS)[:, :3]
-            light = 0.6 + 0.4 / _SUN[1] * np.maximum(
-                np.einsum("i,ij", _SUN, normals), 0
-            )  # level ground keeps its colour
+            light = 0.6 + 0.4 / _SUN[1] * np.maximum(np.einsum("i,ij", _SUN, normals), 0)  # 1 where level
             for channel in values.T[:3]:
                 channel[pixels] = np.minimum(channel[pixels] * light, 255)
         return texels
