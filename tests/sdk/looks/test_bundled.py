@@ -1,4 +1,5 @@
 import itertools
+import sys
 from dataclasses import replace
 from typing import get_args
 
@@ -10,9 +11,11 @@ from anygame_samples.finished.style import open_style, style_names
 from anygame_samples.styles.recipe import MAX_BYTES
 from anygame_samples.styles.roster import FLOORS, KINDS, TAGS, WALLS, missing
 from anygame_sdk.config import parse_config
+from anygame_sdk.errors import LookError
 from anygame_sdk.looks.casting.kinds import KindCasting
 from anygame_sdk.looks.format import FOLDER, bundled_names, open_look
 from anygame_sdk.looks.look import SKY, Role
+from anygame_sdk.looks.scenery import runtime
 from anygame_sdk.looks.scenery.calibration import calibrate
 from support.meadow import entity, frame
 
@@ -97,3 +100,10 @@ def test_looks_differ_in_shapes_and_patterns_and_not_just_in_colour():
         assert np.mean(overlaps) < 0.75, pair
         for material in materials:
             assert abs(np.corrcoef([greys[name][material] for name in pair])[0, 1]) < 0.5, (pair, material)
+
+
+def test_a_broken_onnx_runtime_is_explained(monkeypatch):
+    runtime._runtime.cache_clear()
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    with pytest.raises(LookError, match=r"ONNX Runtime.*Visual C\+\+.*pip install"):
+        runtime.compiled([], {}, [1])

@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from anygame_sdk.errors import LookError
 from anygame_sdk.frame import Array
 
 #: TensorProto.DataType, by NumPy's name.
@@ -60,6 +61,11 @@ def _runtime() -> Any:
         import onnxruntime
 
         onnxruntime.disable_telemetry_events()
+    except ImportError as error:
+        raise LookError(
+            f"A look needs ONNX Runtime, which does not load ({error}). On Windows, install Microsoft's "
+            "Visual C++ Redistributable. Otherwise run: pip install --force-reinstall onnxruntime"
+        ) from None
     finally:
         if before is None:
             os.environ.pop(_NO_TELEMETRY, None)
