@@ -5,7 +5,7 @@ from PIL import Image
 
 from anygame_sdk.frame.passes import kind_color
 from anygame_sdk.outputs import OutputError
-from anygame_sdk.video import VideoError, open_pictures, write_pictures
+from anygame_sdk.video import VideoError, open_pictures, write_pictures, writing
 
 
 def flat(color, size=(32, 24)):
@@ -74,6 +74,20 @@ def test_one_reused_bgrx_buffer_gives_what_rgb_pictures_give(tmp_path, name, siz
     written = open_pictures(tmp_path / name)
     assert np.array_equal(written[:], open_pictures(tmp_path / f"rgb-{name}")[:])
     assert set(written.tagged("note")) == {"墨"}
+
+
+@pytest.mark.parametrize("height", [2, 50, 128])
+def test_converting_only_changed_rows_gives_the_file_that_whole_pictures_give(tmp_path, height):
+    random, times = np.random.default_rng(0), [number / 30 for number in range(50)]
+    pictures = [random.integers(0, 256, (height, 64, 3), np.uint8)]
+    for number in range(1, len(times)):
+        pictures.append(pictures[-1].copy())
+        pictures[-1][random.choice(height, height if number == 12 else number % 3), : number + 9] ^= 0x95
+    write_pictures(tmp_path / "rows.mp4", pictures, times)
+    with writing.video_encoder(tmp_path / "whole.mp4", times, (64, height)) as encode:
+        for picture in pictures:
+            encode(writing.to_yuv(av.video.reformatter.VideoReformatter(), writing.as_video_frame(picture)))
+    assert (tmp_path / "rows.mp4").read_bytes() == (tmp_path / "whole.mp4").read_bytes()
 
 
 def test_a_picture_of_another_size_is_letterboxed(tmp_path):

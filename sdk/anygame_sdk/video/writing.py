@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import struct
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from fractions import Fraction
@@ -39,10 +40,14 @@ _BT709 = 1  # in FFmpeg's lists of matrices, primaries and transfer curves alike
 # Without B-frames, frames are stored in the order shown, so uneven durations come out exact.
 # Without cpu-independent, the same pictures now and then give other bytes on a processor with AVX-512.
 _X264 = {"crf": "17", "preset": "veryfast", "bf": "0", "g": "120", "x264-params": "cpu-independent=1"}
-_FRAMES_AHEAD = 4  # of the encoder, whose calls take uneven times
+_FRAMES_AHEAD = 8  # of the encoder, whose calls take uneven times
+_BAND, _REACH = 16, 2  # rows that are compared at a time, and how far the colour filter reaches
+_BUSY, _REST = 0.8, 30  # when this share of the rows changes, so many pictures are not worth comparing
 _PNG_THREADS = min(os.cpu_count() or 1, 8)
 _PNG_HEADER = 33  # bytes: the signature and the IHDR chunk
 _OTHER_FORMATS = {".agr", ".avi", ".gif", ".jpeg", ".jpg", ".m4v", ".mkv", ".mov", ".png", ".webm", ".webp"}
+
+_Patches = dict[int, list[Array]]  # by its top row, a part of each plane of a frame
 
 
 def is_video_output(path: str | Path) -> bool:
@@ -98,12 +103,51 @@ def write_pictures(
         with whole_folder(path) as scratch:
             _write_pngs(scratch, (_rgb(each) if bgrx else each.copy() for each in counted), metadata or {})
         return
-    first, reformatter = next(counted), VideoReformatter()
+    first = next(counted)
     size = size or (first.shape[1], first.shape[0])
     with whole_file(path) as scratch, video_encoder(scratch, times, size, metadata, sound) as encode:
-        frames = (as_video_frame(_fitted(each, *size, bgrx), bgrx=bgrx) for each in chain([first], counted))
-        for _ in threaded_map(encode, (to_yuv(reformatter, frame) for frame in frames), 1, _FRAMES_AHEAD):
+        frame = yuv_frame(*size)
+
+        def patch_and_encode(patches: _Patches) -> None:
+            for top, patch in patches.items():
+                for plane, rows, step in zip(planes(frame), patch, (1, 2, 2), strict=True):
+                    plane[top // step :][: len(rows)] = rows
+            encode(frame)
+
+        changes = _changes((_fitted(each, *size, bgrx) for each in chain([first], counted)), bgrx)
+        for _ in threaded_map(patch_and_encode, changes, 1, _FRAMES_AHEAD):
             pass
+
+
+def _changes(pictures: Iterable[Array], bgrx: bool) -> Iterator[_Patches]:
+    """The rows of each picture that differ from the one before, just as `to_yuv` gives them for the whole."""
+    reformatters = defaultdict[int, VideoReformatter](VideoReformatter)  # each is set up for one height
+    seen, rest = defaultdict[int, bytearray](bytearray), 0
+    for picture in map(np.ascontiguousarray, pictures):
+        is_first, patches = not seen, {}
+        spans = [(0, len(picture))] if (rest := rest - 1) > 0 else _changed_rows(picture, seen)
+        if not is_first and sum(bottom - top for top, bottom in spans) > _BUSY * len(picture):
+            seen.clear()
+            rest = _REST
+        for top, bottom in spans:
+            source = picture[(start := max(top - _REACH, 0)) : bottom + _REACH]
+            yuv = planes(to_yuv(reformatters[len(source)], as_video_frame(source, bgrx=bgrx)))
+            patches[top] = [
+                plane[(top - start) // step : (bottom - start) // step]
+                for plane, step in zip(yuv, (1, 2, 2), strict=True)
+            ]
+        yield patches
+
+
+def _changed_rows(picture: Array, seen: Mapping[int, bytearray]) -> list[tuple[int, int]]:
+    """Each top and bottom, with all that the change reaches. `seen` has each band's bytes, and is updated."""
+    spans: list[tuple[int, int]] = []
+    for top in range(0, len(picture), _BAND):
+        if seen[top] != (rows := picture[top : top + _BAND].data):
+            seen[top][:] = rows
+            start = spans.pop()[0] if spans and spans[-1][1] >= top else max(top - _REACH, 0)
+            spans.append((start, top + _BAND + _REACH))
+    return spans
 
 
 @contextmanager
@@ -152,6 +196,19 @@ def as_video_frame(picture: Array, *, bgrx: bool = False) -> av.VideoFrame:
     if picture.strides[1:] != (channels, 1) or picture.strides[0] < channels * picture.shape[1]:
         picture = picture.copy()
     return av.VideoFrame.from_numpy_buffer(picture, "bgra" if bgrx else "rgba" if channels == 4 else "rgb24")
+
+
+def yuv_frame(width: int, height: int) -> av.VideoFrame:
+    """A frame like `to_yuv`'s, padded to even sides, whose `planes` are yet to be filled."""
+    frame = av.VideoFrame(width + width % 2, height + height % 2, "yuv420p")
+    frame.colorspace, frame.color_range = Colorspace.ITU709.value, ColorRange.MPEG
+    return frame
+
+
+def planes(frame: av.VideoFrame) -> Iterator[Array]:
+    for plane in frame.planes:
+        samples = np.frombuffer(plane, np.uint8)  # type: ignore[call-overload]
+        yield samples.reshape(plane.height, plane.line_size)[:, : plane.width]
 
 
 def to_yuv(

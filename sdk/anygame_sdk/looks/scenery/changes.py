@@ -54,7 +54,6 @@ def _patches(changed: Array) -> list[Box]:
     """A box around each group of tiles in which something changed."""
     if not changed.any():
         return []
-    tiles = changed
-    for axis in (1, 0):
-        tiles = np.logical_or.reduceat(tiles, np.arange(0, tiles.shape[axis], _TILE), axis)
+    rows = np.array([changed[top : top + _TILE].any(axis=0) for top in range(0, len(changed), _TILE)])
+    tiles = np.logical_or.reduceat(rows, np.arange(0, rows.shape[1], _TILE), 1)
     return [tuple(box) for box in (islands(tiles, diagonal=True)[0] * _TILE).tolist()]
