@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import atexit
 import difflib
+import gc
 import importlib
 import io
 import sys
@@ -12,6 +14,14 @@ from typing import Any
 import click
 
 from anygame_sdk.errors import AnygameError
+
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+
+
+def collect_rarely() -> None:
+    """For a command whose imports and crowds make many objects, and little garbage."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # or the last collection would walk through every module
 
 
 class LazyGroup(click.Group):

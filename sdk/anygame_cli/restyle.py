@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import atexit
-import gc
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,6 +10,7 @@ import click
 
 import anygame_sdk
 from anygame_cli._direction import direction_options
+from anygame_cli._groups import collect_rarely
 from anygame_cli._jobs import job_options, keep_job, print_receipt
 from anygame_cli._options import (
     PATH,
@@ -24,7 +23,6 @@ from anygame_cli._options import (
 from anygame_cli._progress import job_progress
 from anygame_cli._terminal import say
 
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # imports and crowds make many objects, and little garbage
 _EXAMPLES = """\b
 Examples:
   agr restyle run.agr -o run.mp4
@@ -73,8 +71,7 @@ def command(
     output: str, caption_path: Path | None, accepted: bool, config_path: Path | None, **options: Any
 ) -> None:
     """Render CLIP in finished art, with its effects and HUD on top."""
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)  # or the last collection would walk through every module
+    collect_rarely()
     if caption_path:
         from anygame_sdk.outputs import refuse_inputs
         from anygame_server.captions import read_caption

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from anygame_cli._groups import collect_rarely
 from anygame_cli._options import config_option, finite, overwrite_option
 from anygame_cli._progress import job_progress
 from anygame_cli._reading import read_clip
@@ -99,6 +100,7 @@ def command(
 
     Each VIDEO is an output of `agr restyle`, or any video or folder with a picture for each frame.
     """
+    collect_rarely()
     from anygame_sdk import share
 
     if len(names) > len(videos):

@@ -14,7 +14,7 @@ from anygame_sdk.sizes import Size
 
 MAX_SECONDS = 600
 # Two pictures of this area at this rate stay within H.264's level 4.2, which phones decode in hardware.
-_MAX_AREA, _MAX_SIDE, _MAX_FPS = 1280 * 720, 1600, 68
+_MAX_AREA, _MAX_SIDE, MAX_FPS = 1280 * 720, 1600, 68
 _MIN_SIDE = 640  # smaller games are enlarged, or video's half-size colour would smear their pixels
 _MIN_GAP_MS = 4  # so that a browser can seek to every frame
 
@@ -55,7 +55,7 @@ def choose_excerpt(
             f"That is {times[-1]:.0f} seconds of play, and a preview holds at most {MAX_SECONDS}. "
             "Choose a part, as in --start 60 --seconds 30."
         )
-    _, kept = np.unique((times * _MAX_FPS).astype(int), return_index=True)
+    _, kept = np.unique((times * MAX_FPS).astype(int), return_index=True)
     starts = [0]
     for time in times[kept[1:]]:
         starts.append(max(round(time * 1000), starts[-1] + _MIN_GAP_MS))

@@ -18,7 +18,7 @@ from anygame_sdk.share.excerpt import Excerpt, ShareError
 from anygame_sdk.share.gif import GifPictures, gif_seconds, write_gif
 from anygame_sdk.share.page import MARK, write_page
 from anygame_sdk.share.scaling import Scaler
-from anygame_sdk.share.stacked_videos import bit_rate, write_stacked_videos
+from anygame_sdk.share.stacked_videos import bit_rate, plan_stacks, write_stacked_videos
 from anygame_sdk.share.views import PageView
 
 MAX_VIEWS = 24
@@ -67,15 +67,16 @@ def write_folder(
     if len(views) > MAX_VIEWS:
         raise ShareError(f"A preview holds {MAX_VIEWS} videos and passes, and this has {len(views)}.")
     looks = [view for view in views if view.is_look]
+    stacks = plan_stacks(views, excerpt.size)
     with whole_folder(folder) as scratch:
         summary = write_boxes(scratch, excerpt, partial(report, "Reading the entities"))
-        room = (_FOLDER_BYTES - summary.written - gif_bytes) // len(views)
+        room = (_FOLDER_BYTES - summary.written - gif_bytes) // len(stacks)
         rate = bit_rate(excerpt, min(room, _FILE_BYTES))
         busiest = _busiest(excerpt, summary.counts, gif_seconds(excerpt, len(looks)))
         shown = GifPictures(excerpt, [look.name for look in looks], busiest)
-        for first in range(0, len(views), _AT_ONCE):
-            group = dict(enumerate(views[first : first + _AT_ONCE], first))
-            stage = "Encoding" if len(views) <= _AT_ONCE else f"Encoding {first + len(group)} of {len(views)}"
+        for first in range(0, len(stacks), _AT_ONCE):
+            group = stacks[first : first + _AT_ONCE]
+            stage = "Encoding" if group == stacks else f"Encoding {first + len(group)} of {len(stacks)}"
             with closing(
                 write_stacked_videos(scratch, excerpt, group, rate, partial(report, stage))
             ) as written:
@@ -86,7 +87,7 @@ def write_folder(
                         ImageOps.fit(still, _THUMBNAIL).save(scratch / f"view-{number}.jpg", quality=85)
         gif = scratch / "preview.gif"
         width, height = write_gif(gif, shown, gif_bytes, partial(report, "Making the GIF"))
-        write_page(scratch / "index.html", title, excerpt, views, summary)
+        write_page(scratch / "index.html", title, excerpt, views, stacks, summary)
         sizes = {file.name: file.stat().st_size / 1e6 for file in scratch.iterdir()}
     blurred = "The videos are compressed hard to fit itch.io. For sharper ones, choose a part with --seconds."
     return [

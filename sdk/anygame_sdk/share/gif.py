@@ -14,6 +14,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from anygame_sdk.frame import Array
 from anygame_sdk.names import unaccented
+from anygame_sdk.parallel import threaded_map
 from anygame_sdk.share.excerpt import Excerpt
 from anygame_sdk.share.scaling import Picture, Scaler
 from anygame_sdk.sizes import Size
@@ -58,7 +59,7 @@ class GifPictures:
     def divider(self, step: int, width: int) -> int:
         return round(_divider(self.turns[step] % 1) * width)
 
-    def offer(self, place: int, game: Array, views: Mapping[int, Picture]) -> None:
+    def offer(self, place: int, game: Picture, views: Mapping[int, Picture]) -> None:
         """Take what is needed of the pictures at a place in the excerpt. `views` is by number."""
         for step in self._steps.get(place, ()):
             if self.look(step) in views:
@@ -92,9 +93,9 @@ def _frames(shown: GifPictures, size: Size, report: Callable[[float], None]) -> 
         name = shown.names[shown.look(step)]
         return _captioned(scaler.rgb(shown.pictures[step]), shown.divider(step, size[0]), name)
 
-    for turn in range(len(shown.names) + 1):  # each look has a palette of its own
-        steps = np.flatnonzero(shown.turns.astype(int) == turn).tolist()
-        palette = _palette([picture(step) for step in steps[:: max(len(steps) // 6, 1)]])
+    turns = [np.flatnonzero(shown.turns.astype(int) == turn).tolist() for turn in range(len(shown.names) + 1)]
+    samples = ([picture(step) for step in steps[:: max(len(steps) // 6, 1)]] for steps in turns)
+    for steps, palette in zip(turns, threaded_map(_palette, samples, 2), strict=True):  # one for each look
         held = picture(steps[0]).astype(np.int16)
         rows, columns = np.indices(held.shape[:2]) % 4
         dither = np.rint((_BAYER[rows, columns, None] / 15 - 0.5) * _DITHER).astype(np.int16).repeat(3, -1)

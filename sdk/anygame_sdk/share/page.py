@@ -11,7 +11,7 @@ from string import Template
 
 from anygame_sdk.share.boxes import FRAMES_IN_FILE, BoxSummary
 from anygame_sdk.share.excerpt import Excerpt
-from anygame_sdk.share.stacked_videos import gutter
+from anygame_sdk.share.stacked_videos import Stack
 from anygame_sdk.share.views import PageView
 
 #: Near the top of every page, so that a later run knows the folder for one that it may replace.
@@ -24,11 +24,20 @@ _CHOICE = (
 
 
 def write_page(
-    path: Path, title: str, excerpt: Excerpt, views: Sequence[PageView], summary: BoxSummary
+    path: Path,
+    title: str,
+    excerpt: Excerpt,
+    views: Sequence[PageView],
+    stacks: Sequence[Stack],
+    summary: BoxSummary,
 ) -> None:
     data = {
         "size": excerpt.size,
-        "gutter": gutter(excerpt.size),
+        "cells": {
+            number: {"file": stack.file, "size": stack.cell, "corner": corner}
+            for stack in stacks
+            for number, corner in zip(stack.views, stack.corners[1:], strict=False)
+        },
         "starts": excerpt.starts,
         "views": [view.name for view in views],
         "kinds": list(summary.kinds),

@@ -16,7 +16,8 @@ from anygame_sdk.video.writing import as_video_frame, to_yuv
 
 Picture = Array | av.VideoFrame  # RGB, or as it was decoded
 
-_SHARP = EXACT_COLOR & ~Interpolation.BILINEAR.value | Interpolation.BICUBIC.value
+_UNFILTERED = EXACT_COLOR & ~Interpolation.BILINEAR.value
+_SHRINKING, _ENLARGING = _UNFILTERED | Interpolation.AREA.value, _UNFILTERED | Interpolation.BICUBIC.value
 #: The stored passes that say what each pixel shows, which is all that a shrunk frame has.
 _SAMPLED = ("instance", "material", "depth", "scenery_depth", "normal", "basecolor", "roughness", "metallic")
 SHRINKABLE = frozenset({*_SAMPLED, "primitive", "semantic", "depth_valid"})
@@ -50,14 +51,16 @@ class Scaler:
 
     def yuv(self, picture: Picture) -> av.VideoFrame:
         frame = self._ready(picture)
-        is_scaled = _size_of(frame) != self._size
-        return to_yuv(self._reformatter, frame, self._size, _SHARP if is_scaled else EXACT_COLOR)
+        return to_yuv(self._reformatter, frame, self._size, self._filter(frame))
 
     def rgb(self, picture: Picture) -> Array:
         frame = self._ready(picture)
         return self._reformatter.reformat(
-            frame, *self._size, "rgb24", interpolation=_SHARP, threads=1
+            frame, *self._size, "rgb24", interpolation=self._filter(frame), threads=1
         ).to_ndarray()
+
+    def _filter(self, frame: av.VideoFrame) -> int:
+        return _SHRINKING if frame.width >= self._size[0] else _ENLARGING
 
     def _ready(self, picture: Picture) -> av.VideoFrame:
         """FFmpeg neither adds borders nor enlarges pixel art crisply, so those are done first."""

@@ -15,7 +15,8 @@ from anygame_sdk import share
 from anygame_sdk.frame.passes import view
 from anygame_sdk.share import boxes, excerpt, folder, gif
 from anygame_sdk.share.scaling import Scaler
-from anygame_sdk.share.stacked_videos import GUTTER
+from anygame_sdk.share.stacked_videos import GUTTER, plan_stacks
+from anygame_sdk.share.views import PageView
 from anygame_sdk.video import open_pictures, write_pictures
 from support.frames import make_frame, write_clip
 from support.numbered import SIZE, box_at, numbered_clip, numbered_video, read_stripes, stripes
@@ -83,14 +84,17 @@ def test_more_views_than_are_encoded_at_once_keep_their_places_and_colours(size,
     write_clip("real.agr", 1, size=size)
     pictures = np.full((1, *size[::-1], 3), (200, 60, 30), np.uint8)
     write_pictures("look.mp4", pictures, [0])
-    run("real.agr look.mp4 --pass primitive --pass normal --pass world")
+    names = ["primitive", "world", "normal", "depth", "semantic", "roughness"]
+    run("real.agr look.mp4 --pass " + " --pass ".join(names))
     data = page_data()
     with agr.open_clip("real.agr") as clip:
-        game, *passes = (view(clip[0], name) for name in ("final", "primitive", "normal", "world"))
+        game, *passes = (view(clip[0], name) for name in ("final", *names))
     for number, expected in enumerate([pictures[0], *passes]):
-        pair, height = open_pictures(f"out/view-{number}.mp4")[0].astype(int), data["size"][1]
-        for half, whole in ((pair[:height], game), (pair[height + data["gutter"] :], expected)):
-            assert np.abs(half - Image.fromarray(whole).resize(data["size"])).mean() < 3
+        cell = data["cells"][str(number)]
+        both, (width, height) = open_pictures(f"out/{cell['file']}")[0].astype(int), cell["size"]
+        for (x, y), whole in (((0, 0), game), (cell["corner"], expected)):
+            part = both[y : y + height, x : x + width]
+            assert np.abs(part - Image.fromarray(whole).resize(cell["size"])).mean() < 3
 
 
 @pytest.mark.parametrize("space", [{}, {"dst_colorspace": "ITU601", "dst_color_range": "JPEG"}])
@@ -137,9 +141,12 @@ def test_boxes_follow_a_resized_window_and_leave_out_what_is_unseen(tmp_path):
 
 @pytest.mark.parametrize("size", [(3840, 2160), (1080, 1920), (1024, 1024), (8192, 100), (1280, 720)])
 def test_any_window_makes_a_video_within_level_4_2(size):
-    width, height = excerpt._shown_size(size, [])
-    columns, rows = -(-width // 16), -(-(2 * height + GUTTER) // 16)
-    assert columns * rows * excerpt._MAX_FPS <= 522_240 and max(columns, rows) ** 2 <= 8 * 8704
+    views = [PageView("", size, None, name) for name in (None, "primitive", "depth", "normal")]
+    look, passes = plan_stacks(views, shown := excerpt._shown_size(size, []))
+    assert look.cell == shown and passes.cell[0] > 0.68 * shown[0]
+    for stack in (look, passes):
+        columns, rows = (-(-side // 16) for side in stack.size)
+        assert columns * rows * excerpt.MAX_FPS <= 522_240 and max(columns, rows) ** 2 <= 8 * 8704
 
 
 def test_noise_is_squeezed_into_the_folders_and_the_gifs_limits(tmp_path, monkeypatch):

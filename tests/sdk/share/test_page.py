@@ -10,6 +10,8 @@ from click.testing import CliRunner
 from PIL import Image
 
 from anygame_cli import main
+from anygame_sdk import open_clip
+from anygame_sdk.frame.passes import view
 from support.numbered import SIZE, box_at, numbered_clip, numbered_video, read_stripes
 from support.servers import eventually
 
@@ -141,6 +143,27 @@ def test_it_waits_under_reduced_motion_and_works_by_keyboard_alone(browser, fold
         await_frame(page, "red", 2)
         page.keyboard.press("Space")
         eventually(lambda: sides(page)[0][1] > 2)
+
+
+def test_passes_that_share_a_video_switch_while_paused(browser, tmp_path):
+    clip, video = numbered_clip(tmp_path / "run.agr", TIMES[:4]), tmp_path / "red.mp4"
+    numbered_video(video, TIMES[:4], "red")
+    assert not CliRunner().invoke(main, ["share", str(clip), str(video), "-o", f"{tmp_path}/out"]).exit_code
+    with opened(browser, tmp_path / "out") as page, open_clip(clip) as frames:
+
+        def shows(name):
+            screen = page.screenshot(clip=page.locator("#stage").bounding_box(), style=BARE)
+            shot = np.array(Image.open(io.BytesIO(screen)))[..., :3]
+            expected = Image.fromarray(view(frames[2], name)).resize(shot.shape[1::-1])
+            apart = np.abs(shot.astype(int) - expected)[:, shot.shape[1] // 2 :]
+            return read_stripes(shot, 0.3) == ("game", 2) and apart.mean() < 5
+
+        page.keyboard.type("..")
+        for key, name in (("4", "normal"), ("2", "primitive"), ("3", "depth")):
+            page.keyboard.press(key)
+            eventually(lambda name=name: shows(name), 10)
+        page.keyboard.press("1")
+        await_frame(page, "red", 2)
 
 
 def test_names_stay_text(browser, folder):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from anygame_sdk.frame.values import Array, Entity
 
 if TYPE_CHECKING:
     from anygame_sdk.frame.frame import Frame
+
+_last: WeakKeyDictionary[Frame, Coverage] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,14 @@ class Coverage:
 
     @classmethod
     def of(cls, frame: Frame) -> Coverage:
+        """The last frame's is kept, since several passes start from it."""
+        if (found := _last.get(frame)) is None:
+            _last.clear()
+            found = _last[frame] = cls._find(frame)
+        return found
+
+    @classmethod
+    def _find(cls, frame: Frame) -> Coverage:
         instance = frame.passes["instance"]
         ids = np.array([entity.id for entity in frame.entities], np.uint32)
         is_start = np.ones(instance.shape, bool)  # ids are looked up once for each run of them in a row

@@ -1,18 +1,23 @@
-// Each frame of a view's video has the game above and the view below. It is copied once and then cut in
-// two, so both sides always show the same moment. Nothing reads pixels back, which a page on disk may not do.
+// Each frame of a video has the game at its top left, and views in other cells. It is copied once and then
+// cut, so both sides always show the same moment. Nothing reads pixels back, which a page on disk may not do.
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const element = (id) => document.getElementById(id);
 const [width, height] = data.size;
 const lastFrame = data.starts.length - 2;
 
+function sized(canvas, [width, height]) {
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  return canvas.getContext("2d");
+}
+
 class Player {
   frame = 0; // the one on screen
   goal = null; // the one that a seek is on its way to
   playing = false;
   #video = element("video");
-  #pair = Object.assign(document.createElement("canvas"), { width, height: 2 * height + data.gutter });
-  #sides = ["before", "after"].map((id) => Object.assign(element(id), { width, height }).getContext("2d"));
+  #whole = document.createElement("canvas");
+  #cell = null; // the chosen view's
   #request = 0;
   #started = false;
 
@@ -20,7 +25,7 @@ class Player {
     const video = this.#video;
     this.onChange = onChange;
     const poster = new Image();
-    poster.onload = () => this.#started || this.#draw(poster, 0);
+    poster.onload = () => this.#started || this.#draw(poster, 0, data.cells[0]);
     poster.src = "poster.jpg";
     video.onerror = onFailure;
     video.onloadedmetadata = () => {
@@ -37,9 +42,13 @@ class Player {
   }
 
   show(view) {
-    this.goal ??= this.frame;
-    this.#video.src = `view-${view}.mp4`;
-    if (this.playing) this.play();
+    const isLoaded = this.#cell?.file === data.cells[view].file;
+    this.#cell = data.cells[view];
+    if (!isLoaded || this.#video.error) {
+      this.goal ??= this.frame;
+      this.#video.src = this.#cell.file;
+      if (this.playing) this.play();
+    } else if (this.goal === null) this.#draw(this.#video, this.frame, this.#cell);
   }
 
   play() {
@@ -80,12 +89,13 @@ class Player {
       else high = middle - 1;
     }
     this.#started = true;
-    this.#draw(this.#video, low);
+    this.#draw(this.#video, low, this.#cell);
   }
 
-  #draw(source, frame) {
-    this.#pair.getContext("2d").drawImage(source, 0, 0);
-    this.#sides.forEach((side, row) => side.drawImage(this.#pair, 0, -row * (height + data.gutter)));
+  #draw(source, frame, { size, corner: [x, y] }) {
+    sized(this.#whole, [x + size[0], y + size[1]]).drawImage(source, 0, 0);
+    sized(element("before"), size).drawImage(this.#whole, 0, 0);
+    sized(element("after"), size).drawImage(this.#whole, -x, -y);
     this.frame = frame;
     this.onChange();
   }
