@@ -87,7 +87,7 @@ def write_folder(
                         ImageOps.fit(still, _THUMBNAIL).save(scratch / f"view-{number}.jpg", quality=85)
         gif = scratch / "preview.gif"
         width, height = write_gif(gif, shown, gif_bytes, partial(report, "Making the GIF"))
-        write_page(scratch / "index.html", title, excerpt, views, stacks, summary)
+        write_page(scratch / "index.html", title, excerpt, views, summary)
         sizes = {file.name: file.stat().st_size / 1e6 for file in scratch.iterdir()}
     blurred = "The videos are compressed hard to fit itch.io. For sharper ones, choose a part with --seconds."
     return [

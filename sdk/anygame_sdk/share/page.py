@@ -11,7 +11,7 @@ from string import Template
 
 from anygame_sdk.share.boxes import FRAMES_IN_FILE, BoxSummary
 from anygame_sdk.share.excerpt import Excerpt
-from anygame_sdk.share.stacked_videos import Stack
+from anygame_sdk.share.stacked_videos import plan_stacks
 from anygame_sdk.share.views import PageView
 
 #: Near the top of every page, so that a later run knows the folder for one that it may replace.
@@ -24,18 +24,13 @@ _CHOICE = (
 
 
 def write_page(
-    path: Path,
-    title: str,
-    excerpt: Excerpt,
-    views: Sequence[PageView],
-    stacks: Sequence[Stack],
-    summary: BoxSummary,
+    path: Path, title: str, excerpt: Excerpt, views: Sequence[PageView], summary: BoxSummary
 ) -> None:
     data = {
         "size": excerpt.size,
         "cells": {
             number: {"file": stack.file, "size": stack.cell, "corner": corner}
-            for stack in stacks
+            for stack in plan_stacks(views, excerpt.size)
             for number, corner in zip(stack.views, stack.corners[1:], strict=False)
         },
         "starts": excerpt.starts,

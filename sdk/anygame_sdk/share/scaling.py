@@ -51,16 +51,12 @@ class Scaler:
 
     def yuv(self, picture: Picture) -> av.VideoFrame:
         frame = self._ready(picture)
-        return to_yuv(self._reformatter, frame, self._size, self._filter(frame))
+        method = _SHRINKING if frame.width >= self._size[0] else _ENLARGING
+        return to_yuv(self._reformatter, frame, self._size, method)
 
     def rgb(self, picture: Picture) -> Array:
-        frame = self._ready(picture)
-        return self._reformatter.reformat(
-            frame, *self._size, "rgb24", interpolation=self._filter(frame), threads=1
-        ).to_ndarray()
-
-    def _filter(self, frame: av.VideoFrame) -> int:
-        return _SHRINKING if frame.width >= self._size[0] else _ENLARGING
+        frame, scale = self._ready(picture), self._reformatter.reformat
+        return scale(frame, *self._size, "rgb24", interpolation=_SHRINKING, threads=1).to_ndarray()
 
     def _ready(self, picture: Picture) -> av.VideoFrame:
         """FFmpeg neither adds borders nor enlarges pixel art crisply, so those are done first."""

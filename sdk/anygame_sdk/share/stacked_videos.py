@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Generator, Mapping, Sequence
-from contextlib import ExitStack, closing
+from contextlib import AbstractContextManager, ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -93,22 +93,19 @@ def write_stacked_videos(
     frames, overlays = Playback(excerpt.clip), Overlays()
 
     def read(index: int) -> tuple[Picture, dict[int, Picture]]:
-        frame, pictures = frames[index], {}
+        frame, pictures = frames[index], dict[int, Picture]()
         for stack in stacks:
             source = shrunk(frame, stack.cell) if stack.is_flat else frame
             pictures |= {number: view.picture(index, source) for number, view in stack.views.items()}
         return overlays.over(frame, frame.passes["color"]), pictures
 
+    def encoder(stack: Stack) -> AbstractContextManager[Callable[[av.VideoFrame], None]]:
+        x264 = usual | _FLAT_X264 if stack.is_flat else usual
+        return video_encoder(folder / stack.file, times, stack.size, x264=x264)
+
     with ExitStack() as opened:
-        encoders = []
-        for stack in stacks:
-            x264 = usual | _FLAT_X264 if stack.is_flat else usual
-            encoders.append(
-                opened.enter_context(video_encoder(folder / stack.file, times, stack.size, x264=x264))
-            )
-        reading = opened.enter_context(
-            closing(threaded_map(read, excerpt.frames, 1))
-        )  # one, to read in order
+        encoders = [opened.enter_context(encoder(stack)) for stack in stacks]
+        reading = opened.enter_context(closing(threaded_map(read, excerpt.frames, 1)))  # one, to go in order
         for place, (game, pictures) in enumerate(reading):
             report(place / len(excerpt.frames))
             games = {cell: scaler.yuv(game) for cell, scaler in game_scalers.items()}

@@ -40,7 +40,7 @@ _BT709 = 1  # in FFmpeg's lists of matrices, primaries and transfer curves alike
 # Without B-frames, frames are stored in the order shown, so uneven durations come out exact.
 # Without cpu-independent, the same pictures now and then give other bytes on a processor with AVX-512.
 _X264 = {"crf": "17", "preset": "veryfast", "bf": "0", "g": "120", "x264-params": "cpu-independent=1"}
-_FRAMES_AHEAD = 8  # of the encoder, whose calls take uneven times
+_FRAMES_AHEAD = 4  # of the encoder, whose calls take uneven times
 _BAND, _REACH = 16, 2  # rows that are compared at a time, and how far the colour filter reaches
 _BUSY, _REST = 0.8, 30  # when this share of the rows changes, so many pictures are not worth comparing
 _PNG_THREADS = min(os.cpu_count() or 1, 8)

@@ -29,13 +29,9 @@ class Coverage:
     @classmethod
     def of(cls, frame: Frame) -> Coverage:
         """The last frame's is kept, since several passes start from it."""
-        if (found := _last.get(frame)) is None:
-            _last.clear()
-            found = _last[frame] = cls._find(frame)
-        return found
-
-    @classmethod
-    def _find(cls, frame: Frame) -> Coverage:
+        if (found := _last.get(frame)) and found.entities is frame.entities:
+            return found
+        _last.clear()
         instance = frame.passes["instance"]
         ids = np.array([entity.id for entity in frame.entities], np.uint32)
         is_start = np.ones(instance.shape, bool)  # ids are looked up once for each run of them in a row
@@ -47,7 +43,8 @@ class Coverage:
         xs = (lefts - lengths.cumsum() + lengths).repeat(lengths) + np.arange(lengths.sum())
         by_id = np.argsort(ids)
         rows = by_id[np.searchsorted(ids[by_id], shown[known])]
-        return cls(frame.entities, ys.repeat(lengths), xs, rows.repeat(lengths))
+        found = _last[frame] = cls(frame.entities, ys.repeat(lengths), xs, rows.repeat(lengths))
+        return found
 
     def values(self, of: Callable[[Entity], object]) -> Array:
         """`of(entity)` for each covered pixel."""
