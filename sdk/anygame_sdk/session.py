@@ -138,13 +138,14 @@ class Session:
         """Mark what is drawn inside the block as effects: health bars, range rings, beams, particles."""
         return _NO_HINT if current.pipeline is None else current.pipeline.capture.effects()
 
-    def present(self, make_frame: Callable[[int, float], Frame]) -> Array | None:
+    def present(self, make_frame: Callable[[int, float], Frame], *, bgra: bool = False) -> Array | None:
         """Hand over a frame that was not drawn on pygame surfaces. Call it just before the flip.
 
         `make_frame` gets the frame's index and game time in seconds, and is called only while the session is
         active. Returns the RGB picture to show in place of the game's own, or None to show the game's own.
+        With `bgra` it is BGRA, which saves a conversion, and is only good until the next call.
         """
-        return None if current.pipeline is None else current.pipeline.present(make_frame)
+        return None if current.pipeline is None else current.pipeline.present(make_frame, bgra=bgra)
 
     def _new_pipeline(self) -> FramePipeline:
         from anygame_sdk.config import FILE_NAME, find_config, load_config

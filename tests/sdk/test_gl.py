@@ -4,7 +4,6 @@ import subprocess
 import sys
 from itertools import product
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,8 +12,6 @@ from scipy.spatial.transform import Rotation
 
 from anygame_sdk.clip import open_clip
 from anygame_sdk.errors import CaptureError
-from anygame_sdk.frame import STORED_PASSES
-from anygame_sdk.play import current
 from support.opengl import require_opengl
 
 moderngl = require_opengl()
@@ -49,10 +46,9 @@ class Car:
 
 
 class Recorder:
-    """Stands in for a session and its pipeline, and lets errors through."""
+    """Stands in for a session, and lets errors through."""
 
     active, picture, index = True, None, 0
-    wanted, capture = STORED_PASSES, SimpleNamespace(hud_strokes=lambda size: [])
 
     def present(self, make_frame, bgra):
         self.frame = make_frame(self.index, self.index / 10)
@@ -80,13 +76,11 @@ class Stage:
 
 
 @pytest.fixture
-def stage(monkeypatch):
+def stage():
     ctx = moderngl.create_context(standalone=True, **({"backend": "egl"} if sys.platform == "linux" else {}))
     ctx.simple_framebuffer(SIZE).use()
     ctx.clear(0.2, 0.4, 0.6)
-    made = Stage(ctx)
-    monkeypatch.setattr(current, "pipeline", made.session)
-    yield made
+    yield Stage(ctx)
     ctx.release()
 
 

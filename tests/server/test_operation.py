@@ -96,7 +96,8 @@ def test_stopping_says_so_ends_live_streams_and_lets_an_upload_finish(monkeypatc
             stopping.result(60)
 
 
-def test_a_streams_renderer_is_freed_when_its_client_leaves(monkeypatch):
+def test_a_streams_renderer_is_freed_when_its_client_leaves(monkeypatch, caplog):
+    caplog.set_level("INFO", "anygame_server")
     opened = script_backend(monkeypatch, lambda frame: None)
     gc.disable()
     try:
@@ -106,6 +107,7 @@ def test_a_streams_renderer_is_freed_when_its_client_leaves(monkeypatch):
                 opened[0].cycle = opened[0]
                 renderer = weakref.ref(opened.pop())
             eventually(lambda: renderer() is None)
+            eventually(lambda: "call" in caplog.messages)  # or that line would land in the next test's log
     finally:
         gc.enable()
 

@@ -55,7 +55,7 @@ class _Take(Session):
     def active(self) -> bool:
         return True
 
-    def present(self, make_frame: Callable[[int, float], Frame]) -> None:
+    def present(self, make_frame: Callable[[int, float], Frame], *, bgra: bool = False) -> None:
         index, earlier = (self.frame.index + 1, self.frame.camera) if self.frame else (0, Camera())
         self.frame = make_frame(index, index / FPS)
         self.frame.camera = self.frame.camera.after(earlier, 1 / FPS)

@@ -12,7 +12,6 @@ from numpy.typing import ArrayLike
 from anygame_sdk.errors import CaptureError
 from anygame_sdk.frame import MAX_ENTITIES, Array, Frame
 from anygame_sdk.frame_limits import check_frame, check_size
-from anygame_sdk.play import current
 from anygame_sdk.session import Session, hud_strokes, wanted_passes
 from anygame_sdk.sources.gl import checks
 from anygame_sdk.sources.gl.bodies import Body
@@ -91,11 +90,11 @@ class Scene:
         layers included, now fills the viewport; otherwise draw your own effects and HUD as usual.
         """
         declared, self._declared = self._declared, Declared()
-        target, pipeline = self._ctx.fbo, current.pipeline
-        if not (pipeline and pipeline.active) or (target and 0 in target.viewport[2:]):  # or it is minimised
+        target = self._ctx.fbo
+        if not self._session.active or (target and 0 in target.viewport[2:]):  # or the window is minimised
             return False
         layers = {"effects": effects, "hud": hud}
-        picture = pipeline.present(partial(self._frame, declared, layers), bgra=True)
+        picture = self._session.present(partial(self._frame, declared, layers), bgra=True)
         if picture is None or self._gbuffer is None or picture.shape[1::-1] != self._gbuffer.size:
             return False  # unstyled, or styled before the window was resized
         self._gbuffer.paint(picture, target)

@@ -26,15 +26,15 @@ class Preset:
     widths: tuple[int, int, int, int]  # of the ControlNet's embedding
     rank: int
 
-    def random_model(self) -> FrameDiffuser:
+    def random_model(self, card: Card | None = None) -> FrameDiffuser:
         """Random weights throughout, and no ControlLoRA yet."""
         unet = UNet2DConditionModel(**self.unet)
         if self.card.base != OWN_BASE:
             text = torch.randn(1, 77, self.unet["cross_attention_dim"])
             base = Base(unet, AutoencoderKL(**self.vae), self.schedule, text)
-            return FrameDiffuser.untrained(base, self.widths, self.card, copy=False)
+            return FrameDiffuser.untrained(base, self.widths, card or self.card, copy=False)
         base = promptless_base(unet, SmallAutoencoder(**self.vae), self.schedule)
-        model = FrameDiffuser.untrained(base, self.widths, self.card, copy=False)
+        model = FrameDiffuser.untrained(base, self.widths, card or self.card, copy=False)
         _open_controlnet(model)
         return model
 
