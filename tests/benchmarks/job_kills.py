@@ -30,7 +30,8 @@ def fitting(clip, name):
 def make_jobs(folder, with_fit):
     jobs = {}
     for number in range(JOBS - with_fit):
-        name = f"{number}.mp4" if number % 3 else f"{number}-frames"
+        # Those that are killed in work and in download write folders: a quick job may take both kills late.
+        name = f"{number}-frames" if number % 3 == 1 else f"{number}.mp4"
         clip = noisy_clip(folder / f"{number}.agr", number, 60, (320, 180))
         jobs[name] = restyling(clip, name, STYLES[number % len(STYLES)])
     if with_fit:

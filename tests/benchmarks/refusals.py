@@ -12,8 +12,8 @@ import psutil
 from machine import describe
 from team_server import team_server
 
-from anygame_sdk.client import invites
 from anygame_sdk.client.channel import check_server, explained
+from anygame_sdk.client.loopback import loopback_access
 from anygame_sdk.errors import ServerError
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
@@ -55,7 +55,7 @@ def main():
         for name, (case, words) in CASES.items():
             if args.only not in name:
                 continue
-            with unlimited_channel(address, invites.access_to(address)) as channel:
+            with unlimited_channel(address, loopback_access(address)) as channel:
                 grpc.channel_ready_future(channel).result(30)
                 request, refusal = case(channel), "accepted"
                 started, cpu = time.perf_counter(), cpu_seconds(server)

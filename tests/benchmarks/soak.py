@@ -81,7 +81,7 @@ class Soak:
                 client.submit(frame_of(self._scenes, number, index, self._fps))
                 self.tally.sent += 1
                 while (left := due - time.perf_counter()) > 0:
-                    client.await_picture(shown, left)
+                    time.sleep(min(left, 0.004))
                     if (newest := client.latest()) is None:
                         raise SystemExit(f"Client {number} lost its stream: {client.error or client.trouble}")
                     if index > 2:

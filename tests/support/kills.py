@@ -80,7 +80,7 @@ def run_with_kills(folder, jobs, kills, seed, at_once=3):
     points = [[] for _ in jobs]
     for number in range(kills):
         points[number % len(jobs)].append((number % len(PHASES), chance.uniform(0.05, 0.7)))
-    phases, aimed, found = {}, Counter(), Counter()
+    phases, aimed, found, missed = {}, Counter(), Counter(), []
 
     def run(number, client):
         ahead = sorted(points[number])
@@ -99,6 +99,7 @@ def run_with_kills(folder, jobs, kills, seed, at_once=3):
 
         jobs[number](client, folder, on_progress)
         del phases[number]
+        missed.extend((number, PHASES[phase], round(share, 2)) for phase, share in ahead)
 
     with closing(Server(folder / "store")) as server:
         clients = [server.client for _ in jobs]
@@ -108,7 +109,7 @@ def run_with_kills(folder, jobs, kills, seed, at_once=3):
             list(pool.map(run, range(len(jobs)), clients))
         ended = [(job.state, job.reused) for job in server.client.jobs()]
     assert ended == [(Job.STATE_DONE, False)] * len(jobs), f"jobs were lost or doubled: {ended}"
-    assert aimed.total() == kills, f"only {aimed.total()} kills took place"
+    assert aimed.total() == kills, f"only {aimed.total()} kills took place, and not {missed}"
     _check_store(folder / "store")
     return aimed, found
 
