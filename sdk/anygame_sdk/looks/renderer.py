@@ -23,7 +23,7 @@ from anygame_sdk.looks.painting import ArrayPainter, Composer
 class LookRenderer:
     """Renders one game in `look`, without effects or HUD. `config` is the game's `agr.toml`."""
 
-    passes = frozenset({"material", "scenery_depth"})  # the stored passes that it reads
+    passes = Composer.passes
 
     def __init__(self, look: Look, config: Config) -> None:
         self._caster = Caster(look, config)

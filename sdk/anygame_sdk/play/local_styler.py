@@ -45,7 +45,7 @@ class LocalStyler:
     Without `threads`, every frame is composed at once.
     """
 
-    passes = frozenset({"material", "scenery_depth"})
+    passes = Composer.passes
     patience = 0.0
 
     def __init__(self, look: str | Path | None, config: Config, *, threads: bool = True) -> None:

@@ -63,7 +63,7 @@ def castable(config: Config, look: Look) -> Config:
         kept = {}
         for key, value in choices.items():
             try:
-                kept[key] = chosen({key: value}, names, "")[key.casefold()]
+                kept[key] = chosen(key, value, names, "")
             except LookError:
                 continue
         return kept

@@ -103,11 +103,10 @@ class KindCasting:
             if name.casefold() in self._aliases.keys() - self._own.keys():  # it may be meant for another look
                 name = self._aliases[name.casefold()].name
             try:
-                table[kind] = chosen({kind: name}, self._look.subjects, "subject")[kind.casefold()]
+                table[kind] = chosen(kind, name, self._look.subjects, "subject")
             except LookError:
                 if not (self._spares and kind.casefold() in fitted):
-                    bare = chosen({kind: name}, {**spares, **self._look.subjects}, "subject")
-                    table[kind] = spares[bare[kind.casefold()]]
+                    table[kind] = spares[chosen(kind, name, {**spares, **self._look.subjects}, "subject")]
         return table
 
     def _settled(self, kind: str, time: float) -> bool:

@@ -196,14 +196,10 @@ def _choices(choices: dict[str, str], look: Look) -> dict[str, str]:
     """`agr.toml`'s casting. It may date from before the look, so it yields to art fitted for a material."""
     own = {name.casefold() for name, texture in look.materials.items() if not texture.borrowed}
     own |= {SKY} if look.has_sky else set()
-    kept = {
-        material: name
+    return {
+        material: chosen(material, name, look.material_names, "material")
         for material, name in choices.items()
         if not (look.origin == "fitted" and material.casefold() in own and name.casefold() not in own)
-    }
-    return {
-        key: chosen({key: name}, look.material_names, "material")[key.casefold()]
-        for key, name in kept.items()
     }
 
 

@@ -52,19 +52,16 @@ def aptness(subject: Subject, *, in_space: bool) -> float:
     return -0.8 if "niche" in subject.tags else 0.0
 
 
-def chosen(choices: dict[str, str], names: Iterable[str], what: str) -> dict[str, str]:
-    """A table from `agr.toml` with its keys case-folded and its values spelled as the look spells them."""
+def chosen(key: str, value: str, names: Iterable[str], what: str) -> str:
+    """The `value` that `agr.toml` casts `key` as, spelled as it is among the look's `names`."""
     known = {"".join(split_words(name)) or name: name for name in names} | {name: name for name in names}
-    table = {}
-    for key, value in choices.items():
-        found = known.get(value) or known.get("".join(split_words(value)))
-        if found is None:
-            options = list(dict.fromkeys(known.values()))
-            near = difflib.get_close_matches(value, options, n=1)
-            advice = f"Did you mean '{near[0]}'? " if near else ""
-            raise LookError(
-                f"agr.toml casts '{key}' as '{value}', but the look has no such {what}. "
-                f"{advice}It has: {', '.join(options)}."
-            )
-        table[key.casefold()] = found
-    return table
+    found = known.get(value) or known.get("".join(split_words(value)))
+    if found is None:
+        options = list(dict.fromkeys(known.values()))
+        near = difflib.get_close_matches(value, options, n=1)
+        advice = f"Did you mean '{near[0]}'? " if near else ""
+        raise LookError(
+            f"agr.toml casts '{key}' as '{value}', but the look has no such {what}. "
+            f"{advice}It has: {', '.join(options)}."
+        )
+    return found

@@ -19,6 +19,8 @@ class Composer:
     Any thread may use it, but only one at a time.
     """
 
+    passes = frozenset({"material", "scenery_depth"})  # the stored passes that it reads
+
     def __init__(self, look: Look) -> None:
         self._main = MaterialArt(next(iter(look.materials)))
         self._scenery = SceneryPainter(look)

@@ -9,14 +9,16 @@ from __future__ import annotations
 
 import os
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from anygame_sdk.errors import CaptureError
+from anygame_sdk.on_demand import on_demand
 
 if TYPE_CHECKING:
     from anygame_sdk.sources.pygame.capture import PygameCapture
 
 __all__ = ["PygameCapture", "import_pygame"]
+__getattr__ = on_demand(__name__, PygameCapture="capture")  # `import_pygame` must import without pygame
 
 
 def import_pygame() -> ModuleType:
@@ -30,11 +32,3 @@ def import_pygame() -> ModuleType:
             'both. In anygame\'s folder, run: pip install ".[pygame-ce]" or pip install ".[pygame]"'
         ) from None
     return pygame
-
-
-def __getattr__(name: str) -> Any:
-    if name != "PygameCapture":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from anygame_sdk.sources.pygame.capture import PygameCapture  # `motion` must import without pygame
-
-    return PygameCapture

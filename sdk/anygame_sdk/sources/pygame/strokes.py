@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pygame import Rect
 
+from anygame_sdk.frame.drawing import stretched
 from anygame_sdk.sources.pygame.pictures import FrozenSurface
 from anygame_sdk.sources.pygame.shapes import Args, DrawFunction
 
@@ -141,7 +142,4 @@ def stretch(rect: Rect, area: Rect, onto: Rect) -> Rect:
     """Where `rect` lands when `area` is stretched over `onto`."""
     if area.size == onto.size:
         return rect.move(onto.x - area.x, onto.y - area.y)
-    (x, y, width, height), (across, down) = area, onto.size
-    left, right = -((x - rect.left) * across // width), -((x - rect.right) * across // width)
-    top, bottom = -((y - rect.top) * down // height), -((y - rect.bottom) * down // height)
-    return Rect(onto.x + left, onto.y + top, max(1, right - left), max(1, bottom - top))
+    return Rect(stretched(rect, area, onto))  # type: ignore[arg-type]  # a Rect reads as a box
