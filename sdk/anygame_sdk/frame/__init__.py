@@ -1,12 +1,13 @@
 """Frames, and the plain values in them. Nothing here needs pygame."""
 
-from anygame_sdk.frame.drawing import BakedBackdrop, Drawing
+from anygame_sdk.frame.drawing import BakedBackdrop, Drawing, EntityDrawing
 from anygame_sdk.frame.frame import Frame
 from anygame_sdk.frame.picture import Picture
 from anygame_sdk.frame.strokes import Blit, Shape, Text
 from anygame_sdk.frame.values import (
     MAX_ENTITIES,
     MAX_SIDE,
+    STATES,
     STORED_PASSES,
     Array,
     Box,
@@ -20,6 +21,7 @@ from anygame_sdk.frame.values import (
 __all__ = [
     "MAX_ENTITIES",
     "MAX_SIDE",
+    "STATES",
     "STORED_PASSES",
     "Array",
     "BakedBackdrop",
@@ -28,6 +30,7 @@ __all__ = [
     "Camera",
     "Drawing",
     "Entity",
+    "EntityDrawing",
     "Frame",
     "Material",
     "Picture",

@@ -13,7 +13,7 @@ from anygame_sdk.frame import table as forms
 from anygame_sdk.frame.picture import Picture
 from anygame_sdk.frame.strokes import BLENDS, LAYERS, Blit, Placed, Shape, Text
 from anygame_sdk.frame.table import PACKED_ROW, StrokeTable
-from anygame_sdk.frame.values import Array, Box, NamedPasses
+from anygame_sdk.frame.values import Array, Box, Entity, NamedPasses
 
 
 class DrawnPasses(NamedPasses):
@@ -61,6 +61,19 @@ class BakedBackdrop(Placed):
         )
 
 
+@dataclass(frozen=True, slots=True)
+class EntityDrawing:
+    """One entity's strokes, each back to front."""
+
+    strokes: tuple[Shape | Blit, ...]  # its body, and its limbs, weapons and markers
+    effects: tuple[Shape | Blit, ...]  # its bars, rings, glows and labels, which are in the effects layer
+
+    @property
+    def body(self) -> tuple[Shape | Blit, ...]:
+        """All of `strokes`, if the source could not tell which are the body."""
+        return tuple(stroke for stroke in self.strokes if stroke.body) or self.strokes
+
+
 class Drawing(Sequence[Shape | Blit]):
     """A frame's shapes, pictures and text, back to front."""
 
@@ -75,6 +88,41 @@ class Drawing(Sequence[Shape | Blit]):
     @cached_property
     def _strokes(self) -> tuple[Shape | Blit, ...]:
         return tuple(s for part in self.parts for s in (part if isinstance(part, BakedBackdrop) else (part,)))
+
+    def layer(self, name: str) -> tuple[Shape | Blit | BakedBackdrop, ...]:
+        """The `parts` of one layer. Live, a layer that has not changed is the last frame's very tuple."""
+        return self._layers.get(name, ())
+
+    def of(self, entity: Entity) -> EntityDrawing:
+        """What was drawn for one of the frame's entities."""
+        own = self._owned.get(entity.id, ())
+        strokes = tuple(stroke for stroke in own if stroke.layer == "entities")
+        return EntityDrawing(strokes, tuple(stroke for stroke in own if stroke.layer == "effects"))
+
+    @cached_property
+    def covers(self) -> Mapping[int, tuple[Shape | Blit | BakedBackdrop, ...]]:
+        """By entity id, the scenery that was drawn over it, as a wall is in an isometric view."""
+        found: dict[int, list[Shape | Blit | BakedBackdrop]] = {}
+        behind: list[Shape | Blit | BakedBackdrop] = []
+        for part in self.parts:
+            if part.layer == "entities":
+                behind.append(part)
+            elif part.layer == "scenery" and behind and part.alpha >= 128:
+                for id in {s.entity for s in behind if s.entity and all(_overlap(s.box, part.box)[2:])}:
+                    found.setdefault(id, []).append(part)
+        return {id: tuple(parts) for id, parts in found.items()}
+
+    @cached_property
+    def _layers(self) -> dict[str, tuple[Shape | Blit | BakedBackdrop, ...]]:
+        return {name: tuple(part for part in self.parts if part.layer == name) for name in LAYERS}
+
+    @cached_property
+    def _owned(self) -> dict[int, list[Shape | Blit]]:
+        owned: dict[int, list[Shape | Blit]] = {}
+        for part in self.parts:
+            if part.entity:
+                owned.setdefault(part.entity, []).extend(part if isinstance(part, BakedBackdrop) else (part,))
+        return owned
 
     def __len__(self) -> int:
         return len(self._strokes)
@@ -123,17 +171,19 @@ def _read(
             clip = _overlap(view, clip and stretched(clip, on.canvas, on.box))
         known = material if material >= 0 and name == "scenery" else None
         placed = (name, entity or None, known, box, clip, alpha, BLENDS[blend])
+        body = bool(flags & forms.BODY)
         if form < forms.PICTURE:
             geometry = _geometry(form, numbers, own, box)
             grain = box[2] / max(own[2], 1), box[3] / max(own[3], 1)
-            yield Shape(*placed, forms.FORMS[form], color, *geometry, bool(flags & forms.SMOOTH), grain)
+            smooth = bool(flags & forms.SMOOTH)
+            yield Shape(*placed, forms.FORMS[form], color, *geometry, smooth, grain, body=body)
         elif isinstance(content := table.pieces[piece], Picture):
             pose = (content, numbers[0] if numbers else None, bool(flags & forms.FLIPPED))
             is_text = form == forms.TEXT
             yield (
-                Text(*placed, *pose, table.words[texts[index] - 1], color)
+                Text(*placed, *pose, table.words[texts[index] - 1], color, body=body)
                 if is_text
-                else Blit(*placed, *pose)
+                else Blit(*placed, *pose, body=body)
             )
         else:
             yield BakedBackdrop(*placed, content, own, _overlap(_overlap(view, box), clip))

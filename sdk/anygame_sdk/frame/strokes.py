@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from anygame_sdk.frame.picture import Picture
 from anygame_sdk.frame.values import Box, Rgb
@@ -16,12 +16,13 @@ class Placed:
     """What all strokes have."""
 
     layer: str  # one of LAYERS
-    entity: int | None  # the id of the entity that it is part of
+    entity: int | None  # the id of the entity that it is part of, or whose effect it is
     material: int | None  # scenery's index into Frame.materials; None for texture, and for several at once
     box: Box  # where it lies, before any clipping
     clip: Box | None  # nothing is drawn outside this
     alpha: int  # 0 to 255
     blend: str  # one of BLENDS
+    body: bool = field(default=False, kw_only=True)  # it is its entity's body, not a limb, weapon or marker
 
 
 @dataclass(frozen=True, slots=True)

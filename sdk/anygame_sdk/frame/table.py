@@ -14,7 +14,7 @@ from anygame_sdk.frame.values import Array
 
 FORMS = ("rect", "ellipse", "arc", "circle", "polygon", "line", "picture", "text", "backdrop")
 RECT, ELLIPSE, ARC, CIRCLE, POLYGON, LINE, PICTURE, TEXT, BACKDROP = range(len(FORMS))
-CLIPPED, MOVED, SMOOTH, FLIPPED = 1, 2, 4, 8  # a row's flags
+CLIPPED, MOVED, SMOOTH, FLIPPED, BODY = 1, 2, 4, 8, 16  # a row's flags
 
 #: clip.proto says what each field means.
 ROW = np.dtype([

@@ -19,6 +19,7 @@ Vec3 = tuple[float, float, float]
 
 MAX_SIDE = 8192
 MAX_ENTITIES = 20_000
+STATES = ("idle", "move", "jump", "attack", "hurt", "die")
 
 #: The passes that a frame may store, as (dtype, channels). Zero channels means height x width.
 STORED_PASSES: Mapping[str, tuple[str, int]] = {
@@ -72,6 +73,11 @@ class Entity:
     tint: tuple[int, int, int, int] = (0, 0, 0, 0)  # a passing colour such as a hit flash; alpha is strength
     opacity: float = 1.0
     rotation: tuple[float, float, float, float] | None = None  # 3D only: quaternion (x, y, z, w); +x is ahead
+    state: str = "idle"  # one of STATES
+    state_age: float = 0.0  # seconds since it entered that state
+    age: float = 0.0  # seconds since it was first seen
+    team: Rgb | None = None  # the colour that tells its side from others of its class, kept for life
+    appearance: int = 0  # equal numbers in one game mean the same strokes about `box`; 0 if not known
 
 
 @dataclass(frozen=True, slots=True)

@@ -93,7 +93,9 @@ class EntityBuilder:
                 )
             entities.append(Entity(
                 track.id, shown.kind, box, order, position, shown.size, heading, shown.flip, shown.height,
-                velocity, distance, track.visible, shown.color, shown.tint, shown.opacity,
+                velocity, distance, track.visible, shown.color, shown.tint, shown.opacity, None,
+                "hurt" if shown.tint[3] else "move" if any(velocity) else "idle", 0.0, time - track.since,
+                shown.color if track.variety else None, _fingerprint(parts, x, y),
             ))  # fmt: skip
         self._motion.sweep(time)
         return tuple(entities)
@@ -140,6 +142,16 @@ class EntityBuilder:
         """Whether agr.toml has spoken for it, so that its colours do not split it."""
         names = with_class(kind)
         return not self._new_names.isdisjoint(names) or self._rules.split.find(*names) is not None
+
+
+def _fingerprint(parts: list[Any], x: int, y: int) -> int:
+    places = [
+        (s.rect.x - x, s.rect.y - y, s.rect.w, s.rect.h, *s.color, s.alpha, s.filled)
+        + (s.picture.measures.color if s.picture else ())
+        + tuple(round(n) for px, py in s.points() for n in (px - x, py - y))
+        for s in parts
+    ]
+    return hash(tuple(places)) & 0xFFFFFFFFFFFF or 1
 
 
 def set_visible(entities: tuple[Entity, ...], figures: list[tuple[str, Figure]], window: Rect) -> None:

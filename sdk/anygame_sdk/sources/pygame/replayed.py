@@ -109,7 +109,8 @@ class ReplayedPasses(DrawnPasses):
         return {part: figure.track.id for _, figure in self._figures for part in figure.parts}
 
     def _labels(self) -> StrokeLabels:
-        return StrokeLabels(self._layers, self._ids, dict(self._layout.paints), self._layout.grounds)
+        bodies = {s for _, f in self._figures for s in (f.parts if f.mosaic else [f.body])}
+        return StrokeLabels(self._layers, self._ids, dict(self._layout.paints), self._layout.grounds, bodies)
 
     def _with(self, stand_ins: dict[Stroke, Stroke | None]) -> ReplayedPasses:
         """The same frame with other strokes, or none, in place of some."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from array import array
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -46,6 +46,7 @@ class StrokeLabels:
     grounds: Mapping[BakedScenery, Sequence[tuple[Stroke, Any]]] = field(
         default_factory=dict
     )  # their materials
+    bodies: Collection[Stroke] = ()
 
 
 class SurfaceBitmap:
@@ -166,6 +167,7 @@ def tabulate(
             flags, own = flags | forms.MOVED, (*drawn, *own)
         if stroke.clip is not None:
             flags, own = flags | forms.CLIPPED, (*stroke.clip, *own)
+        flags |= forms.BODY * (stroke in labels.bodies)
         material = material_of(stroke)
         layer = _LAYERS[layer_of(stroke) or stroke.source.layer] if layers else 0
         blend = _BLENDS.get(stroke.blend, 0) if stroke.blend else _ADD * stroke.added
