@@ -1,4 +1,4 @@
-"""The Cast: which of a look's art plays each of a game's kinds and materials, and why."""
+"""The Cast: a game's setting and view, and the art that plays each of its kinds and materials, and why."""
 
 from __future__ import annotations
 
@@ -10,19 +10,26 @@ from typing import Any, Literal
 from anygame_sdk.frame import Rgb
 from anygame_sdk.looks.look import Role
 
-#: Where art comes from.
-ArtSource = Literal["look"]
+#: Where art comes from: the user's files, the look's subjects, the library, or what the game itself drew.
+ArtSource = Literal["user", "look", "library", "game"]
+View = Literal["top", "side", "3d"]
+#: The `art` of whatever keeps the game's own shapes.
+GAME = "game"
 
 
 @dataclass(frozen=True, slots=True)
 class KindArt:
     """What plays a kind. Two are equal if they paint alike, whatever their reasons."""
 
-    art: str  # the name of one of the look's subjects
+    art: str  # the name of a library drawing or of one of the look's subjects, or GAME
     role: Role
     dye: Rgb | None = None  # tells apart kinds that share a subject
     source: ArtSource = "look"
     reason: str = field(default="", compare=False)
+    keeps_color: bool = False  # the game's colour carries meaning, so a drawing's `tint` parts take it too
+    outline: Rgb | None = None  # a line round the art, where it would be lost against what lies behind it
+    marked: bool = False  # it is the player among others with the same art, so it needs a marker
+    facing: float | None = None  # the heading that art from above always has, if the game never turns it
 
     @property
     def label(self) -> str:
@@ -47,10 +54,13 @@ class MaterialArt:
 
 @dataclass(frozen=True)
 class Cast:
-    """A game as one look plays it. A material that it leaves out gets the look's most widespread."""
+    """A game as one look plays it.
 
-    setting: Literal["land", "space"] = "land"
-    view: Literal["top", "side", "3d"] = "top"
+    A kind that it leaves out keeps its own shapes, and a material gets the look's most widespread.
+    """
+
+    setting: str = "meadow"  # one of `SETTINGS`
+    view: View = "top"
     kinds: Mapping[str, KindArt] = field(default_factory=dict)
     materials: Mapping[str, MaterialArt] = field(default_factory=dict)
     problems: tuple[str, ...] = ()  # sentences for the user

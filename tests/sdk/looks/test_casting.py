@@ -159,11 +159,11 @@ def test_a_clips_cast_is_settled_and_prints_as_json():
     config = parse_config('[casting.kinds]\nEnemey = "Ogre"\n[casting.materials]\ndirt = "snow"')
     found = json.loads(json.dumps(cast_clip(open_look(None), frames, config).to_json()))
     assert list(found) == ["setting", "view", "kinds", "materials", "problems"]
-    assert (found["setting"], found["view"]) == ("land", "top")
+    assert (found["setting"], found["view"]) == ("meadow", "top")
     reason = "hero, by size and movement"
-    assert found["kinds"] == {
-        "Thing": {"art": "Knight", "role": "hero", "dye": None, "source": "look", "reason": reason}
-    }
+    assert list(found["kinds"]) == ["Thing"]
+    thing = [found["kinds"]["Thing"][key] for key in ("art", "role", "source", "reason")]
+    assert thing == ["Knight", "hero", "look", reason]
     assert [found["materials"]["dirt"][key] for key in ("art", "role", "reason")] == [
         "snow",
         "ground",

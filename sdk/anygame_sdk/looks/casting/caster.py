@@ -34,7 +34,7 @@ class Caster:
         self._kinds.watch(frame)
         self._materials.watch(frame)
         cast = Cast(
-            "space" if self._kinds.setting.in_space else "land",
+            "space" if self._kinds.setting.in_space else "meadow",
             "3d" if frame.camera.is_3d else "side" if self._materials.side_on else "top",
             self._kinds.parts,
             self._materials.grounds,
