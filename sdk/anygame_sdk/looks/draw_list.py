@@ -16,6 +16,7 @@ class Bitmap:
     """Pixels that never change, so that a painter may keep what it makes of them."""
 
     pixels: Array  # contiguous uint8 (height, width, 4): premultiplied BGRA, with no colour above its alpha
+    blend: str = "normal"  # or add, subtract, multiply, min or max, for which its alpha is 255
     surface: Any = field(default=None, init=False, repr=False)  # pygame's view of them, once it has one
 
     def rgb(self) -> Array:
@@ -31,7 +32,8 @@ Blit = tuple[Bitmap, tuple[int, int]]
 
 @dataclass(frozen=True)
 class DrawList:
-    """One frame in a look, without effects or HUD. It stays whole while later frames are composed."""
+    """One frame in a look. It stays whole while later frames are composed."""
 
     scenery: Bitmap  # opaque and of the frame's size; the same object for as long as the scenery is still
     sprites: list[Blit]  # back to front
+    has_hud: bool = False  # the effects and the HUD are among the sprites, and so are not to be laid on top

@@ -31,6 +31,10 @@ def every_blend():
     for width in range(1, 40):
         corner = int(random.integers(-45, 270)), int(random.choice([-30, -29, 256, 260, 290, 300]))
         sprites.append((sprite(random.integers(256, size=(30, width))), corner))
+    for place, blend in enumerate(("add", "subtract", "multiply", "min", "max")):
+        light = np.dstack([*random.integers(256, size=(3, 20, 70)), np.full((20, 70), 255)]).astype(np.uint8)
+        corners = (50 * place - 9, 20 * place - 5), (220, 285), (-80, 9), (9, 300)
+        sprites += [(Bitmap(light, blend), corner) for corner in corners]
     return DrawList(Bitmap(scenery), sprites)
 
 

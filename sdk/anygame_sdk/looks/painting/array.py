@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from anygame_sdk.frame import Array
@@ -10,6 +12,14 @@ from anygame_sdk.looks.draw_list import Bitmap, DrawList
 
 _WORD = np.dtype(np.uint16)
 _BYTE_BITS = np.array(8, _WORD)
+#: pygame's blends of light, from what is beneath and what is laid on it.
+_LIGHT: dict[str, Callable[[Array, Array], Array]] = {
+    "add": lambda under, above: under + np.minimum(above, ~under),
+    "subtract": lambda under, above: under - np.minimum(above, under),
+    "multiply": lambda under, above: (under.astype(_WORD) * above + 255) >> _BYTE_BITS,
+    "min": np.minimum,
+    "max": np.maximum,
+}
 
 
 class ArrayPainter:
@@ -26,6 +36,9 @@ class ArrayPainter:
         height, width = lines.shape
         last, self._last = self._last, dict(draw_list.sprites)
         for bitmap, (x, y) in draw_list.sprites:
+            if bitmap.blend != "normal":
+                _light(canvas, bitmap, x, y)
+                continue
             # In 3D most sprites show only once, and keeping those would cost more than it saves.
             gain, bias, rows, columns = terms[bitmap] if bitmap in terms or bitmap in last else _terms(bitmap)
             x *= 4
@@ -42,6 +55,13 @@ class ArrayPainter:
             levels >>= _BYTE_BITS
             under[...] = levels
         return Bitmap(canvas).rgb()
+
+
+def _light(canvas: Array, bitmap: Bitmap, x: int, y: int) -> None:
+    above = bitmap.pixels[max(-y, 0) : max(len(canvas) - y, 0), max(-x, 0) : max(canvas.shape[1] - x, 0)]
+    under = canvas[max(y, 0) :, max(x, 0) :][: len(above), : above.shape[1]]
+    if above.size:
+        under[...] = _LIGHT[bitmap.blend](under, above)
 
 
 def _terms(bitmap: Bitmap) -> tuple[Array, Array, int, int]:

@@ -2,10 +2,20 @@
 
 from __future__ import annotations
 
-from pygame import BLEND_PREMULTIPLIED, Surface
+import pygame
+from pygame import Surface
 
 from anygame_sdk.looks.draw_list import Bitmap, DrawList
 from anygame_sdk.sources.pygame import native
+
+_FLAGS = {
+    "normal": pygame.BLEND_PREMULTIPLIED,
+    "add": pygame.BLEND_RGB_ADD,
+    "subtract": pygame.BLEND_RGB_SUB,
+    "multiply": pygame.BLEND_RGB_MULT,
+    "min": pygame.BLEND_RGB_MIN,
+    "max": pygame.BLEND_RGB_MAX,
+}
 
 
 def paint_surface(target: Surface, draw_list: DrawList) -> None:
@@ -14,7 +24,7 @@ def paint_surface(target: Surface, draw_list: DrawList) -> None:
     Capture does not see this drawing. Any thread may do it, while no other uses `target`.
     """
     blits = [
-        (bitmap.surface or _surface(bitmap), corner, None, BLEND_PREMULTIPLIED)
+        (bitmap.surface or _surface(bitmap), corner, None, _FLAGS[bitmap.blend])
         for bitmap, corner in ((draw_list.scenery, (0, 0)), *draw_list.sprites)
     ]
     native.blits(target, blits, False)
