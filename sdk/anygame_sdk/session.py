@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from anygame_sdk.errors import AnygameError
-from anygame_sdk.frame import STORED_PASSES, Array, Frame
+from anygame_sdk.frame import STATES, STORED_PASSES, Array, Frame
 from anygame_sdk.frozen import freeze_support
 from anygame_sdk.messages import Faults, note, warn
 from anygame_sdk.play import current
@@ -107,6 +107,7 @@ class Session:
         height: float | None = None,
         tint: tuple[int, ...] | None = None,
         opacity: float | None = None,
+        state: str | None = None,
     ) -> AbstractContextManager[object]:
         """Mark what is drawn inside the block as the entity `obj`, which keeps its id for life.
 
@@ -118,15 +119,17 @@ class Session:
             height: Pixels that it stands above the ground.
             tint: A passing colour such as a hit flash: RGB, or RGBA with alpha as its strength, 0 to 255.
             opacity: From 0 (unseen) to 1.
+            state: What it is doing: "idle", "move", "jump", "attack", "hurt" or "die".
         """
         if current.pipeline is None:
             return _NO_HINT
         if heading is not None and not (type(heading) is float and -_MAX_NUMBER <= heading <= _MAX_NUMBER):
             heading = _checked("entity", "heading", heading, _number)
         try:
-            values = _hint_values(kind, flip, height, tint, opacity)
+            values = _hint_values(kind, flip, height, tint, opacity, state)
         except (TypeError, ValueError, OverflowError):  # a bad value, or one that cannot be hashed
-            fields = zip(HintValues._fields, (kind, flip, height, tint, opacity), _CONVERTERS, strict=True)
+            given = kind, flip, height, tint, opacity, state
+            fields = zip(HintValues._fields, given, _CONVERTERS, strict=True)
             values = HintValues(*(None if v is None else _checked("entity", n, v, f) for n, v, f in fields))
         return current.pipeline.capture.entity(obj, values, heading)
 
@@ -232,6 +235,10 @@ def _name(value: Any) -> str:
     return value
 
 
+def _state(value: Any) -> str:
+    return STATES[STATES.index(value)]
+
+
 def _flag(value: Any) -> bool:
     return bool(value)
 
@@ -243,11 +250,12 @@ def _color(value: Any) -> tuple[int, ...]:
     return (*channels, 255)[:4]
 
 
-_CONVERTERS: tuple[Callable[[Any], Any], ...] = (_name, _flag, _number, _color, _share)  # for each field
+_CONVERTERS: tuple[Callable[[Any], Any], ...] = (_name, _flag, _number, _color, _share, _state)  # by field
 _EXPECTED: dict[Callable[[Any], Any], str] = {
     _number: "a finite number, within a billion of zero",
     _share: "a number from 0 to 1",
     _name: f"text of 1 to {_MAX_NAME} characters",
+    _state: f"one of {', '.join(STATES)}",
     _flag: "True or False",
     _color: "three or four numbers from 0 to 255",
 }

@@ -25,6 +25,7 @@ from anygame_sdk.errors import MissingExtraError
 from anygame_sdk.frame import Array, Rgb, Vec3
 from anygame_sdk.frame.passes.camera import eye_position, project, rays
 from anygame_sdk.sources.motion import MotionTracker
+from anygame_sdk.sources.states import StateTracker
 
 SIZE = (640, 360)
 _FOCAL = 240  # pixels: 90 degrees span the middle 4:3 of the window
@@ -58,6 +59,7 @@ def play(case: Doom, folder: Path) -> Iterator[tuple[Frame, Array]]:
     builds, motion, camera = _builds(moments), MotionTracker(), Camera()
     ids: dict[tuple[int, str], int] = {}
     materials = _materials(moments[::8], room, ("floor", "wall", "sky" if case.open_air else "ceiling"))
+    states = StateTracker()
     for index, moment in enumerate(moments):
         time, camera = index / FPS, moment.camera.after(camera, 1 / FPS)
         material, scenery_depth = _room_passes(room, camera)
@@ -72,6 +74,7 @@ def play(case: Doom, folder: Path) -> Iterator[tuple[Frame, Array]]:
             entity = _entity(id, label, builds[label.object_name], mask.sum() * (away / _FOCAL) ** 2)
             entity.velocity, entity.distance = motion.update(id, entity.position, time)
             entities.append(replace(entity, order=len(entities)))
+        states.fill(entities, time, is_3d=True)
         stored = {"instance": instance, "material": material, "depth": depth, "scenery_depth": scenery_depth}
         kinds = tuple(dict.fromkeys(kind for _, kind in ids))
         yield Frame(index, time, SIZE, stored, tuple(entities), camera, kinds, materials), moment.picture

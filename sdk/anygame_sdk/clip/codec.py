@@ -9,12 +9,12 @@ from itertools import chain
 
 import numpy as np
 
-from anygame_sdk.clip.entities import decode_entities, encode_entities, tamed, within
+from anygame_sdk.clip.entities import FirstSight, decode_entities, encode_entities, tamed, within
 from anygame_sdk.clip.pixels import FrameError, check_layout, check_size, decode_pixels, encode_pixels
 from anygame_sdk.config import Config, parse_config
 from anygame_sdk.config.values import settings_in
 from anygame_sdk.frame import MAX_ENTITIES, STORED_PASSES, Array, Camera, Frame, Material
-from anygame_sdk.frame.values import NamedPasses
+from anygame_sdk.frame.values import MAX_TITLE, NamedPasses
 from anygame_sdk.proto import frame_pb2
 
 MAX_NAMES = 1 << 16  # kinds, and likewise materials
@@ -41,6 +41,7 @@ def encode_state(frame: Frame, out: frame_pb2.Frame) -> None:
     with _typed():
         out.index, out.time = frame.index, frame.time
         out.width, out.height = frame.size
+        out.title = str(frame.title)[:MAX_TITLE].encode(errors="replace").decode()
         out.kinds.extend(dict.fromkeys([*frame.kinds, *[entity.kind for entity in frame.entities]]))
         for material in frame.materials:
             out.materials.add(name=material.name, color=material.color)
@@ -69,11 +70,13 @@ def check_size_and_time(message: frame_pb2.Frame) -> None:
 
 
 def decode_frame(
-    message: frame_pb2.Frame, per_kind: int = MAX_ENTITIES, last: LastPasses | None = None
-) -> Frame:
+    message: frame_pb2.Frame, per_kind: int = MAX_ENTITIES, last: LastPasses | None = None,
+    first_sight: FirstSight | None = None,
+) -> Frame:  # fmt: skip
     """The frame, checked against the format's limits. Each pass is unpacked and checked on first use.
 
-    `per_kind` is as for `decode_entities`. Frames with the same `last` share a pass until it changes.
+    `per_kind` and `first_sight` are as for `decode_entities`. Frames with the same `last` share a pass until
+    it changes.
     """
     _check_frame(message)
     kinds = tuple(message.kinds)
@@ -83,10 +86,11 @@ def decode_frame(
         time=message.time,
         size=(message.width, message.height),
         stored=_PackedPasses(message, {} if last is None else last),
-        entities=decode_entities(message.entities, kinds, per_kind),
+        entities=decode_entities(message.entities, kinds, message.time, per_kind, first_sight),
         camera=_decode_camera(message.camera),
         kinds=kinds,
         materials=materials or Frame.materials,
+        title=message.title[:MAX_TITLE],
     )
 
 

@@ -5,14 +5,17 @@ from __future__ import annotations
 import threading
 import warnings
 import weakref
+from array import array
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, overload
 
 from anygame_sdk.clip import records
 from anygame_sdk.clip.codec import LastPasses, decode_frame
+from anygame_sdk.clip.entities import parse_entities
 from anygame_sdk.clip.index import Index, Vet
 from anygame_sdk.clip.pixels import FrameError
 from anygame_sdk.config import Config, parse_config
@@ -21,7 +24,7 @@ from anygame_sdk.errors import ClipError
 from anygame_sdk.file_limits import UPLOAD
 from anygame_sdk.frame import MAX_ENTITIES, Frame
 from anygame_sdk.lazy import Lazy
-from anygame_sdk.proto.clip_pb2 import ClipHeader
+from anygame_sdk.proto.clip_pb2 import ClipHeader, ClipRecord
 from anygame_sdk.rules import CAPTURE_TABLES, Rules, heading, shortened
 
 if TYPE_CHECKING:
@@ -234,10 +237,26 @@ class _Recording:
         self.times = self._index.times
         self.size = self._index.sizes.most_common(1)[0][0]
         self.damage, self.advice = self._index.damage(), self._index.advice
+        self._highest = array("q", [0])  # of the ids before each frame, as far as `_first_sight` has read
 
     def read(self, index: int, per_kind: int, last: LastPasses | None) -> Frame:
         with self._index.pieces.lock:
-            record = records.read_record(self._file, self._index.offsets[index], self._index.lengths[index])
-            if record is None:
-                raise ClipError(f"{self._path} has changed since it was opened. Open it again.")
-            return self._index.pieces.attach(decode_frame(record.frame, per_kind, last), record.strokes)
+            record = self._record(index)
+            frame = decode_frame(record.frame, per_kind, last, self._first_sight)
+            return self._index.pieces.attach(frame, record.strokes)
+
+    def _record(self, index: int) -> ClipRecord:
+        record = records.read_record(self._file, self._index.offsets[index], self._index.lengths[index])
+        if record is None:
+            raise ClipError(f"{self._path} has changed since it was opened. Open it again.")
+        return record
+
+    def _first_sight(self, id: int) -> float:
+        """For a clip without ages. Sources count their ids up, and an id out of turn only seems older."""
+        highest = self._highest
+        while highest[-1] < id and len(highest) <= len(self.times):
+            ids: Sequence[int] = ()
+            with suppress(FrameError):  # that frame says so when it is read
+                ids = parse_entities(self._record(len(highest) - 1).frame.entities).id
+            highest.append(max(highest[-1], max(ids, default=0)))
+        return self.times[bisect_left(highest, id, hi=len(highest) - 1) - 1]

@@ -23,6 +23,7 @@ class Frame:
     camera: Camera = field(default_factory=Camera)
     kinds: tuple[str, ...] = ()  # every kind so far, by first appearance: a kind's index never changes
     materials: tuple[Material, ...] = (Material("ground"),)  # likewise
+    title: str = ""  # the window's caption, or "" if it is not known
     _derived: dict[str, Array] = field(default_factory=dict, init=False, repr=False)
     _drawing: Drawing | None = field(default=None, init=False, repr=False)
 

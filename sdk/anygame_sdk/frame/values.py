@@ -19,6 +19,7 @@ Vec3 = tuple[float, float, float]
 
 MAX_SIDE = 8192
 MAX_ENTITIES = 20_000
+MAX_TITLE = 200  # characters
 STATES = ("idle", "move", "jump", "attack", "hurt", "die")
 
 #: The passes that a frame may store, as (dtype, channels). Zero channels means height x width.
@@ -77,7 +78,7 @@ class Entity:
     state_age: float = 0.0  # seconds since it entered that state
     age: float = 0.0  # seconds since it was first seen
     team: Rgb | None = None  # the colour that tells its side from others of its class, kept for life
-    appearance: int = 0  # equal numbers in one game mean the same strokes about `box`; 0 if not known
+    appearance: int = 0  # 64 bits, signed. Equal in one clip or run: the same strokes about `box`. 0: unknown
 
 
 @dataclass(frozen=True, slots=True)

@@ -62,10 +62,12 @@ class Scene:
         kind: str | None = None,
         tint: Sequence[float] | None = None,
         opacity: float = 1.0,
+        state: str | None = None,
     ) -> None:
         """Declare an entity, whose mesh faces +x, in this frame. More calls with one `obj` add parts.
 
-        `tint` is a passing colour such as a hit flash: RGB, or RGBA with alpha as its strength.
+        `tint` is a passing colour such as a hit flash: RGB, or RGBA with alpha as its strength. `state` is
+        what it is doing, as for `Session.entity`.
         """
         if not self._session.active:
             return
@@ -78,9 +80,8 @@ class Scene:
                 )
             part = checks.part(mesh, model)
             if key not in bodies:
-                bodies[key] = Body(
-                    obj, str(kind or type(obj).__name__), [], checks.tint(tint), checks.share(opacity)
-                )
+                name, given = str(kind or type(obj).__name__), checks.state(state)
+                bodies[key] = Body(obj, name, [], checks.tint(tint), checks.share(opacity), given)
             bodies[key].parts.append(part)
 
     def present(self, *, effects: ArrayLike | None = None, hud: ArrayLike | None = None) -> bool:

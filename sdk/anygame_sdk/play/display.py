@@ -8,6 +8,7 @@ from typing import Any
 
 import pygame
 
+from anygame_sdk.frame.values import MAX_TITLE
 from anygame_sdk.patches import Patches
 
 _MAY_BE_A_BASE = 1 << 10  # Py_TPFLAGS_BASETYPE
@@ -31,6 +32,15 @@ def hook_flips(patches: Patches, on_flip: OnFlip) -> None:
 def can_hook_windows() -> bool:
     """Only pygame-ce has `Window`, and its first versions let nothing derive from it."""
     return hasattr(pygame, "Window") and bool(vars(pygame)["Window"].__flags__ & _MAY_BE_A_BASE)
+
+
+def caption() -> str:
+    """The window's title, or "" if the game has given it none."""
+    try:
+        title = pygame.display.get_caption()[0]
+    except (IndexError, UnicodeError):  # there is no window, or SDL has cut the title within a letter
+        return ""
+    return "" if title == "pygame window" else title[:MAX_TITLE]
 
 
 def draws_with_opengl(window: pygame.Surface) -> bool:

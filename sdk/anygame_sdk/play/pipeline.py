@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Collection
 from contextlib import ExitStack
+from copy import copy
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
@@ -17,8 +18,9 @@ from anygame_sdk.frame import STORED_PASSES, Array, Camera, Frame
 from anygame_sdk.frame_limits import check_frame, check_room
 from anygame_sdk.messages import Faults, note
 from anygame_sdk.patches import Patches
-from anygame_sdk.play.display import Flip, draws_with_opengl, hook_flips
+from anygame_sdk.play.display import Flip, caption, draws_with_opengl, hook_flips
 from anygame_sdk.sources.pygame import PygameCapture, advice
+from anygame_sdk.sources.states import StateTracker
 
 if TYPE_CHECKING:
     from anygame_sdk.clip import ClipWriter
@@ -33,6 +35,7 @@ class _Moment(NamedTuple):
     number: int
     time: float
     step: float  # seconds since the frame before
+    title: str
 
 
 class FramePipeline:
@@ -56,6 +59,7 @@ class FramePipeline:
         self._patches = Patches()
         self._window: PygameWindow | None = None
         self._corrections: Corrections | None = None  # for presented frames; capture makes its own
+        self._states = StateTracker()  # for presented frames that give no ages
         self._camera = Camera()  # of the newest frame
         self._writer: ClipWriter | None = None
         self._claim = ExitStack()  # on the clip
@@ -169,6 +173,10 @@ class FramePipeline:
         if not isinstance(frame, Frame):
             raise CaptureError(f"session.present() needs a function that returns a Frame, not {frame!r:.60}.")
         check_frame(frame)
+        if not any(entity.age for entity in frame.entities):
+            frame.entities = tuple(map(copy, frame.entities))  # the game may present its own again
+            given = {entity.id: entity.state for entity in frame.entities if entity.state != "idle"}
+            self._states.fill(frame.entities, frame.time, given, is_3d=frame.camera.is_3d)
         if self._corrections is None:
             from anygame_sdk.corrections import Corrections
 
@@ -190,13 +198,14 @@ class FramePipeline:
         self.time = self.now() - self._began if index else 0.0
         self.frames += 1
         self._tell()
-        return _Moment(index, self.time, self.time - earlier) if self.active else None
+        return _Moment(index, self.time, self.time - earlier, caption()) if self.active else None
 
     def _pass_on(self, moment: _Moment, make: Callable[[], Frame]) -> Frame | None:
         """Make the frame and record it, on any thread."""
 
         def finish() -> Frame:
             frame = make()
+            frame.title = frame.title or moment.title
             frame.camera = self._camera = frame.camera.after(self._camera, moment.step)
             self._write(frame)
             return frame

@@ -25,7 +25,9 @@ class Camera(_message.Message):
     def __init__(self, offset_x: _Optional[float] = ..., offset_y: _Optional[float] = ..., view: _Optional[_Iterable[float]] = ..., projection: _Optional[_Iterable[float]] = ..., velocity_x: _Optional[float] = ..., velocity_y: _Optional[float] = ..., view_rate: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class Entities(_message.Message):
-    __slots__ = ["box", "color", "distance", "flip", "heading", "height", "id", "kind", "opacity", "order", "position", "rotation", "size", "tint", "velocity", "visible"]
+    __slots__ = ["age", "appearance", "box", "color", "distance", "flip", "heading", "height", "id", "kind", "opacity", "order", "position", "rotation", "size", "state", "state_age", "team", "tint", "velocity", "visible"]
+    AGE_FIELD_NUMBER: _ClassVar[int]
+    APPEARANCE_FIELD_NUMBER: _ClassVar[int]
     BOX_FIELD_NUMBER: _ClassVar[int]
     COLOR_FIELD_NUMBER: _ClassVar[int]
     DISTANCE_FIELD_NUMBER: _ClassVar[int]
@@ -39,9 +41,14 @@ class Entities(_message.Message):
     POSITION_FIELD_NUMBER: _ClassVar[int]
     ROTATION_FIELD_NUMBER: _ClassVar[int]
     SIZE_FIELD_NUMBER: _ClassVar[int]
+    STATE_AGE_FIELD_NUMBER: _ClassVar[int]
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    TEAM_FIELD_NUMBER: _ClassVar[int]
     TINT_FIELD_NUMBER: _ClassVar[int]
     VELOCITY_FIELD_NUMBER: _ClassVar[int]
     VISIBLE_FIELD_NUMBER: _ClassVar[int]
+    age: _containers.RepeatedScalarFieldContainer[float]
+    appearance: _containers.RepeatedScalarFieldContainer[int]
     box: _containers.RepeatedScalarFieldContainer[int]
     color: _containers.RepeatedScalarFieldContainer[int]
     distance: _containers.RepeatedScalarFieldContainer[float]
@@ -55,13 +62,16 @@ class Entities(_message.Message):
     position: _containers.RepeatedScalarFieldContainer[float]
     rotation: _containers.RepeatedScalarFieldContainer[float]
     size: _containers.RepeatedScalarFieldContainer[float]
+    state: _containers.RepeatedScalarFieldContainer[int]
+    state_age: _containers.RepeatedScalarFieldContainer[float]
+    team: _containers.RepeatedScalarFieldContainer[int]
     tint: _containers.RepeatedScalarFieldContainer[int]
     velocity: _containers.RepeatedScalarFieldContainer[float]
     visible: _containers.RepeatedScalarFieldContainer[float]
-    def __init__(self, id: _Optional[_Iterable[int]] = ..., kind: _Optional[_Iterable[int]] = ..., box: _Optional[_Iterable[int]] = ..., order: _Optional[_Iterable[int]] = ..., position: _Optional[_Iterable[float]] = ..., size: _Optional[_Iterable[float]] = ..., heading: _Optional[_Iterable[float]] = ..., flip: _Optional[_Iterable[bool]] = ..., height: _Optional[_Iterable[float]] = ..., velocity: _Optional[_Iterable[float]] = ..., distance: _Optional[_Iterable[float]] = ..., visible: _Optional[_Iterable[float]] = ..., color: _Optional[_Iterable[int]] = ..., tint: _Optional[_Iterable[int]] = ..., opacity: _Optional[_Iterable[float]] = ..., rotation: _Optional[_Iterable[float]] = ...) -> None: ...
+    def __init__(self, id: _Optional[_Iterable[int]] = ..., kind: _Optional[_Iterable[int]] = ..., box: _Optional[_Iterable[int]] = ..., order: _Optional[_Iterable[int]] = ..., position: _Optional[_Iterable[float]] = ..., size: _Optional[_Iterable[float]] = ..., heading: _Optional[_Iterable[float]] = ..., flip: _Optional[_Iterable[bool]] = ..., height: _Optional[_Iterable[float]] = ..., velocity: _Optional[_Iterable[float]] = ..., distance: _Optional[_Iterable[float]] = ..., visible: _Optional[_Iterable[float]] = ..., color: _Optional[_Iterable[int]] = ..., tint: _Optional[_Iterable[int]] = ..., opacity: _Optional[_Iterable[float]] = ..., rotation: _Optional[_Iterable[float]] = ..., state: _Optional[_Iterable[int]] = ..., state_age: _Optional[_Iterable[float]] = ..., age: _Optional[_Iterable[float]] = ..., team: _Optional[_Iterable[int]] = ..., appearance: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class Frame(_message.Message):
-    __slots__ = ["camera", "entities", "height", "index", "kinds", "materials", "passes", "time", "width"]
+    __slots__ = ["camera", "entities", "height", "index", "kinds", "materials", "passes", "time", "title", "width"]
     CAMERA_FIELD_NUMBER: _ClassVar[int]
     ENTITIES_FIELD_NUMBER: _ClassVar[int]
     HEIGHT_FIELD_NUMBER: _ClassVar[int]
@@ -70,6 +80,7 @@ class Frame(_message.Message):
     MATERIALS_FIELD_NUMBER: _ClassVar[int]
     PASSES_FIELD_NUMBER: _ClassVar[int]
     TIME_FIELD_NUMBER: _ClassVar[int]
+    TITLE_FIELD_NUMBER: _ClassVar[int]
     WIDTH_FIELD_NUMBER: _ClassVar[int]
     camera: Camera
     entities: bytes
@@ -79,8 +90,9 @@ class Frame(_message.Message):
     materials: _containers.RepeatedCompositeFieldContainer[Material]
     passes: _containers.RepeatedCompositeFieldContainer[Pass]
     time: float
+    title: str
     width: int
-    def __init__(self, index: _Optional[int] = ..., time: _Optional[float] = ..., width: _Optional[int] = ..., height: _Optional[int] = ..., passes: _Optional[_Iterable[_Union[Pass, _Mapping]]] = ..., entities: _Optional[bytes] = ..., camera: _Optional[_Union[Camera, _Mapping]] = ..., kinds: _Optional[_Iterable[str]] = ..., materials: _Optional[_Iterable[_Union[Material, _Mapping]]] = ...) -> None: ...
+    def __init__(self, index: _Optional[int] = ..., time: _Optional[float] = ..., width: _Optional[int] = ..., height: _Optional[int] = ..., passes: _Optional[_Iterable[_Union[Pass, _Mapping]]] = ..., entities: _Optional[bytes] = ..., camera: _Optional[_Union[Camera, _Mapping]] = ..., kinds: _Optional[_Iterable[str]] = ..., materials: _Optional[_Iterable[_Union[Material, _Mapping]]] = ..., title: _Optional[str] = ...) -> None: ...
 
 class Material(_message.Message):
     __slots__ = ["color", "name"]

@@ -11,70 +11,71 @@ from google.protobuf import symbol_database as _symbol_database
 _sym_db = _symbol_database.Default()
 
 
+from anygame_sdk.proto import clip_pb2 as anygame_dot_v1_dot_clip__pb2
 from anygame_sdk.proto import frame_pb2 as anygame_dot_v1_dot_frame__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x61nygame/v1/render.proto\x12\nanygame.v1\x1a\x16\x61nygame/v1/frame.proto\"$\n\x04\x42lob\x12\x0e\n\x06sha256\x18\x01 \x01(\t\x12\x0c\n\x04size\x18\x02 \x01(\x04\"/\n\tBlobState\x12\x10\n\x08received\x18\x01 \x01(\x04\x12\x10\n\x08\x63omplete\x18\x02 \x01(\x08\"E\n\x05\x43hunk\x12\x1e\n\x04\x62lob\x18\x01 \x01(\x0b\x32\x10.anygame.v1.Blob\x12\x0e\n\x06offset\x18\x02 \x01(\x04\x12\x0c\n\x04\x64\x61ta\x18\x03 \x01(\x0c\">\n\x0c\x46\x65tchRequest\x12\x1e\n\x04\x62lob\x18\x01 \x01(\x0b\x32\x10.anygame.v1.Blob\x12\x0e\n\x06offset\x18\x02 \x01(\x04\"\xa0\x02\n\x05Style\x12\x0f\n\x07\x62\x61\x63kend\x18\x01 \x01(\t\x12\x13\n\tlook_name\x18\x02 \x01(\tH\x00\x12%\n\tlook_file\x18\x03 \x01(\x0b\x32\x10.anygame.v1.BlobH\x00\x12\x0e\n\x06prompt\x18\x04 \x01(\t\x12 \n\x06\x61nchor\x18\x05 \x01(\x0b\x32\x10.anygame.v1.Blob\x12\x13\n\x06\x63onfig\x18\x06 \x01(\tH\x01\x88\x01\x01\x12\x0f\n\x07\x63\x61ption\x18\x07 \x01(\t\x12\r\n\x05model\x18\x08 \x01(\t\x12%\n\x08settings\x18\t \x03(\x0b\x32\x13.anygame.v1.Setting\x12)\n\x0c\x64\x65scriptions\x18\n \x03(\x0b\x32\x13.anygame.v1.SettingB\x06\n\x04lookB\t\n\x07_config\"&\n\x07Setting\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t\"\x7f\n\x0bLiveRequest\x12$\n\x04open\x18\x01 \x01(\x0b\x32\x14.anygame.v1.LiveOpenH\x00\x12&\n\x05\x66rame\x18\x02 \x01(\x0b\x32\x15.anygame.v1.LiveFrameH\x00\x12\x17\n\rspools_opened\x18\x03 \x01(\x08H\x00\x42\t\n\x07\x63ontent\"]\n\x08LiveOpen\x12 \n\x05style\x18\x01 \x01(\x0b\x32\x11.anygame.v1.Style\x12\x14\n\x0craw_pictures\x18\x02 \x01(\x08\x12\x13\n\x0bspool_token\x18\x04 \x01(\x0cJ\x04\x08\x03\x10\x04\">\n\nLiveChange\x12\x0e\n\x06stream\x18\x01 \x01(\t\x12 \n\x05style\x18\x02 \x01(\x0b\x32\x11.anygame.v1.Style\"x\n\tLiveFrame\x12\x10\n\x08sequence\x18\x01 \x01(\x04\x12 \n\x05\x66rame\x18\x02 \x01(\x0b\x32\x11.anygame.v1.Frame\x12\x11\n\tunchanged\x18\x03 \x03(\t\x12$\n\x07spooled\x18\x04 \x01(\x0b\x32\x13.anygame.v1.Spooled\")\n\x07Spooled\x12\x0e\n\x06offset\x18\x01 \x01(\x04\x12\x0e\n\x06passes\x18\x02 \x03(\t\"|\n\x0cLiveResponse\x12&\n\x05ready\x18\x01 \x01(\x0b\x32\x15.anygame.v1.LiveReadyH\x00\x12*\n\x07picture\x18\x02 \x01(\x0b\x32\x17.anygame.v1.LivePictureH\x00\x12\r\n\x05notes\x18\x03 \x03(\tB\t\n\x07\x63ontent\"f\n\tLiveReady\x12\x0e\n\x06passes\x18\x01 \x03(\t\x12\r\n\x05looks\x18\x02 \x03(\t\x12\x0e\n\x06stream\x18\x03 \x01(\t\x12\x13\n\x0b\x66rame_spool\x18\x04 \x01(\t\x12\x15\n\rpicture_spool\x18\x05 \x01(\t\"\x9f\x01\n\x0bLivePicture\x12\x10\n\x08sequence\x18\x01 \x01(\x04\x12\"\n\x06pixels\x18\x02 \x01(\x0b\x32\x12.anygame.v1.Pixels\x12\x16\n\x0erender_seconds\x18\x03 \x01(\x01\x12\x16\n\x0ewaited_seconds\x18\x04 \x01(\x01\x12\x19\n\x0cspool_offset\x18\x05 \x01(\x04H\x00\x88\x01\x01\x42\x0f\n\r_spool_offset\"\xef\x01\n\x0eRestyleRequest\x12\x1e\n\x04\x63lip\x18\x01 \x01(\x0b\x32\x10.anygame.v1.Blob\x12 \n\x05style\x18\x02 \x01(\x0b\x32\x11.anygame.v1.Style\x12\x31\n\x06output\x18\x03 \x01(\x0e\x32!.anygame.v1.RestyleRequest.Output\x12\x11\n\tkeyframes\x18\x04 \x01(\r\x12*\n\nsubmission\x18\x05 \x01(\x0b\x32\x16.anygame.v1.Submission\")\n\x06Output\x12\x0e\n\nOUTPUT_MP4\x10\x00\x12\x0f\n\x0bOUTPUT_PNGS\x10\x01\"6\n\nSubmission\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\r\n\x05\x66resh\x18\x03 \x01(\x08\"\xe5\x01\n\nFitRequest\x12%\n\x08\x65xamples\x18\x01 \x03(\x0b\x32\x13.anygame.v1.Example\x12 \n\x06\x61nchor\x18\x02 \x01(\x0b\x32\x10.anygame.v1.Blob\x12\x13\n\x06\x63onfig\x18\x03 \x01(\tH\x01\x88\x01\x01\x12\x13\n\tbase_name\x18\x04 \x01(\tH\x00\x12%\n\tbase_file\x18\x05 \x01(\x0b\x32\x10.anygame.v1.BlobH\x00\x12*\n\nsubmission\x18\x06 \x01(\x0b\x32\x16.anygame.v1.SubmissionB\x06\n\x04\x62\x61seB\t\n\x07_config\"\xa5\x01\n\x07\x45xample\x12\x1e\n\x04\x63lip\x18\x01 \x01(\x0b\x32\x10.anygame.v1.Blob\x12&\n\x0ctarget_video\x18\x02 \x01(\x0b\x32\x10.anygame.v1.Blob\x12)\n\x0ftarget_pictures\x18\x03 \x03(\x0b\x32\x10.anygame.v1.Blob\x12\'\n\tpaintings\x18\x04 \x03(\x0b\x32\x14.anygame.v1.Painting\"<\n\x08Painting\x12\r\n\x05\x66rame\x18\x01 \x01(\x04\x12!\n\x07picture\x18\x02 \x01(\x0b\x32\x10.anygame.v1.Blob\"\x13\n\x05JobId\x12\n\n\x02id\x18\x01 \x01(\t\"\xb0\x04\n\x03Job\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12$\n\x05state\x18\x03 \x01(\x0e\x32\x15.anygame.v1.Job.State\x12\r\n\x05stage\x18\x04 \x01(\t\x12\x10\n\x08progress\x18\x05 \x01(\x01\x12\r\n\x05notes\x18\x06 \x03(\t\x12\r\n\x05\x65rror\x18\x07 \x01(\t\x12!\n\x07results\x18\x08 \x03(\x0b\x32\x10.anygame.v1.Blob\x12 \n\x05\x64raft\x18\t \x01(\x0b\x32\x11.anygame.v1.Draft\x12\x0e\n\x06\x66rames\x18\n \x03(\x04\x12(\n\x07product\x18\x0b \x01(\x0e\x32\x17.anygame.v1.Job.Product\x12\r\n\x05label\x18\x0c \x01(\t\x12\x11\n\tsubmitted\x18\r \x01(\x01\x12\x16\n\x0eseconds_worked\x18\x0e \x01(\x01\x12\x19\n\x0cseconds_left\x18\x0f \x01(\x01H\x00\x88\x01\x01\x12\x0e\n\x06reused\x18\x10 \x01(\x08\x12\x0f\n\x07\x65xpired\x18\x11 \x01(\x08\"c\n\x05State\x12\x10\n\x0cSTATE_QUEUED\x10\x00\x12\x11\n\rSTATE_RUNNING\x10\x01\x12\x0e\n\nSTATE_DONE\x10\x02\x12\x10\n\x0cSTATE_FAILED\x10\x03\x12\x13\n\x0fSTATE_CANCELLED\x10\x04\">\n\x07Product\x12\x0f\n\x0bPRODUCT_MP4\x10\x00\x12\x10\n\x0cPRODUCT_PNGS\x10\x01\x12\x10\n\x0cPRODUCT_LOOK\x10\x02\x42\x0f\n\r_seconds_left\"J\n\x05\x44raft\x12\x1e\n\x04look\x18\x01 \x01(\x0b\x32\x10.anygame.v1.Blob\x12!\n\x07preview\x18\x02 \x01(\x0b\x32\x10.anygame.v1.Blob\"\x11\n\x0fListJobsRequest\"1\n\x10ListJobsResponse\x12\x1d\n\x04jobs\x18\x01 \x03(\x0b\x32\x0f.anygame.v1.Job2\xb3\x04\n\x06Render\x12=\n\x04Live\x12\x17.anygame.v1.LiveRequest\x1a\x18.anygame.v1.LiveResponse(\x01\x30\x01\x12;\n\nChangeLive\x12\x16.anygame.v1.LiveChange\x1a\x15.anygame.v1.LiveReady\x12\x33\n\x08\x46indBlob\x12\x10.anygame.v1.Blob\x1a\x15.anygame.v1.BlobState\x12\x34\n\x06Upload\x12\x11.anygame.v1.Chunk\x1a\x15.anygame.v1.BlobState(\x01\x12\x36\n\x05\x46\x65tch\x12\x18.anygame.v1.FetchRequest\x1a\x11.anygame.v1.Chunk0\x01\x12\x36\n\x07Restyle\x12\x1a.anygame.v1.RestyleRequest\x1a\x0f.anygame.v1.Job\x12.\n\x03\x46it\x12\x16.anygame.v1.FitRequest\x1a\x0f.anygame.v1.Job\x12-\n\x05Watch\x12\x11.anygame.v1.JobId\x1a\x0f.anygame.v1.Job0\x01\x12,\n\x06\x43\x61ncel\x12\x11.anygame.v1.JobId\x1a\x0f.anygame.v1.Job\x12\x45\n\x08ListJobs\x12\x1b.anygame.v1.ListJobsRequest\x1a\x1c.anygame.v1.ListJobsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x61nygame/v1/render.proto\x12\nanygame.v1\x1a\x15\x61nygame/v1/clip.proto\x1a\x16\x61nygame/v1/frame.proto\"$\n\x04\x42lob\x12\x0e\n\x06sha256\x18\x01 \x01(\t\x12\x0c\n\x04size\x18\x02 \x01(\x04\"/\n\tBlobState\x12\x10\n\x08received\x18\x01 \x01(\x04\x12\x10\n\x08\x63omplete\x18\x02 \x01(\x08\"E\n\x05\x43hunk\x12\x1e\n\x04\x62lob\x18\x01 \x01(\x0b\x32\x10.anygame.v1.Blob\x12\x0e\n\x06offset\x18\x02 \x01(\x04\x12\x0c\n\x04\x64\x61ta\x18\x03 \x01(\x0c\">\n\x0c\x46\x65tchRequest\x12\x1e\n\x04\x62lob\x18\x01 \x01(\x0b\x32\x10.anygame.v1.Blob\x12\x0e\n\x06offset\x18\x02 \x01(\x04\"\xa0\x02\n\x05Style\x12\x0f\n\x07\x62\x61\x63kend\x18\x01 \x01(\t\x12\x13\n\tlook_name\x18\x02 \x01(\tH\x00\x12%\n\tlook_file\x18\x03 \x01(\x0b\x32\x10.anygame.v1.BlobH\x00\x12\x0e\n\x06prompt\x18\x04 \x01(\t\x12 \n\x06\x61nchor\x18\x05 \x01(\x0b\x32\x10.anygame.v1.Blob\x12\x13\n\x06\x63onfig\x18\x06 \x01(\tH\x01\x88\x01\x01\x12\x0f\n\x07\x63\x61ption\x18\x07 \x01(\t\x12\r\n\x05model\x18\x08 \x01(\t\x12%\n\x08settings\x18\t \x03(\x0b\x32\x13.anygame.v1.Setting\x12)\n\x0c\x64\x65scriptions\x18\n \x03(\x0b\x32\x13.anygame.v1.SettingB\x06\n\x04lookB\t\n\x07_config\"&\n\x07Setting\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t\"\x7f\n\x0bLiveRequest\x12$\n\x04open\x18\x01 \x01(\x0b\x32\x14.anygame.v1.LiveOpenH\x00\x12&\n\x05\x66rame\x18\x02 \x01(\x0b\x32\x15.anygame.v1.LiveFrameH\x00\x12\x17\n\rspools_opened\x18\x03 \x01(\x08H\x00\x42\t\n\x07\x63ontent\"]\n\x08LiveOpen\x12 \n\x05style\x18\x01 \x01(\x0b\x32\x11.anygame.v1.Style\x12\x14\n\x0craw_pictures\x18\x02 \x01(\x08\x12\x13\n\x0bspool_token\x18\x04 \x01(\x0cJ\x04\x08\x03\x10\x04\">\n\nLiveChange\x12\x0e\n\x06stream\x18\x01 \x01(\t\x12 \n\x05style\x18\x02 \x01(\x0b\x32\x11.anygame.v1.Style\"\xd8\x01\n\tLiveFrame\x12\x10\n\x08sequence\x18\x01 \x01(\x04\x12 \n\x05\x66rame\x18\x02 \x01(\x0b\x32\x11.anygame.v1.Frame\x12\x11\n\tunchanged\x18\x03 \x03(\t\x12$\n\x07spooled\x18\x04 \x01(\x0b\x32\x13.anygame.v1.Spooled\x12$\n\x07strokes\x18\x05 \x03(\x0b\x32\x13.anygame.v1.Strokes\x12!\n\x06pieces\x18\x06 \x03(\x0b\x32\x11.anygame.v1.Piece\x12\x15\n\rforget_pieces\x18\x07 \x01(\x08\")\n\x07Spooled\x12\x0e\n\x06offset\x18\x01 \x01(\x04\x12\x0e\n\x06passes\x18\x02 \x03(\t\"|\n\x0cLiveResponse\x12&\n\x05ready\x18\x01 \x01(\x0b\x32\x15.anygame.v1.LiveReadyH\x00\x12*\n\x07picture\x18\x02 \x01(\x0b\x32\x17.anygame.v1.LivePictureH\x00\x12\r\n\x05notes\x18\x03 \x03(\tB\t\n\x07\x63ontent\"w\n\tLiveReady\x12\x0e\n\x06passes\x18\x01 \x03(\t\x12\r\n\x05looks\x18\x02 \x03(\t\x12\x0e\n\x06stream\x18\x03 \x01(\t\x12\x13\n\x0b\x66rame_spool\x18\x04 \x01(\t\x12\x15\n\rpicture_spool\x18\x05 \x01(\t\x12\x0f\n\x07\x64rawing\x18\x06 \x01(\x08\"\x9f\x01\n\x0bLivePicture\x12\x10\n\x08sequence\x18\x01 \x01(\x04\x12\"\n\x06pixels\x18\x02 \x01(\x0b\x32\x12.anygame.v1.Pixels\x12\x16\n\x0erender_seconds\x18\x03 \x01(\x01\x12\x16\n\x0ewaited_seconds\x18\x04 \x01(\x01\x12\x19\n\x0cspool_offset\x18\x05 \x01(\x04H\x00\x88\x01\x01\x42\x0f\n\r_spool_offset\"\xef\x01\n\x0eRestyleRequest\x12\x1e\n\x04\x63lip\x18\x01 \x01(\x0b\x32\x10.anygame.v1.Blob\x12 \n\x05style\x18\x02 \x01(\x0b\x32\x11.anygame.v1.Style\x12\x31\n\x06output\x18\x03 \x01(\x0e\x32!.anygame.v1.RestyleRequest.Output\x12\x11\n\tkeyframes\x18\x04 \x01(\r\x12*\n\nsubmission\x18\x05 \x01(\x0b\x32\x16.anygame.v1.Submission\")\n\x06Output\x12\x0e\n\nOUTPUT_MP4\x10\x00\x12\x0f\n\x0bOUTPUT_PNGS\x10\x01\"6\n\nSubmission\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\r\n\x05\x66resh\x18\x03 \x01(\x08\"\xe5\x01\n\nFitRequest\x12%\n\x08\x65xamples\x18\x01 \x03(\x0b\x32\x13.anygame.v1.Example\x12 \n\x06\x61nchor\x18\x02 \x01(\x0b\x32\x10.anygame.v1.Blob\x12\x13\n\x06\x63onfig\x18\x03 \x01(\tH\x01\x88\x01\x01\x12\x13\n\tbase_name\x18\x04 \x01(\tH\x00\x12%\n\tbase_file\x18\x05 \x01(\x0b\x32\x10.anygame.v1.BlobH\x00\x12*\n\nsubmission\x18\x06 \x01(\x0b\x32\x16.anygame.v1.SubmissionB\x06\n\x04\x62\x61seB\t\n\x07_config\"\xa5\x01\n\x07\x45xample\x12\x1e\n\x04\x63lip\x18\x01 \x01(\x0b\x32\x10.anygame.v1.Blob\x12&\n\x0ctarget_video\x18\x02 \x01(\x0b\x32\x10.anygame.v1.Blob\x12)\n\x0ftarget_pictures\x18\x03 \x03(\x0b\x32\x10.anygame.v1.Blob\x12\'\n\tpaintings\x18\x04 \x03(\x0b\x32\x14.anygame.v1.Painting\"<\n\x08Painting\x12\r\n\x05\x66rame\x18\x01 \x01(\x04\x12!\n\x07picture\x18\x02 \x01(\x0b\x32\x10.anygame.v1.Blob\"\x13\n\x05JobId\x12\n\n\x02id\x18\x01 \x01(\t\"\xb0\x04\n\x03Job\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12$\n\x05state\x18\x03 \x01(\x0e\x32\x15.anygame.v1.Job.State\x12\r\n\x05stage\x18\x04 \x01(\t\x12\x10\n\x08progress\x18\x05 \x01(\x01\x12\r\n\x05notes\x18\x06 \x03(\t\x12\r\n\x05\x65rror\x18\x07 \x01(\t\x12!\n\x07results\x18\x08 \x03(\x0b\x32\x10.anygame.v1.Blob\x12 \n\x05\x64raft\x18\t \x01(\x0b\x32\x11.anygame.v1.Draft\x12\x0e\n\x06\x66rames\x18\n \x03(\x04\x12(\n\x07product\x18\x0b \x01(\x0e\x32\x17.anygame.v1.Job.Product\x12\r\n\x05label\x18\x0c \x01(\t\x12\x11\n\tsubmitted\x18\r \x01(\x01\x12\x16\n\x0eseconds_worked\x18\x0e \x01(\x01\x12\x19\n\x0cseconds_left\x18\x0f \x01(\x01H\x00\x88\x01\x01\x12\x0e\n\x06reused\x18\x10 \x01(\x08\x12\x0f\n\x07\x65xpired\x18\x11 \x01(\x08\"c\n\x05State\x12\x10\n\x0cSTATE_QUEUED\x10\x00\x12\x11\n\rSTATE_RUNNING\x10\x01\x12\x0e\n\nSTATE_DONE\x10\x02\x12\x10\n\x0cSTATE_FAILED\x10\x03\x12\x13\n\x0fSTATE_CANCELLED\x10\x04\">\n\x07Product\x12\x0f\n\x0bPRODUCT_MP4\x10\x00\x12\x10\n\x0cPRODUCT_PNGS\x10\x01\x12\x10\n\x0cPRODUCT_LOOK\x10\x02\x42\x0f\n\r_seconds_left\"J\n\x05\x44raft\x12\x1e\n\x04look\x18\x01 \x01(\x0b\x32\x10.anygame.v1.Blob\x12!\n\x07preview\x18\x02 \x01(\x0b\x32\x10.anygame.v1.Blob\"\x11\n\x0fListJobsRequest\"1\n\x10ListJobsResponse\x12\x1d\n\x04jobs\x18\x01 \x03(\x0b\x32\x0f.anygame.v1.Job2\xb3\x04\n\x06Render\x12=\n\x04Live\x12\x17.anygame.v1.LiveRequest\x1a\x18.anygame.v1.LiveResponse(\x01\x30\x01\x12;\n\nChangeLive\x12\x16.anygame.v1.LiveChange\x1a\x15.anygame.v1.LiveReady\x12\x33\n\x08\x46indBlob\x12\x10.anygame.v1.Blob\x1a\x15.anygame.v1.BlobState\x12\x34\n\x06Upload\x12\x11.anygame.v1.Chunk\x1a\x15.anygame.v1.BlobState(\x01\x12\x36\n\x05\x46\x65tch\x12\x18.anygame.v1.FetchRequest\x1a\x11.anygame.v1.Chunk0\x01\x12\x36\n\x07Restyle\x12\x1a.anygame.v1.RestyleRequest\x1a\x0f.anygame.v1.Job\x12.\n\x03\x46it\x12\x16.anygame.v1.FitRequest\x1a\x0f.anygame.v1.Job\x12-\n\x05Watch\x12\x11.anygame.v1.JobId\x1a\x0f.anygame.v1.Job0\x01\x12,\n\x06\x43\x61ncel\x12\x11.anygame.v1.JobId\x1a\x0f.anygame.v1.Job\x12\x45\n\x08ListJobs\x12\x1b.anygame.v1.ListJobsRequest\x1a\x1c.anygame.v1.ListJobsResponseb\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'anygame_sdk.proto.render_pb2', globals())
 if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
-  _BLOB._serialized_start=63
-  _BLOB._serialized_end=99
-  _BLOBSTATE._serialized_start=101
-  _BLOBSTATE._serialized_end=148
-  _CHUNK._serialized_start=150
-  _CHUNK._serialized_end=219
-  _FETCHREQUEST._serialized_start=221
-  _FETCHREQUEST._serialized_end=283
-  _STYLE._serialized_start=286
-  _STYLE._serialized_end=574
-  _SETTING._serialized_start=576
-  _SETTING._serialized_end=614
-  _LIVEREQUEST._serialized_start=616
-  _LIVEREQUEST._serialized_end=743
-  _LIVEOPEN._serialized_start=745
-  _LIVEOPEN._serialized_end=838
-  _LIVECHANGE._serialized_start=840
-  _LIVECHANGE._serialized_end=902
-  _LIVEFRAME._serialized_start=904
-  _LIVEFRAME._serialized_end=1024
-  _SPOOLED._serialized_start=1026
-  _SPOOLED._serialized_end=1067
-  _LIVERESPONSE._serialized_start=1069
-  _LIVERESPONSE._serialized_end=1193
-  _LIVEREADY._serialized_start=1195
-  _LIVEREADY._serialized_end=1297
-  _LIVEPICTURE._serialized_start=1300
-  _LIVEPICTURE._serialized_end=1459
-  _RESTYLEREQUEST._serialized_start=1462
-  _RESTYLEREQUEST._serialized_end=1701
-  _RESTYLEREQUEST_OUTPUT._serialized_start=1660
-  _RESTYLEREQUEST_OUTPUT._serialized_end=1701
-  _SUBMISSION._serialized_start=1703
-  _SUBMISSION._serialized_end=1757
-  _FITREQUEST._serialized_start=1760
-  _FITREQUEST._serialized_end=1989
-  _EXAMPLE._serialized_start=1992
-  _EXAMPLE._serialized_end=2157
-  _PAINTING._serialized_start=2159
-  _PAINTING._serialized_end=2219
-  _JOBID._serialized_start=2221
-  _JOBID._serialized_end=2240
-  _JOB._serialized_start=2243
-  _JOB._serialized_end=2803
-  _JOB_STATE._serialized_start=2623
-  _JOB_STATE._serialized_end=2722
-  _JOB_PRODUCT._serialized_start=2724
-  _JOB_PRODUCT._serialized_end=2786
-  _DRAFT._serialized_start=2805
-  _DRAFT._serialized_end=2879
-  _LISTJOBSREQUEST._serialized_start=2881
-  _LISTJOBSREQUEST._serialized_end=2898
-  _LISTJOBSRESPONSE._serialized_start=2900
-  _LISTJOBSRESPONSE._serialized_end=2949
-  _RENDER._serialized_start=2952
-  _RENDER._serialized_end=3515
+  _BLOB._serialized_start=86
+  _BLOB._serialized_end=122
+  _BLOBSTATE._serialized_start=124
+  _BLOBSTATE._serialized_end=171
+  _CHUNK._serialized_start=173
+  _CHUNK._serialized_end=242
+  _FETCHREQUEST._serialized_start=244
+  _FETCHREQUEST._serialized_end=306
+  _STYLE._serialized_start=309
+  _STYLE._serialized_end=597
+  _SETTING._serialized_start=599
+  _SETTING._serialized_end=637
+  _LIVEREQUEST._serialized_start=639
+  _LIVEREQUEST._serialized_end=766
+  _LIVEOPEN._serialized_start=768
+  _LIVEOPEN._serialized_end=861
+  _LIVECHANGE._serialized_start=863
+  _LIVECHANGE._serialized_end=925
+  _LIVEFRAME._serialized_start=928
+  _LIVEFRAME._serialized_end=1144
+  _SPOOLED._serialized_start=1146
+  _SPOOLED._serialized_end=1187
+  _LIVERESPONSE._serialized_start=1189
+  _LIVERESPONSE._serialized_end=1313
+  _LIVEREADY._serialized_start=1315
+  _LIVEREADY._serialized_end=1434
+  _LIVEPICTURE._serialized_start=1437
+  _LIVEPICTURE._serialized_end=1596
+  _RESTYLEREQUEST._serialized_start=1599
+  _RESTYLEREQUEST._serialized_end=1838
+  _RESTYLEREQUEST_OUTPUT._serialized_start=1797
+  _RESTYLEREQUEST_OUTPUT._serialized_end=1838
+  _SUBMISSION._serialized_start=1840
+  _SUBMISSION._serialized_end=1894
+  _FITREQUEST._serialized_start=1897
+  _FITREQUEST._serialized_end=2126
+  _EXAMPLE._serialized_start=2129
+  _EXAMPLE._serialized_end=2294
+  _PAINTING._serialized_start=2296
+  _PAINTING._serialized_end=2356
+  _JOBID._serialized_start=2358
+  _JOBID._serialized_end=2377
+  _JOB._serialized_start=2380
+  _JOB._serialized_end=2940
+  _JOB_STATE._serialized_start=2760
+  _JOB_STATE._serialized_end=2859
+  _JOB_PRODUCT._serialized_start=2861
+  _JOB_PRODUCT._serialized_end=2923
+  _DRAFT._serialized_start=2942
+  _DRAFT._serialized_end=3016
+  _LISTJOBSREQUEST._serialized_start=3018
+  _LISTJOBSREQUEST._serialized_end=3035
+  _LISTJOBSRESPONSE._serialized_start=3037
+  _LISTJOBSRESPONSE._serialized_end=3086
+  _RENDER._serialized_start=3089
+  _RENDER._serialized_end=3652
 # @@protoc_insertion_point(module_scope)

@@ -1,3 +1,4 @@
+from anygame_sdk.proto import clip_pb2 as _clip_pb2
 from anygame_sdk.proto import frame_pb2 as _frame_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
@@ -152,16 +153,22 @@ class LiveChange(_message.Message):
     def __init__(self, stream: _Optional[str] = ..., style: _Optional[_Union[Style, _Mapping]] = ...) -> None: ...
 
 class LiveFrame(_message.Message):
-    __slots__ = ["frame", "sequence", "spooled", "unchanged"]
+    __slots__ = ["forget_pieces", "frame", "pieces", "sequence", "spooled", "strokes", "unchanged"]
+    FORGET_PIECES_FIELD_NUMBER: _ClassVar[int]
     FRAME_FIELD_NUMBER: _ClassVar[int]
+    PIECES_FIELD_NUMBER: _ClassVar[int]
     SEQUENCE_FIELD_NUMBER: _ClassVar[int]
     SPOOLED_FIELD_NUMBER: _ClassVar[int]
+    STROKES_FIELD_NUMBER: _ClassVar[int]
     UNCHANGED_FIELD_NUMBER: _ClassVar[int]
+    forget_pieces: bool
     frame: _frame_pb2.Frame
+    pieces: _containers.RepeatedCompositeFieldContainer[_clip_pb2.Piece]
     sequence: int
     spooled: Spooled
+    strokes: _containers.RepeatedCompositeFieldContainer[_clip_pb2.Strokes]
     unchanged: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, sequence: _Optional[int] = ..., frame: _Optional[_Union[_frame_pb2.Frame, _Mapping]] = ..., unchanged: _Optional[_Iterable[str]] = ..., spooled: _Optional[_Union[Spooled, _Mapping]] = ...) -> None: ...
+    def __init__(self, sequence: _Optional[int] = ..., frame: _Optional[_Union[_frame_pb2.Frame, _Mapping]] = ..., unchanged: _Optional[_Iterable[str]] = ..., spooled: _Optional[_Union[Spooled, _Mapping]] = ..., strokes: _Optional[_Iterable[_Union[_clip_pb2.Strokes, _Mapping]]] = ..., pieces: _Optional[_Iterable[_Union[_clip_pb2.Piece, _Mapping]]] = ..., forget_pieces: bool = ...) -> None: ...
 
 class LiveOpen(_message.Message):
     __slots__ = ["raw_pictures", "spool_token", "style"]
@@ -188,18 +195,20 @@ class LivePicture(_message.Message):
     def __init__(self, sequence: _Optional[int] = ..., pixels: _Optional[_Union[_frame_pb2.Pixels, _Mapping]] = ..., render_seconds: _Optional[float] = ..., waited_seconds: _Optional[float] = ..., spool_offset: _Optional[int] = ...) -> None: ...
 
 class LiveReady(_message.Message):
-    __slots__ = ["frame_spool", "looks", "passes", "picture_spool", "stream"]
+    __slots__ = ["drawing", "frame_spool", "looks", "passes", "picture_spool", "stream"]
+    DRAWING_FIELD_NUMBER: _ClassVar[int]
     FRAME_SPOOL_FIELD_NUMBER: _ClassVar[int]
     LOOKS_FIELD_NUMBER: _ClassVar[int]
     PASSES_FIELD_NUMBER: _ClassVar[int]
     PICTURE_SPOOL_FIELD_NUMBER: _ClassVar[int]
     STREAM_FIELD_NUMBER: _ClassVar[int]
+    drawing: bool
     frame_spool: str
     looks: _containers.RepeatedScalarFieldContainer[str]
     passes: _containers.RepeatedScalarFieldContainer[str]
     picture_spool: str
     stream: str
-    def __init__(self, passes: _Optional[_Iterable[str]] = ..., looks: _Optional[_Iterable[str]] = ..., stream: _Optional[str] = ..., frame_spool: _Optional[str] = ..., picture_spool: _Optional[str] = ...) -> None: ...
+    def __init__(self, passes: _Optional[_Iterable[str]] = ..., looks: _Optional[_Iterable[str]] = ..., stream: _Optional[str] = ..., frame_spool: _Optional[str] = ..., picture_spool: _Optional[str] = ..., drawing: bool = ...) -> None: ...
 
 class LiveRequest(_message.Message):
     __slots__ = ["frame", "open", "spools_opened"]

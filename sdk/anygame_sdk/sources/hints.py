@@ -14,6 +14,7 @@ class HintValues(NamedTuple):
     height: float | None = None
     tint: tuple[int, int, int, int] | None = None
     opacity: float | None = None
+    state: str | None = None  # one of STATES
 
 
 @dataclass(slots=True)

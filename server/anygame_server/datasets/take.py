@@ -48,7 +48,9 @@ def cropped(frame: Frame, shape: Size) -> Frame:
         return frame.stored[name][top : top + height, left : left + width]
 
     stored = LazyPasses({name: partial(cut, name) for name in frame.stored if name != "target"})
-    entities = tuple(replace(e, box=(e.box[0] - left, e.box[1] - top, *e.box[2:])) for e in frame.entities)
+    entities = tuple(  # their strokes stay behind with the passes
+        replace(e, box=(e.box[0] - left, e.box[1] - top, *e.box[2:]), appearance=0) for e in frame.entities
+    )
     return replace(frame, size=(width, height), stored=stored, entities=entities)
 
 

@@ -22,6 +22,7 @@ class Body:
     parts: list[Part]
     tint: tuple[int, int, int, int]
     opacity: float
+    state: str | None
 
     def bounds(self) -> Array:
         """The lowest and highest corner of all its parts, in the first part's coordinates."""

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from anygame_sdk.errors import CaptureError
-from anygame_sdk.frame import Array
+from anygame_sdk.frame import STATES, Array
 from anygame_sdk.sources.gl.bodies import Part
 from anygame_sdk.sources.gl.mesh import Mesh
 
@@ -51,6 +51,12 @@ def share(opacity: float) -> float:
     if not -0.01 <= opacity <= 1.01:  # a fade may overshoot by rounding
         raise CaptureError(f"An opacity is {opacity}. Give a number from 0 to 1.")
     return min(max(float(opacity), 0.0), 1.0)
+
+
+def state(name: str | None) -> str | None:
+    if name is not None and name not in STATES:
+        raise CaptureError(f"A state is {name!r:.60}. Give one of {', '.join(STATES)}.")
+    return name
 
 
 def lens(values: ArrayLike) -> Array:

@@ -13,6 +13,7 @@ from anygame_sdk.sources.gl.gbuffer import GBuffer
 from anygame_sdk.sources.gl.roster import Member, Roster
 from anygame_sdk.sources.motion import SURVEY_FRAMES, MotionTracker
 from anygame_sdk.sources.solids import Poses
+from anygame_sdk.sources.states import StateTracker
 from anygame_sdk.sources.swatch import Swatch
 
 MARGIN = 0.25  # of the window: entities this near its edge are listed, since their shadows may reach in
@@ -33,6 +34,7 @@ class SceneFrameMaker:
         self.projection: Array = np.eye(4)
         self._roster = Roster()
         self._motion = MotionTracker()
+        self._states = StateTracker()
         self._kinds: dict[str, Swatch] = {}  # with the latest measured, which stands in for a newcomer's
         self._scenery: dict[str, Array] = {}
         self._materials = {"sky": Swatch()}
@@ -110,6 +112,8 @@ class SceneFrameMaker:
                     member.swatch.color, body.tint, body.opacity, rotations[row],
                 )  # fmt: skip
                 listed.append((entity, body, member))
+        hints = {entity.id: body.state for entity, body, _ in listed if body.state}
+        self._states.fill([entity for entity, _, _ in listed], time, hints, is_3d=True)
         self._roster.sweep(time)
         self._motion.sweep(time)
         return listed

@@ -11,6 +11,7 @@ from anygame_sdk.sources.godot.shots import Shot
 from anygame_sdk.sources.godot.tracks import QUARTER, Kind, Track
 from anygame_sdk.sources.motion import FORGET_SECONDS, MotionTracker
 from anygame_sdk.sources.solids import CORNERS, Poses
+from anygame_sdk.sources.states import StateTracker
 
 _MARGIN_PIXELS = 64  # 2D: entities this near the window are listed
 _MARGIN_SHARE = 0.25  # 3D: the same, as a share of the window
@@ -23,6 +24,7 @@ class Entities:
         self.kinds: dict[str, Kind] = {}
         self._tracks: dict[int, Track] = {}
         self._motion = MotionTracker()
+        self._states = StateTracker()
         self._swept = 0.0
 
     def find(self, shot: Shot, time: float) -> tuple[Entity, ...]:
@@ -63,6 +65,7 @@ class Entities:
             entities, shot, rows, models, np.reshape(held, (-1, 2, 3))
         )
         self._follow(entities, time)
+        self._states.fill(entities, time, is_3d=shot.is_3d)
         return tuple(entities)
 
     def survey(self, entities: tuple[Entity, ...], shot: Shot, passes: dict[str, Array]) -> None:

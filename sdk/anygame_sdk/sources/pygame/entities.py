@@ -108,7 +108,7 @@ class EntityBuilder:
         color, tint, steady = tints.colour(figure, kind, time)
         name = self._named(name, figure, color, time)
         centre, size, turn = poses.measure(figure, kind)
-        _, flip, height, told_tint, opacity = (body.source.hint or _NO_HINT).values
+        _, flip, height, told_tint, opacity, _ = (body.source.hint or _NO_HINT).values
         listed = self._rules.height_of(name)
         if height is None:
             height = size[1] if listed is None else listed

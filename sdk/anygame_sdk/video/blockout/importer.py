@@ -11,9 +11,10 @@ from pathlib import Path
 import numpy as np
 
 from anygame_sdk.errors import ClipError
-from anygame_sdk.frame import Array, Camera, Entity, Frame
+from anygame_sdk.frame import STATES, Array, Camera, Entity, Frame
 from anygame_sdk.frame_limits import MAX_CLIP_FRAMES, check_size
 from anygame_sdk.proto.clip_pb2 import ClipHeader
+from anygame_sdk.sources.states import StateTracker
 from anygame_sdk.video.blockout import passes
 from anygame_sdk.video.blockout.blobs import find_blobs
 from anygame_sdk.video.blockout.disk_arrays import DiskArrays
@@ -29,6 +30,7 @@ from anygame_sdk.video.sound import sound_of
 MIN_SIDE = 16
 _ANALYSED_PIXELS = 960 * 540  # a larger video is analysed at a half, a third... of its size
 _BAR_HEIGHT = 6  # pixels; a long region no higher than this is a health bar or a line
+_ACTION = np.dtype([("state", "u1"), ("state_age", "f8"), ("age", "f8")])
 
 
 def open_video(path: Path) -> Video:
@@ -62,8 +64,9 @@ class Blockout:
         self.times, self.sound, self.damage = video.times, sound_of(path, video.start), video.damage()
         try:
             with ExitStack() as stack:
-                self._labels, self._states, maps = (
-                    stack.enter_context(closing(DiskArrays(dtype))) for dtype in (np.uint8, STATE, np.uint8)
+                self._labels, self._states, self._actions, maps = (
+                    stack.enter_context(closing(DiskArrays(dtype)))
+                    for dtype in (np.uint8, STATE, _ACTION, np.uint8)
                 )
                 self._scenery = Scenery(len(self._palette.materials), maps)
                 self._analyse(lambda share: on_progress("Importing", 0.2 + 0.8 * share))
@@ -75,13 +78,18 @@ class Blockout:
             ) from None
 
     def _analyse(self, on_share: Callable[[float], None]) -> None:
-        count, mapped = len(self.times), 0
+        count, mapped, tracker = len(self.times), 0, StateTracker()
         self._offsets = np.zeros((count, 2), int)
         with closing(DiskArrays(SIGHTING)) as sightings:
             self._track(sightings, lambda share: on_share(0.9 * share))
             for index, states in enumerate(smoothed(sightings, np.array(self.times), self._palette.bodies)):
                 on_share(0.9 + 0.1 * index / count)
-                self._states.append(states)
+                heights = self._palette.bodies[states["label"], 2]
+                in_order = states[np.lexsort((states["centre"][:, 1], -heights))]
+                tracker.fill(entities := self._entities(in_order, (0, 0)), self.times[index])
+                actions = [(STATES.index(each.state), each.state_age, each.age) for each in entities]
+                self._states.append(in_order)
+                self._actions.append(np.array(actions, _ACTION))
                 if index == mapped:
                     mapped = self._scenery.survey(self._labels, self._shape, self._offsets, index)
 
@@ -106,8 +114,9 @@ class Blockout:
         """The frame. It holds what it needs, and so outlasts `close`."""
         scale, size, video, (x, y) = self._scale, self.size, self._video, self._offsets[index].tolist()
         labels, states = self._labels[index].reshape(self._shape), self._states[index]
-        states = states[np.lexsort((states["centre"][:, 1], -self._palette.bodies[states["label"], 2]))]
         entities = self._entities(states, (x, y))
+        for entity, (state, state_age, age) in zip(entities, self._actions[index].tolist(), strict=True):
+            entity.state, entity.state_age, entity.age = STATES[state], state_age, age
         color, mapped = cache(lambda: video[index]), self._scenery.mapped(index, (x, y), self._shape)
         makers: dict[str, Callable[[], Array]] = {
             "color": color,

@@ -122,6 +122,7 @@ def _frame(
             position=tuple(solid.centre),
             size=tuple(solid.sides),
             heading=solid.heading,
+            age=index / FPS,
             velocity=tuple((solid.centre - earlier.get(number, solid).centre) * (1, 1, 0)),
         )
         for number, solid in now.items()
