@@ -20,7 +20,7 @@ from pydantic import (
     create_model,
 )
 
-from anygame_sdk.config.values import CaptionHints, Casting, Config, Layers
+from anygame_sdk.config.values import CaptionHints, Casting, Config, Layers, LookOptions
 from anygame_sdk.errors import ConfigError
 from anygame_sdk.names import printable
 
@@ -61,6 +61,8 @@ def _table(table: type, **more: Any) -> Any:
 #: By a field's annotation.
 _TYPES: dict[str, Any] = {
     "str": str,
+    "Literal['', 'top', 'side']": Literal["top", "side"],
+    "Literal['', 'look', 'game']": Literal["look", "game"],
     "list[str]": Annotated[list[str], BeforeValidator(lambda it: [it] if isinstance(it, str) else it)],
     "Renames": Annotated[dict[str, Annotated[str, Field(max_length=MAX_NAME)]], BeforeValidator(_undotted)],
     "dict[str, str]": Annotated[dict[str, str], BeforeValidator(_undotted)],
@@ -68,7 +70,7 @@ _TYPES: dict[str, Any] = {
         dict[str, Annotated[float, Field(ge=-1e9, le=1e9)]], BeforeValidator(_undotted)
     ],
 }
-_TABLES = {"layers": Layers, "casting": Casting, "caption": CaptionHints}
+_TABLES = {"layers": Layers, "look": LookOptions, "casting": Casting, "caption": CaptionHints}
 _TYPES |= {table.__name__: _table(table) for table in _TABLES.values()}
 _FILE = TypeAdapter[Config](_table(Config, version=(Literal[1], 1)))
 
@@ -107,8 +109,9 @@ def _problems(error: ValidationError) -> list[str]:
                 f"'{where.partition('.')[2]}' belongs under [casting.kinds] or [casting.materials]"
             )
         elif problem["type"] == "extra_forbidden":
-            near = difflib.get_close_matches(where.lower(), settings, n=1, cutoff=0.4)
-            advice = f"did you mean '{near[0]}'?" if near else f"use {', '.join(top)}"
+            near = [name for name in settings if name.endswith(f".{where.lower()}")]
+            near = near or difflib.get_close_matches(where.lower(), settings, n=1, cutoff=0.4)
+            advice = f"did you mean {' or '.join(map(repr, near))}?" if near else f"use {', '.join(top)}"
             problems.append(f"'{where}' is not a setting; {advice}")
         elif where == "version":
             problems.append("this anygame reads version 1; upgrade anygame or write version = 1")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 from anygame_sdk.names import NameTable
 
@@ -29,8 +29,17 @@ class Layers:
 
 
 @dataclass(frozen=True)
+class LookOptions:
+    """How any look plays this game. What is left empty is worked out."""
+
+    setting: str = ""
+    view: Literal["", "top", "side"] = ""
+    hud: Literal["", "look", "game"] = ""  # "game" keeps the HUD and effects exactly as the game drew them
+
+
+@dataclass(frozen=True)
 class Casting:
-    """Which of a look's subjects plays a kind, and which of its materials plays one of the game's."""
+    """The art that plays a kind (a drawing, a subject or "game"), and the art that plays a material."""
 
     kinds: Renames = field(default_factory=dict)
     materials: Renames = field(default_factory=dict)
@@ -54,6 +63,7 @@ class Config:
     split: Renames = field(default_factory=dict)  # class -> the attribute whose value tells its kinds apart
     materials: Renames = field(default_factory=dict)  # the name that capture found -> the name to use
     heights: dict[str, float] = field(default_factory=dict)  # kind -> pixels, for 2D depth
+    look: LookOptions = LookOptions()
     casting: Casting = Casting()
     descriptions: dict[str, str] = field(default_factory=dict)  # kind or material -> what it is, in words
     caption: CaptionHints = CaptionHints()
