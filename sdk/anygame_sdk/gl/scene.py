@@ -21,7 +21,7 @@ from anygame_sdk.sources.gl.mesh import Mesh
 from anygame_sdk.sources.gl.roster import key_of
 
 if TYPE_CHECKING:
-    from anygame_sdk.sources.pygame.glhud import DrawnHud
+    from anygame_sdk.sources.pygame.passes.glhud import DrawnHud
 
 
 class Scene:
@@ -119,7 +119,10 @@ class Scene:
         frame.stored = {**frame.stored, **self._layers}
         check_frame(frame)
         if (hud := self._layers.get("hud")) is not None and (surfaces or self._hud):
-            from anygame_sdk.sources.pygame.glhud import DrawnHud, HudPasses  # a game need not have pygame
+            from anygame_sdk.sources.pygame.passes.glhud import (  # a game need not have pygame
+                DrawnHud,
+                HudPasses,
+            )
 
             if self._hud is None or self._hud.rgba is not hud:
                 self._hud = DrawnHud(hud, surfaces)

@@ -13,7 +13,7 @@ from anygame_sdk.looks.draw_list import DrawList
 from anygame_sdk.looks.painting.surface import paint_surface
 from anygame_sdk.names import drawable
 from anygame_sdk.sources.pygame import native
-from anygame_sdk.sources.pygame.replayed import ReplayedPasses
+from anygame_sdk.sources.pygame.passes.replayed import ReplayedPasses
 from anygame_sdk.styler import Styled
 
 _BAND = 32  # rows: a layer is blitted in bands, each cut to what is drawn there

@@ -8,7 +8,7 @@ from pygame import Surface
 from anygame_sdk.clip import ClipWriter, open_clip, records
 from anygame_sdk.config import Config
 from anygame_sdk.frame import BakedBackdrop, Blit, Text
-from anygame_sdk.sources.pygame import replayed
+from anygame_sdk.sources.pygame.passes import replayed
 from support.capture import BLUE, DIRT, GOLD, GRASS, RED, SIZE, WHITE, Actor, Enemy, block
 from support.redraw import wrong_share
 

@@ -17,7 +17,8 @@ from anygame_sdk.errors import CaptureError
 from anygame_sdk.sources.hints import HintValues
 from anygame_sdk.sources.motion import MotionTracker
 from anygame_sdk.sources.pygame import capture as pygame_capture
-from anygame_sdk.sources.pygame import materials, replay, sites
+from anygame_sdk.sources.pygame.observe import sites
+from anygame_sdk.sources.pygame.passes import materials, replay
 from support.capture import BLUE, GRASS, RED, WHITE, Actor, Enemy, Rig, block, kinds, rigged
 
 

@@ -21,20 +21,21 @@ from anygame_sdk.frame_limits import check_size
 from anygame_sdk.rules import CAPTURE_TABLES, Rules
 from anygame_sdk.sources.hints import Hint, HintValues
 from anygame_sdk.sources.motion import SURVEY_FRAMES
-from anygame_sdk.sources.pygame import native, pool, replayed
+from anygame_sdk.sources.pygame import native, pool
 from anygame_sdk.sources.pygame.advice import compose
-from anygame_sdk.sources.pygame.blocks import Block
 from anygame_sdk.sources.pygame.collector import Collector
 from anygame_sdk.sources.pygame.doubts import Doubts
-from anygame_sdk.sources.pygame.entities import EntityBuilder, set_visible
-from anygame_sdk.sources.pygame.histories import MAX_STROKES, SurfaceHistory
-from anygame_sdk.sources.pygame.hooks import Hooks
-from anygame_sdk.sources.pygame.materials import Materials
-from anygame_sdk.sources.pygame.owners import PLAIN, Owners
-from anygame_sdk.sources.pygame.recorder import Recorder
-from anygame_sdk.sources.pygame.scrolling import CameraFinder
+from anygame_sdk.sources.pygame.observe.owners import PLAIN, Owners
+from anygame_sdk.sources.pygame.passes import replayed
+from anygame_sdk.sources.pygame.passes.materials import Materials
+from anygame_sdk.sources.pygame.record.blocks import Block
+from anygame_sdk.sources.pygame.record.histories import MAX_STROKES, SurfaceHistory
+from anygame_sdk.sources.pygame.record.hooks import Hooks
+from anygame_sdk.sources.pygame.record.recorder import Recorder
 from anygame_sdk.sources.pygame.sorting import Sorter
 from anygame_sdk.sources.pygame.strokes import EFFECTS, ENTITY, HUD, SCENERY, Stroke
+from anygame_sdk.sources.pygame.track.entities import EntityBuilder, set_visible
+from anygame_sdk.sources.pygame.track.scrolling import CameraFinder
 from anygame_sdk.sources.pygame.unowned import is_raycast
 from anygame_sdk.sources.pygame.worker import CaptureThread
 

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from pygame import Rect
 
 from anygame_sdk.sources.pygame.advice import Doubt, listed
-from anygame_sdk.sources.pygame.owners import StrokeSource
-from anygame_sdk.sources.pygame.parts import Figure, is_solid
+from anygame_sdk.sources.pygame.observe.owners import StrokeSource
+from anygame_sdk.sources.pygame.observe.parts import Figure, is_solid
+from anygame_sdk.sources.pygame.observe.vocabulary import is_actor
 from anygame_sdk.sources.pygame.sorting import Sorted
 from anygame_sdk.sources.pygame.strokes import HUD, SCENERY, Stroke
-from anygame_sdk.sources.pygame.vocabulary import is_actor
 
 _PERIOD = 8  # frames between samples
 _LEAST_SAMPLES = 4

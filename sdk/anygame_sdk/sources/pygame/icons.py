@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from pygame import Rect
 
-from anygame_sdk.sources.pygame.parts import Figure
-from anygame_sdk.sources.pygame.sites import MOVES
+from anygame_sdk.sources.pygame.observe.parts import Figure
+from anygame_sdk.sources.pygame.observe.sites import MOVES
 from anygame_sdk.sources.pygame.strokes import ENTITY, HUD, Stroke
 
 _LARGEST_PANEL = 0.4  # of the window

@@ -9,10 +9,11 @@ from enum import Enum, auto
 
 from pygame import Rect
 
-from anygame_sdk.sources.pygame import pellets, vocabulary
-from anygame_sdk.sources.pygame.owners import Owners, StrokeSource
-from anygame_sdk.sources.pygame.parts import Figure, figure_of, glyph, is_solid, is_symbol
-from anygame_sdk.sources.pygame.sites import MOVES, Site
+from anygame_sdk.sources.pygame import pellets
+from anygame_sdk.sources.pygame.observe import vocabulary
+from anygame_sdk.sources.pygame.observe.owners import Owners, StrokeSource
+from anygame_sdk.sources.pygame.observe.parts import Figure, figure_of, glyph, is_solid, is_symbol
+from anygame_sdk.sources.pygame.observe.sites import MOVES, Site
 from anygame_sdk.sources.pygame.strokes import EFFECTS, ENTITY, SCENERY, Stroke
 from anygame_sdk.sources.pygame.unowned import SPECK
 

@@ -7,13 +7,13 @@ from collections import defaultdict
 from pygame import Rect
 
 from anygame_sdk.frame import Rgb
-from anygame_sdk.sources.pygame.parts import is_solid
-from anygame_sdk.sources.pygame.sites import Site
+from anygame_sdk.sources.pygame.observe.parts import is_solid
+from anygame_sdk.sources.pygame.observe.sites import Site
+from anygame_sdk.sources.pygame.observe.vocabulary import layer_of_thing
 from anygame_sdk.sources.pygame.strokes import EFFECTS, ENTITY, SCENERY, Stroke
 from anygame_sdk.sources.pygame.tiles import touch
-from anygame_sdk.sources.pygame.tints import gap
+from anygame_sdk.sources.pygame.track.tints import gap
 from anygame_sdk.sources.pygame.unowned import SPECK
-from anygame_sdk.sources.pygame.vocabulary import layer_of_thing
 from anygame_sdk.sources.swatch import color_word
 
 _LARGEST = 0.1  # of the window's longer side

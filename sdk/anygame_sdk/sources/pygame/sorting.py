@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 
 from pygame import Rect
 
-from anygame_sdk.sources.pygame import icons, pellets, tiles, unowned, vocabulary
-from anygame_sdk.sources.pygame.matching import Matcher
+from anygame_sdk.sources.pygame import icons, pellets, tiles, unowned
 from anygame_sdk.sources.pygame.nameless import Nameless
-from anygame_sdk.sources.pygame.owners import Owner, Owners, StrokeSource
-from anygame_sdk.sources.pygame.parts import Figure, figure_of, members
+from anygame_sdk.sources.pygame.observe import vocabulary
+from anygame_sdk.sources.pygame.observe.owners import Owner, Owners, StrokeSource
+from anygame_sdk.sources.pygame.observe.parts import Figure, figure_of, members
 from anygame_sdk.sources.pygame.strokes import EFFECTS, ENTITY, HUD, SCENERY, Stroke
-from anygame_sdk.sources.pygame.tracks import FigureTrack, KindHistory
+from anygame_sdk.sources.pygame.track.matching import Matcher
+from anygame_sdk.sources.pygame.track.tracks import FigureTrack, KindHistory
 from anygame_sdk.sources.pygame.unowned import MANY, SPECK
 
 _MAX_KINDS = 4000

@@ -12,7 +12,7 @@ from anygame_sdk.sources.pygame.pictures import FrozenSurface
 from anygame_sdk.sources.pygame.shapes import Args, DrawFunction
 
 if TYPE_CHECKING:
-    from anygame_sdk.sources.pygame.owners import StrokeSource
+    from anygame_sdk.sources.pygame.observe.owners import StrokeSource
 
 SCENERY, ENTITY, EFFECTS, HUD = "scenery", "entities", "effects", "hud"
 

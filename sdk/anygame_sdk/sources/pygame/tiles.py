@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pygame import Rect
 
-from anygame_sdk.sources.pygame.parts import Figure, is_solid
+from anygame_sdk.sources.pygame.observe.parts import Figure, is_solid
 from anygame_sdk.sources.pygame.strokes import Stroke
 from anygame_sdk.sources.pygame.unowned import MANY
 

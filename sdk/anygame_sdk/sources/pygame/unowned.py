@@ -7,7 +7,7 @@ from collections import Counter
 
 from pygame import Rect
 
-from anygame_sdk.sources.pygame.parts import is_bar, is_solid, strength
+from anygame_sdk.sources.pygame.observe.parts import is_bar, is_solid, strength
 from anygame_sdk.sources.pygame.pictures import LIGHTING
 from anygame_sdk.sources.pygame.strokes import EFFECTS, ENTITY, HUD, SCENERY, Stroke
 

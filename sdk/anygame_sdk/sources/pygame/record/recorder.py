@@ -8,15 +8,16 @@ from typing import Any
 import pygame
 from pygame import Rect, Surface
 
-from anygame_sdk.sources.pygame import canvases, native
-from anygame_sdk.sources.pygame.blocks import Block
-from anygame_sdk.sources.pygame.histories import MAX_STROKES, SurfaceHistory
-from anygame_sdk.sources.pygame.objects import RECTS
-from anygame_sdk.sources.pygame.owners import BACKDROP, PLAIN, Owners, StrokeSource
+from anygame_sdk.sources.pygame import native
+from anygame_sdk.sources.pygame.observe.objects import RECTS
+from anygame_sdk.sources.pygame.observe.owners import BACKDROP, PLAIN, Owners, StrokeSource
 from anygame_sdk.sources.pygame.pictures import FrozenSurface
+from anygame_sdk.sources.pygame.record import canvases
+from anygame_sdk.sources.pygame.record.blocks import Block
+from anygame_sdk.sources.pygame.record.histories import MAX_STROKES, SurfaceHistory
+from anygame_sdk.sources.pygame.record.surfaces import Surfaces
 from anygame_sdk.sources.pygame.shapes import FILL, Args, DrawFunction
 from anygame_sdk.sources.pygame.strokes import Content, Stroke
-from anygame_sdk.sources.pygame.surfaces import Surfaces
 
 _LARGE = 0.2  # of its target: a smaller blit is a sprite, whatever was drawn on it
 _BLACK = (0, 0, 0)

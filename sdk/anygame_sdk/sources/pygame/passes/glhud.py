@@ -14,11 +14,12 @@ from anygame_sdk.frame.drawing import DrawnPasses, WrappedPasses
 from anygame_sdk.frame.picture import words_of
 from anygame_sdk.frame.strokes import LAYERS
 from anygame_sdk.frame.table import PACKED_ROW, PICTURE, ROW, StrokeTable
-from anygame_sdk.sources.pygame import native, overlays, replay
-from anygame_sdk.sources.pygame.covering import fill_gaps
-from anygame_sdk.sources.pygame.privacy import Witness
+from anygame_sdk.sources.pygame import native
+from anygame_sdk.sources.pygame.passes import overlays, replay
+from anygame_sdk.sources.pygame.passes.covering import fill_gaps
+from anygame_sdk.sources.pygame.passes.privacy import Witness
+from anygame_sdk.sources.pygame.passes.tables import StrokeLabels, whole_table
 from anygame_sdk.sources.pygame.strokes import HUD, Stroke
-from anygame_sdk.sources.pygame.tables import StrokeLabels, whole_table
 
 _NEAR = 3  # levels by which two ways of blending may differ
 _MOST_WRONG = 0.05  # of the pixels that strokes touch: translucent ones over a rest that is not plain

@@ -6,10 +6,10 @@ import math
 
 from pygame import Rect
 
-from anygame_sdk.sources.pygame.parts import Figure, is_line
+from anygame_sdk.sources.pygame.observe.parts import Figure, is_line
 from anygame_sdk.sources.pygame.pictures import FrozenSurface
 from anygame_sdk.sources.pygame.strokes import Stroke
-from anygame_sdk.sources.pygame.tracks import FigureTrack, KindHistory, Point
+from anygame_sdk.sources.pygame.track.tracks import FigureTrack, KindHistory, Point
 
 FACING_VIEWER = math.pi / 2
 _TAIL = 4.0  # pixels; a smaller wobble is not travel

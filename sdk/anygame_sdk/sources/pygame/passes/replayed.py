@@ -16,16 +16,17 @@ from anygame_sdk.frame import Array
 from anygame_sdk.frame.drawing import DrawnPasses, WrappedPasses
 from anygame_sdk.frame.strokes import LAYERS
 from anygame_sdk.frame.table import StrokeTable
-from anygame_sdk.sources.pygame import native, overlays, pool, replay
-from anygame_sdk.sources.pygame.materials import Layout
-from anygame_sdk.sources.pygame.overlays import LiftedLayer
-from anygame_sdk.sources.pygame.owners import NO_SITE, StrokeSource
+from anygame_sdk.sources.pygame import native, pool
+from anygame_sdk.sources.pygame.observe.owners import NO_SITE, StrokeSource
+from anygame_sdk.sources.pygame.passes import overlays, replay
+from anygame_sdk.sources.pygame.passes.materials import Layout
+from anygame_sdk.sources.pygame.passes.overlays import LiftedLayer
+from anygame_sdk.sources.pygame.passes.privacy import Witness
+from anygame_sdk.sources.pygame.passes.shown import ShownPasses
+from anygame_sdk.sources.pygame.passes.tables import StrokeLabels, whole_table
 from anygame_sdk.sources.pygame.pictures import LIGHTING, FrozenSurface
-from anygame_sdk.sources.pygame.privacy import Witness
-from anygame_sdk.sources.pygame.shown import ShownPasses
 from anygame_sdk.sources.pygame.sorting import Sorted
 from anygame_sdk.sources.pygame.strokes import EFFECTS, ENTITY, HUD, SCENERY, Stroke
-from anygame_sdk.sources.pygame.tables import StrokeLabels, whole_table
 
 _TOLERANCE = 32  # a pixel that differs this much from the replay was drawn unseen
 _FEW = 256  # strokes in the effects and HUD, for which it pays to replay only what lies near them

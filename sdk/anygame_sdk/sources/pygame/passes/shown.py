@@ -11,8 +11,8 @@ from pygame import Rect
 from anygame_sdk.frame import Array
 from anygame_sdk.frame.drawing import WrappedPasses
 from anygame_sdk.frame.table import StrokeTable
-from anygame_sdk.sources.pygame.covering import HIDING, fill_gaps, window_of
-from anygame_sdk.sources.pygame.privacy import Withheld
+from anygame_sdk.sources.pygame.passes.covering import HIDING, fill_gaps, window_of
+from anygame_sdk.sources.pygame.passes.privacy import Withheld
 from anygame_sdk.sources.pygame.strokes import EFFECTS, HUD, SCENERY, Stroke
 
 

@@ -19,8 +19,9 @@ from anygame_sdk.frame import Array, Rgb
 from anygame_sdk.frame import table as forms
 from anygame_sdk.frame.strokes import BLENDS, LAYERS
 from anygame_sdk.frame.table import PACKED_ROW, ROW, StrokeTable
-from anygame_sdk.sources.pygame import native, replay
-from anygame_sdk.sources.pygame.outlines import BLOCKS, OUTLINES, SMOOTH_SHAPES
+from anygame_sdk.sources.pygame import native
+from anygame_sdk.sources.pygame.passes import replay
+from anygame_sdk.sources.pygame.passes.outlines import BLOCKS, OUTLINES, SMOOTH_SHAPES
 from anygame_sdk.sources.pygame.pictures import LIGHTING
 from anygame_sdk.sources.pygame.strokes import BakedScenery, Stroke
 

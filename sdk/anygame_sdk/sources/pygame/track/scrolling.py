@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from pygame import Rect
 
-from anygame_sdk.sources.pygame.parts import Figure, is_solid
+from anygame_sdk.sources.pygame.observe.parts import Figure, is_solid
 from anygame_sdk.sources.pygame.strokes import Stroke
-from anygame_sdk.sources.pygame.tracks import Point
+from anygame_sdk.sources.pygame.track.tracks import Point
 
 Shift = tuple[int, int]
 Marks = dict[tuple[Any, int, int], float]  # (what it looks like, x, y) -> weight

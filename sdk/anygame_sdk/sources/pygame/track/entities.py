@@ -17,9 +17,10 @@ from anygame_sdk.names import with_class
 from anygame_sdk.rules import Rules
 from anygame_sdk.sources.hints import Hint, HintValues
 from anygame_sdk.sources.motion import MotionTracker
-from anygame_sdk.sources.pygame import native, poses, tints, varieties
-from anygame_sdk.sources.pygame.parts import Figure
-from anygame_sdk.sources.pygame.tracks import KindHistory, Point
+from anygame_sdk.sources.pygame import native
+from anygame_sdk.sources.pygame.observe.parts import Figure
+from anygame_sdk.sources.pygame.track import poses, tints, varieties
+from anygame_sdk.sources.pygame.track.tracks import KindHistory, Point
 
 _NO_HINT = Hint(HintValues())
 _MAX_KINDS = 1000

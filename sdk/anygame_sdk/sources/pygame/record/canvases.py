@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from pygame import Rect, Surface
 
-from anygame_sdk.sources.pygame.histories import SurfaceHistory
-from anygame_sdk.sources.pygame.owners import BACKDROP, StrokeSource
+from anygame_sdk.sources.pygame.observe.owners import BACKDROP, StrokeSource
 from anygame_sdk.sources.pygame.pictures import ADDING, LIGHTING
+from anygame_sdk.sources.pygame.record.histories import SurfaceHistory
+from anygame_sdk.sources.pygame.record.surfaces import MIN_CANVAS, Surfaces
 from anygame_sdk.sources.pygame.strokes import HUD, SCENERY, Stroke
-from anygame_sdk.sources.pygame.surfaces import MIN_CANVAS, Surfaces
 
 
 def blit_large(surfaces: Surfaces, target: Surface, image: Surface, part: Rect, stroke: Stroke) -> None:

@@ -11,10 +11,10 @@ from anygame_sdk import frame
 from anygame_sdk.frame import Array
 from anygame_sdk.frame.cutouts import extent
 from anygame_sdk.frame.picture import TILE, Corner, corners, is_tiled
-from anygame_sdk.sources.pygame import overlays
-from anygame_sdk.sources.pygame.covering import texels_of, window_of
+from anygame_sdk.sources.pygame.passes import overlays
+from anygame_sdk.sources.pygame.passes.covering import texels_of, window_of
+from anygame_sdk.sources.pygame.passes.tables import SurfaceBitmap, as_rgba
 from anygame_sdk.sources.pygame.strokes import Stroke
-from anygame_sdk.sources.pygame.tables import SurfaceBitmap, as_rgba
 
 _MARGIN = 3  # pixels from an edge that shows, within which others need not
 _EDGE = 16  # the least step in alpha that must show, in a picture that is not text

@@ -7,9 +7,9 @@ from types import FrameType
 from typing import Any
 
 from anygame_sdk.names import NameTable
-from anygame_sdk.sources.pygame import objects, vocabulary
-from anygame_sdk.sources.pygame.bytecode import Chain, Inputs, Item, inputs_of
-from anygame_sdk.sources.pygame.vocabulary import CAMERAS, PLACES, stem, words
+from anygame_sdk.sources.pygame.observe import objects, vocabulary
+from anygame_sdk.sources.pygame.observe.bytecode import Chain, Inputs, Item, inputs_of
+from anygame_sdk.sources.pygame.observe.vocabulary import CAMERAS, PLACES, stem, words
 
 LOOP, SELF, OTHER = range(3)
 MOVES = 3  # frames of movement that make a nameless shape an entity

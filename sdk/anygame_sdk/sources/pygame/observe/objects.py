@@ -10,8 +10,8 @@ from typing import Any
 
 import pygame
 
-from anygame_sdk.sources.pygame.bytecode import Chain, Item
-from anygame_sdk.sources.pygame.vocabulary import PLACES, STAGES, is_generic, words
+from anygame_sdk.sources.pygame.observe.bytecode import Chain, Item
+from anygame_sdk.sources.pygame.observe.vocabulary import PLACES, STAGES, is_generic, words
 
 RECTS = (pygame.Rect, getattr(pygame, "FRect", pygame.Rect))
 INERT = (*RECTS, pygame.Vector2)  # they refer to nothing

@@ -11,9 +11,9 @@ from typing import Any
 from pygame import Rect
 
 from anygame_sdk.frame import Rgb
-from anygame_sdk.sources.pygame.parts import Figure
+from anygame_sdk.sources.pygame.observe.parts import Figure
 from anygame_sdk.sources.pygame.strokes import Stroke
-from anygame_sdk.sources.pygame.tracks import FigureTrack
+from anygame_sdk.sources.pygame.track.tracks import FigureTrack
 
 _PATIENCE = 30  # frames for which a nameless entity may go undrawn, as when it blinks
 _BLINK = 10  # after more frames than this, it must come back on its course

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from anygame_sdk.sources.hints import Hint
-from anygame_sdk.sources.pygame.owners import Owner, StrokeSource
-from anygame_sdk.sources.pygame.sites import Site
+from anygame_sdk.sources.pygame.observe.owners import Owner, StrokeSource
+from anygame_sdk.sources.pygame.observe.sites import Site
 
 
 @dataclass(slots=True, eq=False)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from anygame_sdk.sources.pygame.sites import Site
+from anygame_sdk.sources.pygame.observe.sites import Site
 from anygame_sdk.sources.pygame.strokes import EFFECTS, HUD
 
 MAX_DEPTH = 8

@@ -13,11 +13,11 @@ from typing import Any
 from anygame_sdk.names import with_class
 from anygame_sdk.rules import Rules
 from anygame_sdk.sources.hints import Hint
-from anygame_sdk.sources.pygame import objects
-from anygame_sdk.sources.pygame.routes import CallRoute
-from anygame_sdk.sources.pygame.sites import LOOP, OTHER, SELF, Site, Suspect, forced_layer, read_site
+from anygame_sdk.sources.pygame.observe import objects
+from anygame_sdk.sources.pygame.observe.routes import CallRoute
+from anygame_sdk.sources.pygame.observe.sites import LOOP, OTHER, SELF, Site, Suspect, forced_layer, read_site
+from anygame_sdk.sources.pygame.observe.vocabulary import is_actor, is_generic, layer_of_thing
 from anygame_sdk.sources.pygame.strokes import EFFECTS, HUD, SCENERY
-from anygame_sdk.sources.pygame.vocabulary import is_actor, is_generic, layer_of_thing
 
 _MAX_SITES = 20_000  # and likewise routes, and classes
 _MAX_SOURCES = 1000  # for one owner

@@ -9,9 +9,9 @@ from typing import Any
 
 from pygame import Rect
 
+from anygame_sdk.sources.pygame.observe.vocabulary import is_actor, is_crowd, is_generic
 from anygame_sdk.sources.pygame.pictures import ADDING, LIGHTING
 from anygame_sdk.sources.pygame.strokes import Stroke
-from anygame_sdk.sources.pygame.vocabulary import is_actor, is_crowd, is_generic
 
 _FAINT = 110  # alpha; anything fainter is a glow or a shadow, not a body
 _SHORT_LINE = 48  # pixels; a longer line on its own is a beam, not an arrow

@@ -16,13 +16,20 @@ from anygame_sdk.frame.picture import is_tiled
 from anygame_sdk.frame.table import StrokeTable
 from anygame_sdk.recent import Recent
 from anygame_sdk.sources.pygame import native
-from anygame_sdk.sources.pygame.covering import HIDING, covers, fill_gaps, maybe_hidden, texels_of, window_of
-from anygame_sdk.sources.pygame.owners import BACKDROP
+from anygame_sdk.sources.pygame.observe.owners import BACKDROP
+from anygame_sdk.sources.pygame.passes.covering import (
+    HIDING,
+    covers,
+    fill_gaps,
+    maybe_hidden,
+    texels_of,
+    window_of,
+)
+from anygame_sdk.sources.pygame.passes.tables import StrokeLabels, SurfaceBitmap, bitmap_of, members, tabulate
+from anygame_sdk.sources.pygame.passes.texels import SeenTexels
 from anygame_sdk.sources.pygame.pictures import FrozenSurface
 from anygame_sdk.sources.pygame.shapes import FILL
 from anygame_sdk.sources.pygame.strokes import BakedScenery, Stroke, stretch
-from anygame_sdk.sources.pygame.tables import StrokeLabels, SurfaceBitmap, bitmap_of, members, tabulate
-from anygame_sdk.sources.pygame.texels import SeenTexels
 
 _REMEMBERED_TEXELS = 1 << 20  # of pictures that the game has let go, and may well make again
 _GLYPH = 32  # pixels a side: a picture this small may be a letter of a bitmap font

@@ -9,7 +9,7 @@ from functools import lru_cache
 from types import CodeType
 from typing import Any, NamedTuple
 
-from anygame_sdk.sources.pygame.vocabulary import CAMERAS, words
+from anygame_sdk.sources.pygame.observe.vocabulary import CAMERAS, words
 
 _LOADS = ("LOAD_FAST", "LOAD_GLOBAL", "LOAD_NAME", "LOAD_DEREF", "LOAD_CLOSURE")
 _STORES = ("STORE_FAST", "STORE_GLOBAL", "STORE_NAME", "STORE_DEREF")

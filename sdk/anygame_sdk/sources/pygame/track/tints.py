@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from anygame_sdk.frame import Rgb
-from anygame_sdk.sources.pygame.parts import Figure, is_solid
-from anygame_sdk.sources.pygame.tracks import FigureTrack, KindHistory
+from anygame_sdk.sources.pygame.observe.parts import Figure, is_solid
+from anygame_sdk.sources.pygame.track.tracks import FigureTrack, KindHistory
 
 NO_TINT = (0, 0, 0, 0)
 _DISTINCT = 48  # the least change in one channel that is not just animation

@@ -8,10 +8,10 @@ from typing import Any
 from pygame import Rect, Surface
 
 from anygame_sdk.sources.pygame import native
-from anygame_sdk.sources.pygame.owners import BACKDROP, StrokeSource
+from anygame_sdk.sources.pygame.observe.owners import BACKDROP, StrokeSource
+from anygame_sdk.sources.pygame.observe.vocabulary import is_actor
 from anygame_sdk.sources.pygame.pictures import FrozenSurface
 from anygame_sdk.sources.pygame.strokes import SCENERY, BakedScenery, Content, Stroke
-from anygame_sdk.sources.pygame.vocabulary import is_actor
 
 MAX_STROKES = 30_000
 

@@ -10,9 +10,10 @@ import numpy as np
 from pygame import Rect
 
 from anygame_sdk.frame import Array
-from anygame_sdk.sources.pygame import native, pool, replay
+from anygame_sdk.sources.pygame import native, pool
+from anygame_sdk.sources.pygame.passes import replay
+from anygame_sdk.sources.pygame.passes.tables import bitmap_of
 from anygame_sdk.sources.pygame.strokes import Stroke
-from anygame_sdk.sources.pygame.tables import bitmap_of
 
 #: From this alpha on, what lies beneath changes a pixel by at most 3 levels, and counts as hidden.
 HIDING = 252

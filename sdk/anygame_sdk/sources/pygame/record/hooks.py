@@ -16,9 +16,10 @@ import pygame.pixelcopy
 from pygame import Surface
 
 from anygame_sdk.patches import Patches, Wrap
-from anygame_sdk.sources.pygame import native, objects, shapes
-from anygame_sdk.sources.pygame.owners import Owner
-from anygame_sdk.sources.pygame.recorder import Recorder
+from anygame_sdk.sources.pygame import native, shapes
+from anygame_sdk.sources.pygame.observe import objects
+from anygame_sdk.sources.pygame.observe.owners import Owner
+from anygame_sdk.sources.pygame.record.recorder import Recorder
 from anygame_sdk.sources.pygame.strokes import Content, Lettering
 from anygame_sdk.sources.pygame.worker import CaptureThread
 

@@ -14,10 +14,11 @@ from pygame import Rect, Surface
 
 from anygame_sdk.frame import Array, Material, Rgb
 from anygame_sdk.names import NameTable
-from anygame_sdk.sources.pygame import native, palette, replay
+from anygame_sdk.sources.pygame import native
+from anygame_sdk.sources.pygame.passes import palette, replay
 from anygame_sdk.sources.pygame.pictures import HOLE, LIGHTING, FrozenSurface, keyed
 from anygame_sdk.sources.pygame.strokes import BakedScenery, Stroke, stretch
-from anygame_sdk.sources.pygame.tints import gap
+from anygame_sdk.sources.pygame.track.tints import gap
 from anygame_sdk.sources.swatch import color_name
 
 MAX_FOUND = 40  # materials named after colours; further colours join the nearest

@@ -9,9 +9,9 @@ import pygame
 from pygame import Surface
 
 from anygame_sdk.sources.pygame import native
-from anygame_sdk.sources.pygame.histories import SurfaceHistory
-from anygame_sdk.sources.pygame.owners import BACKDROP, StrokeSource
+from anygame_sdk.sources.pygame.observe.owners import BACKDROP, StrokeSource
 from anygame_sdk.sources.pygame.pictures import FrozenSurface
+from anygame_sdk.sources.pygame.record.histories import SurfaceHistory
 from anygame_sdk.sources.pygame.strokes import Content
 
 MIN_CANVAS = 64 * 48  # pixels; a smaller surface is a sprite

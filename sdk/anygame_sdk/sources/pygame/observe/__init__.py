@@ -1,0 +1,1 @@
+"""Finds who drew each stroke, and gathers evidence for each group of strokes."""

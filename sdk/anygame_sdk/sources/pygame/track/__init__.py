@@ -1,0 +1,1 @@
+"""Follows entities and the camera from frame to frame."""
