@@ -13,6 +13,7 @@ from anygame_sdk.frame import Array, Rgb
 Role = Literal["hero", "enemy", "tower", "vehicle", "shot", "pickup", "prop", "burst"]
 #: Art is modelled in one of the samples' styles, or fitted to pictures of a game.
 Origin = Literal["modelled", "fitted"]
+FinishName = Literal["storybook", "clay", "neon", "ink", "pixel"]
 #: `spacecraft` suits space and little else, `niche` suits few games, and `points_up` does so until steered.
 Tag = Literal["spacecraft", "niche", "points_up"]
 
@@ -128,6 +129,7 @@ class Look:
     murals: tuple[Mural, ...] = ()
     backdrop: Array | None = None  # uint8 RGB: the sky of a side view, a window high, wrapping left to right
     origin: Origin = "fitted"  # of its scenery
+    finish: FinishName | None = None  # how it paints drawings and a game's own shapes. A fitted look has none
     #: Known for a stored look. It is no argument, so that a copy with other art is measured afresh.
     calibration: Calibration | None = field(default=None, init=False, repr=False)
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, Field
 
-from anygame_sdk.looks.look import FEATURES, Origin, Role, Tag
+from anygame_sdk.looks.look import FEATURES, FinishName, Origin, Role, Tag
 from anygame_sdk.looks.scenery.network import BLOCKS, WIDTH
 
 VERSION = 3
@@ -71,6 +71,7 @@ class Manifest(BaseModel):
     version: int
     name: _Name
     origin: Origin
+    finish: FinishName | None = None
     period: int = Field(ge=8, le=512)
     subjects: list[SubjectEntry] = Field(min_length=1, max_length=MAX_SUBJECTS)
     materials: list[MaterialEntry] = Field(min_length=1, max_length=MAX_MATERIALS)

@@ -7,9 +7,10 @@ from __future__ import annotations
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from anygame_sdk.looks.format.manifest import VERSION
+from anygame_sdk.looks.look import FinishName
 
 #: What version 3 would store for the bundled looks, by checksum, so that they need no measuring at launch.
 CALIBRATIONS = Path(__file__).parents[1] / "bundled" / "calibrations.json"
@@ -33,6 +34,7 @@ def migrated(manifest: dict[str, Any]) -> dict[str, Any]:
     return manifest | {
         "version": VERSION,
         "origin": "modelled" if is_modelled else "fitted",
+        "finish": manifest["name"] if is_modelled and manifest["name"] in get_args(FinishName) else None,
         "subjects": [_subject(subject) for subject in manifest["subjects"]],
         "calibration": json.loads(CALIBRATIONS.read_bytes()).get(str(manifest.get("checksum"))),
     }

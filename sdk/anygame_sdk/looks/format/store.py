@@ -114,6 +114,7 @@ def save_look(look: Look, path: Path, *, quick: bool = False, quality: int | Non
         version=VERSION,
         name=look.name,
         origin=look.origin,
+        finish=look.finish,
         period=look.period,
         subjects=entries,
         materials=[
@@ -227,7 +228,7 @@ def _assemble(manifest: Manifest, tensors: dict[str, Array]) -> Look:
     look = _stored(
         _StoredLook,
         {"sky": rgb("sky"), "backdrop": rgb("backdrop")},
-        **manifest.model_dump(include={"name", "period", "origin"}),
+        **manifest.model_dump(include={"name", "period", "origin", "finish"}),
         subjects=subjects,
         materials=materials,
         network=network,
