@@ -42,7 +42,7 @@ class Rules:
         self.tables: dict[str, NameTable[Any]] = dict(zip(_SUBJECTS, (*tables, self._scenery), strict=True))
         self.frames = 0  # that it has seen
         self._names: tuple[object, object] = ((), ())
-        self._splitting: set[str] = set()  # the [split] entries whose attribute has named a kind
+        self._splitting: set[str] = set()  # the [split] entries whose attributes have named a kind
         self._attributes: dict[str, set[str]] = defaultdict(set)  # for the others, what their objects had
 
     def height_of(self, kind: str) -> float | None:
@@ -63,7 +63,7 @@ class Rules:
                 self._scenery.find(*with_class(name))
 
     def see_split(self, name: str, worked: bool, attributes: Iterable[object]) -> None:
-        """Note whether an object of the class `name` had what [split] asks of it."""
+        """Note whether an object of the class `name` had all that [split] asks of it."""
         entry = self.split.find(name)
         if entry is None or entry in self._splitting:
             return
@@ -97,8 +97,7 @@ class Rules:
                 if title == "[layers]" and len(self._lists[entry]) > 1:
                     yield entry, f"is listed under {' and '.join(self._lists[entry])}. Keep one."
                 elif title == "[split]" and value and entry in self._attributes.keys() - self._splitting:
-                    found = f"has no attribute {_quoted(value)} that holds a word or a whole number."
-                    yield entry, found + _suggested(value, self._attributes[entry] - {value})
+                    yield entry, _unsplit(value, self._attributes[entry])
             elif rival := table.rival(entry):
                 yield entry, f"differs only in case from {_quoted(rival)}, which is used instead. Keep one."
             else:
@@ -112,6 +111,13 @@ def heading(title: str = "", entry: str = "") -> str:
 
 def shortened(lines: list[str]) -> list[str]:
     return [*lines[:_MAX_LINES], f"{heading()}more entries did nothing."] if lines[_MAX_LINES:] else lines
+
+
+def _unsplit(asked: tuple[str, ...], had: set[str]) -> str:
+    names = ", ".join(map(_quoted, asked))
+    found = f"needs each of {names} to be an attribute" if asked[1:] else f"has no attribute {names}"
+    missing = next((name for name in asked if name not in had), asked[0])
+    return f"{found} that holds a word or a whole number.{_suggested(missing, had.difference(asked))}"
 
 
 def _suggested(name: str, seen: Iterable[str]) -> str:

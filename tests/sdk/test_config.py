@@ -16,7 +16,7 @@ def test_version_1_opens_whole():
     config = load_config(FIXTURE)
     assert config.layers.hud == ["Score"]
     assert config.kinds == {"Mob": "goblin"}
-    assert config.split == {"Unit": "team"}
+    assert config.split == {"Unit": ("team",)}
     assert config.materials == {"blue-4682b4": "road"}
     assert config.heights == {"goblin": 20}
     assert config.casting.kinds == {"goblin": "Ogre"}
@@ -113,3 +113,18 @@ def test_limits_are_named(text, message):
 def test_prose_is_not_taken_for_a_dotted_name():
     words = "Big. Red. " * 100
     assert parse_config(f'[descriptions]\nOgre = "{words}"').descriptions == {"Ogre": words}
+
+
+@pytest.mark.parametrize(
+    ("value", "names"),
+    [('["team", "level"]', ("team", "level")), ('["a ", "a", ""]', ("a",)), ('""', ()), ("[]", ())],
+)
+def test_a_split_is_one_attribute_or_a_list(value, names):
+    config = parse_config(f"[split]\nUnit = {value}")
+    assert config.split == {"Unit": names} and parse_config(encode_config(replace(config, text=""))) == config
+
+
+@pytest.mark.parametrize("value", ["3", '["team", 3]', '[["team"]]', str(list("abcdefghi")), repr("a" * 201)])
+def test_any_other_split_is_refused_by_name(value):
+    with pytest.raises(ConfigError, match=r"'split.Unit' is .*: give "):
+        parse_config(f"[split]\nUnit = {value}")

@@ -82,6 +82,7 @@ def test_a_mixed_class_matches_in_any_case():
         ('[split]\nOrge = "level"', '[split] "Orge" matched no class', '"Ogre"'),
         ('[split]\nOgre = "sped"', '[split] "Ogre" has no attribute "sped"', '"speed"'),
         ('[split]\nOgre = "speed"', '[split] "Ogre" has no attribute "speed"', "whole number"),
+        ('[split]\nOgre = ["sped", "level"]', '[split] "Ogre" needs each of "sped", "level"', '"speed"'),
         ("[heights]\nOgres = 3", '[heights] "Ogres" matched no kind', '"Ogre"'),
         ('[materials]\ngreen = "snow"', '[materials] "green" matched no material', '"green-54843c"'),
         ('[descriptions]\nOgr = "big"', '[descriptions] "Ogr" matched no', '"Ogre"'),

@@ -26,6 +26,7 @@ from anygame_sdk.names import printable
 
 MAX_NAME = 200  # characters in the name of a kind or material
 
+MAX_SPLITS = 8  # attributes for one class
 _MAX_PROBLEMS = 5  # that one message lists
 #: Reading a key of n dotted parts takes tomllib time and memory in proportion to n squared.
 _LONG_KEY = re.compile(
@@ -42,6 +43,16 @@ def _undotted(table: object) -> object:
     for name, value in table.items():
         flat |= {f"{name}.{k}": v for k, v in value.items()} if isinstance(value, dict) else {name: value}
     return flat
+
+
+def _attributes(value: object) -> tuple[str, ...]:
+    """One name or a list of them. An empty name or list turns splitting off."""
+    names = [value] if isinstance(value, str) else value
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise ValueError('give an attribute\'s name in quotes, or a list such as ["team", "level"]')
+    if len(names) > MAX_SPLITS or any(len(name) > MAX_NAME for name in names):
+        raise ValueError(f"give at most {MAX_SPLITS} attributes, of up to {MAX_NAME} characters each")
+    return tuple(dict.fromkeys(filter(None, map(str.strip, names))))
 
 
 def _table(table: type, **more: Any) -> Any:
@@ -65,6 +76,7 @@ _TYPES: dict[str, Any] = {
     "Literal['', 'look', 'game']": Literal["look", "game"],
     "list[str]": Annotated[list[str], BeforeValidator(lambda it: [it] if isinstance(it, str) else it)],
     "Renames": Annotated[dict[str, Annotated[str, Field(max_length=MAX_NAME)]], BeforeValidator(_undotted)],
+    "Splits": Annotated[dict[str, Annotated[Any, AfterValidator(_attributes)]], BeforeValidator(_undotted)],
     "dict[str, str]": Annotated[dict[str, str], BeforeValidator(_undotted)],
     "dict[str, float]": Annotated[
         dict[str, Annotated[float, Field(ge=-1e9, le=1e9)]], BeforeValidator(_undotted)
@@ -116,9 +128,8 @@ def _problems(error: ValidationError) -> list[str]:
         elif where == "version":
             problems.append("this anygame reads version 1; upgrade anygame or write version = 1")
         else:
-            problems.append(
-                f"'{where}' is {_brief(reprlib.repr(problem['input']))}: {problem['msg'].lower()}"
-            )
+            cause = problem["msg"].removeprefix("Value error, ").lower()
+            problems.append(f"'{where}' is {_brief(reprlib.repr(problem['input']))}: {cause}")
     more = error.error_count() - _MAX_PROBLEMS
     return [*problems, f"and {more:,} more"] if more > 0 else problems
 

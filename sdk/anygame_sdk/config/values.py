@@ -11,6 +11,7 @@ from anygame_sdk.names import NameTable
 FILE_NAME = "agr.toml"
 
 Renames = dict[str, str]  # from one name to another
+Splits = dict[str, tuple[str, ...]]  # from a class to the attributes whose values tell its kinds apart
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class CaptionHints:
 class Config:
     layers: Layers = Layers()
     kinds: Renames = field(default_factory=dict)  # the name that capture found -> the name to use
-    split: Renames = field(default_factory=dict)  # class -> the attribute whose value tells its kinds apart
+    split: Splits = field(default_factory=dict)
     materials: Renames = field(default_factory=dict)  # the name that capture found -> the name to use
     heights: dict[str, float] = field(default_factory=dict)  # kind -> pixels, for 2D depth
     look: LookOptions = LookOptions()

@@ -14,7 +14,7 @@ CONFIG = """
 [layers]
 hud = ["FLAG", "Heroo"]
 [split]
-moth = "type"
+moth = ["type", "wings"]
 hero = "rank"
 [kinds]
 BEE = "wasp"
@@ -30,7 +30,8 @@ def test_names_match_in_any_case_and_the_rest_are_reported(tmp_path):
     run = GodotRun(plan, Faults())
     run.play(FrameSink(frames.append))
     kinds = set(frames[-1].kinds)
-    assert {"wasp", "Moth.pale", "Hero"} <= kinds and kinds.isdisjoint({"Flag", "Bee"})
+    assert {"wasp", "Moth.pale.4", "Hero"} <= kinds and kinds.isdisjoint({"Flag", "Bee"})
+    assert frames[-1].title == "Scenes" and frames[-1].entities[0].age > 0
     layer, split, *renames = run.maker.advise().splitlines()
     assert '[layers] "Heroo" matched no' in layer and '"Hero"' in layer
     assert '[split] "hero" has no attribute "rank"' in split

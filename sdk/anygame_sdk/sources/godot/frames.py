@@ -62,6 +62,7 @@ class FrameMaker:
         )
         self._last = camera, time
         frame = Frame(index, time, header.size, passes, entities, camera, tuple(kinds), self.labels.materials)
+        frame.title = header.title
         return self.corrections.apply(frame)
 
     def advise(self) -> str:

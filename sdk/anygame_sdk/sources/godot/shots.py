@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from anygame_sdk.frame import Array
+from anygame_sdk.frame.values import MAX_TITLE
 from anygame_sdk.frame_limits import check_size
 from anygame_sdk.sources.godot.bridge import BridgeError
 
@@ -55,6 +56,7 @@ class Header(BaseModel):
     materials: _Names
     row_bytes: _Count
     planes: Annotated[list[tuple[_Plane, Literal[4, 5, 14, 15], _Side, _Side]], Field(max_length=10)]
+    title: Annotated[str, Field(max_length=MAX_TITLE)] = ""
     offset: tuple[_Number, _Number] = (0.0, 0.0)
     backdrop: _Count = 1  # 2D: the label of the clear colour
     view: _Matrix | None = None

@@ -113,6 +113,8 @@ func _after_draw() -> void:
 			_flat.capture(_shot)
 		_shot.header.merge({"index": _index, "microseconds": ticks, "notes": _census.take_notes()})
 		_shot.header.merge({"kinds": _labels.kinds.keys(), "materials": _labels.materials.keys()})
+		var project := str(ProjectSettings.get_setting("application/config/name"))
+		_shot.header.title = (root.title if root.title else project).left(200)
 		_shot.header.merge(_overlay.take_news())
 		_link.send(_shot.header, _shot.read())
 		_shot = null

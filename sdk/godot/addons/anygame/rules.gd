@@ -38,7 +38,7 @@ func find(name: String) -> Variant:
 	return value
 
 
-## For [split], `worked` is whether one of the node's `properties` named its kind.
+## For [split], `worked` is whether all that it asks for named the kind. `properties` are the node's.
 func tell(name: String, worked: Variant = null, properties := []) -> void:
 	if _title and name.length() <= MAX_NAME and not _told.has([name, worked]):
 		_told[[name, worked]] = true

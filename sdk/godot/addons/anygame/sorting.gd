@@ -112,27 +112,35 @@ func _kind(node: Node, here: Place) -> String:
 	return kind + _variant(node, kind)
 
 
-## Such as ".fast", from a property that tells the kinds of one class apart.
+## Such as ".fast", from the properties that tell the kinds of one class apart.
 func _variant(node: Node, kind: String) -> String:
 	var script: Script = node.get_script()
-	var ruled: Variant = _split.find(kind)
-	var asked: Array = _SPLITS if ruled == null else [ruled]
 	var properties: Array = script.get_script_property_list() if script else []
+	var ruled: Variant = _split.find(kind)
+	if ruled == null:
+		return _value(node, properties, _SPLITS, true)
+	var values := PackedStringArray()
+	for name: String in ruled:
+		values.append(_value(node, properties, [name], false))
+	var worked := not values.has("")
+	var variables := properties.filter(
+		func(property: Dictionary) -> bool: return property.usage & PROPERTY_USAGE_SCRIPT_VARIABLE != 0
+	)
+	_split.tell(kind, worked, variables.map(func(property: Dictionary) -> String: return property.name))
+	return "".join(values)
+
+
+## A dot and the value of the first of the node's `properties` that is `asked` for, or else nothing.
+func _value(node: Node, properties: Array, asked: Array, only_words: bool) -> String:
 	for property: Dictionary in properties:
 		if property.name in asked:
 			var value: Variant = node.get(property.name)
-			var constant: Variant = script.get_script_constant_map().get(property.class_name.get_extension())
+			var constants: Dictionary = node.get_script().get_script_constant_map()
+			var constant: Variant = constants.get(property.class_name.get_extension())
 			if value is int and constant is Dictionary:
 				value = constant.find_key(value)
-			if value != null and str(value) and (value is String or value is StringName or ruled != null):
-				if ruled != null:
-					_split.tell(kind, true)
+			if value != null and str(value) and (value is String or value is StringName or not only_words):
 				return "." + str(value).to_lower()
-	if ruled != null:
-		var variables := properties.filter(
-			func(property: Dictionary) -> bool: return property.usage & PROPERTY_USAGE_SCRIPT_VARIABLE != 0
-		)
-		_split.tell(kind, false, variables.map(func(property: Dictionary) -> String: return property.name))
 	return ""
 
 

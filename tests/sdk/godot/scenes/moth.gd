@@ -1,6 +1,7 @@
 extends Node2D
 
 var type := "pale"
+var wings := 4
 
 
 func _draw() -> void:

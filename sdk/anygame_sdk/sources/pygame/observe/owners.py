@@ -361,7 +361,8 @@ class Owners:
 
     def _split(self, owner: Owner, obj: Any) -> None:
         if not owner.value or isinstance(obj, dict):
-            owner.splitter, owner.alias = self._rules.split.get(owner.name), ""
+            names = self._rules.split.get(owner.name)
+            owner.splitter, owner.alias = None if names is None else "".join(names[:1]), ""
             if owner.splitter is None:
                 owner.splitter = objects.splitter(obj)
                 owner.alias = None if not owner.value and is_generic(owner.name) else ""
