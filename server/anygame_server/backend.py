@@ -112,6 +112,7 @@ class Backend:
 
     open_offline: Callable[[Options], ClipRenderer] | None = None
     open_live: Callable[[Options], FrameRenderer] | None = None
+    drawing: bool = False  # its live renderer reads `frame.drawing`, so clients send their strokes
     keyframes: bool = False  # its offline renderer is also a KeyframeRenderer
     light: bool = False  # it needs no GPU or weights, and restyles a clip in about the time that it played
     client_settings: frozenset[str] = frozenset()  # those that a client may change

@@ -33,12 +33,14 @@ def test_every_pass_and_field_survives():
         frame.stored[name] = rng.integers(0, 256, (21, 33, STORED_PASSES[name][1]), np.uint8)
     frame.camera = Camera((0.1, -2.0), IDENTITY, IDENTITY, (3.0, 4.0), tuple(rng.random(16)))
     odd = {"heading": 0.1, "flip": True, "visible": 0.3, "tint": (1, 2, 3, 4), "opacity": 0.7}
+    odd |= {"state": "attack", "state_age": 0.1, "age": 7.3, "team": (0, 0, 0), "appearance": -(1 << 63)}
+    frame.title = "Perles & épaves"
     first = replace(frame.entities[0], box=(-5, -6, 7, 8), rotation=None, **odd)
     frame.entities = (first, *frame.entities[1:])
 
     back = decode_frame(encoded(frame))
 
-    for field in ("index", "time", "size", "entities", "camera", "kinds", "materials"):
+    for field in ("index", "time", "size", "entities", "camera", "kinds", "materials", "title"):
         assert getattr(back, field) == getattr(frame, field)
     assert set(back.stored) == set(STORED_PASSES)
     for name, array in frame.stored.items():
@@ -126,3 +128,14 @@ def test_a_config_travels_as_written_or_as_an_equal_file():
     assert encode_config(parse_config("# mine\n[kinds]\nA = 'b'\n")) == "# mine\n[kinds]\nA = 'b'\n"
     made = Config(heights={'Big "Ögre"': 2.5}, casting=Casting(kinds={"a.b": "c"}))
     assert parse_config(encode_config(made)) == made
+
+
+def test_a_title_is_cut_to_its_limit_and_need_not_be_unicode():
+    assert decode_frame(encoded(replace(make_frame(), title="\udce9" + "x" * 999))).title == "?" + "x" * 199
+
+
+@pytest.mark.parametrize("wrong", [{"state": "dance"}, {"team": (1, 2, 300)}, {"appearance": 1 << 64}])
+def test_a_state_team_or_appearance_that_cannot_be_stored_is_refused(wrong):
+    frame = make_frame()
+    with pytest.raises(FrameError, match=r"state is 'dance', not one of idle|wrong type or range"):
+        encoded(replace(frame, entities=(replace(frame.entities[0], **wrong),)))

@@ -66,7 +66,7 @@ class LiveStream:
             return
         if self.ready.frame_spool:
             yield LiveRequest(spools_opened=self._frame_spool is not None)
-        sender, skipped_a_frame = FrameSender(self._frame_spool), False
+        sender, skipped_a_frame = FrameSender(self._frame_spool, drawing=self.ready.drawing), False
         while submitted := self._pacer.take(stream):
             request = LiveRequest()
             request.frame.sequence = submitted.sequence

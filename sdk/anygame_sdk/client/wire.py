@@ -2,32 +2,52 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from anygame_sdk.client.spool import Spool
+from anygame_sdk.client.strokes import StrokeReceiver, StrokeSender
 from anygame_sdk.clip.codec import check_pass, decode_frame, encode_frame, storable
 from anygame_sdk.clip.pixels import PICTURE, FrameError, check_size, decode_pixels, encode_pixels, shape_of
+from anygame_sdk.clip.shown import ShownFrame
 from anygame_sdk.frame import STORED_PASSES, Array, Frame
+from anygame_sdk.frame.cutouts import CUT_FROM
+from anygame_sdk.proto.clip_pb2 import Strokes
 from anygame_sdk.proto.render_pb2 import LiveFrame, LivePicture, Spooled
 
 
 class FrameSender:
-    """A pass that is read-only, and the very array that went last time, is not sent again."""
+    """Sends what a clip would store of a frame, and its strokes only to a backend that reads the `drawing`.
 
-    def __init__(self, spool: Spool | None) -> None:
+    A pass that is read-only, and the very array that went last time, is not sent again.
+    """
+
+    def __init__(self, spool: Spool | None, *, drawing: bool = False) -> None:
+        self._strokes = StrokeSender() if drawing else None
+        self._memory: dict[str, Any] = {}
         self._spool = spool
         self._sent: dict[str, Array] = {}
 
     def encode(self, frame: Frame, out: LiveFrame, passes: Collection[str]) -> None:
         """Fill `out`, which must then be sent unless this raises."""
-        arrays = {name: frame.stored[name] for name in passes if name in frame.stored}
+        shown = ShownFrame(frame, self._memory)
+        if self._strokes:
+            out.MergeFrom(self._strokes.encode(shown.tables))
+            passes = _with_cutouts(passes, out.strokes)
+        arrays = shown.passes(passes)
         changed = {name: array for name, array in arrays.items() if array is not self._sent.get(name)}
         for name in arrays.keys() - changed:
             storable(name, arrays[name], frame)  # it must suit this frame too
             out.unchanged.append(name)
-        encode_frame(frame, out.frame, () if self._spooled(frame, changed, out) else changed)
+        lost = self._strokes and shown.tables and not out.strokes
+        appearances = [0] * len(frame.entities) if lost else shown.appearances()
+        inline = () if self._spooled(frame, changed, out) else changed
+        encode_frame(replace(frame, stored=arrays), out.frame, inline, appearances)
+        if self._strokes:
+            self._strokes.sent(out)
         self._sent = {name: array for name, array in arrays.items() if not array.flags.writeable}
 
     def _spooled(self, frame: Frame, arrays: dict[str, Array], out: LiveFrame) -> bool:
@@ -42,12 +62,15 @@ class FrameSender:
 class FrameReceiver:
     """Must be given every frame of the stream, in order. Its passes are read-only, as frames share them."""
 
-    def __init__(self, spool: Spool | None) -> None:
+    def __init__(self, spool: Spool | None, *, drawing: bool = False) -> None:
+        self._strokes = StrokeReceiver() if drawing else None
         self._spool = spool
         self._received: dict[str, Array] = {}
 
     def decode(self, message: LiveFrame, passes: Collection[str]) -> Frame:
         frame = decode_frame(message.frame)
+        if self._strokes:
+            passes = _with_cutouts(passes, message.strokes)
         arrays = {name: frame.stored[name] for name in passes if name in frame.stored}
         if message.HasField("spooled"):
             arrays |= self._unspool(message.spooled, frame, passes)
@@ -59,6 +82,8 @@ class FrameReceiver:
             check_pass(name, array, frame)
             array.flags.writeable = False
         frame.stored = self._received = arrays
+        if self._strokes:
+            frame.stored = self._strokes.decode(message, arrays, len(frame.materials))
         return frame
 
     def _unspool(self, spooled: Spooled, frame: Frame, passes: Collection[str]) -> dict[str, Array]:
@@ -74,6 +99,12 @@ class FrameReceiver:
                 arrays[name] = self._spool.read(offset, size).view(dtype).reshape(shape)
             offset += size
         return arrays
+
+
+def _with_cutouts(passes: Collection[str], strokes: Sequence[Strokes]) -> set[str]:
+    """Also the passes from which the layers without strokes are cut out."""
+    lacking = set(CUT_FROM).difference(*(table.layers for table in strokes))
+    return set(passes).union(*(CUT_FROM[layer] for layer in lacking))
 
 
 def encode_picture(picture: Array, out: LivePicture, spool: Spool | None, *, raw: bool) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 
@@ -25,11 +25,17 @@ _MATRICES = ("view", "projection", "view_rate")
 LastPasses = dict[str, tuple[object, Array]]
 
 
-def encode_frame(frame: Frame, out: frame_pb2.Frame, passes: Collection[str] = STORED_PASSES) -> None:
+def encode_frame(
+    frame: Frame,
+    out: frame_pb2.Frame,
+    passes: Collection[str] = STORED_PASSES,
+    appearances: Sequence[int] = (),
+) -> None:
     """Fill `out`. Stored passes that are not in `passes` are never read, so lazy ones cost nothing."""
     encode_state(frame, out)
     with _typed():
-        out.entities = encode_entities(frame.entities, {kind: index for index, kind in enumerate(out.kinds)})
+        kinds = {kind: index for index, kind in enumerate(out.kinds)}
+        out.entities = encode_entities(frame.entities, kinds, appearances)
     for name in STORED_PASSES:
         array = frame.stored.get(name) if name in passes else None
         if array is not None:

@@ -16,14 +16,12 @@ from anygame_sdk.frame.picture import MAX_UNTILED, TILE
 from anygame_sdk.frame.strokes import BLENDS, LAYERS
 from anygame_sdk.frame.table import ROW, StrokeTable
 from anygame_sdk.proto.clip_pb2 import ClipRecord, Piece, Strokes
-from anygame_sdk.recent import Recent
 
 MAX_STROKES = 1 << 18  # in a frame, with those of its backdrops
 MAX_NUMBERS = 1 << 22  # likewise
 MAX_PIECES = 1 << 15  # pictures, tiles and backdrops in a frame
 MAX_PICTURE_PIXELS = 1 << 26
 MAX_WORDS = 1 << 20  # characters in a table
-_REMEMBERED = 1 << 16  # hashes
 _RGBA = ("uint8", 4)
 #: How many numbers a row of each form may have, besides its clip and its own box.
 _LEAST, _MOST = (
@@ -32,18 +30,22 @@ _LEAST, _MOST = (
 )
 
 
-class NewPieces:
-    """Picks the pictures and backdrops that a clip does not have yet."""
+#: By hash, the pieces of the frame that was decoded last, and how many materials it listed.
+LastPieces = dict[bytes, tuple[Picture | StrokeTable, int]]
 
-    def __init__(self) -> None:
-        self._stored: Recent[str, bool] = Recent(_REMEMBERED)
 
-    def among(self, pieces: Iterable[Picture | StrokeTable]) -> Iterator[Picture | StrokeTable]:
+def new_pieces(
+    tables: Iterable[StrokeTable], is_new: Callable[[str], bool]
+) -> Iterator[Picture | StrokeTable]:
+    """The pictures, tiles and backdrops in `tables` whose hash `is_new`, which must say so only once."""
+
+    def among(pieces: Iterable[Picture | StrokeTable]) -> Iterator[Picture | StrokeTable]:
         for piece in pieces:
-            if not self._stored.get(piece.hash):
-                self._stored.put(piece.hash, True)
-                yield from self.among(_parts(piece))
+            if is_new(piece.hash):
+                yield from among(_parts(piece))
                 yield piece
+
+    return among(piece for table in tables for piece in table.pieces)
 
 
 def fits(tables: Sequence[StrokeTable]) -> bool:
@@ -83,20 +85,23 @@ def encode_piece(piece: Picture | StrokeTable) -> ClipRecord:
 
 
 def decode_tables(
-    messages: Sequence[Strokes], materials: int, find: Callable[[bytes], Piece | None]
+    messages: Sequence[Strokes], materials: int, find: Callable[[bytes], Piece | None], last: LastPieces
 ) -> list[StrokeTable]:
     """A frame's strokes, checked; or none, if `find` lacks one of their pieces.
 
-    `materials` is how many the frame lists. Pixels are unpacked and checked when they are read.
+    `materials` is how many the frame lists. Pixels are unpacked and checked when they are read. Pieces in
+    `last` are not decoded again, and it is left with this frame's.
     """
     layers = [layer for message in messages[: len(LAYERS) + 1] for layer in message.layers[: len(LAYERS) + 1]]
     if len(layers) > len(set(layers) & set(LAYERS)) or not all(message.layers for message in messages):
         raise FrameError("its strokes must name their layers, each once")
-    decoder = _Decoder(materials, find)
+    decoder = _Decoder(materials, find, last)
     with suppress(_LostPieceError):
         tables = [decoder.table(message) for message in messages]
         if _strokes_in(tables) > MAX_STROKES:
             raise FrameError(f"it has over {MAX_STROKES:,} strokes")
+        last.clear()
+        last.update((key, (piece, materials)) for key, piece in decoder.made.items())
         return tables
     return []
 
@@ -136,10 +141,10 @@ class _PackedPicture:
 class _Decoder:
     """Reads one frame's tables within one allowance, so that small messages cannot add up to a huge one."""
 
-    def __init__(self, materials: int, find: Callable[[bytes], Piece | None]) -> None:
-        self._materials, self._find = materials, find
+    def __init__(self, materials: int, find: Callable[[bytes], Piece | None], last: LastPieces) -> None:
+        self._materials, self._find, self._last = materials, find, last
         self._rows, self._numbers, self._references = MAX_STROKES, MAX_NUMBERS, 8 * MAX_PIECES
-        self._made: dict[bytes, Picture | StrokeTable] = {}
+        self.made: dict[bytes, Picture | StrokeTable] = {}
 
     def table(
         self, message: Strokes, kinds: tuple[str, ...] = ("pixels", "tiles", "backdrop")
@@ -166,12 +171,24 @@ class _Decoder:
             raise _LostPieceError
         if (kind := piece.WhichOneof("content")) not in kinds:
             raise FrameError("a backdrop holds a backdrop, or a tile is not plain pixels")
-        if key not in self._made:
-            if len(self._made) >= MAX_PIECES:
+        if key not in self.made:
+            if len(self.made) >= MAX_PIECES:
                 raise FrameError(f"it has over {MAX_PIECES:,} pictures")
-            is_table = kind == "backdrop"
-            self._made[key] = self.table(piece.backdrop, kinds[:2]) if is_table else self._picture(piece)
-        return self._made[key]
+            if key in self._last and self._last[key][1] <= self._materials:
+                self.made[key] = self._charged(self._last[key][0], piece)
+            else:
+                is_table = kind == "backdrop"
+                self.made[key] = self.table(piece.backdrop, kinds[:2]) if is_table else self._picture(piece)
+        return self.made[key]
+
+    def _charged(self, known: Picture | StrokeTable, piece: Piece) -> Picture | StrokeTable:
+        """What was decoded for an earlier frame counts against this one's allowance too."""
+        self._pieces(piece.backdrop.pieces or piece.tiles.pieces, ("pixels", "tiles"))
+        if isinstance(known, StrokeTable):
+            self._rows, self._numbers = self._rows - len(known.rows), self._numbers - len(known.numbers)
+            if min(self._rows, self._numbers) < 0:
+                raise FrameError("its backdrops have too many strokes")
+        return known
 
     def _picture(self, piece: Piece) -> Picture:
         tiled = piece.HasField("tiles")

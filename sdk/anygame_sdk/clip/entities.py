@@ -69,7 +69,10 @@ def tamed(numbers: Sequence[float], limit: float = MAX_NUMBER) -> Sequence[float
     return [max(-limit, min(number, limit)) if math.isfinite(number) else 0 for number in numbers]
 
 
-def encode_entities(entities: Sequence[Entity], kinds: Mapping[str, int]) -> bytes:
+def encode_entities(
+    entities: Sequence[Entity], kinds: Mapping[str, int], appearances: Sequence[int] = ()
+) -> bytes:
+    """`appearances`, if given, take the place of the entities' own."""
     if not entities:
         return b""
     check_count(len(entities))
@@ -86,6 +89,7 @@ def encode_entities(entities: Sequence[Entity], kinds: Mapping[str, int]) -> byt
     columns["state"] = list(map(_STATE_NUMBERS.__getitem__, columns["state"]))
     if any(teams := columns.pop("team")):
         columns["team"] = _converted([team and tuple(team) for team in teams], _team_number)
+    columns["appearance"] = appearances or columns["appearance"]
     if not any(columns["appearance"]):
         del columns["appearance"]
     message = Entities()

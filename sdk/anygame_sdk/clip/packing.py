@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Mapping, Sequence
 from concurrent.futures import Future
 from queue import SimpleQueue
 from typing import Any
 
 from anygame_sdk.clip.codec import encode_frame, storable
-from anygame_sdk.clip.drawings import NewPieces, encode_piece, encode_table, fits
-from anygame_sdk.clip.overlays import OverlayCleaner
+from anygame_sdk.clip.drawings import encode_piece, encode_table, new_pieces
 from anygame_sdk.clip.pixels import encode_pixels
-from anygame_sdk.frame import STORED_PASSES, Array, Frame, Picture
-from anygame_sdk.frame.drawing import DrawnPasses
-from anygame_sdk.frame.table import StrokeTable
+from anygame_sdk.clip.shown import ShownFrame
+from anygame_sdk.frame import STORED_PASSES, Array, Frame
 from anygame_sdk.proto import clip_pb2, frame_pb2
+from anygame_sdk.recent import Recent
 
+_REMEMBERED = 1 << 16  # hashes
 _THREADS = 2  # much of the work lets go of the interpreter lock, so two frames overlap
 
 
@@ -31,8 +30,7 @@ class Packer:
         self._shared: dict[str, tuple[Array, frame_pb2.Pass]] = {}
         self._turn = threading.Lock()  # what a frame may store depends on those before, so they take turns
         self._memory: dict[str, Any] = {}
-        self._new = NewPieces()
-        self._overlays = OverlayCleaner()
+        self._stored: Recent[str, bool] = Recent(_REMEMBERED)
         self._threads = [
             threading.Thread(target=self._run, name="anygame-clip-packer", daemon=True)
             for _ in range(_THREADS)
@@ -63,33 +61,25 @@ class Packer:
             with self._turn:
                 if (job := self._jobs.get()) is None:
                     return False
-                stored, tables, pieces = self._shown(job[0])
-            job[1].set_result([self._pack(job[0], stored, tables), *map(encode_piece, pieces)])
+                shown = ShownFrame(job[0], self._memory)
+                pieces = list(new_pieces(shown.tables, self._is_new))
+            job[1].set_result([self._pack(shown), *map(encode_piece, pieces)])
         except Exception as error:
             assert job is not None
             job[1].set_exception(error)
         return True
 
-    def _shown(
-        self, frame: Frame
-    ) -> tuple[Mapping[str, Array], Sequence[StrokeTable], list[Picture | StrokeTable]]:
-        """The passes and strokes that may be stored, and the pieces of theirs that the clip lacks."""
-        if not isinstance(frame.stored, DrawnPasses):
-            return frame.stored, (), []
-        stored = frame.stored.shown(self._memory)
-        tables = tables if fits(tables := stored.tables()) else ()
-        return stored, tables, list(self._new.among(piece for table in tables for piece in table.pieces))
+    def _is_new(self, hash: str) -> bool:
+        """Whether the clip lacks a piece, which it then has."""
+        if new := not self._stored.get(hash):
+            self._stored.put(hash, True)
+        return new
 
-    def _pack(
-        self, frame: Frame, stored: Mapping[str, Array], tables: Sequence[StrokeTable]
-    ) -> clip_pb2.ClipRecord:
-        record = clip_pb2.ClipRecord()
-        encode_frame(frame, record.frame, passes=())
-        arrays = {name: array for name in STORED_PASSES if (array := stored.get(name)) is not None}
-        if not any("effects" in table.layers for table in tables):
-            arrays |= self._overlays.cleaned(arrays, frame)
-        record.frame.passes.extend(self._pass(name, array, frame) for name, array in arrays.items())
-        for table in tables:
+    def _pack(self, shown: ShownFrame) -> clip_pb2.ClipRecord:
+        record, arrays = clip_pb2.ClipRecord(), shown.passes(STORED_PASSES)
+        encode_frame(shown.frame, record.frame, (), shown.appearances())
+        record.frame.passes.extend(self._pass(name, array, shown.frame) for name, array in arrays.items())
+        for table in shown.tables:
             encode_table(table, record.strokes.add())
         return record
 

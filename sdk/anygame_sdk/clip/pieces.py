@@ -12,10 +12,10 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from anygame_sdk.clip import records
-from anygame_sdk.clip.drawings import decode_tables
+from anygame_sdk.clip.drawings import LastPieces, decode_tables
 from anygame_sdk.clip.pixels import FrameError
 from anygame_sdk.frame import Array, Frame
-from anygame_sdk.frame.drawing import WrappedPasses
+from anygame_sdk.frame.drawing import LastLayers, WrappedPasses
 from anygame_sdk.frame.table import StrokeTable
 from anygame_sdk.proto.clip_pb2 import Piece, Strokes
 from anygame_sdk.recent import Recent
@@ -29,6 +29,8 @@ class Pieces:
 
     def __init__(self, file: BinaryIO) -> None:
         self.lock = threading.RLock()  # for whoever reads the file
+        self.last_layers: LastLayers = {}
+        self.last_pieces: LastPieces = {}
         self._file = file
         self._places = array("q")  # the start of its hash, its offset and its length, for each
         self._sorted: tuple[Array, Array] | None = None
@@ -89,6 +91,7 @@ def _start(key: bytes) -> int:
 class _RecordedPasses(WrappedPasses):
     def __init__(self, frame: Frame, strokes: Sequence[Strokes], pieces: Pieces) -> None:
         super().__init__(frame.stored)
+        self.last_layers = pieces.last_layers
         self._index, self._materials = frame.index, len(frame.materials)
         self.unread: tuple[Sequence[Strokes], Pieces] | None = strokes, pieces
         self._tables: Sequence[StrokeTable] = ()
@@ -116,7 +119,7 @@ class _RecordedPasses(WrappedPasses):
             return held.get(key)
 
         try:
-            self._tables = decode_tables(strokes, self._materials, find)
+            self._tables = decode_tables(strokes, self._materials, find, pieces.last_pieces)
         except FrameError as error:
             self._fault = f"is malformed: {error}"
         except OSError as error:
@@ -126,4 +129,4 @@ class _RecordedPasses(WrappedPasses):
     def __getstate__(self) -> dict[str, Any]:
         """A copy for another process cannot go back to the file."""
         self.tables()
-        return vars(self)
+        return vars(self) | {"last_layers": None}

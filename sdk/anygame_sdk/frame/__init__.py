@@ -1,8 +1,9 @@
 """Frames, and the plain values in them. Nothing here needs pygame."""
 
-from anygame_sdk.frame.drawing import BakedBackdrop, Drawing, EntityDrawing
+from anygame_sdk.frame.drawing import Drawing, EntityDrawing
 from anygame_sdk.frame.frame import Frame
 from anygame_sdk.frame.picture import Picture
+from anygame_sdk.frame.rows import BakedBackdrop
 from anygame_sdk.frame.strokes import Blit, Shape, Text
 from anygame_sdk.frame.values import (
     MAX_ENTITIES,

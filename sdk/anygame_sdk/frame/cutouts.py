@@ -15,12 +15,24 @@ from anygame_sdk.frame.values import Array
 if TYPE_CHECKING:
     from anygame_sdk.frame.frame import Frame
 
+#: The stored passes that each layer is cut out of.
+CUT_FROM = {
+    "scenery": ("color", "material", "instance"),
+    "entities": ("color", "instance"),
+    "effects": ("effects",),
+    "hud": ("hud",),
+}
+
 _Cutout = tuple[int, int, tuple[slice, slice], Array]  # entity, material, rows and columns, RGBA
 
 
 def cut_out(frame: Frame, layer: str) -> StrokeTable:
-    """A picture for each material's region, for each entity, or for all of the effects or the HUD."""
-    cutouts = {"scenery": _regions, "entities": _entities}.get(layer, _overlay)(frame, layer)
+    """A picture for each material's region, for each entity, or for all of the effects or the HUD.
+
+    There are none if the frame lacks a pass that they need.
+    """
+    cut = {"scenery": _regions, "entities": _entities}.get(layer, _overlay)
+    cutouts = cut(frame, layer) if all(name in frame.stored for name in CUT_FROM[layer]) else ()
     data, pictures = bytearray(), list[Picture]()
     for entity, material, (rows, columns), rgba in cutouts:
         box = (columns.start, rows.start, rgba.shape[1], rgba.shape[0])
@@ -59,8 +71,8 @@ def _entities(frame: Frame, _: str) -> Iterator[_Cutout]:
 
 
 def _overlay(frame: Frame, layer: str) -> Iterator[_Cutout]:
-    rgba = frame.stored.get(layer)
-    if rgba is not None and (area := extent(rgba[..., 3])):
+    rgba = frame.stored[layer]
+    if area := extent(rgba[..., 3]):
         yield 0, -1, area, rgba[area]
 
 

@@ -2,18 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from itertools import chain
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from anygame_sdk.frame import table as forms
-from anygame_sdk.frame.picture import Picture
-from anygame_sdk.frame.strokes import BLENDS, LAYERS, Blit, Placed, Shape, Text
-from anygame_sdk.frame.table import PACKED_ROW, StrokeTable
-from anygame_sdk.frame.values import Array, Box, Entity, NamedPasses
+from anygame_sdk.frame.boxes import overlapping
+from anygame_sdk.frame.boxes import stretched as stretched
+from anygame_sdk.frame.cutouts import cut_out
+from anygame_sdk.frame.rows import BakedBackdrop, Part, TableReader
+from anygame_sdk.frame.strokes import LAYERS, Blit, Polygon, Shape
+from anygame_sdk.frame.table import StrokeTable
+from anygame_sdk.frame.values import Array, Entity, NamedPasses
+
+if TYPE_CHECKING:
+    from anygame_sdk.frame.frame import Frame
+
+_HIDING = 128  # the least alpha at which scenery covers an entity
+
+
+@dataclass(frozen=True)
+class ReadLayer:
+    content: object = None
+    parts: tuple[Part, ...] = ()
+    by_content: Mapping[Hashable, Part] = field(default_factory=dict)
+
+
+#: By name, each layer as it was last read. The frames of one clip or stream share this.
+LastLayers = dict[str, ReadLayer]
 
 
 class DrawnPasses(NamedPasses):
@@ -22,6 +41,12 @@ class DrawnPasses(NamedPasses):
     A frame whose `stored` is replaced therefore loses its strokes, and never disagrees with its drawing.
     """
 
+    last_layers: LastLayers | None = None
+
+    def drawing(self, frame: Frame) -> Drawing:
+        """What `frame.drawing` is. A source that has a quicker way than its tables gives a subclass."""
+        return Drawing(frame)
+
     def tables(self) -> Sequence[StrokeTable]:
         """The strokes of the layers that are known."""
         raise NotImplementedError
@@ -29,7 +54,7 @@ class DrawnPasses(NamedPasses):
     def shown(self, memory: dict[str, Any]) -> DrawnPasses:
         """These passes and strokes without what has yet to reach the window, as a clip stores them.
 
-        A clip calls this for each frame in turn, with a `memory` in which to keep what has shown so far.
+        A clip or a stream calls this for its frames in turn, with a `memory` for what has shown so far.
         """
         return self
 
@@ -39,6 +64,7 @@ class WrappedPasses(DrawnPasses):
 
     def __init__(self, passes: Mapping[str, Array]) -> None:
         self._passes = self._names = passes
+        self.last_layers = passes.last_layers if isinstance(passes, DrawnPasses) else None
 
     def tables(self) -> Sequence[StrokeTable]:
         return self._passes.tables() if isinstance(self._passes, DrawnPasses) else ()
@@ -47,21 +73,7 @@ class WrappedPasses(DrawnPasses):
         return self._passes[name]
 
 
-@dataclass(frozen=True, slots=True)
-class BakedBackdrop(Placed):
-    """Strokes that were drawn once on a canvas, which now lies at `box`. Iterate it for those in view."""
-
-    table: StrokeTable = field(repr=False)  # frames share it, and its `hash` says when it has changed
-    canvas: Box  # the canvas's own rect
-    view: Box  # the part of the window that it is drawn in
-
-    def __iter__(self) -> Iterator[Shape | Blit]:
-        return (
-            stroke for stroke in _read(self.table, self.view, self) if not isinstance(stroke, BakedBackdrop)
-        )
-
-
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class EntityDrawing:
     """One entity's strokes, each back to front."""
 
@@ -73,56 +85,103 @@ class EntityDrawing:
         """All of `strokes`, if the source could not tell which are the body."""
         return tuple(stroke for stroke in self.strokes if stroke.body) or self.strokes
 
+    @cached_property
+    def outline(self) -> tuple[Polygon, ...]:
+        """The edge of its body, whatever hides it: a polygon clockwise round each piece, the largest first.
+
+        A hole is a polygon that runs anticlockwise. A closed shape counts as filled.
+        """
+        from anygame_sdk.frame.outlines import outline_of  # loads Pillow
+
+        return outline_of(self.body)
+
 
 class Drawing(Sequence[Shape | Blit]):
-    """A frame's shapes, pictures and text, back to front."""
+    """A frame's shapes, pictures and text, back to front. Nothing is read until it is asked for.
 
-    def __init__(self, tables: Sequence[StrokeTable], size: tuple[int, int]) -> None:
-        self._tables, self._window = tables, (0, 0, *size)
+    A subclass may replace any of `layer`, `of`, `covers` and `parts`. The rest still read the frame's tables.
+    """
 
-    @cached_property
-    def parts(self) -> tuple[Shape | Blit | BakedBackdrop, ...]:
-        """The same, but with baked backdrops left closed, for a painter that keeps its pictures of them."""
-        return tuple(part for table in self._tables for part in _read(table, self._window))
+    def __init__(self, frame: Frame) -> None:
+        self._frame = replace(frame)  # without this drawing, or only the collector could free the two
+        last = frame.stored.last_layers if isinstance(frame.stored, DrawnPasses) else None
+        self._last: LastLayers = {} if last is None else last
+        self._layers: dict[str, tuple[Part, ...]] = {}
+        self._entities: dict[int, EntityDrawing] = {}
+        self._cutouts: dict[str, TableReader] = {}
 
-    @cached_property
-    def _strokes(self) -> tuple[Shape | Blit, ...]:
-        return tuple(s for part in self.parts for s in (part if isinstance(part, BakedBackdrop) else (part,)))
-
-    def layer(self, name: str) -> tuple[Shape | Blit | BakedBackdrop, ...]:
-        """The `parts` of one layer. Live, a layer that has not changed is the last frame's very tuple."""
+    def layer(self, name: str) -> tuple[Part, ...]:
+        """The `parts` of one layer. An unchanged layer is the last frame's tuple, with the same strokes."""
+        if name not in self._layers and name in LAYERS:
+            self._layers[name] = self._read_layer(name)
         return self._layers.get(name, ())
 
     def of(self, entity: Entity) -> EntityDrawing:
         """What was drawn for one of the frame's entities."""
-        own = self._owned.get(entity.id, ())
-        strokes = tuple(stroke for stroke in own if stroke.layer == "entities")
-        return EntityDrawing(strokes, tuple(stroke for stroke in own if stroke.layer == "effects"))
+        if entity.id not in self._entities:
+            readers = self._readers("entities")
+            own = _opened(part for each in readers for part in each.values(each.of_entity(entity.id)))
+            strokes = tuple(stroke for stroke in own if stroke.layer == "entities")
+            effects = tuple(stroke for stroke in own if stroke.layer == "effects")
+            self._entities[entity.id] = EntityDrawing(strokes, effects)
+        return self._entities[entity.id]
 
     @cached_property
-    def covers(self) -> Mapping[int, tuple[Shape | Blit | BakedBackdrop, ...]]:
+    def covers(self) -> Mapping[int, tuple[Part, ...]]:
         """By entity id, the scenery that was drawn over it, as a wall is in an isometric view."""
-        found: dict[int, list[Shape | Blit | BakedBackdrop]] = {}
-        behind: list[Shape | Blit | BakedBackdrop] = []
-        for part in self.parts:
-            if part.layer == "entities":
-                behind.append(part)
-            elif part.layer == "scenery" and behind and part.alpha >= 128:
-                for id in {s.entity for s in behind if s.entity and all(_overlap(s.box, part.box)[2:])}:
-                    found.setdefault(id, []).append(part)
+        found: dict[int, list[Part]] = {}
+        for reader in self._stored:
+            rows, behind, over = reader.table.rows, reader.in_layer("entities"), reader.in_layer("scenery")
+            behind = behind[rows["entity"][behind] > 0]
+            over = over[(over > behind.min(initial=len(rows))) & (rows["alpha"][over] >= _HIDING)]
+            if over.size:
+                these, those = overlapping(rows["box"][behind], rows["box"][over])
+                later = over[those] > behind[these]
+                pairs = np.unique(over[those[later]] << 32 | rows["entity"][behind[these[later]]])
+                indices, places = np.unique(pairs >> 32, return_inverse=True)
+                parts = list(reader.values(indices))
+                for id, place in zip((pairs & 0xFFFFFFFF).tolist(), places.tolist(), strict=True):
+                    found.setdefault(id, []).append(parts[place])
         return {id: tuple(parts) for id, parts in found.items()}
 
     @cached_property
-    def _layers(self) -> dict[str, tuple[Shape | Blit | BakedBackdrop, ...]]:
-        return {name: tuple(part for part in self.parts if part.layer == name) for name in LAYERS}
+    def parts(self) -> tuple[Part, ...]:
+        """All strokes, with baked backdrops left closed, for a painter that keeps its pictures of them."""
+        readers = self._readers(*LAYERS)
+        return tuple(chain.from_iterable(each.values(np.arange(len(each.table.rows))) for each in readers))
 
     @cached_property
-    def _owned(self) -> dict[int, list[Shape | Blit]]:
-        owned: dict[int, list[Shape | Blit]] = {}
-        for part in self.parts:
-            if part.entity:
-                owned.setdefault(part.entity, []).extend(part if isinstance(part, BakedBackdrop) else (part,))
-        return owned
+    def _strokes(self) -> tuple[Shape | Blit, ...]:
+        return _opened(self.parts)
+
+    @cached_property
+    def _stored(self) -> list[TableReader]:
+        stored = self._frame.stored
+        tables = stored.tables() if isinstance(stored, DrawnPasses) else ()
+        return [TableReader(table, (0, 0, *self._frame.size)) for table in tables]
+
+    def _readers(self, *layers: str) -> list[TableReader]:
+        """The frame's tables in order, and one cut out of the passes for each of `layers` that they lack."""
+        lacking = set(layers).difference(*(reader.table.layers for reader in self._stored))
+        for name in lacking.difference(self._cutouts):
+            self._cutouts[name] = TableReader(cut_out(self._frame, name), (0, 0, *self._frame.size))
+        readers = [*self._stored, *(self._cutouts[name] for name in lacking)]
+        return sorted(readers, key=lambda reader: LAYERS.index(reader.table.layers[0]))
+
+    def _read_layer(self, name: str) -> tuple[Part, ...]:
+        chosen = [(reader, reader.in_layer(name)) for reader in self._readers(name)]
+        content = [reader.content(indices) for reader, indices in chosen if indices.size]
+        last = self._last.get(name, ReadLayer())
+        if content != last.content:
+            keys: list[Hashable] = []
+            made = dict(last.by_content)
+            for reader, indices in chosen:
+                keys += (own := list(reader.contents(indices)))
+                new = [place for place, key in enumerate(own) if key not in made]
+                made.update(zip([own[place] for place in new], reader.values(indices[new]), strict=True))
+            parts = tuple(map(made.__getitem__, keys))
+            last = self._last[name] = ReadLayer(content, parts, dict(zip(keys, parts, strict=True)))
+        return last.parts
 
     def __len__(self) -> int:
         return len(self._strokes)
@@ -134,84 +193,7 @@ class Drawing(Sequence[Shape | Blit]):
         return iter(self._strokes)
 
 
-def stretched(box: Box, area: Box, onto: Box) -> Box:
-    """Where `box` lands when `area` is stretched over `onto`."""
-    (x, y, width, height), (onto_x, onto_y, across, down) = area, onto
-    left, right = -((x - box[0]) * across // width), -((x - box[0] - box[2]) * across // width)
-    top, bottom = -((y - box[1]) * down // height), -((y - box[1] - box[3]) * down // height)
-    return onto_x + left, onto_y + top, max(1, right - left), max(1, bottom - top)
-
-
-def _overlap(a: Box, b: Box | None) -> Box:
-    if b is None:
-        return a
-    x, y = max(a[0], b[0]), max(a[1], b[1])
-    return x, y, max(min(a[0] + a[2], b[0] + b[2]) - x, 0), max(min(a[1] + a[3], b[1] + b[3]) - y, 0)
-
-
-def _read(
-    table: StrokeTable, view: Box, on: BakedBackdrop | None = None
-) -> Iterator[Shape | Blit | BakedBackdrop]:
-    """A table's rows as values. Of those `on` a backdrop, only the ones in `view`."""
-    rows, data = table.rows, table.rows.tobytes()
-    ends, texts = np.cumsum(rows["count"]).tolist(), np.cumsum(rows["form"] == forms.TEXT).tolist()
-    for index in range(len(rows)) if on is None else _in_view(rows["box"], on):
-        form, flags, layer, blend, red, green, blue, alpha, entity, material, x, y, w, h, piece, count = (
-            PACKED_ROW.unpack_from(data, index * PACKED_ROW.size)
-        )
-        numbers = table.numbers[ends[index] - count : ends[index]].tolist()
-        box = own = (x, y, w, h)
-        clip, name, color = None, LAYERS[layer], (red, green, blue)
-        if flags & forms.CLIPPED:
-            clip, numbers = _box(numbers), numbers[4:]
-        if flags & forms.MOVED:
-            own, numbers = _box(numbers), numbers[4:]
-        if on is not None:
-            box, name, entity = stretched(box, on.canvas, on.box), on.layer, on.entity
-            clip = _overlap(view, clip and stretched(clip, on.canvas, on.box))
-        known = material if material >= 0 and name == "scenery" else None
-        placed = (name, entity or None, known, box, clip, alpha, BLENDS[blend])
-        body = bool(flags & forms.BODY)
-        if form < forms.PICTURE:
-            geometry = _geometry(form, numbers, own, box)
-            grain = box[2] / max(own[2], 1), box[3] / max(own[3], 1)
-            smooth = bool(flags & forms.SMOOTH)
-            yield Shape(*placed, forms.FORMS[form], color, *geometry, smooth, grain, body=body)
-        elif isinstance(content := table.pieces[piece], Picture):
-            pose = (content, numbers[0] if numbers else None, bool(flags & forms.FLIPPED))
-            is_text = form == forms.TEXT
-            yield (
-                Text(*placed, *pose, table.words[texts[index] - 1], color, body=body)
-                if is_text
-                else Blit(*placed, *pose, body=body)
-            )
-        else:
-            yield BakedBackdrop(*placed, content, own, _overlap(_overlap(view, box), clip))
-
-
-def _in_view(boxes: Array, on: BakedBackdrop) -> list[int]:
-    x, y, width, height = stretched(on.view, on.box, on.canvas)
-    low, high = boxes[:, :2], boxes[:, :2] + boxes[:, 2:].astype(np.int64)
-    return np.flatnonzero(((low < (x + width, y + height)) & (high >= (x, y))).all(axis=1)).tolist()
-
-
-def _box(numbers: list[float]) -> Box:
-    return int(numbers[0]), int(numbers[1]), max(int(numbers[2]), 1), max(int(numbers[3]), 1)
-
-
-def _geometry(
-    form: int, numbers: list[float], own: Box, box: Box
-) -> tuple[tuple[tuple[float, float], ...], float, tuple[float, ...], tuple[float, ...]]:
-    """A shape's points, width, radii and angles, once its `own` box has been stretched over `box`."""
-    width, *rest = numbers or (0, own[0], own[1], own[0] + own[2], own[1] + own[3])
-    split = 2 if form == forms.CIRCLE else 4 if form < forms.CIRCLE else len(rest)
-    points, extra = list(zip(rest[:split:2], rest[1:split:2], strict=False)), rest[split:]
-    if own != box:
-        across, down = box[2] / max(own[2], 1), box[3] / max(own[3], 1)
-        points = [(box[0] + (x - own[0]) * across, box[1] + (y - own[1]) * down) for x, y in points]
-        width *= across
-        if form != forms.ARC:
-            extra = [extra[0] * across, extra[1] * down] if split == 2 else [r * across for r in extra]
-    if form == forms.ARC:
-        return tuple(points), width, (), tuple(extra)
-    return tuple(points), width, tuple(extra or (0, 0, 0, 0) * (form == forms.RECT)), ()
+def _opened(parts: Iterable[Part]) -> tuple[Shape | Blit, ...]:
+    return tuple(
+        stroke for part in parts for stroke in (part if isinstance(part, BakedBackdrop) else (part,))
+    )

@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from anygame_sdk.frame.cutouts import cut_out
 from anygame_sdk.frame.drawing import Drawing, DrawnPasses
-from anygame_sdk.frame.strokes import LAYERS
 from anygame_sdk.frame.values import Array, Camera, Entity, Material
 
 
@@ -41,8 +39,7 @@ class Frame:
         A layer whose strokes are not known is cut out of the passes.
         """
         if self._drawing is None:
-            tables = list(self.stored.tables()) if isinstance(self.stored, DrawnPasses) else []
-            known = {layer for table in tables for layer in table.layers}
-            tables += [cut_out(self, layer) for layer in LAYERS if layer not in known]
-            self._drawing = Drawing(sorted(tables, key=lambda t: LAYERS.index(t.layers[0])), self.size)
+            self._drawing = (
+                self.stored.drawing(self) if isinstance(self.stored, DrawnPasses) else Drawing(self)
+            )
         return self._drawing

@@ -10,6 +10,8 @@ from anygame_sdk.frame.values import Box, Rgb
 LAYERS = ("scenery", "entities", "effects", "hud")
 BLENDS = ("normal", "add", "subtract", "multiply", "min", "max", "premultiplied")
 
+Polygon = tuple[tuple[float, float], ...]  # its corners in order
+
 
 @dataclass(frozen=True, slots=True)
 class Placed:

@@ -56,7 +56,7 @@ def stream(requests: Iterator[LiveRequest], blobs: Blobs, models: Models) -> Ite
             if not reply.spools_opened:
                 frame_spool = picture_spool = None
             requests = chain([reply], requests)
-        for arrival in _Newest(live.receive(requests, FrameReceiver(frame_spool))):
+        for arrival in _Newest(live.receive(requests, FrameReceiver(frame_spool, drawing=ready.drawing))):
             yield live.answer(arrival, picture_spool, raw=first.open.raw_pictures)
     finally:
         del _streams[live.name]
@@ -92,8 +92,8 @@ class _Stream:
         self._passes = self.renderer.passes
 
     def ready(self) -> LiveReady:
-        looks = registry.bundled_looks(self.backend)
-        return LiveReady(passes=sorted(self._passes), looks=looks, stream=self.name)
+        looks, drawing = registry.bundled_looks(self.backend), registry.find(self.backend).drawing
+        return LiveReady(passes=sorted(self._passes), looks=looks, stream=self.name, drawing=drawing)
 
     def change(self, style: Style) -> None:
         """The new renderer takes over once its slow first frame is behind it, and has not failed."""

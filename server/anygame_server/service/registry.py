@@ -46,6 +46,7 @@ BACKENDS = {
     "look": Backend(
         open_offline=Deferred(LOOK_MODULE, "open_offline"),
         open_live=Deferred(LOOK_MODULE, "open_live"),
+        drawing=True,
         light=True,
         looks=Deferred(LOOK_MODULE, "bundled_looks"),
         check=Deferred(LOOK_MODULE, "check_options"),

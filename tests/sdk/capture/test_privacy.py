@@ -1,4 +1,4 @@
-"""What never reached the window reaches no clip.
+"""What never reached the window reaches no clip, and no server.
 
 Each game is recorded with two secrets of one size. If the clips are the same byte for byte, neither holds
 anything of its secret, in any record or pass. The decoded clip is searched for the words too.
@@ -9,9 +9,11 @@ import pygame
 import pytest
 from pygame import Rect, Surface
 
+from anygame_sdk.client.wire import FrameSender
 from anygame_sdk.clip import ClipWriter, open_clip, records
 from anygame_sdk.config import Config
-from anygame_sdk.frame import Blit, Text
+from anygame_sdk.frame import STORED_PASSES, Blit, Text
+from anygame_sdk.proto.render_pb2 import LiveFrame
 from anygame_sdk.sources.hints import HintValues
 from support.capture import BLUE, DIRT, GOLD, GRASS, RED, SIZE, WHITE, Enemy, block, rigged
 from support.redraw import wrong_share
@@ -46,14 +48,17 @@ class Game:
 
 def record(path, secret, draw, frames=3):
     with rigged() as rig, ClipWriter(path, config=Config()) as clip:
-        game = Game(rig, secret)
+        game, sender, sent = Game(rig, secret), FrameSender(None, drawing=True), []
         for number in range(frames):
             rig.screen.fill(GRASS)
             draw(game)
             Enemy(250 + number, 200).draw(rig.screen)
-            clip.write(rig.capture.snapshot(number, number / 60))
+            clip.write(frame := rig.capture.snapshot(number, number / 60))
+            sender.encode(frame, message := LiveFrame(), STORED_PASSES)
+            sent.append(message.SerializeToString())
         clip.close()
         assert not [note for note in rig.capture.take_notes() if "failed" in note]
+    path.with_suffix(".sent").write_bytes(b"".join(sent))
     return path
 
 
@@ -69,6 +74,8 @@ def assert_private(tmp_path, draw):
         assert not [found for found in records.scan(file) if "sword" in str(found.record)]
     assert b"sword" not in paths[0].read_bytes()
     assert paths[0].read_bytes() == paths[1].read_bytes()
+    sent, twin = (path.with_suffix(".sent").read_bytes() for path in paths)
+    assert sent == twin and b"sword" not in sent and LiveFrame.FromString(sent).strokes
 
 
 def never_blitted(game):
