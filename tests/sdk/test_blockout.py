@@ -54,6 +54,7 @@ def test_colours_become_kinds_and_tracks_steady_entities(tmp_path):
     red, blue = of_kind(clip, "red"), of_kind(clip, "blue")
     assert len({(entity.id, entity.size) for entity in red}) == 1
     assert len({(entity.id, entity.position, entity.velocity) for entity in blue}) == 1
+    assert (red[8].state, blue[8].state, blue[8].age) == ("move", "idle", clip.times[8] - clip.times[0])
     assert red[8].velocity == pytest.approx((90, 0, 0), abs=8)
     assert (red[8].heading, red[-1].distance) == (pytest.approx(0, abs=0.1), pytest.approx(45, abs=3))
     assert clip[8].passes["instance"][70, 44] == red[8].id

@@ -40,6 +40,13 @@ def test_version_2_still_opens():
     assert frame.drawing[-1].words == "Score 7" and wrong_share(frame) == 0
 
 
+def test_version_2_with_states_still_opens():
+    with open_clip(FIXTURES / "v2.states.agr") as clip:
+        title, first = clip[0].title, clip[0].entities[0]
+    stored = title, first.state, first.state_age, first.age, first.team, first.appearance
+    assert stored == ("Duel", "attack", 0.25, 3.5, (200, 40, 40), 77)
+
+
 def test_a_drawing_is_read_without_pygame():
     script = f"""if True:
         import sys

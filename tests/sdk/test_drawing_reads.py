@@ -6,10 +6,13 @@ import numpy as np
 import pygame
 import pytest
 
+from anygame_sdk.client import LiveClient
 from anygame_sdk.client import strokes as wire_strokes
+from anygame_sdk.client.address import Address
 from anygame_sdk.client.wire import FrameReceiver, FrameSender
 from anygame_sdk.clip import open_clip
 from anygame_sdk.clip.pixels import FrameError
+from anygame_sdk.config import Config
 from anygame_sdk.frame import Blit, Drawing, EntityDrawing, Frame, Picture, Shape
 from anygame_sdk.frame.drawing import WrappedPasses
 from anygame_sdk.frame.strokes import LAYERS
@@ -18,6 +21,7 @@ from anygame_sdk.proto.render_pb2 import LiveFrame
 from anygame_sdk.sources.hints import HintValues
 from support.capture import DIRT, GRASS, RED, SIZE, WHITE, rigged, window
 from support.frames import make_frame, write_clip
+from support.servers import local_server, redeclare, script_backend, styled
 
 
 def play(count=6, start=60):
@@ -80,6 +84,19 @@ def test_a_served_drawing_is_the_local_one_whichever_frames_are_sent(kept):
     assert [list(frame.drawing) for frame in arrived] == [list(frame.drawing) for frame in frames]
     hashes = [piece.hash for message in messages for piece in message.pieces]
     assert len(hashes) == len(set(hashes)) > 0 and not any(message.frame.passes for message in messages)
+
+
+def test_a_backend_gets_the_drawing_that_it_asks_for_even_from_a_new_connection(monkeypatch):
+    frames, seen = play(), {}
+    script_backend(monkeypatch, lambda frame: seen.update({frame.index: list(frame.drawing)}))
+    redeclare(monkeypatch, "scripted", drawing=True)
+    with local_server() as server:
+        client = LiveClient(server=server, backend="scripted", config=Config())
+        styled(client, frames[0])
+    with client, local_server(Address.parse(server).port):
+        styled(client, frames[1])
+        styled(client, frames[5])
+    assert seen == {index: list(frames[index].drawing) for index in (0, 1, 5)}
 
 
 def test_a_frame_without_strokes_is_served_the_passes_to_cut_out():

@@ -118,6 +118,14 @@ def test_scenery_continues_behind_entities(stage):
     assert np.array_equal(busy.passes["material"], bare.passes["material"])
 
 
+def test_a_state_is_hinted_or_comes_from_motion(stage):
+    car, seen = Car(), []
+    for x, state in [(0, None), (1, None), (2, None), (3, "attack")]:
+        stage.scene.entity(car, stage.cube, pose(x=x), state=state)
+        seen += [(e.state, round(e.state_age, 3), round(e.age, 3)) for e in stage.shoot().entities]
+    assert seen == [("idle", 0, 0), ("move", 0, 0.1), ("move", 0.1, 0.2), ("attack", 0, 0.3)]
+
+
 def test_entity_fields(stage):
     car = Car()
     (first,) = stage.shoot((car, pose())).entities

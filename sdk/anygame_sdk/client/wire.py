@@ -33,7 +33,7 @@ class FrameSender:
 
     def encode(self, frame: Frame, out: LiveFrame, passes: Collection[str]) -> None:
         """Fill `out`, which must then be sent unless this raises."""
-        shown = ShownFrame(frame, self._memory)
+        shown = ShownFrame(frame, self._memory, strokes=self._strokes is not None)
         if self._strokes:
             out.MergeFrom(self._strokes.encode(shown.tables))
             passes = _with_cutouts(passes, out.strokes)

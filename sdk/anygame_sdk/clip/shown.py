@@ -20,10 +20,10 @@ _BITS = (1 << 63) - 1
 class ShownFrame:
     """Make one for each frame of a clip or stream in turn, with the same `memory`. Any thread may read it."""
 
-    def __init__(self, frame: Frame, memory: dict[str, Any]) -> None:
+    def __init__(self, frame: Frame, memory: dict[str, Any], *, strokes: bool = True) -> None:
         self.frame, self._overlays = frame, memory.setdefault(__name__, OverlayCleaner())
         self._stored = frame.stored.shown(memory) if isinstance(frame.stored, DrawnPasses) else frame.stored
-        tables = self._stored.tables() if isinstance(self._stored, DrawnPasses) else ()
+        tables = self._stored.tables() if strokes and isinstance(self._stored, DrawnPasses) else ()
         self._layers = {layer for table in tables for layer in table.layers}
         self.tables: Sequence[StrokeTable] = tables if fits(tables) else ()
 
