@@ -49,10 +49,12 @@ def write_restyled(
     length: int | None = None,
     *,
     bgrx: bool = False,
+    has_hud: Callable[[Frame], bool] = lambda frame: False,
 ) -> None:
     """Write the clip, or its first `length` frames, as `render_clip` gives them, under effects and HUD.
 
-    Its pictures are RGB or, with `bgrx`, BGRX ones that may be drawn on.
+    Its pictures are RGB or, with `bgrx`, BGRX ones that may be drawn on. `has_hud` says of a frame
+    whether its picture already has effects and HUD.
     """
     frames, overlays = Playback(clip, length), Overlays(bgrx=bgrx)
 
@@ -61,7 +63,7 @@ def write_restyled(
         pictures = render_clip(frames)
         prepared = meter.share  # by a backend that works before its first picture, as on an anchor
         for done, (frame, picture) in enumerate(zip(frames, pictures, strict=True), 1):
-            yield overlays.over(frame, picture)
+            yield picture if has_hud(frame) else overlays.over(frame, picture)
             meter.report("Restyling", prepared + (1 - prepared) * done / len(frames))
 
     write_pictures(

@@ -19,8 +19,9 @@ class Styled:
     """A frame and its picture."""
 
     frame: Frame
-    picture: Array | DrawList  # without effects or HUD: a server's uint8 RGB, or a look's draw list
+    picture: Array | DrawList  # a server's uint8 RGB, or a look's draw list
     submitted_at: float  # time.perf_counter
+    has_hud: bool = False  # the picture has its effects and HUD; if not, the game's own are laid over it
 
 
 class Styler(Protocol):

@@ -45,6 +45,7 @@ class Options:
     settings: Mapping[str, object] = field(default_factory=dict)  # the model's table, then the client's
     #: Where to keep work for resuming. An identical request gets it again, until one succeeds. May not exist.
     workspace: Path | None = None
+    hud: bool = False  # a `HudRenderer` may paint the effects and HUD itself
 
 
 class Settings(BaseModel):
@@ -79,7 +80,7 @@ class Example:
 
 
 class Renderer(Protocol):
-    """Pictures are uint8 RGB at the frame's size, without effects or HUD."""
+    """Pictures are uint8 RGB at the frame's size, without effects or HUD unless it is a `HudRenderer`."""
 
     def take_notes(self) -> list[str]:
         """Lines for the user, such as the casting, that have come up since the last call."""
@@ -104,6 +105,18 @@ class KeyframeRenderer(Protocol):
 
     def render_keyframes(self, frames: Sequence[Frame], count: int) -> Iterator[tuple[int, Array]]:
         """Places in `frames`, ascending, and their pictures, for up to `count` stretches."""
+
+
+@runtime_checkable
+class HudRenderer(Protocol):
+    """A renderer that can paint effects and HUD in its own style, if `Options.hud` lets it."""
+
+    def has_hud(self, frame: Frame) -> bool:
+        """Whether its picture of `frame` has them."""
+
+
+def has_hud(renderer: Renderer, frame: Frame) -> bool:
+    return isinstance(renderer, HudRenderer) and renderer.has_hud(frame)
 
 
 @dataclass(frozen=True)

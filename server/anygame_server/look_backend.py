@@ -20,7 +20,7 @@ class _AnchoredRenderer:
     def __init__(self, options: Options) -> None:
         self._options, self._notes = options, list[str]()
         self._look = open_look(options.look)
-        self._renderer = LookRenderer(self._look, options.config)
+        self._renderer = LookRenderer(self._look, options.config, hud=options.hud)
 
     def render_clip(self, frames: Sequence[Frame]) -> Iterator[Array]:
         from anygame_server.fitting.anchor import apply_anchor  # play should not load PyAV
@@ -28,8 +28,11 @@ class _AnchoredRenderer:
         anchor, config = self._options.anchor, self._options.config
         assert anchor
         look, self._notes = apply_anchor(self._look, anchor, frames, config, self._progress)
-        self._renderer = LookRenderer(look, config)
+        self._renderer = LookRenderer(look, config, hud=self._options.hud)
         return self._renderer.render_clip(frames)
+
+    def has_hud(self, frame: Frame) -> bool:
+        return self._renderer.has_hud(frame)
 
     def _progress(self, stage: str, share: float) -> None:
         self._options.progress(stage, _ANCHOR_SHARE * share)
@@ -46,7 +49,7 @@ def open_live(options: Options) -> LookRenderer:
             "Make a look with `agr fit CLIP --anchor IMAGE -o FILE.look`, and play that."
         )
     _refuse_direction(options)
-    return LookRenderer(open_look(options.look), options.config)
+    return LookRenderer(open_look(options.look), options.config, hud=options.hud)
 
 
 def open_offline(options: Options) -> ClipRenderer:

@@ -65,7 +65,8 @@ class Laptop:
 def laptop(tmp_path_factory):
     laptop = Laptop(tmp_path_factory.mktemp("laptop"))
     write_game(laptop.folder, GAME, "mon jeu/héros.py")
-    (laptop.folder / "mon jeu/agr.toml").write_text('[descriptions]\n"Héros" = "un héros"', encoding="utf-8")
+    config = '[look]\nhud = "game"\n[descriptions]\n"Héros" = "un héros"'
+    (laptop.folder / "mon jeu/agr.toml").write_text(config, encoding="utf-8")
     for _ in range(2):  # the second replaces the first
         laptop.run("record 'mon jeu/héros.py' -o 'prise é.agr' --headless --seed 1 --frames 20")
     laptop.run("restyle 'prise é.agr' -o 'images stylées'")

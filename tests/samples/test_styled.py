@@ -18,9 +18,10 @@ SHOTS = {"Arrow", "Cannonball", "FrostBolt", "Fireball"}
 @pytest.fixture(scope="module", params=[("tower_defense", 110), ("survivor", 40)], ids=lambda p: p[0])
 def play(request, tmp_path_factory):
     (sample, skip), folder = request.param, tmp_path_factory.mktemp("styled")
+    (folder / "own.toml").write_text('[look]\nhud = "game"', encoding="utf-8")
     for command in (
         f"record {sample} -o run.agr --headless --seed 3 --frames 90 -- --skip {skip}",
-        "restyle run.agr -o styled",
+        "restyle run.agr -o styled --config own.toml",
     ):
         subprocess.run([sys.executable, "-m", "anygame_cli", *command.split()], cwd=folder, check=True)
     with open_clip(folder / "run.agr") as clip:
@@ -37,7 +38,7 @@ def swapped(frame, old, new):
     return replace(frame, entities=tuple(filter(None, (new if e is old else e for e in frame.entities))))
 
 
-def test_health_bars_rings_and_hud_keep_their_exact_pixels(play):
+def test_health_bars_rings_and_hud_can_keep_their_exact_pixels(play):
     effects_seen = 0
     for frame, styled in list(zip(*play, strict=True))[::10]:
         effects, hud = frame.passes["effects"][..., 3], frame.passes["hud"][..., 3]

@@ -120,11 +120,11 @@ def _paint(
             notes.append(f"{path} {clip.damage}")
         for line in clip.idle_entries:
             (on_note or notes.append)(line)
-        renderer = LookRenderer(art, clip.config.with_descriptions(direction.descriptions))
+        renderer = LookRenderer(art, clip.config.with_descriptions(direction.descriptions), hud=True)
         with reading(path):
             tags = output_tags(
                 "look", blob_of(path).sha256, None if look_file(look) else str(look or DEFAULT)
             )
         render = renderer.blit_clip if (bgrx := has_pygame()) else renderer.render_clip
-        write_restyled(output, clip, render, tags, Meter(on_progress), bgrx=bgrx)
+        write_restyled(output, clip, render, tags, Meter(on_progress), bgrx=bgrx, has_hud=renderer.has_hud)
         return [*notes, *import_notes(clip, output), *renderer.take_notes()]

@@ -74,14 +74,21 @@ class FramePacer:
                 del self._in_flight[submitted]
                 self.dropped += 1
 
-    def settle(self, sequence: int, picture: Array, render_seconds: float, waited_seconds: float = 0) -> None:
+    def settle(
+        self,
+        sequence: int,
+        picture: Array,
+        render_seconds: float,
+        waited_seconds: float = 0,
+        has_hud: bool = False,
+    ) -> None:
         """Record an answer, which also settles the earlier frames that the server skipped."""
         with self._changed:
             self._busy_since = time.perf_counter()
             for sent in [sent for sent in self._in_flight if sent.sequence <= sequence]:
                 travel = self._busy_since - self._in_flight.pop(sent) - render_seconds - waited_seconds
                 if sent.sequence == sequence:
-                    self.latest = Styled(sent.frame, picture, sent.at)
+                    self.latest = Styled(sent.frame, picture, sent.at, has_hud)
                     self._travel_seconds += 0.2 * (travel - self._travel_seconds)
                 else:
                     self.dropped += 1

@@ -44,7 +44,9 @@ class LiveStream:
                 if response.HasField("picture"):
                     answer = response.picture
                     picture = decode_picture(answer, self._picture_spool)
-                    self._pacer.settle(answer.sequence, picture, answer.render_seconds, answer.waited_seconds)
+                    self._pacer.settle(
+                        answer.sequence, picture, answer.render_seconds, answer.waited_seconds, answer.has_hud
+                    )
                 yield response
         finally:
             self._answered.set()  # frees the sender if the server never got ready

@@ -13,6 +13,7 @@ import numpy as np
 from anygame_sdk.frame.boxes import overlapping
 from anygame_sdk.frame.boxes import stretched as stretched
 from anygame_sdk.frame.cutouts import cut_out
+from anygame_sdk.frame.order import Order, order_of
 from anygame_sdk.frame.rows import BakedBackdrop, Part, TableReader
 from anygame_sdk.frame.strokes import LAYERS, Blit, Polygon, Shape
 from anygame_sdk.frame.table import StrokeTable
@@ -99,7 +100,8 @@ class EntityDrawing:
 class Drawing(Sequence[Shape | Blit]):
     """A frame's shapes, pictures and text, back to front. Nothing is read until it is asked for.
 
-    A subclass may replace any of `layer`, `of`, `covers` and `parts`. The rest still read the frame's tables.
+    A subclass may replace any of `layer`, `of`, `order`, `covers` and `parts`.
+    The rest go on using the frame's tables.
     """
 
     def __init__(self, frame: Frame) -> None:
@@ -125,6 +127,11 @@ class Drawing(Sequence[Shape | Blit]):
             effects = tuple(stroke for stroke in own if stroke.layer == "effects")
             self._entities[entity.id] = EntityDrawing(strokes, effects)
         return self._entities[entity.id]
+
+    def order(self, name: str) -> Order:
+        """Which places in `layer(name)` have entities or scenery drawn over them."""
+        tables = [reader.table for reader in self._stored if name in reader.table.layers]
+        return order_of(tables[0], name) if tables else Order()
 
     @cached_property
     def covers(self) -> Mapping[int, tuple[Part, ...]]:

@@ -16,18 +16,26 @@ from anygame_sdk.looks.cast import Cast
 from anygame_sdk.looks.casting import Caster
 from anygame_sdk.looks.casting.traits import WATCHED
 from anygame_sdk.looks.draw_list import DrawList
+from anygame_sdk.looks.hud import HudComposer
 from anygame_sdk.looks.look import Look
 from anygame_sdk.looks.painting import ArrayPainter, Composer
 
 
 class LookRenderer:
-    """Renders one game in `look`, without effects or HUD. `config` is the game's `agr.toml`."""
+    """Renders one game in `look`. `config` is the game's `agr.toml`.
+
+    With `hud`, its pictures have the effects and HUD of the frames for which `has_hud` says so.
+    """
 
     passes = Composer.passes
 
-    def __init__(self, look: Look, config: Config) -> None:
+    def __init__(self, look: Look, config: Config, *, hud: bool = False) -> None:
         self._caster = Caster(look, config)
         self._composer, self._painter = Composer(look), ArrayPainter()
+        self._hud = HudComposer(look, config) if hud else None
+
+    def has_hud(self, frame: Frame) -> bool:
+        return self._hud is not None and self._hud.skins(frame)
 
     def render(self, frame: Frame) -> Array:
         return self._painter.paint(self._compose(frame))
@@ -54,7 +62,9 @@ class LookRenderer:
         return self._caster.take_notes()
 
     def _compose(self, frame: Frame) -> DrawList:
-        return self._composer.compose(frame, self._caster.watch(frame))
+        cast = self._caster.watch(frame)
+        bare = self._composer.compose(frame, cast)
+        return self._hud.compose(frame, cast, bare) if self._hud else bare
 
 
 def has_pygame() -> bool:

@@ -13,8 +13,8 @@ from anygame_sdk.config import Config
 from anygame_sdk.errors import AnygameError, LookError
 from anygame_sdk.frame import Frame
 from anygame_sdk.looks.casting import Caster
-from anygame_sdk.looks.draw_list import DrawList
 from anygame_sdk.looks.format import default_first, open_look
+from anygame_sdk.looks.hud import HudComposer
 from anygame_sdk.looks.locating import check_look_file, name_or_file
 from anygame_sdk.looks.look import Look
 from anygame_sdk.looks.painting import Composer
@@ -23,6 +23,7 @@ from anygame_sdk.play.threads import start_thread
 from anygame_sdk.styler import Styled
 
 _MAX_NOTES = 1000
+_HUD_SECONDS = 0.003  # a frame, for parts of the HUD and effects that are new
 #: The thread takes the interpreter lock from a busy game after each NumPy call, by default 5 ms later.
 _SWITCH_SECONDS = 0.0001
 
@@ -32,9 +33,13 @@ class _CastLook:
 
     def __init__(self, look: Look, config: Config) -> None:
         self.look, self.caster, self._composer = look, Caster(look, config), Composer(look)
+        self._hud = HudComposer(look, config, _HUD_SECONDS)
 
-    def begin(self, frame: Frame) -> Callable[[], DrawList]:
-        return self._composer.begin(frame, self.caster.watch(frame))
+    def begin(self, frame: Frame, submitted_at: float = 0.0) -> Callable[[], Styled]:
+        cast = self.caster.watch(frame)
+        finish = self._composer.begin(frame, cast)
+        has_hud = self._hud.skins(frame)
+        return lambda: Styled(frame, self._hud.compose(frame, cast, finish()), submitted_at, has_hud)
 
 
 class LocalStyler:
@@ -146,8 +151,7 @@ class LocalStyler:
                 return
             self._composed, (frame, submitted_at) = newest, newest
             try:
-                finish = playing.begin(frame)
-                self._begun.append(lambda: Styled(frame, finish(), submitted_at))
+                self._begun.append(playing.begin(frame, submitted_at))
                 self._notes += playing.caster.take_notes()
             except Exception as error:
                 self._latest, self.error = None, _cause(error)

@@ -36,7 +36,7 @@ class WindowPainter:
         return self._canvas
 
     def paint(self, target: pygame.Surface, styled: Styled, newest: Frame, split: bool) -> None:
-        """Paint the picture with the effects of its own frame, under the HUD of the `newest`."""
+        """A picture that lacks them gets the effects of its own frame, under the HUD of the `newest`."""
         width, height = size = styled.frame.size
         area = pygame.Rect(width // 2, 0, width - width // 2, height) if split else pygame.Rect((0, 0), size)
         canvas = target if target.get_bitsize() >= 24 else self.canvas(size)
@@ -47,8 +47,9 @@ class WindowPainter:
             if styled.picture is not self._picture:
                 self._picture, self._scene = styled.picture, native.flatten(as_surface(styled.picture))
             native.blit(canvas, self._scene, (0, 0))
-        self._lay("effects", styled.frame, canvas)
-        self._lay("hud", newest, canvas)
+        if not styled.has_hud:
+            self._lay("effects", styled.frame, canvas)
+            self._lay("hud", newest, canvas)
         canvas.set_clip(None)
         if canvas is not target:
             native.blit(target, canvas, area, area)

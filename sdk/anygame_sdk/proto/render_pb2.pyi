@@ -181,18 +181,20 @@ class LiveOpen(_message.Message):
     def __init__(self, style: _Optional[_Union[Style, _Mapping]] = ..., raw_pictures: bool = ..., spool_token: _Optional[bytes] = ...) -> None: ...
 
 class LivePicture(_message.Message):
-    __slots__ = ["pixels", "render_seconds", "sequence", "spool_offset", "waited_seconds"]
+    __slots__ = ["has_hud", "pixels", "render_seconds", "sequence", "spool_offset", "waited_seconds"]
+    HAS_HUD_FIELD_NUMBER: _ClassVar[int]
     PIXELS_FIELD_NUMBER: _ClassVar[int]
     RENDER_SECONDS_FIELD_NUMBER: _ClassVar[int]
     SEQUENCE_FIELD_NUMBER: _ClassVar[int]
     SPOOL_OFFSET_FIELD_NUMBER: _ClassVar[int]
     WAITED_SECONDS_FIELD_NUMBER: _ClassVar[int]
+    has_hud: bool
     pixels: _frame_pb2.Pixels
     render_seconds: float
     sequence: int
     spool_offset: int
     waited_seconds: float
-    def __init__(self, sequence: _Optional[int] = ..., pixels: _Optional[_Union[_frame_pb2.Pixels, _Mapping]] = ..., render_seconds: _Optional[float] = ..., waited_seconds: _Optional[float] = ..., spool_offset: _Optional[int] = ...) -> None: ...
+    def __init__(self, sequence: _Optional[int] = ..., pixels: _Optional[_Union[_frame_pb2.Pixels, _Mapping]] = ..., render_seconds: _Optional[float] = ..., waited_seconds: _Optional[float] = ..., spool_offset: _Optional[int] = ..., has_hud: bool = ...) -> None: ...
 
 class LiveReady(_message.Message):
     __slots__ = ["drawing", "frame_spool", "looks", "passes", "picture_spool", "stream"]

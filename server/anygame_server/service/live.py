@@ -23,7 +23,7 @@ from anygame_sdk.errors import ServerError
 from anygame_sdk.frame import Frame
 from anygame_sdk.proto.render_pb2 import LiveChange, LiveReady, LiveRequest, LiveResponse, Style
 from anygame_server import logs
-from anygame_server.backend import FrameRenderer
+from anygame_server.backend import FrameRenderer, has_hud
 from anygame_server.service import registry
 from anygame_server.service.blobs import Blobs
 from anygame_server.service.limits import BusyError
@@ -126,6 +126,7 @@ class _Stream:
         response = LiveResponse(notes=renderer.take_notes())
         encode_picture(picture, response.picture, spool, raw=raw)
         response.picture.sequence = arrival.sequence
+        response.picture.has_hud = has_hud(renderer, arrival.frame)
         waited = response.picture.waited_seconds = started - arrival.at
         took = response.picture.render_seconds = time.perf_counter() - started
         logs.event("frame", logging.NOTSET, backend=self.backend, render_seconds=took, waited_seconds=waited)

@@ -14,7 +14,7 @@ from anygame_sdk.outputs import frame_file
 from anygame_sdk.proto.render_pb2 import Job, RestyleRequest
 from anygame_sdk.restyling import Meter, Overlays, import_notes, output_tags, write_restyled
 from anygame_sdk.video.keyframes import write_keyframes
-from anygame_server.backend import ClipRenderer, KeyframeRenderer, Options
+from anygame_server.backend import ClipRenderer, KeyframeRenderer, Options, has_hud
 from anygame_server.runner.work import Reporter
 from anygame_server.service import registry
 from anygame_server.service.blobs import Blobs
@@ -65,7 +65,15 @@ def run_request(
         renderer, tags = registry.open_offline(backend, options), tags_of(request, options)
         places: Sequence[int] = range(len(clip))[:length]
         if not request.keyframes:
-            write_restyled(out, clip, partial(_checked, renderer), tags, meter, length)
+            write_restyled(
+                out,
+                clip,
+                partial(_checked, renderer),
+                tags,
+                meter,
+                length,
+                has_hud=partial(has_hud, renderer),
+            )
         elif isinstance(renderer, KeyframeRenderer):
             chosen = renderer.render_keyframes(clip[:length], request.keyframes)
             dressed = ((i, Overlays().over(clip[i], registry.checked(p, clip[i].size))) for i, p in chosen)

@@ -40,4 +40,5 @@ def options_with(style: Style, config: Config, files: Files, settings: Mapping[s
         config=config.with_descriptions(descriptions),
         caption=style.caption,
         settings=settings,
+        hud=True,
     )

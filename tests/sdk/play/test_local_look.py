@@ -14,6 +14,7 @@ from PIL import Image
 
 import anygame_sdk as agr
 from anygame_sdk.looks.format import FOLDER
+from anygame_sdk.looks.hud import HudComposer
 from anygame_sdk.looks.painting import Composer
 from anygame_sdk.looks.painting.sprites import SpriteComposer
 from anygame_sdk.play import current, local_styler, overrun, reloader, window, window_painter
@@ -75,6 +76,10 @@ def is_styled(picture):
     return (picture == GROUND).all(axis=2).mean() < 0.01
 
 
+def is_red(pixel):
+    return pixel[0] > 200 and max(pixel[1:]) < 110
+
+
 def press(key):
     for kind in (pygame.KEYDOWN, pygame.KEYUP):
         pygame.event.post(pygame.event.Event(kind, key=key))
@@ -86,10 +91,10 @@ def test_every_frame_is_styled_at_its_own_flip_from_the_first(game):
         left, right = game.play(20), game.play(110)
         stats, passes = current.pipeline.preview.stats, current.pipeline.preview.styler.latest().frame.stored
         assert (stats.frames, stats.same_frame) == (2, 2)
-        assert set(passes._made) == {"material"}  # the effects and the HUD were drawn again
+        assert set(passes._made) == {"material"}  # the effects and the HUD were painted from strokes
     moved = (left != right).any(axis=2)[:, 50:74]
     assert is_styled(left) and moved[20:44].any() and moved[110:134].any() and not moved[70:84].any()
-    assert tuple(right[112, 31]) == (255, 0, 0) != tuple(right[22, 31])
+    assert is_red(right[112, 31]) and not is_red(right[22, 31])
 
 
 def test_a_server_gives_the_same_pixels(game):
@@ -108,9 +113,7 @@ def test_a_window_of_sixteen_bits_is_styled_too(game):
     assert np.abs(pygame.surfarray.array3d(target).astype(int) - exact).max() <= 8
 
 
-@pytest.mark.parametrize(
-    "part", [(Composer, "begin"), (SpriteComposer, "compose"), (window_painter.WindowPainter, "_lay")]
-)
+@pytest.mark.parametrize("part", [(Composer, "begin"), (SpriteComposer, "compose"), (HudComposer, "compose")])
 def test_a_painting_error_shows_the_raw_game_with_one_warning(game, monkeypatch, part):
     with agr.Session(look="storybook"), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
@@ -165,13 +168,13 @@ def test_behind_the_game_does_not_wait_for_its_picture(game, monkeypatch):
         go.set()
         eventually(lambda: styler.latest().frame.index == 1)
         styler._judge.behind = False
-        assert tuple(game.play(60)[62, 31]) == (255, 0, 0) and sys.getswitchinterval() == usual
+        assert is_red(game.play(60)[62, 31]) and sys.getswitchinterval() == usual
 
 
 def test_an_overrun_with_no_threads_stays_in_the_frame(game, no_threads):
     with agr.Session(look="storybook"):
         current.pipeline.preview.styler._judge.behind = True
-        assert tuple(game.play(60)[62, 31]) == (255, 0, 0)
+        assert is_red(game.play(60)[62, 31])
 
 
 def switches(monkeypatch, costs, rate=60, cores=2):

@@ -94,7 +94,8 @@ class GodotWindow(FrameSink):
     def _pixels(self, styled: Styled) -> bytes:
         picture, stored = styled.picture, styled.frame.stored
         rgb = self._painter.paint(picture) if isinstance(picture, DrawList) else picture
-        return over(rgb, *(stored[name] for name in ("effects", "hud") if name in stored)).tobytes()
+        layers = [stored[name] for name in ("effects", "hud") if name in stored and not styled.has_hud]
+        return over(rgb, *layers).tobytes()
 
     def _reconfigure(self, config: Config) -> bool:
         if (config.layers, config.split) != (self._run.plan.config.layers, self._run.plan.config.split):

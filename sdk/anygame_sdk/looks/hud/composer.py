@@ -1,0 +1,141 @@
+"""Adds a frame's effects and HUD to its draw list."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from anygame_sdk.config import Config
+from anygame_sdk.frame import Array, BakedBackdrop, Blit, Frame, Shape, Text
+from anygame_sdk.frame.drawing import DrawnPasses
+from anygame_sdk.frame.order import Order
+from anygame_sdk.looks import draw_list
+from anygame_sdk.looks.cast import Cast
+from anygame_sdk.looks.draw_list import DrawList
+from anygame_sdk.looks.finishes import FINISHES
+from anygame_sdk.looks.hud.effects import EffectComposer
+from anygame_sdk.looks.hud.layout import Layout
+from anygame_sdk.looks.hud.menus import backdrop_of
+from anygame_sdk.looks.hud.reading import read
+from anygame_sdk.looks.hud.shop import Shop
+from anygame_sdk.looks.hud.skins import SKINS
+from anygame_sdk.looks.hud.widgets import Widgets
+from anygame_sdk.looks.look import Look
+
+Layer = tuple[Shape | Blit | BakedBackdrop, ...]
+
+_MOST_READ = 1500  # strokes: a HUD with more is taken stroke by stroke, as effects are
+
+
+class _Skinned(NamedTuple):
+    strokes: Layer = ()
+    key: object = None  # what else the blits depend on
+    beneath: Sequence[draw_list.Blit] = ()  # the sprites
+    above: Sequence[draw_list.Blit] = ()
+    hides_sprites: bool = False
+
+
+class HudComposer:
+    """Skins one game's effects and HUD in `look`. `config` is the game's `agr.toml`.
+
+    It spends about `seconds` a frame on what is new, and shows the rest as the game drew it meanwhile.
+    """
+
+    def __init__(self, look: Look, config: Config, seconds: float = math.inf) -> None:
+        self._finish = None if config.look.hud == "game" else look.finish
+        self._shop, self._seconds, self._size = Shop(look), seconds, (0, 0)
+        self._cut_outs: dict[str, tuple[Array | None, Layer]] = {}
+
+    def skins(self, frame: Frame) -> bool:
+        """If not, the game's own effects and HUD are to be laid over its picture."""
+        return self._finish is not None and not frame.camera.is_3d
+
+    def compose(self, frame: Frame, cast: Cast, bare: DrawList) -> DrawList:
+        """`bare` with the frame's effects and HUD, if it `skins` them."""
+        if not self.skins(frame):
+            return bare
+        if frame.size != self._size:
+            self._start(frame.size)
+        self._widgets.seconds = self._seconds
+        hud, effects = self._skinned_hud(frame, cast), self._skinned_effects(frame)
+        if hud.hides_sprites:
+            return replace(bare, sprites=list(hud.above), has_hud=True)
+        sprites = [*hud.beneath, *effects.beneath, *bare.sprites, *effects.above, *hud.above]
+        return replace(bare, sprites=sprites, has_hud=True)
+
+    def _start(self, size: tuple[int, int]) -> None:
+        assert self._finish
+        scale = min(max(round(min(size) / 160) / 4, 1), 3)
+        self._size, self._widgets = size, Widgets(SKINS[self._finish](FINISHES[self._finish], scale), size)
+        self._layout, self._marks = Layout(self._widgets, self._shop), EffectComposer(self._widgets)
+        self._hud = self._effects = _Skinned()
+
+    def _skinned_effects(self, frame: Frame) -> _Skinned:
+        strokes, last = self._layer(frame, "effects"), self._effects
+        order = frame.drawing.order("effects") if strokes else Order()
+        if order != last.key or not _same(strokes, last.strokes):
+            self._widgets.is_behind = False
+            beneath, above = self._marked(strokes, order)
+            self._effects = _Skinned(strokes, None if self._widgets.is_behind else order, beneath, above)
+        return self._effects
+
+    def _marked(self, strokes: Layer, order: Order) -> tuple[list[draw_list.Blit], list[draw_list.Blit]]:
+        if order == Order():
+            return [], self._marks.compose(strokes)
+        shown = [
+            (place in order.beneath, each) for place, each in enumerate(strokes) if place not in order.hidden
+        ]
+        beneath, above = (
+            self._marks.compose([each for low, each in shown if low == side]) for side in (True, False)
+        )
+        return beneath, above
+
+    def _skinned_hud(self, frame: Frame, cast: Cast) -> _Skinned:
+        self._shop.watch(frame, cast)
+        layer, widgets = self._layer(frame, "hud"), self._widgets
+        key = bool(frame.entities), self._shop.version
+        if key == self._hud.key and _same(layer, self._hud.strokes):
+            return self._hud
+        opened = [
+            (i, s)
+            for i, part in enumerate(layer)
+            for s in (part if isinstance(part, BakedBackdrop) else (part,))
+        ]
+        strokes = [stroke for _, stroke in opened]
+        order = Order() if all(isinstance(each, Text) for each in strokes) else frame.drawing.order("hud")
+        order = Order(
+            *(
+                frozenset(n for n, (i, _) in enumerate(opened) if i in places) if places else places
+                for places in order
+            )
+        )
+        widgets.is_behind = False
+        backdrop = backdrop_of(strokes, widgets.window)
+        skipped = order.hidden | (backdrop.places if backdrop else frozenset())
+        if len(strokes) - len(skipped) > _MOST_READ:
+            backdrop, (beneath, above) = None, self._marked(tuple(strokes), order)
+        else:
+            beneath, above = [], []
+            elements = read(strokes, skipped, widgets.window, widgets.skin.scale)
+            for item in self._layout.items(elements, backdrop, order, bool(frame.entities)):
+                (beneath if item.place in order.beneath else above).extend(
+                    widgets.blits(item.placements, item.strokes)
+                )
+        hides = backdrop is not None and backdrop.last not in order.beneath and bool(frame.entities)
+        self._hud = _Skinned(layer, None if widgets.is_behind else key, beneath, above, hides)
+        return self._hud
+
+    def _layer(self, frame: Frame, name: str) -> Layer:
+        """Pixels that are the very array of the last frame are not cut out again."""
+        if isinstance(frame.stored, DrawnPasses):
+            return frame.drawing.layer(name)
+        pixels, last = frame.stored.get(name), self._cut_outs.get(name)
+        if last is None or last[0] is not pixels or (pixels is not None and pixels.flags.writeable):
+            last = self._cut_outs[name] = pixels, frame.drawing.layer(name)
+        return last[1]
+
+
+def _same(strokes: Layer, others: Layer) -> bool:
+    return strokes is others or strokes == others

@@ -1,0 +1,98 @@
+"""Text and titles, made from the game's own glyphs."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from anygame_sdk.frame import Array, Picture, Rgb
+from anygame_sdk.looks.finishes.colors import mixed
+from anygame_sdk.looks.finishes.masks import padded
+from anygame_sdk.looks.hud.canvas import Canvas, Pieces, grown, resized, trimmed, unit
+from anygame_sdk.looks.hud.colors import contrast, greyness, is_light, lightness, luminance, standing_out
+from anygame_sdk.looks.hud.panels import Panel
+from anygame_sdk.looks.hud.pictures import Outlined
+from anygame_sdk.looks.hud.skins import Skin
+
+#: What text is given. It is more than 4.5 because shading and the edges of thin strokes take some away.
+_CONTRAST = 6.0
+_TALLEST = 120  # pixels: the trimmings of larger letters grow no further
+
+
+class Ground(NamedTuple):
+    """An opaque panel that has all of some text on it."""
+
+    before: Rgb
+    after: Rgb
+
+
+class Lettering(NamedTuple):
+    picture: Picture
+    size: tuple[int, int]
+    color: Rgb
+    ground: Ground | None = None
+    is_title: bool = False
+    zoom: float = 1.0  # a title grows about the middle of its foot
+
+    def draw(self, skin: Skin) -> Pieces:
+        rgba = self.picture.pixels
+        glyphs, behind = rgba[..., 3] * np.float32(1 / 255), Pieces()
+        differences = np.abs(rgba[..., :3] - np.array(self.color, np.int16)).sum(axis=2, dtype=np.float32)
+        if glyphs.min() > 0.5:  # it was rendered on a colour
+            red, green, blue = rgba.reshape(-1, 4)[differences.argmax(), :3].tolist()
+            glyphs = 1 - differences / max(differences.max(), 1)
+            behind = Panel("plate", self.size, (red, green, blue)).draw(skin)
+        elif (differences * (glyphs > 0.5)).max() > 150:  # it has colours of its own, as emoji do
+            return Outlined(self.picture, self.size).draw(skin)
+        if self.picture.size != self.size:
+            shrinks = self.size[0] < self.picture.size[0]
+            glyphs = resized(glyphs, self.size, Image.Resampling.BOX if shrinks else Image.Resampling.NEAREST)
+        if not glyphs.any():
+            return behind
+        return behind + (self._title(glyphs, skin) if self.is_title else self._text(glyphs, skin))
+
+    def _text(self, glyphs: Array, skin: Skin) -> Pieces:
+        height = min(*self.size[1:], max(self.size[0] * 2, 8), _TALLEST)
+        margin = height // 3 + 2
+        glyphs = padded(glyphs * (1.5 - 0.5 * glyphs), margin)  # an outline makes strokes look thinner
+        canvas = Canvas(glyphs.shape)
+        skin.text(canvas, glyphs, *inks(skin, self.color, self.ground), height)
+        return trimmed(canvas.pixels(), -margin, -margin)
+
+    def _title(self, glyphs: Array, skin: Skin) -> Pieces:
+        (width, height), zoom = self.size, self.zoom
+        if zoom != 1:
+            glyphs = resized(glyphs, (round(width * zoom), round(height * zoom)), Image.Resampling.BICUBIC)
+            glyphs = unit((glyphs - 0.45) * zoom + 0.5)
+        left, top = (width - glyphs.shape[1]) // 2, round((height - len(glyphs)) * 0.8)
+        rows = np.flatnonzero(glyphs.any(axis=1))
+        glyphs, top = glyphs[rows[0] : rows[-1] + 1], top + int(rows[0])
+        tall = min(max(len(glyphs), 16), _TALLEST)
+        margin = round(tall * 0.75)
+        glyphs = grown(padded(glyphs, margin), round(tall / 80, 1))
+        is_plain = greyness(self.color) > 0.5 and not 0.25 < lightness(self.color) < 0.7
+        canvas = Canvas(glyphs.shape)
+        skin.title(
+            canvas,
+            glyphs,
+            skin.accent if is_plain else standing_out(skin.tone(self.color), skin.dark, 4.8),
+            tall,
+        )
+        return trimmed(canvas.pixels(), left - margin, top - margin)
+
+
+def inks(skin: Skin, color: Rgb, ground: Ground | None = None) -> tuple[Rgb, Rgb | None]:
+    """The colours of text and of its outline, which only dark text on a light panel goes without."""
+    grey = greyness(color)
+    if ground and grey > 0.5 and is_light(ground.before) != is_light(ground.after):
+        inverse = 255 - color[0], 255 - color[1], 255 - color[2]
+        color = (
+            inverse if contrast(color, ground.after) < min(contrast(inverse, ground.after), 2.6) else color
+        )
+    face = mixed(color, mixed(skin.dark, skin.light, lightness(color)), grey * 0.8)
+    if ground and luminance(ground.after) > max(0.36, luminance(face)) and contrast(face, ground.after) > 2.2:
+        return standing_out(face, ground.after, _CONTRAST), None
+    edge = skin.light if grey > 0.3 and luminance(face) < 0.06 else skin.dark
+    return standing_out(face, edge, _CONTRAST), edge

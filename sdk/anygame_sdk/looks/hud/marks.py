@@ -1,0 +1,219 @@
+"""Particles, lines and areas, and shapes as the game drew them."""
+
+from __future__ import annotations
+
+import math
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from anygame_sdk.frame import Array, Box, Rgb, Shape
+from anygame_sdk.looks.draw_list import Bitmap
+from anygame_sdk.looks.finishes import contours_of
+from anygame_sdk.looks.finishes.colors import BLACK, WHITE, lighter
+from anygame_sdk.looks.hud.canvas import Canvas, Pieces, faded, unit
+from anygame_sdk.looks.hud.pictures import blended
+from anygame_sdk.looks.hud.skins import Skin
+
+_STRIP = 32  # rows of a plain rectangle that share one picture
+_TILE = 16  # pixels a side: a line is painted only in the tiles that it passes through
+_STEPS = 8  # to a pixel, in a line's table of colours by distance
+_LONGEST = 1024  # tiles to a segment
+
+
+def moved(shape: Shape, x: int, y: int, alpha: int = 255) -> Shape:
+    """As seen from `x` and `y`, without what ties it to a frame: equal shapes anywhere share a picture."""
+    box = shape.box[0] - x, shape.box[1] - y, *shape.box[2:]
+    points = tuple((round(px - x, 1), round(py - y, 1)) for px, py in shape.points)
+    geometry = points, shape.width, shape.radii, shape.angles
+    return Shape(
+        "hud", None, None, box, None, alpha, shape.blend, shape.form, shape.color, *geometry, False, (1, 1)
+    )
+
+
+class Flat(NamedTuple):
+    """A shape as the game drew it, as far as `view` shows it."""
+
+    shape: Shape
+    view: Box
+
+    def draw(self, skin: Skin) -> Pieces:
+        shape, (left, top, width, height) = self.shape, self.view
+        paint = (*shape.color[::-1], 255)
+        if shape.form == "rect" and not shape.width and not any(shape.radii):
+            return filled(shape.color, self.view, shape.blend)
+        image = Image.new("RGBA", (width, height))
+        draw, line = ImageDraw.Draw(image), round(shape.width)
+        x, y, across, down = shape.box
+        corners = x - left, y - top, x - left + across - 1, y - top + down - 1
+        if shape.form == "rect":
+            draw.rounded_rectangle(corners, shape.radii[0], None if line else paint, paint, line)
+        elif shape.form in ("circle", "ellipse"):
+            draw.ellipse(corners, None if line else paint, paint, line)
+        else:
+            contour = contours_of([shape])[0]
+            points = (contour.paths[0] - complex(left, top)).view(np.float64).clip(-1 << 20, 1 << 20).tolist()
+            if contour.width:
+                draw.line(points, paint, round(contour.width))
+            else:
+                draw.polygon(points, paint)
+        return ((blended(np.array(image), shape.blend), (left, top)),)
+
+
+def filled(color: Rgb, box: Box, blend: str = "normal") -> Pieces:
+    """A large one is strips of one picture, so that a fade makes little."""
+    left, top, width, height = box
+    word = int.from_bytes(bytes((*color[::-1], 255)), "little")
+    pixels = np.full((min(height, _STRIP), width, 1), word, "<u4").view(np.uint8)
+    strips = {rows: blended(pixels[:rows], blend) for rows in {len(pixels), height % _STRIP}}
+    return tuple((strips[min(height - y, _STRIP)], (left, top + y)) for y in range(0, height, _STRIP))
+
+
+class Spark(NamedTuple):
+    size: tuple[int, int]
+    is_round: bool
+    color: Rgb
+
+    def draw(self, skin: Skin) -> Pieces:
+        base, gain, margin = _spark(skin, self.size, self.is_round)
+        pixels = (base + gain * np.array((*self.color[::-1], 0), np.float32)).astype(np.uint8)
+        return ((Bitmap(pixels), (-margin, -margin)),)
+
+
+@lru_cache(maxsize=256)
+def _spark(skin: Skin, size: tuple[int, int], is_round: bool) -> tuple[Array, Array, int]:
+    """A black particle, what each level of colour adds to it, and the margin round both."""
+    radius = min(size) / 2
+    margin = min(skin.glow, math.ceil(radius) + 1)
+    step = skin.block if radius > 3 else 1
+    x, y = (np.abs((np.arange(-margin, side + margin) // step + 0.5) * step - side / 2) for side in size)
+    corner = radius if is_round else radius * 0.6
+    across, down = x[None] - size[0] / 2 + corner, y[:, None] - size[1] / 2 + corner
+    depth = corner - np.hypot(across.clip(0), down.clip(0)) - np.maximum(across, down).clip(None, 0)
+    ends = []
+    for color in (BLACK, WHITE):
+        canvas = Canvas(depth.shape)
+        skin.spark(canvas, depth.astype(np.float32), max(radius, 1), color)
+        ends.append(canvas.pixels().astype(np.float32))
+    return ends[0] + 0.01, (ends[1] - ends[0]) / 255, margin
+
+
+class Line(NamedTuple):
+    """A beam, a trail, an arc or a ring, as far as `view` shows it."""
+
+    shape: Shape
+    view: Box
+
+    def draw(self, skin: Skin) -> Pieces:
+        contour = contours_of([self.shape])[0]
+        return _traced(skin, contour.paths[0], max(contour.width, 1) / 2, self.shape.color, self.view)
+
+
+class Area(NamedTuple):
+    """A blast, a swing or an aura: its own fill inside a bright edge."""
+
+    shape: Shape
+    view: Box
+    alpha: int
+
+    def draw(self, skin: Skin) -> Pieces:
+        path, color = contours_of([self.shape])[0].paths[0], lighter(self.shape.color, 0.3)
+        edge = _traced(skin, path, 0.9 * skin.scale, color, self.view)
+        return faded(Flat(self.shape, self.view).draw(skin), self.alpha) + faded(
+            edge, min(self.alpha * 2, 255)
+        )
+
+
+class Disc(NamedTuple):
+    """A blast or an aura: hot in the middle if opaque, and densest at its edge if translucent."""
+
+    side: int
+    color: Rgb
+    alpha: int
+
+    def draw(self, skin: Skin) -> Pieces:
+        radius, opacity, reach = self.side / 2, self.alpha / 255, math.ceil(self.side / 2) + skin.glow + 2
+        distance = np.arange(reach * _STEPS, dtype=np.float32) / _STEPS
+        inside, share = unit(radius + 0.5 - distance), distance / radius
+        share = share if skin.block == 1 else np.round(share * 4) / 4
+        canvas, rim = Canvas(distance.shape), Canvas(distance.shape)
+        canvas.lay(
+            skin.tone(self.color), inside * unit(opacity * (1 + (1 - opacity) * (share**3 * 0.9 - 0.3)))
+        )
+        canvas.lay(lighter(self.color, 0.8), unit(1 - share**2) * (0.7 * opacity**3))
+        skin.line(rim, np.abs(distance - radius + 1), 0.7 * skin.scale, lighter(self.color, 0.3))
+        rim.planes *= min(2 * opacity, 1)
+        canvas.planes += rim.planes - canvas.planes * (rim.planes[3] / 255)
+        squares = ((np.arange(reach, dtype=np.float32) // skin.block + 0.5) * (skin.block * _STEPS)) ** 2
+        steps = np.sqrt(squares + squares[:, None]).astype(np.intp)
+        quarter = canvas.pixels().view("<u4")[:, 0].take(steps, mode="clip")
+        half = np.hstack([quarter[:, ::-1], quarter])
+        pixels = np.vstack([half[::-1], half])[..., None].view(np.uint8)
+        return ((Bitmap(pixels), (self.side // 2 - reach,) * 2),)
+
+
+@lru_cache(maxsize=512)
+def _profile(skin: Skin, half: float, color: Rgb) -> Array:
+    """A line's BGRA word at each step from its middle. The last is clear."""
+    distance = np.arange(math.ceil(half + max(skin.glow, 2 * skin.block)) * _STEPS, dtype=np.float32) / _STEPS
+    canvas = Canvas(distance.shape)
+    skin.line(canvas, distance, half, color)
+    return np.append(canvas.pixels().view("<u4")[:, 0], np.uint32(0))
+
+
+def _traced(skin: Skin, path: Array, half: float, color: Rgb, view: Box) -> Pieces:
+    profile = _profile(skin, min(half, 128), color)
+    reach = len(profile) / _STEPS
+    starts, spans = _segments(path)
+    # Pair each segment with the tiles that its paint may reach.
+    near = np.arange(-math.ceil(reach / _TILE + 0.5), math.ceil(reach / _TILE + 0.5) + 1)
+    centres = starts + spans / 2
+    cells = []
+    for centre, span, low, size in (
+        (centres.real, spans.real, view[0], view[2]),
+        (centres.imag, spans.imag, view[1], view[3]),
+    ):
+        index = (centre // _TILE).astype(np.intp)[:, None] + near
+        touches = (
+            np.abs((index + 0.5) * _TILE - centre[:, None]) < (np.abs(span) / 2)[:, None] + reach + _TILE / 2
+        )
+        cells.append(
+            (index, touches & ((index + 1) * _TILE > low - reach) & (index * _TILE < low + size + reach))
+        )
+    segment, row, column = np.nonzero(cells[1][1][:, :, None] & cells[0][1][:, None])
+    if not len(segment):
+        return ()
+    rows, columns = cells[1][0][segment, row], cells[0][0][segment, column]
+    order = np.lexsort((columns, rows))
+    segment, rows, columns = segment[order], rows[order], columns[order]
+    start = (starts[segment] - (columns + 1j * rows) * _TILE).astype(np.complex64)[:, None, None]
+    span = spans[segment].astype(np.complex64)[:, None, None]
+    grid = ((np.arange(_TILE) // skin.block + 0.5) * skin.block).astype(np.float32)
+    x, y = grid - start.real, grid[:, None] - start.imag
+    inverse = 1 / np.maximum(np.abs(span) ** 2, 1e-6)
+    share = (x * (span.real * inverse) + y * (span.imag * inverse)).clip(0, 1)
+    squares = ((x - share * span.real) ** 2 + (y - share * span.imag) ** 2).reshape(len(segment), -1)
+    firsts = np.flatnonzero(np.diff(rows * (1 << 24) + columns, prepend=-(1 << 60)))
+    steps = np.sqrt(np.minimum.reduceat(squares, firsts)) * _STEPS
+    tiles = profile.take(steps.astype(np.intp), mode="clip").reshape(-1, _TILE, _TILE)
+    rows, columns = rows[firsts], columns[firsts]
+    breaks = (np.flatnonzero((np.diff(columns) != 1) | (np.diff(rows) != 0)) + 1).tolist()
+    return tuple(
+        (
+            Bitmap(np.ascontiguousarray(tiles[a:b].swapaxes(0, 1)).view(np.uint8).reshape(_TILE, -1, 4)),
+            (int(columns[a]) * _TILE, int(rows[a]) * _TILE),
+        )
+        for a, b in pairwise([0, *breaks, len(tiles)])
+    )
+
+
+def _segments(path: Array) -> tuple[Array, Array]:
+    """Where each piece of a path starts and how far it goes. None is longer than a tile."""
+    path = path.view(np.float64).clip(-_LONGEST * _TILE / 3, _LONGEST * _TILE / 3).view(np.complex128)
+    spans = np.diff(path) if len(path) > 1 else np.zeros(1, complex)
+    counts = (np.abs(spans) // _TILE).astype(np.intp) + 1
+    spans = (spans / counts).repeat(counts)
+    return path[0] + spans.cumsum() - spans, spans

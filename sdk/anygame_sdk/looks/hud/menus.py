@@ -1,0 +1,108 @@
+"""What makes a frame a title, pause or game-over screen: a backdrop or a veil, a heading and a menu."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from statistics import median
+from typing import NamedTuple
+
+import numpy as np
+
+from anygame_sdk.frame import Blit, Box, Rgb, Shape, Text
+from anygame_sdk.looks.hud.boxes import holds, meets, widened
+from anygame_sdk.looks.hud.colors import contrast
+from anygame_sdk.looks.hud.pictures import wash_of
+from anygame_sdk.looks.hud.reading import Element, Stroke, is_block
+
+_FAINT = 1.45  # contrast, below which thin lines on a backdrop are only its pattern
+
+
+class Backdrop(NamedTuple):
+    """A flat fill or a gradient that a HUD paints the whole window with."""
+
+    color: Rgb
+    last: int  # the place of its last stroke, which hides those before it
+    places: frozenset[int]  # of all the strokes that go with it
+
+
+def backdrop_of(strokes: Sequence[Stroke], window: Box) -> Backdrop | None:
+    """None too if no words follow it, as in a fade to black."""
+    texts = [place for place, stroke in enumerate(strokes) if isinstance(stroke, Text)]
+    rows, found = np.full((window[3], 3), -1, np.int16), None
+    for place, stroke in enumerate(strokes[: texts[-1]] if texts else ()):
+        x, y, width, height = stroke.box
+        if (
+            x > 2
+            or x + width < window[2] - 2
+            or stroke.alpha < 255
+            or (color := _plain_color(stroke, window)) is None
+        ):
+            continue
+        if found is None or height >= window[3] or (height <= 12 and place == found + 1):
+            rows[max(y, 0) : max(y + height, 0)] = color
+            found = place if found is not None or (rows[:, 0] >= 0).mean() > 0.98 else None
+    if found is None:
+        return None
+    red, green, blue = np.median(rows, axis=0).astype(int).tolist()
+    color = red, green, blue
+    first_text = next(place for place in texts if place > found)
+    pattern = [place for place in range(found + 1, first_text) if _is_faint(strokes[place], color)]
+    is_menu = len(texts) < 30 and len(pattern) > 8
+    return Backdrop(color, found, frozenset([*range(found + 1), *(pattern if is_menu else ())]))
+
+
+def _plain_color(stroke: Stroke, window: Box) -> Rgb | None:
+    if isinstance(stroke, Shape):
+        is_band = is_block(stroke) or (stroke.form == "line" and stroke.box[3] <= stroke.width + 2)
+        return stroke.color if is_band and (stroke.clip is None or holds(stroke.clip, window)) else None
+    is_whole = type(stroke) is Blit and stroke.blend == "normal" and holds(stroke.box, window)
+    return wash_of(stroke.picture) if is_whole else None
+
+
+def _is_faint(stroke: Stroke, ground: Rgb) -> bool:
+    return isinstance(stroke, Shape) and 0 < stroke.width <= 2 and contrast(stroke.color, ground) < _FAINT
+
+
+def headings(elements: Sequence[Element], window: Box, is_menu: bool) -> list[Element]:
+    """Text that is large in itself or, on a menu, much the largest."""
+    texts = [element for element in elements if element.role == "text"]
+    heights = sorted(element.box[3] for element in texts)
+    least = max(40, window[3] / 18)
+    if is_menu and texts and (len(texts) == 1 or heights[-1] >= 1.25 * median(heights[:-1])):
+        least = min(least, max(heights[-1], 26))
+    found = [
+        text
+        for text in texts
+        if text.box[3] >= least
+        and text.box[2] > 1.4 * text.box[3]
+        and not text.text.rotation
+        and (text.parent is None or text.parent.box[3] > 3 * text.box[3])
+        and is_central(text.box, window)
+    ]
+    tallest = max((text.box[3] for text in found), default=0)
+    found = [text for text in found if text.box[3] > 0.9 * tallest]
+    return found if len(found) < 3 else []  # more are the entries of a menu
+
+
+def is_central(box: Box, window: Box) -> bool:
+    return meets(box, (window[2] * 2 // 5, 0, window[2] // 5, window[3]))
+
+
+def title_room(heading: Element, elements: Sequence[Element], window: Box) -> tuple[float, int]:
+    """How much a title may grow, and how far it rises to clear what is beneath it."""
+    x, y, width, height = heading.box
+    room = heading.parent.box if heading.parent else window
+    others = [each.box for each in elements if each is not heading and each.role not in ("veil", "mark")]
+    others = [box for box in others if not holds(box, heading.box)]
+    below = min(
+        (box[1] for box in others if meets(box, (x, y + height // 2, width, 2 * height))), default=1 << 20
+    )
+    for zoom in (1.7, 1.5, 1.35, 1.2, 1.0):
+        across, tall = round(width * zoom), round(height * zoom)
+        top = y - round((tall - height) * 0.8)
+        lift = max(top + round(tall * 1.2) - below, 0)
+        box = x - (across - width) // 2, top - lift, across, tall
+        fits = tall <= max(window[3] / 6.5, height) and holds(room, widened(box, tall * 0.6, tall * 0.2))
+        if fits and not any(meets(box, other) for other in others):
+            return zoom, lift
+    return 1.0, 0

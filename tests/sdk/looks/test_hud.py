@@ -1,0 +1,312 @@
+"""A skin keeps every word, every bar's level and the colours that mean something, on any picture."""
+
+from dataclasses import replace
+
+import numpy as np
+import pygame
+import pytest
+from scipy import ndimage
+
+from anygame_sdk import Frame
+from anygame_sdk.config import Config, parse_config
+from anygame_sdk.frame import Camera, Text
+from anygame_sdk.looks.cast import Cast, KindArt
+from anygame_sdk.looks.draw_list import Bitmap, DrawList
+from anygame_sdk.looks.format import open_look
+from anygame_sdk.looks.hud import HudComposer
+from anygame_sdk.looks.hud.colors import contrast
+from anygame_sdk.looks.hud.skins import SKINS
+from anygame_sdk.looks.painting import ArrayPainter
+from anygame_sdk.sources.hints import HintValues
+from support.capture import SIZE, block, rigged, window
+
+BLACK, WHITE, GREY, RED = (0, 0, 0), (255, 255, 255), (119, 119, 119), (255, 0, 0)
+GREEN, BLUE, YELLOW = (0, 200, 0), (0, 0, 255), (255, 255, 0)
+INKS = BLACK, WHITE, GREY, RED, BLUE, YELLOW, (0, 90, 0)
+
+every_finish = pytest.mark.parametrize("finish", SKINS)
+
+
+@pytest.fixture
+def shoot():
+    """Captures one frame. Each argument draws a layer: `hud=lambda screen: ...`, in the order given."""
+    with window(), rigged() as rig:
+
+        def shoot(**layers):
+            blocks = {
+                "scenery": lambda: rig.capture.scenery("wall"),
+                "entity": lambda: rig.capture.entity("it", HintValues(kind="Knight")),
+                "effects": rig.capture.effects,
+                "hud": rig.capture.hud,
+            }
+            with rig.capture.scenery("grass"):
+                rig.screen.fill((60, 120, 60))
+            for name, draw in layers.items():
+                with blocks[name.rstrip("_")]():
+                    draw(rig.screen)
+            return rig.shoot()
+
+        yield shoot
+
+
+def composer(finish, config="", **options):
+    return HudComposer(replace(open_look("storybook"), finish=finish), parse_config(config), **options)
+
+
+def solid(color, size=SIZE):
+    return Bitmap(np.full((*size[::-1], 4), (*color[::-1], 255), np.uint8))
+
+
+def painted(finish, frame, ground=GREY, sprites=(), cast=None):
+    draw_list = composer(finish).compose(frame, cast or Cast(), DrawList(solid(ground), list(sprites)))
+    return ArrayPainter().paint(draw_list).astype(int)
+
+
+def write(screen, words, color, corner, size=24):
+    screen.blit(pygame.font.Font(None, size).render(words, True, color), corner)
+
+
+def texts(frame):
+    return [stroke for stroke in frame.drawing if isinstance(stroke, Text)]
+
+
+def legibility(picture, text):
+    """The contrast of the weakest tenth of a text's strokes with the weakest tenth of what borders them."""
+    x, y, width, height = text.box
+    alpha = np.zeros(picture.shape[:2])
+    alpha[y : y + height, x : x + width] = text.picture.pixels[..., 3]
+    strokes, border = alpha > 240, ndimage.binary_dilation(alpha > 160) & (alpha < 8)
+    face, edge = (tuple(np.median(picture[part], axis=0).astype(int)) for part in (strokes, border))
+    ratios = (
+        [contrast(tuple(pixel), other) for pixel in picture[part]]
+        for part, other in ((strokes, edge), (border, face))
+    )
+    return min(np.quantile(each, 0.1) for each in ratios)
+
+
+@every_finish
+@pytest.mark.parametrize("panel", [None, BLACK, WHITE, GREY, GREEN, (0, 0, 0, 100)])
+def test_every_word_reaches_4_5_to_1_on_any_picture(shoot, finish, panel):
+    def hud(screen):
+        if panel:
+            screen.blit(block((260, 232), panel), (30, 4))
+        for row, ink in enumerate(INKS):
+            write(screen, f"Wave {row}: ÆØ ?", ink, (70, 22 + 28 * row), 18 + 2 * row)
+
+    frame = shoot(hud=hud, effects=lambda screen: write(screen, "-5", RED, (296, 100)))
+    assert len(texts(frame)) == len(INKS) + 1
+    for ground in (BLACK, WHITE, GREY):
+        picture = painted(finish, frame, ground)
+        assert [text.words for text in texts(frame) if legibility(picture, text) < 4.5] == []
+
+
+@every_finish
+def test_coloured_words_keep_their_hue(shoot, finish):
+    inks = RED, GREEN, BLUE
+    frame = shoot(
+        hud=lambda screen: [write(screen, "Team", ink, (90, 60 + 40 * n)) for n, ink in enumerate(inks)]
+    )
+    picture = painted(finish, frame)
+    for channel, text in enumerate(texts(frame)):
+        x, y, width, height = text.box
+        face = picture[y : y + height, x : x + width][text.picture.pixels[..., 3] > 240].mean(axis=0)
+        assert face[channel] > np.delete(face, channel).max() + 60
+
+
+@every_finish
+@pytest.mark.parametrize(("layer", "height"), [("hud", 18), ("hud", 8), ("effects", 5)])
+@pytest.mark.parametrize("track", [(60, 60, 60), (160, 0, 0)])
+def test_a_bar_keeps_its_level(shoot, finish, layer, height, track):
+    for level in (3, 30, 77, 120):
+
+        def bar(screen, level=level):
+            pygame.draw.rect(screen, track, (100, 100, 120, height))
+            pygame.draw.rect(screen, GREEN, (100, 100, level, height))
+
+        row = painted(finish, shoot(**{layer: bar}))[100 + height * 2 // 3]
+        green = np.flatnonzero(row[:, 1] > row[:, [0, 2]].max(axis=1) + 50)
+        assert abs(green[0] - 100) <= 2 and abs(green[-1] + 1 - 100 - level) <= 2
+
+
+@every_finish
+@pytest.mark.parametrize("usual", [50, 100, 200])
+def test_a_hovered_or_selected_button_stays_distinct(shoot, finish, usual):
+    def button(level, border):
+        def hud(screen):
+            pygame.draw.rect(screen, (level,) * 3, (100, 100, 120, 44))
+            pygame.draw.rect(screen, border, (100, 100, 120, 44), 2)
+            write(screen, "Play", RED, (140, 114))
+
+        return painted(finish, shoot(hud=hud))[100:144, 100:220]
+
+    plain = button(usual, GREY)
+    assert np.abs(button(usual + 30, GREY) - plain).max(axis=2).mean() > 10
+    for border in (YELLOW, WHITE):
+        assert (np.abs(button(usual, border) - plain).max(axis=2) > 60).sum() > 300
+
+
+def title_screen(screen, prompt=True):
+    screen.fill((10, 10, 10))
+    write(screen, "QUEST", WHITE, (100, 40), 52)
+    write(screen, "Arrows move", WHITE, (110, 120))
+    if prompt:
+        write(screen, "Press a key", YELLOW, (112, 160))
+
+
+@every_finish
+def test_a_title_screen_shows_the_setting_and_keeps_its_words(shoot, finish):
+    frame = shoot(hud=title_screen)
+    picture = painted(finish, frame, GREEN)
+    assert tuple(picture[-1, 0]) == tuple(picture[0, -1]) == GREEN
+    assert min(legibility(picture, text) for text in texts(frame)[1:]) >= 4.5
+
+
+@every_finish
+@pytest.mark.parametrize("ink", [WHITE, BLACK, BLUE])
+def test_a_title_is_lettered_and_stands_out(shoot, finish, ink):
+    frame = shoot(
+        entity=lambda screen: screen.fill(RED, (0, 200, 20, 20)),
+        hud=lambda screen: write(screen, "QUEST", ink, (60, 80), 80),
+    )
+    (title,), picture = texts(frame), painted(finish, frame, WHITE)
+    x, y, width, height = title.box
+    letters = np.zeros(picture.shape[:2], bool)
+    letters[y : y + height, x : x + width] = title.picture.pixels[..., 3] > 240
+    face, near = picture[letters], picture[ndimage.binary_dilation(letters, iterations=5) & ~letters]
+    edge = tuple(np.quantile(near, 0.25, axis=0).astype(int))
+    assert contrast(tuple(np.median(face, axis=0).astype(int)), edge) >= 4.5 and face.std(axis=0).max() > 2
+
+
+def test_a_menus_board_holds_still_while_its_prompt_blinks(shoot):
+    hud, bare = composer("clay"), DrawList(solid(GREEN), [])
+    frames = shoot(hud=title_screen), shoot(hud=lambda screen: title_screen(screen, prompt=False))
+    lit, unlit = (hud.compose(frame, Cast(), bare).sprites for frame in frames)
+    assert unlit == lit[:-1]
+
+
+def test_a_fill_with_no_words_and_a_games_own_art_stay_as_they_are(shoot):
+    assert (painted("storybook", shoot(hud=lambda screen: screen.fill(BLUE))) == BLUE).all()
+    art = np.random.default_rng(0).integers(256, size=(60, 40, 3), dtype=np.uint8)
+    frame = shoot(hud=lambda screen: screen.blit(pygame.surfarray.make_surface(art), (20, 30)))
+    assert np.array_equal(painted("ink", frame)[30:70, 20:80], art.swapaxes(0, 1))
+
+
+@every_finish
+def test_effects_keep_their_colours_places_and_order(shoot, finish):
+    frame = shoot(
+        effects=lambda screen: pygame.draw.line(screen, RED, (40, 100), (280, 100), 5),
+        entity=lambda screen: pygame.draw.rect(screen, WHITE, (140, 80, 40, 40)),
+        effects_=lambda screen: pygame.draw.circle(screen, GREEN, (160, 112), 4),
+    )
+    picture = painted(finish, frame, sprites=[(solid(BLUE, (40, 40)), (140, 80))])
+    beam, spark = picture[98:103, 60].mean(axis=0), picture[109:115, 157:163].mean(axis=(0, 1))
+    assert beam[0] > beam[1] + 80 and spark[1] > spark[2] + 40
+    assert tuple(picture[100, 160]) == BLUE and tuple(picture[60, 60]) == GREY
+
+
+@pytest.mark.parametrize("blend", [pygame.BLEND_RGB_ADD, pygame.BLEND_RGB_MULT, pygame.BLEND_RGB_SUB])
+def test_light_keeps_its_blend(shoot, blend):
+    light = block((50, 50), (90, 40, 10))
+    light.fill((20, 200, 60), (0, 0, 25, 50))
+    frame = shoot(effects=lambda screen: screen.blit(light, (10, 10), special_flags=blend))
+    assert np.abs(painted("neon", frame, (60, 120, 60)) - frame.passes["final"]).max() <= 1
+
+
+def test_a_panel_does_not_hide_the_scenery_that_is_drawn_on_it(shoot):
+    frame = shoot(
+        hud=lambda screen: pygame.draw.rect(screen, BLACK, (40, 40, 200, 160)),
+        scenery=lambda screen: pygame.draw.rect(screen, RED, (80, 80, 60, 60)),
+    )
+    assert tuple(painted("storybook", frame, GREEN)[100, 100]) == GREEN
+
+
+def test_an_icon_shows_the_art_of_the_kind_that_it_is_drawn_like(shoot):
+    def knight(screen, x, side, color=BLUE):
+        pygame.draw.rect(screen, color, (x, 20, side, side))
+        pygame.draw.circle(screen, YELLOW, (x + side // 2, 20 + side // 2), side // 4)
+
+    frame = shoot(
+        entity=lambda screen: knight(screen, 250, 40),
+        hud=lambda screen: (knight(screen, 20, 28), knight(screen, 120, 28, RED)),
+    )
+    arts = (
+        KindArt("game", "hero", source="game"),
+        *(KindArt(name, "hero", source="library") for name in ("cat", "dog")),
+    )
+    own, cat, dog = (painted("clay", frame, cast=Cast(kinds={"Knight": art})) for art in arts)
+    assert (cat != own)[:, :70].any() and (cat != dog)[:, :70].any() and (cat == own)[:, 100:].all()
+
+
+@pytest.mark.parametrize(("ink", "ground"), [(WHITE, WHITE), (BLACK, BLACK), (RED, RED)])
+def test_text_in_a_cut_out_hud_is_kept_and_outlined(shoot, ink, ground):
+    drawn = shoot(
+        hud=lambda screen: (write(screen, "Score 12", ink, (9, 9)), screen.fill(RED, (250, 200, 50, 30)))
+    )
+    picture = painted("pixel", Frame(0, 0, SIZE, {"hud": drawn.passes["hud"]}), ground)
+    assert legibility(picture, texts(drawn)[0]) >= 4.5 and (picture[200:230, 250:300] == RED).all()
+
+
+def test_the_games_own_hud_is_left_for_the_caller_where_it_must_stay(shoot):
+    frame, bare = shoot(hud=title_screen), DrawList(solid(GREY), [])
+    solid_frame = replace(frame, camera=Camera(view=(0.0,) * 16))
+    for hud, each in (
+        (composer("clay", '[look]\nhud = "game"'), frame),
+        (HudComposer(replace(open_look("clay"), finish=None), Config()), frame),
+        (composer("clay"), solid_frame),
+    ):
+        assert hud.compose(each, Cast(), bare) is bare and not hud.skins(each)
+
+
+def test_a_changed_score_is_all_that_is_painted_again(shoot):
+    def paused(score):
+        def hud(screen):
+            screen.blit(block(SIZE, (0, 0, 0, 160)), (0, 0))
+            pygame.draw.rect(screen, GREY, (60, 60, 200, 120))
+            write(screen, "Paused", WHITE, (120, 80))
+            write(screen, f"Score {score}", WHITE, (120, 130))
+
+        return shoot(hud=hud)
+
+    hud, bare = composer("storybook"), DrawList(solid(GREY), [])
+    first, same, other = (dict(hud.compose(paused(score), Cast(), bare).sprites) for score in (1, 1, 2))
+    assert first == same and len(other.keys() - first.keys()) == 1
+
+
+def test_with_little_time_the_game_shows_through_until_all_is_skinned(shoot):
+    frame, bare = shoot(hud=title_screen), DrawList(solid(GREEN), [])
+    hud = composer("neon", seconds=1e-9)
+    pictures = [ArrayPainter().paint(hud.compose(frame, Cast(), bare)).astype(int) for _ in range(6)]
+    assert min(legibility(pictures[0], text) for text in texts(frame)[1:]) >= 4.5
+    assert (pictures[0] != pictures[-1]).any() and (pictures[-1] == painted("neon", frame, GREEN)).all()
+
+
+@every_finish
+def test_any_strokes_at_all_can_be_skinned(shoot, finish):
+    random = np.random.default_rng(1)
+
+    def stroke(screen):
+        x, y, width = (int(n) for n in (*random.integers(-60, 330, 2), random.choice([0, 0, 1, 3, 40])))
+        w, h = (int(n) for n in random.choice([1, 2, 5, 9, 20, 70, 300, 5000], 2))
+        color = random.integers(256, size=3).tolist()
+        screen.set_clip(None if random.random() < 0.8 else (30, 30, 100, 100))
+        [
+            lambda: pygame.draw.rect(screen, color, (x, y, w, h), width, int(random.choice([0, 6, 99]))),
+            lambda: pygame.draw.circle(screen, color, (x, y), w, width),
+            lambda: pygame.draw.ellipse(screen, color, (x, y, w, h), width),
+            lambda: pygame.draw.line(screen, color, (x, y), (x + w - 1, y + h - 1), width),
+            lambda: pygame.draw.polygon(screen, color, [(x, y), (x + w, y), (x, y + h)], width),
+            lambda: pygame.draw.arc(screen, color, (x, y, w, h), 1, 4, width),
+            lambda: write(screen, str(random.choice([".", "-", "Words"])), color, (x, y), min(h + 4, 200)),
+        ][random.integers(7)]()
+        screen.set_clip(None)
+
+    def scribble(screen):
+        for _ in range(25):
+            stroke(screen)
+
+    hud, bare = composer(finish), DrawList(solid(GREY), [])
+    for _ in range(6):
+        for bitmap, corner in hud.compose(shoot(effects=scribble, hud=scribble), Cast(), bare).sprites:
+            pixels = bitmap.pixels
+            assert pixels.flags.c_contiguous and pixels.size and (pixels <= pixels[..., 3:]).all()
+            assert all(type(n) is int for n in corner)
