@@ -37,3 +37,4 @@ class DrawList:
     scenery: Bitmap  # opaque and of the frame's size; the same object for as long as the scenery is still
     sprites: list[Blit]  # back to front
     has_hud: bool = False  # the effects and the HUD are among the sprites, and so are not to be laid on top
+    pending: bool = False  # some art is plainer for want of time, so composing the frame again improves it

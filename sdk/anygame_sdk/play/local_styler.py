@@ -13,6 +13,7 @@ from anygame_sdk.config import Config
 from anygame_sdk.errors import AnygameError, LookError
 from anygame_sdk.frame import Frame
 from anygame_sdk.looks.casting import Caster
+from anygame_sdk.looks.draw_list import DrawList
 from anygame_sdk.looks.format import default_first, open_look
 from anygame_sdk.looks.hud import HudComposer
 from anygame_sdk.looks.locating import check_look_file, name_or_file
@@ -92,6 +93,8 @@ class LocalStyler:
         try:
             if self._begun:
                 self._latest, self._pictures = self._begun.pop()(), self._pictures + 1
+                if isinstance(self._latest.picture, DrawList) and self._latest.picture.pending:
+                    self._composed = None  # the game may never make another frame
         except Exception as error:
             self._latest, self.error = None, _cause(error)
         if self._judge is not None and self._counted is not self._newest:

@@ -184,6 +184,20 @@ def test_a_menus_board_holds_still_while_its_prompt_blinks(shoot):
     assert unlit == lit[:-1]
 
 
+@pytest.mark.parametrize("paint", [(40, 40, 40, 255), (0, 0, 0, 150)])
+def test_a_panel_that_was_made_on_its_own_surface_is_skinned_with_its_words(shoot, paint):
+    def draw(surface, x, y):
+        surface.blit(block((160, 90), paint), (x, y))
+        write(surface, "Hit points", (90, 90, 90), (x + 20, y + 16))
+        write(surface, "Mana", BLUE, (x + 20, y + 50))
+
+    sign = pygame.Surface((160, 90), pygame.SRCALPHA)
+    draw(sign, 0, 0)
+    picture = painted("storybook", shoot(hud=lambda screen: screen.blit(sign, (60, 60))))
+    words = texts(shoot(hud=lambda screen: draw(screen, 60, 60)))
+    assert len(words) == 2 and min(legibility(picture, text) for text in words) >= 4.5
+
+
 def test_a_fill_with_no_words_and_a_games_own_art_stay_as_they_are(shoot):
     assert (painted("storybook", shoot(hud=lambda screen: screen.fill(BLUE))) == BLUE).all()
     art = np.random.default_rng(0).integers(256, size=(60, 40, 3), dtype=np.uint8)
@@ -277,6 +291,8 @@ def test_with_little_time_the_game_shows_through_until_all_is_skinned(shoot):
     hud = composer("neon", seconds=1e-9)
     pictures = [ArrayPainter().paint(hud.compose(frame, Cast(), bare)).astype(int) for _ in range(6)]
     assert min(legibility(pictures[0], text) for text in texts(frame)[1:]) >= 4.5
+    assert composer("neon", seconds=1e-9).compose(frame, Cast(), bare).pending
+    assert not hud.compose(frame, Cast(), bare).pending
     assert (pictures[0] != pictures[-1]).any() and (pictures[-1] == painted("neon", frame, GREEN)).all()
 
 

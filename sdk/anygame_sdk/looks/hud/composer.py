@@ -21,6 +21,7 @@ from anygame_sdk.looks.hud.menus import backdrop_of
 from anygame_sdk.looks.hud.reading import read
 from anygame_sdk.looks.hud.shop import Shop
 from anygame_sdk.looks.hud.skins import SKINS
+from anygame_sdk.looks.hud.unpacking import unpacked
 from anygame_sdk.looks.hud.widgets import Widgets
 from anygame_sdk.looks.look import Look
 
@@ -31,7 +32,7 @@ _MOST_READ = 1500  # strokes: a HUD with more is taken stroke by stroke, as effe
 
 class _Skinned(NamedTuple):
     strokes: Layer = ()
-    key: object = None  # what else the blits depend on
+    key: object = None  # what else the blits depend on; None if they are to be made again
     beneath: Sequence[draw_list.Blit] = ()  # the sprites
     above: Sequence[draw_list.Blit] = ()
     hides_sprites: bool = False
@@ -59,11 +60,14 @@ class HudComposer:
         if frame.size != self._size:
             self._start(frame.size)
         self._widgets.seconds = self._seconds
-        hud, effects = self._skinned_hud(frame, cast), self._skinned_effects(frame)
-        if hud.hides_sprites:
-            return replace(bare, sprites=list(hud.above), has_hud=True)
-        sprites = [*hud.beneath, *effects.beneath, *bare.sprites, *effects.above, *hud.above]
-        return replace(bare, sprites=sprites, has_hud=True)
+        self._shop.watch(frame, cast)
+        layers = self._layer(frame, "effects"), self._layer(frame, "hud")
+        if not frame.entities and layers[0] and layers[0][0].box == self._widgets.window:
+            layers = (), layers[0] + layers[1]  # a menu that was taken for effects
+        hud, effects = self._skinned_hud(frame, layers[1]), self._skinned_effects(frame, layers[0])
+        world = [] if hud.hides_sprites else [*hud.beneath, *effects.beneath, *bare.sprites, *effects.above]
+        pending = bare.pending or hud.key is None or effects.key is None
+        return replace(bare, sprites=[*world, *hud.above], has_hud=True, pending=pending)
 
     def _start(self, size: tuple[int, int]) -> None:
         assert self._finish
@@ -72,10 +76,9 @@ class HudComposer:
         self._layout, self._marks = Layout(self._widgets, self._shop), EffectComposer(self._widgets)
         self._hud = self._effects = _Skinned()
 
-    def _skinned_effects(self, frame: Frame) -> _Skinned:
-        strokes, last = self._layer(frame, "effects"), self._effects
+    def _skinned_effects(self, frame: Frame, strokes: Layer) -> _Skinned:
         order = frame.drawing.order("effects") if strokes else Order()
-        if order != last.key or not _same(strokes, last.strokes):
+        if order != self._effects.key or not _same(strokes, self._effects.strokes):
             self._widgets.is_behind = False
             beneath, above = self._marked(strokes, order)
             self._effects = _Skinned(strokes, None if self._widgets.is_behind else order, beneath, above)
@@ -92,25 +95,14 @@ class HudComposer:
         )
         return beneath, above
 
-    def _skinned_hud(self, frame: Frame, cast: Cast) -> _Skinned:
-        self._shop.watch(frame, cast)
-        layer, widgets = self._layer(frame, "hud"), self._widgets
-        key = bool(frame.entities), self._shop.version
+    def _skinned_hud(self, frame: Frame, layer: Layer) -> _Skinned:
+        widgets, key = self._widgets, (bool(frame.entities), self._shop.version)
         if key == self._hud.key and _same(layer, self._hud.strokes):
             return self._hud
-        opened = [
-            (i, s)
-            for i, part in enumerate(layer)
-            for s in (part if isinstance(part, BakedBackdrop) else (part,))
-        ]
-        strokes = [stroke for _, stroke in opened]
-        order = Order() if all(isinstance(each, Text) for each in strokes) else frame.drawing.order("hud")
-        order = Order(
-            *(
-                frozenset(n for n, (i, _) in enumerate(opened) if i in places) if places else places
-                for places in order
-            )
-        )
+        opened = [(place, stroke) for place, part in enumerate(layer) for stroke in unpacked(part)]
+        strokes, order = [stroke for _, stroke in opened], Order()
+        if not all(isinstance(each, Text) for each in strokes) and layer is self._layer(frame, "hud"):
+            order = Order(*(_spread(places, opened) for places in frame.drawing.order("hud")))
         widgets.is_behind = False
         backdrop = backdrop_of(strokes, widgets.window)
         skipped = order.hidden | (backdrop.places if backdrop else frozenset())
@@ -135,6 +127,11 @@ class HudComposer:
         if last is None or last[0] is not pixels or (pixels is not None and pixels.flags.writeable):
             last = self._cut_outs[name] = pixels, frame.drawing.layer(name)
         return last[1]
+
+
+def _spread(places: frozenset[int], opened: Sequence[tuple[int, object]]) -> frozenset[int]:
+    """Places in a layer, as places among the strokes that it was opened into."""
+    return places and frozenset(n for n, (place, _) in enumerate(opened) if place in places)
 
 
 def _same(strokes: Layer, others: Layer) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -10,18 +11,19 @@ from anygame_sdk.frame.order import Order
 from anygame_sdk.looks.finishes.colors import BLACK, WHITE, mixed
 from anygame_sdk.looks.hud.boxes import around, holds, insets, meets, middle, widened
 from anygame_sdk.looks.hud.canvas import Pieces
-from anygame_sdk.looks.hud.colors import greyness, is_light, lightness, luminance
+from anygame_sdk.looks.hud.colors import contrast, greyness, is_light, lightness, luminance
 from anygame_sdk.looks.hud.effects import mark
 from anygame_sdk.looks.hud.icons import Heart, Icon
 from anygame_sdk.looks.hud.lettering import Ground, Lettering
 from anygame_sdk.looks.hud.marks import filled, moved
-from anygame_sdk.looks.hud.menus import Backdrop, headings, is_central, title_room
+from anygame_sdk.looks.hud.menus import Backdrop, headings, is_central, is_glow_of, title_room
 from anygame_sdk.looks.hud.panels import OPAQUE, Panel
 from anygame_sdk.looks.hud.pictures import Outlined, parts
 from anygame_sdk.looks.hud.reading import Element, Role, Stroke
 from anygame_sdk.looks.hud.shop import Shop
 from anygame_sdk.looks.hud.skins import Skin
 from anygame_sdk.looks.hud.skins.skin import Sort
+from anygame_sdk.looks.hud.unpacking import rect
 from anygame_sdk.looks.hud.widgets import Placement, Widgets
 
 
@@ -60,17 +62,19 @@ class Layout:
         titles = headings(front, self._window, bool(backdrop or veil or not has_entities))
         is_menu = bool(backdrop or veil or (titles and not has_entities))
         self._grounds = {}
+        for title in titles:  # its own glow would no longer fit it
+            glows = [each for each in front if each.role == "mark" and is_glow_of(each, title)]
+            elements, front = ([each for each in some if each not in glows] for some in (elements, front))
         board = self._board(front, titles, None if veil else backdrop) if is_menu else None
         plates = self._plates([each for each in elements if each not in titles], board)
         chosen = self._hearts(elements) | self._shop.portraits(elements)
         chosen |= {each: self._title(each, front if is_menu else None) for each in titles}
         chosen |= {veil: self._veil(veil)} if veil else {}
-        if board and not veil and (backdrop or not has_entities):
-            yield from (Item([each], [], front[0].place) for each in self._mascots(board, front))
         waiting: list[tuple[Box, Item]] = []
         for element in elements:
-            if board and element is front[0]:
-                yield Item([self._panel(board)], [], element.place)
+            if board and element.place == board.place:
+                mascots = self._mascots(board, front) if not veil and (backdrop or not has_entities) else ()
+                yield from (Item([each], [], element.place) for each in (*mascots, self._panel(board)))
             if element in plates:
                 yield Item([self._panel(plates[element])], [], element.place)
             placements = [chosen[element]] if element in chosen else self._placements(element, order)
@@ -97,7 +101,11 @@ class Layout:
         top = min(board.box[1] + max(board.box[3], side + 20), self._window[3] - 8) - side
         corners = (left - side) * 2 // 3, self._window[2] - right + (right - side) // 3
         for x, portrait in zip(corners, self._shop.mascots(side) if side > 80 else (), strict=False):
-            if not any(meets(each.box, (x, top, side, side)) for each in others if each.role != "mark"):
+            if not any(
+                meets(each.box, (x, top, side, side))
+                for each in others
+                if each.role != "mark" and each.place >= board.place
+            ):
                 yield Placement(portrait, x, top)
 
     def _placements(self, element: Element, order: Order) -> list[Placement]:
@@ -135,11 +143,14 @@ class Layout:
             return [Placement(Icon(shapes, (width, height)), x, y)]
         if isinstance(stroke, Blit) and element.role == "picture":
             return self._picture(stroke)
-        is_plain = element.parent and (min(width, height) <= 6 or element.parent.box[2] < 4 * width)
+        parent = element.parent
+        is_plain = parent and (min(width, height) <= 6 or parent.box[2] < 4 * width or _has_marks(parent))
         return self._widgets.as_drawn(stroke) if is_plain else mark(stroke, self._widgets)
 
     def _picture(self, blit: Blit) -> list[Placement]:
         picture, (x, y, width, height) = blit.picture, blit.box
+        if picture.tiles is None and max(picture.size) < 2 * min(picture.size) < 160:
+            return self._widgets.as_drawn(blit)
         if picture.tiles is None:
             return [Placement(Outlined(picture, (width, height)), x, y, blit.alpha)]
         is_dense = all(tile.pixels[..., 3].mean() > 60 for tile in list(picture.tiles.values())[::5])
@@ -153,8 +164,16 @@ class Layout:
     def _panel(self, element: Element) -> Placement:
         fill, border, box = element.fill, element.border, self._bled(element.box)
         assert fill is not None
+        sort = self._sort(element)
+        if (
+            border
+            and sort == "button"
+            and contrast(border.color, fill.color) < 1.8
+            and max(border.color) < 170
+        ):
+            border = None  # a dull one would take attention from those that are lit
         panel = Panel(
-            self._sort(element), box[2:], fill.color, fill.alpha, fill.radii[0],
+            sort, box[2:], fill.color, fill.alpha, fill.radii[0],
             border.color if border else None, border.width if border else 0,
             _has_marks(element),
         )  # fmt: skip
@@ -227,6 +246,8 @@ class Layout:
         window, scale = self._window, self._skin.scale
         loose = [each for each in front if each.parent is None and each not in titles and each.role != "veil"]
         loose = [each for each in loose if max(each.box[2:]) > 8 and not holds(each.box, widened(window, -8))]
+        sizes = Counter(each.box[2:] for each in loose if each.role == "picture")
+        loose = [each for each in loose if each.role != "picture" or sizes[each.box[2:]] < 24]  # not tiles
         inner = [each for each in loose if not self._is_marginal(each.box)]
         wanted = [
             each for each in inner if each.role == "text" and (backdrop or is_central(each.box, window))
@@ -253,7 +274,10 @@ class Layout:
         color = self._opposite([each for each in wanted if each.role == "text"])
         if backdrop and sum(each.role in ("mark", "frame", "picture") for each in wanted) > 3:
             color = backdrop.color  # these were drawn to be seen on it
-        return _backing("panel", box, color, 240, [each for each in loose if holds(box, middle(each.box))])
+        on = [each for each in loose if holds(box, middle(each.box))]
+        board = _backing("panel", box, color, 240, on)
+        board.place = min((each.place for each in (*on, *titles)), default=front[0].place)
+        return board
 
     def _opposite(self, texts: Sequence[Element]) -> Rgb:
         """White for dark text, and otherwise black."""
@@ -272,7 +296,7 @@ class Layout:
             if each.role != "text" or each.parent or each.text.entity or each.text.alpha < 255:
                 continue
             box = widened(each.box, each.box[3] * 0.36, each.box[3] * 0.14)
-            if len(each.text.words.strip()) < 3 or not self._is_marginal(each.box):
+            if each.box[2] < 1.3 * each.box[3] or not self._is_marginal(each.box):
                 continue
             if any(meets(other, each.box) for other in others) or (board and meets(board.box, box)):
                 continue
@@ -320,8 +344,7 @@ class Layout:
 
 def _backing(role: Role, box: Box, color: Rgb, alpha: int, children: list[Element]) -> Element:
     """A panel, or as a mark a plate, that the game did not draw. It becomes the parent of `children`."""
-    fill = Shape("hud", None, None, box, None, alpha, "normal", "rect", color, (), 0, (0,), (), False, (1, 1))
-    backing = Element(role, -1, box, [], fill, children=children)
+    backing = Element(role, -1, box, [], rect(box, color, alpha), children=children)
     for child in children:
         child.parent = backing
     return backing

@@ -60,6 +60,9 @@ def _plain_color(stroke: Stroke, window: Box) -> Rgb | None:
 
 
 def _is_faint(stroke: Stroke, ground: Rgb) -> bool:
+    """A speck, such as a star, or a line of a faint grid."""
+    if max(stroke.box[2:]) <= 6:
+        return True
     return isinstance(stroke, Shape) and 0 < stroke.width <= 2 and contrast(stroke.color, ground) < _FAINT
 
 
@@ -69,19 +72,25 @@ def headings(elements: Sequence[Element], window: Box, is_menu: bool) -> list[El
     heights = sorted(element.box[3] for element in texts)
     least = max(40, window[3] / 18)
     if is_menu and texts and (len(texts) == 1 or heights[-1] >= 1.25 * median(heights[:-1])):
-        least = min(least, max(heights[-1], 26))
+        least = min(least, max(heights[-1], 22))
     found = [
         text
         for text in texts
         if text.box[3] >= least
         and text.box[2] > 1.4 * text.box[3]
         and not text.text.rotation
+        and text.box[1] <= median(each.box[1] for each in texts)
         and (text.parent is None or text.parent.box[3] > 3 * text.box[3])
         and is_central(text.box, window)
     ]
     tallest = max((text.box[3] for text in found), default=0)
     found = [text for text in found if text.box[3] > 0.9 * tallest]
     return found if len(found) < 3 else []  # more are the entries of a menu
+
+
+def is_glow_of(mark: Element, heading: Element) -> bool:
+    is_near = holds(widened(heading.box, heading.box[3]), mark.box) and holds(mark.box, heading.box)
+    return is_near and mark.strokes[0].alpha < 100
 
 
 def is_central(box: Box, window: Box) -> bool:
@@ -92,8 +101,17 @@ def title_room(heading: Element, elements: Sequence[Element], window: Box) -> tu
     """How much a title may grow, and how far it rises to clear what is beneath it."""
     x, y, width, height = heading.box
     room = heading.parent.box if heading.parent else window
-    others = [each.box for each in elements if each is not heading and each.role not in ("veil", "mark")]
-    others = [box for box in others if not holds(box, heading.box)]
+    others = [
+        each.box
+        for each in elements
+        if each is not heading
+        and each.role not in ("veil", "mark")
+        and (each.role != "picture" or each.place > heading.place or holds(each.box, heading.box))
+    ]
+    banners = [box for box in others if holds(box, heading.box)]
+    if any(box[3] < 3 * height for box in banners):
+        return 1.0, 0
+    others = [box for box in others if box not in banners]
     below = min(
         (box[1] for box in others if meets(box, (x, y + height // 2, width, 2 * height))), default=1 << 20
     )

@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image
 
 from anygame_sdk.frame import Array, Box, Picture, Rgb
+from anygame_sdk.frame.picture import words_of
 from anygame_sdk.looks.arrays import islands
 from anygame_sdk.looks.draw_list import Bitmap
 from anygame_sdk.looks.finishes import masks
@@ -17,7 +18,6 @@ from anygame_sdk.looks.hud.canvas import Canvas, Pieces, trimmed
 from anygame_sdk.looks.hud.skins import Skin
 
 _CELL = 8  # pixels: parts of a picture that are this far apart are outlined apart
-_SMALL = 1 << 17  # pixels: a larger picture is not taken for words
 
 
 class Pasted(NamedTuple):
@@ -49,6 +49,10 @@ class Outlined(NamedTuple):
         alpha = pixels[..., 3]
         ink = (alpha > max(alpha.max() * 0.7, 60)) * np.uint8(255)
         thin = ink & ~masks.grown(masks.grown(ink, 4, np.minimum), 6)
+        shades = words_of(pixels) >> 5 & 0x70707
+        shades = (shades | shades >> 5 | shades >> 10) & 0x1FF
+        counts = np.bincount(shades[thin > 0], minlength=512)
+        thin *= (counts > max(counts.sum() / 8, 8))[shades]  # words have few colours, and art has many
         if not thin.any():
             return pasted
         linear = (pixels[..., :3] / np.maximum(pixels[..., 3:], np.float32(1))) ** 2.2
@@ -81,19 +85,6 @@ def parts(picture: Picture) -> list[tuple[Picture, Box]]:
         rgba[top:bottom, left:right] = 0  # boxes may overlap
         found.append((Picture.of(part), (left, top, part.shape[1], part.shape[0])))
     return found
-
-
-@lru_cache(maxsize=512)
-def ink_of(picture: Picture) -> Rgb | None:
-    """The colour of a picture that has only thin strokes of one colour, as words have."""
-    if picture.size[0] * picture.size[1] > _SMALL or picture.size[1] > 160:
-        return None
-    rgba = picture.pixels
-    colors = rgba[rgba[..., 3] > 200][:, :3]
-    if not len(colors) or np.ptp(colors, axis=0).max() > 24 or masks.thickness(rgba[..., 3]) > len(rgba) / 7:
-        return None
-    red, green, blue = colors[0].tolist()
-    return red, green, blue
 
 
 @lru_cache(maxsize=2048)

@@ -7,13 +7,14 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, TypeGuard
 
 from anygame_sdk.frame import Blit, Box, Shape, Text
+from anygame_sdk.looks.finishes.contours import contours_of, signed_area
 from anygame_sdk.looks.hud.boxes import around, holds, insets, meets, middle, widened
 from anygame_sdk.looks.hud.colors import greyness, lightness
-from anygame_sdk.looks.hud.pictures import ink_of
 
 Stroke = Shape | Blit
 Role = Literal["panel", "bar", "frame", "icon", "text", "picture", "mark", "veil"]
 
+_FAINT = 60  # alpha, up to which a rect is a glow or a tint and not a panel
 _AHEAD = 5  # strokes after a panel, among which its border is looked for
 
 
@@ -37,7 +38,6 @@ class Element:
 
 def read(strokes: Sequence[Stroke], skipped: Collection[int], window: Box, scale: float) -> list[Element]:
     """Back to front, without the strokes at the places in `skipped`."""
-    strokes = [_as_text(stroke) for stroke in strokes]
     labels = [(place, middle(stroke.box)) for place, stroke in enumerate(strokes) if isinstance(stroke, Text)]
     elements, panels, used = list[Element](), list[Element](), set(skipped)
     for place, stroke in enumerate(strokes):
@@ -53,7 +53,7 @@ def read(strokes: Sequence[Stroke], skipped: Collection[int], window: Box, scale
             element.role = "picture"
         elif is_block(stroke) and holds(widened(stroke.box, window[2] / 50), window):
             element.role, panels = "veil", []
-        elif is_block(stroke) and min(stroke.box[2:]) > 3:
+        elif is_block(stroke) and min(stroke.box[2:]) > 3 and stroke.alpha > _FAINT:
             is_labelled = any(i > place and holds(stroke.box, at) for i, at in labels)
             _read_block(element, stroke, ahead, is_labelled, scale)
         elif _is_border(stroke) and min(stroke.box[2:]) > 12 * scale:
@@ -82,14 +82,6 @@ def _is_border(stroke: Stroke) -> TypeGuard[Shape]:
     return (
         isinstance(stroke, Shape) and stroke.form == "rect" and stroke.width > 0 and stroke.blend == "normal"
     )
-
-
-def _as_text(stroke: Stroke) -> Stroke:
-    """Words that reached the window by way of another surface are known by their looks."""
-    if type(stroke) is Blit and stroke.blend == "normal" and (ink := ink_of(stroke.picture)):
-        placed = stroke.layer, stroke.entity, None, stroke.box, stroke.clip, stroke.alpha, stroke.blend
-        return Text(*placed, stroke.picture, stroke.rotation, stroke.flip, "", ink)
-    return stroke
 
 
 def _read_text(element: Element, ahead: dict[int, Stroke]) -> None:
@@ -155,6 +147,8 @@ def _read_icon(element: Element, ahead: dict[int, Stroke], largest: float) -> No
     """The shapes that follow it and overlap it are part of it."""
     if min(element.box[2:]) < 7 or max(element.box[2:]) > largest or element.strokes[0].alpha < 128:
         return
+    if _is_sliver(element.strokes[0]):
+        return
     element.role = "icon"
     for other in ahead.values():
         whole = around([element.box, other.box])
@@ -164,6 +158,13 @@ def _read_icon(element: Element, ahead: dict[int, Stroke], largest: float) -> No
             break
         element.strokes.append(other)
         element.box = whole
+
+
+def _is_sliver(stroke: Stroke) -> bool:
+    """A slender polygon is part of something, such as a digit, that an outline would break up."""
+    if not isinstance(stroke, Shape) or stroke.form != "polygon":
+        return False
+    return abs(signed_area(contours_of([stroke])[0].paths[0])) < 0.27 * max(stroke.box[2:]) ** 2
 
 
 def _is_gauge(border: Shape, block: Shape, scale: float) -> bool:

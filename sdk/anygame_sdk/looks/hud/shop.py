@@ -129,14 +129,19 @@ class Shop:
         words = set(split_words(kind.rpartition(".")[2]))
         words = words - {"tower"} or words
         score = len(words) if label and words and words <= set(split_words(label.text.words)) else 0
+        score *= icon.role == "icon" and self._cast.kinds[kind].role not in ("shot", "burst")
         if (sample := self._samples.get(kind)) and sample.strokes:
             main, body = icon.strokes[0], max(sample.strokes, key=lambda each: each.box[2] * each.box[3])
             if isinstance(main, Blit):
-                return score + 8 * (isinstance(body, Blit) and _is_alike(main.picture, body.picture))
+                return 8 * (isinstance(body, Blit) and _is_alike(main.picture, body.picture))
             is_plain = len(icon.strokes) == 1 and main.form != "polygon"
             if not is_plain and {*_paints([body])} <= {*_paints(icon.strokes)} <= {*_paints(sample.strokes)}:
                 return score + 8
-            is_sold = label is not None and self._cast.kinds[kind].role == "tower"
+            is_sold = (
+                label is not None
+                and any(map(str.isalpha, label.text.words))
+                and self._cast.kinds[kind].role == "tower"
+            )
             score += 2 * (is_sold and main.color == (body.color if isinstance(body, Shape) else sample.color))
         return score
 

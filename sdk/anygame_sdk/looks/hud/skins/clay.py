@@ -12,13 +12,14 @@ from anygame_sdk.looks.hud.colors import along, greyness, lightness
 from anygame_sdk.looks.hud.skins.skin import Skin, Slab
 
 _CREAM: Rgb = (255, 246, 228)
+_TERRACOTTA: Rgb = (214, 130, 92)
 _SHADE: Rgb = (52, 28, 44)
-_COILS = (150, 84, 66), (214, 130, 92), (236, 196, 160), _CREAM  # for grey borders
+_COILS = (104, 62, 58), (150, 96, 82), (236, 196, 160), _CREAM  # for grey borders
 
 
 class Clay(Skin):
     dark, light, accent = (54, 30, 36), _CREAM, (255, 190, 92)
-    greys = (66, 48, 62), (128, 94, 104), (196, 146, 126), (238, 204, 168), (255, 248, 232)
+    greys = (50, 36, 50), (106, 74, 88), (196, 146, 126), (238, 204, 168), (255, 248, 232)
     roundness = 16
 
     def outline(self, x: Array, y: Array, radius: float) -> Array:
@@ -53,7 +54,7 @@ class Clay(Skin):
             half = slab.rim * 0.5 + 0.9 * scale
             rope = half - np.abs(slab.depth - half)
             canvas.lay(_SHADE, lowered(unit(rope / (3 * scale) + 0.8), 1, 1) * slab.within(half) * 0.4)
-            self._press(canvas, rope, half, coil or _COILS[1])
+            self._press(canvas, rope, half, coil or _TERRACOTTA)
 
     def _press(self, canvas: Canvas, depth: Array, curve: float, color: Rgb, opacity: float = 1.0) -> None:
         """A lump whose edge rounds off over `curve` pixels."""
@@ -78,9 +79,9 @@ class Clay(Skin):
         letters = np.maximum(letters, glyphs)
         slab = unit((blurred(grown(letters, round(height / 6)), height / 7) - 0.36) * (height / 3) + 0.5)
         canvas.lay(_SHADE, blurred(lowered(slab, round(height / 9), round(height / 20)), height / 14) * 0.55)
-        canvas.lay(mixed(self.dark, _COILS[0], 0.22), slab)
+        canvas.lay(mixed(self.dark, _TERRACOTTA, 0.14), slab)
         relief = facing(blurred(slab, height / 14)) * (height / 8) + facing(bumps) * 0.12
-        canvas.light(slab * relief, _COILS[1], (24, 12, 20))
+        canvas.light(slab * relief, _TERRACOTTA, (24, 12, 20))
         canvas.lay((24, 12, 20), blurred(lowered(letters, max(round(height / 16), 1), 1), height / 26) * 0.85)
         canvas.lay(face, letters)
         relief = facing(blurred(letters, height / 18)) * (height / 6.5) + facing(bumps) * 0.16

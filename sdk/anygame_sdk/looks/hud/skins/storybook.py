@@ -10,13 +10,14 @@ from anygame_sdk.looks.hud.canvas import Canvas, blurred, facing, grown, lowered
 from anygame_sdk.looks.hud.colors import along, greyness, lightness
 from anygame_sdk.looks.hud.skins.skin import Skin, Slab
 
-_WOOD = (112, 68, 40), (176, 116, 62), (214, 170, 116), (255, 246, 224)  # for grey borders
+_WOOD = (92, 56, 38), (132, 88, 54), (214, 170, 116), (255, 246, 224)  # for grey borders
+_OAK: Rgb = (176, 116, 62)
 _SUN: Rgb = (255, 250, 222)
 
 
 class Storybook(Skin):
     dark, light, accent = (34, 20, 38), (255, 248, 230), (255, 204, 56)
-    greys = (32, 30, 62), (62, 80, 152), (112, 146, 214), (240, 208, 150), (255, 250, 232)
+    greys = (26, 24, 54), (50, 66, 132), (112, 146, 214), (240, 208, 150), (255, 250, 232)
     roundness = 11
 
     def slab(self, canvas: Canvas, slab: Slab) -> None:
@@ -60,7 +61,7 @@ class Storybook(Skin):
         elif slab.sort == "panel":
             canvas.lay(shade, inside * unit(1 - (slab.depth - rim) / (12 * scale)) ** 2 * 0.5 * slab.opacity)
         if rim:
-            border, color = slab.band(0, edge + rim), self._trim(slab.trim) if slab.trim else _WOOD[1]
+            border, color = slab.band(0, edge + rim), self._trim(slab.trim) if slab.trim else _OAK
             canvas.lay(self.dark, slab.band(0, edge + rim + scale))
             canvas.lay(color, border)
             curve = lit * (edge + rim / 2 - slab.depth) * (0.9 / rim)
