@@ -72,7 +72,7 @@ def headings(elements: Sequence[Element], window: Box, is_menu: bool) -> list[El
     heights = sorted(element.box[3] for element in texts)
     least = max(40, window[3] / 18)
     if is_menu and texts and (len(texts) == 1 or heights[-1] >= 1.25 * median(heights[:-1])):
-        least = min(least, max(heights[-1], 22))
+        least = min(least, max(heights[-1], 24))
     found = [
         text
         for text in texts

@@ -52,7 +52,7 @@ def unpacked(part: Shape | Blit | BakedBackdrop) -> Iterable[Shape | Blit]:
         alpha = (paint >> 24) * part.alpha // 255
         return rect(part.box, _color(paint), alpha, width, radius, part.clip)
 
-    if ink := _ink_of(part.picture):
+    if min(part.picture.size) > 7 and (ink := _ink_of(part.picture)):
         return (text(_Words(part.picture, whole, ink)),)
     if (sign := _sign_of(part.picture)) is None:
         return (part,)
@@ -87,7 +87,7 @@ def _ink_of(picture: Picture) -> Rgb | None:
 
 
 def _is_thin(ink: Array) -> bool:
-    return thickness(ink * np.uint8(255)) < max(len(ink) / 6, 2)
+    return thickness(ink * np.uint8(255)) < max(np.count_nonzero(ink.any(axis=1)) / 4.5, 2.5)
 
 
 @lru_cache(maxsize=128)
