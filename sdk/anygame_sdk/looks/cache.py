@@ -20,8 +20,16 @@ class BoundedCache(dict[Key, Value]):
         self._order: deque[Key] = deque()
         self._used = 0
 
+    @classmethod
+    def of_values(cls, cost: Callable[[Value], int], limit: int) -> BoundedCache[Key, Value]:
+        """One that makes nothing itself, and holds only what is `put`."""
+        return cls({}.__getitem__, cost, limit)  # type: ignore[arg-type]
+
     def __missing__(self, key: Key) -> Value:
-        value = self._make(key)
+        return self.put(key, self._make(key))
+
+    def put(self, key: Key, value: Value) -> Value:
+        """Keep a value that was made elsewhere, for a key that is missing."""
         self._used += self._cost(value) + _OVERHEAD
         while self._used > self._limit and self._order:
             self._used -= self._cost(self.pop(self._order.popleft())) + _OVERHEAD

@@ -33,7 +33,7 @@ class _CastLook:
     """A look, with what it has learnt of one game."""
 
     def __init__(self, look: Look, config: Config) -> None:
-        self.look, self.caster, self._composer = look, Caster(look, config), Composer(look)
+        self.look, self.caster, self._composer = look, Caster(look, config), Composer(look, live=True)
         self._hud = HudComposer(look, config, _HUD_SECONDS)
 
     def begin(self, frame: Frame, submitted_at: float = 0.0) -> Callable[[], Styled]:

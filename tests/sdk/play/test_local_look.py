@@ -16,7 +16,7 @@ import anygame_sdk as agr
 from anygame_sdk.looks.format import FOLDER
 from anygame_sdk.looks.hud import HudComposer
 from anygame_sdk.looks.painting import Composer
-from anygame_sdk.looks.painting.sprites import SpriteComposer
+from anygame_sdk.looks.painting.entities import EntityComposer
 from anygame_sdk.play import current, local_styler, overrun, reloader, window, window_painter
 from support.playing import agr as run_agr
 from support.playing import python, write_game
@@ -113,7 +113,7 @@ def test_a_window_of_sixteen_bits_is_styled_too(game):
     assert np.abs(pygame.surfarray.array3d(target).astype(int) - exact).max() <= 8
 
 
-@pytest.mark.parametrize("part", [(Composer, "begin"), (SpriteComposer, "compose"), (HudComposer, "compose")])
+@pytest.mark.parametrize("part", [(Composer, "begin"), (EntityComposer, "compose"), (HudComposer, "compose")])
 def test_a_painting_error_shows_the_raw_game_with_one_warning(game, monkeypatch, part):
     with agr.Session(look="storybook"), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")

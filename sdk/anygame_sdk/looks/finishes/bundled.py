@@ -40,15 +40,15 @@ class Clay(Finish):
     """Soft, thumbed lumps with deep creases and no drawn line."""
 
     name = "clay"
-    outline, light, shade = (84, 48, 52), (255, 246, 230), (74, 34, 44)
-    _inner_line, _outer_line, _occlusion = 0.0, 0.6, 0.62
+    outline, light, shade = (66, 34, 40), (255, 246, 230), (74, 34, 44)
+    _inner_line, _outer_line, _occlusion = 0.0, 0.8, 0.62
 
     def tone(self, color: Rgb) -> Rgb:
         hue, saturation, value = hsv(color)
         return multiplied(from_hsv(hue, min(saturation, 0.8), 0.15 + 0.85 * value), (255, 252, 246))
 
     def _rim(self, cover: Array, width: float) -> Array:
-        return faded(grown(cover, width), 0.6)
+        return faded(grown(cover, width), 0.72)
 
     def _slope_index(self, across: Array, down: Array, line: float) -> Array:
         wavelength = max(round(2.5 * line) * 2, 6)
@@ -59,7 +59,7 @@ class Clay(Finish):
     def _coats(self, lighting: Lighting) -> list[Array]:
         diffuse, gloss, steepness, _, _ = lighting
         crease, sheen = 0.4 * ramp(steepness, 0.7, 1.05), 0.36 * ramp(gloss, 0.93, 1.0)
-        return [ramp(diffuse, -0.35, 0.68), ramp(diffuse, 0.55, 1.05), crease, sheen]
+        return [ramp(diffuse, -0.4, 0.58), ramp(diffuse, 0.55, 1.05), crease, sheen]
 
     def _paints(self, color: Rgb) -> list[Rgb]:
         deep = multiplied(darker(color, 0.42), (255, 232, 214))
@@ -72,7 +72,7 @@ class Neon(Finish):
     name = "neon"
     outline, light, shade = (14, 4, 34), (235, 250, 255), (20, 4, 52)
     shadow = 0.42
-    _inner_line, _outer_line, _occlusion = 0.62, 0.6, 0.7
+    _inner_line, _outer_line, _occlusion = 0.8, 0.6, 0.5
 
     def tone(self, color: Rgb) -> Rgb:
         hue, saturation, value = hsv(color)
@@ -80,20 +80,25 @@ class Neon(Finish):
             return mixed(color, multiplied(lighter(color, 0.25), (190, 185, 255)), 0.8)
         return from_hsv(hue, min(1.15 * saturation, 0.92), value**0.6)
 
-    def margin(self, size: tuple[float, float]) -> int:
-        return round(5 * self.line(size)) + 2
+    def reach(self, line: float) -> int:
+        return round(5.5 * line) + 1
 
-    def edged(self, picture: Image.Image, scale: int, line: float) -> Array:
+    def _edged(self, picture: Image.Image, scale: int, line: float) -> Array:
         small = picture.reduce(scale)
-        halo = np.asarray(blurred(small, 2.1 * line)).astype(np.float32)
-        peak = np.maximum(np.maximum(halo[..., 0], halo[..., 1]), halo[..., 2])
+        halo = np.asarray(blurred(small, 2.4 * line)).astype(np.float32)
+        blue, green, red = halo[..., 0], halo[..., 1], halo[..., 2]
+        peak, grey = np.maximum(np.maximum(blue, green), red), np.minimum(np.minimum(blue, green), red)
+        red -= 0.55 * grey  # white glows blue, and colours glow more purely
+        green -= 0.35 * grey
         halo[..., 3] = peak  # as bright as its hue can be, and as strong as it was bright
-        halo *= (np.minimum(1.15 * peak, 150) / np.maximum(peak, 1))[..., None]
+        halo *= (np.minimum(1.3 * peak, 140) / np.maximum(peak, 1))[..., None]
         return over(np.asarray(small), halo.astype(np.uint8))
 
     def _line_color(self, color: Rgb) -> Rgb:
         hue, saturation, value = hsv(color)
-        return from_hsv(hue, 0.62 * saturation, 0.45 + 0.8 * value)
+        if saturation < 0.3:  # the edge of a pale or grey thing is an icy tube
+            return mixed((90, 200, 255), color, 0.55 * value)
+        return from_hsv(hue, 0.66 * saturation, 0.55 + 0.8 * value)
 
     def _coats(self, lighting: Lighting) -> list[Array]:
         diffuse, gloss, steepness, right, _ = lighting
@@ -107,8 +112,8 @@ class Neon(Finish):
 
     def _paints(self, color: Rgb) -> list[Rgb]:
         _, saturation, value = hsv(color)
-        depth = 1 - 0.68 * value * (1 - saturation) ** 2 - 0.25 * luma(color) ** 2  # white stays white
-        deep, body = mixed(darker(color, 0.5 * depth), self.shade, 0.42 * depth), darker(color, 0.14 * depth)
+        depth = 1 - 0.72 * value * (1 - saturation) ** 1.3 - 0.25 * luma(color) ** 2  # white stays white
+        deep, body = mixed(darker(color, 0.6 * depth), self.shade, 0.55 * depth), darker(color, 0.3 * depth)
         return [deep, body, color, mixed(color, (255, 90, 230), 0.5), mixed(color, self.light, 0.8)]
 
 
@@ -118,15 +123,15 @@ class Ink(Finish):
     name = "ink"
     outline, light, shade = (28, 22, 24), (250, 243, 224), (52, 40, 46)
     shadow = 0.3
-    _inner_line, _outer_line, _occlusion = 0.62, 0.95, 0.16
+    _inner_line, _outer_line, _occlusion = 0.55, 0.9, 0.12
 
     def tone(self, color: Rgb) -> Rgb:
         hue, saturation, value = hsv(color)
         warm = abs((hue + 0.45) % 1 - 0.5) < 0.12  # vermilion and ochre are the strong pigments
         pigment = from_hsv(
             hue,
-            min(saturation, 0.8 if warm else 0.66),
-            0.1 + (0.88 if warm else 0.9 - 0.18 * saturation) * value,
+            min(saturation, 0.8 if warm else 0.7),
+            0.1 + (0.88 if warm else 0.9 - 0.08 * saturation) * value,
         )
         return multiplied(pigment, (255, 249, 232))
 
@@ -147,10 +152,13 @@ class Ink(Finish):
 
     def _coats(self, lighting: Lighting) -> list[Array]:
         diffuse = lighting.diffuse
-        return [0.8 * ramp(diffuse, 0.2, 0.3) + 0.2 * ramp(diffuse, 0.3, 0.7), 0.9 * ramp(diffuse, 0.7, 1.1)]
+        return [
+            0.85 * ramp(diffuse, 0.14, 0.24) + 0.15 * ramp(diffuse, 0.24, 0.6),
+            0.9 * ramp(diffuse, 0.7, 1.1),
+        ]
 
     def _paints(self, color: Rgb) -> list[Rgb]:
-        return [mixed(darker(color, 0.24), self.shade, 0.1), color, mixed(color, self.light, 0.3)]
+        return [multiplied(darker(color, 0.22), (255, 244, 224)), color, mixed(color, self.light, 0.3)]
 
 
 class Pixel(Finish):
@@ -171,8 +179,8 @@ class Pixel(Finish):
         """It is the grid's pitch too."""
         return self.grain if max(size) >= self._SMALLEST else 1
 
-    def margin(self, size: tuple[float, float]) -> int:
-        return 2 * self.grain
+    def reach(self, line: float) -> int:
+        return self.grain + 1
 
     def lit(
         self, parts: Iterable[Part], size: tuple[int, int], scale: int, line: float
@@ -183,22 +191,23 @@ class Pixel(Finish):
         area = 0, 0, size[0] / pitch, size[1] / pitch
         return small.resize((size[0] * scale, size[1] * scale), Image.Resampling.NEAREST, area)
 
-    def edged(self, picture: Image.Image, scale: int, line: float) -> Array:
+    def edged(self, picture: Image.Image, scale: int, line: float, *, bare: bool = False) -> Array:
         pitch, width, height = max(round(line), 1), picture.width // scale, picture.height // scale
         step = pitch * scale
         cells = np.asarray(picture.crop((0, 0, picture.width + step, picture.height + step)))
         cells = cells[(step - 1) // 2 :: step, (step - 1) // 2 :: step]
-        cells = laid_under(cells, grown(cells[..., 3], 1), self.outline)
+        if not bare:
+            cells = laid_under(cells, grown((cells[..., 3] > 150) * np.uint8(255), 1), self.outline)
         return np.ascontiguousarray(cells.repeat(pitch, 0).repeat(pitch, 1)[:height, :width])
 
     def _lay(self, part: Part, colors: Image.Image, cover: Image.Image, line: float, is_first: bool) -> None:
-        if not (is_first or part.flat or part.glow) and min(part.mask.shape) > 3:
+        if not (is_first or part.flat or part.glow) and min(part.mask.shape) > 4:
             stencil = as_image(faded(part.mask, 0.42 * part.opacity))  # a hard shadow parts it from the rest
             colors.paste((*self.shade[::-1], 0), (part.corner[0], part.corner[1] + 1), stencil)
         if part.glow:
             part = replace(part, glow=False, flat=True, color=lighter(part.color, 0.15))
         super()._lay(
-            replace(part, flat=True) if min(part.mask.shape) < 3 else part, colors, cover, line, True
+            replace(part, flat=True) if min(part.mask.shape) < 5 else part, colors, cover, line, True
         )
 
     def _coats(self, lighting: Lighting) -> list[Array]:
@@ -210,12 +219,15 @@ class Pixel(Finish):
 
 
 def _snapped(part: Part, pitch: int) -> Part:
-    """On a grid of `pitch`, where a cell is covered or not. A speck, such as a pupil, keeps its best cell."""
+    """On a grid of `pitch`, where a cell is covered or not. A dark speck, such as a pupil, keeps a cell."""
     (x, left), (y, top) = divmod(part.corner[0], pitch), divmod(part.corner[1], pitch)
     height, width = part.mask.shape
     area = -left, -top, width + -(width + left) % pitch, height + -(height + top) % pitch
     shares = np.asarray(as_image(part.mask).crop(area).reduce(pitch))
-    covered = shares >= max(min(116, 0.75 * int(shares.max())), 36)
+    is_glint = part.flat and luma(part.color) > 0.9 and max(height, width) < 2 * pitch
+    covered = shares >= (
+        250 if is_glint else max(min(140 if part.flat else 120, 0.8 * int(shares.max())), 50)
+    )
     bevel = part.bevel and max(part.bevel / pitch, 1.2)
     return replace(part, mask=covered * np.uint8(255), corner=(x, y), bevel=bevel)
 

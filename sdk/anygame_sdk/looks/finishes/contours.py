@@ -16,7 +16,6 @@ from anygame_sdk.frame import Array, Blit, Rgb, Shape
 from anygame_sdk.looks.finishes.finish import Part
 
 _FINE_AREA = 1 << 18  # a mask is drawn finer for smooth edges, as far as this many pixels allow
-_FINEST = 4
 _MAX_SIDE = 4096
 
 
@@ -80,15 +79,29 @@ def parts_of(strokes: Iterable[Shape | Blit], corner: tuple[float, float], scale
     return list(rasterised(contours_of(strokes), complex(*corner), scale))
 
 
-def rasterised(contours: Iterable[Contour], corner: complex = 0j, scale: float = 1) -> Iterator[Part]:
-    """Parts for a picture whose top left is at `corner`, with `scale` mask pixels to a unit."""
+def rasterised(
+    contours: Iterable[Contour],
+    corner: complex = 0j,
+    scale: float = 1,
+    *,
+    finest: int = 4,
+    within: tuple[int, int] | None = None,
+) -> Iterator[Part]:
+    """Parts for a picture whose top left is at `corner`, with `scale` mask pixels to a unit.
+
+    Edges are smoothed by drawing up to `finest` times larger. Masks are cut to a picture of size `within`.
+    """
+    least, most = (0, within) if within else (-_MAX_SIDE, (_MAX_SIDE, _MAX_SIDE))
     for contour in contours:
         paths, reach = [(path - corner) * scale for path in contour.paths], contour.width * scale / 2
         points = np.concatenate(paths)
-        left, top = (max(math.floor(axis.min() - reach), -_MAX_SIDE) for axis in (points.real, points.imag))
-        right, bottom = (min(math.ceil(axis.max() + reach), _MAX_SIDE) for axis in (points.real, points.imag))
+        left, top = (max(math.floor(axis.min() - reach), least) for axis in (points.real, points.imag))
+        right, bottom = (
+            min(math.ceil(points.real.max() + reach), most[0]),
+            min(math.ceil(points.imag.max() + reach), most[1]),
+        )
         size = max(right - left, 1), max(bottom - top, 1)
-        fine = min(max(math.isqrt(_FINE_AREA // (size[0] * size[1])), 1), _FINEST)
+        fine = min(max(math.isqrt(_FINE_AREA // (size[0] * size[1])), 1), finest)
         placed = [(path - complex(left, top)) * fine for path in paths]
         mask = np.asarray(_drawn(placed, reach * fine, (size[0] * fine, size[1] * fine)).reduce(fine))
         bevel = contour.bevel and contour.bevel * scale

@@ -21,6 +21,7 @@ Result = TypeVar("Result")
 Steps = Generator[None, None, Result]
 
 _SLOPES = 96  # along each side of a table of colours by slope
+_SOLID = ((np.arange(256) - 120) * 2).clip(0, 255).astype(np.uint8)  # by alpha: glass and glow get no line
 _LIGHT = np.array([-0.42, -0.66, 0.62])  # toward the lamp: right, down and out of the picture
 
 
@@ -82,11 +83,15 @@ class Finish:
 
     def line(self, size: tuple[float, float]) -> float:
         """The width of the line around a thing of `size`, in window pixels."""
-        return min(max(0.55 + math.sqrt(size[0] * size[1]) / 60, 0.8), 2.4)
+        return min(max(0.5 + math.sqrt(size[0] * size[1]) / 70, 0.75), 2.2)
 
     def margin(self, size: tuple[float, float]) -> int:
         """The window pixels to leave around the parts, for line and glow."""
-        return math.ceil(2 * self.line(size)) + 2
+        return self.reach(self.line(size)) + 1
+
+    def reach(self, line: float) -> int:
+        """How far `edged` spreads beyond a picture, in window pixels."""
+        return math.ceil(1.5 * line)
 
     def apply(
         self, parts: Iterable[Part], size: tuple[int, int], scale: int = 1, *, line: float | None = None
@@ -112,9 +117,12 @@ class Finish:
         np.minimum(pixels, pixels[..., 3:], out=pixels)
         return Image.frombytes("RGBa", whole, pixels.tobytes())
 
-    def edged(self, picture: Image.Image, scale: int, line: float) -> Array:
-        """The second half of `apply`: the line around the whole, at the final size."""
-        rim = self._rim(np.asarray(picture.getchannel(3)), line * scale * self._outer_line)
+    def edged(self, picture: Image.Image, scale: int, line: float, *, bare: bool = False) -> Array:
+        """The second half of `apply`: the picture at its final size, with a line around it unless `bare`."""
+        return np.asarray(picture.reduce(scale)) if bare else self._edged(picture, scale, line)
+
+    def _edged(self, picture: Image.Image, scale: int, line: float) -> Array:
+        rim = self._rim(_SOLID.take(np.asarray(picture.getchannel(3))), line * scale * self._outer_line)
         edge = np.asarray(as_image(rim).reduce(scale))
         return laid_under(np.asarray(picture.reduce(scale)), edge, self.outline)
 
@@ -191,7 +199,9 @@ class Finish:
 
 def laid_under(pixels: Array, mask: Array, color: Rgb) -> Array:
     """A picture over `color`, which covers as much as `mask` says."""
-    under = Image.new("RGBa", mask.shape[::-1])
+    under = Image.new(
+        "CMYK", mask.shape[::-1]
+    )  # four plain channels: with alpha, Pillow would not premultiply
     under.paste((*color[::-1], 255), None, as_image(mask))
     return over(pixels, np.asarray(under))
 

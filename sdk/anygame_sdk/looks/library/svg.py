@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,12 +11,10 @@ from xml.etree import ElementTree
 
 import numpy as np
 from PIL import ImageColor
-from svg.path import Linear, Move, parse_path
 
 from anygame_sdk.frame import Array
 from anygame_sdk.looks.finishes.contours import Contour, ellipse, rectangle
-
-_ALONG_A_CURVE = [step / 10 for step in range(1, 11)]
+from anygame_sdk.looks.library.paths import numbers, path_points
 
 
 class Limb(NamedTuple):
@@ -57,7 +54,7 @@ def _tag(element: ElementTree.Element) -> str:
 
 
 def _points(text: str) -> Array:
-    return np.array(re.split(r"[\s,]+", text.strip()), np.float64).view(np.complex128)
+    return np.array(numbers(text), np.float64).view(np.complex128)
 
 
 def _contour(element: ElementTree.Element, limb: int | None) -> Contour:
@@ -89,12 +86,6 @@ def _paths(element: ElementTree.Element) -> Iterator[Array]:
             points = _points(element.attrib["points"])
             yield np.append(points, points[0])
         case "path":
-            runs: list[list[complex]] = []
-            for segment in parse_path(element.attrib["d"]):
-                if isinstance(segment, Move):
-                    runs.append([])
-                straight = isinstance(segment, Move | Linear)
-                runs[-1] += [segment.end] if straight else map(segment.point, _ALONG_A_CURVE)
-            yield from (np.array(run, np.complex128) for run in runs)
+            yield from path_points(element.attrib["d"])
         case other:
             raise ValueError(f"A drawing may not hold <{other}>.")

@@ -6,8 +6,10 @@ from collections.abc import Callable
 
 from anygame_sdk.frame import Frame
 from anygame_sdk.looks.cast import Cast, MaterialArt
-from anygame_sdk.looks.draw_list import DrawList
+from anygame_sdk.looks.draw_list import Blit, DrawList
+from anygame_sdk.looks.finishes import FINISHES
 from anygame_sdk.looks.look import SKY, SPACE, Look
+from anygame_sdk.looks.painting.entities import EntityComposer
 from anygame_sdk.looks.painting.headings import Headings
 from anygame_sdk.looks.painting.sprites import SpriteComposer
 from anygame_sdk.looks.scenery.painter import SceneryPainter
@@ -21,11 +23,12 @@ class Composer:
 
     passes = frozenset({"material", "scenery_depth"})  # the stored passes that it reads
 
-    def __init__(self, look: Look) -> None:
+    def __init__(self, look: Look, *, live: bool = False) -> None:
         self._main = MaterialArt(next(iter(look.materials)))
         self._scenery = SceneryPainter(look)
         self._headings = Headings(look)
         self._sprites = SpriteComposer(look)
+        self._entities = look.finish and EntityComposer(FINISHES[look.finish], look.subjects, live=live)
 
     def compose(self, frame: Frame, cast: Cast) -> DrawList:
         """`frame` as `cast` says. The Cast must have all of the frame's kinds.
@@ -38,7 +41,12 @@ class Composer:
     def begin(self, frame: Frame, cast: Cast) -> Callable[[], DrawList]:
         """Paint the scenery. Returns the rest of `compose`, which may run while the next frame is begun."""
         grounds = [cast.materials.get(material.name, self._main) for material in frame.materials]
+        scenery = self._scenery.paint(frame, grounds)
+        return lambda: DrawList(scenery, self._sprites_of(frame, cast))
+
+    def _sprites_of(self, frame: Frame, cast: Cast) -> list[Blit]:
+        if self._entities and not frame.camera.is_3d:
+            return self._entities.compose(frame, cast)
+        grounds = (cast.materials.get(material.name, self._main) for material in frame.materials)
         floorless = any(ground.art in (SKY, SPACE) for ground in grounds)
-        scenery, turned = self._scenery.paint(frame, grounds), self._headings.turn(frame, cast)
-        kinds = dict(cast.kinds)  # as they are now
-        return lambda: DrawList(scenery, self._sprites.compose(turned, kinds, floorless=floorless))
+        return self._sprites.compose(self._headings.turn(frame, cast), cast.kinds, floorless=floorless)

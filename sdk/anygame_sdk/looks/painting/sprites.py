@@ -1,4 +1,4 @@
-"""Chooses each entity's picture and its place: the sprites of a draw list."""
+"""The sprites of a 3D game, or of a look with no finish: each entity is one of the look's subjects."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ SOLID_IN_2D = 1.3  # enlarges a subject learned in 3D to fill a 2D body, and shr
 
 
 @dataclass(slots=True, eq=False)
-class _Figure:
+class Figure:
     """How a kind is drawn on a body of one size: all that a crowd's members have in common."""
 
     treatment: Treatment
@@ -48,7 +48,7 @@ class _Figure:
     in_a_row: bool
 
 
-class _Scene(NamedTuple):
+class Scene(NamedTuple):
     """What all of a frame's figures depend on."""
 
     largest: int  # the window's longer side
@@ -57,20 +57,20 @@ class _Scene(NamedTuple):
 
 
 #: A figure in a pose, its centre's steps past a pixel's corner across and down, its wash and the part wanted.
-_Request = tuple[_Figure, Pose, int, int, Wash | None, Box | None]
+_Request = tuple[Figure, Pose, int, int, Wash | None, Box | None]
 
 
 class SpriteComposer:
     def __init__(self, look: Look) -> None:
         self._subjects = look.subjects
         self._stamper = Stamper()
-        self._start(_Scene(0, False, False))
+        self._start(Scene(0, False, False))
 
-    def _start(self, scene: _Scene) -> None:
+    def _start(self, scene: Scene) -> None:
         self._scene = scene
         self._kinds: dict[str, KindArt] = {}
         animate = cache(partial(Animation.of, in_3d=scene.in_3d))
-        figure = partial(_figure, self._subjects, self._kinds, animate, scene)
+        figure = partial(figure_for, self._subjects, self._kinds, animate, scene)
         self._figures = BoundedCache(figure, lambda _: 0, 4 << 20)
         make, limit = partial(_stamp, self._stamper), (48 if scene.in_3d else 80) << 20
         self._stamps = BoundedCache(make, lambda stamp: stamp[0].pixels.nbytes, limit)
@@ -78,7 +78,7 @@ class SpriteComposer:
     def compose(self, frame: Frame, kinds: Mapping[str, KindArt], *, floorless: bool = False) -> list[Blit]:
         """The frame's sprites, back to front. This loop is most of a swarm's cost."""
         right, bottom = frame.size
-        scene = _Scene(max(right, bottom), frame.camera.is_3d, floorless)
+        scene = Scene(max(right, bottom), frame.camera.is_3d, floorless)
         if scene != self._scene or not self._kinds.items() <= kinds.items():
             self._start(scene)
         self._kinds.update(kinds)
@@ -104,7 +104,7 @@ class SpriteComposer:
                 across, down = floor(x * _STEPS + 0.5), floor(y * _STEPS + 0.5)
             column, row = across // _STEPS, down // _STEPS
             pose = figure.animation.pose(heading, travel, entity.flip)
-            wash = _wash(entity) if entity.tint[3] or entity.opacity < 1.0 else None
+            wash = wash_of(entity) if entity.tint[3] or entity.opacity < 1.0 else None
             wanted = (-column, -row, right - column, bottom - row) if reach > _LARGE else None
             bitmap, left, top = stamps[figure, pose, across % _STEPS, down % _STEPS, wash, wanted]
             if occlusion and nearest is not None:
@@ -113,13 +113,13 @@ class SpriteComposer:
         return blits
 
 
-def _figure(
+def figure_for(
     subjects: Mapping[str, Subject],
     kinds: Mapping[str, KindArt],
     animate: Callable[[Subject], Animation],
-    scene: _Scene,
+    scene: Scene,
     key: tuple[str, float, float],
-) -> _Figure:
+) -> Figure:
     """The key is a kind, its body in pixels, and that body's aspect in 2D or its `girth` in 3D."""
     (kind, body, aspect), in_3d = key, scene.in_3d
     subject = subjects[kinds[kind].art]
@@ -142,7 +142,7 @@ def _figure(
         shrink=1 << int(math.log2(max(side / longer / _DENSITY, 1))) if in_3d or subject.turns else 1,
         crisp=bundled and span > _BLURRED * side and not (in_3d and subject.solid),  # too slow for a race
     )
-    return _Figure(
+    return Figure(
         treatment,
         animate(subject),
         span * stretch * slim,
@@ -158,7 +158,7 @@ def _stamp(stamper: Stamper, request: _Request) -> Stamp:
     return stamper.stamp(figure.treatment, pose, x, y, wash, wanted)
 
 
-def _wash(entity: Entity) -> Wash:
+def wash_of(entity: Entity) -> Wash:
     return entity.tint, round(min(max(entity.opacity, 0), 1) * OPAQUE)
 
 

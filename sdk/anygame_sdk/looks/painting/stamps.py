@@ -69,7 +69,7 @@ class Stamper:
         narrowed = _filtered(across, cell.columns.astype(np.float32)).view(np.complex128).T.copy()
         pixels = _filtered(down, narrowed.view(np.float32))
         if wash:
-            _wash(pixels.reshape(-1, 4), *wash)
+            apply_wash(pixels.reshape(-1, 4), *wash)
         pixels += 0.5
         return Bitmap(pixels.astype(np.uint8).reshape(len(down), -1, 4)), left, top
 
@@ -173,7 +173,7 @@ def _recolored(texels: Array, dye: Rgb | None, aloft: bool) -> Array:
     return (values * solid + 0.5).astype(np.uint8).reshape(texels.shape)
 
 
-def _wash(values: Array, tint: tuple[int, int, int, int], opacity: int) -> None:
+def apply_wash(values: Array, tint: tuple[int, int, int, int], opacity: int) -> None:
     if tint[3]:
         tinted = values[:, 3:] * (np.array([*tint[2::-1], 255], np.float32) / 255)
         values += (tinted - values) * (tint[3] / 255 * _solid(values))

@@ -1,0 +1,124 @@
+"""Sorts an entity's strokes into what its art replaces and what must still be shown."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Hashable, Sequence
+from typing import NamedTuple
+
+from anygame_sdk.frame import Blit, Box, EntityDrawing, Shape, Text
+
+Stroke = Shape | Blit
+_TOUCHING = 2  # pixels
+
+
+class Anatomy(NamedTuple):
+    body: Box
+    figure: Box  # the body with its head and limbs
+    twins: list[Box]  # further bodies just like it, as in a row of spikes
+    behind: list[Stroke]  # tethers, shields, swings, markers and labels, drawn before the body
+    before: list[Stroke]  # and after it
+    barrel: complex | None  # the far end of what it aims with, if the art replaces that
+
+
+def sort_strokes(drawing: EntityDrawing, usual: Collection[Hashable] | None, attacking: bool) -> Anatomy:
+    """`usual` holds the `likeness` of each stroke that the kind has when it is doing nothing, if known."""
+    main = max(drawing.body, key=lambda stroke: stroke.box[2] * stroke.box[3])
+    body = figure = main.box
+    twins, kept, barrel = list[Box](), set[int](), None
+    reached, others = [body], [stroke for stroke in drawing.strokes if stroke is not main]
+    for stroke in sorted(others, key=lambda stroke: gap(stroke.box, body)):
+        box = stroke.box
+        if likeness(stroke) == likeness(main) and box[2:] == body[2:] and _within(box, body) < 0.3:
+            twins.append(box)
+        elif isinstance(stroke, Text):
+            kept.add(id(stroke))
+        elif any(_within(box, _inflated(other, 2)) > 0.8 for other in (body, *twins)):
+            continue  # an eye, a stripe or a border
+        elif not stroke.body and _stands_apart(stroke, main, reached, usual, attacking):
+            kept.add(id(stroke))
+        else:
+            reached.append(box)
+            if (tip := _tip(stroke, body)) is not None and _color(stroke) != _color(main):
+                barrel = tip
+            elif isinstance(stroke, Shape) and stroke.form == "line":
+                figure = union([figure, (body[0], box[1], body[2], box[3])]) if box[1] > body[1] else figure
+            else:
+                figure = union([figure, box])
+    split = next(index for index, stroke in enumerate(drawing.strokes) if stroke is main)
+    behind, before = (
+        [s for s in part if id(s) in kept] for part in (drawing.strokes[:split], drawing.strokes[split:])
+    )
+    return Anatomy(body, figure, twins, behind, before, barrel)
+
+
+def likeness(stroke: Stroke) -> Hashable:
+    return (stroke.form, stroke.color, bool(stroke.width)) if isinstance(stroke, Shape) else stroke.picture
+
+
+def union(boxes: Sequence[Box]) -> Box:
+    left, top = min(box[0] for box in boxes), min(box[1] for box in boxes)
+    return left, top, max(x + w for x, _, w, _ in boxes) - left, max(y + h for _, y, _, h in boxes) - top
+
+
+def centre(box: Box) -> complex:
+    return complex(box[0] + box[2] / 2, box[1] + box[3] / 2)
+
+
+def gap(one: Box, other: Box) -> int:
+    """The pixels between two boxes, or less than 0 if they overlap."""
+    return max(max(one[i] - other[i] - other[i + 2], other[i] - one[i] - one[i + 2]) for i in (0, 1))
+
+
+def is_inside(box: Box, other: Box) -> bool:
+    return _within(box, _inflated(other, 1)) > 0.95
+
+
+def _stands_apart(
+    stroke: Stroke, main: Stroke, reached: list[Box], usual: Collection[Hashable] | None, attacking: bool
+) -> bool:
+    """Whether a stroke that is not within the body is something other than a limb."""
+    box, body = stroke.box, main.box
+    size, length = max(body[2:]), math.hypot(*box[2:])
+    if all(gap(box, other) > _TOUCHING for other in reached):  # a marker
+        return True
+    if (
+        stroke.alpha < main.alpha
+        or stroke.blend != "normal"
+        or (isinstance(stroke, Shape) and stroke.form == "arc")
+    ):
+        return True
+    if _within(body, box) > 0.9:  # it surrounds the body: a shield, or a wider border
+        return min(box[2] - body[2], box[3] - body[3]) > max(0.2 * size, 6)
+    if length > (3.0 if _color(stroke) == _color(main) else 1.7) * size:  # a tether or a lance
+        return True
+    sideways = max(body[0] - box[0], box[0] + box[2] - body[0] - body[2]) / max(body[2], 1)
+    upward = max(body[1] - box[1], box[1] + box[3] - body[1] - body[3]) / max(body[3], 1)
+    if usual is not None and likeness(stroke) not in usual and _color(stroke) != _color(main):
+        return max(sideways, upward) > 0.3
+    held_out = _within(box, body) < 0.15 and _color(stroke) != _color(main)
+    return held_out and (sideways > 0.7 or (attacking and max(sideways, upward) > 0.4))
+
+
+def _tip(stroke: Stroke, body: Box) -> complex | None:
+    """The far end of a line that starts near the body's centre."""
+    if not isinstance(stroke, Shape) or stroke.form != "line" or len(stroke.points) != 2:
+        return None
+    near, far = sorted((complex(*point) for point in stroke.points), key=lambda end: abs(end - centre(body)))
+    return far if abs(near - centre(body)) < 0.25 * max(body[2:]) < abs(far - centre(body)) else None
+
+
+def _color(stroke: Stroke) -> Hashable:
+    return stroke.color if isinstance(stroke, Shape) else stroke.picture
+
+
+def _within(box: Box, other: Box) -> float:
+    """The share of `box` that lies in `other`."""
+    across, down = (
+        max(min(box[i] + box[i + 2], other[i] + other[i + 2]) - max(box[i], other[i]), 0) for i in (0, 1)
+    )
+    return across * down / max(box[2] * box[3], 1)
+
+
+def _inflated(box: Box, by: int) -> Box:
+    return box[0] - by, box[1] - by, box[2] + 2 * by, box[3] + 2 * by

@@ -1,0 +1,190 @@
+"""Gives a game's own shapes the detail that makes them art: a block's face, a gem's facets, a paddle's caps.
+
+Each keeps its outline and its colour.
+"""
+
+from __future__ import annotations
+
+import cmath
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from anygame_sdk.frame import Array, Box, Rgb, Shape
+from anygame_sdk.looks.finishes import Contour, contours_of
+from anygame_sdk.looks.finishes.colors import WHITE, darker, lighter, luma, mixed
+from anygame_sdk.looks.finishes.contours import bounds, ellipse, rectangle, signed_area
+from anygame_sdk.looks.painting.accessories import centre, gap, is_inside
+
+_LAMP = cmath.rect(1, -2.15)  # the way to the light
+_SPECK = 7  # pixels. A smaller detail is only painted on
+
+
+def carved(shapes: Sequence[Shape], role: str, line: float) -> list[Contour]:
+    """`role` is a Cast's, or `segment` for one of a snake's. The finish's `line` lies within their edge."""
+    shapes = _without_borders(shapes)
+    contours: list[Contour] = []
+    solids: list[Shape] = []
+    for shape, contour in zip(shapes, contours_of(shapes), strict=True):
+        on_top = [solid for solid in solids if is_inside(shape.box, solid.box)]
+        if on_top:
+            contours += _detail(shape, contour, on_top[-1])
+        elif contour.width:
+            contours += _wire(shape, contour, alone=len(shapes) == 1)
+        elif (
+            solids
+            and solids[-1].color == shape.color
+            and gap(solids[-1].box, shape.box) <= 0
+            and not contours[-1].flat
+        ):
+            contours[-1] = replace(
+                contours[-1], paths=(*contours[-1].paths, *map(_clockwise, contour.paths)), bevel=None
+            )
+        elif all(other is shape or is_inside(other.box, shape.box) for other in shapes):
+            contours += _lone(shape, contour, role, line, bare=len(shapes) == 1)
+        else:
+            contours.append(_limb(shape, contour))
+        if not shape.width and shape.form != "line":
+            solids.append(shape)
+    return contours
+
+
+def block(box: Box, color: Rgb, line: float, *, bare: bool = True, radius: float = 0.0) -> list[Contour]:
+    """A bevelled tile. A `bare` one has a face and a shine, which would crowd any other detail."""
+    low, high = _inset(box, line)
+    short = min((high - low).real, (high - low).imag)
+    radius, bevel = max(radius - line, min(0.17 * short, 6)), min(max(0.2 * short, 2), 9)
+    body = [Contour((rectangle(low, high, (radius,) * 4),), color, bevel=bevel)]
+    if short < 9 or not bare:
+        return body
+    low, high = low + bevel * (0.8 + 0.8j), high - bevel * (0.8 + 0.95j)
+    face, inner = high - low, (max(radius - 0.6 * bevel, 1),) * 4
+    sheen = rectangle(low, complex(high.real, low.imag + 0.46 * face.imag), (*inner[:2], 0, 0))
+    start = low + min(0.2 * face.imag, 0.2 * face.real, 4) * (1 + 1j)
+    shine = np.array([start, start + min(0.3 * face.real, 26)])
+    return [
+        *body,
+        Contour((rectangle(low + 0.9j, high + 0.9j, inner),), darker(color, 0.22), flat=True, opacity=0.7),
+        Contour((rectangle(low, high, inner),), color, flat=True),
+        Contour((sheen,), lighter(color, 0.3), flat=True, opacity=0.6),
+        Contour((shine,), mixed(color, WHITE, 0.8), min(max(0.09 * short, 1.2), 3), flat=True, opacity=0.85),
+    ]
+
+
+def _lone(shape: Shape, contour: Contour, role: str, line: float, bare: bool) -> list[Contour]:
+    """The one shape that is a whole body."""
+    box, color = shape.box, shape.color
+    short, long = sorted(box[2:])
+    if contour.opacity < 1:
+        return [replace(contour, flat=True)]
+    if role in ("shot", "burst") and bare and luma(color) > 0.25:
+        return [replace(_limb(shape, contour, roundness=0.5), glow=True)]
+    line *= min(max((short - 6) / 10, 0), 1)
+    low, high = _inset(box, line)
+    if shape.form == "polygon":
+        return list(_gem(contour)) if bare and short >= 10 else [replace(contour, bevel=max(short / 5, 2))]
+    if shape.form != "rect":
+        return [replace(contour, paths=(ellipse(centre(box), (high - low).real / 2, (high - low).imag / 2),))]
+    if role == "segment":
+        return [replace(contour, paths=(rectangle(low, high, (0.36 * short,) * 4),))]
+    if role in ("hero", "enemy", "vehicle") and long > 3.2 * short >= 20:
+        return _paddle(low, high, color)
+    return block(box, color, line, bare=bare, radius=max(shape.radii))
+
+
+def _paddle(low: complex, high: complex, color: Rgb) -> list[Contour]:
+    size = high - low
+    short, along = min(size.real, size.imag), 1 if size.real > size.imag else 1j
+    cap, radii = min(1.05 * short, 0.16 * abs(size)), (0.42 * short,) * 4
+    middle, half = (low + high) / 2, along * (max(size.real, size.imag) / 2 - cap - 0.6 * short)
+    steel = mixed((214, 220, 234), color, 0.15) if luma(color) < 0.85 else (120, 132, 166)
+    return [
+        Contour((rectangle(low, high, radii),), steel),
+        Contour((rectangle(low + cap * along, high - cap * along, (0.15 * short,) * 4),), color),
+        Contour(
+            (np.array([middle - half, middle + half]) - 0.16 * short * (1 + 1j - along),),
+            mixed(color, WHITE, 0.7),
+            0.13 * short,
+            flat=True,
+            opacity=0.8,
+        ),
+    ]
+
+
+def _gem(contour: Contour) -> Iterator[Contour]:
+    """A polygon cut in facets around a table, if each of its sides can be seen from its middle."""
+    path = _clockwise(contour.paths[0])
+    middle, sides = path[:-1].mean(), np.diff(path)
+    low, high = bounds([contour])
+    short = min((high - low).real, (high - low).imag)
+    if len(sides) > 14 or (((path[:-1] - middle).conj() * sides).imag < 0).any():
+        yield replace(contour, bevel=None if len(sides) > 14 else max(short / 5, 2))
+        return
+    yield replace(contour, bevel=2.0)
+    table = middle + (path - middle) * (0.0 if len(sides) == 3 else max(0.52, 1 - 22 / short))
+    for i, side in enumerate(sides.tolist()):
+        lit = (-1j * side / (abs(side) or 1) * _LAMP.conjugate()).real
+        color = lighter(contour.color, 0.42 * lit) if lit > 0 else darker(contour.color, -0.36 * lit)
+        yield Contour(
+            (np.array([path[i], path[i + 1], table[i + 1], table[i]]),), color, flat=True, opacity=0.92
+        )
+    yield Contour((table,), lighter(contour.color, 0.1), flat=True)
+
+
+def _limb(shape: Shape, contour: Contour, roundness: float = 0.22) -> Contour:
+    """One of several solid shapes."""
+    short = min(shape.box[2:])
+    if shape.form == "rect":
+        radii = tuple(max(radius, min(roundness * short, 8)) for radius in shape.radii)
+        contour = replace(
+            contour, paths=(rectangle(*_inset(shape.box, 0), radii),), bevel=max(0.3 * short, 4)
+        )
+    return replace(contour, paths=tuple(map(_clockwise, contour.paths)), flat=contour.opacity < 1)
+
+
+def _detail(shape: Shape, contour: Contour, under: Shape) -> list[Contour]:
+    """A shape that lies on another."""
+    short = min(shape.box[2:])
+    if contour.width or contour.opacity < 1:
+        return [replace(contour, flat=True)]
+    if (
+        shape.form in ("circle", "ellipse")
+        and luma(shape.color) < 0.2
+        and 5 <= short < 0.4 * min(under.box[2:])
+    ):
+        glint = ellipse(centre(shape.box) + 0.2 * short * _LAMP, 0.17 * short, 0.17 * short)
+        return [replace(contour, flat=True), Contour((glint,), WHITE, flat=True)]
+    return [replace(_limb(shape, contour), flat=short < _SPECK)]
+
+
+def _wire(shape: Shape, contour: Contour, alone: bool) -> list[Contour]:
+    """A line or an outline. A wireframe is a lit tube around tinted glass."""
+    wire = replace(contour, width=max(contour.width, 2.4 if alone else 2.0), flat=contour.opacity < 1)
+    if shape.form in ("line", "arc") or not alone:
+        return [wire]
+    return [replace(contour, width=0.0, flat=True, opacity=0.16 * contour.opacity), wire]
+
+
+def _without_borders(shapes: Sequence[Shape]) -> list[Shape]:
+    """A thin dark line round a solid shape is left to the finish."""
+    return [
+        shape
+        for i, shape in enumerate(shapes)
+        if shape.points
+        and not (i and 0 < shape.width <= 3 and shape.form != "line" and _borders(shape, shapes[i - 1]))
+    ]
+
+
+def _borders(line: Shape, solid: Shape) -> bool:
+    same = line.form == solid.form and all(abs(a - b) <= 3 for a, b in zip(line.box, solid.box, strict=True))
+    is_plain = luma(line.color) < 0.3 or (line.width <= 1 and max(line.color) - min(line.color) < 30)
+    return same and not solid.width and is_plain and luma(solid.color) > 0.08
+
+
+def _inset(box: Box, by: float) -> tuple[complex, complex]:
+    return complex(box[0] + by, box[1] + by), complex(box[0] + box[2] - by, box[1] + box[3] - by)
+
+
+def _clockwise(path: Array) -> Array:
+    return path if signed_area(path) >= 0 else path[::-1]

@@ -1,0 +1,47 @@
+"""Hides the parts of a 2D sprite that the game drew scenery over."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import numpy as np
+from PIL import Image
+
+from anygame_sdk.frame import BakedBackdrop, Blit, Shape
+from anygame_sdk.looks.draw_list import Bitmap
+from anygame_sdk.looks.finishes import contours_of, rasterised
+from anygame_sdk.looks.finishes.masks import as_image
+from anygame_sdk.looks.painting.accessories import gap
+
+
+def uncovered(
+    bitmap: Bitmap, corner: tuple[int, int], covers: Iterable[Shape | Blit | BakedBackdrop]
+) -> Bitmap:
+    """A sprite at `corner`, less what is behind `covers`. Mere lines, such as a grid's, hide nothing."""
+    height, width, _ = bitmap.pixels.shape
+    hidden = Image.new("L", (width, height))
+    for stroke in (s for cover in covers for s in (cover if isinstance(cover, BakedBackdrop) else (cover,))):
+        if gap(stroke.box, (*corner, width, height)) >= 0:
+            continue
+        if isinstance(stroke, Blit):
+            hidden.paste(255, None, _alpha(stroke, corner, hidden.size))
+        elif not stroke.width and stroke.form != "line":
+            for part in rasterised(contours_of([stroke]), complex(*corner), finest=1, within=hidden.size):
+                hidden.paste(255, part.corner, as_image(part.mask))
+    if hidden.getbbox() is None:
+        return bitmap
+    return Bitmap(bitmap.pixels * (np.asarray(hidden) < 128)[..., None])
+
+
+def _alpha(blit: Blit, corner: tuple[int, int], size: tuple[int, int]) -> Image.Image:
+    """Its alpha over an area of the window."""
+    (x, y, width, height), (across, down) = blit.box, blit.picture.size
+    terms = (
+        across / width,
+        0,
+        (corner[0] - x) * across / width,
+        0,
+        down / height,
+        (corner[1] - y) * down / height,
+    )
+    return as_image(blit.picture.pixels[..., 3]).transform(size, Image.Transform.AFFINE, terms)

@@ -1,0 +1,238 @@
+"""Actors made of a library drawing or of a look's subject, fitted to an entity's body."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Hashable
+from functools import cache, partial
+from typing import NamedTuple
+
+from PIL import Image
+
+from anygame_sdk.frame import Array, Rgb
+from anygame_sdk.looks.cast import KindArt
+from anygame_sdk.looks.finishes import Finish
+from anygame_sdk.looks.finishes.colors import lighter
+from anygame_sdk.looks.finishes.finish import Steps
+from anygame_sdk.looks.library import LIBRARY, Entry
+from anygame_sdk.looks.library.pictures import area, dyed, scale_for
+from anygame_sdk.looks.library.plans import Pose, pose_of, posed
+from anygame_sdk.looks.library.svg import read_artwork
+from anygame_sdk.looks.look import Subject
+from anygame_sdk.looks.painting import animation
+from anygame_sdk.looks.painting.actors import Actor, Art, Facing
+from anygame_sdk.looks.painting.masters import Master, Trim, lit_master
+from anygame_sdk.looks.painting.sprites import Scene, figure_for
+from anygame_sdk.looks.painting.stamps import Stamper
+
+_GAITS = {
+    **dict.fromkeys(("biped", "quadruped"), "walks"),
+    **dict.fromkeys(("flyer", "swimmer"), "floats"),
+    "blob": "wobbles",
+    "craft": "hovers",
+    "spinner": "spins",
+    "ball": "rolls",
+}
+_GROUNDED = ("biped", "quadruped", "crawler", "blob", "wheeled", "turret", "still")
+_UNSTEERED = ("still", "ball", "spinner")
+_LIVING = ("hero", "enemy")
+_ENTERING = ("hero", "enemy", "tower", "pickup")
+_LEAST = {"shot": 13.0, "pickup": 15.0}  # pixels along its longer side; smaller art could not be told apart
+_LEAST_OTHERWISE = 18.0
+_LITTLE_COLOR = 0.14  # a drawing with less than this share in its team's colour is outlined in it
+
+
+class Stage(NamedTuple):
+    """What all of a game's actors depend on."""
+
+    side_on: bool
+    has_floor: bool  # shadows can fall
+    largest: int  # the window's longer side
+
+
+class Build(NamedTuple):
+    """What an actor depends on in its entity."""
+
+    size: tuple[float, float]  # of its figure, before any rotation
+    color: Rgb
+    has_team: bool
+    is_rotated: bool  # the game turns its body, so its heading is exact
+    is_lying: bool  # in a side view, it is dead or far wider than it is tall
+
+
+def drawing_actor(finish: Finish, part: KindArt, stage: Stage, build: Build) -> Actor:
+    entry = LIBRARY[part.art]
+    view = entry.view_for("side" if stage.side_on else "top")
+    facing = _facing(entry, part, view, stage, build)
+    upright = facing in ("fixed", "mirrored") and view == "side" and entry.plan not in ("ball", "spinner")
+    fallen = build.is_lying and entry.plan == "biped" and upright
+    (width, height), aspect, axis = build.size, entry.aspects[view], None
+    if fallen and width > height:
+        width, height = min(0.9 * width * aspect, max(1.5 * height, 0.5 * width)), 0.92 * width
+    elif facing in ("turned", "tilted"):
+        if max(width / height, height / width) > 1.25 and aspect > 1.15 and not build.is_rotated:
+            axis = (
+                None
+                if part.role == "shot" and abs(width - height) < 5
+                else 0.0
+                if width > height
+                else -math.pi / 2
+            )
+        if (aspect > 1) != (width > height):
+            width, height = height, width
+    size = _fitted(width, height, aspect, part.role, entry.plan, stage.largest)
+    tint = part.keeps_color or build.has_team or part.dye is not None
+    color = part.dye or build.color
+    stands = upright and entry.plan in _GROUNDED and part.role not in ("shot", "burst")
+    gait = "beckons" if part.role == "pickup" and entry.plan != "ball" else _GAITS.get(entry.plan, "stands")
+    if gait == "spins" and part.role in ("tower", "prop") and read_artwork(entry.file(view)).limbs:
+        gait = "stands"
+    if not upright and gait not in ("spins", "rolls"):
+        gait = "stands"
+    key = part.art, view, size, color, tint
+    outline = part.outline or (
+        lighter(color, 0.1) if tint and _dyed_share(part.art, view) < _LITTLE_COLOR else None
+    )
+    return Actor(
+        _drawing_art(finish, entry, view, key, size, color, tint),
+        (part.art, color, fallen, round(2 * math.log2(abs(size)))),
+        size,
+        gait,
+        _trim(stage, part, size, upright, stands)._replace(outline=outline),
+        facing,
+        2 if facing == "mirrored" else 32 if abs(size) < 70 else 64,
+        heading=part.facing if facing in ("turned", "tilted") else None,
+        axis=axis if part.facing is None else None,
+        feet=size.imag / 2 if stands else 0.0,
+        falls=upright and entry.plan == "biped",
+        fallen=fallen,
+        enters=part.role in _ENTERING,
+        washed=True,
+        leftward=part.role == "enemy" and stage.side_on,
+    )
+
+
+def subject_actor(stamper: Stamper, subject: Subject, part: KindArt, stage: Stage, build: Build) -> Actor:
+    """A subject is lit and lined already, and has its own shadow."""
+    width, height = build.size
+    walks = subject.role in _LIVING and not subject.turns and subject.sheet.shape[1] > 1
+    fallen = build.is_lying and walks and width > height
+    body, aspect = (0.8 * width, 1.0) if fallen else (math.sqrt(width * height), width / height)
+    dye = part.dye or (build.color if part.keeps_color else None)
+    scene = Scene(stage.largest, False, stage.side_on or not stage.has_floor)
+    animate = partial(animation.Animation.of, in_3d=False)
+    figure = figure_for(
+        {part.art: subject}, {"": KindArt(part.art, part.role, dye)}, animate, scene, ("", body, aspect)
+    )
+    poses, scale = figure.animation.poses, scale_for((figure.width / 2, figure.height / 2))
+    facings = 1 if subject.turns else len(poses)
+    in_profile = stage.side_on and facings > 1 and subject.role in (*_LIVING, "vehicle")
+
+    def pose(action: str, beat: int, direction: int) -> Hashable:
+        cycle = poses[0 if in_profile or facings == 1 else direction]
+        return cycle[beat % len(cycle) if action in ("idle", "move") else 0], action == "die"
+
+    def master(pose: tuple[animation.Pose, bool]) -> Steps[Master]:
+        treatment = figure.treatment._replace(aloft=figure.treatment.aloft or pose[1])
+        spans = (figure.width * scale, 0.0), (figure.height * scale, 0.0)
+        bitmap, left, top = stamper.stamp(treatment, pose[0], *spans, None, None)
+        yield
+        image = Image.frombytes("RGBa", bitmap.pixels.shape[1::-1], bitmap.pixels.tobytes())
+        image = image.crop((-(left % scale), -(top % scale), image.width, image.height))
+        return Master(image, complex(left // scale, top // scale), scale, 0)
+
+    phases = len(poses[0])
+    facing: Facing = (
+        "turned" if subject.turns else "mirrored" if in_profile else "modelled" if facings > 1 else "fixed"
+    )
+    return Actor(
+        Art((part.art, dye, figure.width, figure.height, scene), pose, master, phases > 1),
+        (part.art, dye, fallen, round(2 * math.log2(body + 1))),
+        complex(body, 1.2 * body),
+        "strides" if walks else "beckons" if subject.role == "pickup" else "stands",
+        Trim(part.outline),
+        facing,
+        {"turned": 64, "mirrored": 2}.get(facing, facings),
+        heading=part.facing if subject.turns else None,
+        stride=body * subject.stride / phases,
+        cycle=phases,
+        feet=0.0 if subject.turns else 0.5 * body,
+        falls=walks and (in_profile or facings == 1),
+        fallen=fallen,
+        enters=part.role in _ENTERING,
+        washed=True,
+    )
+
+
+def _drawing_art(
+    finish: Finish, entry: Entry, view: str, key: Hashable, size: complex, color: Rgb, tint: bool
+) -> Art:
+    file = entry.file(view)
+
+    def master(pose: Pose) -> Steps[Master]:
+        art = read_artwork(file)
+        yield
+        across, down = size.real / art.size.real, size.imag / art.size.imag
+
+        def fit(points: Array) -> Array:
+            return points.real * across + 1j * down * points.imag - size / 2
+
+        contours = [
+            c.moved(fit, math.sqrt(across * down)) for c in posed(art, dyed(art.contours, color, tint), pose)
+        ]
+        return (yield from lit_master(finish, contours, finish.line((size.real, size.imag))))
+
+    return Art(key, lambda action, beat, _: pose_of(read_artwork(file), view, action, beat), master, True)
+
+
+def _facing(entry: Entry, part: KindArt, view: str, stage: Stage, build: Build) -> Facing:
+    if part.role == "shot" and entry.plan not in ("ball", "spinner"):
+        return "tilted" if entry.role == "shot" or view == "top" else "mirrored"
+    if entry.plan in _UNSTEERED:
+        return "tilted" if build.is_rotated and entry.plan == "still" and entry.role == "shot" else "fixed"
+    if part.role in ("prop", "pickup", "burst") and view == "side":
+        return "mirrored" if entry.role in _LIVING else "fixed"
+    if view == "top":
+        return "turned"
+    points = build.is_rotated or (
+        not stage.side_on and entry.plan in ("swimmer", "craft") and entry.aspect > 1.5
+    )
+    return "tilted" if points and entry.plan not in ("biped", "turret", "blob") else "mirrored"
+
+
+def _fitted(width: float, height: float, aspect: float, role: str, plan: str, largest: int) -> complex:
+    """The size of art that fills a body. It stretches only so far, and is larger, being sparser."""
+    most = 1.22 if plan in ("biped", "ball", "spinner") else 1.35 if role in _LIVING else 1.7
+    shape = aspect * min(max(width / height / aspect, 1 / most), most)
+    span = math.sqrt(width * height)
+    across, down = span * math.sqrt(shape), span / math.sqrt(shape)
+    zoom = (
+        min(1.0, 1.2 * width / across, 1.2 * height / down)
+        if role != "shot"
+        else min(1.0, 1.2 * max(width, height) / max(across, down))
+    )
+    exact = role == "prop" or plan == "ball"
+    zoom *= 1.04 if exact else 1.1 + 0.25 * min(max((44 - span) / 26, 0), 1)
+    longer = max(across, down)
+    zoom = min(
+        max(zoom, min(_LEAST.get(role, _LEAST_OTHERWISE), 2 * max(width, height)) / longer), largest / longer
+    )
+    return complex(max(round(across * zoom), 2), max(round(down * zoom), 2))
+
+
+def _trim(stage: Stage, part: KindArt, size: complex, upright: bool, stands: bool) -> Trim:
+    if not stage.has_floor or part.role == "burst":
+        return Trim()
+    if stands:
+        return Trim(pool=(round(0.85 * size.real), round(0.48 * size.imag)))
+    if stage.side_on:
+        return Trim()
+    if upright:
+        return Trim(pool=(round(0.6 * size.real), round(0.66 * size.imag)))
+    return Trim(drop=min(2 + round(abs(size) / 36), 6))
+
+
+@cache
+def _dyed_share(name: str, view: str) -> float:
+    contours = read_artwork(LIBRARY[name].file(view)).contours
+    return sum(area(contour) for contour in contours if contour.dye) / sum(map(area, contours))

@@ -1,0 +1,121 @@
+"""The sprites of a 2D game in a look that has a finish."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Hashable, Mapping
+
+from anygame_sdk.frame import Entity, EntityDrawing, Frame
+from anygame_sdk.frame.drawing import DrawnPasses
+from anygame_sdk.looks.cache import BoundedCache
+from anygame_sdk.looks.cast import Cast, KindArt
+from anygame_sdk.looks.draw_list import Blit
+from anygame_sdk.looks.finishes import Finish
+from anygame_sdk.looks.look import Subject
+from anygame_sdk.looks.painting.covers import uncovered
+from anygame_sdk.looks.painting.drawn_actors import Stage
+from anygame_sdk.looks.painting.outfits import UNCAST, Outfit, Outfitter
+from anygame_sdk.looks.painting.stamp_cache import StampCache
+
+SLICE_SECONDS = 0.002
+_STROKE_SECONDS = 2.5e-5  # reckoned, for deciding what to do with one
+_FLOORLESS = ("space", "sky", "underwater")
+_NOTHING_DRAWN = EntityDrawing((), ())
+_MAX_STALE = 0.1  # game seconds for which an entity may keep an old outfit, in a frame with too many new ones
+_MAX_REMEMBERED = 30_000  # entities
+
+
+class EntityComposer:
+    """With `live`, a frame spends only `SLICE_SECONDS` on new art, and shows plainer art in its place."""
+
+    def __init__(self, finish: Finish, subjects: Mapping[str, Subject], *, live: bool = False) -> None:
+        self._finish, self._subjects = finish, subjects
+        self._seconds = SLICE_SECONDS if live else math.inf
+        self._cache = StampCache(finish, self._seconds)
+        self._stage = Stage(False, False, 0)
+        self._outfitter = Outfitter(finish, subjects, self._stage)
+        self._kinds: Mapping[str, KindArt] = {}
+        self._outfits: BoundedCache[Hashable, Outfit] = _no_outfits()
+        self._sides: dict[int, int] = {}
+        self._worn: dict[int, tuple[Outfit, float]] = {}  # the last new outfit of each entity, and its time
+        self._deciding = 0.0  # seconds spent on outfits in this frame
+
+    def compose(self, frame: Frame, cast: Cast) -> list[Blit]:
+        """The frame's sprites, back to front."""
+        self._follow(frame, cast)
+        covers = frame.drawing.covers if frame.entities and isinstance(frame.stored, DrawnPasses) else {}
+        known_outfit, known_stamp, time, sides = (
+            self._outfits.get,
+            self._cache.stamps.get,
+            frame.time,
+            self._sides,
+        )
+        blits: list[Blit] = []
+        for entity in frame.entities:
+            key = entity.kind, entity.appearance, entity.color, entity.state
+            outfit = known_outfit(key) or self._outfit(frame, entity, key)
+            x, y, _, _ = entity.box
+            first = len(blits)
+            for actor, across, down in outfit.actors:
+                request = actor.request(entity, time, sides)
+                stamp = (
+                    known_stamp(request) or self._cache.missing(request) or (actor.plain and actor.plain())
+                )
+                if not stamp:
+                    blits[first:] = self._plain(outfit, x, y)
+                    break
+                blits.append((stamp[0], (x + across + stamp[1], y + down + stamp[2])))
+            if covers and entity.id in covers:
+                blits[first:] = [(uncovered(*blit, covers[entity.id]), blit[1]) for blit in blits[first:]]
+        self._cache.end_frame()
+        return blits
+
+    def _follow(self, frame: Frame, cast: Cast) -> None:
+        """Forget what a new Cast or window has made wrong."""
+        side_on = cast.view == "side"
+        stage = Stage(side_on, cast.setting not in _FLOORLESS, max(frame.size))
+        if stage != self._stage:
+            self._stage, self._outfits = stage, _no_outfits()
+            self._outfitter = Outfitter(self._finish, self._subjects, stage)
+        if cast.kinds is not self._kinds and cast.kinds != self._kinds:
+            self._outfits = _no_outfits()
+        self._kinds, self._deciding = cast.kinds, 0.0
+        if len(self._sides) + len(self._worn) > _MAX_REMEMBERED:
+            self._sides = {e.id: self._sides[e.id] for e in frame.entities if e.id in self._sides}
+            self._worn.clear()
+
+    def _outfit(self, frame: Frame, entity: Entity, key: Hashable) -> Outfit:
+        worn = self._worn.get(entity.id)
+        if self._deciding > self._seconds and worn and 0 <= frame.time - worn[1] < _MAX_STALE:
+            return worn[0]
+        part = self._kinds.get(entity.kind, UNCAST)
+        is_cut_out = part.source == "game" and "color" in frame.stored and "instance" in frame.stored
+        is_known = entity.appearance or is_cut_out or _has_strokes(frame)
+        drawing = frame.drawing.of(entity) if is_known else _NOTHING_DRAWN
+        left, top = frame.camera.offset
+        middle = complex(entity.position[0] - left, entity.position[1] - top)
+        outfit = self._outfitter.outfit(entity, part, drawing, middle)
+        if entity.appearance:
+            self._outfits.put(key, outfit)
+        self._worn[entity.id] = outfit, frame.time
+        self._deciding += _STROKE_SECONDS * (2 + len(drawing.strokes))
+        return outfit
+
+    def _plain(self, outfit: Outfit, x: int, y: int) -> list[Blit]:
+        stamps = [
+            (actor.plain(), across, down)
+            for actor, across, down in self._outfitter.plain(outfit)
+            if actor.plain
+        ]
+        return [(bitmap, (x + across + left, y + down + top)) for (bitmap, left, top), across, down in stamps]
+
+
+def _has_strokes(frame: Frame) -> bool:
+    stored = frame.stored
+    return isinstance(stored, DrawnPasses) and any("entities" in table.layers for table in stored.tables())
+
+
+def _no_outfits() -> BoundedCache[Hashable, Outfit]:
+    return BoundedCache.of_values(
+        lambda outfit: 80 * len(outfit.actors) + 400 * len(outfit.strokes), 16 << 20
+    )

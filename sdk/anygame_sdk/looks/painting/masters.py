@@ -1,0 +1,150 @@
+"""Makes a sprite from a master: turned, squashed and edged, with its shadow.
+
+Lighting a drawing takes milliseconds and this takes a tenth of that, so one master serves many stamps.
+"""
+
+from __future__ import annotations
+
+import cmath
+import math
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from anygame_sdk.frame import Array, Rgb
+from anygame_sdk.looks.draw_list import Bitmap
+from anygame_sdk.looks.finishes import Contour, Finish, rasterised
+from anygame_sdk.looks.finishes.colors import BLACK, mixed
+from anygame_sdk.looks.finishes.contours import bounds
+from anygame_sdk.looks.finishes.finish import Steps, laid_under
+from anygame_sdk.looks.finishes.masks import as_image, blurred, faded, grown
+from anygame_sdk.looks.library.pictures import scale_for
+from anygame_sdk.looks.painting.stamps import Stamp, Wash, apply_wash
+
+_MAX_SIDE = 2048  # window pixels each way from an anchor. Whatever lies further out is cut off
+
+
+class Master(NamedTuple):
+    picture: Image.Image  # premultiplied BGRA
+    corner: complex  # its top left from the figure's anchor, in whole window pixels
+    scale: int  # its pixels to one of the window's
+    line: float  # the width of the line that it still needs; 0 for none
+
+
+class Transform(NamedTuple):
+    """Where a step right, a step down and the anchor itself go."""
+
+    right: complex = 1
+    down: complex = 1j
+    shift: complex = 0
+
+    def __call__(self, point: complex) -> complex:
+        return point.real * self.right + point.imag * self.down + self.shift
+
+    def then(self, other: Transform) -> Transform:
+        return Transform(other(self.right) - other.shift, other(self.down) - other.shift, other(self.shift))
+
+
+UNMOVED, MIRROR = Transform(), Transform(-1)
+
+
+def rotation(angle: float, zoom: float = 1.0) -> Transform:
+    return Transform(cmath.rect(zoom, angle), cmath.rect(zoom, angle) * 1j)
+
+
+class Trim(NamedTuple):
+    """What is added around a figure."""
+
+    outline: Rgb | None = None
+    drop: int = 0  # how far below it its silhouette's shadow falls, in pixels
+    pool: tuple[int, int] | None = None  # the width of a round shadow, and its depth below the anchor
+    edged: bool = True
+
+
+NO_TRIM = Trim()
+
+
+def lit_master(finish: Finish, contours: list[Contour], line: float) -> Steps[Master]:
+    """`contours` are in window pixels from the anchor."""
+    low, high = bounds(contours)
+    room = 2 * math.ceil(line * (1.5 if any(contour.glow for contour in contours) else 0.5))
+    left, top = (max(2 * math.floor(side / 2) - room, -_MAX_SIDE) for side in (low.real, low.imag))
+    right, bottom = (min(2 * math.ceil(side / 2) + room, _MAX_SIDE) for side in (high.real, high.imag))
+    size, corner = (max(right - left, 1), max(bottom - top, 1)), complex(left, top)
+    scale = scale_for(size)
+    picture = yield from finish.lit(rasterised(contours, corner, scale), size, scale, line)
+    return Master(picture, corner, scale, line)
+
+
+def stamped(
+    master: Master, finish: Finish, transform: Transform, trim: Trim, washes: Iterable[Wash]
+) -> Stamp:
+    picture, corner, scale, line = master
+    size = complex(picture.width, picture.height) / scale
+    ends = [transform(corner + end) for end in (0, size.real, 1j * size.imag, size)]
+    margin = (finish.reach(line) if line else 0) + 2 * bool(trim.outline) + 2 * trim.drop
+    if trim.pool:
+        width, depth = trim.pool
+        ends += [complex(side * 0.7 * width, depth + side * 0.3 * width) for side in (-1, 1)]
+    across, down = [end.real for end in ends], [end.imag for end in ends]
+    left, top = (2 * math.floor((min(axis) - margin) / 2) for axis in (across, down))
+    right, bottom = (math.ceil(max(axis)) + margin for axis in (across, down))
+    moved = _moved(master, transform, complex(left, top), (right - left, bottom - top), finish.grain > 1)
+    pixels = finish.edged(moved, scale, line, bare=not (line and trim.edged))
+    if trim.outline:
+        pixels = laid_under(pixels, grown((pixels[..., 3] > 150) * np.uint8(235), 1.5), trim.outline)
+    if trim.drop or trim.pool:
+        pixels = laid_under(pixels, _shadow(pixels, finish, trim, left, top), mixed(finish.shade, BLACK, 0.6))
+    for wash in washes:
+        values = pixels.reshape(-1, 4).astype(np.float32)
+        apply_wash(values, *wash)
+        pixels = (values + 0.5).astype(np.uint8).reshape(pixels.shape)
+    return trimmed(pixels, left, top)
+
+
+def trimmed(pixels: Array, left: int, top: int) -> Stamp:
+    """Without the border in which next to nothing shows."""
+    x, y, right, bottom = as_image((pixels[..., 3] > 5).view(np.uint8)).getbbox() or (0, 0, 1, 1)
+    return Bitmap(pixels[y:bottom, x:right].copy()), left + x, top + y
+
+
+def _moved(
+    master: Master, transform: Transform, corner: complex, size: tuple[int, int], blocky: bool
+) -> Image.Image:
+    picture, scale, (right, down, shift) = master.picture, master.scale, transform
+    whole = size[0] * scale, size[1] * scale
+    area = right.real * down.imag - right.imag * down.real
+    back = Transform(complex(down.imag, -right.imag) / area, complex(-down.real, right.real) / area)
+    start = (back(corner - shift) - master.corner) * scale
+    terms = back.right.real, back.down.real, start.real, back.right.imag, back.down.imag, start.imag
+    exact = blocky or all(abs(term - round(term)) < 1e-6 for term in terms)
+    smooth = Image.Resampling.BILINEAR
+    return picture.transform(
+        whole, Image.Transform.AFFINE, terms, Image.Resampling.NEAREST if exact else smooth
+    )
+
+
+def _shadow(pixels: Array, finish: Finish, trim: Trim, left: int, top: int) -> Array:
+    height, width, _ = pixels.shape
+    mask = Image.new("L", (width, height))
+    if trim.pool:
+        pool = _pool(trim.pool[0], finish.grain)
+        mask.paste(pool, (-left - pool.width // 4 * 2, trim.pool[1] // 2 * 2 - top - pool.height // 4 * 2))
+    else:
+        solid = as_image((pixels[..., 3] > 150) * np.uint8(255))
+        mask.paste(solid, (trim.drop // 2, trim.drop))
+        mask = mask if finish.grain > 1 else blurred(mask, 0.45 * trim.drop)
+    return faded(np.asarray(mask), finish.shadow)
+
+
+@lru_cache(maxsize=256)
+def _pool(width: int, grain: int) -> Image.Image:
+    """A round shadow on the floor, seen at a slant."""
+    across, down = math.ceil(0.62 * width / grain), math.ceil(0.24 * width / grain)
+    rows, columns = np.ogrid[-down:down, -across:across]
+    far = np.hypot((rows + 0.5) / down, (columns + 0.5) / across)
+    cover = (far < 0.82) if grain > 1 else ((1 - far) * 2.6).clip(0, 1)
+    return Image.fromarray((cover * 255).astype(np.uint8).repeat(grain, 0).repeat(grain, 1))

@@ -1,0 +1,193 @@
+"""Decides which actors show an entity, from its kind's art in the Cast and what the game drew for it."""
+
+from __future__ import annotations
+
+import cmath
+import math
+from collections.abc import Hashable, Mapping
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from anygame_sdk.frame import Blit, Box, Entity, EntityDrawing, Rgb, Shape
+from anygame_sdk.looks.cache import BoundedCache
+from anygame_sdk.looks.cast import GAME, KindArt
+from anygame_sdk.looks.finishes import Contour, Finish
+from anygame_sdk.looks.finishes.colors import WHITE
+from anygame_sdk.looks.library import LIBRARY
+from anygame_sdk.looks.look import Subject
+from anygame_sdk.looks.painting.accessories import Anatomy, Stroke, centre, likeness, sort_strokes
+from anygame_sdk.looks.painting.actors import Actor, Placed
+from anygame_sdk.looks.painting.drawn_actors import Build, Stage, drawing_actor, subject_actor
+from anygame_sdk.looks.painting.masters import Trim
+from anygame_sdk.looks.painting.own_actors import Manner, OwnActors
+from anygame_sdk.looks.painting.stamps import Stamper
+
+UNCAST = KindArt(GAME, "prop", source="game")
+_GOLD = (255, 208, 56)
+_ROW = {"prop": 1.9, "pickup": 2.6}  # a body this many times longer than its art is a row of them
+_MAX_ROW = 200
+_SIZE_STEP = 0.07  # sizes this close share their art
+
+
+class Outfit(NamedTuple):
+    actors: list[Placed]  # back to front
+    strokes: tuple[Stroke, ...]  # what the game drew, to show until the art is ready
+    corner: complex  # of the entity's box, where those strokes lie
+    plain: list[Placed]  # actors for those, once they have been needed
+
+
+class Outfitter:
+    def __init__(self, finish: Finish, subjects: Mapping[str, Subject], stage: Stage) -> None:
+        self._finish, self._subjects, self._stage = finish, subjects, stage
+        self._own, self._stamper = OwnActors(finish), Stamper()
+        self._actors = BoundedCache(self._actor, lambda _: 2000, 8 << 20)
+        self._usual: dict[str, set[Hashable]] = {}  # the strokes of each kind's plainest appearance
+        self._figures: BoundedCache[Hashable, Box] = BoundedCache.of_values(lambda _: 0, 1 << 20)
+
+    def outfit(self, entity: Entity, part: KindArt, drawing: EntityDrawing, middle: complex) -> Outfit:
+        """`middle` is the centre of the entity's body in the window. `drawing` may have no strokes."""
+        corner = complex(*entity.box[:2])
+        if part.source in ("look", "library"):
+            actors, has_marker = self._drawn(entity, part, drawing, middle, corner)
+        else:
+            strokes = drawing.strokes or (_stand_in(entity),)
+            actors, has_marker = self._own.place(strokes, self._manner(part), corner), False
+        if part.marked and not has_marker:
+            top = min([0, *(down - round(actor.size.imag / 2) for actor, _, down in actors)])
+            marker = self._own.figure("marker", partial(_arrow, math.pi / 2, 7, _GOLD), 1.2)
+            actors.append((marker, round((middle - corner).real), top - 10))
+        return Outfit(actors, drawing.strokes or (_stand_in(entity),), corner, [])
+
+    def plain(self, outfit: Outfit) -> list[Placed]:
+        """The game's own strokes, as actors that each have a `plain` stamp."""
+        if not outfit.plain:
+            outfit.plain.extend(self._own.place(outfit.strokes, Manner("prop"), outfit.corner))
+        return outfit.plain
+
+    def _manner(self, part: KindArt) -> Manner:
+        casts_shadow = (
+            self._stage.has_floor and not self._stage.side_on and part.role not in ("shot", "burst")
+        )
+        gait = "twitches" if part.role in ("hero", "enemy") else "keeps still"
+        return Manner(part.role, Trim(part.outline, drop=3 * casts_shadow), gait, part.role == "pickup")
+
+    def _drawn(
+        self, entity: Entity, part: KindArt, drawing: EntityDrawing, middle: complex, corner: complex
+    ) -> tuple[list[Placed], bool]:
+        """The actors, and whether one is a marker that the game drew above the body."""
+        width, height, _ = entity.size
+        if width < 1 or height < 1:
+            (width, height), middle = (max(side, 1) for side in entity.box[2:]), centre(entity.box)
+        anatomy = self._anatomy(entity, drawing)
+        is_rotated = bool(drawing.strokes) and _is_rotated(drawing.body[0])
+        body = anatomy.body if anatomy else entity.box
+        if anatomy and anatomy.figure != body and not is_rotated:
+            x, y, width, height = self._steady(entity.kind, anatomy)
+            middle = centre((body[0] + x, body[1] + y, width, height))
+        is_lying = self._stage.side_on and width > (1.2 if entity.state == "die" else 2.2) * height
+        count, step = self._row(part, width, height) if not is_rotated else (1, 0j)
+        size = (abs(step.real) or width, abs(step.imag) or height)
+        build = Build(
+            (_rounded(size[0]), _rounded(size[1])),
+            entity.team or entity.color,
+            entity.team is not None,
+            is_rotated,
+            is_lying,
+        )
+        actor = self._actors[part, build]
+        if actor.feet and part.source == "library":  # it stands on the bottom of its body
+            middle += 1j * (size[1] / 2 - actor.feet + (0 if self._stage.side_on else 0.04 * size[1]))
+        elif actor.fallen:
+            middle += 1j * (size[1] / 2 - actor.feet)
+        spots = [middle + step * (index - (count - 1) / 2) for index in range(count)]
+        spots += [middle + centre(twin) - centre(body) for twin in (anatomy.twins if anatomy else ())]
+        actors = [
+            (actor, math.floor((spot - corner).real + 0.5), math.floor((spot - corner).imag + 0.5))
+            for spot in spots
+        ]
+        if anatomy is None:
+            return actors, False
+        if anatomy.barrel is not None and part.role == "hero" and actor.facing not in ("turned", "tilted"):
+            actors.append(self._pointer(anatomy.barrel - middle, abs(actor.size) * 0.48, middle - corner))
+        behind, before = (
+            self._own.place(strokes, Manner("accessory"), corner)
+            for strokes in (anatomy.behind, anatomy.before)
+        )
+        has_marker = any(
+            stroke.box[1] + stroke.box[3] <= body[1] for stroke in anatomy.before + anatomy.behind
+        )
+        return behind + actors + before, has_marker
+
+    def _anatomy(self, entity: Entity, drawing: EntityDrawing) -> Anatomy | None:
+        if not drawing.strokes:
+            return None
+        seen, usual = set(map(likeness, drawing.strokes)), self._usual.get(entity.kind)
+        if entity.state in ("idle", "move") and (usual is None or len(seen) < len(usual)):
+            self._usual[entity.kind] = seen
+        is_more = usual is not None and len(seen) > len(usual)
+        return (
+            sort_strokes(drawing, usual if is_more else None, entity.state == "attack")
+            if len(drawing.strokes) > 1
+            else None
+        )
+
+    def _steady(self, kind: str, anatomy: Anatomy) -> Box:
+        """The figure from its body's corner: as first seen, unless more than a limb's swing has changed."""
+        (x, y, *size), (left, top, width, height) = anatomy.body, anatomy.figure
+        wider = min(max(x - left, left + width - x - size[0]), size[0] // 2)  # it may face either way
+        now = -wider, top - y, size[0] + 2 * wider, height
+        known = self._figures.get((kind, *size)) or self._figures.put((kind, *size), now)
+        return (
+            known if all(abs(a - b) <= 0.2 * max(now[2:]) for a, b in zip(known, now, strict=True)) else now
+        )
+
+    def _row(self, part: KindArt, width: float, height: float) -> tuple[int, complex]:
+        """How many figures a body holds, and the step from one to the next."""
+        if part.source == "look" and self._subjects[part.art].stretched:
+            return 1, 0j
+        length = width / height / (LIBRARY[part.art].aspect if part.source == "library" else 1)
+        if max(length, 1 / length) < _ROW.get(part.role, math.inf):
+            return 1, 0j
+        count = max(min(round(max(length, 1 / length)), int(max(width, height) / 8), _MAX_ROW), 1)
+        return count, complex(width / count) if length > 1 else 1j * height / count
+
+    def _pointer(self, aim: complex, distance: float, middle: complex) -> Placed:
+        """An arrowhead that shows where upright art is aiming."""
+        angle = round(cmath.phase(aim) * 48 / math.tau) * math.tau / 48
+        spot = middle + cmath.rect(distance, angle)
+        return (
+            self._own.figure(("pointer", angle), partial(_arrow, angle, 5.5, WHITE), 1.1),
+            round(spot.real),
+            round(spot.imag),
+        )
+
+    def _actor(self, key: tuple[KindArt, Build]) -> Actor:
+        part, build = key
+        if part.source == "library":
+            return drawing_actor(self._finish, part, self._stage, build)
+        return subject_actor(self._stamper, self._subjects[part.art], part, self._stage, build)
+
+
+def _arrow(angle: float, size: float, color: Rgb) -> list[Contour]:
+    return [Contour((np.array([1, -0.7 + 0.95j, -0.3, -0.7 - 0.95j]) * cmath.rect(size, angle),), color)]
+
+
+def _rounded(side: float) -> float:
+    return max(round(math.exp(round(math.log(side) / _SIZE_STEP) * _SIZE_STEP)), 1)
+
+
+def _is_rotated(body: Stroke) -> bool:
+    if isinstance(body, Blit):
+        return body.rotation is not None
+    return body.form in ("polygon", "line")
+
+
+def _stand_in(entity: Entity) -> Shape:
+    """For an entity of which only the box is known."""
+    x, y, width, height = box = entity.box
+    placed = "entities", entity.id, None, box, None, round(255 * min(max(entity.opacity, 0), 1)), "normal"
+    return Shape(
+        *placed, "rect", entity.color, ((x, y), (x + width, y + height)), 0, (0,) * 4, (), False, (1, 1)
+    )

@@ -1,0 +1,332 @@
+"""Actors made of what the game itself drew."""
+
+from __future__ import annotations
+
+import cmath
+import math
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from anygame_sdk.frame import Array, Blit, Box, Shape, Text
+from anygame_sdk.looks.cache import BoundedCache
+from anygame_sdk.looks.draw_list import Bitmap
+from anygame_sdk.looks.finishes import Contour, Finish, contours_of, rasterised
+from anygame_sdk.looks.finishes.contours import bounds
+from anygame_sdk.looks.finishes.finish import Steps
+from anygame_sdk.looks.finishes.masks import as_image, faded
+from anygame_sdk.looks.painting.accessories import Stroke, centre, gap, is_inside, union
+from anygame_sdk.looks.painting.actors import Actor, Art, Placed
+from anygame_sdk.looks.painting.carving import carved
+from anygame_sdk.looks.painting.masters import NO_TRIM, Master, Transform, Trim, lit_master, rotation
+from anygame_sdk.looks.painting.own_pictures import as_drawn, picture_master
+from anygame_sdk.looks.painting.stamps import OPAQUE, Stamp
+
+_FIT = 1.4  # pixels by which a polygon may differ from a turned one, since games round their corners
+_MAX_OUTLINES = 96  # remembered for each sort of polygon
+_LONG = 90  # pixels. A longer line is finished a piece at a time
+_PIECE = 24
+
+
+class Manner(NamedTuple):
+    """How a kind's own shapes are finished."""
+
+    role: str
+    trim: Trim = NO_TRIM
+    gait: str = "keeps still"
+    enters: bool = False
+
+
+class _Outline(NamedTuple):
+    """Polygons as they were first seen. They serve again when the game turns or scales them."""
+
+    points: Array  # from their mean
+    art: Art
+
+
+class OwnActors:
+    def __init__(self, finish: Finish) -> None:
+        self._finish = finish
+        self._actors: BoundedCache[Hashable, Actor] = BoundedCache.of_values(lambda _: 2000, 16 << 20)
+        self._outlines: BoundedCache[Hashable, list[_Outline]] = BoundedCache(
+            lambda _: [], lambda _: 8000, 4 << 20
+        )
+
+    def place(self, strokes: Sequence[Stroke], manner: Manner, corner: complex) -> list[Placed]:
+        """Actors for `strokes`, back to front, with their anchors from `corner`."""
+        cells = _cells(strokes)
+        if cells is None:
+            groups = _groups(strokes)
+            found = [
+                pair
+                for group in groups
+                for pair in self._group(group, manner if len(groups) < 4 else _rigid(manner))
+            ]
+        elif manner.role == "prop" or not _is_chain(cells):
+            found = [
+                pair for cell in cells for pair in self._group(cell, _rigid(manner)._replace(role="prop"))
+            ]
+        else:
+            found = self._chain(cells, _rigid(manner)._replace(role="segment"))
+        return [(actor, round((at - corner).real), round((at - corner).imag)) for actor, at in found]
+
+    def figure(
+        self, key: Hashable, contours: Callable[[], list[Contour]], line: float, trim: Trim = NO_TRIM
+    ) -> Actor:
+        """An actor for shapes that the game did not draw, which `contours` gives about their anchor."""
+        return self._actors.get((key, trim)) or self._actors.put(
+            (key, trim),
+            Actor(
+                self._art(key, contours, line), key, trim=trim, plain=cache(lambda: flat_stamp(contours()))
+            ),
+        )
+
+    def _art(self, key: Hashable, contours: Callable[[], list[Contour]], line: float) -> Art:
+        return Art(key, _one_pose, lambda _: lit_master(self._finish, contours(), line))
+
+    def _chain(self, cells: list[list[Stroke]], manner: Manner) -> list[tuple[Actor, complex]]:
+        """A snake: links join its segments. All is drawn lined and then bare, to leave one outline."""
+        layers = []
+        for trim in (manner.trim, Trim(edged=False)):
+            for (one, *_), (other, *_) in pairwise(cells):
+                width, step = 0.74 * min(*one.box[2:], *other.box[2:]), centre(other.box) - centre(one.box)
+                if _are_joined(one, other) and isinstance(other, Shape) and abs(step) > 0.5 * width:
+                    link = Contour((np.array([0, step]),), other.color, width)
+                    line = self._finish.line(other.box[2:])
+                    layers.append(
+                        (
+                            self.figure((step, other.color, width), partial(list, [link]), line, trim),
+                            centre(one.box),
+                        )
+                    )
+            layers += [pair for cell in cells[::-1] for pair in self._group(cell, manner._replace(trim=trim))]
+        return layers
+
+    def _group(self, group: list[Stroke], manner: Manner) -> Iterator[tuple[Actor, complex]]:
+        first = group[0]
+        box = union([stroke.box for stroke in group]) if len(group) > 1 else first.box
+        anchor = complex(box[0] + box[2] // 2, box[1] + box[3] // 2)
+        if isinstance(first, Blit):
+            yield self._picture(first, manner), anchor
+            return
+        shapes = [stroke for stroke in group if isinstance(stroke, Shape)]
+        if first.form == "line" and len(shapes) == 1 and max(box[2:]) > _LONG:
+            yield from self._rope(first)
+            return
+        key: Hashable = manner.role, tuple(_geometry(shape, anchor) for shape in shapes)
+        art, base, alpha = None, Transform(), max(shape.alpha for shape in shapes)
+        if first.form == "polygon" and all(shape.form in ("polygon", "line", "circle") for shape in shapes):
+            art, base, anchor = self._turned(shapes, key, manner.role, box, alpha)
+            key = art.key, base
+        if (actor := self._actors.get((key, manner, alpha >> 3))) is None:
+            art = art or self._shapes(shapes, key, manner.role, anchor, box, alpha)
+            family = manner, first.form, first.color, len(shapes), box[2] // 4, box[3] // 4, alpha >> 5
+            actor = _actor(
+                art, family, box, manner, alpha, lambda: flat_stamp(_about(contours_of(shapes), anchor))
+            )
+            actor.base = base
+            self._actors.put((key, manner, alpha >> 3), actor)
+        yield actor, anchor
+
+    def _shapes(
+        self, shapes: list[Shape], key: Hashable, role: str, anchor: complex, box: Box, alpha: int
+    ) -> Art:
+        line = self._finish.line(box[2:])
+
+        def contours() -> list[Contour]:
+            opaque = [replace(shape, alpha=shape.alpha * 255 // max(alpha, 1)) for shape in shapes]
+            return _about(carved(opaque, role, line), anchor)
+
+        return self._art(key, contours, line)
+
+    def _turned(
+        self, shapes: list[Shape], key: Hashable, role: str, box: Box, alpha: int
+    ) -> tuple[Art, Transform, complex]:
+        """Art for polygons, what turns it onto them, and where it goes."""
+        points = np.array([complex(*point) for shape in shapes for point in shape.points])
+        middle = complex(points.mean())
+        points -= middle
+        known = self._outlines[role, *((s.form, s.color, len(s.points), s.width, s.radii) for s in shapes)]
+        anchor = complex(round(middle.real), round(middle.imag))
+        if known:
+            stack = np.array([outline.points for outline in known])
+            fits = (stack.conj() * points).sum(axis=1) / ((abs(stack) ** 2).sum(axis=1) + 1e-9)
+            errors = abs(stack * fits[:, None] - points).max(axis=1) + 9 * (abs(abs(fits) - 1) > 0.2)
+            if errors[best := int(errors.argmin())] < _FIT:
+                reach = (
+                    max(float(abs(points).max()), 8) // 4 * 4
+                )  # so that one step moves its rim a pixel or so
+                zoom, angle = cmath.polar(fits[best])
+                steps = round(angle * reach / 1.3) * 1.3 / reach, round(zoom * reach / 1.5) * 1.5 / reach
+                return (
+                    known[best].art,
+                    rotation(steps[0], 1 if abs(zoom - 1) * reach < 1 else steps[1]),
+                    anchor,
+                )
+        known.append(_Outline(points, self._shapes(shapes, key, role, anchor, box, alpha)))
+        del known[:-_MAX_OUTLINES]
+        return known[-1].art, rotation(0), anchor
+
+    def _rope(self, line: Shape) -> Iterator[tuple[Actor, complex]]:
+        """A long line, as short pieces that recur however it moves."""
+        width = max(line.width, 2)
+        pieces: list[tuple[complex, complex]] = []
+        for start, stop in pairwise(complex(*point) for point in line.points):
+            count = min(math.ceil(abs(stop - start) / _PIECE), 200)
+            knots = [start + (stop - start) * i / max(count, 1) for i in range(count + 1)]
+            pieces += [(a, b - a) for a, b in pairwise(complex(round(k.real), round(k.imag)) for k in knots)]
+        for edged in (True, False):
+            for start, step in pieces:
+                piece = Contour(
+                    (np.array([0, step]) + (0.5 + 0.5j),),
+                    line.color,
+                    width,
+                    flat=True,
+                    opacity=line.alpha / 255,
+                )
+                if edged or line.alpha == 255:
+                    key = "rope", step, line.color, width, line.alpha
+                    yield self.figure(key, partial(list, [piece]), 1.0, Trim(edged=edged)), start
+
+    def _picture(self, blit: Blit, manner: Manner) -> Actor:
+        key = blit.picture, blit.box[2:]
+        whole = key, manner, blit.alpha >> 3, blit.blend
+        if (actor := self._actors.get(whole)) is not None:
+            return actor
+        corner = -(blit.box[2] // 2), -(blit.box[3] // 2)
+        if isinstance(blit, Text) or blit.blend not in ("normal", "premultiplied"):
+            art, manner = Art(("as drawn", key), _one_pose, partial(_as_master, blit)), Manner(manner.role)
+        else:
+            art = Art(key, _one_pose, lambda _: picture_master(blit, self._finish))
+        family = (
+            (manner, blit.box[2] // 3, blit.box[3] // 3, round(4 * (blit.rotation or 0)))
+            if blit.rotation
+            else whole
+        )
+        actor = _actor(
+            art, family, blit.box, manner, blit.alpha, lambda: (Bitmap(np.array(as_drawn(blit))), *corner)
+        )
+        return self._actors.put(whole, actor)
+
+
+def flat_stamp(contours: list[Contour]) -> Stamp:
+    """Shapes as the game drew them, in a tenth of the time that finishing takes."""
+    low, high = bounds(contours)
+    left, top = max(math.floor(low.real), -2048), max(math.floor(low.imag), -2048)
+    size = min(max(math.ceil(high.real) - left, 1), 4096), min(max(math.ceil(high.imag) - top, 1), 4096)
+    image = Image.new("CMYK", size)  # four plain channels
+    for part in rasterised(contours, complex(left, top), finest=1):
+        image.paste((*part.color[::-1], 255), part.corner, as_image(faded(part.mask, part.opacity)))
+    return Bitmap(np.array(image)), left, top
+
+
+def _actor(
+    art: Art, family: Hashable, box: Box, manner: Manner, alpha: int, plain: Callable[[], Stamp]
+) -> Actor:
+    trim = manner.trim._replace(drop=min(manner.trim.drop, 1 + min(box[2:]) // 8) * (alpha > 200))
+    size, opacity = complex(*box[2:]), round(alpha / 255 * OPAQUE)
+    return Actor(
+        art, family, size, manner.gait, trim, enters=manner.enters, opacity=opacity, plain=cache(plain)
+    )
+
+
+def _as_master(blit: Blit, _: Hashable) -> Steps[Master]:
+    """Words and light, untouched. Light is as opaque as it is bright."""
+    image = as_drawn(blit)
+    if blit.blend == "add":
+        pixels = np.array(image)
+        pixels[..., 3] = pixels[..., :3].max(axis=2)
+        image = Image.frombytes("RGBa", image.size, pixels.tobytes())
+    yield
+    return Master(image, -complex(image.width // 2, image.height // 2), 1, 0)
+
+
+def _one_pose(action: str, beat: int, direction: int) -> None:
+    return None
+
+
+def _rigid(manner: Manner) -> Manner:
+    """For one of many pieces, which would come apart if each moved by itself."""
+    return Manner(manner.role, manner.trim)
+
+
+def _about(contours: list[Contour], anchor: complex) -> list[Contour]:
+    return [contour.moved(lambda points: points - anchor) for contour in contours]
+
+
+def _geometry(shape: Shape, anchor: complex) -> Hashable:
+    """Equal for shapes that look alike about their anchors."""
+    red, green, blue = shape.color
+    points = tuple((round(x - anchor.real), round(y - anchor.imag)) for x, y in shape.points)
+    angles = tuple(round(12 * angle) for angle in shape.angles)
+    return (
+        shape.form,
+        red >> 3,
+        green >> 3,
+        blue >> 3,
+        points,
+        shape.width,
+        shape.radii,
+        angles,
+        shape.alpha == 255,
+    )
+
+
+def _groups(strokes: Sequence[Stroke]) -> list[list[Stroke]]:
+    """Shapes that touch are finished together. A picture or a long line is a group of its own."""
+    groups: list[list[Stroke]] = []
+    box = None  # of the last group, if more may join it
+    for stroke in strokes:
+        joins = isinstance(stroke, Shape) and not (stroke.form == "line" and max(stroke.box[2:]) > _LONG)
+        if isinstance(stroke, Shape) and not stroke.points:
+            continue
+        if joins and box and gap(box, stroke.box) <= 1:
+            groups[-1].append(stroke)
+            box = union([box, stroke.box])
+        else:
+            groups.append([stroke])
+            box = stroke.box if joins else None
+    return groups
+
+
+def _cells(strokes: Sequence[Stroke]) -> list[list[Stroke]] | None:
+    """A body of three or more like cells, each with its own details, or None for any other."""
+    cells: list[list[Stroke]] = []
+    if len(strokes) < 3 or not all(isinstance(stroke, Shape) for stroke in strokes):
+        return None
+    for stroke in strokes:
+        for cell in (*cells[-1:], *cells[:1]):
+            if is_inside(stroke.box, cell[0].box):
+                cell.append(stroke)
+                break
+        else:
+            _, _, width, height = stroke.box
+            like = cells[-1][0] if cells else stroke
+            if not (
+                isinstance(stroke, Shape)
+                and stroke.form in ("rect", "circle", "ellipse")
+                and abs(width - height) <= 2
+            ):
+                return None
+            if not 0.7 < width / max(like.box[2], 1) < 1.4 or min(width, height) < 5:
+                return None
+            cells.append([stroke])
+    return cells if len(cells) >= 3 else None
+
+
+def _is_chain(cells: list[list[Stroke]]) -> bool:
+    """A snake, which the window's edge may break once. Four like squares are a puzzle's piece."""
+    bodies = [body for body, *_ in cells if isinstance(body, Shape)]
+    is_piece = len(bodies) == 4 and {(body.form, body.color) for body in bodies} == {
+        ("rect", bodies[0].color)
+    }
+    return not is_piece and sum(not _are_joined(*pair) for pair in pairwise(bodies)) <= (len(bodies) > 4)
+
+
+def _are_joined(one: Stroke, other: Stroke) -> bool:
+    return abs(centre(one.box) - centre(other.box)) < 1.36 * max(one.box[2], other.box[2])

@@ -1,0 +1,98 @@
+"""The pictures that a game blits: flat ones are finished as shapes are, and real sprites are kept."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from PIL import Image
+
+from anygame_sdk.frame import Array, Blit, Rgb
+from anygame_sdk.frame.picture import words_of
+from anygame_sdk.looks.finishes import Finish, Part, rasterised
+from anygame_sdk.looks.finishes.finish import Steps
+from anygame_sdk.looks.finishes.masks import as_image, blurred, padded, thickness
+from anygame_sdk.looks.library.pictures import scale_for
+from anygame_sdk.looks.painting.carving import block
+from anygame_sdk.looks.painting.masters import Master
+
+_MAX_COLORS = 7
+_MAX_CROSSINGS = 3.2  # changes of colour along an average line through it. Real art has more
+_MAX_FLAT_AREA = 400 * 400
+_ROOM = 4  # window pixels around a picture
+_CONTRAST = ((np.arange(256) - 128) * 3 + 128).clip(0, 255).astype(np.uint8)
+
+
+def as_drawn(blit: Blit) -> Image.Image:
+    """Premultiplied BGRA at the size of its box. Enlarged pixels stay square."""
+    rgba, size = blit.picture.pixels, (max(blit.box[2], 1), max(blit.box[3], 1))
+    image = Image.frombytes("RGBA", blit.picture.size, rgba.tobytes(), "raw", "BGRA")
+    image = image.convert("RGBa")
+    return image.resize(size, Image.Resampling.NEAREST if size[0] >= image.width else Image.Resampling.BOX)
+
+
+def picture_master(blit: Blit, finish: Finish) -> Steps[Master]:
+    """Its anchor is the middle of its box, rounded down."""
+    image = as_drawn(blit)
+    corner, size = -complex(image.width // 2, image.height // 2), image.size
+    pixels = np.asarray(image)
+    yield
+    colors = _flat_colors(pixels) if size[0] * size[1] <= _MAX_FLAT_AREA else None
+    if colors is None:
+        return Master(image, corner, 1, 1.0)
+    line, whole = finish.line(size), (size[0] + 2 * _ROOM, size[1] + 2 * _ROOM)
+    scale = scale_for(whole)
+    picture = yield from finish.lit(_parts(pixels, colors, scale, line), whole, scale, line)
+    return Master(picture, corner - _ROOM * (1 + 1j), scale, line)
+
+
+def _flat_colors(pixels: Array) -> list[int] | None:
+    """Its colours as words, the commonest first, if it is a few plain shapes."""
+    words, solid = words_of(pixels), pixels[..., 3] == 255
+    if (area := np.count_nonzero(solid)) < max(0.85 * np.count_nonzero(pixels[..., 3]), 9):
+        return None
+    across = (words[:, 1:] != words[:, :-1]) & solid[:, 1:] & solid[:, :-1]
+    down = (words[1:] != words[:-1]) & solid[1:] & solid[:-1]
+    if np.count_nonzero(across) + np.count_nonzero(down) > _MAX_CROSSINGS * sum(words.shape):
+        return None
+    colors, counts = np.unique(words[solid], return_counts=True)
+    order = np.argsort(-counts, kind="stable")[:_MAX_COLORS]
+    if counts[order].sum() < 0.99 * area:
+        return None
+    pitch = min(np.gcd.reduce(np.diff(np.flatnonzero(edges))) for edges in (across.any(0), down.any(1)))
+    is_pixel_art = len(order) > 2 and 1 < pitch <= min(words.shape) / 8
+    return None if is_pixel_art else colors[order].tolist()
+
+
+def _parts(pixels: Array, colors: list[int], scale: int, line: float) -> Iterator[Part]:
+    height, width, _ = pixels.shape
+    if pixels[..., 3].min() == 255:
+        tile = block(
+            (_ROOM, _ROOM, width, height),
+            _rgb(colors[0]),
+            line * (min(width, height) > 11),
+            bare=len(colors) == 1,
+        )
+        yield from rasterised(tile, 0j, scale)
+    else:
+        yield Part(_smoothed(pixels[..., 3], scale), (0, 0), _rgb(colors[0]))
+    for color in colors[1:]:
+        mask = _smoothed((words_of(pixels) == color) * np.uint8(255), scale)
+        part = Part(mask, (0, 0), _rgb(color))
+        yield replace(part, flat=thickness(mask) < 3.2 * scale)
+
+
+def _smoothed(mask: Array, scale: int) -> Array:
+    """Enlarged, without the steps along its curves."""
+    image = as_image(padded(mask, _ROOM))
+    image = image.resize((image.width * scale, image.height * scale), Image.Resampling.BILINEAR)
+    return (
+        np.asarray(image)
+        if thickness(mask) < 1.8
+        else _CONTRAST.take(np.asarray(blurred(image, 0.55 * scale)))
+    )
+
+
+def _rgb(word: int) -> Rgb:
+    return word >> 16 & 255, word >> 8 & 255, word & 255
