@@ -89,11 +89,11 @@ def play(script, clip, config=None, seed=0):
     return truths
 
 
-def score(clip, truths):
+def score(clip, truths, start=0):
     """Compare a recording with what `play` returned. Boxes wholly outside the window count for nothing."""
     result, ids, identities, origin = Score(), {}, {}, None
     with agr.open_clip(clip) as frames:
-        for frame, (actors, camera) in zip(frames, truths, strict=True):
+        for frame, (actors, camera) in list(zip(frames, truths, strict=True))[start:]:
             window = pygame.Rect((0, 0), frame.size)
             actors = [(identity, box) for identity, box in actors if window.colliderect(box)]
             entities = [entity for entity in frame.entities if window.colliderect(entity.box)]

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from anygame_sdk.frame.boxes import overlapping
-from anygame_sdk.frame.boxes import stretched as stretched
 from anygame_sdk.frame.cutouts import cut_out
 from anygame_sdk.frame.order import Order, order_of
 from anygame_sdk.frame.rows import BakedBackdrop, Part, TableReader
@@ -122,7 +121,7 @@ class Drawing(Sequence[Shape | Blit]):
         """What was drawn for one of the frame's entities."""
         if entity.id not in self._entities:
             readers = self._readers("entities")
-            own = _opened(part for each in readers for part in each.values(each.of_entity(entity.id)))
+            own = opened(part for each in readers for part in each.values(each.of_entity(entity.id)))
             strokes = tuple(stroke for stroke in own if stroke.layer == "entities")
             effects = tuple(stroke for stroke in own if stroke.layer == "effects")
             self._entities[entity.id] = EntityDrawing(strokes, effects)
@@ -159,7 +158,7 @@ class Drawing(Sequence[Shape | Blit]):
 
     @cached_property
     def _strokes(self) -> tuple[Shape | Blit, ...]:
-        return _opened(self.parts)
+        return opened(self.parts)
 
     @cached_property
     def _stored(self) -> list[TableReader]:
@@ -200,7 +199,7 @@ class Drawing(Sequence[Shape | Blit]):
         return iter(self._strokes)
 
 
-def _opened(parts: Iterable[Part]) -> tuple[Shape | Blit, ...]:
+def opened(parts: Iterable[Part]) -> tuple[Shape | Blit, ...]:
     return tuple(
         stroke for part in parts for stroke in (part if isinstance(part, BakedBackdrop) else (part,))
     )

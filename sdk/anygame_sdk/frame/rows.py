@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from anygame_sdk.frame import table as forms
 from anygame_sdk.frame.boxes import overlap, stretched
-from anygame_sdk.frame.picture import Picture
 from anygame_sdk.frame.strokes import BLENDS, LAYERS, Blit, Placed, Shape, Text
 from anygame_sdk.frame.table import PACKED_ROW, ROW, StrokeTable
-from anygame_sdk.frame.values import Array, Box
+from anygame_sdk.frame.values import Array, Box, Rgb
 
 _PIECE_AT = ROW.itemsize - 8  # a row ends with its piece and its count
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class BakedBackdrop(Placed):
     """Strokes that were drawn once on a canvas, which now lies at `box`. Iterate it for those in view."""
 
@@ -32,6 +32,8 @@ class BakedBackdrop(Placed):
 
 
 Part = Shape | Blit | BakedBackdrop
+#: Form, flags, blend, colour, alpha, box, numbers, picture or table, and words. clip.proto explains them.
+Row = tuple[int, int, int, Rgb, int, Box, Sequence[float], Any, str]
 
 
 class TableReader:
@@ -87,42 +89,49 @@ class TableReader:
             )
 
     def values(self, indices: Array) -> Iterator[Part]:
-        table, view, on = self.table, self._view, self._on
+        table = self.table
         rows = PACKED_ROW.iter_unpack(self._bytes[indices].tobytes())
-        for row, end, text in zip(
-            rows, self._ends[indices].tolist(), self._texts[indices].tolist(), strict=True
+        ends, texts = self._ends[indices].tolist(), self._texts[indices].tolist()
+        for (form, flags, layer, blend, *rest, piece, count), end, text in zip(
+            rows, ends, texts, strict=True
         ):
-            form, flags, layer, blend, red, green, blue, alpha, entity, material, x, y, w, h, piece, count = (
-                row
-            )
-            numbers = table.numbers[end - count : end].tolist() if count else []
-            box = own = (x, y, w, h)
-            clip, name, color = None, LAYERS[layer], (red, green, blue)
-            if flags & forms.CLIPPED:
-                clip, numbers = _box(numbers), numbers[4:]
-            if flags & forms.MOVED:
-                own, numbers = _box(numbers), numbers[4:]
-            if on is not None:
-                box, name, entity = stretched(box, on.canvas, on.box), on.layer, on.entity
-                clip = overlap(view, clip and stretched(clip, on.canvas, on.box))
-            known = material if material >= 0 and name == "scenery" else None
-            placed = (name, entity or None, known, box, clip, alpha, BLENDS[blend])
-            body = bool(flags & forms.BODY)
-            if form < forms.PICTURE:
-                geometry = _geometry(form, numbers, own, box)
-                grain = box[2] / max(own[2], 1), box[3] / max(own[3], 1)
-                smooth = bool(flags & forms.SMOOTH)
-                yield Shape(*placed, forms.FORMS[form], color, *geometry, smooth, grain, body=body)
-            elif isinstance(content := table.pieces[piece], Picture):
-                pose = (content, numbers[0] if numbers else None, bool(flags & forms.FLIPPED))
-                is_text = form == forms.TEXT
-                yield (
-                    Text(*placed, *pose, table.words[text], color, body=body)
-                    if is_text
-                    else Blit(*placed, *pose, body=body)
-                )
-            else:
-                yield BakedBackdrop(*placed, content, own, overlap(overlap(view, box), clip))
+            red, green, blue, alpha, entity, material, x, y, width, height = rest
+            row = (
+                form, flags, blend, (red, green, blue), alpha, (x, y, width, height),
+                table.numbers[end - count : end].tolist() if count else (),
+                table.pieces[piece] if form >= forms.PICTURE else None,
+                table.words[text] if form == forms.TEXT else "",
+            )  # fmt: skip
+            yield part_of(row, LAYERS[layer], entity, material, self._view, self._on)
+
+
+def part_of(
+    row: Row, layer: str, entity: int, material: int, view: Box, on: BakedBackdrop | None = None
+) -> Part:
+    """`entity` is 0 and `material` is -1 for none. A backdrop's row is read as it lies `on` that backdrop."""
+    form, flags, blend, color, alpha, box, numbers, piece, words = row
+    own, clip = box, None
+    if flags & forms.CLIPPED:
+        clip, numbers = _box(numbers), numbers[4:]
+    if flags & forms.MOVED:
+        own, numbers = _box(numbers), numbers[4:]
+    if on is not None:
+        box, layer, entity = stretched(box, on.canvas, on.box), on.layer, on.entity or 0
+        clip = overlap(view, clip and stretched(clip, on.canvas, on.box))
+    known = material if material >= 0 and layer == "scenery" else None
+    placed, body = (layer, entity or None, known, box, clip, alpha, BLENDS[blend]), flags & forms.BODY > 0
+    if form < forms.PICTURE:
+        grain = (1.0, 1.0) if box is own else (box[2] / max(own[2], 1), box[3] / max(own[3], 1))
+        geometry, smooth = _geometry(form, numbers, own, box), flags & forms.SMOOTH > 0
+        return Shape(*placed, forms.FORMS[form], color, *geometry, smooth, grain, body=body)
+    if form == forms.BACKDROP:
+        return BakedBackdrop(*placed, piece, own, overlap(overlap(view, box), clip))
+    pose = (piece, numbers[0] if numbers else None, flags & forms.FLIPPED > 0)
+    return (
+        Text(*placed, *pose, words, color, body=body)
+        if form == forms.TEXT
+        else Blit(*placed, *pose, body=body)
+    )
 
 
 def _in_view(boxes: Array, on: BakedBackdrop) -> Array:
@@ -131,15 +140,19 @@ def _in_view(boxes: Array, on: BakedBackdrop) -> Array:
     return np.flatnonzero(((low < (x + width, y + height)) & (high >= (x, y))).all(axis=1))
 
 
-def _box(numbers: list[float]) -> Box:
+def _box(numbers: Sequence[float]) -> Box:
     return int(numbers[0]), int(numbers[1]), max(int(numbers[2]), 1), max(int(numbers[3]), 1)
 
 
 def _geometry(
-    form: int, numbers: list[float], own: Box, box: Box
+    form: int, numbers: Sequence[float], own: Box, box: Box
 ) -> tuple[tuple[tuple[float, float], ...], float, tuple[float, ...], tuple[float, ...]]:
     """A shape's points, width, radii and angles, once its `own` box has been stretched over `box`."""
-    width, *rest = numbers or (0, own[0], own[1], own[0] + own[2], own[1] + own[3])
+    if not numbers:
+        return ((box[0], box[1]), (box[0] + box[2], box[1] + box[3])), 0, (0, 0, 0, 0), ()
+    if form == forms.CIRCLE and box is own:
+        return ((numbers[1], numbers[2]),), numbers[0], (numbers[3], numbers[4]), ()
+    width, *rest = numbers
     split = 2 if form == forms.CIRCLE else 4 if form < forms.CIRCLE else len(rest)
     points, extra = list(zip(rest[:split:2], rest[1:split:2], strict=False)), rest[split:]
     if own != box:

@@ -1,4 +1,7 @@
-"""The strokes of a drawing: shapes, pictures and text. Every place and length is in window pixels."""
+"""The strokes of a drawing: shapes, pictures and text. Every place and length is in window pixels.
+
+Frames share strokes, so never change one. They are not frozen only because that triples their cost.
+"""
 
 from __future__ import annotations
 
@@ -13,7 +16,7 @@ BLENDS = ("normal", "add", "subtract", "multiply", "min", "max", "premultiplied"
 Polygon = tuple[tuple[float, float], ...]  # its corners in order
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Placed:
     """What all strokes have."""
 
@@ -27,7 +30,7 @@ class Placed:
     body: bool = field(default=False, kw_only=True)  # it is its entity's body, not a limb, weapon or marker
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Shape(Placed):
     """A shape in one colour.
 
@@ -49,7 +52,7 @@ class Shape(Placed):
     grain: tuple[float, float]  # the size of a pixel of the canvas that it was drawn on
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Blit(Placed):
     """A picture stretched over `box`. It is already turned and mirrored; `rotation` and `flip` say how."""
 
@@ -58,7 +61,7 @@ class Blit(Placed):
     flip: bool  # the game mirrored it left to right
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Text(Blit):
     """A picture of words."""
 

@@ -55,3 +55,8 @@ class Swatch:
         # The median of a chequer would be either tone by chance, and so differ between recordings.
         red, green, blue = (lighter if (lighter - darker).max() > _TWO_TONES else middle).astype(int).tolist()
         self.color, self.pixels = (red, green, blue), len(samples)
+
+
+def gap(a: Rgb, b: Rgb) -> int:
+    """The most that two colours differ in one channel."""
+    return max(abs(a[0] - b[0]), abs(a[1] - b[1]), abs(a[2] - b[2]))

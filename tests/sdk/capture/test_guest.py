@@ -153,8 +153,8 @@ def test_memory_is_flat(rig, wipes, monkeypatch):
         gc.collect()
         return len(gc.get_objects())
 
-    settled = objects_after(100)
-    assert objects_after(700) - settled < (300 if wipes else 1000)
+    settled, later = map(objects_after, (100, 700))  # from one line, for another would have groups of its own
+    assert later - settled < (300 if wipes else 1000)
 
 
 def test_passes_can_be_read_from_several_threads(rig):
@@ -205,23 +205,20 @@ def test_a_game_s_own_locals_are_left_alone(rig):
         assert mine["enemy"] is enemy
 
 
-def test_a_crowd_seldom_sets_off_the_collector_but_the_game_s_garbage_still_goes(screen):
-    gc.set_threshold(700)  # at 3.13's own 2,000, this crowd is too small to bring on any collection
-    image, usual = block((8, 8), RED), gc.get_threshold()
-    crowd = pygame.sprite.Group(Actor(n, n % 200, image) for n in range(300))
+def test_the_collector_and_the_switch_interval_stay_the_game_s(screen):
+    usual = gc.get_threshold(), gc.isenabled(), gc.get_freeze_count(), sys.getswitchinterval()
+    crowd = pygame.sprite.Group(Actor(n, n % 200, block((8, 8), RED)) for n in range(300))
     with rigged() as rig:
-        collections = []
-        for n in range(40):
+        for n in range(3):
             screen.fill(GRASS)
             crowd.draw(screen)
-            frame = rig.capture.snapshot(n, n / 60)
-            collections.append(gc.get_stats()[0]["collections"])
-            if n == 5:
-                garbage = Enemy(0, 0)
-                garbage.cycle, alive = garbage, weakref.ref(garbage)
-                del garbage
-        assert len(frame.entities) == 300 and collections[30] == collections[5] and alive() is None
-    assert gc.get_threshold() == usual
+            assert len(rig.capture.snapshot(n, n / 60).entities) == 300
+            assert (
+                gc.get_threshold(),
+                gc.isenabled(),
+                gc.get_freeze_count(),
+                sys.getswitchinterval(),
+            ) == usual
 
 
 def test_a_sprite_that_is_redrawn_or_clipped_is_seen_as_it_is(rig):

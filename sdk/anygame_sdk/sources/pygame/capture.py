@@ -17,15 +17,17 @@ from pygame import Surface
 from anygame_sdk.config import Config
 from anygame_sdk.errors import CaptureError
 from anygame_sdk.frame import MAX_ENTITIES, STORED_PASSES, Camera, Frame, Material
+from anygame_sdk.frame.drawing import LastLayers
 from anygame_sdk.frame_limits import check_size
+from anygame_sdk.names import with_class
 from anygame_sdk.rules import CAPTURE_TABLES, Rules
 from anygame_sdk.sources.hints import Hint, HintValues
 from anygame_sdk.sources.motion import SURVEY_FRAMES
 from anygame_sdk.sources.pygame import native, pool
 from anygame_sdk.sources.pygame.advice import compose
-from anygame_sdk.sources.pygame.collector import Collector
 from anygame_sdk.sources.pygame.doubts import Doubts
-from anygame_sdk.sources.pygame.observe.owners import PLAIN, Owners
+from anygame_sdk.sources.pygame.observe.groups import PLAIN
+from anygame_sdk.sources.pygame.observe.owners import Owners
 from anygame_sdk.sources.pygame.passes import replayed
 from anygame_sdk.sources.pygame.passes.materials import Materials
 from anygame_sdk.sources.pygame.record.blocks import Block
@@ -35,8 +37,8 @@ from anygame_sdk.sources.pygame.record.recorder import Recorder
 from anygame_sdk.sources.pygame.sorting import Sorter
 from anygame_sdk.sources.pygame.strokes import EFFECTS, ENTITY, HUD, SCENERY, Stroke
 from anygame_sdk.sources.pygame.track.entities import EntityBuilder, set_visible
+from anygame_sdk.sources.pygame.track.identities import Identities
 from anygame_sdk.sources.pygame.track.scrolling import CameraFinder
-from anygame_sdk.sources.pygame.unowned import is_raycast
 from anygame_sdk.sources.pygame.worker import CaptureThread
 
 _NAMES = (str, int, float, tuple)  # they stand for an entity by value
@@ -82,14 +84,14 @@ class PygameCapture:
         self._surfaces = self._recorder.surfaces
         self._worker = CaptureThread()
         self._hooks = Hooks(self._recorder, self._worker, self._failed)
-        self._sorter = Sorter(self._owners)
-        self._entities = EntityBuilder(self._rules, self._sorter.kinds)
+        self._sorter = Sorter(self._owners, Identities(), self._rules)
+        self._entities = EntityBuilder(self._rules)
         self._materials = Materials(self._rules.materials)
         self._scrolling = CameraFinder()
         self._doubts, self._layers = Doubts(), config.layers
-        self._collector = Collector()
         self._block = lru_cache(_MAX_BLOCKS)(partial(Block, self._recorder.blocks))
         self._latest: replayed.Latest = {}
+        self._last_layers: LastLayers = {}
         self._offset = (0.0, 0.0)
         self._told: tuple[float, float] | None = None  # the camera hint
         self._installed = self._broken = self._unseen = self._opengl = False
@@ -124,7 +126,7 @@ class PygameCapture:
         self._hooks.uninstall()
         self._surfaces.forget()
         self._owners.forget()
-        self._collector.restore()
+        self._recorder.next_frame(remember=False)
         pool.forget()
 
     def reconfigure(self, config: Config) -> None:
@@ -133,6 +135,9 @@ class PygameCapture:
         self._rules = Rules(config)
         self._owners.configure(self._rules)
         self._entities.configure(self._rules)
+        self._last_layers = {}
+        self._sorter.rules = self._rules
+        self._recorder.next_frame(remember=False)
         self._materials = Materials(self._rules.materials)
         self._doubts, self._layers = Doubts(), config.layers
         self._block.cache_clear()
@@ -164,6 +169,7 @@ class PygameCapture:
             if self._installed and not (self._broken or self._opengl):
                 pending.history, pending.menu = self._surfaces.history(window), self._owners.in_menu()
             self._owners.sweep()
+            self._recorder.next_frame()
         except Exception as error:
             self._report(error)
         self._broken = False
@@ -178,8 +184,8 @@ class PygameCapture:
         if not self._opengl:
             self._opengl = True
             self._recorder.blocks.insert(0, self.hud())
-            self._collector.restore()
         self._owners.sweep()
+        self._recorder.next_frame(remember=False)
         self._owners.frame += 1
         found = []
         for history in list(self._surfaces.histories.values()):
@@ -220,21 +226,22 @@ class PygameCapture:
         """`obj` is the game's object, or any number, string or tuple that stays the same for its life."""
         self._hooks.catch_up()
         owners = self._owners
-        owner = owners.known.get(id(obj))
-        if owner is None or owner.splitter or owner.reference is None or owner.reference() is not obj:
-            try:
-                owner = owners.owner(obj, "", ("hint", repr(obj)) if isinstance(obj, _NAMES) else None)
-            except Exception as error:
-                self._failed(error)
-                return self._block(ENTITY)
-        block, frame = owner.block, owners.frame
-        if block is None or block.frame == frame or block.hint.values != values:
-            kind, layer = (None, None) if values.kind is None else owners.rename(str(values.kind))
-            layer = layer or (owner.layer if owner.forced else None) or ENTITY
-            block = owner.block = Block(self._recorder.blocks, layer, None, owner, Hint(values, kind))
-        if owner.seen != frame:
-            owners.drawn.append(owner)
-        owner.seen, block.frame, block.hint.heading = frame, frame, heading
+        try:
+            owner = owners.known.get(id(obj)) or owners.owner(
+                obj, "", ("hint", repr(obj)) if isinstance(obj, _NAMES) else None
+            )
+            if owner.seen != owners.frame:
+                owners.greet(owner)
+        except Exception as error:
+            self._failed(error)
+            return self._block(EFFECTS)
+        if owner.block is None or owner.hint is None or owner.hint.values != values:
+            kind = None if values.kind is None else str(values.kind)
+            if owner.block is None or owner.hint is None or owner.hint.values.kind != values.kind:
+                owner.block = Block(self._recorder.blocks, ENTITY, None, owner)
+            owner.hint = Hint(values, kind and (self._rules.kinds.get(*with_class(kind)) or kind))
+        owner.hint.heading = heading
+        block: Block = owner.block
         return block
 
     def hud(self) -> Block:
@@ -283,16 +290,13 @@ class PygameCapture:
         shot, bounds, count = pending.shot, pending.shot.get_rect(), self._owners.frame
         if (strokes := self._strokes(history, shot)) is None:
             return None
-        if is_raycast(strokes, bounds) and (doubt := self._doubts.of_raycast(strokes)):
+        result = self._sorter.sort(strokes, bounds, pending.menu)
+        if self._sorter.raycast and (doubt := self._doubts.of_raycast(strokes)):
             self._note(compose([doubt], self._layers))
             return None
-        result = self._sorter.sort(strokes, bounds, pending.menu)
         if len(result.figures) > MAX_ENTITIES:
             self._note(f"A frame has over {MAX_ENTITIES} entities, so it is kept as the game drew it.")
             return None
-        self._collector.allow(len(strokes), count)
-        order = dict(zip(strokes, range(len(strokes)), strict=True))
-        result.figures.sort(key=lambda pair: order[pair[1].body])
         scenery = result.scenery
         before = self._offset
         if pending.camera is None:
@@ -300,15 +304,15 @@ class PygameCapture:
             self._offset = (before[0] + step[0], before[1] + step[1])
         else:
             self._offset = pending.camera
-        self._sorter.watch(result.loose, (self._offset[0] - before[0], self._offset[1] - before[1]))
+        self._sorter.watch((self._offset[0] - before[0], self._offset[1] - before[1]))
         entities = self._entities.build(result.figures, self._offset, count, pending.time)
-        self._doubts.see(strokes, result, bounds)
+        self._doubts.see(result, bounds)
         if pending.survey:
-            set_visible(entities, result.figures, bounds)
+            set_visible(entities, result, bounds)
         self._audit(history, shot, strokes)
         layout = self._materials.layout(scenery, bounds.size)
         passes = replayed.ReplayedPasses(
-            shot, strokes, result, layout, self._unseen, self._report, self._latest
+            shot, result, layout, self._unseen, self._report, self._latest, self._last_layers
         )
         frame = self._frame(pending, passes)
         frame.entities = entities

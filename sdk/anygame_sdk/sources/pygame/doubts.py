@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from pygame import Rect
 
 from anygame_sdk.sources.pygame.advice import Doubt, listed
-from anygame_sdk.sources.pygame.observe.owners import StrokeSource
-from anygame_sdk.sources.pygame.observe.parts import Figure, is_solid
+from anygame_sdk.sources.pygame.observe.figures import Figure, is_solid
 from anygame_sdk.sources.pygame.observe.vocabulary import is_actor
 from anygame_sdk.sources.pygame.sorting import Sorted
 from anygame_sdk.sources.pygame.strokes import HUD, SCENERY, Stroke
@@ -37,27 +36,28 @@ class Doubts:
         self._giants: Counter[tuple[str, bool]] = Counter()
         self._places: dict[tuple[_Mend, bool], list[Rect]] = {}
         self._movers: Counter[tuple[_Mend, bool]] = Counter()  # with whether it was taken for scenery
-        self._cover = ""  # the function whose name made the backdrop HUD
 
-    def see(self, strokes: list[Stroke], result: Sorted, window: Rect) -> None:
+    def see(self, result: Sorted, window: Rect) -> None:
         """Look at a frame whose figures have their ids."""
         phase, self._frames = self._frames % _PERIOD, self._frames + 1
         self._found |= bool(result.figures)
         if phase == 0:
             self._samples += 1
             self._peopled += bool(result.figures)
-            self._cohort = {f.track.id: (kind, f.body.source.hint is not None) for kind, f in result.figures}
+            self._cohort = {f.track.id: (f.kind, f.hint is not None) for f in result.figures}
             self._giants.update(set(_giants(result.figures, window)))
             if not self._found:
-                self._seek_actors(strokes, result, window)
+                self._seek_actors(result.strokes, result, window)
         elif phase == _SHORT_LIFE and len(self._lived) + len(self._died) < _MAX_KINDS:
-            alive = {figure.track.id for _, figure in result.figures}
+            alive = {figure.track.id for figure in result.figures}
             for number, kind in self._cohort.items():
                 (self._lived if number in alive else self._died)[kind] += 1
 
     def of_raycast(self, strokes: list[Stroke]) -> Doubt | None:
         """The doubt about a raycaster's frame, unless the user has said what its columns are."""
         columns = [stroke.source for stroke in strokes if stroke.rect.h > 2 * stroke.rect.w]
+        if not columns:
+            return None
         site = Counter(source.site for source in columns).most_common(1)[0][0]
         if any(source.sure for source in columns if source.site is site):
             return None
@@ -91,14 +91,12 @@ class Doubts:
         places: dict[tuple[_Mend, bool], list[Rect]] = defaultdict(list)
         for stroke in strokes:
             small = max(stroke.rect.size) <= 0.3 * max(window.size)
-            if small and not stroke.text and is_solid(stroke) and (mend := _mend(stroke.source)):
+            if small and not stroke.text and is_solid(stroke) and (mend := _mend(stroke)):
                 places[mend, result.layers[stroke] == SCENERY].append(stroke.rect)
         self._movers.update(key for key, rects in places.items() if self._places.get(key, rects) != rects)
         self._places = places
         if strokes and not result.scenery:
             self._covered += 1
-            if strokes[0].source.layer == HUD and not strokes[0].source.sure:
-                self._cover = strokes[0].source.namer
 
     def _no_entities(self) -> Doubt:
         found = "Capture took the whole picture for HUD" if self._covered == self._samples else ""
@@ -108,7 +106,7 @@ class Doubts:
         )
         movers = [mend for (mend, scenery), _ in self._movers.most_common() if not scenery]
         movers = movers or [mend for (mend, _), _ in self._movers.most_common()]
-        mends = tuple(movers[:_MAX_NAMES]) or ((("mixed", self._cover),) if self._cover else ())
+        mends = tuple(movers[:_MAX_NAMES])
         if mends:
             names = listed(name for _, name in mends)
             return Doubt(f"{text}If that was play, capture has misjudged {names}.", mends)
@@ -116,28 +114,27 @@ class Doubts:
         return Doubt(f"{text}If that was play, point out its actors:", hint=hint)
 
 
-def _mend(source: StrokeSource) -> _Mend | None:
+def _mend(stroke: Stroke) -> _Mend | None:
     """What would let this drawing be an entity."""
+    source, code = stroke.source, stroke.source.group.code
     if source.sure:
         return None
-    if source.owner is not None and source.layer != HUD:
-        return "entities", source.owner.name
-    if source.namer:
-        return "mixed", source.namer
-    name = source.owner.name if source.owner else (source.caller or source.site).subject
+    if code.namer in source.functions and (source.prior == HUD or not stroke.owner):
+        return "mixed", code.namer
+    name = stroke.owner.name if stroke.owner else source.group.site.subject
     return ("entities", name) if name else None
 
 
-def _giants(figures: list[tuple[str, Figure]], window: Rect) -> Iterator[tuple[str, bool]]:
+def _giants(figures: list[Figure], window: Rect) -> Iterator[tuple[str, bool]]:
     """The name of each that fills the window, and whether a hint made it an entity."""
     area = window.w * window.h
-    for kind, figure in figures:
-        source, shown = figure.body.source, figure.body.rect.clip(window)
-        if shown.w * shown.h > _GIANT * area and source.owner is not None:
-            sprite = figure.body.picture is not None and len(figure.parts) == 1
-            told = source.sure or sprite or is_actor(source.owner.name)
+    for figure in figures:
+        body, shown = figure.body, figure.body.rect.clip(window)
+        if shown.w * shown.h > _GIANT * area and body.owner is not None:
+            sprite = body.picture is not None and len(figure.parts) == 1
+            told = body.source.sure or sprite or is_actor(body.owner.name)
             if not told or shown.w * shown.h > _TOLD_GIANT * area:
-                yield (kind, True) if source.hint else (source.owner.name, False)
+                yield (figure.kind, True) if figure.hint else (body.owner.name, False)
 
 
 def _giant(name: str, hinted: bool) -> Doubt:

@@ -30,7 +30,7 @@ class Measures(NamedTuple):
     trim: Rect  # the solid pixels' bounds
 
 
-_measured: dict[tuple[tuple[int, int], int], Measures] = {}  # by size and the hash of the pixels
+_measured: dict[int, Measures] = {}  # by digest
 
 
 class FrozenSurface:
@@ -42,6 +42,7 @@ class FrozenSurface:
         self.surface = surface
         self.size = surface.get_size()
         self.area = self.size[0] * self.size[1]
+        self.original: Any = None  # the format and bytes that it was copied from, if it may be made again
         self._stencils: dict[int, Surface] = {}
         self.bitmaps: dict[bool, Any] = {}  # its pixels as drawings have them; see `tables.bitmap_of`
 
@@ -51,6 +52,27 @@ class FrozenSurface:
         copy = native.transparent(self.size)
         native.blit(copy, self.surface, (0, 0))
         return native.words(copy)
+
+    @classmethod
+    def of(cls, surface: Surface, like: FrozenSurface | None) -> FrozenSurface:
+        """A copy, or `like` if that is one: games make the same label, glow or veil anew in each frame."""
+        if like is None or like.size != surface.get_size() or not _is_comparable(surface):
+            return cls(native.frozen(surface))
+        original = (
+            surface.get_masks(),
+            surface.get_flags(),
+            surface.get_colorkey(),
+            native.get_buffer(surface).raw,
+        )
+        if original != like.original:
+            like = cls(native.frozen(surface))
+            like.original = original
+        return like
+
+    @cached_property
+    def digest(self) -> int:
+        """Equal for equal pixels, within this process."""
+        return hash((self.size, self.pixels.tobytes()))
 
     @cached_property
     def opaque(self) -> bool:
@@ -63,7 +85,7 @@ class FrozenSurface:
         """Games make the same glow or label afresh in every frame, so equal pixels are measured once."""
         if self.area > _MAX_REMEMBERED_PIXELS:
             return self._measure()
-        measures = _measured.get(key := (self.size, hash(self.pixels.tobytes())))
+        measures = _measured.get(key := self.digest)
         if measures is None:
             if len(_measured) >= _MAX_REMEMBERED:
                 _measured.clear()
@@ -147,6 +169,11 @@ class FrozenSurface:
         if blend in ADDING:
             return native.from_words(self.pixels & 0xFFFFFF | brightest << 24)
         return native.from_words((brightest if blend in SUBTRACTING else 255 - brightest) << 24)
+
+
+def _is_comparable(surface: Surface) -> bool:
+    packed = surface.get_flags() & pygame.RLEACCEL  # reading it would unpack it
+    return surface.get_parent() is None and surface.get_bytesize() == 4 and not packed
 
 
 HOLE = 0xFFFFFF

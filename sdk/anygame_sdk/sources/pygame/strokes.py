@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pygame import Rect
 
-from anygame_sdk.frame.drawing import stretched
+from anygame_sdk.frame.boxes import stretched
 from anygame_sdk.sources.pygame.pictures import FrozenSurface
 from anygame_sdk.sources.pygame.shapes import Args, DrawFunction
 
 if TYPE_CHECKING:
-    from anygame_sdk.sources.pygame.observe.owners import StrokeSource
+    from anygame_sdk.sources.pygame.observe.groups import Source
+    from anygame_sdk.sources.pygame.observe.owners import Owner
 
 SCENERY, ENTITY, EFFECTS, HUD = "scenery", "entities", "effects", "hud"
 
 _MEMO_PIXELS = 1 << 19
 _MEMO_DEPTH = 4
+_origin = attrgetter("lettering", "text", "caption", "angle", "flip", "half_turn")
 
 
 class Lettering(NamedTuple):
@@ -61,6 +64,10 @@ class Content:
             self.spent += size[0] * size[1] + 256
         return child, True
 
+    def is_like(self, other: Content) -> bool:
+        """Whether it came about in the same way, as a label does that is rendered anew in each frame."""
+        return _origin(self) == _origin(other)
+
     def edited(self) -> Content:
         """The same history, with pixels yet to be copied."""
         return Content(
@@ -71,16 +78,22 @@ class Content:
 
 @dataclass(slots=True, eq=False)
 class Stroke:
-    """A shape, a blit (`content`) or a baked backdrop (`ground`). Never changed once a frame has it."""
+    """A shape, a blit (`content`) or a baked backdrop (`ground`).
+
+    A call that repeats the last frame's gets the same stroke, so what it draws never changes.
+    """
 
     rect: Rect  # where it lies on its surface, before clipping
-    source: StrokeSource
-    frame: int  # the count of snapshots when it was drawn
+    source: Source
+    frame: int  # the count of snapshots when it was last drawn
     shape: DrawFunction | None = None
     args: Args = ()
     color: tuple[int, int, int] = (0, 0, 0)
     alpha: int = 255
     filled: bool = True
+    owner: Owner | None = None
+    changed: Rect | None = None  # what pygame said that it changed
+    ink: Any = None  # its colour as the game gave it, and then `args`
     clip: Rect | None = None
     content: Content | None = None
     picture: FrozenSurface | None = None
@@ -88,6 +101,11 @@ class Stroke:
     ground: BakedScenery | None = None
     drawn: Rect | None = None  # its rect in the coordinates of `args`, if it has since been moved or scaled
     added: bool = False  # its canvas was added to the window, as light is
+    layer: str | None = None  # sorting's, which holds only until the next frame
+    placing: tuple[Any, ...] | None = None  # the last arguments and result of `placed`
+    paints: Any = None  # its materials, once they are known: pairs of another stroke or None, and a paint
+    painter: Any = None  # the list of materials that those refer to
+    value: Any = None  # what a live drawing last made of it
 
     @property
     def shown(self) -> Rect:
@@ -109,15 +127,23 @@ class Stroke:
         """This stroke once `area` of its surface has been stretched over `onto` of another."""
         if area == onto and frame == self.frame and (clip is None or clip.contains(self.rect)):
             return self
+        if self.placing is not None and self.placing[:3] == (area, onto, clip):
+            same: Stroke = self.placing[3]
+            if same.frame != frame and same.source is self.source:
+                same.frame = frame
+                return same
+        key = area, onto, clip
         if self.clip is not None:
             own = stretch(self.clip, area, onto)
             clip = own if clip is None else own.clip(clip)
         rect = stretch(self.rect, area, onto)
-        return Stroke(
-            rect, self.source, frame, self.shape, self.args, self.color, self.alpha, self.filled,
-            None if clip is None or clip.contains(rect) else clip,
+        moved = Stroke(
+            rect, self.source, frame, self.shape, self.args, self.color, self.alpha, self.filled, self.owner,
+            None, None, None if clip is None or clip.contains(rect) else clip,
             self.content, self.picture, self.blend, self.ground, self.drawn or self.rect, self.added,
         )  # fmt: skip
+        self.placing = (*key, moved)
+        return moved
 
     def points(self) -> list[tuple[float, float]]:
         """A shape's corners or ends, on its present surface."""

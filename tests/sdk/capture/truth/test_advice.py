@@ -30,20 +30,33 @@ for tick in itertools.count():
     {draw}(tick)
     pygame.display.flip()
 """
-NAMED_LIKE_HUD = """
+#: Actors that all drift one way, as clouds do, give capture nothing to set against a misleading name.
+DRIFTING = """
+def advance(walkers, tick, make=Walker):
+    walkers[:] = walkers or [make(n, 30, 30 + 30 * n, 0, 0, 0) for n in range(6)]
+    for walker in walkers:
+        walker.x += 2
+"""
+NAMED_LIKE_HUD = (
+    DRIFTING
+    + """
 def draw_ui(tick):
     screen.fill(GRASS)
     for walker in walkers:
         pygame.draw.rect(screen, RED, walker.box())
     screen.blit(font.render(f"Score {tick}", True, WHITE), (6, 6))
 """
-NAMED_LIKE_EFFECTS = """
+)
+NAMED_LIKE_EFFECTS = (
+    DRIFTING
+    + """
 class Spark(Walker): pass
 def paint(tick):
     screen.fill(GRASS)
     for one in walkers:
         pygame.draw.rect(screen, RED, one.box())
 """
+)
 BOARD = """
 class Arena:
     x, y = 60, 60
@@ -122,7 +135,7 @@ def table(advice):
 @pytest.mark.parametrize(
     ("source", "finding", "layers"),
     [
-        (game(NAMED_LIKE_HUD, draw="draw_ui"), "whole picture for HUD", {"mixed": ["draw_ui"]}),
+        (game(NAMED_LIKE_HUD, draw="draw_ui"), "misjudged draw_ui", {"mixed": ["draw_ui"]}),
         (game(NAMED_LIKE_EFFECTS, kind="Spark"), "no entities in 40 frames", {"entities": ["Spark"]}),
         (game(BOARD), "Arena, fills much of the window", {"mixed": ["Arena"]}),
         (game(FLICKER), "Zap keep their id for 2 frames", {"effects": ["Zap"]}),

@@ -11,20 +11,17 @@ from typing import Any
 import pygame
 
 from anygame_sdk.sources.pygame.observe.bytecode import Chain, Item
-from anygame_sdk.sources.pygame.observe.vocabulary import PLACES, STAGES, is_generic, words
+from anygame_sdk.sources.pygame.observe.vocabulary import PLACES, STAGES, words
 
 RECTS = (pygame.Rect, getattr(pygame, "FRect", pygame.Rect))
 INERT = (*RECTS, pygame.Vector2)  # they refer to nothing
 VALUES = (*INERT, list, tuple, dict)
 _PAIRS, _NUMBERS = VALUES[:-1], (int, float)
-_SPLITTERS = ("kind", "type", "variant", "species", "team", "faction")
-_STATES = {"movement", "move", "state", "action", "animation", "anim", "target"}  # they change during a life
 _GAME_METHODS = ("run", "main_loop", "game_loop", "handle_events")
 _SPACES = ("", "grid", "world", "screen", "pixel", "tile", "cell")
 _PLACE_NAMES = PLACES - {"y"} | {"px", "cx", "gx", "col", "pos_x", "x_pos"}
 _PLACE_NAMES |= {f"{space}_{name}" for space in _SPACES for name in ("x", "pos", "position")}
 _UNSHARED = 4  # references: the frame's, the caller's, a parameter and getrefcount's own
-_MAX_NAME = 32
 
 
 def fields(obj: Any) -> dict[Any, Any]:
@@ -45,8 +42,8 @@ def peek(obj: Any, name: str) -> Any:
     if isinstance(obj, dict):
         return dict.get(obj, name)
     try:
-        if type(obj).__dictoffset__ and name in (replayed := object.__getattribute__(obj, "__dict__")):
-            return replayed[name]
+        if type(obj).__dictoffset__ and name in (stored := object.__getattribute__(obj, "__dict__")):
+            return stored[name]
         member = getattr(type(obj), name, None)
         if type(member) is MemberDescriptorType:
             return member.__get__(obj)
@@ -130,28 +127,7 @@ def _pair(where: Any) -> tuple[float, float] | None:
     return (where[0], where[1]) if len(where) > 1 and isinstance(where[0], _NUMBERS) else None
 
 
-def splitter(obj: Any) -> str | None:
-    """The attribute, such as `enemy_type`, that tells apart the kinds of its class."""
-    own = [name for name in fields(obj) if isinstance(name, str) and name.endswith(("_type", "_kind"))]
-    own = [name for name in own if _STATES.isdisjoint(words(name))]
-    prefixed = [name for name in own if words(name)[:1] == words(type(obj).__name__)[-1:]]
-    if is_generic(type(obj).__name__) and label(peek(obj, "name")).replace(" ", "").isalpha():
-        own.append("name")
-    return next((name for name in (*prefixed, *_SPLITTERS, *own) if label(peek(obj, name))), None)
-
-
-def label(value: Any) -> str:
-    """A short string, an enum member's name or the `name` of a shared description; else empty."""
-    if isinstance(value, Enum):
-        value = value._name_
-    elif value is not None and not isinstance(value, str):
-        value = peek(value, "name")
-    if not isinstance(value, str) or len(value) > _MAX_NAME:
-        return ""
-    return str(value).replace("\\", "/").rpartition("/")[2]  # it names a kind, and clips hold no paths
-
-
-def rect_of(sprite: Any) -> Any:
-    """A sprite's rect, which pygame-ce keeps behind a property."""
-    replayed = fields(sprite)
-    return replayed.get("rect", replayed.get("_Sprite__rect"))
+def sprite_part(sprite: Any, name: str) -> Any:
+    """A sprite's `rect` or `image`, which pygame-ce keeps behind a property."""
+    stored = fields(sprite)
+    return stored.get(name) if name in stored else stored.get(f"_Sprite__{name}")

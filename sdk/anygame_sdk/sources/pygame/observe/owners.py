@@ -6,22 +6,23 @@ import math
 import sys
 import weakref
 from dataclasses import dataclass, field
-from itertools import islice
+from functools import partial
+from inspect import CO_OPTIMIZED
 from types import FrameType
 from typing import Any
 
 from anygame_sdk.names import with_class
 from anygame_sdk.rules import Rules
 from anygame_sdk.sources.hints import Hint
-from anygame_sdk.sources.pygame.observe import objects
-from anygame_sdk.sources.pygame.observe.routes import CallRoute
-from anygame_sdk.sources.pygame.observe.sites import LOOP, OTHER, SELF, Site, Suspect, forced_layer, read_site
+from anygame_sdk.sources.pygame.observe import attributes, objects
+from anygame_sdk.sources.pygame.observe.groups import Source
+from anygame_sdk.sources.pygame.observe.routes import MAX_DEPTH, CallRoute, Sources
+from anygame_sdk.sources.pygame.observe.sites import LOOP, OTHER, SELF, Site, Suspect, read_site
 from anygame_sdk.sources.pygame.observe.vocabulary import is_actor, is_generic, layer_of_thing
-from anygame_sdk.sources.pygame.strokes import EFFECTS, HUD, SCENERY
+from anygame_sdk.sources.pygame.strokes import EFFECTS
 
-_MAX_SITES = 20_000  # and likewise routes, and classes
-_MAX_SOURCES = 1000  # for one owner
-_WITNESSES = 200  # owners whose places are read at each flip, for the camera
+_MAX_SITES = 20_000  # and likewise routes, classes and kinds
+_WITNESSES = 64  # owners whose places are read at each flip, for the camera
 _HOLD_FRAMES = 600  # how long an undrawn object that takes no weak reference keeps its id
 _SWEEP_FRAMES = 16
 _NOTHING, _VALUE, _INSTANCE, _BODY = range(4)
@@ -32,52 +33,31 @@ class Owner:
     """One of the game's objects."""
 
     name: str  # its class, or the variable that holds it
-    kind: str = ""
     value: bool = False  # a dict, Rect or list rather than an instance of the game's own class
     placed: bool = True  # it has a position of its own
-    layer: str | None = None  # from agr.toml or its name
-    forced: bool = False  # agr.toml gave the layer
-    splitter: str | None = None
-    variety: Any = None  # the splitter's value
+    found_kind: str = ""
+    kind: str = ""  # the same after agr.toml
+    mortal: bool = False  # it has hit points
+    splitters: tuple[str, ...] = ()
+    varieties: list[Any] = field(default_factory=list)  # their values
+    probes: tuple[attributes.Probe, ...] = ()
+    state: str | None = None  # what they said in this frame
     alias: str | None = ""  # the variable that names an instance of a generic class; None until sought
+    reach: int = MAX_DEPTH  # from this many calls in, what it draws is a level or a scene, and not its body
     reference: Any = None  # weak
     held: Any = None  # the object itself, when it takes no weak reference
     seen: int = -1
+    surveyed: bool = False
+    offset: tuple[int, int] | None = None  # what a library last took from its rect to draw it
     track: Any = None  # its entity's history
-    block: Any = None  # its latest hint's
-    sources: dict[CallRoute, StrokeSource] = field(default_factory=dict)
+    hint: Hint | None = None  # its latest
+    block: Any = None
+    sources: dict[Any, Source] = field(default_factory=dict)  # by route or hinted site; its kind shares them
     place: tuple[float, float] | None = None  # where it said it was at the last flip, if it was asked
-
-    def unlink(self) -> None:
-        """Drop what was worked out from it, all of which refers back to it."""
-        self.block = None
-        self.sources.clear()
 
     @property
     def obj(self) -> Any:
         return self.reference() if self.reference else self.held
-
-
-@dataclass(slots=True)
-class StrokeSource:
-    """Where a stroke came from. Strokes share one, so it never changes."""
-
-    site: Site  # the line that drew it
-    owner: Owner | None = None
-    layer: str | None = None  # what hints, agr.toml or names say
-    sure: bool = False  # a hint or agr.toml says it
-    material: str | None = None
-    hint: Hint | None = None
-    caller: Site | None = None  # the nearest line that names a subject
-    depth: int = 0  # how many calls up the stack its owner was found
-    hud_class: bool = False
-    menu: bool = False
-    namer: str = ""  # the function whose name gave the layer
-
-
-NO_SITE = Site(constant=True)
-BACKDROP = StrokeSource(NO_SITE, layer=SCENERY)
-PLAIN = StrokeSource(NO_SITE, layer=HUD, sure=True)
 
 
 class Owners:
@@ -85,34 +65,24 @@ class Owners:
 
     def __init__(self, rules: Rules) -> None:
         self.frame = 0
-        self._sites: dict[int, Site] = {}
-        self._natures: dict[int, tuple[type, int]] = {}  # by the class's id
-        self.drawn: list[Owner] = []  # in this frame
-        self._witnesses: list[Owner] = []
         self.known: dict[Any, Owner] = {}  # by the object's id, or by a key
+        self._drawn: list[Owner] = []  # the first in this frame that may be entities
+        self._witnesses: list[Owner] = []  # and in the last
         self._held: dict[Any, Owner] = {}  # those whose objects the game could tell that we keep alive
-        self._mixed: set[str] = set()  # classes and functions that say nothing of what they draw
+        self._keyed: dict[Any, Owner] = {}  # those that go only when they have long been undrawn
         self.configure(rules)
 
     def configure(self, rules: Rules) -> None:
-        """Judge every known site and owner again."""
+        """Read every site and name every owner again."""
         self._rules, self._layers = rules, rules.layers
-        self._root, self._routes = CallRoute(NO_SITE, NO_SITE), 0
-        mixed = {name for name, layer in self._layers.entries.items() if layer == "mixed"}
-        self._forces = len(mixed) < len(self._layers.entries)
-        if mixed or self._mixed:  # they may hide what was read, or have hidden what was not
-            self._natures = {}
-        if mixed != self._mixed:
-            self._mixed, self._sites = mixed, {}
-            self.known = {key: owner for key, owner in self.known.items() if not self._is_mixed(owner.name)}
-            self._held = {key: owner for key, owner in self._held.items() if key in self.known}
-        for site in self._sites.values():
-            site.forced = None if site.host else forced_layer(site.code, self._layers)
-        for owner in self.known.values():
-            if (obj := owner.obj) is None:
-                self._name(owner, None)
+        self._sites: dict[int, Site] = {}
+        self._natures: dict[int, tuple[type, int]] = {}  # by the class's id
+        self._forget_routes()
+        for key, owner in list(self.known.items()):
+            if self._is_mixed(owner.name):
+                self._drop(key)
             else:
-                self._split(owner, obj)
+                self._split(owner, owner.obj)
 
     def site(self, frame: FrameType) -> Site:
         key = id(frame.f_code) + frame.f_lasti  # a code object holds its instructions: this is one's address
@@ -130,153 +100,130 @@ class Owners:
             frame = frame.f_back
         return route
 
-    def source(self, frame: FrameType | None) -> StrokeSource:
-        """Attribute a stroke that the game drew at `frame`."""
-        root = route = unowned = self._root
-        owner, seeking, start, depth = None, True, frame, 0
+    def find(self, start: FrameType) -> tuple[Source, Owner | None]:
+        """The source and owner of a stroke that the game drew at `start`. Each moving stroke pays this."""
+        route, owner, seeking, depth = self._root, None, True, 0
+        frame: FrameType | None = start
         while frame is not None:
-            route = route.outer.get(id(frame.f_code) + frame.f_lasti) or self._extend(route, frame)
-            if seeking and route.open:
-                site = route.site
-                worth = site.suspects and not (route.depth and site.suspects[0].passed)
-                if worth and (found := self._search(route, frame, owner)) is not owner:
-                    owner, depth = found, route.depth
-                if owner is None:
-                    unowned = route
-                else:  # a Rect handed to a helper may be part of an instance, one call up
-                    seeking = owner.value and not route.depth and not site.series
+            code = frame.f_code
+            route = route.outer.get(id(code) + frame.f_lasti) or self._extend(route, frame)
+            if seeking and (site := route.site).suspects and route.open:
+                if not (route.depth and site.suspects[0].passed):
+                    local = frame.f_locals
+                    found = self.known.get(id(local.get(site.sole))) if site.sole else None
+                    if found is None or (found.value and (owner or len(site.suspects) > 1)):
+                        found = self._choose(site, local, frame.f_globals, owner, route.depth)
+                    if code.co_flags & CO_OPTIMIZED:
+                        objects.release(frame, local)
+                    if found is not owner:
+                        owner, depth = found, route.depth
+                # A Rect that is handed to a helper may be part of an instance, one call up.
+                seeking = owner is None or (owner.value and not route.depth and not site.series)
             if route.whole:
                 break
             frame = frame.f_back
-        if owner is None:
-            if root is not self._root:
-                return self.source(start)
-            source = route.source = route.source or _source(route, route, None, 0)
-            return source
-        source = owner.sources.get(route)
-        if source is None or source.depth != depth:
-            source = self.owned(route, start, owner, unowned, depth)
-        return source
+        if owner is None or depth >= owner.reach:
+            source = route.source = route.source or self.sources.loose(route)
+            return source, None
+        if owner.seen != self.frame:
+            self.greet(owner)
+        return owner.sources.get(route) or self.owned(route, start, owner, depth), owner
 
-    def owned(
-        self,
-        route: CallRoute,
-        frame: FrameType | None,
-        owner: Owner,
-        unowned: CallRoute | None = None,
-        depth: int = 0,
-    ) -> StrokeSource:
+    def greet(self, owner: Owner) -> None:
+        """Read what may have changed in an object that is drawn for the first time in this frame."""
+        owner.seen = self.frame
+        if len(self._drawn) < _WITNESSES and (owner.track or not owner.surveyed):
+            self._drawn.append(owner)
+        if (owner.splitters or owner.probes) and (obj := owner.obj) is not None:
+            values = objects.fields(obj)
+            for name, variety in zip(owner.splitters, owner.varieties, strict=False):
+                if values.get(name, variety) is not variety:
+                    self._name(owner, obj)
+                    break
+            owner.state = attributes.state_of(owner.probes, values) if owner.probes else None
+
+    def owned(self, route: CallRoute, frame: FrameType | None, owner: Owner, depth: int = 0) -> Source:
         """The source of what `owner` draws by `route`, which begins at `frame`."""
         if owner.alias is None:
             owner.alias = self._alias(owner.obj, frame, depth + 2)
             self._name(owner, owner.obj)
-        if len(owner.sources) > _MAX_SOURCES:
-            owner.sources.clear()
-        source = owner.sources[route] = _source(route, unowned or self._root, owner, depth)
-        return source
+        if route not in owner.sources:
+            owner.sources[route] = self.sources.owned(route, owner, depth)
+        return owner.sources[route]
 
     def owner(self, obj: Any, name: str = "", key: Any = None) -> Owner:
         """The Owner of `obj`. With a `key`, whatever object is found under that key is the same owner."""
         owner = self.known.get(key or id(obj))
-        if owner is not None and owner.reference is not None and owner.reference() is not obj:
-            owner.unlink()
-            owner = None  # a new object at a dead one's address
         if owner is None:
-            owner = self.known[key or id(obj)] = self._adopt(obj, name, hold=not key)
-            if owner.held is not None and not isinstance(obj, objects.INERT):
-                self._held[id(obj)] = owner
-        elif owner.splitter and objects.peek(obj, owner.splitter) is not owner.variety:
-            self._name(owner, obj)
-        if owner.seen != self.frame:
-            owner.seen = self.frame
-            self.drawn.append(owner)
+            owner = self.known[key or id(obj)] = self._adopt(obj, name, key)
         return owner
-
-    def rename(self, kind: str) -> tuple[str, str | None]:
-        """A kind's name after agr.toml, and the layer that agr.toml gives it."""
-        if not self._layers and not self._rules.kinds:
-            return kind, None
-        renamed = self._rules.kinds.get(*with_class(kind)) or kind
-        layers = [self._layers.get(name) for name in (renamed, *with_class(kind))]
-        return renamed, next((layer for layer in layers if layer not in (None, "mixed")), None)
 
     def sweep(self) -> None:
         """At a flip, note where the frame's objects are, and let go of those that the game has let go of."""
         for owner in self._witnesses:
             owner.place = None
-        self._witnesses = list(islice((owner for owner in self.drawn if not owner.layer), _WITNESSES))
-        self.drawn.clear()
+        self._witnesses, self._drawn = self._drawn, []
         for owner in self._witnesses:
             owner.place = objects.place(owner.obj)
         alone = Owner("", held=[])
         ours = sys.getrefcount(alone.held)
-        for key, owner in list((self._held if self.frame % _SWEEP_FRAMES else self.known).items()):
-            if owner.reference is not None:
-                gone = owner.reference() is None
-            else:
-                gone = self.frame - owner.seen > _HOLD_FRAMES or sys.getrefcount(owner.held) <= ours
-            if gone:
-                owner.held = None
-                owner.unlink()
-                del self.known[key]
-                self._held.pop(key, None)
+        for key, owner in list((self._held if self.frame % _SWEEP_FRAMES else self._keyed).items()):
+            unused = owner.held is not None and sys.getrefcount(owner.held) <= ours
+            if unused or self.frame - owner.seen > _HOLD_FRAMES:
+                self._drop(key)
 
     def forget(self) -> None:
-        for owner in self.known.values():
-            owner.held = None
-            owner.unlink()
-        self.drawn.clear()
-        self.known.clear()
-        self._held.clear()
+        self._witnesses, self._drawn = [], []
+        for key in list(self.known):
+            self._drop(key)
 
     def in_menu(self) -> bool:
         """Whether the game's loop, or a function between it and here, is named like a menu."""
         frame: FrameType | None = sys._getframe()
         while frame is not None:
-            if not str(frame.f_globals.get("__name__")).startswith(("anygame_sdk.", "anygame_cli")):
-                site = self.site(frame)
-                if site.menu or site.main_loop:
-                    return site.menu
+            site = self.site(frame)
+            if site.menu or site.main_loop:
+                return site.menu
             frame = frame.f_back
         return False
+
+    def _drop(self, key: Any, _reference: Any = None) -> None:
+        if (owner := self.known.pop(key, None)) is not None:
+            owner.held = owner.block = None
+        self._held.pop(key, None)
+        self._keyed.pop(key, None)
+
+    def _forget_routes(self) -> None:
+        self._root, self._routes, self.sources = CallRoute(), 0, Sources(self._rules)
+        self._kinds: dict[tuple[str, str], dict[Any, Source]] = {}
 
     def _extend(self, route: CallRoute, frame: FrameType) -> CallRoute:
         self._routes += 1
         if self._routes > _MAX_SITES:
-            self._root, self._routes = CallRoute(NO_SITE, NO_SITE), 0
-        longer = route.extended(self.site(frame), self._forces)
-        route.outer[id(frame.f_code) + frame.f_lasti] = longer
+            self._forget_routes()
+        longer = route.outer[id(frame.f_code) + frame.f_lasti] = route.extended(self.site(frame))
         return longer
-
-    def _search(self, route: CallRoute, frame: FrameType, fallback: Owner | None) -> Owner | None:
-        """The best owner among a site's variables. An instance beats a Rect or dict, perhaps its part."""
-        local = frame.f_locals
-        try:
-            return self._choose(route.site, local, frame.f_globals, fallback, route.depth)
-        finally:
-            objects.release(frame, local)
 
     def _choose(
         self, site: Site, local: Any, module: dict[str, Any], fallback: Owner | None, depth: int
     ) -> Owner | None:
+        """The best owner among a site's variables. An instance beats a Rect or dict, perhaps its part."""
         for suspect in site.suspects:
             if depth and suspect.passed:
                 break
             chain = suspect.chain
-            obj = local.get(chain[0]) if len(chain) == 1 else None
-            if obj is None and (obj := objects.follow(chain, local, module)) is None:
+            if (obj := objects.follow(chain, local, module)) is None:
                 if len(chain) > 1 and suspect.role == OTHER and not is_actor(suspect.name):
                     site.suspects = [other for other in site.suspects if other is not suspect]
                 continue
-            known = self.known.get(id(obj))
-            if known and known.seen == self.frame and known.reference and known.reference() is obj:
-                suspect.patience = math.inf
-                return known
             nature = self._nature(obj)
             trusted = suspect.vouched or (suspect.role == LOOP and depth < 3)
-            if nature == _BODY or (nature == _INSTANCE and trusted):
+            if nature == _BODY or (nature == _INSTANCE and (trusted or id(obj) in self.known)):
+                if fallback and layer_of_thing(fallback.name) == EFFECTS:
+                    return fallback
+                site.sole = chain[0] if len(chain) == 1 and suspect is site.suspects[0] else ""
                 suspect.patience = math.inf
-                return fallback if fallback and fallback.layer == EFFECTS else self.owner(obj)
+                return self.owner(obj)
             if nature != _VALUE or suspect.role == SELF:
                 site.suspects = [other for other in site.suspects if other is not suspect]
             elif (inner := self._inside(obj, suspect)) is not None:
@@ -284,6 +231,7 @@ class Owners:
                 return self.owner(inner)
             elif fallback is None:
                 fallback = self._value_owner(obj, suspect, site)
+                site.sole = chain[0] if fallback and len(chain) == len(site.suspects) == 1 else site.sole
                 suspect.patience = math.inf if fallback else suspect.patience - 1
                 if suspect.patience < 0:
                     site.suspects = [other for other in site.suspects if other is not suspect]
@@ -324,7 +272,7 @@ class Owners:
             return self.owner(value, suspect.name)
         if isinstance(value, objects.RECTS) and not (site.subject or site.figurine):
             site.subject = suspect.name
-            self._root = CallRoute(NO_SITE, NO_SITE)  # routes were judged without it
+            self._root = CallRoute()  # routes were judged without it
         return None  # a lone Rect is often made afresh each frame; it is followed by its name
 
     def _nature(self, obj: Any) -> int:
@@ -347,55 +295,40 @@ class Owners:
     def _is_mixed(self, name: str) -> bool:
         return self._layers.get(name) == "mixed"
 
-    def _adopt(self, obj: Any, name: str, hold: bool) -> Owner:
+    def _adopt(self, obj: Any, name: str, key: Any) -> Owner:
         value = type(obj) in objects.VALUES
-        owner = Owner(name if value and name else type(obj).__name__, value=value)
-        owner.placed = self._nature(obj) != _INSTANCE
-        if hold:
+        owner = Owner(name if value and name else type(obj).__name__, value, self._nature(obj) != _INSTANCE)
+        if key:
+            self._keyed[key] = owner
+        else:
             try:
-                owner.reference = weakref.ref(obj)
+                owner.reference = weakref.ref(obj, partial(self._drop, id(obj)))
             except TypeError:
                 owner.held = obj
+                self._keyed[id(obj)] = owner
+                if not isinstance(obj, objects.INERT):
+                    self._held[id(obj)] = owner
         self._split(owner, obj)
         return owner
 
     def _split(self, owner: Owner, obj: Any) -> None:
-        if not owner.value or isinstance(obj, dict):
-            names = self._rules.split.get(owner.name)
-            owner.splitter, owner.alias = None if names is None else "".join(names[:1]), ""
-            if owner.splitter is None:
-                owner.splitter = objects.splitter(obj)
-                owner.alias = None if not owner.value and is_generic(owner.name) else ""
+        if obj is not None and (not owner.value or isinstance(obj, dict)):
+            owner.probes, owner.mortal, own = attributes.read_class(obj)
+            asked = self._rules.split.get(owner.name)
+            owner.splitters = attributes.splitter(obj, own) if asked is None else asked
+            owner.alias = None if asked is None and not owner.value and is_generic(owner.name) else ""
         self._name(owner, obj)
 
     def _name(self, owner: Owner, obj: Any) -> None:
-        label = owner.alias
-        if owner.splitter:
-            variety = objects.peek(obj, owner.splitter)
-            label = str(variety) if type(variety) in (int, bool) else objects.label(variety)
-            owner.variety = variety if label else None
+        owner.varieties = [objects.peek(obj, name) for name in owner.splitters]
+        labels = [str(v) if type(v) in (int, bool) else attributes.label(v) for v in owner.varieties]
         if self._rules.split and obj is not None:
-            self._rules.see_split(owner.name, bool(label), objects.fields(obj))
-        owner.kind, layer = self.rename(f"{owner.name}.{label}" if label else owner.name)
-        owner.forced, owner.layer = layer is not None, layer or layer_of_thing(owner.name)
-        owner.unlink()
-
-
-def _source(route: CallRoute, unowned: CallRoute, owner: Owner | None, depth: int) -> StrokeSource:
-    """`unowned` is the part of the route that lies inside the call where the owner was found."""
-    source = StrokeSource(route.first, owner, route.layer, route.sure, depth=depth, namer=route.namer)
-    source.caller, source.hud_class, source.menu = unowned.caller, unowned.hud_class, unowned.menu
-    if owner is not None and (owner.layer or source.layer):
-        _settle_layer(source, owner)
-    return source
-
-
-def _settle_layer(source: StrokeSource, owner: Owner) -> None:
-    """Weigh what the owner's name says against what the functions' names say."""
-    if owner.forced:
-        source.layer, source.sure = owner.layer, True
-    elif not source.sure and source.layer != HUD:
-        if owner.layer and (owner.layer != SCENERY or source.layer != EFFECTS):
-            source.layer = owner.layer
-        elif source.layer == SCENERY and (not owner.value or is_actor(owner.name)):
-            source.layer = None  # draw_map() may draw trees too
+            self._rules.see_split(owner.name, all(labels), objects.fields(obj))
+        owner.varieties = [v if label else None for v, label in zip(owner.varieties, labels, strict=True)]
+        owner.found_kind = ".".join(filter(None, [owner.name, *(labels or [owner.alias or ""])]))
+        owner.kind = self._rules.kinds.get(*with_class(owner.found_kind)) or owner.found_kind
+        if len(self._kinds) > _MAX_SITES:
+            self._forget_routes()
+        unnamed = owner.alias is None  # so that `owned` is asked
+        owner.sources = {} if unnamed else self._kinds.setdefault((owner.found_kind, owner.name), {})
+        owner.block = None

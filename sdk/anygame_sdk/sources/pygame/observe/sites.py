@@ -7,12 +7,12 @@ from types import FrameType
 from typing import Any
 
 from anygame_sdk.names import NameTable
+from anygame_sdk.sources.classify import spellings
 from anygame_sdk.sources.pygame.observe import objects, vocabulary
 from anygame_sdk.sources.pygame.observe.bytecode import Chain, Inputs, Item, inputs_of
 from anygame_sdk.sources.pygame.observe.vocabulary import CAMERAS, PLACES, stem, words
 
 LOOP, SELF, OTHER = range(3)
-MOVES = 3  # frames of movement that make a nameless shape an entity
 _HOSTS = {"anygame_sdk", "anygame_cli", "runpy", "threading"}  # they run the game, and are no part of it
 _BUILTINS = {"enumerate", "zip", "sorted", "reversed", "list", "tuple", "range", "len"}
 _VISUALS = {"image", "img", "sprite", "surface", "surf", "draw", "render"}
@@ -35,6 +35,7 @@ class Suspect:
 class Site:
     code: Any = None  # held so that its id stays its own
     function: str = ""
+    qualified: str = ""  # with its class
     host: bool = False  # it is not the game's code, so its names say nothing
     suspects: list[Suspect] = field(default_factory=list)  # likeliest first; narrowed as values are seen
     forced: str | None = None  # the layer that agr.toml gives its function or class
@@ -43,16 +44,16 @@ class Site:
     menu: bool = False
     accent: bool = False  # it uses a variable named like an effect
     shadow: bool = False
-    moves: int = 0  # frames in which a nameless shape from here has moved
+    loop: int = 0  # where the innermost loop that feeds it begins
     subject: str = ""  # the thing that its variables are named after: `player` for `player_x`
     series: bool = False  # `subject` names a collection that it loops over
     volley: bool = False  # those are shots, which are no part of whoever keeps the list
     counted: bool = False  # it draws once for each number of a range, as for the dashes of a line
     grid: bool = False  # it draws the cells of a level, in a loop within a loop
     figurine: bool = False  # its function draws one thing at the place that it is given
-    apart: bool = False  # what it draws has stood clear of what came before, so it is no part of that
     scenic: bool = False  # it uses a variable named like a path or a wall
-    pellet: bool | None = None  # it draws small things that stand out from the scenery; None until known
+    backdrop: bool = False  # it is named like scenery that is only there to be looked at
+    sole: str = ""  # the variable that has held its owner, and is looked at before all others
     constant: bool = False  # it reads no variable that could place it
     literal: bool = False  # it reads no variable at all but its surface, so what it draws never changes
     main_loop: bool = False
@@ -64,6 +65,9 @@ class Site:
         return last == frame - 1
 
 
+NO_SITE = Site(constant=True)
+
+
 def read_site(frame: FrameType, layers: NameTable[str]) -> Site:
     """Everything that the code at this point says about what it draws."""
     code = frame.f_code
@@ -71,8 +75,10 @@ def read_site(frame: FrameType, layers: NameTable[str]) -> Site:
         return Site(code, host=True)
     inputs = inputs_of(code, frame.f_lasti)
     function, holder = code.co_name, _holder(code)
-    site = Site(code, function, main_loop=inputs.main_loop)
-    site.forced = forced_layer(code, layers)
+    site = Site(code, function, code.co_qualname, main_loop=inputs.main_loop)
+    listed = [layers.get(name) for name in spellings(code.co_qualname)]
+    site.forced = next((layer for layer in listed if layer not in (None, "mixed")), None)
+    site.loop = inputs.loops[0].offset if inputs.loops else 0
     site.menu = not vocabulary.MENUS.isdisjoint(words(code.co_qualname))
     if not inputs.main_loop:
         painter = "" if objects.runs(frame.f_globals.get(holder)) else holder
@@ -99,20 +105,10 @@ def read_site(frame: FrameType, layers: NameTable[str]) -> Site:
         site.subject = _whole(site.subject, holder) if inputs.loops else site.subject
     site.volley = site.series and not vocabulary.SHOTS.isdisjoint(words(site.subject)[-1:])
     site.suspects = [suspect for suspect in site.suspects if suspect.role == LOOP or not site.volley]
-    if not vocabulary.BACKDROPS.isdisjoint(words(f"{holder} {function} {site.subject}")):
-        site.pellet = False
-    if "mixed" in _listed_layers(code, layers):
+    site.backdrop = not vocabulary.BACKDROPS.isdisjoint(words(f"{holder} {function} {site.subject}"))
+    if "mixed" in listed:
         site.named, site.hud_class, site.menu = None, False, False
     return site
-
-
-def forced_layer(code: Any, layers: NameTable[str]) -> str | None:
-    """The layer that agr.toml gives a function or its class."""
-    return next((layer for layer in _listed_layers(code, layers) if layer not in (None, "mixed")), None)
-
-
-def _listed_layers(code: Any, layers: NameTable[str]) -> list[str | None]:
-    return [layers.get(name) for name in (code.co_qualname, code.co_name, _holder(code))]
 
 
 def _holder(code: Any) -> str:
@@ -182,7 +178,7 @@ def _subject(inputs: Inputs, function: str) -> tuple[str, bool]:
             name = stem(loop.name)
         if name:
             return name, True
-    name, whole = _placed(inputs), _portrayed(function)
+    name, whole = _placed(inputs), "" if inputs.main_loop else _portrayed(function)
     speaks = vocabulary.is_actor(name) or vocabulary.layer_of_thing(name)
     return (name if speaks or not whole else whole), False  # `head_x` in `draw_player` is the player's
 

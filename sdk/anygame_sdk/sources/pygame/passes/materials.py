@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
-from dataclasses import replace
-from functools import cache
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -18,8 +17,7 @@ from anygame_sdk.sources.pygame import native
 from anygame_sdk.sources.pygame.passes import palette, replay
 from anygame_sdk.sources.pygame.pictures import HOLE, LIGHTING, FrozenSurface, keyed
 from anygame_sdk.sources.pygame.strokes import BakedScenery, Stroke, stretch
-from anygame_sdk.sources.pygame.track.tints import gap
-from anygame_sdk.sources.swatch import color_name
+from anygame_sdk.sources.swatch import color_name, gap
 
 MAX_FOUND = 40  # materials named after colours; further colours join the nearest
 MAX_NAMED = 1000
@@ -33,12 +31,23 @@ _GLANCE = 240  # pixels a side at which a video is split
 Paints = list[tuple[Stroke, int | Surface]]
 
 
-class Layout(NamedTuple):
-    """The materials of one frame's scenery."""
+@dataclass(eq=False)
+class Layout:
+    """The materials of one frame's scenery. Frames whose scenery is unchanged share one."""
 
-    paints: Paints
+    scenery: list[Stroke]
+    size: tuple[int, int]
     grounds: Mapping[BakedScenery, Paints]  # those of each baked backdrop's own strokes
-    material_pass: Callable[[], Array]  # unchanged scenery gets the same array as before
+
+    @cached_property
+    def paints(self) -> Paints:
+        return _paints_of(self.scenery)
+
+    @cached_property
+    def material_pass(self) -> Array:
+        material = native.words(replay.labels(self.paints, self.size)).astype(np.uint16)
+        material.flags.writeable = False
+        return material
 
 
 class Materials:
@@ -48,9 +57,9 @@ class Materials:
         self._indices: dict[str, int] = {}
         self._by_color: dict[Rgb, int] = {}
         self._found: list[int] = []
-        self._last: tuple[Any, Any] = (None, None)
         self._labels: WeakKeyDictionary[BakedScenery | FrozenSurface, Surface] = WeakKeyDictionary()
         self._grounds: WeakKeyDictionary[BakedScenery, Paints] = WeakKeyDictionary()
+        self._layout: Layout | None = None
         self._splits = 0.0
         self._palette: list[Rgb] = []  # of the last picture that was split
         self._split_size = (0, 0)
@@ -58,42 +67,42 @@ class Materials:
 
     def layout(self, scenery: list[Stroke], size: tuple[int, int]) -> Layout:
         self._splits = max(0.0, self._splits - 0.05)
-        self._window = Rect((0, 0), size)
-        paints = self._paints(scenery)
-        key = (size, [(s.shape, s.args, s.rect, s.clip, s.picture, paint) for s, paint in paints])
-        if key != self._last[0]:
-            self._last = key, cache(lambda: _material_pass(paints, size))
-        return Layout(paints, self._grounds, self._last[1])
+        if self._layout is None or (scenery, size) != (self._layout.scenery, self._layout.size):
+            self._window = Rect((0, 0), size)
+            self._paint(scenery)
+            self._layout = Layout(scenery, size, self._grounds)
+        return self._layout
 
-    def _paints(self, scenery: list[Stroke], baked: bool = False) -> Paints:
-        paints: Paints = []
-        blended = _gradients(scenery, self._window)
-        for stroke in scenery:
-            picture, name = stroke.picture, stroke.source.material
-            if stroke.ground is not None:
-                ground = stroke.ground
-                if ground not in self._labels:
-                    self._grounds[ground] = self._paints(ground.strokes, True)
-                    self._labels[ground] = replay.labels(self._grounds[ground], ground.size)
-                paints.append((stroke, self._labels[ground]))
-            elif name is not None:
-                paints.append(
-                    (stroke, self._named(name, picture.measures.color if picture else stroke.color))
-                )
-            elif stroke.alpha < 128 or stroke.blend in LIGHTING:
-                continue
-            elif picture is None:
-                if max(stroke.rect.size) > _SPECK:
-                    paints.append((stroke, self._of_color(blended.get(stroke, stroke.color))))
-            elif (max(picture.size) > _TILE and 2 * min(picture.size) > _TILE) or min(
-                stroke.rect.size
-            ) > 2 * _TILE:
-                film = self._splits >= _MAX_SPLITS and not baked and picture not in self._labels
-                film = film and (picture.size == self._split_size or stroke.rect.contains(self._window))
-                paints += self._glance(stroke, picture) if film else [(stroke, self._split(picture))]
-            elif picture.measures.peak >= 128 and max(stroke.rect.size) > _SPECK:
-                paints.append((stroke, self._of_color(picture.measures.color)))
-        return paints
+    def _paint(self, scenery: list[Stroke], baked: bool = False) -> None:
+        """Give the strokes that are new their `paints`."""
+        fresh = [stroke for stroke in scenery if stroke.painter is not self._indices]
+        wide = any(stroke.rect.w >= self._window.w for stroke in fresh)
+        blended = _gradients(scenery, self._window) if wide else {}
+        for stroke in fresh:
+            stroke.painter, stroke.value = self._indices, None
+            stroke.paints = self._paints(stroke, blended.get(stroke, stroke.color), baked)
+
+    def _paints(
+        self, stroke: Stroke, color: Rgb, baked: bool
+    ) -> Sequence[tuple[Stroke | None, int | Surface]]:
+        picture, name, size = stroke.picture, stroke.source.material, stroke.rect.size
+        if (ground := stroke.ground) is not None:
+            if ground not in self._labels:
+                self._paint(ground.strokes, True)
+                self._grounds[ground] = _paints_of(ground.strokes)
+                self._labels[ground] = replay.labels(self._grounds[ground], ground.size)
+            return [(None, self._labels[ground])]
+        if name is not None:
+            return [(None, self._named(name, picture.measures.color if picture else stroke.color))]
+        if stroke.alpha < 128 or stroke.blend in LIGHTING or max(size) <= _SPECK:
+            return ()
+        if picture is None:
+            return [(None, self._of_color(color))]
+        if (max(picture.size) > _TILE and 2 * min(picture.size) > _TILE) or min(size) > 2 * _TILE:
+            film = self._splits >= _MAX_SPLITS and not baked and picture not in self._labels
+            film = film and (picture.size == self._split_size or stroke.rect.contains(self._window))
+            return self._glance(stroke, picture) if film else [(None, self._split(picture))]
+        return [(None, self._of_color(picture.measures.color))] if picture.measures.peak >= 128 else ()
 
     def _split(self, picture: FrozenSurface) -> Surface:
         if picture not in self._labels:
@@ -158,7 +167,5 @@ def _gradients(scenery: list[Stroke], window: Rect) -> dict[Stroke, Rgb]:
     return {band: run[len(run) // 2].color for run in runs for band in run}
 
 
-def _material_pass(paints: Paints, size: tuple[int, int]) -> Array:
-    material = native.words(replay.labels(paints, size)).astype(np.uint16)
-    material.flags.writeable = False  # frames share it
-    return material
+def _paints_of(scenery: list[Stroke]) -> Paints:
+    return [(other or stroke, paint) for stroke in scenery for other, paint in stroke.paints]

@@ -16,7 +16,7 @@ from anygame_sdk.frame.picture import is_tiled
 from anygame_sdk.frame.table import StrokeTable
 from anygame_sdk.recent import Recent
 from anygame_sdk.sources.pygame import native
-from anygame_sdk.sources.pygame.observe.owners import BACKDROP
+from anygame_sdk.sources.pygame.observe.groups import BACKDROP
 from anygame_sdk.sources.pygame.passes.covering import (
     HIDING,
     covers,

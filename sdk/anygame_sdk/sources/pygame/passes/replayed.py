@@ -12,13 +12,14 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface
 
-from anygame_sdk.frame import Array
-from anygame_sdk.frame.drawing import DrawnPasses, WrappedPasses
+from anygame_sdk.frame import Array, Frame
+from anygame_sdk.frame.drawing import Drawing, DrawnPasses, LastLayers, WrappedPasses
 from anygame_sdk.frame.strokes import LAYERS
 from anygame_sdk.frame.table import StrokeTable
 from anygame_sdk.sources.pygame import native, pool
-from anygame_sdk.sources.pygame.observe.owners import NO_SITE, StrokeSource
+from anygame_sdk.sources.pygame.observe.groups import fixed
 from anygame_sdk.sources.pygame.passes import overlays, replay
+from anygame_sdk.sources.pygame.passes.live import LiveDrawing
 from anygame_sdk.sources.pygame.passes.materials import Layout
 from anygame_sdk.sources.pygame.passes.overlays import LiftedLayer
 from anygame_sdk.sources.pygame.passes.privacy import Witness
@@ -30,7 +31,7 @@ from anygame_sdk.sources.pygame.strokes import EFFECTS, ENTITY, HUD, SCENERY, St
 
 _TOLERANCE = 32  # a pixel that differs this much from the replay was drawn unseen
 _FEW = 256  # strokes in the effects and HUD, for which it pays to replay only what lies near them
-_UNSEEN = StrokeSource(NO_SITE, layer=EFFECTS)
+_UNSEEN = fixed(EFFECTS)
 
 
 #: By name, the latest layer that any frame made.
@@ -41,27 +42,22 @@ class ReplayedPasses(DrawnPasses):
     """`shot` is a copy of the window. With `unseen`, what the strokes do not explain joins the effects."""
 
     def __init__(
-        self, shot: Surface, strokes: list[Stroke], sorting: Sorted, layout: Layout,
-        unseen: bool, on_failure: Callable[[Exception], None], latest: Latest,
+        self, shot: Surface, sorting: Sorted, layout: Layout,
+        unseen: bool, on_failure: Callable[[Exception], None], latest: Latest, last_layers: LastLayers,
     ) -> None:  # fmt: skip
         self._shot, self._fail, self._latest = shot, on_failure, latest
         self._size, self._layout = shot.get_size(), layout
+        self.last_layers = last_layers
         self._final = native.words(shot)
-        self._strokes, self._layers, self._figures, self._unseen = (
-            strokes,
-            sorting.layers,
-            sorting.figures,
-            unseen,
-        )
+        self._strokes, self._sorting, self._unseen = sorting.strokes, sorting, unseen
         self._makers = {
             "color": ReplayedPasses._color,
             "instance": ReplayedPasses._instance,
-            "material": lambda _: layout.material_pass(),
+            "material": lambda _: layout.material_pass,
         }
-        present = set(sorting.layers.values())
-        if EFFECTS in present or unseen:
+        if sorting.effects or unseen:
             self._makers["effects"] = ReplayedPasses._effects
-        if HUD in present:
+        if sorting.hud:
             self._makers["hud"] = ReplayedPasses._hud
         self._names = self._makers
         self._made: dict[str, Array] = {}
@@ -85,6 +81,9 @@ class ReplayedPasses(DrawnPasses):
         else:
             replay.overlay(self._strokes_of(name), surface)
 
+    def drawing(self, frame: Frame) -> Drawing:
+        return Drawing(frame) if self._unseen else LiveDrawing(frame, self._sorting, self._layout)
+
     def tables(self) -> Sequence[StrokeTable]:
         try:
             return [whole_table([*self._strokes, *self._unexplained()], self._labels(), LAYERS)]
@@ -107,11 +106,17 @@ class ReplayedPasses(DrawnPasses):
 
     @cached_property
     def _ids(self) -> dict[Stroke, int]:
-        return {part: figure.track.id for _, figure in self._figures for part in figure.parts}
+        return self._sorting.ids
+
+    @cached_property
+    def _layers(self) -> dict[Stroke, str]:
+        return self._sorting.layers
 
     def _labels(self) -> StrokeLabels:
-        bodies = {s for _, f in self._figures for s in (f.parts if f.mosaic else [f.body])}
-        return StrokeLabels(self._layers, self._ids, dict(self._layout.paints), self._layout.grounds, bodies)
+        sorting, layout = self._sorting, self._layout
+        return StrokeLabels(
+            self._layers, self._ids, dict(layout.paints), layout.grounds, sorting.bodies, sorting.companions
+        )
 
     def _with(self, stand_ins: dict[Stroke, Stroke | None]) -> ReplayedPasses:
         """The same frame with other strokes, or none, in place of some."""

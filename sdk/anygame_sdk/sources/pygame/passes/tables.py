@@ -17,6 +17,7 @@ from pygame import Rect
 from anygame_sdk import frame
 from anygame_sdk.frame import Array, Rgb
 from anygame_sdk.frame import table as forms
+from anygame_sdk.frame.rows import Row
 from anygame_sdk.frame.strokes import BLENDS, LAYERS
 from anygame_sdk.frame.table import PACKED_ROW, ROW, StrokeTable
 from anygame_sdk.sources.pygame import native
@@ -48,6 +49,7 @@ class StrokeLabels:
         default_factory=dict
     )  # their materials
     bodies: Collection[Stroke] = ()
+    companions: Mapping[Stroke, int] = field(default_factory=dict)  # the entities that effects belong to
 
 
 class SurfaceBitmap:
@@ -79,6 +81,9 @@ class SurfaceBitmap:
             )
             self._legible = 0 < int(np.count_nonzero(ink)) <= _MOST_INK * ink.size
         return self._legible
+
+
+_Pictures = Callable[[SurfaceBitmap], frame.Picture | None]
 
 
 def bitmap_of(stroke: Stroke) -> SurfaceBitmap:
@@ -129,74 +134,76 @@ def tabulate(
     strokes: Iterable[Stroke],
     labels: StrokeLabels,
     layers: tuple[str, ...],
-    pictures: Callable[[SurfaceBitmap], frame.Picture | None],
+    pictures: _Pictures,
     backdrops: Callable[[BakedScenery, StrokeLabels], Sequence[StrokeTable]],
 ) -> StrokeTable:
     """The table of `layers`. `pictures` may give None, or only part of a bitmap, which then has no words."""
     data, numbers, pack = bytearray(), array("d"), PACKED_ROW.pack
     pieces: dict[Any, int] = {}
     words: list[str] = []
-    blits: dict[Any, tuple[Any, ...] | None] = {}  # a crowd has few sorts of them
-    layer_of, entity_of, material_of = labels.layers.get, labels.entities.get, labels.materials.get
+    blits: dict[Any, tuple[Any, ...] | None] = {}
     for stroke in strokes:
-        shape, rect, drawn, alpha = stroke.shape, stroke.rect, stroke.drawn, stroke.alpha
-        (red, green, blue), (x, y, width, height) = stroke.color, rect
-        if width < 1 or height < 1 or (stroke.clip is not None and not stroke.clip):
+        if (row := row_of(stroke, pictures, blits)) is None:
             continue
-        own: Sequence[float] = ()
-        form, flags, piece, more = forms.RECT, 0, 0, ()
-        if shape in BLOCKS and len(stroke.args) == 1 and stroke.args[0] == (drawn or rect):
-            pass
-        elif shape is not None and (outline := OUTLINES[shape](*stroke.args)):
-            (form, own), flags = outline, forms.SMOOTH if shape in SMOOTH_SHAPES else 0
-        elif stroke.ground is not None:
-            if not (tables := backdrops(stroke.ground, labels)):
-                continue
-            form, drawn = forms.BACKDROP, Rect((0, 0), stroke.ground.size)
-            piece, *more = (pieces.setdefault(table, len(pieces)) for table in tables)  # type: ignore[assignment]
-        else:
-            key = (stroke.picture or stroke, stroke.content, stroke.blend)
-            if key not in blits:
-                blits[key] = _blit(stroke, pictures, pieces)
-            if (blit := blits[key]) is None:
-                continue
-            form, flags, piece, own, (red, green, blue, strength), said = blit
-            alpha = alpha * strength // 255
-            if said:
-                words.append(said)
-        if drawn is not None and drawn != rect and form not in (forms.PICTURE, forms.TEXT):
-            flags, own = flags | forms.MOVED, (*drawn, *own)
-        if stroke.clip is not None:
-            flags, own = flags | forms.CLIPPED, (*stroke.clip, *own)
+        form, flags, blend, color, alpha, box, own, piece, said = row
         flags |= forms.BODY * (stroke in labels.bodies)
-        material = material_of(stroke)
-        layer = _LAYERS[layer_of(stroke) or stroke.source.layer] if layers else 0
-        blend = _BLENDS.get(stroke.blend, 0) if stroke.blend else _ADD * stroke.added
-        for index in (piece, *more):
+        material = labels.materials.get(stroke)
+        entity = labels.entities.get(stroke) or labels.companions.get(stroke, 0)
+        layer = _LAYERS[labels.layers.get(stroke) or stroke.source.prior] if layers else 0
+        for each in backdrops(stroke.ground, labels) if stroke.ground else (piece,):
             data += pack(
-                form, flags, layer, blend, red, green, blue, alpha, entity_of(stroke, 0),
-                material if type(material) is int else -1, x, y, width, height, index, len(own),
+                form, flags, layer, blend, *color, alpha, entity, material if type(material) is int else -1,
+                *box, 0 if each is None else pieces.setdefault(each, len(pieces)), len(own),
             )  # fmt: skip
             numbers.extend(own)
+        if said:
+            words.append(said)
     tame = np.frombuffer(numbers)
     if not np.abs(tame).max(initial=0) <= _FAR:
         tame = np.nan_to_num(tame).clip(-_FAR, _FAR)
     return StrokeTable(layers, np.frombuffer(data, ROW), tame, list(pieces), words)
 
 
-def _blit(
-    stroke: Stroke, pictures: Callable[[SurfaceBitmap], frame.Picture | None], pieces: dict[Any, int]
-) -> tuple[Any, ...] | None:
+def row_of(stroke: Stroke, pictures: _Pictures, blits: dict[Any, Any]) -> Row | None:
+    """None if it draws nothing. `blits` remembers pictures, of which a crowd has few sorts."""
+    shape, rect, drawn, alpha, color = stroke.shape, stroke.rect, stroke.drawn, stroke.alpha, stroke.color
+    x, y, width, height = rect
+    if width < 1 or height < 1 or (stroke.clip is not None and not stroke.clip):
+        return None
+    own: Sequence[float] = ()
+    form, flags, piece, words = forms.RECT, 0, None, ""
+    if shape in BLOCKS and len(stroke.args) == 1 and stroke.args[0] == (drawn or rect):
+        pass
+    elif shape is not None and (outline := OUTLINES[shape](*stroke.args)):
+        (form, own), flags = outline, forms.SMOOTH if shape in SMOOTH_SHAPES else 0
+    elif stroke.ground is not None:
+        form, drawn = forms.BACKDROP, Rect((0, 0), stroke.ground.size)
+    else:
+        if (key := (stroke.picture or stroke, stroke.content, stroke.blend)) not in blits:
+            blits[key] = _blit(stroke, pictures)
+        if blits[key] is None:
+            return None
+        form, flags, piece, own, (red, green, blue, strength), words = blits[key]
+        color, alpha = (red, green, blue), alpha * strength // 255
+    if drawn is not None and drawn != rect and form not in (forms.PICTURE, forms.TEXT):
+        flags, own = flags | forms.MOVED, (*drawn, *own)
+    if stroke.clip is not None:
+        flags, own = flags | forms.CLIPPED, (*stroke.clip, *own)
+    blend = _BLENDS.get(stroke.blend, 0) if stroke.blend else _ADD * stroke.added
+    return form, flags, blend, color, alpha, (x, y, width, height), own, piece, words
+
+
+def _blit(stroke: Stroke, pictures: _Pictures) -> tuple[Any, ...] | None:
     """The form, flags, piece, numbers, colour and words of a picture. One of a single colour is a rect."""
     if stroke.picture is None:
         stamp = SurfaceBitmap(replay.stamp(stroke).pixels).picture
-        return forms.PICTURE, 0, pieces.setdefault(stamp, len(pieces)), (), (0, 0, 0, 255), ""
+        return forms.PICTURE, 0, stamp, (), (0, 0, 0, 255), ""
     bitmap, content = bitmap_of(stroke), stroke.content
     if bitmap.flat:
-        return (forms.RECT, 0, 0, (), bitmap.flat, "") if bitmap.flat[3] else None
+        return (forms.RECT, 0, None, (), bitmap.flat, "") if bitmap.flat[3] else None
     if (picture := pictures(bitmap)) is None:
         return None
-    flags, piece = forms.FLIPPED if content and content.flip else 0, pieces.setdefault(picture, len(pieces))
+    flags, piece = forms.FLIPPED if content and content.flip else 0, picture
     turn = () if content is None or content.angle is None else (-math.radians(content.angle),)
     lettering = content.lettering if content and stroke.blend not in LIGHTING else None
     if lettering and bitmap.is_legible(lettering.color) and picture == bitmap.picture:
@@ -210,10 +217,14 @@ _backdrops: WeakKeyDictionary[BakedScenery, tuple[Any, StrokeTable]] = WeakKeyDi
 
 def whole_table(strokes: Iterable[Stroke], labels: StrokeLabels, layers: tuple[str, ...]) -> StrokeTable:
     """The table of all that was drawn, whether or not it showed."""
-    return tabulate(strokes, labels, layers, lambda bitmap: bitmap.picture, _whole_backdrop)
+    return tabulate(strokes, labels, layers, whole_picture, whole_backdrop)
 
 
-def _whole_backdrop(ground: BakedScenery, labels: StrokeLabels) -> list[StrokeTable]:
+def whole_picture(bitmap: SurfaceBitmap) -> frame.Picture:
+    return bitmap.picture
+
+
+def whole_backdrop(ground: BakedScenery, labels: StrokeLabels) -> list[StrokeTable]:
     known, paints = _backdrops.get(ground), labels.grounds.get(ground)
     if known is None or known[0] is not paints:
         strokes, materials = members(ground, labels)

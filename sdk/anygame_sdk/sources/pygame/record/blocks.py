@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from anygame_sdk.sources.hints import Hint
-from anygame_sdk.sources.pygame.observe.owners import Owner, StrokeSource
+from anygame_sdk.sources.pygame.observe.groups import Source, fixed
+from anygame_sdk.sources.pygame.observe.owners import Owner, Owners
 from anygame_sdk.sources.pygame.observe.sites import Site
 
 
@@ -15,9 +15,7 @@ class Block:
     layer: str
     material: str | None = None
     owner: Owner | None = None
-    hint: Hint | None = None
-    frame: int = -1  # when an entity's block was last handed out
-    sources: dict[int, StrokeSource] = field(default_factory=dict)  # by the offset of the site's instruction
+    sources: dict[int, Source] = field(default_factory=dict)  # by the offset of the site's instruction
 
     def __enter__(self) -> None:
         self.stack.append(self)
@@ -25,8 +23,9 @@ class Block:
     def __exit__(self, kind: object, error: object, traceback: object) -> None:
         self.stack.pop()
 
-    def source(self, site: Site) -> StrokeSource:
+    def source(self, site: Site, owners: Owners) -> Source:
         """The source of what `site` draws inside this block."""
-        if self.hint is not None and site.forced:
-            return StrokeSource(site, self.owner, site.forced, True)
-        return StrokeSource(site, self.owner, self.layer, True, self.material, self.hint)
+        if (owner := self.owner) is None:
+            return fixed(self.layer, site, material=self.material)
+        kind = str((owner.hint and owner.hint.values.kind) or owner.found_kind)
+        return owners.sources.hinted(site, kind)

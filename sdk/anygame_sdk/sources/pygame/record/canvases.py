@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from pygame import Rect, Surface
 
-from anygame_sdk.sources.pygame.observe.owners import BACKDROP, StrokeSource
+from anygame_sdk.sources.pygame.observe.groups import BACKDROP, PLAIN
 from anygame_sdk.sources.pygame.pictures import ADDING, LIGHTING
 from anygame_sdk.sources.pygame.record.histories import SurfaceHistory
 from anygame_sdk.sources.pygame.record.surfaces import MIN_CANVAS, Surfaces
-from anygame_sdk.sources.pygame.strokes import HUD, SCENERY, Stroke
+from anygame_sdk.sources.pygame.strokes import EFFECTS, HUD, SCENERY, Stroke
 
 
 def blit_large(surfaces: Surfaces, target: Surface, image: Surface, part: Rect, stroke: Stroke) -> None:
@@ -91,8 +91,8 @@ def _unpack(
             strokes = [replace(s, added=True) for s in strokes if s.rect.size != root.get_size()]
         return [s.placed(area, stroke.rect, shown, stroke.frame) for s in strokes]
     if stroke.alpha < 255 and origin.live and origin.has_actors():
-        stroke.source = StrokeSource(stroke.source.site, layer=HUD, sure=True)  # a whole scene, fading in
-    if image.get_colorkey() != root.get_colorkey() or stroke.source.owner is not None:
+        stroke.source = PLAIN  # a whole scene, fading in
+    if image.get_colorkey() != root.get_colorkey() or stroke.owner is not None:
         root, area = image, part
     # A viewport is kept as its whole picture, shifted, so that scrolling shows as movement.
     stroke.rect = Rect((stroke.rect.x - area.x, stroke.rect.y - area.y), root.get_size())
@@ -106,9 +106,10 @@ def _opens(origin: SurfaceHistory, stroke: Stroke, backdrop: bool) -> bool:
     source = stroke.source
     if not origin.strokes or stroke.alpha < 255 or stroke.blend in LIGHTING - ADDING:
         return False
-    if source.layer not in (None, SCENERY) and (source.sure or not origin.solid or not backdrop):
+    named = source.prior in (EFFECTS, HUD) or (source.sure and source.prior != SCENERY)
+    if named and (source.sure or not origin.solid or not backdrop):
         return False
     scene = backdrop and origin.solid and not stroke.blend and source.material is None
-    if scene and source.layer in (None, SCENERY):
+    if scene and not named:
         return True
-    return any(s.source.owner not in (None, source.owner) or s.source.sure for s in origin.strokes)
+    return any(s.owner not in (None, stroke.owner) or s.source.sure for s in origin.strokes)

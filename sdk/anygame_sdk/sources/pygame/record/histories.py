@@ -8,10 +8,9 @@ from typing import Any
 from pygame import Rect, Surface
 
 from anygame_sdk.sources.pygame import native
-from anygame_sdk.sources.pygame.observe.owners import BACKDROP, StrokeSource
-from anygame_sdk.sources.pygame.observe.vocabulary import is_actor
+from anygame_sdk.sources.pygame.observe.groups import BACKDROP, Source
 from anygame_sdk.sources.pygame.pictures import FrozenSurface
-from anygame_sdk.sources.pygame.strokes import SCENERY, BakedScenery, Content, Stroke
+from anygame_sdk.sources.pygame.strokes import ENTITY, SCENERY, BakedScenery, Content, Stroke
 
 MAX_STROKES = 30_000
 
@@ -31,6 +30,7 @@ class SurfaceHistory:
     backdrop: Any = None  # the content or colour that it was wiped with
     base: int = 0  # how many strokes that took
     baked: tuple[Stroke, int] | None = None  # its first strokes as one, and how many they are
+    tiling: list[Stroke] | None = None  # the first strokes of the last frame, if they covered all of it
 
     def restart(self, strokes: list[Stroke], frame: int, backdrop: Any = None, solid: bool = True) -> None:
         """Everything drawn so far is covered."""
@@ -40,7 +40,7 @@ class SurfaceHistory:
         self.cleared, self.backdrop, self.solid, self.blank = frame, backdrop, solid, False
         self.content, self.leaky = Content(), False
 
-    def adopt(self, pixels: Surface, frame: int, source: StrokeSource) -> None:
+    def adopt(self, pixels: Surface, frame: int, source: Source) -> None:
         """Start afresh from a copy of `pixels`."""
         self.restart(
             [Stroke(pixels.get_rect(), source, frame, picture=FrozenSurface(native.flatten(pixels)))], frame
@@ -75,15 +75,21 @@ class SurfaceHistory:
         """If it was not wiped in this frame, drop the strokes that this frame's have replaced."""
         if not self.strokes or self.cleared == frame or self.strokes[-1].frame != frame:
             return
-        strokes = self.strokes[self.base :]
+        strokes = list(dict.fromkeys(reversed(self.strokes[self.base :])))[
+            ::-1
+        ]  # repeats are the same stroke
+        self.strokes[self.base :] = strokes
         fresh = [stroke for stroke in strokes if stroke.frame == frame]
+        if self.tiling and fresh[: len(self.tiling)] == self.tiling:
+            self._tiled(fresh, frame, self.leaky)
+            return
         stale = [stroke for stroke in strokes if stroke.frame != frame]
         covers = [stroke.shown.clip(bounds) for stroke in fresh if _is_block(stroke)]
         tiles = [stroke.shown.clip(bounds) for stroke in fresh if _is_tile(stroke)]
         if _tile(covers + tiles, bounds):
-            self.restart(fresh, frame)
-            self.base, self.leaky = 0, bool(tiles)
-        elif fresh and fresh[0].rect.contains(bounds) and any(stroke.source.owner for stroke in fresh[1:]):
+            self._tiled(fresh, frame, bool(tiles))
+            self.tiling = fresh[: _least_tiling(fresh, bounds)]
+        elif fresh and fresh[0].rect.contains(bounds) and any(stroke.owner for stroke in fresh[1:]):
             self.strokes[self.base :] = fresh[1:]  # a veil that fades the last frame away, to leave trails
         else:
             again = {
@@ -94,6 +100,10 @@ class SurfaceHistory:
             ]
             if len(stale) + len(fresh) < len(strokes):
                 self.strokes[self.base :], self.baked = stale + fresh, None
+
+    def _tiled(self, fresh: list[Stroke], frame: int, leaky: bool) -> None:
+        self.restart(fresh, frame)
+        self.base, self.leaky = 0, leaky
 
     def has_actors(self) -> bool:
         return any(_is_actor(stroke) for stroke in self.strokes or ())
@@ -115,13 +125,9 @@ class SurfaceHistory:
 def _is_actor(stroke: Stroke) -> bool:
     """Whether it is evidently more than scenery."""
     source = stroke.source
-    if source.layer is not None:
-        return source.layer != SCENERY
-    if source.owner is not None and (not source.owner.value or is_actor(source.owner.name)):
-        return True
-    if stroke.text or source.site.moves:
-        return True
-    return source.caller is not None and is_actor(source.caller.subject)
+    if source.prior is not None:
+        return source.prior != SCENERY
+    return bool(stroke.text or (stroke.owner and not stroke.owner.value) or source.group.layer == ENTITY)
 
 
 def _is_block(stroke: Stroke) -> bool:
@@ -153,9 +159,22 @@ def _hidden(rect: Rect, covers: list[Rect]) -> bool:
     return any(covers[index].contains(rect) for index in rect.collidelistall(covers))
 
 
+def _least_tiling(strokes: list[Stroke], bounds: Rect) -> int:
+    """How many of the first strokes it takes to cover `bounds`, as all of them do."""
+    rects = [s.shown.clip(bounds) if _is_block(s) or _is_tile(s) else Rect(0, 0, 0, 0) for s in strokes]
+    return 1 + max(spot.collidelist(rects) for spot in _spots(bounds))
+
+
+def _spots(bounds: Rect) -> list[Rect]:
+    return [
+        Rect((2 * i + 1) * bounds.w // 16, (2 * j + 1) * bounds.h // 16, 1, 1)
+        for i in range(8)
+        for j in range(8)
+    ]
+
+
 def _tile(rects: list[Rect], bounds: Rect) -> bool:
     """Whether together they cover `bounds`, as a level's tiles do, judged on a grid of points."""
     if sum(rect.w * rect.h for rect in rects) < bounds.w * bounds.h:
         return False
-    spots = [((2 * i + 1) * bounds.w // 16, (2 * j + 1) * bounds.h // 16) for i in range(8) for j in range(8)]
-    return all(Rect(spot, (1, 1)).collidelist(rects) >= 0 for spot in spots)
+    return all(spot.collidelist(rects) >= 0 for spot in _spots(bounds))

@@ -17,9 +17,8 @@ from pygame import Surface
 
 from anygame_sdk.patches import Patches, Wrap
 from anygame_sdk.sources.pygame import native, shapes
-from anygame_sdk.sources.pygame.observe import objects
-from anygame_sdk.sources.pygame.observe.owners import Owner
-from anygame_sdk.sources.pygame.record.recorder import Recorder
+from anygame_sdk.sources.pygame.record import sprites
+from anygame_sdk.sources.pygame.record.recorder import Origin, Recorder
 from anygame_sdk.sources.pygame.strokes import Content, Lettering
 from anygame_sdk.sources.pygame.worker import CaptureThread
 
@@ -163,7 +162,7 @@ class Hooks:
                         args = shape.positional(args, kwargs)
                     if shape.color_last:
                         record(args[0], shape, args[-1], args[1:-1], None, sys._getframe(1))
-                    elif not quick(args[0], shape, args[1], args[2:], result, frame := sys._getframe(1)):
+                    elif not quick(shape, args, result, frame := sys._getframe(1)):
                         record(args[0], shape, args[1], args[2:], result, frame)
                 except Exception as error:
                     self._fail(error)
@@ -190,33 +189,45 @@ class Hooks:
         return blits
 
     def _noting(self, target: Surface, items: Any, blend: int, frame: FrameType) -> Iterator[Any]:
-        recorder, sprites, route = self._recorder, None, None
+        recorder, found, route = self._recorder, None, None
         owners = recorder.owners
         for item in items:
             yield item
             try:
-                if sprites is None or route is None:
-                    sprites, route = _sprites_by_rect(frame), owners.route(frame)
+                if found is None or route is None:
+                    found, route = self._sprites(items, frame), owners.route(frame)
                 image, dest, area, flags = item if len(item) == 4 else _blit_arguments(*item)
-                sprite, source = sprites.get(id(dest)), None
-                owner = self._maker(items) if sprite is None else owners.owner(sprite)
-                if owner is not None and not recorder.blocks:
-                    source = owner.sources.get(route) or owners.owned(route, frame, owner)
+                origin: Origin | None = None
+                sprite = found.get(id(dest))
+                if recorder.blocks:
+                    pass
+                elif sprite is not None:
+                    owner = owners.owner(sprite)
+                    if owner.seen != owners.frame:
+                        owners.greet(owner)
+                    if owner.reach:
+                        origin = owner.sources.get(route) or owners.owned(route, frame, owner), owner
+                elif isinstance(items, GeneratorType) and items.gi_frame is not None:
+                    origin = owners.find(items.gi_frame)  # it has just made this item from an object
                 if (
                     area is not None
                     or flags
                     or blend
-                    or not recorder.sprite(target, image, dest, frame, source)
+                    or not recorder.sprite(target, image, dest, frame, origin)
                 ):
-                    recorder.blit(target, image, dest, area, flags or blend, frame, source)
+                    recorder.blit(target, image, dest, area, flags or blend, frame, origin)
             except Exception as error:
                 self._fail(error)
 
-    def _maker(self, items: Any) -> Owner | None:
-        """The object that a generator has just made an item from."""
-        if isinstance(items, GeneratorType) and items.gi_frame is not None:
-            return self._recorder.owners.source(items.gi_frame).owner
-        return None
+    def _sprites(self, items: Any, frame: FrameType) -> dict[int, Any]:
+        """The sprite of each item, by the id of its place."""
+        drawn = sprites.drawing_sprites(frame)
+        found = sprites.by_rect(drawn)
+        if drawn and type(items) is list and not any(id(item[1]) in found for item in items):
+            found, offset = sprites.by_picture(drawn, items)
+            for sprite in filter(None, found.values()):
+                self._recorder.owners.owner(sprite).offset = offset
+        return found
 
     def _dotted(self, frame: FrameType, _: Any, target: Surface, position: Any, color: Any) -> None:
         self._recorder.fill(frame, target, color, (position[0], position[1], 1, 1))
@@ -340,14 +351,3 @@ def _lettering(font: Any, text: Any, args: tuple[Any, ...], kwargs: dict[str, An
 
 def _flip_arguments(flip_x: Any, flip_y: Any) -> tuple[bool, bool]:
     return bool(flip_x), bool(flip_y)
-
-
-def _sprites_by_rect(frame: FrameType) -> dict[int, Any]:
-    """The sprites of the group that is drawing, by the id of the rect that each passes to `blits`."""
-    local = frame.f_locals
-    group, sprites = local.get("self"), local.get("sprites")
-    objects.release(frame, local)
-    if not isinstance(group, pygame.sprite.AbstractGroup):
-        return {}
-    sprites = sprites if isinstance(sprites, list) else objects.peek(group, "spritedict") or ()
-    return {id(rect): sprite for sprite in sprites if (rect := objects.rect_of(sprite)) is not None}

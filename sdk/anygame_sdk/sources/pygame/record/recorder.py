@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Iterator
+from operator import attrgetter
 from types import FrameType
 from typing import Any
 
@@ -9,20 +12,37 @@ import pygame
 from pygame import Rect, Surface
 
 from anygame_sdk.sources.pygame import native
+from anygame_sdk.sources.pygame.observe.groups import BACKDROP, PLAIN, Source
 from anygame_sdk.sources.pygame.observe.objects import RECTS
-from anygame_sdk.sources.pygame.observe.owners import BACKDROP, PLAIN, Owners, StrokeSource
+from anygame_sdk.sources.pygame.observe.owners import Owner, Owners
 from anygame_sdk.sources.pygame.pictures import FrozenSurface
 from anygame_sdk.sources.pygame.record import canvases
 from anygame_sdk.sources.pygame.record.blocks import Block
 from anygame_sdk.sources.pygame.record.histories import MAX_STROKES, SurfaceHistory
 from anygame_sdk.sources.pygame.record.surfaces import Surfaces
 from anygame_sdk.sources.pygame.shapes import FILL, Args, DrawFunction
-from anygame_sdk.sources.pygame.strokes import Content, Stroke
+from anygame_sdk.sources.pygame.strokes import ENTITY, Content, Stroke
 
 _LARGE = 0.2  # of its target: a smaller blit is a sprite, whatever was drawn on it
 _BLACK = (0, 0, 0)
 _PLACES, _NUMBERS = {tuple, list, pygame.Vector2, *RECTS}, {int, float}
 _MARGIN = 64  # pixels; what is drawn further outside its surface is ignored
+_drawing = attrgetter(
+    "rect", "source", "owner", "shape", "args", "color", "alpha", "clip", "picture", "blend", "drawn"
+)
+
+#: A stroke's source and owner.
+Origin = tuple[Source, Owner | None]
+
+
+class _Run:
+    """What one line has drawn in this frame, beside what it drew in the last."""
+
+    __slots__ = ("earlier", "strokes")
+
+    def __init__(self) -> None:
+        self.strokes: list[Stroke | None] = []  # None for a call that left no stroke
+        self.earlier: Iterator[Stroke | None] = iter(())
 
 
 class Recorder:
@@ -34,6 +54,15 @@ class Recorder:
         self._histories = self.surfaces.histories
         self.blocks: list[Block] = []  # the open hints, innermost last
         self.exposed = False  # the game has had direct access to the pixels of the window or a canvas
+        self._runs: dict[int, _Run] = defaultdict(_Run)  # by the address of the line's instruction
+
+    def next_frame(self, *, remember: bool = True) -> None:
+        """A call that repeats this frame's will get the same stroke, and so cost little from there on."""
+        for key, run in list(self._runs.items()):
+            if run.strokes and remember:
+                run.earlier, run.strokes = iter(run.strokes), []
+            else:
+                del self._runs[key]
 
     def touch(self, surface: Surface) -> None:
         """Its pixels may have changed in a way that no stroke describes."""
@@ -76,7 +105,11 @@ class Recorder:
         if replaces and alpha < 255 and not native.has_alpha(root):
             alpha = 255
         filled = not (shape.hollow or shape.width(args))
-        stroke = Stroke(rect, self._source(frame), self.owners.frame, shape, args, rgb, alpha, filled)
+        source, owner = self._origin(frame)
+        stroke = Stroke(rect, source, self.owners.frame, shape, args, rgb, alpha, filled, owner)
+        stroke.source = source.shaded(stroke)
+        if target is root and (clip.size == root.get_size() or clip.contains(rect)):
+            stroke = self._repeated(stroke, frame)
         block = shape.form == "rect" and filled and len(args) < 3 and (replaces or alpha == 255)
         if block and target is root and self._wipe(root, history, stroke, rect.clip(clip)):
             return
@@ -94,7 +127,7 @@ class Recorder:
         if area.w <= 0 or area.h <= 0 or not area.colliderect(target.get_clip()):
             return
         if not special_flags:
-            if not self.quick_shape(target, FILL, color, (area,), area, frame):
+            if not self.quick_shape(FILL, (target, color, area), area, frame):
                 self.shape(target, FILL, color, (area,), None, frame)
             return
         root = target.get_abs_parent()
@@ -106,34 +139,61 @@ class Recorder:
         else:
             self.surfaces.history(root).lose()
 
-    def quick_shape(
-        self, target: Surface, shape: DrawFunction, color: Any, args: Args, changed: Rect, frame: FrameType
-    ) -> bool:
-        """`shape`, for the usual case: a crisp RGB shape on part of the window or a canvas. False if not."""
-        history = self._histories.get(id(target))
+    def quick_shape(self, shape: DrawFunction, call: Args, changed: Rect, frame: FrameType) -> bool:
+        """`shape`, for the usual case: an opaque shape on part of the window or a canvas. False if not."""
+        history = self._histories.get(id(call[0]))
         if history is None or (strokes := history.strokes) is None or len(strokes) >= MAX_STROKES:
             return False
-        if type(color) is not tuple or len(color) != 3 or type(color[0] + color[1] + color[2]) is not int:
+        owners, ink = self.owners, call[1]
+        if history.content.shared or history.content.picture:
             return False
-        if shape.soft or color == history.backdrop or history.content.shared or history.content.picture:
+        if ink is history.backdrop and (history.cleared != owners.frame or len(strokes) == history.base):
             return False
-        args, at, clip = shape.freeze(args), shape.width_at, target.get_clip()
-        width = args[at] if at is not None and len(args) > at else 0
-        if changed and clip.contains(changed.inflate(2, 2)):
-            rect = changed.copy()
+        run = self._runs[id(frame.f_code) + frame.f_lasti]
+        old = next(run.earlier, None)
+        if old is not None and old.changed == changed and old.shape is shape and not self.blocks:
+            try:
+                same = old.ink == call[1:]
+            except ValueError:  # an array
+                same = False
+            if same and (old.owner is None or self._is_still(old, frame)):
+                old.frame = owners.frame
+                strokes.append(old)
+                run.strokes.append(old)
+                return True
+        target = call[0]
+        if type(ink) is tuple and len(ink) == 3 and type(ink[0] + ink[1] + ink[2]) is int:
+            color = ink
         else:
+            color, alpha = _rgba(target, ink)
+            ink = ink if isinstance(ink, str | int) else tuple(ink)
+            if alpha < 255:
+                return False
+        if color == history.backdrop and (history.cleared != owners.frame or len(strokes) == history.base):
+            return False
+        args, at, clip = shape.freeze(call[2:]), shape.width_at, target.get_clip()
+        width = args[at] if at is not None and len(args) > at else 0
+        rect = changed = changed.copy()
+        if shape.soft or not (changed and clip.contains(changed.inflate(2, 2))):
             rect = shape.bounds(args)
             if _is_far(rect, clip):
+                run.strokes.append(None)
                 return True
-            if not changed or rect.contains(clip) or clip.size != target.get_size():
+            if (not changed and clip.contains(rect)) or rect.contains(clip) or clip.size != target.get_size():
                 return False
-        source = self._hinted(frame) if self.blocks else self.owners.source(frame)
-        filled = not (width or shape.hollow)
-        strokes.append(Stroke(rect, source, self.owners.frame, shape, args, color, 255, filled))
+        source, owner = self._hinted(frame) if self.blocks else owners.find(frame)
+        filled, again = not (width or shape.hollow), None if self.blocks else changed
+        stroke = Stroke(
+            rect, source, owners.frame, shape, args, color, 255, filled, owner, again, (ink, *args)
+        )
+        if source.shades is not None:
+            stroke.source = source.shaded(stroke)
+        strokes.append(stroke)
+        run.strokes.append(stroke)
         return True
 
     def sprite(
-        self, target: Surface, image: Surface, dest: Any, frame: FrameType, source: StrokeSource | None = None
+        self, target: Surface, image: Surface, dest: Any, frame: FrameType, origin: Origin | None = None
     ) -> bool:
         """`blit`, for the usual case: all of a small picture, on the window or a canvas. False if not."""
         history = self._histories.get(id(target))
@@ -143,28 +203,48 @@ class Recorder:
             return False
         if type(x := dest[0]) not in _NUMBERS:
             return False
-        origin = self._histories.get(id(image))
-        content = origin.content if origin and origin.content.picture else self.surfaces.content(image)
+        known = self._histories.get(id(image))
+        content = known.content if known and known.content.picture else self.surfaces.content(image)
         width, height = image.get_size()
         rect, clip, alpha = Rect(x, dest[1], width, height), target.get_clip(), image.get_alpha()
         if alpha == 0 or content.plain or not 0 < width * height < _LARGE * clip.w * clip.h:
             return False
+        run = self._runs[id(frame.f_code) + frame.f_lasti]
+        old = next(run.earlier, None)
         if not clip.contains(rect):
             if _is_far(rect, clip):
+                run.strokes.append(None)
                 return True
             if clip.size != target.get_size():
                 return False
         if content.text or content.caption:
             _write(history.content, target, image, content)
-        picture = content.picture = content.picture or FrozenSurface(native.frozen(image))
-        source = source or (self._hinted(frame) if self.blocks else self.owners.source(frame))
-        count, alpha = self.owners.frame, alpha or 255
-        strokes.append(Stroke(rect, source, count, None, (), _BLACK, alpha, True, None, content, picture))
+        if content.picture is None:
+            content.picture = FrozenSurface.of(image, old.picture if old else None)
+        picture, count, alpha = content.picture, self.owners.frame, alpha or 255
+        if old is not None and old.picture is picture and old.changed == rect and old.alpha == alpha:
+            same = _is_alike(old.content, content)
+            if (
+                same
+                and not self.blocks
+                and (old.owner is origin[1] if origin else old.owner is None or self._is_still(old, frame))
+            ):
+                old.frame = count
+                strokes.append(old)
+                run.strokes.append(old)
+                return True
+        source, owner = origin or (self._hinted(frame) if self.blocks else self.owners.find(frame))
+        again = None if self.blocks else rect
+        stroke = Stroke(
+            rect, source, count, None, (), _BLACK, alpha, True, owner, again, None, None, content, picture
+        )
+        strokes.append(stroke)
+        run.strokes.append(stroke)
         return True
 
     def blit(
         self, target: Surface, image: Surface, dest: Any, area: Any, blend: int, frame: FrameType,
-        source: StrokeSource | None = None,
+        origin: Origin | None = None,
     ) -> None:  # fmt: skip
         surfaces, root = self.surfaces, target.get_abs_parent()
         content = surfaces.content(image)
@@ -185,16 +265,20 @@ class Recorder:
         in_place = area is not None and target is root and rect == part and image.get_size() == size
         if in_place and rect.size != size and canvases.restore(surfaces, root, image, stroke):
             return
-        stroke.source = PLAIN if content.plain else source or self._source(frame)
+        stroke.source, stroke.owner = (PLAIN, None) if content.plain else origin or self._origin(frame)
         if rect.w * rect.h >= _LARGE * width * height:
             canvases.blit_large(surfaces, target, image, part, stroke)
             self._note_wipe(history, frame)
+            if history.strokes and history.strokes[-1] is stroke:
+                history.strokes[-1] = self._repeated(stroke, frame)
         elif history.strokes is not None or surfaces.begin(root, history, stroke.frame):
             if area is not None and part.size != image.get_size():
                 image = native.subsurface(image, part)
                 content = surfaces.content(image)
             stroke.content, stroke.picture = content, content.picture or surfaces.picture(image)
             _append(target, root, history, stroke, clip)
+            if history.strokes:
+                history.strokes[-1] = self._repeated(stroke, frame)
 
     def stretch(self, image: Surface, result: Surface, frame: FrameType) -> bool:
         """`result` is a copy of `image`, perhaps scaled. False if it is to be known by its picture."""
@@ -203,15 +287,29 @@ class Recorder:
             self._note_wipe(self.surfaces.history(result), frame)
         return carried
 
-    def _source(self, frame: FrameType) -> StrokeSource:
-        return self._hinted(frame) if self.blocks else self.owners.source(frame)
+    def _repeated(self, stroke: Stroke, frame: FrameType) -> Stroke:
+        """The last frame's stroke, if this one is the same. It is for calls that have no quick way."""
+        run = self._runs[-id(frame.f_code) - frame.f_lasti]
+        old = next(run.earlier, None)
+        if old is not None and _drawing(old) == _drawing(stroke) and _is_alike(old.content, stroke.content):
+            old.frame, stroke = stroke.frame, old
+        run.strokes.append(stroke)
+        return stroke
 
-    def _hinted(self, frame: FrameType) -> StrokeSource:
+    def _is_still(self, old: Stroke, frame: FrameType) -> bool:
+        """Whether the object that drew `old` is drawing again. Of a tile or a button, it does not matter."""
+        source = old.source
+        return source.group.layer not in (ENTITY, None) or self.owners.find(frame) == (source, old.owner)
+
+    def _origin(self, frame: FrameType) -> Origin:
+        return self._hinted(frame) if self.blocks else self.owners.find(frame)
+
+    def _hinted(self, frame: FrameType) -> Origin:
         block = self.blocks[-1]
         source = block.sources.get(frame.f_lasti)
         if source is None or source.site.code is not frame.f_code:
-            source = block.sources[frame.f_lasti] = block.source(self.owners.site(frame))
-        return source
+            source = block.sources[frame.f_lasti] = block.source(self.owners.site(frame), self.owners)
+        return source, block.owner
 
     def _wipe(self, root: Surface, history: SurfaceHistory, stroke: Stroke, shown: Rect) -> bool:
         """Deal with a filled rectangle that clears the surface or rubs out a sprite, if it does."""
@@ -235,6 +333,10 @@ class Recorder:
         """A surface that is made anew in every frame is as live as one that is wiped in every frame."""
         if history.cleared == self.owners.frame:
             history.live |= self.owners.site(frame).repeats(history.cleared)
+
+
+def _is_alike(a: Content | None, b: Content | None) -> bool:
+    return a is b or (a is not None and b is not None and a.is_like(b))
 
 
 def _placement(image: Surface, dest: Any, area: Any) -> tuple[Rect, Rect]:

@@ -8,18 +8,23 @@ from functools import partial
 import pygame
 from pygame import Surface
 
+from anygame_sdk.recent import Recent
 from anygame_sdk.sources.pygame import native
-from anygame_sdk.sources.pygame.observe.owners import BACKDROP, StrokeSource
+from anygame_sdk.sources.pygame.observe.groups import BACKDROP, Source
 from anygame_sdk.sources.pygame.pictures import FrozenSurface
 from anygame_sdk.sources.pygame.record.histories import SurfaceHistory
 from anygame_sdk.sources.pygame.strokes import Content
 
 MIN_CANVAS = 64 * 48  # pixels; a smaller surface is a sprite
+_REMEMBERED = 1 << 22  # pixels
 
 
 class Surfaces:
     def __init__(self) -> None:
         self.histories: dict[int, SurfaceHistory] = {}  # by the surface's id
+        self._latest: Recent[tuple[int, int], FrozenSurface] = Recent(
+            _REMEMBERED
+        )  # the last picture of each size
 
     def history(self, surface: Surface) -> SurfaceHistory:
         history = self.histories.get(key := id(surface))
@@ -38,7 +43,9 @@ class Surfaces:
     def picture(self, surface: Surface) -> FrozenSurface:
         content = self.content(surface)
         if content.picture is None:
-            content.picture = FrozenSurface(native.frozen(surface))
+            size = surface.get_size()
+            content.picture = FrozenSurface.of(surface, self._latest.get(size))
+            self._latest.put(size, content.picture, size[0] * size[1] + 256)
         return content.picture
 
     def is_solid(self, image: Surface) -> bool:
@@ -67,7 +74,7 @@ class Surfaces:
             self.adopt(root, frame)
         return True
 
-    def adopt(self, root: Surface, frame: int, source: StrokeSource = BACKDROP) -> None:
+    def adopt(self, root: Surface, frame: int, source: Source = BACKDROP) -> None:
         """Start its strokes afresh from the pixels that it has now."""
         self.history(root).adopt(root, frame, source)
 
@@ -78,6 +85,7 @@ class Surfaces:
 
     def forget(self) -> None:
         self.histories.clear()
+        self._latest = Recent(_REMEMBERED)
 
 
 def _may_be_canvas(root: Surface) -> bool:

@@ -2,55 +2,42 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from dataclasses import dataclass
+from collections import Counter, defaultdict
 from itertools import chain
-from operator import itemgetter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from pygame import Rect
 
-from anygame_sdk.frame import Entity, Rgb, Vec3
+from anygame_sdk.frame import Entity, Rgb
 from anygame_sdk.frame_limits import MAX_NAME_LENGTH
 from anygame_sdk.names import with_class
 from anygame_sdk.rules import Rules
 from anygame_sdk.sources.hints import Hint, HintValues
 from anygame_sdk.sources.motion import MotionTracker
 from anygame_sdk.sources.pygame import native
-from anygame_sdk.sources.pygame.observe.parts import Figure
+from anygame_sdk.sources.pygame.observe.attributes import TEAMS
+from anygame_sdk.sources.pygame.observe.figures import Figure
 from anygame_sdk.sources.pygame.track import poses, tints, varieties
-from anygame_sdk.sources.pygame.track.tracks import KindHistory, Point
+from anygame_sdk.sources.pygame.track.tracks import Appearance, KindHistory, Point
+from anygame_sdk.sources.states import StateTracker
+
+if TYPE_CHECKING:
+    from anygame_sdk.sources.pygame.sorting import Sorted
 
 _NO_HINT = Hint(HintValues())
 _MAX_KINDS = 1000
+_MAX_APPEARANCES = 50_000
 _COVER_CELLS = 320  # the width of the grid on which overlaps are counted
 
 
-@dataclass(slots=True)
-class Appearance:
-    """All of an entity that does not depend on where it is."""
-
-    drawing: tuple[Any, ...]  # what it was worked out from
-    kind: str
-    across: float  # from the corner of its body's rect to its centre
-    down: float
-    size: Vec3
-    span: float  # its shorter side
-    turn: float | None
-    flip: bool
-    height: float
-    color: Rgb
-    tint: tuple[int, int, int, int]
-    opacity: float
-
-
 class EntityBuilder:
-    def __init__(self, rules: Rules, kinds: dict[str, KindHistory]) -> None:
+    def __init__(self, rules: Rules) -> None:
         self.names: dict[str, None] = {}  # every kind so far, in order
-        self._kinds = kinds
-        self._motion = MotionTracker()
-        self._count = 0
+        self._kinds: dict[str, KindHistory] = defaultdict(KindHistory)
+        self._motion, self._states = MotionTracker(), StateTracker()
+        self._numbers: dict[int, int] = {}  # of the appearances so far, by the hash of their strokes
+        self._count = self._appearances = 0
         self._era = 0  # how many configs there have been
         self.configure(rules)
 
@@ -60,56 +47,70 @@ class EntityBuilder:
         self._rules = rules
         self._new_names = set(rules.kinds.entries.values())
 
-    def build(
-        self, figures: list[tuple[str, Figure]], offset: Point, frame: int, time: float
-    ) -> tuple[Entity, ...]:
-        """`figures` are in draw order; `offset` is the camera's."""
-        for name, count in Counter(map(itemgetter(0), figures)).items():
-            self._kinds[name].crowds |= count > 1
-        for name, figure in figures:  # all of a frame's newborns are seen before any is named
-            if not figure.track.id and not tints.is_white(color := tints.seen(figure)[0]):
-                varieties.notice(self._kinds[name], color)
-        entities = []
+    def build(self, figures: list[Figure], offset: Point, frame: int, time: float) -> tuple[Entity, ...]:
+        """`figures` are in draw order; `offset` is the camera's. This loop is much of a crowd's cost."""
+        if newborns := [figure for figure in figures if not figure.track.id]:
+            self._meet(newborns, figures)
+        entities, states = [], {}
         (left, top), move, era = offset, self._motion.update, self._era
-        for order, (name, figure) in enumerate(figures):
-            track, body, parts = figure.track, figure.body, figure.parts
-            rect, hint = body.rect, body.source.hint or _NO_HINT
-            x, y, width, height = box = (rect.x, rect.y, rect.w, rect.h)
-            track.rect, track.seen, track.site = rect, frame, body.source.site
-            paint: Any = body.color
-            if len(parts) > 1:
-                whole, paint = rect.unionall([part.rect for part in parts]), tints.seen(figure)
-                box = (whole.x, whole.y, whole.w, whole.h)
-            drawing = (name, body.picture, body.shape, paint, width, height, body.alpha, hint.values, era)
+        for order, figure in enumerate(figures):
+            track, body, hint = figure.track, figure.body, figure.hint or _NO_HINT
+            x, y, width, height = figure.box
+            track.rect, track.seen = body.rect, frame
             shown = track.appearance
-            if shown is None or shown.drawing != drawing:
-                shown = self._appearance(name, figure, drawing, time)
-            centre_x, centre_y = x + shown.across, y + shown.down
-            position = (centre_x + left, centre_y + top, 0.0)
+            if shown is None or shown.figure is not figure:
+                if len(figure.parts) > 1 or body.shape is None or body.shape.layout not in ("R", "Pr"):
+                    strokes = _strokes(figure, x, y)
+                else:
+                    strokes = (body.shape, body.color, width, height, body.args[1:], body.alpha)
+                drawing = (strokes, figure.kind, hint.values, era)
+                if shown is None or shown.drawing != drawing:
+                    shown = self._appearance(figure, drawing, time)
+                shown.figure = None if body.owner else figure  # an owner would be in a cycle
+            position = (x + shown.across + left, y + shown.down + top, 0.0)
             velocity, distance = move(track.id, position, time, shown.span)
             heading = hint.heading
             if heading is None:
-                heading = poses.heading(
-                    figure, self._kinds[name], (centre_x, centre_y), position[:2], shown.turn
-                )
+                heading = poses.heading(track, shown, position)
+            if state := hint.values.state or (body.owner and body.owner.state):
+                states[track.id] = state
             entities.append(Entity(
-                track.id, shown.kind, box, order, position, shown.size, heading, shown.flip, shown.height,
-                velocity, distance, track.visible, shown.color, shown.tint, shown.opacity, None,
-                "hurt" if shown.tint[3] else "move" if any(velocity) else "idle", 0.0, time - track.since,
-                shown.color if track.variety else None, _fingerprint(parts, x, y),
+                track.id, shown.kind, (x, y, width, height), order, position, shown.size, heading, shown.flip,
+                shown.height, velocity, distance, track.visible, shown.color, shown.tint, shown.opacity, None,
+                "idle", 0.0, 0.0, track.team, shown.number,
             ))  # fmt: skip
         self._motion.sweep(time)
+        self._states.fill(entities, time, states)
         return tuple(entities)
 
-    def _appearance(self, name: str, figure: Figure, drawing: tuple[Any, ...], time: float) -> Appearance:
+    def _meet(self, newborns: list[Figure], figures: list[Figure]) -> None:
+        """All of a frame's newborns are seen before any is named."""
+        if len(self._kinds) > 4 * _MAX_KINDS:  # a game that names a new kind for each entity
+            self._kinds.clear()
+        if not all(self._kinds[figure.kind].crowds for figure in newborns):
+            for name, count in Counter(figure.kind for figure in figures).items():
+                self._kinds[name].crowds |= count > 1
+        for figure in newborns:
+            figure.track.id = self._count = self._count + 1
+            if not tints.is_white(color := tints.seen(figure)[0]):
+                varieties.notice(self._kinds[figure.kind], color)
+
+    def _number(self, strokes: tuple[Any, ...]) -> int:
+        """A count, since a hash could give away a picture that has not been shown."""
+        if (key := hash(strokes)) not in self._numbers:
+            if len(self._numbers) > _MAX_APPEARANCES:
+                self._numbers.clear()
+            self._numbers[key] = self._appearances = self._appearances + 1
+        return self._numbers[key]
+
+    def _appearance(self, figure: Figure, drawing: tuple[Any, ...], time: float) -> Appearance:
         """Work out how an entity looks. Its track keeps that, if the same drawing always gives it."""
-        track, body, kind = figure.track, figure.body, self._kinds[name]
-        if not track.id:
-            track.id = self._count = self._count + 1
+        track, body, kind = figure.track, figure.body, self._kinds[figure.kind]
+        track.site = body.source.site
         color, tint, steady = tints.colour(figure, kind, time)
-        name = self._named(name, figure, color, time)
+        name = self._named(figure.kind, figure, color, time)
         centre, size, turn = poses.measure(figure, kind)
-        _, flip, height, told_tint, opacity, _ = (body.source.hint or _NO_HINT).values
+        _, flip, height, told_tint, opacity, _ = (figure.hint or _NO_HINT).values
         listed = self._rules.height_of(name)
         if height is None:
             height = size[1] if listed is None else listed
@@ -118,11 +119,11 @@ class EntityBuilder:
         if flip is None:
             flip = body.content is not None and body.content.flip
         shown = Appearance(
-            drawing, name, centre[0] - body.rect.x, centre[1] - body.rect.y, (*size, 0.0), min(size), turn,
-            flip, height, color, told_tint or tint, opacity,
+            drawing, name, centre[0] - figure.box.x, centre[1] - figure.box.y, (*size, 0.0), min(size), turn,
+            flip, height, color, told_tint or tint, opacity, poses.barrel(figure, centre),
+            body.content is not None and body.content.half_turn, kind, self._number(drawing[0]),
         )  # fmt: skip
-        fixed = steady and track.variety is not None and not (figure.mosaic or poses.has_corners(body))
-        track.appearance = shown if fixed else None
+        track.appearance = shown if steady and track.variety is not None else None
         return shown
 
     def _named(self, name: str, figure: Figure, color: Rgb, time: float) -> str:
@@ -130,7 +131,10 @@ class EntityBuilder:
         track, kind = figure.track, self._kinds[name]
         if track.variety is None and ("white" in kind.colors or not tints.may_be_flash(track, time)):
             varieties.notice(kind, color)
-            track.variety = "" if figure.body.source.hint else varieties.suffix(kind, color)
+            track.variety = "" if figure.hint else varieties.suffix(kind, color)
+        owner = figure.body.owner
+        if track.team is None and (track.variety or (owner and not set(TEAMS).isdisjoint(owner.splitters))):
+            track.team = color
         if track.variety and not self._is_settled(name):
             name = self._rules.kinds.get(name + track.variety) or name + track.variety
         name = name[:MAX_NAME_LENGTH]
@@ -145,31 +149,38 @@ class EntityBuilder:
         return not self._new_names.isdisjoint(names) or self._rules.split.find(*names) is not None
 
 
-def _fingerprint(parts: list[Any], x: int, y: int) -> int:
-    places = [
-        (s.rect.x - x, s.rect.y - y, s.rect.w, s.rect.h, *s.color, s.alpha, s.filled)
-        + (s.picture.measures.color if s.picture else ())
-        + tuple(round(n) for px, py in s.points() for n in (px - x, py - y))
-        for s in parts
-    ]
-    return hash(tuple(places)) & 0xFFFFFFFFFFFF or 1
+def _strokes(figure: Figure, x: int, y: int) -> tuple[Any, ...]:
+    """All that its parts draw, about the corner of its box."""
+    found = []
+    for part in figure.parts:
+        left, top, width, height = part.rect
+        if part.shape is None:
+            form: Any = part.picture and part.picture.digest, part.blend, part.content and part.content.flip
+        elif part.shape.layout in ("R", "Pr"):
+            form = part.shape, part.args[1:]
+        else:
+            form = part.shape, part.filled, *[(int(px) - x, int(py) - y) for px, py in part.points()]
+        found.append((left - x, top - y, width, height, part.color, part.alpha, form))
+    return tuple(found)
 
 
-def set_visible(entities: tuple[Entity, ...], figures: list[tuple[str, Figure]], window: Rect) -> None:
-    """The share of each box that is in the window and under no later box."""
+def set_visible(entities: tuple[Entity, ...], sorting: Sorted, window: Rect) -> None:
+    """The share of each box that is in the window, and under no later entity's box or scenery."""
     if not entities:
         return
     step = max(1, window.w // _COVER_CELLS)
     grid = native.opaque((-(-window.w // step), -(-window.h // step)))
-    boxes = (
-        np.fromiter(chain.from_iterable([entity.box for entity in entities]), np.int64).reshape(-1, 4) // step
-    )
+    numbers, rects = list(range(1, len(entities) + 1)), [entity.box for entity in entities]
+    for before, wall in reversed(sorting.front):
+        numbers.insert(before, 0)
+        rects.insert(before, wall.shown)  # type: ignore[arg-type]  # a Rect reads as a box
+    boxes = np.fromiter(chain.from_iterable(rects), np.int64).reshape(-1, 4) // step
     corners, sizes = boxes[:, :2], np.maximum(boxes[:, 2:], 1)
     low, high = corners.clip(0, grid.get_size()), (corners + sizes).clip(0, grid.get_size())
-    cells = iter(np.hstack([low, high - low]).ravel().tolist())
-    for number, rect in enumerate(zip(cells, cells, cells, cells, strict=True), 1):
+    for number, rect in zip(numbers, np.hstack([low, high - low]).tolist(), strict=True):
         native.fill(grid, number, rect)
     owners = native.words(grid).ravel()
     counts = np.bincount(owners[owners != 0], minlength=len(entities) + 1)[1:]
-    for entity, (_, figure), share in zip(entities, figures, (counts / sizes.prod(1)).tolist(), strict=True):
+    shares = counts / sizes.prod(1)[np.array(numbers) > 0]
+    for entity, figure, share in zip(entities, sorting.figures, shares.tolist(), strict=True):
         entity.visible = figure.track.visible = share

@@ -11,7 +11,7 @@ from typing import Any
 from pygame import Rect
 
 from anygame_sdk.frame import Rgb
-from anygame_sdk.sources.pygame.observe.parts import Figure
+from anygame_sdk.sources.pygame.observe.figures import Figure
 from anygame_sdk.sources.pygame.strokes import Stroke
 from anygame_sdk.sources.pygame.track.tracks import FigureTrack
 

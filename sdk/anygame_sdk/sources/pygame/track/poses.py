@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+import cmath
 import math
+from itertools import pairwise
 
 from pygame import Rect
 
-from anygame_sdk.sources.pygame.observe.parts import Figure, is_line
+from anygame_sdk.frame import Vec3
+from anygame_sdk.sources.pygame.observe.figures import Figure, is_line
 from anygame_sdk.sources.pygame.pictures import FrozenSurface
 from anygame_sdk.sources.pygame.strokes import Stroke
-from anygame_sdk.sources.pygame.track.tracks import FigureTrack, KindHistory, Point
+from anygame_sdk.sources.pygame.track.tracks import Appearance, FigureTrack, KindHistory, Point
 
 FACING_VIEWER = math.pi / 2
 _TAIL = 4.0  # pixels; a smaller wobble is not travel
 _WOBBLE = 0.2  # a size that changes by less than this share is an animation
+_MAX_CORNERS = 24
 
 
 def measure(figure: Figure, kind: KindHistory) -> tuple[Point, Point, float | None]:
@@ -41,21 +45,24 @@ def has_corners(body: Stroke) -> bool:
     return body.shape is not None and body.shape.form in ("polygon", "line")
 
 
-def heading(figure: Figure, kind: KindHistory, centre: Point, world: Point, turn: float | None) -> float:
-    """From the game's rotation, else a barrel, else the way that it last travelled."""
-    track = figure.track
-    moving = _follow(track, world)
-    kind.moves |= moving
-    content = figure.body.content
-    half_turn = content is not None and content.half_turn
-    if turn is not None:
-        turn += math.pi * half_turn
-        return math.remainder(turn + _nose(kind, turn, track.travel if moving else None), math.tau)
-    if len(figure.parts) > 1 and (barrel := _barrel(figure, centre)) is not None:
-        return barrel
+def heading(track: FigureTrack, shown: Appearance, world: Vec3) -> float:
+    """From the game's rotation, else a barrel, else the way that it last travelled.
+
+    That is measured from a tail that it drags behind it, so that a wobble is not travel.
+    """
+    tail = track.tail = track.tail or world
+    dx, dy = world[0] - tail[0], world[1] - tail[1]
+    if moving := (gap := math.hypot(dx, dy)) > _TAIL + 1e-6:
+        track.tail = (world[0] - dx * _TAIL / gap, world[1] - dy * _TAIL / gap, 0.0)
+        track.travel = math.atan2(dy, dx)
+    if shown.turn is not None:
+        turn = shown.turn + math.pi * shown.half_turn
+        return math.remainder(turn + _nose(shown.history, turn, track.travel if moving else None), math.tau)
+    if shown.barrel is not None:
+        return shown.barrel
     if track.travel is not None:
         return track.travel
-    return -FACING_VIEWER if half_turn else FACING_VIEWER
+    return -FACING_VIEWER if shown.half_turn else FACING_VIEWER
 
 
 def _trim(picture: FrozenSurface, track: FigureTrack, kind: KindHistory) -> Rect:
@@ -83,7 +90,7 @@ def _hold(track: FigureTrack, size: Point, slack: float) -> Point:
 
 
 def _polygon(body: Stroke, kind: KindHistory) -> tuple[Point, Point, float] | None:
-    """The pose of a polygon or line whose kind turns, measured along the way to its first corner."""
+    """The pose of a polygon or line whose kind turns, measured along its line of symmetry."""
     points = body.points()
     x, y = sum(p[0] for p in points) / len(points), sum(p[1] for p in points) / len(points)
     bearing = math.atan2(points[0][1] - y, points[0][0] - x)
@@ -92,6 +99,8 @@ def _polygon(body: Stroke, kind: KindHistory) -> tuple[Point, Point, float] | No
         kind.turns = abs(math.remainder(bearing - kind.corner, math.tau)) > 0.5
         if not kind.turns:
             return None
+        kind.axis = _axis(points, (x, y)) - bearing
+    bearing += kind.axis
     cos, sin = math.cos(bearing), math.sin(bearing)
     along = [px * cos + py * sin for px, py in points]
     aside = [py * cos - px * sin for px, py in points]
@@ -99,17 +108,16 @@ def _polygon(body: Stroke, kind: KindHistory) -> tuple[Point, Point, float] | No
     return (x, y), (max(along) - min(along) + 1, max(aside) - min(aside) + width), bearing
 
 
-def _follow(track: FigureTrack, world: Point) -> bool:
-    """Drag the tail along. Returns whether it had to move."""
-    if track.tail is None:
-        track.tail = world
-    dx, dy = world[0] - track.tail[0], world[1] - track.tail[1]
-    gap = math.hypot(dx, dy)
-    if gap <= _TAIL + 1e-6:
-        return False
-    track.tail = (world[0] - dx * _TAIL / gap, world[1] - dy * _TAIL / gap)
-    track.travel = math.atan2(dy, dx)
-    return True
+def _axis(points: list[Point], centre: Point) -> float:
+    """The bearing of the corner, or else the furthest middle of a side, about which it is symmetrical."""
+    corners = [complex(x - centre[0], y - centre[1]) for x, y in points[:_MAX_CORNERS]]
+    middles = sorted(((a + b) / 2 for a, b in pairwise([*corners, corners[0]])), key=abs, reverse=True)
+    slack = 1.5 + 0.05 * max(map(abs, corners))
+    for way in filter(None, corners + middles):
+        turn = (way / abs(way)) ** 2
+        if all(min(abs(turn * a.conjugate() - b) for b in corners) <= slack for a in corners):
+            return cmath.phase(way)
+    return cmath.phase(corners[0])
 
 
 def _nose(kind: KindHistory, turn: float, travel: float | None) -> float:
@@ -122,7 +130,7 @@ def _nose(kind: KindHistory, turn: float, travel: float | None) -> float:
     return votes.index(best) * math.pi / 2 if best > 0.7 * sum(votes) else 0.0
 
 
-def _barrel(figure: Figure, centre: Point) -> float | None:
+def barrel(figure: Figure, centre: Point) -> float | None:
     """The bearing of a line from the body's centre. Several that disagree are limbs."""
     span = max(figure.body.rect.size)
     spokes = []

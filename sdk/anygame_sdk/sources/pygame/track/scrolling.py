@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from pygame import Rect
 
-from anygame_sdk.sources.pygame.observe.parts import Figure, is_solid
+from anygame_sdk.sources.pygame.observe.figures import Figure, is_solid
 from anygame_sdk.sources.pygame.strokes import Stroke
 from anygame_sdk.sources.pygame.track.tracks import Point
 
@@ -29,19 +29,19 @@ class CameraFinder:
         self.step: Shift = (0, 0)  # how far the camera moved in the last frame
         self._marks: tuple[Marks, Marks, Marks] = ({}, {}, {})
         self._stars: Marks = {}
+        self._scenery: list[Stroke] = []
+        self._offset: Shift | None = None  # by which a library last shifted its sprites
 
-    def update(
-        self, scenery: list[Stroke], figures: list[tuple[str, Figure]], window: Rect, frame: int
-    ) -> Shift:
+    def update(self, scenery: list[Stroke], figures: list[Figure], window: Rect, frame: int) -> Shift:
         """How far the camera has moved since the last frame."""
-        stars = _stars(scenery)
-        land = [stroke for stroke in scenery if stroke not in stars] if stars else scenery
-        before, marks = self._marks, _marks(land, window)
-        old_stars, self._stars = self._stars, _marks(list(stars), window)[0]
-        self._marks = marks
-        spots, columns, rows = marks
-        step = None
-        if len(columns) >= 3 and len(rows) >= 3:
+        before, old_stars = self._marks, self._stars
+        if scenery != self._scenery:
+            stars, self._scenery = _stars(scenery), scenery
+            land = [stroke for stroke in scenery[:_MAX_MARKS] if stroke not in stars] if stars else scenery
+            self._marks, self._stars = _marks(land, window), _marks(list(stars), window)[0]
+        spots, columns, rows = self._marks
+        step = self._by_library(figures)
+        if step is None and len(columns) >= 3 and len(rows) >= 3:
             across, down = (
                 _shift(columns, before[1], (self.step[0], 0)),
                 _shift(rows, before[2], (0, self.step[1])),
@@ -57,6 +57,15 @@ class CameraFinder:
                 step = _borne_out(slip, _shift(self._stars, old_stars, self.step))
         self.step = step or (0, 0)
         return self.step
+
+    def _by_library(self, figures: list[Figure]) -> Shift | None:
+        """The step of a library's own camera, which is how far from their rects it draws its sprites."""
+        body, was, self._offset = figures[0].body if figures else None, self._offset, None
+        if body is None or body.owner is None or body.owner.offset is None:
+            return None
+        zoom = body.rect.w / body.drawn.w if body.drawn else 1
+        self._offset = x, y = round(body.owner.offset[0] * zoom), round(body.owner.offset[1] * zoom)
+        return was and (x - was[0], y - was[1])
 
 
 def _stars(scenery: list[Stroke]) -> dict[Stroke, None]:
@@ -107,7 +116,7 @@ def _shift(marks: Marks, before: Marks, last: Shift) -> Shift | None:
     """The camera step that puts most of `marks` where they were. Repeating tiles get the smallest."""
     if not before:
         return None
-    if marks.keys() == before.keys():
+    if marks is before or marks.keys() == before.keys():
         return (0, 0)
     total = min(sum(marks.values()), sum(before.values()))
     scores = {
@@ -135,11 +144,11 @@ def _candidates(marks: Marks, before: Marks, last: Shift) -> set[Shift]:
     return candidates
 
 
-def _slips(figures: list[tuple[str, Figure]], frame: int) -> list[tuple[Point, bool]]:
+def _slips(figures: list[Figure], frame: int) -> list[tuple[Point, bool]]:
     """How much further each entity says it went than it was seen to go, and whether it says it is still."""
     slips = []
-    for _, figure in figures[:200]:
-        owner, track, rect = figure.body.source.owner, figure.track, figure.body.rect
+    for figure in figures[:200]:
+        owner, track, rect = figure.body.owner, figure.track, figure.body.rect
         place, was = owner.place if owner else None, track.place
         if place is not None and was is not None and track.seen == frame - 1:
             across = place[0] - was[0] - (rect.centerx - track.rect.centerx)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from anygame_sdk.frame import Rgb
-from anygame_sdk.sources.pygame.observe.parts import Figure, is_solid
+from anygame_sdk.sources.pygame.observe.figures import Figure, is_solid
 from anygame_sdk.sources.pygame.track.tracks import FigureTrack, KindHistory
+from anygame_sdk.sources.swatch import gap
 
 NO_TINT = (0, 0, 0, 0)
 _DISTINCT = 48  # the least change in one channel that is not just animation
@@ -58,10 +59,6 @@ def seen(figure: Figure) -> tuple[Rgb, int]:
         return top.color, 0
     measures = ((top.content and top.content.upright) or top.picture).measures
     return measures.color, measures.area
-
-
-def gap(a: Rgb, b: Rgb) -> int:
-    return max(abs(a[0] - b[0]), abs(a[1] - b[1]), abs(a[2] - b[2]))
 
 
 def _tint(usual: Rgb, now: Rgb) -> tuple[int, int, int, int]:

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from anygame_sdk.frame import Rgb
-from anygame_sdk.sources.pygame.track.tints import gap
 from anygame_sdk.sources.pygame.track.tracks import KindHistory
-from anygame_sdk.sources.swatch import color_word
+from anygame_sdk.sources.swatch import color_word, gap
 
 _UNLIKE = 72  # the least difference in one channel between the colours of two varieties
 

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import math
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from pygame import Rect
 
+from anygame_sdk.sources.hints import Hint
 from anygame_sdk.sources.pygame.observe.vocabulary import is_actor, is_crowd, is_generic
 from anygame_sdk.sources.pygame.pictures import ADDING, LIGHTING
 from anygame_sdk.sources.pygame.strokes import Stroke
@@ -26,8 +28,16 @@ class Figure:
 
     body: Stroke
     parts: list[Stroke]  # in draw order, the body among them
-    track: Any = None
+    box: Rect  # of all its parts
+    extras: Sequence[Stroke] = ()  # its bars, rings, glows and labels
     mosaic: Rect | None = None  # the bounds of all its squares, if it is pixel art and its body only one
+    kind: str = ""
+    hint: Hint | None = None
+    track: Any = None
+
+    @classmethod
+    def of(cls, body: Stroke, parts: list[Stroke], mosaic: Rect | None = None) -> Figure:
+        return cls(body, parts, body.rect.unionall([part.rect for part in parts]), mosaic=mosaic)
 
 
 def strength(stroke: Stroke) -> int:
@@ -68,7 +78,7 @@ def is_line(stroke: Stroke) -> bool:
 def figure_of(strokes: list[Stroke], insist: bool, usual: Any = None) -> Figure | None:
     """The entity in these strokes, if there is one. `usual` is the site that drew its body last time."""
     if len(strokes) == 1 and (insist or is_solid(strokes[0])):
-        return Figure(strokes[0], strokes)
+        return Figure(strokes[0], strokes, strokes[0].rect)
     bars = _bars(strokes)
     body = _body([stroke for stroke in strokes if stroke not in bars] or strokes, insist, usual)
     if body is None:
@@ -78,30 +88,43 @@ def figure_of(strokes: list[Stroke], insist: bool, usual: Any = None) -> Figure 
         bounds = body.rect.unionall([square.rect for square in squares])
         if bounds.w * bounds.h <= 4 * len(squares) * _area(body):
             parts = [s for s in strokes if s not in bars and bounds.contains(s.rect) and not s.text]
-            return Figure(body, parts, mosaic=bounds)
+            return Figure.of(body, parts, bounds)
     parts = [s for s in strokes if s is body or not (s in bars or _is_effect(s, body))]
     if len(parts) + len(bars) < len(strokes) and len(parts) > 1:
         parts = _with_attached(parts, [stroke for stroke in strokes if stroke not in bars], body)
-    return Figure(body, parts)
+    return Figure.of(body, parts)
 
 
 def members(figure: Figure, strokes: list[Stroke]) -> list[Figure]:
     """The figures in one owner's strokes, if it draws its body over and over, as a squad does."""
     bodies = _alike(figure.body, strokes)
     rects = [body.rect for body in bodies]
-    if len(bodies) < 3 or _is_pixel(figure.body) or min(figure.body.rect.size) < 8:
+    if _is_pixel(figure.body) or min(figure.body.rect.size) < 8:
         return []
+    if len(bodies) < 3:
+        rest = [stroke for stroke in strokes if stroke not in figure.parts]
+        other = figure_of(rest, False) if rest else None
+        return [figure, other] if other and _are_halves(figure.body, other.body) else []
     if len({rect.center for rect in rects}) < 0.7 * len(rects):
         return []
-    if len(bodies) < _MOSAIC and any(len(rect.collidelistall(rects)) > 1 for rect in rects):
-        return []  # the puffs of a cloud or a tree
-    figures = {body: Figure(body, []) for body in bodies}
-    latest = figures[bodies[0]]
+    name = figure.body.owner.name if figure.body.owner else ""
+    named, small = is_crowd(name) or is_actor(name), figure.body.rect.w < _CELL
+    overlap = any(len(rect.collidelistall(rects)) > 1 for rect in rects[:_MOSAIC])
+    if (overlap and len(bodies) < _MOSAIC) or ((overlap or small) and not named):
+        return []  # the puffs of a cloud or a tree, or the sparks of an explosion
+    parts: dict[Stroke, list[Stroke]] = {body: [] for body in bodies}
+    latest = bodies[0]
     for stroke in strokes:
-        latest = figures.get(stroke, latest)
-        if stroke is latest.body or not _is_effect(stroke, latest.body):
-            latest.parts.append(stroke)
-    return list(figures.values())
+        latest = stroke if stroke in parts else latest
+        if stroke is latest or not _is_effect(stroke, latest):
+            parts[latest].append(stroke)
+    return [Figure.of(body, own) for body, own in parts.items()]
+
+
+def _are_halves(a: Stroke, b: Stroke) -> bool:
+    """Whether they are like the two posts of a gate: as thick as each other, and in line."""
+    in_line = (a.rect.x, a.rect.w) == (b.rect.x, b.rect.w) or (a.rect.y, a.rect.h) == (b.rect.y, b.rect.h)
+    return in_line and min(b.rect.size) >= _CELL and a.color == b.color and a.shape is b.shape and is_solid(b)
 
 
 def _alike(body: Stroke, strokes: list[Stroke]) -> list[Stroke]:
@@ -110,7 +133,7 @@ def _alike(body: Stroke, strokes: list[Stroke]) -> list[Stroke]:
 
 
 def _is_pixel(stroke: Stroke) -> bool:
-    owner, square = stroke.source.owner, stroke.shape is not None and stroke.shape.form == "rect"
+    owner, square = stroke.owner, stroke.shape is not None and stroke.shape.form == "rect"
     return square and max(stroke.rect.size) < _CELL and not (owner and is_crowd(owner.name))
 
 
@@ -176,13 +199,12 @@ def _is_wireframe(stroke: Stroke) -> bool:
         return False
     if stroke.shape.form == "line":
         return max(stroke.rect.size) <= _SHORT_LINE
-    owner = stroke.source.owner
-    return stroke.shape.form == "polygon" or (owner is not None and is_actor(owner.name))
+    return stroke.shape.form == "polygon" or stroke.owner is not None
 
 
 def _is_letter(stroke: Stroke) -> bool:
     """A character that can stand as a body, as in a roguelike."""
-    owner = stroke.source.owner
+    owner = stroke.owner
     if owner is None or is_actor(owner.name) or is_generic(owner.name):
         return bool(glyph(stroke))
     return is_symbol(stroke)
@@ -196,6 +218,7 @@ def _is_effect(stroke: Stroke, body: Stroke) -> bool:
         return False
     twin = stroke.picture is not None and stroke.picture is body.picture and stroke.alpha == body.alpha
     reach = 6 if twin and stroke.source.site is not body.source.site else 1  # as of a second wheel
+    reach = max(reach, 2 * (stroke.source.attached and stroke.filled))
     if not core.inflate(reach * core.w, reach * core.h).colliderect(rect) or stroke.blend in LIGHTING:
         return True
     if stroke.picture is not None:

@@ -1,0 +1,90 @@
+"""A captured frame's drawing, for a look in the same process: only what is asked for and has changed."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+from anygame_sdk.frame import Entity, EntityDrawing, Frame
+from anygame_sdk.frame import table as forms
+from anygame_sdk.frame.drawing import Drawing, ReadLayer, opened
+from anygame_sdk.frame.rows import Part, part_of
+from anygame_sdk.sources.pygame.observe.figures import Figure
+from anygame_sdk.sources.pygame.passes.materials import Layout
+from anygame_sdk.sources.pygame.passes.tables import StrokeLabels, row_of, whole_backdrop, whole_picture
+from anygame_sdk.sources.pygame.sorting import Sorted
+from anygame_sdk.sources.pygame.strokes import EFFECTS, ENTITY, HUD, SCENERY, Stroke
+
+
+class LiveDrawing(Drawing):
+    def __init__(self, frame: Frame, sorting: Sorted, layout: Layout) -> None:
+        super().__init__(frame)
+        self._sorting, self._layout, self._view = sorting, layout, (0, 0, *frame.size)
+        self._blits: dict[Any, Any] = {}
+
+    def layer(self, name: str) -> tuple[Part, ...]:
+        sorting = self._sorting
+        if name not in self._layers and name in (SCENERY, EFFECTS, HUD):
+            strokes, last = getattr(sorting, name), self._last.get(name)
+            if last is None or last.content != strokes:
+                parts = self._parts(strokes, name, sorting.companions if name == EFFECTS else {})
+                last = self._last[name] = ReadLayer(
+                    strokes, last.parts if last and last.parts == parts else parts
+                )
+            self._layers[name] = last.parts
+        return super().layer(name)
+
+    def of(self, entity: Entity) -> EntityDrawing:
+        if (figure := self._figures.get(entity.id)) is not None and entity.id not in self._entities:
+            bodies = figure.parts if figure.mosaic else [figure.body]
+            strokes = [self._part(s, ENTITY, entity.id, forms.BODY * (s in bodies)) for s in figure.parts]
+            effects = [self._part(s, EFFECTS, entity.id) for s in self._effects.get(entity.id, ())]
+            self._entities[entity.id] = EntityDrawing(
+                opened(filter(None, strokes)), opened(filter(None, effects))
+            )
+        return super().of(entity)
+
+    @cached_property
+    def covers(self) -> Mapping[int, tuple[Part, ...]]:
+        figures, found = self._sorting.figures, defaultdict(list)
+        boxes = [figure.box for figure in figures] if self._sorting.front else []
+        for before, wall in self._sorting.front:
+            for index in wall.rect.collidelistall(boxes):
+                if index < before:
+                    found[figures[index].track.id].append(wall)
+        return {id: self._parts(walls, SCENERY, {}) for id, walls in found.items()}
+
+    @cached_property
+    def _figures(self) -> dict[int, Figure]:
+        return {figure.track.id: figure for figure in self._sorting.figures}
+
+    @cached_property
+    def _effects(self) -> dict[int, list[Stroke]]:
+        found, companions = defaultdict(list), self._sorting.companions
+        for stroke in self._sorting.effects:
+            found[companions.get(stroke, 0)].append(stroke)
+        return found
+
+    def _parts(self, strokes: Iterable[Stroke], layer: str, ids: Mapping[Stroke, int]) -> tuple[Part, ...]:
+        """A stroke keeps its part for as long as the game repeats it."""
+        parts = []
+        for stroke in strokes:
+            part = stroke.value
+            if part is None or part.layer != layer:
+                part = stroke.value = self._part(stroke, layer, ids.get(stroke, 0))
+            if part is not None:
+                parts.append(part)
+        return tuple(parts)
+
+    def _part(self, stroke: Stroke, layer: str, entity: int, flags: int = 0) -> Part | None:
+        if (row := row_of(stroke, whole_picture, self._blits)) is None:
+            return None
+        if flags or stroke.ground:
+            labels = StrokeLabels(grounds=self._layout.grounds)
+            piece = whole_backdrop(stroke.ground, labels)[0] if stroke.ground else row[7]
+            row = (row[0], row[1] | flags, *row[2:7], piece, row[8])
+        paints = stroke.paints if layer == SCENERY else None
+        material = paints[0][1] if paints and type(paints[0][1]) is int else -1
+        return part_of(row, layer, entity, material, self._view)
