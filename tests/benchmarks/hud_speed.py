@@ -50,6 +50,13 @@ def particles(screen, font, n):
         )
 
 
+def health_bars(screen, font, n):
+    for _ in range(500):
+        x, y = random.randrange(1280), random.randrange(720)
+        pygame.draw.rect(screen, (160, 0, 0), (x, y, 30, 4))
+        pygame.draw.rect(screen, (0, 200, 0), (x, y, random.randint(1, 30), 4))
+
+
 def beams(screen, font, n):
     for place in range(4):
         pygame.draw.line(screen, (255, 40, 40), (200 * place, 100), (200 * place + 150 + n, 300), 3)
@@ -60,6 +67,7 @@ CASES = {
     "A new score each frame": ("hud", panels),
     "A veil over the window": ("hud", paused),
     "500 particles": ("effects", particles),
+    "500 health bars": ("effects", health_bars),
     "4 moving beams": ("effects", beams),
 }
 

@@ -157,7 +157,7 @@ def title_screen(screen, prompt=True):
 def test_a_title_screen_shows_the_setting_and_keeps_its_words(shoot, finish):
     frame = shoot(hud=title_screen)
     picture = painted(finish, frame, GREEN)
-    assert tuple(picture[-1, 0]) == tuple(picture[0, -1]) == GREEN
+    assert all(green > max(red, blue) + 30 for red, green, blue in (picture[-1, 0], picture[120, -1]))
     assert min(legibility(picture, text) for text in texts(frame)[1:]) >= 4.5
 
 

@@ -79,9 +79,11 @@ class HudComposer:
     def _skinned_effects(self, frame: Frame, strokes: Layer) -> _Skinned:
         order = frame.drawing.order("effects") if strokes else Order()
         if order != self._effects.key or not _same(strokes, self._effects.strokes):
-            self._widgets.is_behind = False
+            waiting = self._widgets.waiting
             beneath, above = self._marked(strokes, order)
-            self._effects = _Skinned(strokes, None if self._widgets.is_behind else order, beneath, above)
+            self._effects = _Skinned(
+                strokes, None if self._widgets.waiting > waiting else order, beneath, above
+            )
         return self._effects
 
     def _marked(self, strokes: Layer, order: Order) -> tuple[list[draw_list.Blit], list[draw_list.Blit]]:
@@ -103,7 +105,7 @@ class HudComposer:
         strokes, order = [stroke for _, stroke in opened], Order()
         if not all(isinstance(each, Text) for each in strokes) and layer is self._layer(frame, "hud"):
             order = Order(*(_spread(places, opened) for places in frame.drawing.order("hud")))
-        widgets.is_behind = False
+        waiting = widgets.waiting
         backdrop = backdrop_of(strokes, widgets.window)
         skipped = order.hidden | (backdrop.places if backdrop else frozenset())
         if len(strokes) - len(skipped) > _MOST_READ:
@@ -116,7 +118,7 @@ class HudComposer:
                     widgets.blits(item.placements, item.strokes)
                 )
         hides = backdrop is not None and backdrop.last not in order.beneath and bool(frame.entities)
-        self._hud = _Skinned(layer, None if widgets.is_behind else key, beneath, above, hides)
+        self._hud = _Skinned(layer, None if widgets.waiting > waiting else key, beneath, above, hides)
         return self._hud
 
     def _layer(self, frame: Frame, name: str) -> Layer:

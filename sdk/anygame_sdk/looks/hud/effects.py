@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from anygame_sdk.frame import BakedBackdrop, Blit, Box, Rgb, Shape, Text
 from anygame_sdk.looks import draw_list
-from anygame_sdk.looks.draw_list import Bitmap
 from anygame_sdk.looks.hud.boxes import holds, meets, widened
+from anygame_sdk.looks.hud.canvas import Pieces, size_of
 from anygame_sdk.looks.hud.lettering import Lettering
 from anygame_sdk.looks.hud.marks import Area, Disc, Line, Spark, moved
 from anygame_sdk.looks.hud.panels import Panel
@@ -16,69 +16,85 @@ from anygame_sdk.looks.hud.widgets import Placement, Widgets
 
 _SPARK = 28  # pixels: the widest particle
 _DISC = 512  # pixels: the widest disc that is painted whole
-_MOST_SPARKS = 8192  # sorts of particle to remember
+_ROOM = 24 << 20  # bytes of pictures to remember
+_SMALL = 256  # pixels a side, of a stroke that is drawn whole wherever it lies
 
 
 class EffectComposer:
     def __init__(self, widgets: Widgets) -> None:
         self._widgets = widgets
-        self._sparks: dict[object, tuple[Bitmap, int]] = {}  # with the margin round each
+        self._known: dict[object, tuple[Pieces, bool]] = {}  # and whether it may be the track of a bar
+        self._bytes = 0
 
     def compose(self, strokes: Sequence[Shape | Blit | BakedBackdrop]) -> list[draw_list.Blit]:
-        """This loop is most of a burst's cost."""
+        """This loop is most of the cost of a burst, or of a crowd's health bars."""
         blits: list[draw_list.Blit] = []
-        sparks, track = self._sparks, None
+        known, track = self._known, None
+        key: object
         for stroke in strokes:
-            if isinstance(stroke, BakedBackdrop):
+            x, y, width, height = box = stroke.box
+            is_level = False
+            if isinstance(stroke, Shape):
+                form, line = stroke.form, stroke.width
+                is_level = track is not None and form == "rect" and not line and _is_level(track, box)
+                key = form, width, height, stroke.color, stroke.alpha >> 3, line, stroke.blend, is_level
+            elif isinstance(stroke, Blit):
+                key = stroke.picture.hash, width, height, stroke.alpha >> 3, stroke.blend
+            else:
                 blits += self.compose(list(stroke))
                 continue
-            x, y, width, height = box = stroke.box
-            if isinstance(stroke, Shape):
-                if track is not None and stroke.form == "rect" and not stroke.width and _is_level(track, box):
-                    level = Placement(Panel("level", (width, height), stroke.color), x, y, stroke.alpha)
-                    blits += self._widgets.blits([level], [stroke])
-                    continue
-                key: object = (
-                    stroke.form,
-                    width,
-                    height,
-                    stroke.color,
-                    stroke.alpha >> 4,
-                    stroke.width,
-                    stroke.blend,
-                )
-            else:
-                key = stroke.picture.hash, width, height, stroke.alpha >> 4, stroke.blend
-            spark = sparks.get(key)
-            if spark is None or (stroke.clip and not holds(stroke.clip, box)):
-                spark = self._spark(stroke, key)
-            if spark is not None:
-                blits.append((spark[0], (x - spark[1], y - spark[1])))
-                track = None
-            elif meets(widened(self._widgets.window, 16), box):
-                blits += self._widgets.blits(mark(stroke, self._widgets), [stroke])
-                track = box if _is_bar(stroke) else None
+            found = known.get(key)
+            if found is None or (stroke.clip and not holds(stroke.clip, box)):
+                found = self._learn(stroke, key, is_level)
+            for bitmap, (left, top) in found[0]:
+                blits.append((bitmap, (x + left, y + top)))
+            if not is_level:
+                track = box if found[1] else None
         return blits
 
-    def _spark(self, stroke: Shape | Blit, key: object) -> tuple[Bitmap, int] | None:
-        """Its picture, if it is a particle. Colours are rounded, so that those of a fade share pictures."""
-        size, alpha = stroke.box[2:], stroke.alpha
-        if max(size) > _SPARK or max(size) > 2 * min(size) or stroke.blend != "normal":
-            return None
-        if stroke.clip and not holds(stroke.clip, stroke.box):
-            return None
-        if isinstance(stroke, Shape) and stroke.form in ("rect", "circle", "ellipse") and not stroke.width:
-            color, is_round = stroke.color, stroke.form != "rect"
-        elif disc := _disc(stroke):
-            (color, alpha), is_round = disc, True
+    def _learn(self, stroke: Shape | Blit, key: object, is_level: bool) -> tuple[Pieces, bool]:
+        """It is remembered if `key` says all that its pictures depend on."""
+        widgets, (x, y, width, height) = self._widgets, stroke.box
+        if not meets(widened(widgets.window, 16), stroke.box):
+            return (), False
+        if is_level and isinstance(stroke, Shape):
+            placements = [Placement(Panel("level", (width, height), stroke.color), x, y, stroke.alpha)]
         else:
-            return None
-        spark = Spark(size, is_round, (color[0] | 7, color[1] | 7, color[2] | 7))
-        ((bitmap, (margin, _)),) = self._widgets.pieces(spark, alpha | 15) or ()
-        if len(self._sparks) > _MOST_SPARKS:
-            self._sparks.clear()
-        self._sparks[key] = bitmap, -margin
-        return bitmap, -margin
+            placements = _spark(stroke) or mark(stroke, widgets)
+        waiting = widgets.waiting
+        pieces = tuple(
+            (bitmap, (left - x, top - y)) for bitmap, (left, top) in widgets.blits(placements, [stroke])
+        )
+        is_whole = max(width, height) <= _SMALL and (not stroke.clip or holds(stroke.clip, stroke.box))
+        is_simple = isinstance(stroke, Blit) or stroke.form in ("rect", "circle", "ellipse")
+        if (
+            is_whole
+            and is_simple
+            and widgets.waiting == waiting
+            and widgets.view(stroke.box)[2:] == (width, height)
+        ):
+            self._bytes += size_of(pieces)
+            if self._bytes > _ROOM:
+                self._known.clear()
+                self._bytes = 0
+            self._known[key] = pieces, _is_bar(stroke)
+        return pieces, _is_bar(stroke)
+
+
+def _spark(stroke: Shape | Blit) -> list[Placement]:
+    """Nothing unless it is a particle. Colours are rounded, so that those of a fade share pictures."""
+    x, y, width, height = stroke.box
+    if max(width, height) > min(_SPARK, 2 * width, 2 * height) or stroke.blend != "normal":
+        return []
+    if isinstance(stroke, Shape) and stroke.form in ("rect", "circle", "ellipse") and not stroke.width:
+        color, alpha, is_round = stroke.color, stroke.alpha, stroke.form != "rect"
+    elif disc := _disc(stroke):
+        (color, alpha), is_round = disc, True
+    else:
+        return []
+    return [
+        Placement(Spark((width, height), is_round, (color[0] | 7, color[1] | 7, color[2] | 7)), x, y, alpha)
+    ]
 
 
 def mark(stroke: Shape | Blit, widgets: Widgets) -> list[Placement]:
@@ -133,4 +149,7 @@ def _is_bar(stroke: Shape | Blit) -> bool:
 
 
 def _is_level(track: Box, box: Box) -> bool:
-    return holds(track, box) and box[0] - track[0] <= 3 and 2 * box[3] >= track[3] - 2
+    (left, top, width, height), (x, y, across, down) = track, box
+    return (
+        0 <= x - left <= 3 and top <= y <= top + height - down and across <= width and 2 * down >= height - 2
+    )

@@ -10,18 +10,24 @@ from anygame_sdk.frame import Blit, Box, Rgb, Shape
 from anygame_sdk.frame.order import Order
 from anygame_sdk.looks.finishes.colors import BLACK, WHITE, mixed
 from anygame_sdk.looks.hud.boxes import around, holds, insets, meets, middle, widened
-from anygame_sdk.looks.hud.canvas import Pieces
 from anygame_sdk.looks.hud.colors import contrast, greyness, is_light, lightness, luminance
 from anygame_sdk.looks.hud.effects import mark
 from anygame_sdk.looks.hud.icons import Heart, Icon
 from anygame_sdk.looks.hud.lettering import Ground, Lettering
-from anygame_sdk.looks.hud.marks import filled, moved
-from anygame_sdk.looks.hud.menus import Backdrop, headings, is_central, is_glow_of, title_room
+from anygame_sdk.looks.hud.marks import moved
+from anygame_sdk.looks.hud.menus import (
+    Backdrop,
+    Spotlight,
+    Veil,
+    headings,
+    is_central,
+    is_glow_of,
+    title_room,
+)
 from anygame_sdk.looks.hud.panels import OPAQUE, Panel
 from anygame_sdk.looks.hud.pictures import Outlined, parts
 from anygame_sdk.looks.hud.reading import Element, Role, Stroke
 from anygame_sdk.looks.hud.shop import Shop
-from anygame_sdk.looks.hud.skins import Skin
 from anygame_sdk.looks.hud.skins.skin import Sort
 from anygame_sdk.looks.hud.unpacking import rect
 from anygame_sdk.looks.hud.widgets import Placement, Widgets
@@ -31,14 +37,6 @@ class Item(NamedTuple):
     placements: list[Placement]
     strokes: list[Stroke]  # that they stand for
     place: int  # in the layer
-
-
-class Veil(NamedTuple):
-    size: tuple[int, int]
-    color: Rgb
-
-    def draw(self, skin: Skin) -> Pieces:
-        return filled(self.color, (0, 0, *self.size))
 
 
 class Layout:
@@ -72,6 +70,8 @@ class Layout:
         chosen |= {veil: self._veil(veil)} if veil else {}
         waiting: list[tuple[Box, Item]] = []
         for element in elements:
+            if backdrop and titles and not veil and element is elements[0]:
+                yield Item([Placement(Spotlight(self._window[2:]), 0, 0)], [], element.place)
             if board and element.place == board.place:
                 mascots = self._mascots(board, front) if not veil and (backdrop or not has_entities) else ()
                 yield from (Item([each], [], element.place) for each in (*mascots, self._panel(board)))

@@ -88,9 +88,8 @@ def inks(skin: Skin, color: Rgb, ground: Ground | None = None) -> tuple[Rgb, Rgb
     grey = greyness(color)
     if ground and grey > 0.5 and is_light(ground.before) != is_light(ground.after):
         inverse = 255 - color[0], 255 - color[1], 255 - color[2]
-        color = (
-            inverse if contrast(color, ground.after) < min(contrast(inverse, ground.after), 2.6) else color
-        )
+        enough = min(contrast(inverse, ground.after), 2.6 if is_light(color) else _CONTRAST)
+        color = inverse if contrast(color, ground.after) < enough else color
     face = mixed(color, mixed(skin.dark, skin.light, lightness(color)), grey * 0.8)
     if ground and luminance(ground.after) > max(0.36, luminance(face)) and contrast(face, ground.after) > 2.2:
         return standing_out(face, ground.after, _CONTRAST), None

@@ -7,13 +7,19 @@ from statistics import median
 from typing import NamedTuple
 
 import numpy as np
+from PIL import Image
 
 from anygame_sdk.frame import Blit, Box, Rgb, Shape, Text
+from anygame_sdk.looks.draw_list import Bitmap
 from anygame_sdk.looks.hud.boxes import holds, meets, widened
+from anygame_sdk.looks.hud.canvas import Canvas, Pieces, unit
 from anygame_sdk.looks.hud.colors import contrast
+from anygame_sdk.looks.hud.marks import filled
 from anygame_sdk.looks.hud.pictures import wash_of
 from anygame_sdk.looks.hud.reading import Element, Stroke, is_block
+from anygame_sdk.looks.hud.skins import Skin
 
+_COARSE = 4  # window pixels to one of a spotlight's
 _FAINT = 1.45  # contrast, below which thin lines on a backdrop are only its pattern
 
 
@@ -23,6 +29,41 @@ class Backdrop(NamedTuple):
     color: Rgb
     last: int  # the place of its last stroke, which hides those before it
     places: frozenset[int]  # of all the strokes that go with it
+
+
+class Veil(NamedTuple):
+    size: tuple[int, int]
+    color: Rgb
+
+    def draw(self, skin: Skin) -> Pieces:
+        return filled(self.color, (0, 0, *self.size))
+
+
+class Spotlight(NamedTuple):
+    """Over the setting of a title screen: shade toward the corners, and rays from behind the title."""
+
+    size: tuple[int, int]
+
+    def draw(self, skin: Skin) -> Pieces:
+        width, height = (-(-side // _COARSE) for side in self.size)
+        x, y = (
+            np.linspace(-1, 1, width, dtype=np.float32),
+            np.linspace(-1, 1, height, dtype=np.float32)[:, None],
+        )
+        canvas, reach = Canvas((height, width)), np.hypot(x, y + 0.15)
+        rays = unit(np.cos(np.arctan2((y + 0.35) * height, x * width) * 16) * 6 * reach + 0.5)
+        canvas.lay(skin.finish.light, rays * unit(1.3 - reach) * skin.rays)
+        canvas.lay(skin.finish.shade, unit((reach - 0.5) / 1.05) ** 1.7 * 0.6)
+        resample = Image.Resampling.BILINEAR if skin.block == 1 else Image.Resampling.NEAREST
+        image = Image.frombytes("RGBa", (width, height), canvas.pixels().tobytes()).resize(
+            self.size, resample
+        )
+        return (
+            (
+                Bitmap(np.frombuffer(bytearray(image.tobytes()), np.uint8).reshape(*self.size[::-1], 4)),
+                (0, 0),
+            ),
+        )
 
 
 def backdrop_of(strokes: Sequence[Stroke], window: Box) -> Backdrop | None:

@@ -45,9 +45,11 @@ class Outlined(NamedTuple):
 
     def draw(self, skin: Skin) -> Pieces:
         pasted = Pasted(self.picture, self.size).draw(skin)
+        if pasted[0][0].pixels[..., 3].max() < 150:  # a glow or a shadow
+            return pasted
         pixels = masks.padded(pasted[0][0].pixels, 3)
         alpha = pixels[..., 3]
-        ink = (alpha > max(alpha.max() * 0.7, 60)) * np.uint8(255)
+        ink = (alpha > alpha.max() * 0.7) * np.uint8(255)
         thin = ink & ~masks.grown(masks.grown(ink, 4, np.minimum), 6)
         shades = words_of(pixels) >> 5 & 0x70707
         shades = (shades | shades >> 5 | shades >> 10) & 0x1FF

@@ -15,7 +15,7 @@ from anygame_sdk.frame.cutouts import extent
 from anygame_sdk.frame.picture import without_hidden_colors, words_of
 from anygame_sdk.looks.finishes.masks import thickness
 
-_LARGEST = 1 << 18  # pixels: a larger picture is left whole
+_LARGEST = 1 << 17  # pixels: a larger picture is left whole
 _TALLEST = 160  # pixels, of a line of words
 _STRAY = 24  # levels by which a pixel of a word may differ from a mix of its ink and its ground
 

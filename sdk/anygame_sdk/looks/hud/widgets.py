@@ -40,7 +40,7 @@ class Widgets:
     def __init__(self, skin: Skin, size: tuple[int, int]) -> None:
         self.skin, self.window = skin, (0, 0, *size)
         self.seconds = math.inf  # left for drawing what is new
-        self.is_behind = False  # something was put off for want of time
+        self.waiting = 0  # counts each time that a widget is put off for want of time
         self._drawn = Recent[tuple[type, Widget, int], Pieces](_ROOM)
 
     def pieces(self, widget: Widget, alpha: int = 255, *, may_wait: bool = False) -> Pieces | None:
@@ -51,7 +51,7 @@ class Widgets:
                 whole = self.pieces(widget, may_wait=may_wait)
                 pieces = None if whole is None else faded(whole, alpha | 7 if alpha > 3 else 0)
             elif may_wait and self.seconds <= 0:
-                self.is_behind = True
+                self.waiting += 1
             else:
                 began = time.perf_counter()
                 pieces = widget.draw(self.skin)

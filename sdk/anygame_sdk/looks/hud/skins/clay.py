@@ -20,7 +20,7 @@ _COILS = (104, 62, 58), (150, 96, 82), (236, 196, 160), _CREAM  # for grey borde
 class Clay(Skin):
     dark, light, accent = (54, 30, 36), _CREAM, (255, 190, 92)
     greys = (50, 36, 50), (106, 74, 88), (196, 146, 126), (238, 204, 168), (255, 248, 232)
-    roundness = 16
+    roundness, rays = 16, 0.12
 
     def outline(self, x: Array, y: Array, radius: float) -> Array:
         depth = super().outline(x, y, radius)

@@ -24,7 +24,8 @@ class Neon(Skin):
     def fill(self, color: Rgb, sort: Sort) -> Rgb:
         if sort == "level":
             return color
-        return mixed(mixed(self.greys[0], color, 0.34), along(self.greys, lightness(color)), greyness(color))
+        grey = along(self.greys, lightness(color) * (1 if sort == "button" else 0.35))
+        return mixed(mixed(self.greys[0], color, 0.34), grey, greyness(color))
 
     def outline(self, x: Array, y: Array, radius: float) -> Array:
         return np.minimum(np.minimum(x, y), (x + y - radius * 0.8) * 0.707)

@@ -18,7 +18,7 @@ _STEEL = (58, 68, 102), (110, 128, 164), (176, 192, 216), WHITE  # for grey bord
 class Pixel(Skin):
     dark, light, accent = (22, 16, 36), (250, 250, 240), (255, 214, 64)
     greys = (28, 32, 72), (58, 80, 148), (118, 140, 184), (190, 204, 224), (250, 250, 244)
-    roundness = 6
+    roundness, rays = 6, 0.14
 
     def __init__(self, finish: Finish, scale: float) -> None:
         super().__init__(finish, scale)

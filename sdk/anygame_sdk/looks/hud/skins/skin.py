@@ -49,6 +49,7 @@ class Skin(ABC):
     greys: ClassVar[tuple[Rgb, ...]]  # what takes the place of a grey fill, from black to white
     roundness: ClassVar[float]  # the radius of a panel's corners
     block: int = 1  # pixels to a side of the smallest thing that it paints
+    rays: ClassVar[float] = 0.0  # the opacity of the sunburst behind a title screen
     glow: ClassVar[int] = 2  # how far a line's paint reaches beyond it
 
     def __init__(self, finish: Finish, scale: float) -> None:

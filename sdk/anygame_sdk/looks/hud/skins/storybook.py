@@ -18,7 +18,7 @@ _SUN: Rgb = (255, 250, 222)
 class Storybook(Skin):
     dark, light, accent = (34, 20, 38), (255, 248, 230), (255, 204, 56)
     greys = (26, 24, 54), (50, 66, 132), (112, 146, 214), (240, 208, 150), (255, 250, 232)
-    roundness = 11
+    roundness, rays = 11, 0.16
 
     def slab(self, canvas: Canvas, slab: Slab) -> None:
         scale, inside, height = self.scale, slab.within(0), slab.size[1]
