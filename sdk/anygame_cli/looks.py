@@ -22,6 +22,7 @@ Examples:
   agr looks
   agr looks mine.look --json
   agr looks --gallery gallery.png
+  agr looks clay --library --gallery library.png
   agr looks export storybook -o art      (sprite sheets and tiles; see its --help)
 """
 _EXPORT_EXAMPLES = """\b
@@ -48,12 +49,17 @@ class _Looks(click.Command):
 @click.argument("names", metavar="[NAME|FILE]...", nargs=-1)
 @click.option("--json", "as_json", is_flag=True, help="Print the list as JSON.")
 @click.option("--gallery", metavar="PNG", type=PATH, help="Also draw the looks.")
+@click.option("--library", is_flag=True, help="In the gallery, draw the library's drawings in each look.")
 @overwrite_option
-def command(names: tuple[str, ...], as_json: bool, gallery: Path | None, overwrite: bool) -> None:
+def command(
+    names: tuple[str, ...], as_json: bool, gallery: Path | None, library: bool, overwrite: bool
+) -> None:
     """List, draw or export looks. With no NAME or FILE, the bundled ones."""
     from anygame_sdk.looks.format import default_first, find_look, open_look
-    from anygame_sdk.looks.gallery import draw_gallery, draw_panel, summary
+    from anygame_sdk.looks.gallery import draw_gallery, draw_library, draw_panel, summary
 
+    if library and not gallery:
+        raise click.UsageError("--library is for a picture. Add --gallery library.png.")
     if gallery:
         if gallery.suffix.lower() != ".png":
             raise OutputError(f"The gallery is a PNG, so name it {gallery.stem or 'gallery'}.png.")
@@ -70,7 +76,7 @@ def command(names: tuple[str, ...], as_json: bool, gallery: Path | None, overwri
             summaries.append(summary(look, title))
             if gallery:
                 report("Drawing", place / len(wanted))
-                panels.append(draw_panel(look, title))
+                panels.append((draw_library if library else draw_panel)(look, title))
         if gallery:
             with whole_file(gallery) as scratch:
                 draw_gallery(panels).save(scratch, "PNG")

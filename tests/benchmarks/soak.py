@@ -29,7 +29,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 from support.frames import make_frame, write_clip
 
 CLIENTS, SIZE, LOOP, JOB_FRAMES = 8, (320, 180), 40, 3000
-LOOKS = ("storybook", "clay", "ink", "neon")
+LOOKS = ("storybook", "clay", "ink", "neon", "pixel")
 MAX_GROWTH, MAX_AGE_P95 = 0.05, 0.25  # from the second period to the last; seconds
 _CONFIG = Config(casting=Casting(kinds={"Badge": "crate"}))
 _CENTRE = SIZE[0] // 2, SIZE[1] // 2

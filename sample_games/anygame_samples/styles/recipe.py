@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 from PIL import Image
@@ -17,7 +18,7 @@ from anygame_samples.styles.posing import SCALE, pose_subject
 from anygame_samples.styles.roster import FLOORS, WALLS
 from anygame_sdk.frame import Array
 from anygame_sdk.looks.format.store import save_look
-from anygame_sdk.looks.look import FEATURES, SKY_BOTTOM, SKY_TOP, Look, Subject, Texture
+from anygame_sdk.looks.look import FEATURES, SKY_BOTTOM, SKY_TOP, FinishName, Look, Subject, Texture
 from anygame_server.backend import Example, Progress
 
 MAX_BYTES = 4_000_000
@@ -49,9 +50,9 @@ def paint_scenery(name: str, trained: Look | None = None) -> Look:
         for material in (*FLOORS, *WALLS)
     }
     network = trained.network if trained else {}
-    return Look(
-        name, {}, materials, PERIOD, network, _sky(style.sky()), backdrop=style.backdrop(), origin="modelled"
-    )
+    look = Look(name, {}, materials, PERIOD, network, _sky(style.sky()), backdrop=style.backdrop())
+    finish = next((finish for finish in get_args(FinishName) if finish == name), None)
+    return replace(look, origin="modelled", finish=finish)
 
 
 def train_scenery(look: Look, steps: int, progress: Progress) -> Look:

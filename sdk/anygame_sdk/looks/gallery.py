@@ -9,7 +9,10 @@ from typing import Any, get_args
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
+from anygame_sdk.errors import LookError
 from anygame_sdk.frame import Array
+from anygame_sdk.looks.finishes import FINISHES
+from anygame_sdk.looks.library import LIBRARY, Entry, picture
 from anygame_sdk.looks.look import Look, Role, Subject, Texture
 from anygame_sdk.names import drawable
 
@@ -17,6 +20,7 @@ _COLUMNS, _STEP, _MARGIN = 12, 116, 14
 _WIDTH = _COLUMNS * _STEP + 2 * _MARGIN
 _BANNER, _ROW, _GAP = 240, 138, 16
 _ART = 88  # the solid part of a subject is fitted into a square of this side
+_HEADING, _DRAWING = 108, 104  # on a sheet of the library
 _MAX_ZOOM = 3.0
 _PAPER, _INK, _PLATE = (22, 24, 32), (245, 243, 236), (16, 18, 26, 205)
 _DOTS = ("#5ab0ff", "#ff6257", "#b892ff", "#4fe0d0", "#ffa23e", "#ffe45c", "#8fdc6a", "#ff8ed0")
@@ -58,6 +62,26 @@ def draw_panel(look: Look, title: str) -> Image.Image:
     return panel
 
 
+def draw_library(look: Look, title: str, names: Sequence[str] = ()) -> Image.Image:
+    """A contact sheet of the library's drawings, or of those in `names`, in every view. Raises LookError."""
+    if look.finish is None:
+        raise LookError(f"{title} was fitted, so it cannot paint the library. Name a bundled look.")
+    if unknown := [name for name in names if name not in LIBRARY]:
+        raise LookError(f"The library has no drawing named '{unknown[0]}'. `agr art list` shows them all.")
+    entries = sorted((LIBRARY[name] for name in names or LIBRARY), key=lambda e: list(_ROLES).index(e.role))
+    views = [(entry, view) for entry in entries for view in entry.views]
+    size = _WIDTH, _HEADING + math.ceil(len(views) / _COLUMNS) * _ROW + _MARGIN
+    panel = _tiled(next(iter(look.materials.values())), look.period * 3 // 2, size)
+    _heading(panel, title, entries, False)
+    for i, (entry, view) in enumerate(views):
+        x, y = _centre(i, len(views)), _HEADING + i // _COLUMNS * _ROW
+        bgra = picture(entry.name, FINISHES[look.finish], (_DRAWING, _DRAWING), view=view)
+        art = Image.frombytes("RGBa", (_DRAWING, _DRAWING), bgra.tobytes(), "raw", "BGRa").convert("RGBA")
+        panel.paste(art, (x - _DRAWING // 2, y), art)
+        _label(panel, entry.name + ".top" * (view == "top"), False, x, y + _ROW - 20, _ROLES[entry.role])
+    return panel
+
+
 def summary(look: Look, title: str) -> dict[str, Any]:
     """The same in words, as a value for `json.dumps`."""
     borrowed = {name for name, texture in look.materials.items() if texture.borrowed}
@@ -91,7 +115,7 @@ def _banner(sky: Array) -> Image.Image:
     return ImageOps.fit(wide, (_WIDTH, _BANNER), Image.Resampling.LANCZOS, centering=(0, 0.4))
 
 
-def _heading(panel: Image.Image, title: str, subjects: Sequence[Subject], borrows: bool) -> None:
+def _heading(panel: Image.Image, title: str, subjects: Sequence[Subject | Entry], borrows: bool) -> None:
     draw, font, left = ImageDraw.Draw(panel, "RGBA"), ImageFont.load_default(44), _MARGIN + 6
     title = _shortened(drawable(title), font, _WIDTH // 3)
     draw.rounded_rectangle((left, 20, left + font.getlength(title) + 48, 92), 18, _PLATE)

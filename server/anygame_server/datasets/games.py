@@ -14,7 +14,7 @@ from anygame_sdk.clip import Clip, ClipWriter
 from anygame_sdk.config import Config
 from anygame_sdk.frame import Array
 from anygame_sdk.lazy import Lazy
-from anygame_sdk.looks.format import bundled_names, open_look
+from anygame_sdk.looks.format import modelled_names, open_look
 from anygame_sdk.video import open_pictures
 from anygame_server.captions.phrases import noun, with_article
 from anygame_server.datasets.inputs import Input, shown_frames
@@ -64,7 +64,7 @@ def recorded(order: PairOrder, origin: Input, dataset: Dataset) -> Iterator[Take
 @contextmanager
 def sample(order: PairOrder, dataset: Dataset) -> Iterator[Take]:
     rng = random.Random(order.seed)
-    style, skip = rng.choice(bundled_names()), rng.randint(*_SKIPS[order.game])
+    style, skip = rng.choice(modelled_names()), rng.randint(*_SKIPS[order.game])
     arguments = [
         "--autopilot",
         f"--skip={skip}",
@@ -89,7 +89,7 @@ def sample(order: PairOrder, dataset: Dataset) -> Iterator[Take]:
 @contextmanager
 def blockout(order: PairOrder, dataset: Dataset) -> Iterator[Take]:
     rng = random.Random(order.seed)
-    style, shape = rng.choice(bundled_names()), rng.choice(list(_SHAPES))
+    style, shape = rng.choice(modelled_names()), rng.choice(list(_SHAPES))
     with dataset.workspace(order.index) as folder:
         path, (width, height) = folder / "crowd.agr", dataset.size
         options = [f"--seed={order.start}", f"--size={width}x{height}", f"--frames={dataset.frames}"]

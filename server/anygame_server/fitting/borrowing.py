@@ -13,7 +13,7 @@ from anygame_sdk.config import Config
 from anygame_sdk.frame import Array, Frame
 from anygame_sdk.looks.cast import MaterialArt
 from anygame_sdk.looks.casting.names import aptness
-from anygame_sdk.looks.format import DEFAULT, bundled_names, open_look
+from anygame_sdk.looks.format import DEFAULT, modelled_names, open_look
 from anygame_sdk.looks.format.manifest import MAX_MATERIALS, MAX_SUBJECTS
 from anygame_sdk.looks.look import SKY, Look, Role, Subject, Texture
 from anygame_server.fitting.color_matching import ArtStatistics, ColorMatcher
@@ -37,7 +37,7 @@ _SIDE, _POSES = 160, 48
 
 
 def bundled_donors() -> list[Look]:
-    return [open_look(name) for name in sorted(bundled_names(), key=lambda name: name != DEFAULT)]
+    return [open_look(name) for name in sorted(modelled_names(), key=lambda name: name != DEFAULT)]
 
 
 def borrow_missing_art(

@@ -8,12 +8,14 @@ import pytest
 from PIL import Image
 
 from anygame_samples.finished.style import open_style, style_names
+from anygame_samples.styles import pixel
 from anygame_samples.styles.recipe import MAX_BYTES
 from anygame_samples.styles.roster import FLOORS, KINDS, TAGS, WALLS, missing
 from anygame_sdk.config import parse_config
 from anygame_sdk.errors import LookError
 from anygame_sdk.looks.casting.kinds import KindCasting
-from anygame_sdk.looks.format import FOLDER, bundled_names, open_look
+from anygame_sdk.looks.finishes import FINISHES
+from anygame_sdk.looks.format import FOLDER, bundled_names, modelled_names, open_look
 from anygame_sdk.looks.look import SKY, Role
 from anygame_sdk.looks.scenery import runtime
 from anygame_sdk.looks.scenery.calibration import calibrate
@@ -39,12 +41,13 @@ def silhouette(name, kind):
 
 
 def test_every_style_is_bundled():
-    assert bundled_names() == style_names()
+    assert modelled_names() == style_names()
+    assert [open_look(name).finish for name in bundled_names()] == bundled_names() == sorted(FINISHES)
 
 
 @every_look
 def test_a_look_is_small_whole_and_made_from_its_style(name):
-    look, style = open_look(name), open_style(name)
+    look, style = open_look(name), open_style(name if name in style_names() else pixel.SOURCE)
     assert (FOLDER / f"{name}.look").stat().st_size <= MAX_BYTES
     assert not missing(style)
     assert list(look.subjects) == list(style.models)
@@ -92,10 +95,10 @@ def test_one_agr_toml_serves_every_look(name):
 
 def test_looks_differ_in_shapes_and_patterns_and_not_just_in_colour():
     shapes, greys, materials = {}, {}, ("grass", "dirt", "water", "cliff")
-    for name in bundled_names():  # one look at a time, since only the last stays open
+    for name in modelled_names():  # one look at a time, since only the last stays open
         shapes[name] = [silhouette(name, kind) for kind in ("Knight", "Wolf", "Castle", "Tree")]
         greys[name] = {each: open_look(name).materials[each].tile.mean(axis=-1).ravel() for each in materials}
-    for pair in itertools.combinations(bundled_names(), 2):
+    for pair in itertools.combinations(modelled_names(), 2):
         overlaps = [(a & b).sum() / (a | b).sum() for a, b in zip(*map(shapes.get, pair), strict=True)]
         assert np.mean(overlaps) < 0.75, pair
         for material in materials:

@@ -37,7 +37,7 @@ def test_storybook_is_small_and_has_a_subject_for_every_role():
 
 
 def test_a_name_is_never_a_path():
-    with pytest.raises(LookError, match="Use clay, ink, neon, storybook"):
+    with pytest.raises(LookError, match="Use clay, ink, neon, pixel, storybook"):
         open_look("../bundled/storybook")
 
 

@@ -168,7 +168,7 @@ def test_child_processes_draw_pairs_whose_captions_name_the_styles_own_cast(
     tmp_path, monkeypatch, source, game
 ):
     require_opengl()
-    monkeypatch.setattr(games, "bundled_names", lambda: ["clay"])
+    monkeypatch.setattr(games, "modelled_names", lambda: ["clay"])
     monkeypatch.setitem(games._SKIPS, "tower_defense", (5, 5))
     dataset = create_dataset(tmp_path / "un é", frames=2, size=(160, 96))
     making.make_pair(dataset, PairOrder(0, source, game, "train", 0, 0, start=2))

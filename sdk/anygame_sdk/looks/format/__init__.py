@@ -18,6 +18,11 @@ def bundled_names() -> list[str]:
     return sorted(path.stem for path in FOLDER.glob("*.look"))
 
 
+def modelled_names() -> list[str]:
+    """The bundled looks that have a style of their own. Pixel is made from storybook."""
+    return [name for name in bundled_names() if name != "pixel"]
+
+
 def open_look(look: str | Path | None) -> Look:
     """Open a `.look` file, a bundled look by name, or for None the default. Raises LookError.
 

@@ -7,7 +7,8 @@ from collections.abc import Hashable
 from functools import cache, partial
 from typing import NamedTuple
 
-from PIL import Image
+import numpy as np
+from PIL import Image, ImageFilter
 
 from anygame_sdk.frame import Array, Rgb
 from anygame_sdk.looks.cast import KindArt
@@ -23,7 +24,7 @@ from anygame_sdk.looks.painting import animation
 from anygame_sdk.looks.painting.actors import Actor, Art, Facing
 from anygame_sdk.looks.painting.masters import Master, Trim, lit_master
 from anygame_sdk.looks.painting.sprites import Scene, figure_for
-from anygame_sdk.looks.painting.stamps import Stamper
+from anygame_sdk.looks.painting.stamps import Stamp, Stamper
 
 _GAITS = {
     **dict.fromkeys(("biped", "quadruped"), "walks"),
@@ -112,7 +113,9 @@ def drawing_actor(finish: Finish, part: KindArt, stage: Stage, build: Build) -> 
     )
 
 
-def subject_actor(stamper: Stamper, subject: Subject, part: KindArt, stage: Stage, build: Build) -> Actor:
+def subject_actor(
+    finish: Finish, stamper: Stamper, subject: Subject, part: KindArt, stage: Stage, build: Build
+) -> Actor:
     """A subject is lit and lined already, and has its own shadow."""
     width, height = build.size
     walks = subject.role in _LIVING and not subject.turns and subject.sheet.shape[1] > 1
@@ -134,6 +137,10 @@ def subject_actor(stamper: Stamper, subject: Subject, part: KindArt, stage: Stag
 
     def master(pose: tuple[animation.Pose, bool]) -> Steps[Master]:
         treatment = figure.treatment._replace(aloft=figure.treatment.aloft or pose[1])
+        if finish.grain > 1:
+            pitch = round(finish.line((body, body)))
+            spans = (figure.width / pitch, 0.0), (figure.height / pitch, 0.0)
+            return _on_grid(stamper.stamp(treatment, pose[0], *spans, None, None), pitch, subject.role)
         spans = (figure.width * scale, 0.0), (figure.height * scale, 0.0)
         bitmap, left, top = stamper.stamp(treatment, pose[0], *spans, None, None)
         yield
@@ -162,6 +169,20 @@ def subject_actor(stamper: Stamper, subject: Subject, part: KindArt, stage: Stag
         enters=part.role in _ENTERING,
         washed=True,
     )
+
+
+def _on_grid(stamp: Stamp, pitch: int, role: str) -> Master:
+    """Pixel art from a stamp with a pixel for each of its own. It has only solid, shadow and nothing."""
+    bitmap, left, top = stamp
+    image = Image.frombytes("RGBa", bitmap.pixels.shape[1::-1], bitmap.pixels.tobytes()).convert("RGBA")
+    pixels = np.array(image.filter(ImageFilter.UnsharpMask(0.7, 70, 0)))
+    alpha, is_thin = bitmap.pixels[..., 3], role in ("shot", "burst")
+    is_solid = alpha > (110 if is_thin else 225)
+    pixels *= is_solid[..., None]
+    pixels[..., 3] = np.where(is_solid, 255, (alpha > 50) * (0 if is_thin else 72))
+    pixels = pixels.repeat(pitch, axis=0).repeat(pitch, axis=1)
+    image = Image.frombytes("RGBa", pixels.shape[1::-1], pixels.tobytes())
+    return Master(image, complex(left, top) * pitch, 1, pitch)
 
 
 def _drawing_art(

@@ -167,7 +167,7 @@ class Outfitter:
         part, build = key
         if part.source == "library":
             return drawing_actor(self._finish, part, self._stage, build)
-        return subject_actor(self._stamper, self._subjects[part.art], part, self._stage, build)
+        return subject_actor(self._finish, self._stamper, self._subjects[part.art], part, self._stage, build)
 
 
 def _arrow(angle: float, size: float, color: Rgb) -> list[Contour]:
