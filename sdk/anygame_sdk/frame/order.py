@@ -32,17 +32,19 @@ def order_of(table: StrokeTable, layer: str) -> Order:
     )
     if not own.size or own[0] > max(entities.max(initial=-1), scenery.max(initial=-1)):
         return Order()
-    beneath = np.zeros(len(own), bool)
-    if entities.size:
+    beneath = own < (entities[0] if entities.size else 0)
+    if (own[~beneath] < entities.max(initial=-1)).any():
         # Each entity stands where its body does, or else at its first stroke.
         ranked = entities[np.argsort(rows["flags"][entities] & forms.BODY == 0, kind="stable")]
         ids, firsts = np.unique(rows["entity"][ranked], return_index=True)
         owners = rows["entity"][own]
         found = ids.searchsorted(owners).clip(None, len(ids) - 1)
         is_owned = (ids[found] == owners) & (owners > 0)
-        beneath = (own < entities[0]) | (is_owned & (own < ranked[firsts[found]]))
+        beneath |= is_owned & (own < ranked[firsts[found]])
         loose = np.flatnonzero(~beneath & ~is_owned & (rows["form"][own] != forms.TEXT))
         beneath[loose[_under(rows, own[loose], entities)[0]]] = True
+    if own[0] > scenery.max(initial=-1):
+        return Order(frozenset(np.flatnonzero(beneath).tolist()))
     scenery = scenery[(scenery > own[0]) & (rows["alpha"][scenery] == 255) & (rows["blend"][scenery] == 0)]
     covered, covers = _under(rows, own, scenery)
     low, high = rows["box"][own[covered]].astype(np.int64), rows["box"][covers].astype(np.int64)
