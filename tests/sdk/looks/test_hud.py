@@ -198,6 +198,23 @@ def test_a_panel_that_was_made_on_its_own_surface_is_skinned_with_its_words(shoo
     assert len(words) == 2 and min(legibility(picture, text) for text in words) >= 4.5
 
 
+def test_a_puzzle_under_a_heading_is_not_taken_for_a_menu(shoot):
+    def hud(screen):
+        write(screen, "PUZZLE", WHITE, (90, 16), 52)
+        for cell in range(9):
+            write(screen, str(cell), WHITE, (120 + cell % 3 * 36, 90 + cell // 3 * 40))
+
+    assert tuple(painted("storybook", shoot(hud=hud), GREEN)[120, 142]) == GREEN
+
+
+def test_darkness_under_a_readout_stays_as_dark(shoot):
+    def hud(screen):
+        screen.blit(block(SIZE, (0, 0, 0, 230)), (0, 0))
+        write(screen, "Torch 3", WHITE, (8, 8))
+
+    assert painted("clay", shoot(hud=hud), WHITE)[100:].max() <= 27
+
+
 def test_a_fill_with_no_words_and_a_games_own_art_stay_as_they_are(shoot):
     assert (painted("storybook", shoot(hud=lambda screen: screen.fill(BLUE))) == BLUE).all()
     art = np.random.default_rng(0).integers(256, size=(60, 40, 3), dtype=np.uint8)

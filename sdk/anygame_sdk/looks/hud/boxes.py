@@ -34,3 +34,13 @@ def widened(box: Box, across: float, down: float | None = None) -> Box:
 def around(boxes: Iterable[Box]) -> Box:
     lefts, tops, rights, bottoms = zip(*((x, y, x + w, y + h) for x, y, w, h in boxes), strict=True)
     return min(lefts), min(tops), max(rights) - min(lefts), max(bottoms) - min(tops)
+
+
+def is_central(box: Box, window: Box) -> bool:
+    """Whether it reaches the middle fifth, from side to side."""
+    return meets(box, (window[2] * 2 // 5, 0, window[2] // 5, window[3]))
+
+
+def is_marginal(box: Box, window: Box) -> bool:
+    left, top, right, bottom = insets(window, box)
+    return min(left, right) < window[2] * 0.05 or min(top, bottom) < window[3] * 0.06

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
-from anygame_sdk.frame import Rgb, Shape
+from anygame_sdk.frame import Box, Rgb, Shape
 from anygame_sdk.looks.draw_list import Bitmap
 from anygame_sdk.looks.finishes import Contour, Part, contours_of, rasterised
+from anygame_sdk.looks.hud.boxes import around, is_marginal, widened
 from anygame_sdk.looks.hud.canvas import Pieces
+from anygame_sdk.looks.hud.colors import greyness, lightness
+from anygame_sdk.looks.hud.reading import Element
 from anygame_sdk.looks.hud.skins import Skin
+from anygame_sdk.looks.hud.widgets import Placement
 
 _FINE = 2  # mask pixels to one of the window's
 
@@ -76,3 +80,42 @@ def _joined(parts: list[Part]) -> Iterator[Part]:
             ]
             np.maximum(area, part.mask, out=area)
         yield replace(alike[0], mask=mask, corner=(left, top))
+
+
+class Lives:
+    """Finds rows of equal red discs or squares near an edge, among which any that are lost are grey."""
+
+    def __init__(self, window: Box) -> None:
+        self._window = window
+        self._known: set[tuple[int, int]] = set()  # each row's top and size, so that its last stays a heart
+
+    def hearts(self, elements: Sequence[Element]) -> dict[Element, Placement]:
+        rows: dict[tuple[int, int], dict[Element, Rgb]] = {}
+        for each in elements:
+            if color := _plain_color(each):
+                rows.setdefault(each.box[1:3], {})[each] = color
+        hearts = {}
+        for key, row in rows.items():
+            box, size = around(each.box for each in row), key[1]
+            reds = sum(
+                red > 150 and green < red * 0.5 and blue < red * 0.7 for red, green, blue in row.values()
+            )
+            spent = sum(greyness(color) > 0.5 and lightness(color) < 0.7 for color in row.values())
+            is_row = reds and len(row) > 1 and len(row) * (size + 1) - 1 <= box[2] < len(row) * size * 2.2
+            if (
+                reds + spent == len(row)
+                and (is_row or key in self._known)
+                and is_marginal(widened(box, size), self._window)
+            ):
+                self._known.add(key)
+                hearts |= {each: Placement(Heart((size, size), row[each]), *each.box[:2]) for each in row}
+        return hearts
+
+
+def _plain_color(icon: Element) -> Rgb | None:
+    """That of a disc or a square with no more than a border."""
+    shape, *rest = icon.strokes
+    if icon.role != "icon" or not isinstance(shape, Shape) or shape.form not in ("circle", "rect"):
+        return None
+    is_bare = shape.box == icon.box and all(isinstance(other, Shape) and other.width for other in rest)
+    return shape.color if is_bare and icon.box[2] == icon.box[3] >= 10 else None

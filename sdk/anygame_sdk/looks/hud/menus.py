@@ -11,9 +11,9 @@ from PIL import Image
 
 from anygame_sdk.frame import Blit, Box, Rgb, Shape, Text
 from anygame_sdk.looks.draw_list import Bitmap
-from anygame_sdk.looks.hud.boxes import holds, meets, widened
+from anygame_sdk.looks.hud.boxes import holds, is_central, is_marginal, meets, widened
 from anygame_sdk.looks.hud.canvas import Canvas, Pieces, unit
-from anygame_sdk.looks.hud.colors import contrast
+from anygame_sdk.looks.hud.colors import contrast, greyness
 from anygame_sdk.looks.hud.marks import filled
 from anygame_sdk.looks.hud.pictures import wash_of
 from anygame_sdk.looks.hud.reading import Element, Stroke, is_block
@@ -29,6 +29,14 @@ class Backdrop(NamedTuple):
     color: Rgb
     last: int  # the place of its last stroke, which hides those before it
     places: frozenset[int]  # of all the strokes that go with it
+
+
+class Menu(NamedTuple):
+    is_screen: bool  # the frame is a title, pause or game-over screen
+    backdrop: Backdrop | None  # what the menu lies on, if it is either of these
+    veil: Element | None
+    front: list[Element]  # all that is over the veil
+    titles: list[Element]
 
 
 class Veil(NamedTuple):
@@ -107,7 +115,27 @@ def _is_faint(stroke: Stroke, ground: Rgb) -> bool:
     return isinstance(stroke, Shape) and 0 < stroke.width <= 2 and contrast(stroke.color, ground) < _FAINT
 
 
-def headings(elements: Sequence[Element], window: Box, is_menu: bool) -> list[Element]:
+def menu_of(elements: list[Element], backdrop: Backdrop | None, window: Box, has_entities: bool) -> Menu:
+    """A veil with nothing but readouts over it is the game's own darkness, and no menu's."""
+    central = (
+        each for each in reversed(elements) if each.role == "text" and not is_marginal(each.box, window)
+    )
+    last = next((each.place for each in central if is_central(each.box, window)), -1)
+    veil = next((each for each in reversed(elements) if _dims(each) and each.place < last), None)
+    front = [each for each in elements if veil is None or each.place > veil.place]
+    titles = _headings(front, window, bool(backdrop or veil or not has_entities))
+    is_screen = bool(backdrop or veil or (titles and not has_entities))
+    return Menu(is_screen, None if veil else backdrop, veil, front, titles)
+
+
+def _dims(element: Element) -> bool:
+    stroke = element.strokes[0]
+    if element.role != "veil" or not isinstance(stroke, Shape):
+        return False
+    return (greyness(stroke.color) > 0.5 or max(stroke.color) < 100) and 90 <= stroke.alpha < 255
+
+
+def _headings(elements: Sequence[Element], window: Box, is_menu: bool) -> list[Element]:
     """Text that is large in itself or, on a menu, much the largest."""
     texts = [element for element in elements if element.role == "text"]
     heights = sorted(element.box[3] for element in texts)
@@ -131,11 +159,7 @@ def headings(elements: Sequence[Element], window: Box, is_menu: bool) -> list[El
 
 def is_glow_of(mark: Element, heading: Element) -> bool:
     is_near = holds(widened(heading.box, heading.box[3]), mark.box) and holds(mark.box, heading.box)
-    return is_near and mark.strokes[0].alpha < 100
-
-
-def is_central(box: Box, window: Box) -> bool:
-    return meets(box, (window[2] * 2 // 5, 0, window[2] // 5, window[3]))
+    return mark.role == "mark" and is_near and mark.strokes[0].alpha < 100
 
 
 def title_room(heading: Element, elements: Sequence[Element], window: Box) -> tuple[float, int]:

@@ -114,14 +114,17 @@ class Shop:
         return found
 
     def _art(self, kind: str, side: int, own: Rgb | None) -> Portrait | None:
-        """None for a kind that keeps the game's shapes or pictures, as its icon then does."""
+        """None if its icon is to keep the game's own shapes: the kind does too, or is a recoloured subject."""
         art, sample = self._cast.kinds[kind], self._samples.get(kind)
         if art.source == "library":
+            tint = bool(art.keeps_color or art.dye or (sample and sample.team))
             color = art.dye or (sample.team or sample.color if sample else own)
-            return Portrait(
-                art.art, side, "top" if self._cast.view == "top" else "side", color, art.keeps_color
-            )
-        subject = self._look.subjects.get(art.art) if art.source == "look" and not art.dye else None
+            return Portrait(art.art, side, "top" if self._cast.view == "top" else "side", color, tint)
+        subject = (
+            self._look.subjects.get(art.art)
+            if art.source == "look" and not (art.dye or art.keeps_color)
+            else None
+        )
         return Portrait(subject, side) if subject else None
 
     def _likeness(self, kind: str, icon: Element, label: Element | None) -> int:
