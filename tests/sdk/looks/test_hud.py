@@ -269,12 +269,17 @@ def test_an_icon_shows_the_art_of_the_kind_that_it_is_drawn_like(shoot):
 
 
 @pytest.mark.parametrize(("ink", "ground"), [(WHITE, WHITE), (BLACK, BLACK), (RED, RED)])
-def test_text_in_a_cut_out_hud_is_kept_and_outlined(shoot, ink, ground):
-    drawn = shoot(
-        hud=lambda screen: (write(screen, "Score 12", ink, (9, 9)), screen.fill(RED, (250, 200, 50, 30)))
-    )
+def test_text_in_a_cut_out_hud_is_legible(shoot, ink, ground):
+    def hud(screen):
+        write(screen, "Score 12", ink, (9, 9))
+        write(screen, "Level 3", ink, (9, 29))
+        write(screen, "Fuel", ink, (160, 206))
+        pygame.draw.circle(screen, BLUE, (220, 215), 16)  # it touches that word, so both are kept
+
+    drawn = shoot(hud=hud)
     picture = painted("pixel", Frame(0, 0, SIZE, {"hud": drawn.passes["hud"]}), ground)
-    assert legibility(picture, texts(drawn)[0]) >= 4.5 and (picture[200:230, 250:300] == RED).all()
+    assert min(legibility(picture, text) for text in texts(drawn)) >= 4.5
+    assert (picture[205:225, 210:230] == BLUE).all()
 
 
 def test_the_games_own_hud_is_left_for_the_caller_where_it_must_stay(shoot):

@@ -94,7 +94,7 @@ class Lives:
         for each in elements:
             if color := _plain_color(each):
                 rows.setdefault(each.box[1:3], {})[each] = color
-        hearts = {}
+        hearts: dict[Element, Placement] = {}
         for key, row in rows.items():
             box, size = around(each.box for each in row), key[1]
             reds = sum(

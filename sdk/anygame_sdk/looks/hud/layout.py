@@ -26,7 +26,7 @@ from anygame_sdk.looks.hud.menus import (
     title_room,
 )
 from anygame_sdk.looks.hud.panels import OPAQUE, Panel
-from anygame_sdk.looks.hud.pictures import Outlined, parts
+from anygame_sdk.looks.hud.pictures import Outlined
 from anygame_sdk.looks.hud.reading import Element, Stroke
 from anygame_sdk.looks.hud.shop import Shop
 from anygame_sdk.looks.hud.skins.skin import Sort
@@ -143,18 +143,11 @@ class Layout:
         return None if any(meets(each.box, text.box) for each in things) else self._grounds[text.parent]
 
     def _picture(self, blit: Blit) -> list[Placement]:
+        """One that is long, or of some size, may have words in it."""
         picture, (x, y, width, height) = blit.picture, blit.box
-        if picture.tiles is None and max(picture.size) < 2 * min(picture.size) < 160:
+        if picture.tiles is not None or max(picture.size) < 2 * min(picture.size) < 160:
             return self._widgets.as_drawn(blit)
-        if picture.tiles is None:
-            return [Placement(Outlined(picture, (width, height)), x, y, blit.alpha)]
-        is_dense = all(tile.pixels[..., 3].mean() > 60 for tile in list(picture.tiles.values())[::5])
-        if is_dense or picture.size != (width, height):
-            return self._widgets.as_drawn(blit)
-        return [
-            Placement(Outlined(part, box[2:]), x + box[0], y + box[1], blit.alpha)
-            for part, box in parts(picture)
-        ]
+        return [Placement(Outlined(picture, (width, height)), x, y, blit.alpha)]
 
     def _panel(self, element: Element) -> Placement:
         fill, border, box = element.fill, element.border, self._bled(element.box)

@@ -8,16 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from anygame_sdk.frame import Array, Box, Picture, Rgb
+from anygame_sdk.frame import Array, Picture, Rgb
 from anygame_sdk.frame.picture import words_of
-from anygame_sdk.looks.arrays import islands
 from anygame_sdk.looks.draw_list import Bitmap
 from anygame_sdk.looks.finishes import masks
 from anygame_sdk.looks.finishes.colors import BLACK, WHITE
 from anygame_sdk.looks.hud.canvas import Canvas, Pieces, trimmed
 from anygame_sdk.looks.hud.skins import Skin
-
-_CELL = 8  # pixels: parts of a picture that are this far apart are outlined apart
 
 
 class Pasted(NamedTuple):
@@ -73,20 +70,6 @@ def blended(pixels: Array, blend: str) -> Bitmap:
         pixels += ~pixels[..., 3:]
     pixels[..., 3] = 255
     return Bitmap(pixels, blend)
-
-
-@lru_cache(maxsize=8)
-def parts(picture: Picture) -> list[tuple[Picture, Box]]:
-    """The separate things in a large picture, so that only those that change are worked on again."""
-    rgba = picture.pixels
-    shown = masks.as_image((rgba[..., 3] > 0) * np.uint8(255)).reduce(_CELL)
-    cells, found = np.asarray(shown) > 0, []
-    rgba = rgba.copy()
-    for left, top, right, bottom in (islands(cells, diagonal=True)[0] * _CELL).tolist():
-        part = rgba[top:bottom, left:right].copy()
-        rgba[top:bottom, left:right] = 0  # boxes may overlap
-        found.append((Picture.of(part), (left, top, part.shape[1], part.shape[0])))
-    return found
 
 
 @lru_cache(maxsize=2048)

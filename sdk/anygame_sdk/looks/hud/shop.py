@@ -114,7 +114,7 @@ class Shop:
         return found
 
     def _art(self, kind: str, side: int, own: Rgb | None) -> Portrait | None:
-        """None if its icon is to keep the game's own shapes: the kind does too, or is a recoloured subject."""
+        """None if the kind keeps the game's own shapes, or is a recoloured subject."""
         art, sample = self._cast.kinds[kind], self._samples.get(kind)
         if art.source == "library":
             tint = bool(art.keeps_color or art.dye or (sample and sample.team))

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,9 +15,12 @@ from anygame_sdk.frame import Array, BakedBackdrop, Blit, Box, Picture, Rgb, Sha
 from anygame_sdk.frame.boxes import stretched
 from anygame_sdk.frame.cutouts import extent
 from anygame_sdk.frame.picture import without_hidden_colors, words_of
-from anygame_sdk.looks.finishes.masks import thickness
+from anygame_sdk.looks.arrays import islands
+from anygame_sdk.looks.finishes.masks import as_image, thickness
 
 _LARGEST = 1 << 17  # pixels: a larger picture is left whole
+_CELL = 8  # pixels: things in a picture that are this far apart are read apart
+_MOST_THINGS = 64
 _TALLEST = 160  # pixels, of a line of words
 _STRAY = 24  # levels by which a pixel of a word may differ from a mix of its ink and its ground
 
@@ -40,7 +45,24 @@ def unpacked(part: Shape | Blit | BakedBackdrop) -> Iterable[Shape | Blit]:
     """A picture of words becomes text, and one of a plain panel with words becomes those. Art stays whole."""
     if isinstance(part, BakedBackdrop):
         return part
-    if type(part) is not Blit or part.blend != "normal" or np.prod(part.picture.size) > _LARGEST:
+    if type(part) is not Blit or part.blend != "normal":
+        return (part,)
+    if (
+        part.picture.size != part.box[2:]
+        or max(part.picture.size) < _TALLEST
+        or not (things := _things(part.picture))
+    ):
+        return _read(part)
+    x, y, _, _ = part.box
+    apart = (
+        replace(part, picture=picture, box=(x + left, y + top, *picture.size))
+        for picture, left, top in things
+    )
+    return [stroke for each in apart for stroke in _read(each)]
+
+
+def _read(part: Blit) -> Iterable[Shape | Blit]:
+    if math.prod(part.picture.size) > _LARGEST or min(part.picture.size) < 8:
         return (part,)
     whole, pose = (0, 0, *part.picture.size), (part.rotation, part.flip)
 
@@ -52,8 +74,8 @@ def unpacked(part: Shape | Blit | BakedBackdrop) -> Iterable[Shape | Blit]:
         alpha = (paint >> 24) * part.alpha // 255
         return rect(part.box, _color(paint), alpha, width, radius, part.clip)
 
-    if min(part.picture.size) > 7 and (ink := _ink_of(part.picture)):
-        return (text(_Words(part.picture, whole, ink)),)
+    if lines := _lines_of(part.picture):
+        return map(text, lines)
     if (sign := _sign_of(part.picture)) is None:
         return (part,)
     border = [panel(sign.border, sign.border_width, sign.radius)] if sign.border_width else []
@@ -70,10 +92,43 @@ def _color(paint: int) -> Rgb:
     return paint & 255, paint >> 8 & 255, paint >> 16 & 255
 
 
+@lru_cache(maxsize=16)
+def _things(picture: Picture) -> list[tuple[Picture, int, int]]:
+    """The separate things in a picture that is mostly clear, such as a whole HUD, and their corners."""
+    tiles = list((picture.tiles or {}).values())[::5]
+    if tiles and all(tile.pixels[..., 3].mean() > 60 for tile in tiles):
+        return []
+    rgba, found = picture.pixels.copy(), []
+    cells = np.asarray(as_image((rgba[..., 3] > 0) * np.uint8(255)).reduce(_CELL)) > 0
+    cells[:, 1:-1] |= cells[:, :-2] | cells[:, 2:]  # the words of a line stay together
+    boxes = (islands(cells, diagonal=True)[0] * _CELL).tolist()
+    for left, top, right, bottom in boxes if 1 < len(boxes) <= _MOST_THINGS else ():
+        view = rgba[top:bottom, left:right]
+        if area := extent(view[..., 3] > 0):
+            found.append((Picture.of(view[area].copy()), left + area[1].start, top + area[0].start))
+        view[...] = 0  # boxes may overlap
+    return found
+
+
 @lru_cache(maxsize=512)
-def _ink_of(picture: Picture) -> Rgb | None:
-    """The colour of a picture that has only thin strokes of one colour, as words have."""
-    rgba = picture.pixels
+def _lines_of(picture: Picture) -> list[_Words]:
+    """Nothing unless each line has only thin strokes of one colour, as words have."""
+    rgba, lines = picture.pixels, []
+    for top, bottom in _rows(rgba[..., 3] > 0):
+        if (ink := _ink_of(rgba[top:bottom])) is None:
+            return []
+        lines.append(_with_margin(rgba[top:bottom], 0, top, ink))
+    return lines
+
+
+def _with_margin(rgba: Array, x: int, y: int, ink: Rgb) -> _Words:
+    """As a font leaves above and below its letters."""
+    margin = len(rgba) // 5
+    glyphs = without_hidden_colors(np.pad(rgba, ((margin, margin), (0, 0), (0, 0))))
+    return _Words(Picture.of(glyphs), (x, y - margin, glyphs.shape[1], len(glyphs)), ink)
+
+
+def _ink_of(rgba: Array) -> Rgb | None:
     solid = rgba[..., 3] > 200
     colors = rgba[solid][:, :3]
     if (
@@ -106,9 +161,8 @@ def _sign_of(picture: Picture) -> _Sign | None:
         return None
     edge, side = rim + 1, rim + radius // 2 + 1
     marked = words[edge:-edge, side:-side] != fill
-    ends = np.flatnonzero(np.diff(marked.any(axis=1), prepend=False, append=False)).reshape(-1, 2)
     lines = []
-    for top, bottom in _joined(ends.tolist()):
+    for top, bottom in _rows(marked):
         area = extent(marked[top:bottom])
         assert area
         box = side + area[1].start, edge + top, area[1].stop - area[1].start, bottom - top
@@ -118,11 +172,12 @@ def _sign_of(picture: Picture) -> _Sign | None:
     return _Sign(fill, border, rim, radius, lines)
 
 
-def _joined(runs: list[list[int]]) -> list[list[int]]:
-    """Runs of rows, with dots and accents joined to their letters."""
+def _rows(ink: Array) -> list[list[int]]:
+    """The top and bottom of each line, with dots and accents joined to their letters."""
+    runs = np.flatnonzero(np.diff(ink.any(axis=1), prepend=False, append=False)).reshape(-1, 2).tolist()
     joined = runs[:1]
     for top, bottom in runs[1:]:
-        if top - joined[-1][1] <= 2:
+        if top - joined[-1][1] <= 2 or 3 * (joined[-1][1] - joined[-1][0]) < bottom - top:
             joined[-1][1] = bottom
         else:
             joined.append([top, bottom])
@@ -144,13 +199,6 @@ def _words(rgba: Array, ground: int, box: Box) -> _Words | None:
         or not _is_thin(alpha > 127)
     ):
         return None
-    margin = len(rgba) // 5  # as a font leaves above and below
-    glyphs = np.zeros((len(rgba) + 2 * margin, box[2], 4), np.uint8)
-    glyphs[margin : margin + len(rgba)] = both[darkest]
-    glyphs[margin : margin + len(rgba), :, 3] = alpha
-    red, green, blue = both[darkest, :3].tolist()
-    return _Words(
-        Picture.of(without_hidden_colors(glyphs)),
-        (box[0], box[1] - margin, box[2], len(glyphs)),
-        (red, green, blue),
-    )
+    red, green, blue = color = both[darkest, :3].tolist()
+    glyphs = np.dstack([np.full((*alpha.shape, 3), color, np.uint8), alpha])
+    return _with_margin(glyphs, box[0], box[1], (red, green, blue))
