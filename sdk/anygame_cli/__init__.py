@@ -7,8 +7,21 @@ import click
 from anygame_cli._groups import LazyGroup
 
 _COMMANDS = (
-    *("demo", "record", "preview", "inspect", "export", "restyle", "cast", "fit", "looks", "share"),
-    *("eval", "caption", "dataset", "batch", "train", "import", "serve", "jobs", "join", "guide", "doctor"),
+    *("demo", "record", "preview", "inspect", "export", "restyle", "cast", "fit", "looks", "art"),
+    *(
+        "share",
+        "eval",
+        "caption",
+        "dataset",
+        "batch",
+        "train",
+        "import",
+        "serve",
+        "jobs",
+        "join",
+        "guide",
+        "doctor",
+    ),
 )
 _EXAMPLES = """\b
 Examples:

@@ -13,7 +13,12 @@ if TYPE_CHECKING:
     from anygame_sdk.client.style import ArtDirection
 
 direction_options = together(
-    click.option("--prompt", default="", metavar="TEXT", help="A style in words, for a diffusion backend."),
+    click.option(
+        "--prompt",
+        default="",
+        metavar="TEXT",
+        help="A style in words. With a look, they choose the look, setting and cast.",
+    ),
     anchor_option,
     click.option(
         "--model",

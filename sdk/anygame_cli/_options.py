@@ -54,6 +54,11 @@ def pairs_option(
     )
 
 
+recast_option = click.option(
+    "--recast", is_flag=True, help="Cast afresh, and not as the game's last preview did."
+)
+
+
 def settings_option(example: str, text: str) -> Decorator:
     return pairs_option("--set", "settings", "NAME=VALUE", example, text, as_names=True)
 

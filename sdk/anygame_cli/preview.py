@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from anygame_cli._direction import direction_options, take_direction
-from anygame_cli._options import overwrite_option
+from anygame_cli._options import overwrite_option, recast_option
 from anygame_cli._playing import FILE, GameCommand, make_plan, print_ending, tidy_ending
 from anygame_cli._terminal import shell_line
 from anygame_sdk.play.commands import preview_game
@@ -20,6 +20,7 @@ _EXAMPLES = """\b
 Examples:
   agr preview game.py
   agr preview my_godot_project --look neon
+  agr preview game.py --prompt "haunted pirate ship, in clay"
   agr preview survivor -- --autopilot
   agr preview game.py --headless --frames 300 --stats stats.json
 """
@@ -29,6 +30,7 @@ Examples:
 @click.option("--look", metavar="NAME|FILE", help="A bundled look or a .look file.  [default: storybook]")
 @click.option("--backend", default="look", show_default=True, metavar="NAME", help="What styles the frames.")
 @direction_options
+@recast_option
 @click.option("--server", metavar="HOST:PORT", help="Have a running `agr serve` style the frames.")
 @click.option("--stats", type=FILE, metavar="JSON", help="Write frame rates and latency here.")
 @click.option("--screenshot", type=FILE, metavar="PNG", help="Write the last picture shown here.")
@@ -40,6 +42,7 @@ def command(
     stats: Path | None,
     screenshot: Path | None,
     overwrite: bool,
+    recast: bool,
     **options: Any,
 ) -> None:
     """Play a game styled, in its own window. F8 cycles styled, split and raw; F9 cycles the looks.
@@ -79,6 +82,6 @@ def command(
     with tidy_ending(plan):
         status = preview_game(
             plan, report, look=look, server=server, backend=backend, direction=direction, stats=stats,
-            screenshot=screenshot, overwrite=overwrite,
+            screenshot=screenshot, overwrite=overwrite, recast=recast,
         )  # fmt: skip
     raise SystemExit(status)

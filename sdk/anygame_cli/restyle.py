@@ -19,6 +19,7 @@ from anygame_cli._options import (
     licence_option,
     look_option,
     overwrite_option,
+    recast_option,
 )
 from anygame_cli._progress import job_progress
 from anygame_cli._terminal import say
@@ -27,6 +28,7 @@ _EXAMPLES = """\b
 Examples:
   agr restyle run.agr -o run.mp4
   agr restyle run.agr -o frames --look mine.look
+  agr restyle run.agr -o run.mp4 --prompt "haunted pirate ship, in clay"
   agr restyle run.agr -o run.mp4 --anchor art.jpg
   agr restyle blockout.mp4 -o run.mp4      (a plain video of flat colours)
   agr restyle run.agr -o run.mp4 --config agr.toml --server 127.0.0.1:7654
@@ -48,6 +50,7 @@ Examples:
     help="look, h3, vace, framediffuser or passthrough.",
 )
 @direction_options
+@recast_option
 @describe_option
 @click.option("--lora", metavar="FILE", help="Your own LoRA for h3, in place of the published one.")
 @click.option(

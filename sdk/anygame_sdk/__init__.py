@@ -9,6 +9,7 @@ from anygame_sdk.on_demand import on_demand
 from anygame_sdk.session import Session
 
 if TYPE_CHECKING:
+    from anygame_sdk.api.art import find_art
     from anygame_sdk.api.cast import cast
     from anygame_sdk.api.fit import fit
     from anygame_sdk.api.restyle import restyle
@@ -23,11 +24,18 @@ __all__ = [
     "Material",
     "Session",
     "cast",
+    "find_art",
     "fit",
     "freeze_support",
     "open_clip",
     "restyle",
 ]
 __getattr__ = on_demand(
-    __name__, Clip="clip", open_clip="clip", cast="api.cast", fit="api.fit", restyle="api.restyle"
+    __name__,
+    Clip="clip",
+    open_clip="clip",
+    cast="api.cast",
+    find_art="api.art",
+    fit="api.fit",
+    restyle="api.restyle",
 )

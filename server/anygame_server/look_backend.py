@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from anygame_sdk.errors import LookError
 from anygame_sdk.frame import Array, Frame
+from anygame_sdk.looks.casting import Prompt
 from anygame_sdk.looks.format import default_first, open_look
 from anygame_sdk.looks.renderer import LookRenderer
 from anygame_server.backend import ClipRenderer, Options
@@ -49,7 +50,8 @@ def open_live(options: Options) -> LookRenderer:
             "Make a look with `agr fit CLIP --anchor IMAGE -o FILE.look`, and play that."
         )
     _refuse_direction(options)
-    return LookRenderer(open_look(options.look), options.config, hud=options.hud)
+    look = open_look(Prompt(options.prompt).look(options.look))
+    return LookRenderer(look, options.config, options.prompt, hud=options.hud)
 
 
 def open_offline(options: Options) -> ClipRenderer:
@@ -58,10 +60,10 @@ def open_offline(options: Options) -> ClipRenderer:
 
 
 def _refuse_direction(options: Options) -> None:
-    if options.prompt or options.caption or options.settings:
+    if (options.prompt and options.anchor) or options.caption or options.settings:
         raise LookError(
-            "A look is not a diffusion model and takes no prompt, model or settings. "
-            "Choose a look, fit one, or name another --backend."
+            "A look is not a diffusion model and takes no caption, model or settings, "
+            "nor a prompt with an anchor. Choose a look, fit one, or name another --backend."
         )
 
 

@@ -97,7 +97,7 @@ def test_it_works_off_the_main_thread_and_prints_nothing(capfd):
         ({"look": "mine.mp4"}, "not a look"),
         ({"look": Path("x.look")}, "no look file"),
         ({"config": "x.toml"}, "Cannot read x.toml"),
-        ({"prompt": "oil"}, "takes no prompt"),
+        ({"prompt": "gouache"}, "not a diffusion model"),
     ],
 )
 def test_a_mistake_is_an_anygame_error_and_writes_nothing(options, words):

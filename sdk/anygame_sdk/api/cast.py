@@ -1,4 +1,4 @@
-"""Which of a look's art plays a clip."""
+"""Which art plays a clip."""
 
 from __future__ import annotations
 
@@ -10,7 +10,9 @@ from anygame_sdk.api import config_in
 from anygame_sdk.client.clip_limits import open_limited
 from anygame_sdk.clip import Playback
 from anygame_sdk.looks.cast import Cast
+from anygame_sdk.looks.casting import Prompt
 from anygame_sdk.looks.format import find_look
+from anygame_sdk.looks.remembered import recall_for_clip
 from anygame_sdk.looks.renderer import cast_clip
 
 
@@ -18,6 +20,8 @@ def cast(
     clip: str | Path,
     *,
     look: str | Path | None = None,
+    prompt: str = "",
+    recast: bool = False,
     config: str | Path | None = None,
     on_progress: Callable[[str, float], None] = lambda stage, share: None,
 ) -> Cast:
@@ -26,12 +30,15 @@ def cast(
     Args:
         clip: An .agr file, or a blockout video.
         look: A bundled look's name, or a .look file. By default storybook.
+        prompt: Words that choose the setting and the cast, and the look if `look` does not.
+        recast: Cast afresh, and not as the game's last preview did.
         config: An agr.toml to use in place of the clip's own.
         on_progress: Told a stage's name and a share from 0 to 1 while a video is imported.
     """
-    art = find_look(look)
+    art = find_look(Prompt(prompt).look(look))
     with open_limited(Path(clip), config_in(config), on_progress) as frames:
-        found = cast_clip(art, Playback(frames), frames.config)
+        choices = None if recast else recall_for_clip(frames.game, frames)
+        found = cast_clip(art, Playback(frames), frames.config, prompt, choices)
         damage = [f"{clip} {frames.damage}"] if frames.damage else []
         problems = [*damage, *found.problems, *frames.idle_entries, frames.doubts]
     return replace(found, problems=tuple(filter(None, problems)))

@@ -28,6 +28,7 @@ def restyle(
     anchor: str | Path | None = None,
     backend: str = "look",
     prompt: str = "",
+    recast: bool = False,
     caption: str = "",
     descriptions: Mapping[str, str] | None = None,
     model: str | Path = "",
@@ -55,7 +56,8 @@ def restyle(
         config: An agr.toml to use in place of the clip's own.
         anchor: Artwork to follow: any picture for a look, or a styled first frame for a diffusion backend.
         backend: look, h3, vace, framediffuser or passthrough.
-        prompt: A style in words, for a diffusion backend.
+        prompt: A style in words. With a look, they choose the setting, the cast and, if unnamed, the look.
+        recast: Cast afresh, and not as the game's last preview did.
         caption: The text of a ready-made caption, in place of the one that `agr caption` prints.
         descriptions: What each kind or material is, as under [descriptions] in agr.toml.
         model: A diffusion backend's weights: a folder or a hub id or, with `server`, one of its models.
@@ -79,9 +81,13 @@ def restyle(
     direction = ArtDirection(prompt, caption, art, str(model), words, descriptions or {})
     corrections = config_in(config)
     with claim_pictures(output, [clip, look_file(look), anchor, config, lora], overwrite=overwrite):
-        is_plain = backend.strip().lower() == "look" and not (anchor or prompt or caption or model or words)
-        if is_plain and server is None and not (keyframes or detach):
-            notes = _paint(Path(clip), output, look, corrections, direction, on_progress, on_note)
+        if (
+            backend.strip().lower() == "look"
+            and direction.is_plain
+            and server is None
+            and not (keyframes or detach)
+        ):
+            notes = _paint(Path(clip), output, look, corrections, direction, recast, on_progress, on_note)
             return Receipt(notes, [Path(output)])
         from anygame_sdk.api.submitting import Submitting  # loads gRPC
 
@@ -108,19 +114,25 @@ def _paint(
     look: str | Path | None,
     config: Config | None,
     direction: ArtDirection,
+    recast: bool,
     on_progress: OnProgress,
     on_note: Callable[[str], None] | None,
 ) -> list[str]:
+    from anygame_sdk.looks.casting import Prompt
     from anygame_sdk.looks.format import DEFAULT, find_look
+    from anygame_sdk.looks.remembered import recall_for_clip
     from anygame_sdk.looks.renderer import LookRenderer, has_pygame
 
+    look = Prompt(direction.prompt).look(look)
     art, notes = find_look(look), list[str]()
     with open_limited(path, config, on_progress) as clip:
         if clip.damage and not clip.imported:
             notes.append(f"{path} {clip.damage}")
         for line in clip.idle_entries:
             (on_note or notes.append)(line)
-        renderer = LookRenderer(art, clip.config.with_descriptions(direction.descriptions), hud=True)
+        choices = None if recast else recall_for_clip(clip.game, clip)
+        described = clip.config.with_descriptions(direction.descriptions)
+        renderer = LookRenderer(art, described, direction.prompt, choices, hud=True)
         with reading(path):
             tags = output_tags(
                 "look", blob_of(path).sha256, None if look_file(look) else str(look or DEFAULT)

@@ -35,6 +35,11 @@ class ArtDirection:
     settings: Mapping[str, str] = field(default_factory=dict)
     descriptions: Mapping[str, str] = field(default_factory=dict)  # by kind; they win over the config's
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether a look can follow it with no server."""
+        return not (self.caption or self.anchor or self.model or self.settings)
+
     def as_operator(self, backend: str) -> tuple[ArtDirection, dict[str, dict[str, object]]]:
         """For an embedded server, whose user is its operator: what is left to send, and its models."""
         table = located({**({"weights": self.model} if self.model else {}), **self.settings}, Path.cwd())

@@ -13,7 +13,7 @@ from anygame_sdk.clip import Playback
 from anygame_sdk.config import Config
 from anygame_sdk.frame import Array, Frame
 from anygame_sdk.looks.cast import Cast
-from anygame_sdk.looks.casting import Caster
+from anygame_sdk.looks.casting import Caster, Choices
 from anygame_sdk.looks.casting.traits import WATCHED
 from anygame_sdk.looks.draw_list import DrawList
 from anygame_sdk.looks.hud import HudComposer
@@ -22,15 +22,23 @@ from anygame_sdk.looks.painting import ArrayPainter, Composer
 
 
 class LookRenderer:
-    """Renders one game in `look`. `config` is the game's `agr.toml`.
+    """Renders one game in `look`. `config`, `prompt` and `choices` are as for a `Caster`.
 
     With `hud`, its pictures have the effects and HUD of the frames for which `has_hud` says so.
     """
 
     passes = Composer.passes
 
-    def __init__(self, look: Look, config: Config, *, hud: bool = False) -> None:
-        self._caster = Caster(look, config)
+    def __init__(
+        self,
+        look: Look,
+        config: Config,
+        prompt: str = "",
+        choices: Choices | None = None,
+        *,
+        hud: bool = False,
+    ) -> None:
+        self._caster = Caster(look, config, prompt, choices)
         self._composer, self._painter = Composer(look), ArrayPainter()
         self._hud = HudComposer(look, config) if hud else None
 
@@ -78,9 +86,11 @@ def has_pygame() -> bool:
     return True
 
 
-def cast_clip(look: Look, frames: Sequence[Frame], config: Config) -> Cast:
+def cast_clip(
+    look: Look, frames: Sequence[Frame], config: Config, prompt: str = "", choices: Choices | None = None
+) -> Cast:
     """The Cast that a clip's `frames` settle on, as a `LookRenderer` of `look` and `config` goes."""
-    caster = Caster(look, config)
+    caster = Caster(look, config, prompt, choices)
     caster.read_ahead(_skimmed(frames))
     for frame in _skimmed(frames):
         caster.watch(frame)

@@ -89,24 +89,38 @@ def preview_game(
     stats: Path | None = None,
     screenshot: Path | None = None,
     overwrite: bool = False,
+    recast: bool = False,
 ) -> int:
-    """Play as `plan` says, styled.
+    """Play as `plan` says, styled. A look keeps the cast of the game's last preview, unless told to `recast`.
 
-    `look`, `server` and `backend` are as for `Session`, and `direction` is for a diffusion backend. The frame
+    `look`, `server` and `backend` are as for `Session`, and `direction` has any prompt and model. The frame
     rates go to `stats` as JSON and the last picture to `screenshot` as a PNG; both are absolute paths. A file
     there that anygame did not write is refused, unless `overwrite` is true.
     """
+    from anygame_sdk.looks import remembered
+    from anygame_sdk.looks.casting import Prompt
+    from anygame_sdk.play.local_styler import LocalStyler
+
+    prompt = direction.prompt if direction else ""
+    look = Prompt(prompt).look(look) if backend.strip().lower() == "look" else look
+    memory = remembered.file_for(plan.game.name, plan.game.source)
+    choices = None if recast or prompt else remembered.recall(memory)
     used = [*plan.inputs, Path(look).expanduser() if look else None, direction.anchor if direction else None]
     threads = plan.seed is None  # with them, a picture would depend on the real clock
     with claim(stats, screenshot, inputs=used, overwrite=overwrite) as held, ExitStack() as unplayed:
-        styler = open_styler(look, plan.config, server, backend, direction, threads=threads)
+        styler = open_styler(look, plan.config, server, backend, direction, threads=threads, choices=choices)
         unplayed.callback(styler.close)
         faults = Faults()
         preview = Preview(styler, look, plan.config, plan.config_files, faults, threads=threads)
         preview.keep_screenshot = screenshot is not None
         _wait_for(styler, remote=server is not None)
 
+        if choices and isinstance(styler, LocalStyler):
+            note("The cast is as in the last preview. --recast chooses afresh.")
+
         def finish() -> int:
+            if isinstance(styler, LocalStyler) and not prompt and (chosen := styler.choices):
+                remembered.remember(memory, chosen)
             if run.result.frames:
                 with faults.catching("The results were not all saved."):
                     _write_results(preview, stats, screenshot)

@@ -12,7 +12,7 @@ from pathlib import Path
 from anygame_sdk.config import Config
 from anygame_sdk.errors import AnygameError, LookError
 from anygame_sdk.frame import Frame
-from anygame_sdk.looks.casting import Caster
+from anygame_sdk.looks.casting import Caster, Choices
 from anygame_sdk.looks.draw_list import DrawList
 from anygame_sdk.looks.format import default_first, open_look
 from anygame_sdk.looks.hud import HudComposer
@@ -32,8 +32,8 @@ _SWITCH_SECONDS = 0.0001
 class _CastLook:
     """A look, with what it has learnt of one game."""
 
-    def __init__(self, look: Look, config: Config) -> None:
-        self.look, self.caster, self._composer = look, Caster(look, config), Composer(look, live=True)
+    def __init__(self, look: Look, config: Config, caster: Caster) -> None:
+        self.look, self.caster, self._composer = look, caster, Composer(look, live=True)
         self._hud = HudComposer(look, config, _HUD_SECONDS)
 
     def begin(self, frame: Frame, submitted_at: float = 0.0) -> Callable[[], Styled]:
@@ -48,13 +48,22 @@ class LocalStyler:
 
     Behind, a thread paints the scenery, which mostly leaves the interpreter lock free. Sprites would not.
     `look` is a bundled name, a file, or None for the default, and `config` is the game's agr.toml.
-    Without `threads`, every frame is composed at once.
+    Without `threads`, every frame is composed at once. `prompt` and `choices` are for its `Caster`.
     """
 
     passes = Composer.passes
     patience = 0.0
 
-    def __init__(self, look: str | Path | None, config: Config, *, threads: bool = True) -> None:
+    def __init__(
+        self,
+        look: str | Path | None,
+        config: Config,
+        *,
+        threads: bool = True,
+        prompt: str = "",
+        choices: Choices | None = None,
+    ) -> None:
+        self._prompt, self._choices = prompt, choices
         self.error: str | None = None
         self.trouble: str | None = None
         self.looks = tuple(default_first())
@@ -75,6 +84,12 @@ class LocalStyler:
             self.change()
         except LookError as error:
             self.error = str(error)
+
+    @property
+    def choices(self) -> Choices | None:
+        """What has been cast so far, which every later look keeps."""
+        with self._composing:
+            return self._playing.caster.choices if self._playing else self._choices
 
     def wait_ready(self, timeout: float) -> None:
         if self.error:
@@ -113,7 +128,8 @@ class LocalStyler:
                 if self._closed:
                     return False
                 kept = None if look else self._playing  # its file may have been spoiled since it was read
-                new = _CastLook(kept.look if kept else _open(name), config)
+                art = kept.look if kept else _open(name)
+                new = _CastLook(art, config, Caster(art, config, self._prompt, self.choices))
                 if newest := self._newest:
                     new.begin(newest[0])()
         except Exception as error:
@@ -124,7 +140,7 @@ class LocalStyler:
         return True
 
     def close(self) -> None:
-        self._closed = True
+        self._closed, self._choices = True, self.choices
         self._paint_behind(False)
         self._wake.set()
         with self._changing, self._composing:  # so that no thread is inside ONNX Runtime as Python exits

@@ -19,6 +19,7 @@ from anygame_sdk.styler import Styled, Styler
 
 if TYPE_CHECKING:
     from anygame_sdk.client.style import ArtDirection
+    from anygame_sdk.looks.casting import Choices
 
 MODES = ("styled", "split", "raw")
 KEYS = ("F8", "F9")
@@ -35,12 +36,15 @@ def open_styler(
     direction: ArtDirection | None = None,
     *,
     threads: bool = True,
+    choices: Choices | None = None,
 ) -> Styler:
-    """A look plays in this process. Anything else goes to `server`, or to one that is started for it."""
-    if server is None and backend.strip().lower() == "look" and direction is None:
+    """A look plays in this process, and keeps `choices`. Anything else goes to `server`, or to a new one."""
+    if server is None and backend.strip().lower() == "look" and (direction is None or direction.is_plain):
         from anygame_sdk.play.local_styler import LocalStyler
 
-        return LocalStyler(look, config, threads=threads)
+        return LocalStyler(
+            look, config, threads=threads, prompt=direction.prompt if direction else "", choices=choices
+        )
     from anygame_sdk.client import LiveClient
 
     return LiveClient(server=server, look=look, backend=backend, config=config, direction=direction)

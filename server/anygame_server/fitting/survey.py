@@ -12,9 +12,9 @@ from anygame_sdk.config import Casting, Config
 from anygame_sdk.errors import LookError
 from anygame_sdk.frame import Array, Frame
 from anygame_sdk.looks.cast import KindArt, MaterialArt
-from anygame_sdk.looks.casting.kinds import KindCasting
 from anygame_sdk.looks.casting.materials import MaterialCasting
 from anygame_sdk.looks.casting.names import chosen
+from anygame_sdk.looks.casting.subjects import SubjectCasting
 from anygame_sdk.looks.casting.traits import by_kind
 from anygame_sdk.looks.look import SKY_BOTTOM, SKY_TOP, Look
 
@@ -34,7 +34,7 @@ class ClipSurvey:
 
 
 def survey(look: Look, frames: Sequence[Frame], config: Config) -> ClipSurvey:
-    kinds, materials, found = KindCasting(look, config), MaterialCasting(look, config), ClipSurvey()
+    kinds, materials, found = SubjectCasting(look, config), MaterialCasting(look, config), ClipSurvey()
     views: dict[str, float] = {}
     samples = list(_samples(frames))
     for _, frame in samples:

@@ -13,7 +13,7 @@ from anygame_samples.styles.recipe import MAX_BYTES
 from anygame_samples.styles.roster import FLOORS, KINDS, TAGS, WALLS, missing
 from anygame_sdk.config import parse_config
 from anygame_sdk.errors import LookError
-from anygame_sdk.looks.casting.kinds import KindCasting
+from anygame_sdk.looks.casting.subjects import SubjectCasting
 from anygame_sdk.looks.finishes import FINISHES
 from anygame_sdk.looks.format import FOLDER, bundled_names, modelled_names, open_look
 from anygame_sdk.looks.look import SKY, Role
@@ -30,7 +30,7 @@ every_look = pytest.mark.parametrize("name", bundled_names(), scope="module")  #
 
 
 def cast(name, kinds, toml=""):
-    casting = KindCasting(open_look(name), parse_config(toml))
+    casting = SubjectCasting(open_look(name), parse_config(toml))
     casting.watch(replace(frame([entity(i, kind, 9, 9) for i, kind in enumerate(kinds, 1)]), size=(640, 360)))
     return {kind: (open_look(name).subjects[part.art], part.dye) for kind, part in casting.parts.items()}
 

@@ -8,15 +8,15 @@ from anygame_sdk import Frame, Material
 from anygame_sdk.config import parse_config
 from anygame_sdk.errors import LookError
 from anygame_sdk.looks.casting import Caster
-from anygame_sdk.looks.casting.kinds import KindCasting
 from anygame_sdk.looks.casting.materials import MaterialCasting
+from anygame_sdk.looks.casting.subjects import SubjectCasting
 from anygame_sdk.looks.format import open_look
 from anygame_sdk.looks.renderer import cast_clip
 from support.meadow import entity, frame
 
 
 def cast(*entities, toml=""):
-    casting = KindCasting(open_look(None), parse_config(toml))
+    casting = SubjectCasting(open_look(None), parse_config(toml))
     for time in (0.0, 0.5):
         casting.watch(replace(frame(entities, time=time), size=(640, 360)))
     return casting
@@ -160,10 +160,10 @@ def test_a_clips_cast_is_settled_and_prints_as_json():
     found = json.loads(json.dumps(cast_clip(open_look(None), frames, config).to_json()))
     assert list(found) == ["setting", "view", "kinds", "materials", "problems"]
     assert (found["setting"], found["view"]) == ("meadow", "top")
-    reason = "hero, by size and movement"
+    reason = "the hero of this setting"
     assert list(found["kinds"]) == ["Thing"]
     thing = [found["kinds"]["Thing"][key] for key in ("art", "role", "source", "reason")]
-    assert thing == ["Knight", "hero", "look", reason]
+    assert thing == ["knight", "hero", "library", reason]
     assert [found["materials"]["dirt"][key] for key in ("art", "role", "reason")] == [
         "snow",
         "ground",

@@ -41,7 +41,9 @@ def changed(render, scene):
 
 @pytest.mark.parametrize("kind", ["Player", "Enemy", "Bullet", "Tower", "Coin", "Tree"])
 def test_art_lies_on_its_entity(render, kind):
-    ys, xs = np.nonzero(changed(render, frame([entity(1, kind, 170, 50, body=24)], offset=(100, 0))))
+    scrolled = replace(entity(1, kind, 70, 50, body=24), position=(170, 50, 0))
+    render(frame([scrolled], offset=(100, 0)))
+    ys, xs = np.nonzero(changed(render, frame([scrolled], offset=(100, 0), time=5.0)))  # by when it is cast
     assert len(xs) > 60
     assert (xs.mean(), ys.mean()) == pytest.approx((70, 50), abs=6)
 
@@ -67,7 +69,7 @@ def test_walkers_turn_and_animate(render):
 
 
 def test_a_long_wall_is_covered_from_end_to_end(render):
-    wall = replace(entity(1, "Wall", 96, 60), size=(160, 16, 0))
+    wall = replace(entity(1, "Wall", 96, 60), size=(160, 16, 0), box=(16, 52, 160, 16))
     assert changed(render, frame([wall]))[:, 20:172].any(axis=0).mean() > 0.9
 
 
@@ -147,9 +149,9 @@ def test_a_misspelled_kind_in_the_casting_is_pointed_out():
     ]
 
 
-def test_a_prompt_is_refused():
+def test_a_prompt_that_names_nothing_is_refused():
     with pytest.raises(LookError, match="not a diffusion model"):
-        open_live(Options(prompt="a castle"))
+        open_live(Options(prompt="an impressionist gouache"))
 
 
 def test_playing_imports_neither_torch_nor_opengl():

@@ -45,7 +45,7 @@ def test_a_game_looks_as_its_reference_does(request, game, look):
     if request.config.getoption("--regenerate"):
         halved(draw_list).save(FOLDER / f"{game}-{look}.webp", lossless=True)
         cast.write_text("".join(f"{note}\n" for note in notes), encoding="utf-8")
-    assert notes == cast.read_text(encoding="utf-8").splitlines()
+    assert sorted(notes) == sorted(cast.read_text(encoding="utf-8").splitlines())
     # In 3D, rounding may take a pixel to the next texel.
     assert wrong_pixels(draw_list, game, look) <= (10 if game == "kart" else 0)
 

@@ -7,8 +7,8 @@ import pytest
 from anygame_sdk import Frame, Material
 from anygame_sdk.config import parse_config
 from anygame_sdk.looks.cast import Cast
-from anygame_sdk.looks.casting.kinds import KindCasting
 from anygame_sdk.looks.casting.materials import MaterialCasting
+from anygame_sdk.looks.casting.subjects import SubjectCasting
 from anygame_sdk.looks.format import open_look
 from anygame_sdk.looks.painting.headings import Headings
 from support.floor import road
@@ -38,7 +38,7 @@ def grounds(*frames, toml=""):
 
 
 def parts(frame):
-    casting = KindCasting(open_look(None), parse_config(""))
+    casting = SubjectCasting(open_look(None), parse_config(""))
     casting.watch(frame)
     return casting.parts
 

@@ -118,7 +118,7 @@ def test_a_job_that_cannot_succeed_is_found_before_any_work(folder):
         "is not": {"clip": "text.agr"},
         "no look named 'noen'": {"look": "noen"},
         "mine.look": {"look": "mine.look"},
-        "takes no prompt": {"prompt": "oil paint"},
+        "not a diffusion model": {"prompt": "gouache"},
         "takes no look": {"backend": "vace", "look": "neon"},
         "no setting 'stpes'": {"backend": "vace", "set": {"stpes": 2}},
         "no LoRA file": {"caption": "a cat", "lora": "none.safetensors"},

@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw
 
 from anygame_sdk import Camera, Material
 from anygame_sdk.config import Config, parse_config
-from anygame_sdk.looks.casting.kinds import KindCasting
+from anygame_sdk.looks.casting.subjects import SubjectCasting
 from anygame_sdk.looks.format import open_look
 from anygame_sdk.looks.format.store import save_look
 from anygame_sdk.looks.look import Subject, Texture
@@ -57,7 +57,7 @@ def grey():
 
 
 def cast(look, *kinds, materials=MATERIALS, toml=""):
-    casting = KindCasting(look, parse_config(toml))
+    casting = SubjectCasting(look, parse_config(toml))
     for i, kind in enumerate(kinds):
         casting.watch(replace(frame([entity(1, kind, 9, 9)], time=i), materials=materials))
     return casting

@@ -1,5 +1,7 @@
-"""Decides which of a look's subjects and materials play a game's kinds and materials."""
+"""Decides a game's setting and view, and the art that plays each of its kinds and materials."""
 
 from anygame_sdk.looks.casting.caster import Caster
+from anygame_sdk.looks.casting.choices import Choices
+from anygame_sdk.looks.casting.prompts import Prompt
 
-__all__ = ["Caster"]
+__all__ = ["Caster", "Choices", "Prompt"]

@@ -51,13 +51,13 @@ class SettingFinder:
         color, solid = frame.materials[air[0]].color, ~np.isin(frame.passes["material"], air)
         names = (*self._roles, *(material.name for material in frame.materials))
         words = {word for name in names for word in vocabulary(name)}
-        self.side_on |= bool(landed and hero and _stands(hero, solid))
+        self.side_on |= bool(landed and hero and stands(hero, solid))
         if suggested(color) in (None, "water"):
             self.side_on |= bool(words & _SIDE_WORDS)
-            if is_new_scene and not (hero and _is_inside(hero, solid)):
+            if is_new_scene and not (hero and is_inside(hero, solid)):
                 cast = [entity for entity in frame.entities if self._roles[entity.kind] in ("hero", "enemy")]
-                standing = sum(_stands(entity, solid) for entity in cast)
-                self.side_on |= _is_level(solid, color) or standing > max(0.7 * len(cast), 1)
+                standing = sum(stands(entity, solid) for entity in cast)
+                self.side_on |= is_level(solid, color) or standing > max(0.7 * len(cast), 1)
         if max(color) < _DARK:
             is_shooter = is_new_scene and hero and not solid.any() and _holds_the_bottom(hero, frame.size)
             self.in_space |= bool(words & _SPACE_WORDS or is_shooter)
@@ -107,7 +107,7 @@ def suggested(color: Rgb) -> str | None:
     return "water" if 165 <= hue * 360 < 245 and value > 0.5 else None
 
 
-def _is_level(solid: Array, behind: Rgb) -> bool:
+def is_level(solid: Array, behind: Rgb) -> bool:
     """A floor under open air, or ledges and no walls. A pale blue backdrop needs only one bar of either."""
     if solid[-4:].mean() > 0.6 and solid[:4].mean() < 0.4 and solid[: len(solid) // 2].mean() < 0.3:
         return True
@@ -124,7 +124,7 @@ def _is_level(solid: Array, behind: Rgb) -> bool:
     return ledges >= 3 and not walls
 
 
-def _stands(entity: Entity, solid: Array) -> bool:
+def stands(entity: Entity, solid: Array) -> bool:
     """Whether it has its feet on something and room to jump."""
     left, top, width, height = entity.box
     x, feet = left + width // 2, top + height
@@ -133,7 +133,7 @@ def _stands(entity: Entity, solid: Array) -> bool:
     return bool(solid[feet + 2, x] and not solid[top - 2 * height : feet - 2, x].any())
 
 
-def _is_inside(entity: Entity, solid: Array) -> bool:
+def is_inside(entity: Entity, solid: Array) -> bool:
     left, top, width, height = entity.box
     y, x = np.clip((top + height // 2, left + width // 2), 0, np.subtract(solid.shape, 1))
     return bool(solid[y, x])

@@ -1,0 +1,191 @@
+"""Decides, once each, a 2D game's place and its kinds' parts, as soon as enough of the game has been seen."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from anygame_sdk.config import Config
+from anygame_sdk.frame import Frame
+from anygame_sdk.lexicon import LEXICON
+from anygame_sdk.looks.cast import GAME, KindArt
+from anygame_sdk.looks.casting.choices import Choices, Part, Place
+from anygame_sdk.looks.casting.drawings import SPRITE, Call, choose_drawing, drawings, own_shape_rule
+from anygame_sdk.looks.casting.kind_names import read_name
+from anygame_sdk.looks.casting.names import role_named
+from anygame_sdk.looks.casting.places import PlaceFinder
+from anygame_sdk.looks.casting.prompts import Prompt
+from anygame_sdk.looks.casting.scoring import want
+from anygame_sdk.looks.casting.survey import PROMPT, Sighting, Survey
+from anygame_sdk.looks.library import LIBRARY
+from anygame_sdk.looks.look import Role
+from anygame_sdk.looks.perception import difference
+
+ALIKE = 25.0  # colours that differ by less do not tell two kinds apart
+
+_ABSTRACT = ("board", "arcade")  # settings in which what has no name is a shape
+_HUGE = 0.18  # of the window's height; too large for a character, unless its name says so
+_VIVID = 50  # levels between a colour's channels, from which its maker chose it to be told by
+_ROLES: dict[str, Role] = {
+    **dict.fromkeys(("hero", "ally", "unit"), "hero"),
+    **dict.fromkeys(("enemy", "boss"), "enemy"),
+    **dict.fromkeys(("tower", "base", "goal"), "tower"),
+    **dict.fromkeys(("shot", "ball"), "shot"),
+    **dict.fromkeys(("pickup", "food"), "pickup"),
+    **dict.fromkeys(("obstacle", "piece"), "prop"),
+}
+
+
+class Director:
+    """Nothing here depends on the look. Every bundled look has a subject for each name in `modelled`."""
+
+    def __init__(self, config: Config, prompt: Prompt, choices: Choices, modelled: Collection[str]) -> None:
+        self._config, self._prompt = config, prompt
+        self._asked = " ".join([config.look.setting, config.look.view, *prompt.words]).strip()
+        self._modelled = () if prompt.words or config.look.setting else modelled
+        drawings()  # before the game is waiting
+        self._start(choices if choices.asked == self._asked else Choices())
+
+    def _start(self, choices: Choices) -> None:
+        self.survey = Survey(self._config.descriptions, choices.words)
+        want(self.survey.words, self._prompt.words, PROMPT)
+        self._finder = PlaceFinder(self.survey, self._config.look, self._modelled, choices.place)
+        self._title, self.parts, self.mends = choices.title, dict(choices.parts), dict(choices.mends)
+        self._waiting: list[str] = []
+
+    @property
+    def place(self) -> Place:
+        return self._finder.place
+
+    @property
+    def settled(self) -> bool:
+        return self._finder.settled
+
+    @property
+    def choices(self) -> Choices:
+        place, title = self.place if self.settled else None, self._title or self.survey.title
+        return Choices(title, self._asked, place, dict(self.parts), dict(self.survey.words), dict(self.mends))
+
+    def watch(self, frame: Frame, *, deciding: bool = True) -> bool:
+        """Take in the game's next frame. True if the place, a part or the kinds have changed."""
+        survey, before = self.survey, (self.place, self.settled)
+        news = survey.watch(
+            frame, scenes=self._finder.may_move, jumps=self._finder.may_turn, turns=self._finder.may_steer
+        )
+        if self._title and survey.title and not {*self._title.split()} & {*survey.title.split()}:
+            self._start(Choices())  # the script has become another game
+            return self.watch(frame, deciding=deciding) or True
+        self._waiting += news.kinds
+        if not deciding:
+            return False
+        self._finder.weigh(news)
+        return self._cast_waiting(now=False) or bool(news.kinds) or (self.place, self.settled) != before
+
+    def conclude(self) -> None:
+        """Decide everything from what has been seen."""
+        self._finder.conclude()
+        self._cast_waiting(now=True)
+
+    def give_back(self, kind: str, reason: str) -> None:
+        """Let a kind keep its own shapes after all."""
+        part = self.parts[kind]
+        art = KindArt(GAME, part.art.role, source="game", reason=reason)
+        self.parts[kind] = replace(part, art=art, takes_subject=False)
+
+    def _cast_waiting(self, *, now: bool) -> bool:
+        """The surest choose first, so that a `Goblin` has the goblin before an `Enemy` can take it."""
+        changed = False
+        for kind in [kind for kind in self._waiting if kind in self.parts]:
+            if self.parts[kind].checked or now or self.survey.kinds[kind].shown:
+                changed |= not self._recall(kind)
+        due = [kind for kind in self._waiting if kind not in self.parts and (now or self._is_ready(kind))]
+        for kind in sorted(due, key=lambda kind: (not self._is_named(kind), kind != self.survey.hero)):
+            self._waiting.remove(kind)
+            self.parts[kind] = self._cast(kind)
+        return changed or bool(due)
+
+    def _recall(self, kind: str) -> bool:
+        """Whether a kind keeps the part that it had. It does unless its maker has since changed it."""
+        part, seen = self.parts.pop(kind), self.survey.kinds[kind]
+        then, now = part.figure, seen.figure
+        is_same = (then.detail == "sprite") == (now.detail == "sprite")
+        is_same &= 0.5 < then.elongation / now.elongation < 2
+        if part.description != seen.description or not (part.checked or is_same):
+            return False
+        self.parts[kind] = replace(part, checked=True)
+        self._waiting.remove(kind)
+        return True
+
+    def _is_named(self, kind: str) -> bool:
+        return self.survey.kinds[kind].name.noun in drawings()
+
+    def _is_ready(self, kind: str) -> bool:
+        seen = self.survey.kinds[kind]
+        if self.settled and self.place.modelled and kind in self._modelled:
+            return True
+        if not (seen.shown and (self.settled or _is_plain(seen.name.noun))):
+            return False
+        if own_shape_rule(seen.name, seen.figure, seen.name.part):
+            return seen.whole or seen.name.is_shape  # something tiny may yet grow
+        return bool(seen.name.part) or self._is_named(kind) or not seen.watched or len(seen.directions) > 1
+
+    def _part(self, kind: str, seen: Sighting) -> str:
+        """A name gives a part, or else motion may. What only drifts or scrolls could be anything."""
+        is_named, is_abstract = self._is_named(kind), self.place.setting in _ABSTRACT
+        if not (seen.name.part or is_named) and seen.traits.bulk > _HUGE:
+            return ""
+        if kind == self.survey.hero and (seen.name.part or (seen.directions and not is_abstract) or is_named):
+            return "hero"
+        if seen.name.part or is_named or is_abstract or role_named(kind) not in (None, "hero", "enemy"):
+            return seen.name.part
+        if seen.traits.pace > 10 and seen.traits.bulk < 0.04:
+            return "shot"
+        return "enemy" if len(seen.directions) > 1 and seen.figure.elongation < 2 else ""
+
+    def _cast(self, kind: str) -> Part:
+        seen = self.survey.kinds[kind]
+        name, figure, color, part = seen.name, seen.figure, seen.traits.color, self._part(kind, seen)
+        rule = SPRITE if self._has_sprite(seen) else own_shape_rule(name, figure, part)
+        if not rule and (mate := self._teammate(kind)):
+            return Part(mate.art, figure, color, seen.description, mate.takes_subject)
+        drawn = [other for other in self.parts.values() if other.art.source == "library"]
+        taken = {other.art.art for other in drawn}
+        barred = {other.art.art for other in drawn if _looks_alike(other, seen)}
+        call = Call(name, figure, part, self.place, self.survey.words, taken, barred)
+        drawing, reason = (GAME, rule) if rule else choose_drawing(call)
+        role = _ROLES.get(part) or ("prop" if name.is_shape else seen.traits.role)
+        is_thing = reason == "by name" and bool(name.noun)
+        if drawing == GAME:
+            art = KindArt(GAME, role, source="game", reason=reason)
+        else:
+            usual = LIBRARY[drawing].role
+            keeps_color = "." in kind or (max(color) - min(color) > _VIVID and not is_thing)
+            role = usual if usual == "vehicle" or not part else role
+            art = KindArt(drawing, role, None, "library", reason, keeps_color)
+        is_free = not rule and "." not in kind and figure.elongation < 1.7 and bool(name.noun)
+        takes_subject = figure.detail != "sprite" if self.place.modelled else is_free
+        return Part(art, figure, color, seen.description, takes_subject)
+
+    def _has_sprite(self, seen: Sighting) -> bool:
+        """In a game that has sprites, a picture of more than one colour is another, however plain."""
+        others = (other.figure.detail for other in self.survey.kinds.values())
+        return seen.figure.pictured and seen.figure.detail != "bare" and "sprite" in others
+
+    def _teammate(self, kind: str) -> Part | None:
+        """The part of a kind that differs from this one only by its side."""
+        seen = self.survey.kinds[kind]
+        for other, part in self.parts.items():
+            is_family = read_name(other).family == seen.name.family and part.description == seen.description
+            if is_family and (self._is_named(kind) or 0.8 < part.figure.length / seen.figure.length < 1.25):
+                return part
+        return None
+
+
+def _is_plain(noun: str) -> bool:
+    """Whether it names one drawing, which does for any setting and view."""
+    return noun in LIBRARY and LIBRARY[noun].plan not in ("wheeled", "craft") and noun not in LEXICON["means"]
+
+
+def _looks_alike(part: Part, seen: Sighting) -> bool:
+    is_as_large = 0.75 < part.figure.length / seen.figure.length < 1.33
+    return is_as_large and difference(part.color, seen.traits.color) < ALIKE

@@ -1,0 +1,147 @@
+"""Chooses between the library's drawings and the game's own shapes, for one kind."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import cache
+
+from anygame_sdk.lexicon import LEXICON
+from anygame_sdk.looks.cast import GAME
+from anygame_sdk.looks.casting.choices import Place
+from anygame_sdk.looks.casting.figures import GRID, LINES, Figure
+from anygame_sdk.looks.casting.kind_names import KindName
+from anygame_sdk.looks.casting.scoring import Candidates, Tags, fading, want, weighted
+from anygame_sdk.looks.casting.survey import PROMPT, TITLE
+from anygame_sdk.looks.casting.words import stem, stems
+from anygame_sdk.looks.library import LIBRARY, Entry
+from anygame_sdk.looks.settings import SETTINGS
+
+SPRITE = "it has a sprite"
+
+#: How much a drawing is wanted for offering a word: the kind's own noun, a word that stands in for a noun,
+#: a word that only qualifies one, and the first of a setting's stock.
+_NOUN, _STAND_IN, _QUALIFIER, _STOCK = 10.0, 9.0, 2.5, 5.0
+#: What the game's own shapes score, by their detail. A drawing has to beat it.
+_OWN = {"bare": 3.5, "simple": 3.8, "detailed": 7.0}
+_OWN_ACTOR = {"bare": 0.0, "simple": 1.0, "detailed": 7.0}
+_ACTORS = ("hero", "ally", "unit", "enemy", "boss", "tower")
+#: How much a drawing is wanted for offering one of the game's words, by that word's weight.
+_HEARD = {PROMPT: 9.0, TITLE: 5.5}
+_GUNS = stems("game_words", "guns")
+_CHAINS = stems("kind_words", "chains")
+_TAKEN = 3.0
+_UNSUITED = 2.5
+_STEP = 0.15  # between the proportions that have a tag, as a logarithm
+_STEPS = range(-16, 17)
+_LOOSE = math.log(1.55)  # proportions may differ by this much at no cost
+_TINY = (11, 8)  # pixels below which a drawing would be a smudge, and the same for a kind that names one
+_VEHICLES = ("wheeled", "craft")
+_GENERAL = stems("parts") | stems("game_words", "routine")
+
+
+@cache
+def drawings() -> Candidates[str]:
+    return Candidates({GAME: {"#own": 1.0}} | {name: _offer(entry) for name, entry in LIBRARY.items()})
+
+
+def _offer(entry: Entry) -> Tags:
+    words = [stem(word) for word in entry.name.split("_")]
+    tags = fading(map(stem, entry.tags), 0.82, 0.05, 0.2)
+    want(tags, words[:-1], 0.5)
+    want(tags, words[-1:], 0.8)
+    want(tags, [stem(entry.name.replace("_", ""))], 1.0)
+    for word, names in LEXICON["means"].items():
+        if entry.name in names:
+            want(tags, [stem(word)], 0.95 - 0.03 * names.index(entry.name))
+    facts = [f"name:{entry.name}", f"role:{entry.role}", f"plan:{entry.plan}"]
+    facts += [f"suits:{stem(name)}" for name in entry.settings]
+    if "any" not in entry.settings:
+        facts += [f"unsuited:{name}" for name in SETTINGS if name not in entry.settings]
+    for view in ("top", "side"):
+        shown = entry.view_for(view)
+        step = round(math.log(entry.aspects[shown]) / _STEP)
+        turns = shown == "top" or entry.role == "shot"
+        facts.append(f"{view}:{'turning' if turns else 'upright'}:{min(max(step, _STEPS[0]), _STEPS[-1])}")
+        if shown != view:
+            facts.append(f"{view}:lacks:{'vehicle' if entry.plan in _VEHICLES else 'figure'}")
+    return tags | dict.fromkeys(facts, 1.0)
+
+
+@dataclass(frozen=True)
+class Call:
+    """A kind that wants a drawing."""
+
+    name: KindName
+    figure: Figure
+    part: str  # a key of the lexicon's `parts`, or ""
+    place: Place
+    words: Mapping[str, float]  # the game's
+    taken: Collection[str]  # the drawings that other kinds have
+    barred: Collection[str]  # those in which it could be mistaken for one of them
+
+    @property
+    def is_named(self) -> bool:
+        return self.name.noun in drawings()
+
+
+def own_shape_rule(name: KindName, figure: Figure, part: str) -> str:
+    """Why no drawing may play a kind, whatever the scores; or nothing."""
+    if figure.detail == "sprite":
+        return SPRITE
+    if name.is_shape or (
+        name.noun in _CHAINS and not name.hostile and figure.detail == "bare" and figure.elongation < 1.2
+    ):
+        return "its shape is the rule"
+    excuses = {LINES: part == "shot", GRID: part in _ACTORS or f"name:{name.noun}" in drawings()}
+    if figure.outline and not excuses.get(figure.outline):
+        return figure.outline
+    return "it is too small for a drawing" if figure.length < _TINY[name.noun in drawings()] else ""
+
+
+def choose_drawing(call: Call) -> tuple[str, str]:
+    """A drawing's name or GAME, and why."""
+    name, part, detail = call.name, call.part, call.figure.detail
+    said: Tags = {name.noun: _NOUN} if name.noun else {}
+    want(said, name.words, _QUALIFIER if call.is_named else 0.6 * _NOUN if name.noun else _STAND_IN)
+    wanted = _suggested(call) | said
+    want(wanted, [name.part_word], _QUALIFIER if part in ("tower", "shot", "ball") else 0.5)
+    wanted |= _misfits(call) | {f"name:{other}": -_NOUN for other in call.barred}
+    for other in call.taken:
+        if LIBRARY[other].plan != "wheeled" or name.words:  # cars and tanks come in many colours
+            wanted[f"name:{other}"] = wanted.get(f"name:{other}", 0.0) - _TAKEN / (1 + call.is_named)
+    wanted["#own"] = (_OWN_ACTOR if part in _ACTORS else _OWN)[detail]
+    best = drawings().ranked(wanted)[0][0]
+    if best == GAME:
+        return GAME, "its maker drew it in detail" if detail == "detailed" else "no drawing is that thing"
+    tag = next(iter(drawings().grounds(best, wanted)), "")
+    if said.get(tag, 0.0) > _QUALIFIER:
+        return best, "by name"
+    return best, f"the game says '{tag}'" if tag in call.words else f"the {part} of this setting"
+
+
+def _suggested(call: Call) -> Tags:
+    """What the setting and the game's other words suggest for a part, whatever the kind's own name."""
+    place, table = call.place, LEXICON.get(f"stock_{call.part}", {})
+    armed = "armed" if _GUNS.intersection(call.words) else ""
+    keys = (f"{place.setting}_{armed}", f"{place.setting}_{place.view}", place.setting, "any")
+    stock = next((table[key] for key in keys if key in table), ())
+    tags = fading((f"name:{name}" for name in stock), _STOCK, 0.3, 3.0)
+    if call.part:
+        tags |= {word: _HEARD.get(weight, 1.0) for word, weight in call.words.items() if word not in _GENERAL}
+    return {tag: weight * (0.3 if call.is_named else 1.0) for tag, weight in tags.items()}
+
+
+def _misfits(call: Call) -> Tags:
+    figure, setting, view = call.figure, call.place.setting, call.place.view
+    costs = weighted(LEXICON["part_costs"].get(call.part or ("" if call.is_named else "unknown"), ()))
+    tags = {tag: -cost * (0.25 if call.is_named else 1) for tag, cost in costs.items()}
+    tags[f"unsuited:{setting}"] = -_UNSUITED * (0.7 if call.is_named else 1)
+    tags[f"{view}:lacks:vehicle"] = -0.5 if setting == "space" else -3.0
+    tags[f"{view}:lacks:figure"] = -4.0 if figure.pointed and view == "top" and not call.is_named else -0.3
+    wide, long = math.log(figure.width / figure.height), math.log(figure.elongation)
+    for step in _STEPS:
+        for pose, gap in (("upright", abs(step * _STEP - wide)), ("turning", abs(abs(step) * _STEP - long))):
+            tags[f"{view}:{pose}:{step}"] = -0.5 * gap - 7.0 * max(gap - _LOOSE, 0.0)
+    return tags

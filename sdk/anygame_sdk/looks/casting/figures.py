@@ -1,0 +1,157 @@
+"""What a game itself drew for a kind: how large it is, how much care went into it, and in what shape."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from heapq import nlargest
+from typing import Literal
+
+import numpy as np
+
+from anygame_sdk.frame import Array, Entity, Frame
+from anygame_sdk.frame.cutouts import extent
+from anygame_sdk.frame.drawing import DrawnPasses
+from anygame_sdk.frame.strokes import Blit, Shape, Text
+
+#: A box or a disc; a few shapes; a figure that its maker took trouble over; or a real sprite.
+Detail = Literal["bare", "simple", "detailed", "sprite"]
+
+LINES, CELLS, VARIED, GRID = (
+    "it is made of lines",
+    "it is made of cells",
+    "its proportions vary",
+    "it lies in a grid",
+)
+
+_DETAILED = 7  # shapes
+_SAMPLE = 48  # pixels a side that are read of a picture
+_COMPARED = 24  # entities of a kind
+_UNLIKE = 1.6  # proportions that differ by this factor are those of walls or pipes, not of one thing
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    width: float  # of its body in pixels, before rotation
+    height: float
+    detail: Detail = "bare"
+    pictured: bool = False  # it is a picture, and not only shapes
+    pointed: bool = False  # its body shows which way it faces, as a triangle does
+    outline: str = ""  # why its outline matters, if it does: LINES, CELLS, VARIED or GRID
+
+    @property
+    def length(self) -> float:
+        return max(self.width, self.height)
+
+    @property
+    def elongation(self) -> float:
+        return self.length / min(self.width, self.height)
+
+
+def figure_of(frame: Frame, entities: Sequence[Entity]) -> Figure:
+    """The figure of one kind's `entities`, from the one that is seen best."""
+    entities = nlargest(_COMPARED, entities, key=lambda each: each.visible > 0.95)
+    entity = max(entities, key=lambda each: (each.state != "die", round(each.visible, 1)))
+    try:
+        drawn = frame.drawing.of(entity)
+        strokes, body = drawn.strokes, drawn.body
+    except KeyError:  # the frame has neither strokes nor the passes to cut them from
+        strokes = body = ()
+    shapes = [stroke for stroke in body if isinstance(stroke, Shape)]
+    pictured = any(isinstance(stroke, Blit) and not isinstance(stroke, Text) for stroke in body)
+    pointed = any(shape.form == "polygon" and len(shape.points) <= 4 for shape in shapes[:1])
+    return Figure(
+        *size_of(entity), _detail(strokes, has_strokes(frame)), pictured, pointed, _outline(shapes, entities)
+    )
+
+
+def turn_of(frame: Frame, entity: Entity) -> float | None:
+    """An angle that changes when the game draws the entity's body turned, if there is one."""
+    body = frame.drawing.of(entity).body if has_strokes(frame) else ()
+    if not body:
+        return None
+    if isinstance(body[0], Blit):
+        return body[0].rotation or 0.0
+    corners = np.array(body[0].points)
+    x, y = corners[0] - corners.mean(axis=0)
+    return math.atan2(y, x) if body[0].form == "polygon" else None
+
+
+def has_strokes(frame: Frame) -> bool:
+    """If not, its drawing is cut out of its pixels, slowly."""
+    return isinstance(frame.stored, DrawnPasses) and bool(frame.stored.tables())
+
+
+def size_of(entity: Entity) -> tuple[float, float]:
+    width, height = entity.size[:2] if min(entity.size[:2]) > 0 else entity.box[2:]
+    return max(width, 1), max(height, 1)
+
+
+def _detail(strokes: Sequence[Shape | Blit], exact: bool) -> Detail:
+    shapes = [stroke for stroke in strokes if isinstance(stroke, Shape)]
+    pictures = [stroke for stroke in strokes if isinstance(stroke, Blit) and not isinstance(stroke, Text)]
+    largest = max(pictures, key=lambda each: math.prod(each.box[2:]), default=None)
+    found = _picture_detail(largest.picture.pixels, exact) if largest else "bare"
+    if found in ("sprite", "detailed"):
+        return found
+    if len(shapes) >= _DETAILED and len({shape.color for shape in shapes}) > 2:
+        return "detailed"
+    return "simple" if len(shapes) > 2 else found
+
+
+def _picture_detail(rgba: Array, exact: bool) -> Detail:
+    """Games also put plain shapes on surfaces. Pixels that are not `exact` may have a video's noise."""
+    rgba = rgba[extent(rgba[..., 3] > 200) or np.s_[:1, :1]]
+    rgba = rgba[:: len(rgba) // _SAMPLE + 1, :: rgba.shape[1] // _SAMPLE + 1]
+    rgb, solid = rgba[..., :3].astype(np.int32), rgba[..., 3] > 200
+    if solid.sum() < 16:
+        return "bare"
+    _, counts = np.unique((rgb[solid] >> (1 if exact else 4)) @ (1 << 16, 1 << 8, 1), return_counts=True)
+    shares = np.sort(counts)[::-1] / solid.sum()
+    colors = int((shares > 0.015).sum())
+    edges, runs = np.maximum(_crossings(rgb, solid), _crossings(rgb.swapaxes(0, 1), solid.T))
+    is_shaded = shares[:3].sum() < 0.8 and (len(shares) >= 8 if exact else edges > 1.5)
+    if is_shaded or (colors >= 3 and edges > 4) or (runs > 1.9 and solid.mean() > 0.4):
+        return "sprite"
+    if colors >= 4 and edges > 2.5:
+        return "detailed"
+    return "simple" if colors > 2 else "bare"
+
+
+def _crossings(rgb: Array, solid: Array) -> tuple[float, float]:
+    """In a mean row: the changes of colour, and the separate runs of solid pixels."""
+    changes = (np.abs(np.diff(rgb, axis=1)).max(axis=2) > 24) & solid[:, 1:] & solid[:, :-1]
+    runs = (solid[:, 1:] & ~solid[:, :-1]).sum() + solid[:, 0].sum()
+    return changes.sum() / len(solid), runs / len(solid)
+
+
+def _outline(body: Sequence[Shape], entities: Sequence[Entity]) -> str:
+    if body and all(shape.form in ("line", "arc") for shape in body):
+        return LINES
+    if body:
+        (_, width, height), cells = Counter((s.form, *s.box[2:]) for s in body).most_common(1)[0]
+        across, down = (_extent(body, axis) for axis in (0, 1))
+        if cells >= max(3, 0.7 * len(body)) and across * down > 2.5 * width * height:
+            return CELLS
+    whole = [entity for entity in entities if entity.visible > 0.95 and entity.state != "die"]
+    sizes = [size_of(entity) for entity in whole]
+    ratios = [max(size) / min(size) for size in sizes]
+    if ratios and max(ratios) > max(_UNLIKE * min(ratios), 2):
+        return VARIED
+    return GRID if _is_tiled(whole) else ""
+
+
+def _extent(shapes: Sequence[Shape], axis: int) -> int:
+    return max(s.box[axis] + s.box[axis + 2] for s in shapes) - min(s.box[axis] for s in shapes)
+
+
+def _is_tiled(entities: Sequence[Entity]) -> bool:
+    """Whether most of them sit edge to edge with another."""
+    if len(entities) < 3:
+        return False
+    boxes = np.array([entity.box for entity in entities])
+    apart, sides = np.abs(boxes[:, None, :2] - boxes[:, :2]), boxes[:, 2:]
+    beside = (apart >= sides) & (apart <= 1.12 * sides + 1) & (apart[..., ::-1] == 0)
+    return bool(beside.any(axis=(1, 2)).mean() > 0.7)

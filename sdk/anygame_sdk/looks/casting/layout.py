@@ -1,0 +1,112 @@
+"""What a 2D scene's colours, layout and motion suggest, as tags that start with a hash."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from itertools import chain, islice
+
+import numpy as np
+
+from anygame_sdk.frame import Entity, Frame, Rgb
+from anygame_sdk.frame.drawing import BakedBackdrop
+from anygame_sdk.frame.strokes import Shape
+from anygame_sdk.looks.casting.figures import has_strokes
+from anygame_sdk.looks.casting.scoring import Tags
+from anygame_sdk.looks.casting.setting import backdrop, is_inside, is_level, stands, suggested
+from anygame_sdk.looks.perception import difference
+from anygame_sdk.looks.settings import SETTINGS
+
+#: Where the hero first stands.
+STARTS = ("#upwards", "#rightwards")
+
+_MAX_SHAPES = 600  # that are searched for stars
+_DARK = 72
+_STARS = 20  # specks on a dark backdrop
+_SPECK = 6  # pixels
+_NEAR = 14.0  # colours that differ by this much are no longer alike
+_LONGEST_JUMP = 2.0  # seconds
+
+
+def layout_of(frame: Frame, hero: Entity | None, actors: Sequence[Entity]) -> Tags:
+    """This reads the `material` pass, so it is for the few frames that start a scene."""
+    tags: Tags = dict.fromkeys(_start(hero, frame.size), 1.0) if hero else {}
+    if "material" not in frame.stored:
+        return tags
+    plane, air = frame.passes["material"], backdrop(frame)
+    colors = np.array([material.color for material in frame.materials])
+    solid = np.isin(np.arange(len(colors)), air, invert=True).take(plane, mode="clip")
+    coarse, behind = plane[::4, ::4].clip(0, len(colors) - 1), frame.materials[air[0]].color
+    shares = np.bincount(coarse.ravel(), minlength=len(colors)) / coarse.size
+    tags |= _colors([(frame.materials[i].color, shares[i]) for i in np.argsort(-shares)[:6]])
+    facts = {"#dark": max(behind) < _DARK, "#open": shares[air].sum() > 0.85}
+    facts["#stars"] = facts["#dark"] and _has_stars(frame)
+    if suggested(behind) in (None, "water") and not (hero and is_inside(hero, solid)):
+        facts["#level"] = is_level(solid, behind)
+        facts["#standing"] = sum(stands(entity, solid) for entity in actors) > max(0.7 * len(actors), 1)
+    tarmac = (np.ptp(colors, axis=1) < 20) & (colors.max(axis=1) > 30) & (colors.max(axis=1) < 150)
+    paint = (colors[:, :2].min(axis=1) > 190) & (shares > 0.002) & (shares < 0.04)
+    if hero and shares[tarmac].sum() > 0.25 and paint.any():
+        road = tarmac[coarse]
+        down, across = (float((road.mean(axis=axis) > 0.9).mean()) for axis in (0, 1))
+        facts |= {"#road": True, "#straight": max(down, across) > 0.2, "#across": across > down}
+    return tags | {fact: 1.0 for fact, holds in facts.items() if holds}
+
+
+def _start(hero: Entity, window: tuple[int, int]) -> list[str]:
+    """Where the hero starts says which way the game is played."""
+    left, top, width, height = hero.box
+    x, y = (left + width / 2) / window[0], (top + height / 2) / window[1]
+    if y > 0.72 and abs(x - 0.5) < 0.2:
+        return ["#upwards"]
+    return ["#rightwards"] if x < 0.3 and 0.3 < y < 0.7 else []
+
+
+def _colors(shares: Sequence[tuple[Rgb, float]]) -> Tags:
+    """For each setting, how much of the picture has its colours, from -1 to 1."""
+    tags: Tags = {}
+    for name, setting in SETTINGS.items():
+        gaps = ((min(difference(color, its) for its in setting.colors), share) for color, share in shares)
+        tags[f"#colors:{name}"] = float(sum(share * (2 * math.exp(-gap / _NEAR) - 1) for gap, share in gaps))
+    return tags
+
+
+def _has_stars(frame: Frame) -> bool:
+    """Tiny pale shapes that are scattered, and not in rows as a maze's dots are."""
+    boxes = [entity.box for entity in frame.entities[:_MAX_SHAPES] if min(entity.color) > 90]
+    parts = (*frame.drawing.layer("scenery"), *frame.drawing.layer("effects")) if has_strokes(frame) else ()
+    strokes = chain.from_iterable(part if isinstance(part, BakedBackdrop) else (part,) for part in parts)
+    boxes += [s.box for s in islice(strokes, _MAX_SHAPES) if isinstance(s, Shape) and min(s.color) > 60]
+    specks = [box for box in boxes if max(box[2:]) <= _SPECK]
+    columns, rows = ({box[axis] for box in specks} for axis in (0, 1))
+    if min(len(columns), len(rows)) < max(_STARS, 0.4 * len(specks)):
+        return False
+    return max(columns) - min(columns) > 0.7 * frame.size[0] and max(rows) - min(rows) > 0.4 * frame.size[1]
+
+
+class JumpFinder:
+    """Tells when something has leapt and fallen along a parabola, as things do only in a side view."""
+
+    def __init__(self) -> None:
+        self._arc: list[tuple[float, float]] = []  # its time and y since it began to rise
+        self._top = math.inf
+
+    def has_jumped(self, time: float, entity: Entity) -> bool:
+        y, arc = entity.position[1], self._arc
+        if arc and time == arc[-1][0]:
+            return False
+        if arc and y < arc[0][1] and 0 < time - arc[0][0] < _LONGEST_JUMP:
+            arc.append((time, y))
+            self._top = min(self._top, y)
+            rise = arc[0][1] - self._top
+            if y - self._top < 0.6 * rise:
+                return False
+            if len(arc) >= 8 and rise > 0.8 * entity.box[3] and _is_parabola(arc):
+                return True
+        self._arc, self._top = [(time, y)], y
+        return False
+
+
+def _is_parabola(arc: Sequence[tuple[float, float]]) -> bool:
+    times, ys = (np.array(arc) - arc[0]).T
+    return bool(np.std(np.polyval(np.polyfit(times, ys, 2), times) - ys) < 0.03 * np.ptp(ys))

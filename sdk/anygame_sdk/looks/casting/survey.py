@@ -1,0 +1,196 @@
+"""Gathers what a 2D game says about itself: its names, title, words, figures, layout and motion."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from anygame_sdk.frame import Entity, Frame
+from anygame_sdk.frame.strokes import Text
+from anygame_sdk.looks.casting.figures import Figure, figure_of, has_strokes, size_of, turn_of
+from anygame_sdk.looks.casting.kind_names import KindName, read_name
+from anygame_sdk.looks.casting.layout import STARTS, JumpFinder, layout_of
+from anygame_sdk.looks.casting.names import role_named
+from anygame_sdk.looks.casting.scoring import Tags, want
+from anygame_sdk.looks.casting.traits import WATCHED, Traits, by_kind
+from anygame_sdk.looks.casting.words import all_words_in, stems, words_in
+from anygame_sdk.names import NameTable, with_class
+
+#: How much a word counts, by where it was found.
+PROMPT, TITLE, KIND, NAME, SCREEN = 12.0, 4.0, 2.5, 1.5, 1.0
+ACTORS = ("hero", "enemy", "boss", "ally", "unit")
+
+_ROUTINE = stems("game_words", "routine")  # any game may show these
+_DEFAULT_TITLE = "pygame window"
+_MAX_WORDS = 2000
+_MAX_TEXTS = 60  # that are read of one frame
+_MAX_LAYOUTS = 8  # that are read of one game
+#: In game seconds:
+_SECOND_LOOK = 0.3  # until a figure is measured again, since it may have grown or come further in
+_WATCH = 3.0  # for which a kind's motion is followed
+_PATIENCE = 30.0  # or while it may be a player who has yet to move
+_JUMPS = 120.0  # in which a jump is looked for
+_TURNS = 0.2  # between looks at whether the hero has turned
+_TURNED = 0.7  # radians; less is only banking
+
+
+@dataclass
+class Sighting:
+    """What has been seen of one kind."""
+
+    name: KindName
+    description: str
+    traits: Traits
+    figure: Figure
+    first: bool  # it was there when play began
+    appeared: float | None = None  # the game time at which some of it came into view
+    shown: bool = False  # enough of it has, and `figure` is of what the game draws
+    whole: bool = False  # its figure is final
+    watched: bool = True
+    directions: set[int] = field(default_factory=set)  # the eighths of a turn that it has moved in
+
+
+class News(NamedTuple):
+    """What one frame brought."""
+
+    kinds: list[str]  # new ones
+    scene: bool  # its layout was read
+    cut: bool  # and it has only new kinds
+    learnt: bool  # anything at all was added
+
+
+class Survey:
+    def __init__(self, descriptions: Mapping[str, str], words: Mapping[str, float]) -> None:
+        self.title = ""
+        self.words: Tags = dict(words)
+        self.layout: Tags = {}
+        self.kinds: dict[str, Sighting] = {}
+        self.hero: str | None = None  # the kind that the player steers
+        self.played = 0.0  # game seconds since the first entity
+        self._descriptions = NameTable(descriptions)
+        self._watched: list[str] = []
+        self._began, self._materials, self._layouts = 0.0, 0, 0
+        self._read_at, self._interval = -math.inf, 0.25
+        self._has_level = False  # `layout` is of a scene with the hero in it
+        self._jumps = JumpFinder()
+        self._turn: float | None = None  # of the hero, as first drawn
+        self._turn_at = -math.inf
+
+    def watch(self, frame: Frame, *, scenes: bool, jumps: bool, turns: bool) -> News:
+        """Take in the game's next frame. The flags ask for layouts, and for the hero's jumps and turns."""
+        kinds = {entity.kind for entity in frame.entities}
+        known, begins = len(self.words) + len(self.layout), bool(kinds) and not self.kinds
+        self._began = self._began if self.kinds else frame.time
+        self.played = frame.time - self._began
+        new = self._follow(frame) if self._watched or not kinds <= self.kinds.keys() else []
+        has_changed = len(frame.materials) > self._materials or (self.hero in new and not self._has_level)
+        is_scene = scenes and (begins or (has_changed and self._layouts < _MAX_LAYOUTS))
+        if is_scene:
+            self._read_layout(frame)
+        if is_scene or new or (scenes and frame.time - self._read_at >= self._interval):
+            self._read_words(frame)
+        if jumps and self.hero in kinds and self.played < _JUMPS and "#jump" not in self.layout:
+            hero = next(each for each in frame.entities if each.kind == self.hero)
+            self.layout |= {"#jump": 1.0} if self._jumps.has_jumped(frame.time, hero) else {}
+        if turns and self.hero in kinds and abs(frame.time - self._turn_at) >= _TURNS:
+            self._look_for_turn(frame)
+        learnt = is_scene or bool(new) or len(self.words) + len(self.layout) != known
+        return News(new, is_scene, is_scene and bool(new) and len(new) == len(kinds), learnt)
+
+    def _look_for_turn(self, frame: Frame) -> None:
+        turn = turn_of(frame, next(each for each in frame.entities if each.kind == self.hero))
+        self._turn_at, self._turn = frame.time, turn if self._turn is None else self._turn
+        if turn is not None and self._turn is not None and math.cos(turn - self._turn) < math.cos(_TURNED):
+            self.layout["#steered"] = 1.0
+
+    def _follow(self, frame: Frame) -> list[str]:
+        groups = by_kind(frame)
+        new = [kind for kind in groups if kind not in self.kinds]
+        for kind in new:
+            self._meet(kind, groups[kind][0], frame)
+        for kind in self._watched:
+            seen = self.kinds[kind]
+            if entities := groups.get(kind):
+                _look_at(seen, entities, frame)
+            may_be_hero = kind == self.hero and not (seen.name.part or seen.directions)
+            waited = 0.0 if seen.appeared is None else frame.time - seen.appeared
+            seen.watched = 0 <= waited < (_PATIENCE if may_be_hero else _WATCH)
+        self._watched = [kind for kind in self._watched if self.kinds[kind].watched]
+        if new or self.hero is None or self.kinds[self.hero].name.part != "hero":
+            self.hero = self._find_hero()
+        return new
+
+    def _find_hero(self) -> str | None:
+        """The kind that is so named, or else a lone one that was there at the start."""
+        lone = []
+        for kind, seen in self.kinds.items():
+            if seen.name.part == "hero":
+                return kind
+            is_lone = seen.first and seen.traits.crowd == 1 and seen.name.part in ("", "unit")
+            if is_lone and not seen.name.is_shape and role_named(kind) in (None, "hero", "vehicle", "enemy"):
+                lone.append(kind)
+        return max(lone, key=lambda kind: bool(self.kinds[kind].directions), default=None)
+
+    def _meet(self, kind: str, entity: Entity, frame: Frame) -> None:
+        description = self._descriptions.get(*with_class(kind)) or ""
+        name, traits = read_name(kind, description), Traits(kind, frame.time, entity.team or entity.color)
+        self.kinds[kind] = Sighting(name, description, traits, Figure(*size_of(entity)), self.played < 0.5)
+        self._watched.append(kind)
+        self._hear([name.noun or name.part_word], KIND)
+        self._hear(name.words, NAME if name.part in ("", *ACTORS) else SCREEN / 2)
+
+    def _read_layout(self, frame: Frame) -> None:
+        hero = next((each for each in frame.entities if each.kind == self.hero), None)
+        actors = [
+            each for each in frame.entities if each is hero or self.kinds[each.kind].name.part in ACTORS
+        ]
+        found = layout_of(frame, hero, actors[:50])
+        if frame.entities and self._has_level:  # a later level, or more of this one
+            self.layout = {tag: found[tag] for tag in found if tag not in STARTS} | self.layout
+        elif frame.entities or not self.kinds:  # a menu that comes after play says nothing of its place
+            moves = {tag: 1.0 for tag in ("#jump", "#steered") if tag in self.layout}
+            self.layout, self._has_level = found | moves, hero is not None
+        self._materials, self._layouts = len(frame.materials), self._layouts + 1
+        named = (material.name for material in frame.materials if "-" not in material.name)
+        self._hear((word for name in named for word in words_in(name)), NAME)
+
+    def _read_words(self, frame: Frame) -> None:
+        """Ever more rarely. Before play begins, the largest words on screen count as a title."""
+        self._read_at, self._interval = frame.time, self._interval * 2
+        title = title_words(frame)
+        self.title = self.title or " ".join(title)
+        self._hear(title, TITLE)
+        strokes = frame.drawing.layer("hud") if has_strokes(frame) else ()
+        texts = [stroke for stroke in strokes if isinstance(stroke, Text)][:_MAX_TEXTS]
+        tallest = max((text.box[3] for text in texts), default=0)
+        headings = [text for text in texts if text.box[3] == tallest]
+        for text in texts:
+            is_title = not self.kinds and text in headings and len(headings) < min(3, len(texts))
+            words = (word for word in words_in(text.words) if word not in _ROUTINE)
+            self._hear(words, TITLE if is_title else SCREEN)
+
+    def _hear(self, words: Iterable[str], weight: float) -> None:
+        if len(self.words) < _MAX_WORDS:
+            want(self.words, filter(None, words), weight)
+
+
+def title_words(frame: Frame) -> tuple[str, ...]:
+    return all_words_in(frame.title) if frame.title != _DEFAULT_TITLE else ()
+
+
+def _look_at(seen: Sighting, entities: list[Entity], frame: Frame) -> None:
+    seen.traits.watch(entities, frame)
+    moves = (entity.velocity for entity in entities[:WATCHED] if any(entity.velocity))
+    seen.directions.update(round(4 * math.atan2(y, x) / math.pi) % 8 for x, y, _ in moves)
+    if seen.whole or not (visible := max(entity.visible for entity in entities)):
+        return
+    seen.appeared = frame.time if seen.appeared is None else seen.appeared
+    is_late = frame.time - seen.appeared >= _SECOND_LOOK
+    if not seen.shown and (visible > 0.6 or is_late):
+        seen.figure, seen.shown, seen.appeared = figure_of(frame, entities), True, frame.time
+    elif is_late:  # this look may see more of it, but may catch it in an odd pose
+        first, second, seen.whole = seen.figure, figure_of(frame, entities), True
+        is_fuller = second.length > 1.2 * first.length or (second.outline and not first.outline)
+        seen.figure = second if is_fuller or second.detail == "sprite" else first

@@ -1,0 +1,185 @@
+"""Measures what a look has made harder to see: each kind, region and text against its surroundings.
+
+Differences are in CIELAB. Something is lost if it stood out in the game's own picture, and now does not.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from anygame_sdk.frame import Array, Entity, Frame, Text
+from anygame_sdk.looks.arrays import Box, counts_within
+from anygame_sdk.looks.cast import Cast
+from anygame_sdk.looks.casting.figures import has_strokes
+from anygame_sdk.looks.casting.traits import by_kind
+from anygame_sdk.looks.perception import lab
+
+#: Gives the RGB pixels of a box of the window.
+Crop = Callable[[Box], Array]
+Sort = Literal["kind", "hue", "region", "text"]
+
+#: A difference of this much is enough, however much there was. Below it, half of what there was must remain.
+_ENOUGH: dict[Sort, float] = {"kind": 22.0, "hue": 14.0, "region": 10.0, "text": 25.0}
+_KEPT = 0.5
+_FAINT = 12.0  # what stood out by less was not meant to
+_ENTITIES = 3  # that are measured of each kind
+_SAMPLE = 40  # pixels a side that are read around each
+_TEXTS = 40
+_REGIONS = 12
+_STEP = 3  # pixels between those that are read of a region
+_LEAST_REGION = 0.004  # of the window
+
+
+class Loss(NamedTuple):
+    sort: Sort
+    name: str  # of a kind or a material, or a text's words
+    other: str  # the kind or material that it can be taken for
+    raw: float
+    styled: float
+    on_dark: bool = False  # what surrounds it is now dark
+
+
+class _Seen(NamedTuple):
+    contrast: float
+    color: Array
+    around: Array
+
+
+def cropper(picture: Array) -> Crop:
+    return lambda box: picture[box[1] : box[3], box[0] : box[2], :3]
+
+
+def lost_kinds(frame: Frame, cast: Cast, styled: Crop, kinds: Sequence[str] | None = None) -> Iterator[Loss]:
+    """Those that sink into their ground, and pairs that share their art and have lost their colours.
+
+    The game's own picture is read only where the styled one is faint.
+    """
+
+    def raw(entities: list[Entity]) -> _Seen:
+        return _seen(frame, entities, cropper(frame.passes["color"]))
+
+    groups = {
+        kind: best
+        for kind, all in by_kind(frame).items()
+        if kind in (kinds or cast.kinds) and (best := _clearest(frame, all))
+    }
+    seen = {kind: _seen(frame, entities, styled) for kind, entities in groups.items()}
+    for kind, now in seen.items():
+        if now.contrast < _ENOUGH["kind"] and _is_lost(
+            "kind", was := raw(groups[kind]).contrast, now.contrast
+        ):
+            yield Loss("kind", kind, "", was, now.contrast, bool(now.around[0] < 50))
+    for one, other in combinations(seen, 2):
+        gap = math.dist(seen[one].color, seen[other].color)
+        if cast.kinds[one].art == cast.kinds[other].art and gap < _ENOUGH["hue"]:
+            was = math.dist(raw(groups[one]).color, raw(groups[other]).color)
+            if _is_lost("hue", was / 2, gap) and _are_as_large(groups[one][0], groups[other][0]):
+                yield Loss("hue", one, other, was, gap)
+
+
+def lost_regions(frame: Frame, cast: Cast, scenery: Array) -> Iterator[Loss]:
+    """Neighbouring materials whose border has gone from `scenery`, which is RGB and has no entities."""
+    plane, colors = frame.passes["material"][::_STEP, ::_STEP], lab(scenery[::_STEP, ::_STEP])
+    counts = np.bincount(plane.ravel(), minlength=len(frame.materials))[: len(frame.materials)]
+    arts = [cast.materials.get(material.name) for material in frame.materials]
+    large = [i for i in np.argsort(-counts)[:_REGIONS].tolist() if counts[i] > _LEAST_REGION * plane.size]
+    large = [i for i in large if (art := arts[i]) and art.role != "marking"]
+    masks = {i: plane == i for i in large}
+    near = {i: counts_within(mask, 3) > 0 for i, mask in masks.items()}
+    for one, other in combinations(large, 2):
+        first, second = frame.materials[one], frame.materials[other]
+        was = math.dist(*lab(np.array([first.color, second.color], np.uint8)))
+        sides = colors[masks[one] & near[other]], colors[masks[other] & near[one]]
+        if min(map(len, sides)) < 30 or all(
+            art and art.role == "backdrop" for art in (arts[one], arts[other])
+        ):
+            continue
+        now = max(
+            math.dist(*(side.mean(axis=0) for side in sides)),
+            math.dist(*(colors[masks[i]].mean(axis=0) for i in (one, other))),
+        )
+        if _is_lost("region", was, now):
+            yield Loss("region", second.name, first.name, was, now)
+
+
+def lost_texts(frame: Frame, styled: Array) -> Iterator[Loss]:
+    """`styled` is the whole picture, with its HUD."""
+    if not has_strokes(frame) or "hud" not in frame.stored:
+        return
+    texts = [stroke for stroke in frame.drawing.layer("hud") if isinstance(stroke, Text)][:_TEXTS]
+    for text in texts:
+        box = _within(text.box, 2, frame.size)
+        if text.alpha < 255 or min(box[2] - box[0], box[3] - box[1]) < 8:
+            continue
+        hud = frame.stored["hud"][box[1] : box[3], box[0] : box[2]]
+        share = hud[..., 3:] / 255
+        raw = (hud[..., :3] * share + cropper(frame.passes["color"])(box) * (1 - share)).astype(np.uint8)
+        was, now = _spread(raw), _spread(cropper(styled)(box))
+        if _is_lost("text", was, now):
+            yield Loss("text", text.words, "", was, now)
+
+
+def _is_lost(sort: Sort, raw: float, styled: float) -> bool:
+    return raw > _FAINT and styled < min(_ENOUGH[sort], _KEPT * raw)
+
+
+def _spread(pixels: Array) -> float:
+    """How far a text's letters, with any outline, are from most of its box."""
+    colors = lab(pixels).reshape(-1, 3)
+    return float(np.quantile(np.linalg.norm(colors - np.median(colors, axis=0), axis=1), 0.96))
+
+
+def _clearest(frame: Frame, entities: list[Entity]) -> list[Entity]:
+    """Those that are whole, and neither flashing, fading nor making their entrance."""
+    width, height = frame.size
+    clear = (
+        each
+        for each in entities
+        if each.visible > 0.9
+        and each.opacity > 0.9
+        and not each.tint[3]
+        and each.state not in ("hurt", "die")
+        if min(each.box[2:]) > 2
+        and 0 <= each.box[0] <= width - each.box[2]
+        and 0 <= each.box[1] <= height - each.box[3]
+    )
+    return [each for each, _ in zip(clear, range(_ENTITIES), strict=False)]
+
+
+def _seen(frame: Frame, entities: list[Entity], crop: Crop) -> _Seen:
+    """The medians over `entities`. Art need not fill its box, so the pixels that differ most count."""
+    found = []
+    for entity in entities:
+        x, y, width, height = entity.box
+        margin = max(min(width, height) // 2, 6)
+        left, top, right, bottom = box = _within(entity.box, margin, frame.size)
+        down, across = (bottom - top) // _SAMPLE + 1, (right - left) // _SAMPLE + 1
+        colors = lab(crop(box)[::down, ::across])
+        rows, columns = np.arange(top, bottom, down)[:, None], np.arange(left, right, across)
+        beyond = np.maximum(
+            np.maximum(x - columns, columns + 1 - x - width), np.maximum(y - rows, rows + 1 - y - height)
+        )
+        inside, outside = colors[beyond <= 1], colors[beyond > margin / 2]
+        if len(inside) and len(outside):
+            around = np.median(outside, axis=0)
+            gaps = np.linalg.norm(inside - around, axis=1)
+            busy = float(np.median(np.linalg.norm(outside - around, axis=1)))
+            own = inside[gaps >= np.median(gaps)]
+            found.append((float(np.quantile(gaps, 0.8)) - busy, *own.mean(axis=0), *around))
+    middle = np.median(found, axis=0) if found else np.full(7, math.inf)
+    return _Seen(float(middle[0]), middle[1:4], middle[4:])
+
+
+def _are_as_large(one: Entity, other: Entity) -> bool:
+    return all(0.75 < a / b < 1.33 for a, b in zip(one.box[2:], other.box[2:], strict=True))
+
+
+def _within(box: Sequence[int], margin: int, window: tuple[int, int]) -> Box:
+    x, y, width, height = box
+    right, bottom = min(x + width + margin, window[0]), min(y + height + margin, window[1])
+    return max(x - margin, 0), max(y - margin, 0), max(right, 0), max(bottom, 0)
