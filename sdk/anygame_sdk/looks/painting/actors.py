@@ -72,14 +72,17 @@ class Actor:
         )
         self._counts = {action: max(least[action], len(GAITS[self.gait].get(action, ()))) for action in BEATS}
 
-    def request(self, entity: Entity, time: float, sides: dict[int, int]) -> Request:
-        """The stamp that `entity` needs. `sides` remembers who last faced left. A crowd's cost is here."""
+    def request(self, entity: Entity, time: float, sides: dict[int, int], step: int) -> Request:
+        """The stamp that `entity` needs. A crowd's cost is here.
+
+        `sides` remembers who last faced left. A loop's beats and a turn's directions are taken `step` apart.
+        """
         action, beat, direction = "die" if self.fallen else entity.state, 0, 0
         if (count := self._counts[action]) > 1:
             if self.stride and action in _LOOPED:
-                beat = int(entity.distance / self.stride) % count
+                beat = int(entity.distance / self.stride) % count // step * step
             elif action in _LOOPED:
-                beat = int(time * _BEATS_A_SECOND[action] + entity.id * 2.39) % count
+                beat = int(time * _BEATS_A_SECOND[action] + entity.id * 2.39) % count // step * step
             elif action == entity.state:
                 beat = min(int(entity.state_age * _BEATS_A_SECOND[action]), count - 1)
             else:
@@ -94,7 +97,8 @@ class Actor:
             else:
                 if self.axis is not None:
                     heading = self.axis + math.pi * (math.cos(heading - self.axis) < -0.6)
-                direction = round(heading * self.directions / math.tau) % self.directions
+                step = step if self.directions > 16 else 1
+                direction = round(heading * self.directions / math.tau / step) * step % self.directions
         entrance = 0
         if entity.age < ENTRANCE_SECONDS and self.enters and 0.05 < entity.age + 0.05 < time:
             entrance = 1 + int(entity.age / ENTRANCE_SECONDS * len(ENTRANCE))

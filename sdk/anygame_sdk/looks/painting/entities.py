@@ -19,6 +19,7 @@ from anygame_sdk.looks.painting.stamp_cache import StampCache
 
 SLICE_SECONDS = 0.002
 _STROKE_SECONDS = 2.5e-5  # reckoned, for deciding what to do with one
+_CROWD = 300  # with more entities than this, they take half as many poses and headings
 _FLOORLESS = ("space", "sky", "underwater")
 _NOTHING_DRAWN = EntityDrawing((), ())
 _MAX_STALE = 0.1  # game seconds for which an entity may keep an old outfit, in a frame with too many new ones
@@ -50,6 +51,7 @@ class EntityComposer:
             frame.time,
             self._sides,
         )
+        step = 2 if len(frame.entities) > _CROWD else 1
         blits: list[Blit] = []
         for entity in frame.entities:
             key = entity.kind, entity.appearance, entity.color, entity.state
@@ -57,7 +59,7 @@ class EntityComposer:
             x, y, _, _ = entity.box
             first = len(blits)
             for actor, across, down in outfit.actors:
-                request = actor.request(entity, time, sides)
+                request = actor.request(entity, time, sides, step)
                 stamp = (
                     known_stamp(request) or self._cache.missing(request) or (actor.plain and actor.plain())
                 )

@@ -15,8 +15,8 @@ from anygame_sdk.looks.painting.stamps import Stamp
 _MAX_WAITING = 512
 _MAX_FAMILIES = 2048
 #: A step's seconds on a laptop, and more for each pixel of its figure. Reckoned time makes a run repeatable.
-_STEP_SECONDS, _PIXEL_SECONDS = 1.4e-4, 4e-8
-_FIRST_FRAME = 20  # it may take this many frames' share, since a look's first frame is slow anyway
+_STEP_SECONDS, _PIXEL_SECONDS = 1.6e-4, 6e-8
+_FIRST_FRAME = 12  # it may take this many frames' share, since a look's first frame is slow anyway
 
 
 class StampCache:
