@@ -78,7 +78,8 @@ class Neon(Finish):
         hue, saturation, value = hsv(color)
         if saturation < 0.25 and value < 0.8:  # grey is steel under violet light
             return mixed(color, multiplied(lighter(color, 0.25), (190, 185, 255)), 0.8)
-        return from_hsv(hue, min(1.15 * saturation, 0.92), value**0.6)
+        is_dim = 0.58 < hue < 0.78  # pure blue and violet give too little light
+        return from_hsv(hue, min(1.15 * saturation, 0.76 if is_dim else 0.92), value**0.6)
 
     def reach(self, line: float) -> int:
         return round(5.5 * line) + 1
@@ -112,8 +113,13 @@ class Neon(Finish):
 
     def _paints(self, color: Rgb) -> list[Rgb]:
         _, saturation, value = hsv(color)
-        depth = 1 - 0.72 * value * (1 - saturation) ** 1.3 - 0.25 * luma(color) ** 2  # white stays white
-        deep, body = mixed(darker(color, 0.6 * depth), self.shade, 0.55 * depth), darker(color, 0.3 * depth)
+        depth = (
+            1
+            - 0.72 * value * (1 - saturation) ** 1.3
+            - 0.55 * saturation * luma(color)
+            - 0.2 * luma(color) ** 2
+        )  # white stays white
+        deep, body = mixed(darker(color, 0.5 * depth), self.shade, 0.5 * depth), darker(color, 0.17 * depth)
         return [deep, body, color, mixed(color, (255, 90, 230), 0.5), mixed(color, self.light, 0.8)]
 
 

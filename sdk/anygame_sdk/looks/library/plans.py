@@ -51,7 +51,7 @@ _RECOIL: Motion = {"attack": _each("slide", -0.09, -0.06, -0.03, 0)}
 _STRIKE: Motion = {
     "move": _swing("turn", 0.14),
     "attack": _each("turn", 0.5, 1.25, 1.05, 0.6),
-    "die": _each("turn", 0.5),
+    "die": _each("turn", -0.12),
 }
 _WAVE = _always(_swing("turn", 0.16), move=_swing("turn", 0.26))
 

@@ -100,8 +100,14 @@ class Actor:
                 step = step if self.directions > 16 else 1
                 direction = round(heading * self.directions / math.tau / step) * step % self.directions
         entrance = 0
-        if entity.age < ENTRANCE_SECONDS and self.enters and 0.05 < entity.age + 0.05 < time:
-            entrance = 1 + int(entity.age / ENTRANCE_SECONDS * len(ENTRANCE))
+        # Nothing enters as the game starts. With no appearance, an age of 0 may be one that is not known.
+        if (
+            (age := entity.age) < ENTRANCE_SECONDS
+            and self.enters
+            and age + 0.05 < time
+            and (age or entity.appearance)
+        ):
+            entrance = 1 + int(max(age, 0) / ENTRANCE_SECONDS * len(ENTRANCE))
         if self.washed and (entity.tint[3] or entity.opacity < 1.0):
             red, green, blue, strength = entity.tint
             tint = red & 0xF8, green & 0xF8, blue & 0xF8, min(strength & 0xF0, 0xC0)

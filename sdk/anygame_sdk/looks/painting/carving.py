@@ -17,12 +17,14 @@ from anygame_sdk.looks.finishes.colors import WHITE, darker, lighter, luma, mixe
 from anygame_sdk.looks.finishes.contours import bounds, ellipse, rectangle, signed_area
 from anygame_sdk.looks.painting.accessories import centre, gap, is_inside
 
+#: The roles of a box that is held out from a body, with the way that each points.
+SWINGS = {"swing right": 1 + 0j, "swing left": -1 + 0j, "swing down": 1j, "swing up": -1j}
 _LAMP = cmath.rect(1, -2.15)  # the way to the light
 _SPECK = 7  # pixels. A smaller detail is only painted on
 
 
 def carved(shapes: Sequence[Shape], role: str, line: float) -> list[Contour]:
-    """`role` is a Cast's, or `segment` for one of a snake's. The finish's `line` lies within their edge."""
+    """`role` is a Cast's, one of SWINGS, or a snake's `segment`. The `line` lies within their edge."""
     shapes = _without_borders(shapes)
     contours: list[Contour] = []
     solids: list[Shape] = []
@@ -76,6 +78,8 @@ def _lone(shape: Shape, contour: Contour, role: str, line: float, bare: bool) ->
     """The one shape that is a whole body."""
     box, color = shape.box, shape.color
     short, long = sorted(box[2:])
+    if role in SWINGS and shape.form == "rect" and bare:
+        return _slash(box, color, SWINGS[role])
     if contour.opacity < 1:
         return [replace(contour, flat=True)]
     if role in ("shot", "burst") and bare and luma(color) > 0.25:
@@ -91,6 +95,23 @@ def _lone(shape: Shape, contour: Contour, role: str, line: float, bare: bool) ->
     if role in ("hero", "enemy", "vehicle") and long > 3.2 * short >= 20:
         return _paddle(low, high, color)
     return block(box, color, line, bare=bare, radius=max(shape.radii))
+
+
+def _slash(box: Box, color: Rgb, ahead: complex) -> list[Contour]:
+    """An attack's box as a sweep of light: a crescent at its far end, which fades toward the body."""
+    length, breadth = (box[2] / 2, box[3] / 2) if ahead.real else (box[3] / 2, box[2] / 2)
+    breadth, sweep = max(1.1 * breadth, 0.8 * length), np.linspace(-1.75, 1.75, 21)
+    bright = lighter(color, 0.25)
+
+    def arc(reach: float, wide: float = 1.0) -> Array:
+        along = (reach * (np.cos(sweep) + 0.18) / 1.18 * 2 - 1) * length
+        return centre(box) + ahead * (along + 1j * wide * breadth * np.sin(sweep))
+
+    return [
+        Contour((arc(1.0),), bright, flat=True, opacity=0.3),
+        Contour((np.concatenate([arc(1.0), arc(0.52)[::-1]]),), bright, flat=True, opacity=0.5),
+        Contour((np.concatenate([arc(1.0), arc(0.76, 0.96)[::-1]]),), bright, glow=True),
+    ]
 
 
 def _paddle(low: complex, high: complex, color: Rgb) -> list[Contour]:

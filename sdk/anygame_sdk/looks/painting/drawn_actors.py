@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Hashable
 from functools import cache, partial
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from anygame_sdk.frame import Array, Rgb
 from anygame_sdk.looks.cast import KindArt
 from anygame_sdk.looks.finishes import Finish
 from anygame_sdk.looks.finishes.colors import lighter
+from anygame_sdk.looks.finishes.contours import bounds
 from anygame_sdk.looks.finishes.finish import Steps
 from anygame_sdk.looks.library import LIBRARY, Entry
 from anygame_sdk.looks.library.pictures import area, dyed, scale_for
@@ -35,7 +37,6 @@ _GAITS = {
     "ball": "rolls",
 }
 _GROUNDED = ("biped", "quadruped", "crawler", "blob", "wheeled", "turret", "still")
-_UNSTEERED = ("still", "ball", "spinner")
 _LIVING = ("hero", "enemy")
 _ENTERING = ("hero", "enemy", "tower", "pickup")
 _LEAST = {"shot": 13.0, "pickup": 15.0}  # pixels along its longer side; smaller art could not be told apart
@@ -57,7 +58,7 @@ class Build(NamedTuple):
     size: tuple[float, float]  # of its figure, before any rotation
     color: Rgb
     has_team: bool
-    is_rotated: bool  # the game turns its body, so its heading is exact
+    turning: str  # "picture" or "polygon", if its body is one that the game turns, or may
     is_lying: bool  # in a side view, it is dead or far wider than it is tall
 
 
@@ -71,7 +72,7 @@ def drawing_actor(finish: Finish, part: KindArt, stage: Stage, build: Build) -> 
     if fallen and width > height:
         width, height = min(0.9 * width * aspect, max(1.5 * height, 0.5 * width)), 0.92 * width
     elif facing in ("turned", "tilted"):
-        if max(width / height, height / width) > 1.25 and aspect > 1.15 and not build.is_rotated:
+        if max(width / height, height / width) > 1.25 and aspect > 1.15 and not build.turning:
             axis = (
                 None
                 if part.role == "shot" and abs(width - height) < 5
@@ -122,6 +123,7 @@ def subject_actor(
     fallen = build.is_lying and walks and width > height
     body, aspect = (0.8 * width, 1.0) if fallen else (math.sqrt(width * height), width / height)
     dye = part.dye or (build.color if part.keeps_color else None)
+    is_livery = dye is not None and part.dye is None
     scene = Scene(stage.largest, False, stage.side_on or not stage.has_floor)
     animate = partial(animation.Animation.of, in_3d=False)
     figure = figure_for(
@@ -132,11 +134,13 @@ def subject_actor(
     in_profile = stage.side_on and facings > 1 and subject.role in (*_LIVING, "vehicle")
 
     def pose(action: str, beat: int, direction: int) -> Hashable:
-        cycle = poses[0 if in_profile or facings == 1 else direction]
+        cycle = poses[
+            facings // 12 if in_profile or facings == 1 else direction
+        ]  # a little toward the viewer
         return cycle[beat % len(cycle) if action in ("idle", "move") else 0], action == "die"
 
     def master(pose: tuple[animation.Pose, bool]) -> Steps[Master]:
-        treatment = figure.treatment._replace(aloft=figure.treatment.aloft or pose[1])
+        treatment = figure.treatment._replace(aloft=figure.treatment.aloft or pose[1], livery=is_livery)
         if finish.grain > 1:
             pitch = round(finish.line((body, body)))
             spans = (figure.width / pitch, 0.0), (figure.height / pitch, 0.0)
@@ -153,11 +157,11 @@ def subject_actor(
         "turned" if subject.turns else "mirrored" if in_profile else "modelled" if facings > 1 else "fixed"
     )
     return Actor(
-        Art((part.art, dye, figure.width, figure.height, scene), pose, master, phases > 1),
+        Art((part.art, dye, is_livery, figure.width, figure.height, scene), pose, master, phases > 1),
         (part.art, dye, fallen, round(2 * math.log2(body + 1))),
         complex(body, 1.2 * body),
         "strides" if walks else "beckons" if subject.role == "pickup" else "stands",
-        Trim(part.outline),
+        Trim(part.outline or (dye if is_livery else None)),
         facing,
         {"turned": 64, "mirrored": 2}.get(facing, facings),
         heading=part.facing if subject.turns else None,
@@ -207,23 +211,36 @@ def _drawing_art(
 
 
 def _facing(entry: Entry, part: KindArt, view: str, stage: Stage, build: Build) -> Facing:
-    if part.role == "shot" and entry.plan not in ("ball", "spinner"):
-        return "tilted" if entry.role == "shot" or view == "top" else "mirrored"
-    if entry.plan in _UNSTEERED:
-        return "tilted" if build.is_rotated and entry.plan == "still" and entry.role == "shot" else "fixed"
-    if part.role in ("prop", "pickup", "burst") and view == "side":
-        return "mirrored" if entry.role in _LIVING else "fixed"
+    if entry.plan in ("ball", "spinner") or part.role == "burst":
+        return "fixed"
     if view == "top":
-        return "turned"
-    points = build.is_rotated or (
-        not stage.side_on and entry.plan in ("swimmer", "craft") and entry.aspect > 1.5
-    )
-    return "tilted" if points and entry.plan not in ("biped", "turret", "blob") else "mirrored"
+        return "fixed" if entry.plan == "still" and part.role != "shot" and not build.turning else "turned"
+    if part.role == "shot" and (entry.role == "shot" or entry.plan == "craft"):
+        return "tilted"
+    if _faces_the_viewer(entry.name) or (entry.plan == "still" and entry.role not in _LIVING):
+        return "fixed"
+    is_streamlined = entry.plan in ("swimmer", "craft") and entry.aspect > 1.4
+    points = {
+        "": is_streamlined and not stage.side_on,
+        "polygon": is_streamlined or (entry.plan == "wheeled" and stage.side_on),
+        "picture": is_streamlined or entry.plan in ("wheeled", "flyer"),
+    }
+    return "tilted" if points[build.turning] else "mirrored"
+
+
+@cache
+def _faces_the_viewer(name: str) -> bool:
+    """Whether each of its side view's colours lies as much to the left as to the right."""
+    art, moments = read_artwork(LIBRARY[name].file("side")), defaultdict[Rgb, float](float)
+    for contour in art.contours:
+        moments[contour.color] += area(contour) * (sum(bounds([contour])) - art.size).real / 2
+    return sum(map(abs, moments.values())) < 0.02 * art.size.real * sum(map(area, art.contours))
 
 
 def _fitted(width: float, height: float, aspect: float, role: str, plan: str, largest: int) -> complex:
     """The size of art that fills a body. It stretches only so far, and is larger, being sparser."""
     most = 1.22 if plan in ("biped", "ball", "spinner") else 1.35 if role in _LIVING else 1.7
+    most = 1.25 if role == "shot" else most
     shape = aspect * min(max(width / height / aspect, 1 / most), most)
     span = math.sqrt(width * height)
     across, down = span * math.sqrt(shape), span / math.sqrt(shape)
@@ -233,11 +250,13 @@ def _fitted(width: float, height: float, aspect: float, role: str, plan: str, la
         else min(1.0, 1.2 * max(width, height) / max(across, down))
     )
     exact = role == "prop" or plan == "ball"
-    zoom *= 1.04 if exact else 1.1 + 0.25 * min(max((44 - span) / 26, 0), 1)
+    zoom *= 1.04 if exact else 1.09 + 0.15 * min(max((44 - span) / 26, 0), 1)
     longer = max(across, down)
     zoom = min(
         max(zoom, min(_LEAST.get(role, _LEAST_OTHERWISE), 2 * max(width, height)) / longer), largest / longer
     )
+    if role == "shot":  # a thin one may trail behind a small body
+        zoom = max(zoom, min(7 * math.sqrt(shape) + 7, 2.6 * max(width, height)) / longer)
     return complex(max(round(across * zoom), 2), max(round(down * zoom), 2))
 
 

@@ -17,8 +17,9 @@ from anygame_sdk.looks.finishes import Contour, Finish
 from anygame_sdk.looks.finishes.colors import WHITE
 from anygame_sdk.looks.library import LIBRARY
 from anygame_sdk.looks.look import Subject
-from anygame_sdk.looks.painting.accessories import Anatomy, Stroke, centre, likeness, sort_strokes
+from anygame_sdk.looks.painting.accessories import Anatomy, Stroke, centre, gap, likeness, sort_strokes
 from anygame_sdk.looks.painting.actors import Actor, Placed
+from anygame_sdk.looks.painting.carving import SWINGS
 from anygame_sdk.looks.painting.drawn_actors import Build, Stage, drawing_actor, subject_actor
 from anygame_sdk.looks.painting.masters import Trim
 from anygame_sdk.looks.painting.own_actors import Manner, OwnActors
@@ -50,11 +51,11 @@ class Outfitter:
         """`middle` is the centre of the entity's body in the window. `drawing` may have no strokes."""
         corner = complex(*entity.box[:2])
         if part.source in ("look", "library"):
-            actors, has_marker = self._drawn(entity, part, drawing, middle, corner)
+            actors = self._drawn(entity, part, drawing, middle, corner)
         else:
             strokes = drawing.strokes or (_stand_in(entity),)
-            actors, has_marker = self._own.place(strokes, self._manner(part), corner), False
-        if part.marked and not has_marker:
+            actors = self._own.place(strokes, self._manner(part), corner)
+        if part.marked and not _has_marker(drawing):
             top = min([0, *(down - round(actor.size.imag / 2) for actor, _, down in actors)])
             marker = self._own.figure("marker", partial(_arrow, math.pi / 2, 7, _GOLD), 1.2)
             actors.append((marker, round((middle - corner).real), top - 10))
@@ -75,25 +76,24 @@ class Outfitter:
 
     def _drawn(
         self, entity: Entity, part: KindArt, drawing: EntityDrawing, middle: complex, corner: complex
-    ) -> tuple[list[Placed], bool]:
-        """The actors, and whether one is a marker that the game drew above the body."""
+    ) -> list[Placed]:
         width, height, _ = entity.size
         if width < 1 or height < 1:
             (width, height), middle = (max(side, 1) for side in entity.box[2:]), centre(entity.box)
         anatomy = self._anatomy(entity, drawing)
-        is_rotated = bool(drawing.strokes) and _is_rotated(drawing.body[0])
+        turning = _turning(drawing.body[0]) if drawing.strokes else ""
         body = anatomy.body if anatomy else entity.box
-        if anatomy and anatomy.figure != body and not is_rotated:
+        if anatomy and anatomy.figure != body and not turning:
             x, y, width, height = self._steady(entity.kind, anatomy)
             middle = centre((body[0] + x, body[1] + y, width, height))
         is_lying = self._stage.side_on and width > (1.2 if entity.state == "die" else 2.2) * height
-        count, step = self._row(part, width, height) if not is_rotated else (1, 0j)
+        count, step = self._row(part, width, height) if not turning else (1, 0j)
         size = (abs(step.real) or width, abs(step.imag) or height)
         build = Build(
             (_rounded(size[0]), _rounded(size[1])),
             entity.team or entity.color,
             entity.team is not None,
-            is_rotated,
+            turning,
             is_lying,
         )
         actor = self._actors[part, build]
@@ -108,17 +108,14 @@ class Outfitter:
             for spot in spots
         ]
         if anatomy is None:
-            return actors, False
+            return actors
         if anatomy.barrel is not None and part.role == "hero" and actor.facing not in ("turned", "tilted"):
             actors.append(self._pointer(anatomy.barrel - middle, abs(actor.size) * 0.48, middle - corner))
         behind, before = (
-            self._own.place(strokes, Manner("accessory"), corner)
+            self._own.place(strokes, Manner(_accessory_role(strokes, body)), corner)
             for strokes in (anatomy.behind, anatomy.before)
         )
-        has_marker = any(
-            stroke.box[1] + stroke.box[3] <= body[1] for stroke in anatomy.before + anatomy.behind
-        )
-        return behind + actors + before, has_marker
+        return behind + actors + before
 
     def _anatomy(self, entity: Entity, drawing: EntityDrawing) -> Anatomy | None:
         if not drawing.strokes:
@@ -170,6 +167,22 @@ class Outfitter:
         return subject_actor(self._finish, self._stamper, self._subjects[part.art], part, self._stage, build)
 
 
+def _has_marker(drawing: EntityDrawing) -> bool:
+    """Whether the game itself draws an arrow over the body."""
+    top = min((stroke.box[1] for stroke in drawing.body), default=0)
+    shapes = (stroke for stroke in (*drawing.strokes, *drawing.effects) if isinstance(stroke, Shape))
+    return any(shape.form == "polygon" and shape.box[1] + shape.box[3] < top for shape in shapes)
+
+
+def _accessory_role(strokes: list[Stroke], body: Box) -> str:
+    """One shape that is held against the body's side is a swing."""
+    if len(strokes) != 1 or not -0.3 * min(body[2:]) <= gap(strokes[0].box, body) <= 2:
+        return "accessory"
+    away = centre(strokes[0].box) - centre(body)
+    away = complex(away.real / max(body[2], 1), away.imag / max(body[3], 1))
+    return max(SWINGS, key=lambda role: (away / SWINGS[role]).real)
+
+
 def _arrow(angle: float, size: float, color: Rgb) -> list[Contour]:
     return [Contour((np.array([1, -0.7 + 0.95j, -0.3, -0.7 - 0.95j]) * cmath.rect(size, angle),), color)]
 
@@ -178,10 +191,10 @@ def _rounded(side: float) -> float:
     return max(round(math.exp(round(math.log(side) / _SIZE_STEP) * _SIZE_STEP)), 1)
 
 
-def _is_rotated(body: Stroke) -> bool:
+def _turning(body: Stroke) -> str:
     if isinstance(body, Blit):
-        return body.rotation is not None
-    return body.form in ("polygon", "line")
+        return "" if body.rotation is None else "picture"
+    return "polygon" if body.form in ("polygon", "line") else ""
 
 
 def _stand_in(entity: Entity) -> Shape:

@@ -41,6 +41,7 @@ class Treatment(NamedTuple):
     aloft: bool  # without its shadow
     shrink: int  # this many texels across are merged into one
     crisp: bool  # with more texels and sharper edges, for a body far larger than the art
+    livery: bool = False  # only its colourful parts take the dye
 
 
 class _Cell(NamedTuple):
@@ -113,7 +114,7 @@ def _within(weights: Array, first: int, low: int, high: int) -> tuple[Array, int
 
 
 def _cell(key: tuple[Treatment, Pose]) -> _Cell:
-    (subject, dye, aloft, shrink, crisp), pose = key
+    (subject, dye, aloft, shrink, crisp, livery), pose = key
     straight, turn = subject.sheet[pose.facing, pose.phase], pose.turn
     image = Image.frombytes("RGBA", straight.shape[:2], straight.tobytes(), "raw", "BGRA")  # blue first now
     image = (ImageOps.mirror(image) if pose.mirrored else image).convert("RGBa")
@@ -130,7 +131,7 @@ def _cell(key: tuple[Treatment, Pose]) -> _Cell:
     if turn or crisp:
         texels = np.minimum(texels, texels[..., 3:])  # a cubic overshoots
     if dye or aloft:
-        texels = _recolored(texels, dye, aloft)
+        texels = _recolored(texels, dye, aloft, livery)
     columns, side = texels.view(np.uint32)[..., 0].T.copy().view(np.uint8), 2 * half * finer / shrink
     return _Cell(columns, (x, image.width, side), (y, image.height, side))
 
@@ -161,14 +162,20 @@ def _turned(image: Image.Image, x: float, y: float, angle: float) -> tuple[Image
     return image.transform(size, Image.Transform.AFFINE, back, Image.Resampling.BICUBIC), left, top
 
 
-def _recolored(texels: Array, dye: Rgb | None, aloft: bool) -> Array:
+def _recolored(texels: Array, dye: Rgb | None, aloft: bool, livery: bool) -> Array:
     values = texels.reshape(-1, 4).astype(np.float32)
     solid = _solid(values) if aloft else 1
     if dye:  # black to the dye to white, so that shading and highlights stay
         color, hue = values[:, :3], np.array(dye[::-1], np.float32) / 255
         luma = _luma(values)[:, None]
         dark = np.minimum(luma, 0.55 * values[:, 3:])
-        color += 0.8 * (dark / 0.55 * hue + (luma - dark) / 0.45 * (1 - hue) - color)
+        most = color.max(axis=1, keepdims=True)
+        share = (
+            ((1 - color.min(axis=1, keepdims=True) / (most + 1) - 0.25) * 4).clip(0.1, 0.95)
+            if livery
+            else 0.8
+        )
+        color += share * (dark / 0.55 * hue + (luma - dark) / 0.45 * (1 - hue) - color)
         np.minimum(color, values[:, 3:], out=color)
     return (values * solid + 0.5).astype(np.uint8).reshape(texels.shape)
 

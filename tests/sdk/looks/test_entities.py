@@ -1,0 +1,271 @@
+"""Whatever a player reads from an entity survives in every look."""
+
+import cmath
+import math
+from dataclasses import replace
+
+import numpy as np
+import pygame
+import pytest
+from pygame import draw
+from scipy import ndimage
+
+from anygame_sdk import Frame
+from anygame_sdk.frame import STATES
+from anygame_sdk.looks.cast import GAME, Cast, KindArt
+from anygame_sdk.looks.draw_list import Bitmap, DrawList
+from anygame_sdk.looks.finishes import FINISHES, Finish
+from anygame_sdk.looks.format import open_look
+from anygame_sdk.looks.painting import ArrayPainter
+from anygame_sdk.looks.painting.entities import EntityComposer
+from anygame_sdk.sources.hints import HintValues
+from support.capture import BLUE, GOLD, GRASS, RED, SIZE, WHITE, block, rigged, window
+
+BODY = pygame.Rect(100, 100, 30, 48)
+GREY = 128
+OWN = KindArt(GAME, "enemy", source="game")
+
+
+def drawn(name, role="enemy", **more):
+    return KindArt(name, role, source="library", **more)
+
+
+@pytest.fixture(params=FINISHES, scope="module")
+def finish(request):
+    return request.param
+
+
+@pytest.fixture
+def shoot():
+    """Captures a frame in which each function draws one entity. `fields` replace those of all of them."""
+    with window(), rigged() as rig:
+
+        def shoot(*draws, wall=None, time=5.0, **fields):
+            with rig.capture.scenery("grass"):
+                rig.screen.fill(GRASS)
+            for number, each in enumerate(draws):
+                with rig.capture.entity((rig.count, number), HintValues(kind="It")):
+                    each(rig.screen)
+            if wall:
+                with rig.capture.scenery("wall"):
+                    draw.rect(rig.screen, (90, 90, 90), wall)
+            frame = rig.shoot()
+            steady = {"age": 5.0, "state": "idle", "state_age": 0.0, "heading": 0.0, "tint": (0, 0, 0, 0)}
+            frame.entities = tuple(replace(entity, **steady | fields) for entity in frame.entities)
+            frame.time = time
+            return frame
+
+        yield shoot
+
+
+def composer(finish, **options):
+    return EntityComposer(FINISHES[finish], open_look(finish).subjects, **options)
+
+
+def over(level, sprites):
+    ground = Bitmap(np.full((*SIZE[::-1], 4), (level, level, level, 255), np.uint8))
+    return ArrayPainter().paint(DrawList(ground, sprites)).astype(int)
+
+
+def paint(finish, frame, art, view="side", using=None):
+    """The picture on grey, and where it is solid."""
+    sprites = (using or composer(finish)).compose(frame, Cast(view=view, kinds={"It": art}))
+    return over(GREY, sprites), (over(255, sprites) - over(0, sprites)).max(axis=2) < 70
+
+
+def box(solid):
+    rows, columns = np.nonzero(solid)
+    return pygame.Rect(columns.min(), rows.min(), np.ptp(columns) + 1, np.ptp(rows) + 1)
+
+
+def within(rect):
+    return np.s_[rect.top : rect.bottom, rect.left : rect.right]
+
+
+def count(picture, color):
+    """The pixels whose hue is that of `color`."""
+    seen, wanted = picture - picture.mean(axis=-1, keepdims=True), np.subtract(color, np.mean(color))
+    strength = np.linalg.norm(seen, axis=-1)
+    return int(((strength > 40) & (seen @ wanted > 0.93 * strength * np.linalg.norm(wanted))).sum())
+
+
+def body(color=RED, rect=BODY):
+    return lambda screen: draw.rect(screen, color, rect)
+
+
+@pytest.mark.parametrize("name", [GAME, "knight", "cat", "Goblin"])
+def test_two_teams_of_one_kind_keep_their_colours(finish, shoot, name):
+    art = OWN if name == GAME else drawn(name, keeps_color=True)
+    if name == "Goblin":
+        subject = next(s.name for s in open_look(finish).subjects.values() if name in s.aliases)
+        art = KindArt(subject, "enemy", keeps_color=True)
+    frame = shoot(body(RED), body(BLUE, BODY.move(120, 0)))
+    frame.entities = tuple(
+        replace(e, color=c, team=c) for e, c in zip(frame.entities, (RED, BLUE), strict=True)
+    )
+    picture, _ = paint(finish, frame, art)
+    left, right = picture[:, :180], picture[:, 180:]
+    assert count(left, RED) > 100 + 3 * count(right, RED) and count(right, BLUE) > 100 + 2 * count(left, BLUE)
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        body(),
+        body(rect=(40, 200, 120, 14)),
+        lambda screen: draw.circle(screen, RED, (99, 99), 17),
+        lambda screen: draw.polygon(screen, RED, [(60, 60), (130, 80), (90, 95), (70, 140)]),
+        lambda screen: screen.blit(block((40, 24), RED), (50, 50)),
+        lambda screen: [
+            draw.rect(screen, RED, (40 + 20 * x, 40 + 20 * y, 20, 20)) for x, y in ((0, 0), (0, 1), (1, 1))
+        ],
+        lambda screen: [
+            draw.circle(screen, RED, (40 + 11 * i, 90 + 20 * math.sin(i / 2)), 10) for i in range(12)
+        ],
+    ],
+    ids=["block", "paddle", "ball", "polygon", "filled surface", "cells", "snake"],
+)
+def test_own_shapes_keep_their_outline_and_colour_and_are_lit(finish, shoot, shape):
+    frame = shoot(shape)
+    raw, (picture, solid) = frame.passes["instance"] > 0, paint(finish, frame, OWN)
+    assert solid[ndimage.binary_erosion(raw, iterations=3)].mean() > 0.99
+    assert not solid[~ndimage.binary_dilation(raw, iterations=5)].any()
+    assert count(picture[raw], RED) > 0.5 * raw.sum() and len(np.unique(picture[raw], axis=0)) > 3
+
+
+def test_a_wireframe_stays_hollow(finish, shoot):
+    frame = shoot(lambda screen: draw.polygon(screen, WHITE, [(60, 60), (140, 60), (140, 140), (60, 140)], 1))
+    picture, solid = paint(finish, frame, OWN)
+    assert not solid[75:125, 75:125].any() and (picture[58:64, 70:130].max(axis=(0, 2)) > 200).all()
+
+
+def test_a_real_sprite_keeps_every_pixel(finish, shoot):
+    texels = np.random.default_rng(0).integers(256, size=(8, 8, 3), dtype=np.uint8).repeat(3, 0).repeat(3, 1)
+    frame = shoot(lambda screen: screen.blit(pygame.surfarray.make_surface(texels.swapaxes(0, 1)), (51, 60)))
+    assert np.array_equal(paint(finish, frame, OWN, "top")[0][60:84, 51:75], texels)
+
+
+@pytest.mark.parametrize(
+    ("name", "size"), [("knight", (30, 48)), ("submarine", (72, 32)), ("slime", (20, 20))]
+)
+def test_a_drawing_fills_its_body(finish, shoot, name, size):
+    rect = pygame.Rect((100, 100), size)
+    art = box(paint(finish, shoot(body(rect=rect)), drawn(name))[1])
+    assert art.inflate(8, 8).contains(rect) and rect.inflate(0.6 * rect.w, 0.6 * rect.h).contains(art)
+
+
+def test_a_figure_faces_its_way_and_keeps_it_through_a_jump(finish, shoot):
+    using, rect = composer(finish), pygame.Rect(124, 100, 72, 32)
+    right, left, rising = (
+        paint(finish, shoot(body(rect=rect), heading=heading, id=1), drawn("shark"), using=using)[1]
+        for heading in (0, math.pi, -math.pi / 2)
+    )
+    assert (left != right[:, ::-1]).sum() < 0.4 * (left != right).sum() and np.array_equal(left, rising)
+
+
+@pytest.mark.parametrize("heading", [0.0, 0.8, -math.pi / 2])
+def test_a_shot_points_along_its_heading(finish, shoot, heading):
+    frame = shoot(lambda screen: draw.circle(screen, RED, (99, 99), 12), heading=heading)
+    rows, columns = np.nonzero(paint(finish, frame, drawn("arrow", "shot"), "top")[1])
+    points = columns - columns.mean() + 1j * (rows - rows.mean())
+    assert abs(cmath.phase((points**2).sum() / cmath.rect(1, 2 * heading))) < 0.3
+
+
+def test_a_car_lies_along_its_body_when_it_slides_sideways(finish, shoot):
+    art = box(paint(finish, shoot(body(rect=(100, 80, 30, 60))), drawn("car", "vehicle"), "top")[1])
+    assert art.h > 1.4 * art.w
+
+
+def test_eyes_and_legs_go_but_a_marker_and_a_swing_stay(finish, shoot):
+    swing, purple = pygame.Rect(BODY.right, 112, 44, 14), (220, 0, 220)
+
+    def fighter(screen):
+        draw.rect(screen, RED, BODY)
+        draw.circle(screen, purple, (120, 112), 5)
+        draw.rect(screen, purple, (104, BODY.bottom, 7, 9))
+        draw.polygon(screen, GOLD, [(107, 84), (123, 84), (115, 96)])
+        draw.rect(screen, WHITE, swing)
+
+    picture, solid = paint(finish, shoot(fighter, state="attack"), drawn("slime"))
+    assert count(picture, purple) < 8 and count(picture[80:98], GOLD) > 40
+    assert solid[within(swing)][:, -8:].any() and not solid[:, swing.right + 5 :].any()
+
+
+def test_a_marked_player_differs_from_an_ally(finish, shoot):
+    frame = shoot(body(BLUE))
+    ally, player = (
+        box(paint(finish, frame, drawn("knight", "hero", marked=marked))[1]) for marked in (False, True)
+    )
+    assert player.top < ally.top - 8
+
+
+@pytest.mark.parametrize("rect", [BODY, pygame.Rect(90, 130, 64, 20)], ids=["drawn standing", "drawn lying"])
+def test_a_corpse_is_one_fallen_figure(finish, shoot, rect):
+    frame = shoot(body(rect=rect), state="die", state_age=1.0)
+    solid = paint(finish, frame, drawn("zombie"))[1]
+    assert ndimage.label(ndimage.binary_dilation(solid))[1] == 1
+    assert box(solid).w > 1.15 * box(solid).h and abs(box(solid).bottom - rect.bottom) < 8
+
+
+def test_each_state_looks_different_and_nothing_living_is_hard_to_see(finish, shoot):
+    using = composer(finish)
+    poses = [{"state": state, "id": 1} for state in STATES] + [{"age": 0.0, "id": 1}]
+    painted = [paint(finish, shoot(body(), **fields), drawn("knight"), using=using) for fields in poses]
+    assert len({picture.tobytes() for picture, _ in painted}) == len(poses)
+    assert all(solid[within(BODY)].mean() > 0.45 for _, solid in painted)
+
+
+@pytest.mark.parametrize("art", [OWN, drawn("knight")], ids=["own", "drawing"])
+def test_a_wall_in_front_hides_what_is_behind_it(finish, shoot, art):
+    wall = pygame.Rect(60, 128, 120, 50)
+    picture, solid = paint(finish, shoot(body(), wall=wall), art, "top")
+    assert (picture[within(wall)] == GREY).all() and solid[: wall.top].sum() > 300
+
+
+def test_an_entity_with_only_a_box_or_only_pixels_is_shown(finish, shoot):
+    frame = shoot(lambda screen: draw.circle(screen, BLUE, BODY.center, 15), appearance=0)
+    for names in ((), ("color", "instance")):
+        bare = Frame(0, 5.0, SIZE, {name: frame.passes[name] for name in names}, frame.entities)
+        picture, solid = paint(finish, bare, OWN)
+        assert count(picture, BLUE) > 400 and solid[BODY.centery - 12, BODY.centerx - 12] == (not names)
+
+
+def test_a_frame_renders_alone(finish, shoot):
+    frames = [shoot(body(rect=BODY.move(9 * n, 0)), state="move", time=n / 9, id=1) for n in range(5)]
+    using = composer(finish)
+    in_turn = [paint(finish, frame, drawn("knight"), using=using)[0] for frame in frames]
+    assert np.array_equal(in_turn[-1], paint(finish, frames[-1], drawn("knight"))[0])
+
+
+@pytest.fixture
+def lightings(monkeypatch):
+    """The parts that have been lit."""
+    parts, lay = [], Finish._lay
+    monkeypatch.setattr(
+        Finish, "_lay", lambda self, part, *more: (parts.append(part), lay(self, part, *more))
+    )
+    return parts
+
+
+def test_in_play_new_art_comes_in_slices_behind_the_games_own_shapes(shoot, lightings):
+    live, art = composer("storybook", live=True), drawn("knight")
+    live.compose(shoot(), Cast(view="side"))
+    frame = shoot(*(body(rect=(20 + 70 * n, 100, 30 + 6 * n, 48)) for n in range(4)))
+    picture, _ = paint("storybook", frame, art, using=live)
+    assert len(lightings) < 16 and (picture[110:140, 240:270] == RED).all()
+    for _ in range(30):
+        picture, _ = paint("storybook", frame, art, using=live)
+    assert np.array_equal(picture, paint("storybook", frame, art)[0])
+
+
+def test_a_turning_polygon_is_lit_once_and_still_follows_its_corners(shoot, lightings):
+    using, lit = composer("storybook"), []
+    for angle in np.arange(0, 6, 0.5):
+        corners = [100 + 100j + point * cmath.rect(1, angle) for point in (40, 25j - 9, -30, -10 - 18j)]
+        frame = shoot(
+            lambda screen, corners=corners: draw.polygon(screen, RED, [(c.real, c.imag) for c in corners])
+        )
+        raw, solid = frame.passes["instance"] > 0, paint("storybook", frame, OWN, using=using)[1]
+        assert solid[raw].mean() > 0.97 and not solid[~ndimage.binary_dilation(raw, iterations=5)].any()
+        lit.append(len(lightings))
+    assert lit[0] == lit[-1]
