@@ -35,6 +35,7 @@ from anygame_sdk.sources.pygame.record.histories import MAX_STROKES, SurfaceHist
 from anygame_sdk.sources.pygame.record.hooks import Hooks
 from anygame_sdk.sources.pygame.record.recorder import Recorder
 from anygame_sdk.sources.pygame.sorting import Sorter
+from anygame_sdk.sources.pygame.spent import Spent
 from anygame_sdk.sources.pygame.strokes import EFFECTS, ENTITY, HUD, SCENERY, Stroke
 from anygame_sdk.sources.pygame.track.entities import EntityBuilder, set_visible
 from anygame_sdk.sources.pygame.track.identities import Identities
@@ -80,12 +81,13 @@ class PygameCapture:
     def __init__(self, config: Config) -> None:
         self._rules = Rules(config)
         self._owners = Owners(self._rules)
-        self._recorder = Recorder(self._owners)
+        self._spent = Spent()
+        self._recorder = Recorder(self._owners, self._spent.objects)
         self._surfaces = self._recorder.surfaces
         self._worker = CaptureThread()
         self._hooks = Hooks(self._recorder, self._worker, self._failed)
-        self._sorter = Sorter(self._owners, Identities(), self._rules)
-        self._entities = EntityBuilder(self._rules)
+        self._sorter = Sorter(self._owners, Identities(), self._rules, self._spent.objects)
+        self._entities = EntityBuilder(self._rules, self._spent.objects)
         self._materials = Materials(self._rules.materials)
         self._scrolling = CameraFinder()
         self._doubts, self._layers = Doubts(), config.layers
@@ -316,6 +318,7 @@ class PygameCapture:
         )
         frame = self._frame(pending, passes)
         frame.entities = entities
+        self._spent.add(strokes, result.figures, entities)
         return frame
 
     def _frame(self, pending: _PendingFrame, passes: Any) -> Frame:

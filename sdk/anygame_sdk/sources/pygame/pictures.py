@@ -43,6 +43,7 @@ class FrozenSurface:
         self.size = surface.get_size()
         self.area = self.size[0] * self.size[1]
         self.original: Any = None  # the format and bytes that it was copied from, if it may be made again
+        self.remade = False
         self._stencils: dict[int, Surface] = {}
         self.bitmaps: dict[bool, Any] = {}  # its pixels as drawings have them; see `tables.bitmap_of`
 
@@ -58,16 +59,16 @@ class FrozenSurface:
         """A copy, or `like` if that is one: games make the same label, glow or veil anew in each frame."""
         if like is None or like.size != surface.get_size() or not _is_comparable(surface):
             return cls(native.frozen(surface))
-        original = (
-            surface.get_masks(),
-            surface.get_flags(),
-            surface.get_colorkey(),
-            native.get_buffer(surface).raw,
-        )
-        if original != like.original:
+        if not like.is_copy_of(surface):
             like = cls(native.frozen(surface))
-            like.original = original
+            like.original = _original(surface)
         return like
+
+    def is_copy_of(self, surface: Surface) -> bool:
+        """False too if it has not been made again before, since its bytes are then not kept."""
+        same = self.original is not None and _is_comparable(surface) and self.original == _original(surface)
+        self.remade |= same
+        return same
 
     @cached_property
     def digest(self) -> int:
@@ -169,6 +170,16 @@ class FrozenSurface:
         if blend in ADDING:
             return native.from_words(self.pixels & 0xFFFFFF | brightest << 24)
         return native.from_words((brightest if blend in SUBTRACTING else 255 - brightest) << 24)
+
+
+def _original(surface: Surface) -> tuple[Any, ...]:
+    return (
+        surface.get_size(),
+        surface.get_masks(),
+        surface.get_flags(),
+        surface.get_colorkey(),
+        native.get_buffer(surface).raw,
+    )
 
 
 def _is_comparable(surface: Surface) -> bool:

@@ -61,11 +61,11 @@ class Sorted:
 
 
 class Sorter:
-    def __init__(self, owners: Owners, identities: Identities, rules: Rules) -> None:
+    def __init__(self, owners: Owners, identities: Identities, rules: Rules, spent: list[object]) -> None:
         self.rules = rules
         self.raycast = False  # the last survey found a raycaster's picture
         self._owners, self._identities = owners, identities
-        self._gathering = Gathering()
+        self._gathering = Gathering(spent)
         self._survey = Survey(self._gathering)
         self._due, self._wait = 0, _SOON
         self._changed: list[Group] = []
@@ -122,22 +122,25 @@ class Sorter:
 
     def _of_owners(self, owned: dict[Owner, list[Stroke]]) -> list[Figure]:
         gathering, identities, figures = self._gathering, self._identities, []
+        of_owner, follow = gathering.of_owner, identities.of_owner
         for owner, strokes in owned.items():
-            found = gathering.of_owner(owner, strokes)
+            found = of_owner(owner, strokes)
             for stroke in found[0].extras if found else strokes:
                 gathering.add(stroke.source.side_group(), stroke)
             for figure in found:
-                group = figure.body.source.group
-                figure.hint = hint = owner.hint if group.code.hint else None
-                figure.kind = (hint and hint.kind) or owner.kind
-                gathering.add(group, figure.body)
+                group, figure.kind = figure.body.source.group, owner.kind
+                if group.code.hint and owner.hint:
+                    figure.hint, figure.kind = owner.hint, owner.hint.kind or owner.kind
+                if not group.strokes:
+                    gathering.groups.append(group)
+                group.strokes.append(figure.body)
                 for part in figure.parts:
                     part.layer = ENTITY
+                figures.append(figure)
             if len(found) == 1:
-                identities.of_owner(owner, found[0])
+                follow(owner, found[0])
             elif found:
                 identities.match((owner.kind, owner), found)
-            figures += found
         identities.settle()
         return figures
 

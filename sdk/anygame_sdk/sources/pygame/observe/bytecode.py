@@ -42,6 +42,7 @@ class Inputs:
     direct: list[Chain] = field(default_factory=list)
     indirect: list[Chain] = field(default_factory=list)  # through earlier assignments
     loops: list[Assignment] = field(default_factory=list)  # the `for` variables among those, innermost first
+    rebinds: bool = False  # its function assigns to a variable, or deletes one
     main_loop: bool = False  # the call is inside a loop that shows frames or reads events
 
 
@@ -49,7 +50,7 @@ def inputs_of(code: CodeType, offset: int) -> Inputs:
     """The inputs of the call at `offset`."""
     reads, stores, main_loops = _scan(code)
     call = reads[max(at for at in reads if at <= offset)]
-    inputs = Inputs(direct=call)
+    inputs = Inputs(direct=call, rebinds=bool(stores) or dis.opmap["DELETE_FAST"] in code.co_code[::2])
     inputs.main_loop = any(start <= offset <= end for start, end in main_loops)
     queue, seen = [(chain, offset, False) for chain in call], set()
     while queue:

@@ -28,7 +28,8 @@ class _Plan(NamedTuple):
 
 
 class Gathering:
-    def __init__(self) -> None:
+    def __init__(self, spent: list[object]) -> None:
+        self._spent = spent
         self.groups: list[Group] = []  # those that have strokes in this frame
         self.plans: dict[Source | tuple[Source, ...], _Plan] = {}
 
@@ -39,7 +40,7 @@ class Gathering:
         groups = self.groups = []
         owned: dict[Owner, list[Stroke]] = {}
         host, bucket = None, []  # type: (Group | None, list[Stroke])
-        head = strokes[0]
+        head, spent = strokes[0], self._spent
         for stroke in strokes:
             group = stroke.source.group
             if group.owned and (all_owners or group.layer == ENTITY) and (owner := stroke.owner):
@@ -48,6 +49,8 @@ class Gathering:
                     owned[owner].append(stroke)
                 else:
                     owned[owner] = [stroke]
+                    if spent:
+                        spent.pop()
                 continue
             if not (
                 host is not None
@@ -70,7 +73,12 @@ class Gathering:
 
     def of_owner(self, owner: Owner, strokes: list[Stroke]) -> list[Figure]:
         """Its figure, or those of its members, or none."""
-        key = strokes[0].source if len(strokes) == 1 else tuple([stroke.source for stroke in strokes])
+        body = strokes[0]
+        if self._spent:
+            self._spent.pop()
+        if len(strokes) == 1 and body.source in self.plans:
+            return [Figure(body, strokes, body.rect)]
+        key = body.source if len(strokes) == 1 else tuple([stroke.source for stroke in strokes])
         if (plan := self.plans.get(key)) is not None and strokes[0].frame == strokes[-1].frame:
             body = strokes[plan.body]
             parts = [strokes[n] for n in plan.parts] if plan.extras else strokes

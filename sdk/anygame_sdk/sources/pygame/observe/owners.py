@@ -7,7 +7,6 @@ import sys
 import weakref
 from dataclasses import dataclass, field
 from functools import partial
-from inspect import CO_OPTIMIZED
 from types import FrameType
 from typing import Any
 
@@ -105,15 +104,14 @@ class Owners:
         route, owner, seeking, depth = self._root, None, True, 0
         frame: FrameType | None = start
         while frame is not None:
-            code = frame.f_code
-            route = route.outer.get(id(code) + frame.f_lasti) or self._extend(route, frame)
+            route = route.outer.get(id(frame.f_code) + frame.f_lasti) or self._extend(route, frame)
             if seeking and (site := route.site).suspects and route.open:
                 if not (route.depth and site.suspects[0].passed):
                     local = frame.f_locals
                     found = self.known.get(id(local.get(site.sole))) if site.sole else None
                     if found is None or (found.value and (owner or len(site.suspects) > 1)):
                         found = self._choose(site, local, frame.f_globals, owner, route.depth)
-                    if code.co_flags & CO_OPTIMIZED:
+                    if site.copies:
                         objects.release(frame, local)
                     if found is not owner:
                         owner, depth = found, route.depth

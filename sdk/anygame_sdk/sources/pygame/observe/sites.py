@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from inspect import CO_OPTIMIZED
 from types import FrameType
 from typing import Any
 
@@ -53,6 +54,7 @@ class Site:
     figurine: bool = False  # its function draws one thing at the place that it is given
     scenic: bool = False  # it uses a variable named like a path or a wall
     backdrop: bool = False  # it is named like scenery that is only there to be looked at
+    copies: bool = False  # it has variables that it may rebind, which a copy of them would keep alive
     sole: str = ""  # the variable that has held its owner, and is looked at before all others
     constant: bool = False  # it reads no variable that could place it
     literal: bool = False  # it reads no variable at all but its surface, so what it draws never changes
@@ -78,6 +80,7 @@ def read_site(frame: FrameType, layers: NameTable[str]) -> Site:
     site = Site(code, function, code.co_qualname, main_loop=inputs.main_loop)
     listed = [layers.get(name) for name in spellings(code.co_qualname)]
     site.forced = next((layer for layer in listed if layer not in (None, "mixed")), None)
+    site.copies = bool(code.co_flags & CO_OPTIMIZED) and inputs.rebinds
     site.loop = inputs.loops[0].offset if inputs.loops else 0
     site.menu = not vocabulary.MENUS.isdisjoint(words(code.co_qualname))
     if not inputs.main_loop:

@@ -43,6 +43,8 @@ class Survey:
         bodies = {group: _bodies(group) for group in gathering.groups}
         for group, signs in self._boards.signs(bodies).items():
             extra[group] |= signs
+            if not signs <= group.look.signs:  # they come from what another group has done
+                group.look.reopen()
         leanings = {}
         for group, members in bodies.items():
             group.look.count(appearance.signs(group, members, window) | extra[group])

@@ -19,12 +19,12 @@ from anygame_sdk.sources.pygame.pictures import FrozenSurface
 from anygame_sdk.sources.pygame.record import canvases
 from anygame_sdk.sources.pygame.record.blocks import Block
 from anygame_sdk.sources.pygame.record.histories import MAX_STROKES, SurfaceHistory
-from anygame_sdk.sources.pygame.record.surfaces import Surfaces
+from anygame_sdk.sources.pygame.record.surfaces import MIN_CANVAS, Surfaces
 from anygame_sdk.sources.pygame.shapes import FILL, Args, DrawFunction
 from anygame_sdk.sources.pygame.strokes import ENTITY, Content, Stroke
 
 _LARGE = 0.2  # of its target: a smaller blit is a sprite, whatever was drawn on it
-_BLACK = (0, 0, 0)
+_BLACK, _BARE = (0, 0, 0), Content()
 _PLACES, _NUMBERS = {tuple, list, pygame.Vector2, *RECTS}, {int, float}
 _MARGIN = 64  # pixels; what is drawn further outside its surface is ignored
 _drawing = attrgetter(
@@ -48,8 +48,8 @@ class _Run:
 class Recorder:
     """Each method notes something that the game has just done. `frame` is the game's stack frame."""
 
-    def __init__(self, owners: Owners) -> None:
-        self.owners = owners
+    def __init__(self, owners: Owners, spent: list[object]) -> None:
+        self.owners, self._spent = owners, spent
         self.surfaces = Surfaces()
         self._histories = self.surfaces.histories
         self.blocks: list[Block] = []  # the open hints, innermost last
@@ -123,6 +123,8 @@ class Recorder:
     def fill(
         self, frame: FrameType, target: Surface, color: Any, rect: Any = None, special_flags: int = 0
     ) -> None:
+        if id(target) not in self._histories and _is_scrap(target):
+            return
         area = target.get_rect() if rect is None else Rect(rect)
         if area.w <= 0 or area.h <= 0 or not area.colliderect(target.get_clip()):
             return
@@ -141,14 +143,14 @@ class Recorder:
 
     def quick_shape(self, shape: DrawFunction, call: Args, changed: Rect, frame: FrameType) -> bool:
         """`shape`, for the usual case: an opaque shape on part of the window or a canvas. False if not."""
-        history = self._histories.get(id(call[0]))
-        if history is None or (strokes := history.strokes) is None or len(strokes) >= MAX_STROKES:
+        if (history := self._histories.get(id(call[0]))) is None:
+            return _is_scrap(call[0])
+        if (strokes := history.strokes) is None or len(strokes) >= MAX_STROKES:
             return False
         owners, ink = self.owners, call[1]
         if history.content.shared or history.content.picture:
             return False
-        if ink is history.backdrop and (history.cleared != owners.frame or len(strokes) == history.base):
-            return False
+        rubs = history.cleared != owners.frame or len(strokes) == history.base  # in the backdrop's colour
         run = self._runs[id(frame.f_code) + frame.f_lasti]
         old = next(run.earlier, None)
         if old is not None and old.changed == changed and old.shape is shape and not self.blocks:
@@ -156,7 +158,11 @@ class Recorder:
                 same = old.ink == call[1:]
             except ValueError:  # an array
                 same = False
-            if same and (old.owner is None or self._is_still(old, frame)):
+            if (
+                same
+                and not (rubs and old.color == history.backdrop)
+                and (old.owner is None or self._is_still(old, frame))
+            ):
                 old.frame = owners.frame
                 strokes.append(old)
                 run.strokes.append(old)
@@ -166,10 +172,10 @@ class Recorder:
             color = ink
         else:
             color, alpha = _rgba(target, ink)
-            ink = ink if isinstance(ink, str | int) else tuple(ink)
+            ink = ink if isinstance(ink, str | int) else list(ink) if type(ink) is list else tuple(ink)
             if alpha < 255:
                 return False
-        if color == history.backdrop and (history.cleared != owners.frame or len(strokes) == history.base):
+        if rubs and color == history.backdrop:
             return False
         args, at, clip = shape.freeze(call[2:]), shape.width_at, target.get_clip()
         width = args[at] if at is not None and len(args) > at else 0
@@ -186,6 +192,8 @@ class Recorder:
         stroke = Stroke(
             rect, source, owners.frame, shape, args, color, 255, filled, owner, again, (ink, *args)
         )
+        if self._spent:
+            self._spent.pop()
         if source.shades is not None:
             stroke.source = source.shaded(stroke)
         strokes.append(stroke)
@@ -203,14 +211,25 @@ class Recorder:
             return False
         if type(x := dest[0]) not in _NUMBERS:
             return False
-        known = self._histories.get(id(image))
-        content = known.content if known and known.content.picture else self.surfaces.content(image)
+        run = self._runs[id(frame.f_code) + frame.f_lasti]
+        old = next(run.earlier, None)
+        if (known := self._histories.get(id(image))) is not None and known.content.picture:
+            content = known.content
+        elif (
+            known is None
+            and old
+            and old.content
+            and old.picture
+            and old.picture.is_copy_of(image)
+            and old.content.is_like(_BARE)
+        ):
+            content = old.content  # a glow or a particle that is made anew in each frame
+        else:
+            content = self.surfaces.content(image)
         width, height = image.get_size()
         rect, clip, alpha = Rect(x, dest[1], width, height), target.get_clip(), image.get_alpha()
         if alpha == 0 or content.plain or not 0 < width * height < _LARGE * clip.w * clip.h:
             return False
-        run = self._runs[id(frame.f_code) + frame.f_lasti]
-        old = next(run.earlier, None)
         if not clip.contains(rect):
             if _is_far(rect, clip):
                 run.strokes.append(None)
@@ -235,6 +254,8 @@ class Recorder:
                 return True
         source, owner = origin or (self._hinted(frame) if self.blocks else self.owners.find(frame))
         again = None if self.blocks else rect
+        if self._spent:
+            self._spent.pop()
         stroke = Stroke(
             rect, source, count, None, (), _BLACK, alpha, True, owner, again, None, None, content, picture
         )
@@ -333,6 +354,14 @@ class Recorder:
         """A surface that is made anew in every frame is as live as one that is wiped in every frame."""
         if history.cleared == self.owners.frame:
             history.live |= self.owners.site(frame).repeats(history.cleared)
+
+
+def _is_scrap(surface: Surface) -> bool:
+    """Whether it is too small to be a canvas. Drawing on it matters only once something is known of it."""
+    width, height = surface.get_size()
+    return (
+        width * height < MIN_CANVAS and surface.get_parent() is None and surface is not native.get_surface()
+    )
 
 
 def _is_alike(a: Content | None, b: Content | None) -> bool:

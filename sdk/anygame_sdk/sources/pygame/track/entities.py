@@ -32,7 +32,8 @@ _COVER_CELLS = 320  # the width of the grid on which overlaps are counted
 
 
 class EntityBuilder:
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, spent: list[object]) -> None:
+        self._spent = spent
         self.names: dict[str, None] = {}  # every kind so far, in order
         self._kinds: dict[str, KindHistory] = defaultdict(KindHistory)
         self._motion, self._states = MotionTracker(), StateTracker()
@@ -52,7 +53,8 @@ class EntityBuilder:
         if newborns := [figure for figure in figures if not figure.track.id]:
             self._meet(newborns, figures)
         entities, states = [], {}
-        (left, top), move, era = offset, self._motion.update, self._era
+        (left, top), move, era, spent = offset, self._motion.update, self._era, self._spent
+        turn = poses.heading
         for order, figure in enumerate(figures):
             track, body, hint = figure.track, figure.body, figure.hint or _NO_HINT
             x, y, width, height = figure.box
@@ -71,9 +73,11 @@ class EntityBuilder:
             velocity, distance = move(track.id, position, time, shown.span)
             heading = hint.heading
             if heading is None:
-                heading = poses.heading(track, shown, position)
+                heading = turn(track, shown, position)
             if state := hint.values.state or (body.owner and body.owner.state):
                 states[track.id] = state
+            if spent:
+                spent.pop()
             entities.append(Entity(
                 track.id, shown.kind, (x, y, width, height), order, position, shown.size, heading, shown.flip,
                 shown.height, velocity, distance, track.visible, shown.color, shown.tint, shown.opacity, None,
@@ -177,7 +181,8 @@ def set_visible(entities: tuple[Entity, ...], sorting: Sorted, window: Rect) -> 
     boxes = np.fromiter(chain.from_iterable(rects), np.int64).reshape(-1, 4) // step
     corners, sizes = boxes[:, :2], np.maximum(boxes[:, 2:], 1)
     low, high = corners.clip(0, grid.get_size()), (corners + sizes).clip(0, grid.get_size())
-    for number, rect in zip(numbers, np.hstack([low, high - low]).tolist(), strict=True):
+    cells = iter(np.hstack([low, high - low]).ravel().tolist())
+    for number, rect in zip(numbers, zip(cells, cells, cells, cells, strict=True), strict=True):
         native.fill(grid, number, rect)
     owners = native.words(grid).ravel()
     counts = np.bincount(owners[owners != 0], minlength=len(entities) + 1)[1:]

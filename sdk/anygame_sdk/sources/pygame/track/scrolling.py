@@ -95,6 +95,12 @@ def _marks(scenery: list[Stroke], window: Rect) -> tuple[Marks, Marks, Marks]:
     rows: Marks = {}
     for stroke in scenery[:_MAX_MARKS]:
         x, y, width, height = stroke.rect
+        if (
+            (picture := stroke.picture)
+            and picture.remade
+            and (width >= window.w or stroke.alpha < 255 or not picture.opaque)
+        ):
+            continue  # a sky or a tint, made for this frame
         if stroke.shape is None:
             spots[stroke.ground or stroke.picture, x, y] = math.sqrt(
                 min(width, window.w) * min(height, window.h)
