@@ -217,9 +217,10 @@ def _facing(entry: Entry, part: KindArt, view: str, stage: Stage, build: Build) 
         return "fixed" if entry.plan == "still" and part.role != "shot" and not build.turning else "turned"
     if part.role == "shot" and (entry.role == "shot" or entry.plan == "craft"):
         return "tilted"
-    if _faces_the_viewer(entry.name) or (entry.plan == "still" and entry.role not in _LIVING):
+    if entry.plan == "still" and entry.role not in _LIVING:
         return "fixed"
     is_streamlined = entry.plan in ("swimmer", "craft") and entry.aspect > 1.4
+    is_streamlined = is_streamlined and not _faces_the_viewer(entry.name)
     points = {
         "": is_streamlined and not stage.side_on,
         "polygon": is_streamlined or (entry.plan == "wheeled" and stage.side_on),
