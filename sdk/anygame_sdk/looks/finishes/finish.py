@@ -14,7 +14,7 @@ from PIL import Image
 from anygame_sdk.frame import Array, Rgb
 from anygame_sdk.looks.arrays import product
 from anygame_sdk.looks.finishes.colors import WHITE, darker, lighter, mixed
-from anygame_sdk.looks.finishes.masks import as_image, blurred, faded, grown, padded, thickness
+from anygame_sdk.looks.finishes.masks import as_image, as_picture, blurred, faded, grown, padded, thickness
 
 Result = TypeVar("Result")
 #: Work that can be done a little at a time: it yields wherever it may be paused.
@@ -115,7 +115,7 @@ class Finish:
         pixels = np.array(colors)
         pixels[..., 3] = cover
         np.minimum(pixels, pixels[..., 3:], out=pixels)
-        return Image.frombytes("RGBa", whole, pixels.tobytes())
+        return as_picture(pixels)
 
     def edged(self, picture: Image.Image, scale: int, line: float, *, bare: bool = False) -> Array:
         """The second half of `apply`: the picture at its final size, with a line around it unless `bare`."""

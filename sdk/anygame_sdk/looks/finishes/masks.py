@@ -17,6 +17,11 @@ def as_image(mask: Array) -> Image.Image:
     return Image.frombuffer("L", mask.shape[::-1], np.ascontiguousarray(mask), "raw", "L", 0, 1)
 
 
+def as_picture(pixels: Array) -> Image.Image:
+    """A copy of premultiplied pixels."""
+    return Image.frombytes("RGBa", pixels.shape[1::-1], pixels.tobytes())
+
+
 def padded(mask: Array, by: int) -> Array:
     """`np.pad`, in a tenth of its time."""
     out = np.zeros((mask.shape[0] + 2 * by, mask.shape[1] + 2 * by, *mask.shape[2:]), mask.dtype)

@@ -39,7 +39,7 @@ def sort_strokes(drawing: EntityDrawing, usual: Collection[Hashable] | None, att
             kept.add(id(stroke))
         else:
             reached.append(box)
-            if (tip := _tip(stroke, body)) is not None and _color(stroke) != _color(main):
+            if (tip := _tip(stroke, body)) is not None:
                 barrel = tip
             elif isinstance(stroke, Shape) and stroke.form == "line":
                 figure = union([figure, (body[0], box[1], body[2], box[3])]) if box[1] > body[1] else figure
@@ -101,10 +101,12 @@ def _stands_apart(
 
 
 def _tip(stroke: Stroke, body: Box) -> complex | None:
-    """The far end of a line that starts near the body's centre."""
-    if not isinstance(stroke, Shape) or stroke.form != "line" or len(stroke.points) != 2:
+    """The far end of a line or polygon that starts near the body's centre."""
+    if not isinstance(stroke, Shape) or stroke.form not in ("line", "polygon") or len(stroke.points) < 2:
         return None
-    near, far = sorted((complex(*point) for point in stroke.points), key=lambda end: abs(end - centre(body)))
+    near, *_, far = sorted(
+        (complex(*point) for point in stroke.points), key=lambda end: abs(end - centre(body))
+    )
     return far if abs(near - centre(body)) < 0.25 * max(body[2:]) < abs(far - centre(body)) else None
 
 

@@ -6,6 +6,7 @@ Each keeps its outline and its colour.
 from __future__ import annotations
 
 import cmath
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -26,6 +27,8 @@ _SPECK = 7  # pixels. A smaller detail is only painted on
 def carved(shapes: Sequence[Shape], role: str, line: float) -> list[Contour]:
     """`role` is a Cast's, one of SWINGS, or a snake's `segment`. The `line` lies within their edge."""
     shapes = _without_borders(shapes)
+    if len(shapes) > 1 and shapes[0].form != "polygon" and _surrounds(shapes[1], shapes[0]):
+        return _framed(shapes, role, line)
     contours: list[Contour] = []
     solids: list[Shape] = []
     for shape, contour in zip(shapes, contours_of(shapes), strict=True):
@@ -74,6 +77,20 @@ def block(box: Box, color: Rgb, line: float, *, bare: bool = True, radius: float
     ]
 
 
+def _framed(shapes: Sequence[Shape], role: str, line: float) -> list[Contour]:
+    """A solid shape with a coloured border is set in a raised rim."""
+    solid, border, *rest = shapes
+    by, (x, y, width, height) = math.ceil(max(border.width, 2) + line / 2), solid.box
+    if min(width, height) < 2 * by + 4:
+        return contours_of(shapes)
+    inner = x + by, y + by, width - 2 * by, height - 2 * by
+    corners = ((inner[0], inner[1]), (inner[0] + inner[2], inner[1] + inner[3]))
+    radii = tuple(max(radius - by, 0) for radius in solid.radii) if solid.form == "rect" else ()
+    face = replace(solid, box=inner, points=corners, radii=radii, form="rect" if radii else "ellipse")
+    rim = replace(solid, color=border.color)
+    return [*_lone(rim, *contours_of([rim]), "prop", line, bare=False), *carved([face, *rest], role, 0)]
+
+
 def _lone(shape: Shape, contour: Contour, role: str, line: float, bare: bool) -> list[Contour]:
     """The one shape that is a whole body."""
     box, color = shape.box, shape.color
@@ -83,11 +100,12 @@ def _lone(shape: Shape, contour: Contour, role: str, line: float, bare: bool) ->
     if contour.opacity < 1:
         return [replace(contour, flat=True)]
     if role in ("shot", "burst") and bare and luma(color) > 0.25:
-        return [replace(_limb(shape, contour, roundness=0.5), glow=True)]
+        core = replace(_limb(shape, contour, roundness=0.5), glow=True)
+        return [*(replace(core, width=wide, glow=False, flat=True, opacity=0.17) for wide in (8, 4.5)), core]
     line *= min(max((short - 6) / 10, 0), 1)
     low, high = _inset(box, line)
     if shape.form == "polygon":
-        return list(_gem(contour)) if bare and short >= 10 else [replace(contour, bevel=max(short / 5, 2))]
+        return list(_gem(contour)) if short >= 10 else [replace(contour, bevel=max(short / 5, 2))]
     if shape.form != "rect":
         return [replace(contour, paths=(ellipse(centre(box), (high - low).real / 2, (high - low).imag / 2),))]
     if role == "segment":
@@ -192,15 +210,18 @@ def _without_borders(shapes: Sequence[Shape]) -> list[Shape]:
     return [
         shape
         for i, shape in enumerate(shapes)
-        if shape.points
-        and not (i and 0 < shape.width <= 3 and shape.form != "line" and _borders(shape, shapes[i - 1]))
+        if shape.points and not (i and 0 < shape.width <= 3 and _borders(shape, shapes[i - 1]))
     ]
 
 
-def _borders(line: Shape, solid: Shape) -> bool:
+def _surrounds(line: Shape, solid: Shape) -> bool:
     same = line.form == solid.form and all(abs(a - b) <= 3 for a, b in zip(line.box, solid.box, strict=True))
+    return same and bool(line.width) and not solid.width and line.form != "line"
+
+
+def _borders(line: Shape, solid: Shape) -> bool:
     is_plain = luma(line.color) < 0.3 or (line.width <= 1 and max(line.color) - min(line.color) < 30)
-    return same and not solid.width and is_plain and luma(solid.color) > 0.08
+    return _surrounds(line, solid) and is_plain and luma(solid.color) > 0.08
 
 
 def _inset(box: Box, by: float) -> tuple[complex, complex]:

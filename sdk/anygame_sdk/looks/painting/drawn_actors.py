@@ -9,7 +9,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image, ImageFilter
+from PIL import ImageFilter
 
 from anygame_sdk.frame import Array, Rgb
 from anygame_sdk.looks.cast import KindArt
@@ -17,6 +17,7 @@ from anygame_sdk.looks.finishes import Finish
 from anygame_sdk.looks.finishes.colors import lighter
 from anygame_sdk.looks.finishes.contours import bounds
 from anygame_sdk.looks.finishes.finish import Steps
+from anygame_sdk.looks.finishes.masks import as_picture
 from anygame_sdk.looks.library import LIBRARY, Entry
 from anygame_sdk.looks.library.pictures import area, dyed, scale_for
 from anygame_sdk.looks.library.plans import Pose, pose_of, posed
@@ -59,12 +60,15 @@ class Build(NamedTuple):
     color: Rgb
     has_team: bool
     turning: str  # "picture" or "polygon", if its body is one that the game turns, or may
+    aims: bool  # it has a barrel
     is_lying: bool  # in a side view, it is dead or far wider than it is tall
 
 
 def drawing_actor(finish: Finish, part: KindArt, stage: Stage, build: Build) -> Actor:
     entry = LIBRARY[part.art]
-    view = entry.view_for("side" if stage.side_on else "top")
+    # From above a person is a hat and shoulders, which is worth it only where the game shows a direction.
+    is_upright = stage.side_on or (entry.plan == "biped" and not (build.turning or build.aims))
+    view = entry.view_for("side" if is_upright else "top")
     facing = _facing(entry, part, view, stage, build)
     upright = facing in ("fixed", "mirrored") and view == "side" and entry.plan not in ("ball", "spinner")
     fallen = build.is_lying and entry.plan == "biped" and upright
@@ -148,7 +152,7 @@ def subject_actor(
         spans = (figure.width * scale, 0.0), (figure.height * scale, 0.0)
         bitmap, left, top = stamper.stamp(treatment, pose[0], *spans, None, None)
         yield
-        image = Image.frombytes("RGBa", bitmap.pixels.shape[1::-1], bitmap.pixels.tobytes())
+        image = as_picture(bitmap.pixels)
         image = image.crop((-(left % scale), -(top % scale), image.width, image.height))
         return Master(image, complex(left // scale, top // scale), scale, 0)
 
@@ -178,15 +182,14 @@ def subject_actor(
 def _on_grid(stamp: Stamp, pitch: int, role: str) -> Master:
     """Pixel art from a stamp with a pixel for each of its own. It has only solid, shadow and nothing."""
     bitmap, left, top = stamp
-    image = Image.frombytes("RGBa", bitmap.pixels.shape[1::-1], bitmap.pixels.tobytes()).convert("RGBA")
+    image = as_picture(bitmap.pixels).convert("RGBA")
     pixels = np.array(image.filter(ImageFilter.UnsharpMask(0.7, 70, 0)))
     alpha, is_thin = bitmap.pixels[..., 3], role in ("shot", "burst")
     is_solid = alpha > (110 if is_thin else 225)
     pixels *= is_solid[..., None]
     pixels[..., 3] = np.where(is_solid, 255, (alpha > 50) * (0 if is_thin else 72))
     pixels = pixels.repeat(pitch, axis=0).repeat(pitch, axis=1)
-    image = Image.frombytes("RGBa", pixels.shape[1::-1], pixels.tobytes())
-    return Master(image, complex(left, top) * pitch, 1, pitch)
+    return Master(as_picture(pixels), complex(left, top) * pitch, 1, pitch)
 
 
 def _drawing_art(

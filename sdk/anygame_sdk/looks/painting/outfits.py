@@ -45,6 +45,7 @@ class Outfitter:
         self._own, self._stamper = OwnActors(finish), Stamper()
         self._actors = BoundedCache(self._actor, lambda _: 2000, 8 << 20)
         self._usual: dict[str, set[Hashable]] = {}  # the strokes of each kind's plainest appearance
+        self._aims: dict[str, bool] = {}  # whether each kind had a barrel when it was first seen
         self._figures: BoundedCache[Hashable, Box] = BoundedCache.of_values(lambda _: 0, 1 << 20)
 
     def outfit(self, entity: Entity, part: KindArt, drawing: EntityDrawing, middle: complex) -> Outfit:
@@ -94,6 +95,7 @@ class Outfitter:
             entity.team or entity.color,
             entity.team is not None,
             turning,
+            self._aims.setdefault(entity.kind, bool(anatomy and anatomy.barrel)),
             is_lying,
         )
         actor = self._actors[part, build]

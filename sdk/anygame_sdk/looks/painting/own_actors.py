@@ -19,7 +19,7 @@ from anygame_sdk.looks.draw_list import Bitmap
 from anygame_sdk.looks.finishes import Contour, Finish, contours_of, rasterised
 from anygame_sdk.looks.finishes.contours import bounds
 from anygame_sdk.looks.finishes.finish import Steps
-from anygame_sdk.looks.finishes.masks import as_image, faded
+from anygame_sdk.looks.finishes.masks import as_image, as_picture, faded
 from anygame_sdk.looks.painting.accessories import Stroke, centre, gap, is_inside, union
 from anygame_sdk.looks.painting.actors import Actor, Art, Placed
 from anygame_sdk.looks.painting.carving import carved
@@ -31,6 +31,7 @@ _FIT = 1.4  # pixels by which a polygon may differ from a turned one, since game
 _MAX_OUTLINES = 96  # remembered for each sort of polygon
 _LONG = 90  # pixels. A longer line is finished a piece at a time
 _PIECE = 24
+_HUGE = 500 * 500  # pixels. Lighting more than this would take a whole frame, so it stays flat
 
 
 class Manner(NamedTuple):
@@ -137,6 +138,8 @@ class OwnActors:
         self, shapes: list[Shape], key: Hashable, role: str, anchor: complex, box: Box, alpha: int
     ) -> Art:
         line = self._finish.line(box[2:])
+        if box[2] * box[3] > _HUGE:
+            return Art(key, _one_pose, lambda _: _flat_master(_about(contours_of(shapes), anchor)))
 
         def contours() -> list[Contour]:
             opaque = [replace(shape, alpha=shape.alpha * 255 // max(alpha, 1)) for shape in shapes]
@@ -235,13 +238,19 @@ def _actor(
     )
 
 
+def _flat_master(contours: list[Contour]) -> Steps[Master]:
+    bitmap, left, top = flat_stamp(contours)
+    yield
+    return Master(as_picture(bitmap.pixels), complex(left, top), 1, 0)
+
+
 def _as_master(blit: Blit, _: Hashable) -> Steps[Master]:
     """Words and light, untouched. Light is as opaque as it is bright."""
     image = as_drawn(blit)
     if blit.blend == "add":
         pixels = np.array(image)
         pixels[..., 3] = pixels[..., :3].max(axis=2)
-        image = Image.frombytes("RGBa", image.size, pixels.tobytes())
+        image = as_picture(pixels)
     yield
     return Master(image, -complex(image.width // 2, image.height // 2), 1, 0)
 

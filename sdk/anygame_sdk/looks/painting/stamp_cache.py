@@ -66,7 +66,7 @@ class StampCache:
                 request = queue.pop(next(iter(queue)))
                 size = request[0].size
                 self._working = self._make(request)
-                self._step = _STEP_SECONDS + _PIXEL_SECONDS * min(size.real * size.imag, 1e5)
+                self._step = _STEP_SECONDS + _PIXEL_SECONDS * min(size.real * size.imag, 1e6)
             working, self._working = self._working, None  # so that an error ends it
             if next(working, True) is None:
                 self._working = working
