@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from anygame_sdk.frame import Rgb
 from anygame_sdk.looks.look import Role
+from anygame_sdk.looks.settings.surfaces import MaterialRole
 
 #: Where art comes from: the user's files, the look's subjects, the library, or what the game itself drew.
 ArtSource = Literal["user", "look", "library", "game"]
@@ -38,14 +39,19 @@ class KindArt:
 
 @dataclass(frozen=True, slots=True)
 class MaterialArt:
-    """What plays a material. Two are equal if they paint alike, whatever their roles and reasons."""
+    """What plays a material. Two are equal if they paint alike, whatever their reasons."""
 
-    art: str  # the name of one of the look's materials
+    art: str  # the name of one of the look's materials or of `SURFACES`, or GAME
     shade: float = 1.0  # its brightness, which tells apart materials that share a texture
     dappled: bool = False  # patches of light and shade, for ground that the look was not fitted on
     source: ArtSource = "look"
-    role: Literal["ground", "backdrop", "marking"] = field(default="ground", compare=False)
+    role: MaterialRole = "ground"
     reason: str = field(default="", compare=False)
+    color: Rgb | None = None  # in a setting: its colour, before the finish tones it
+    trim: Rgb | None = None  # the colour of what grows or lies on top of a ledge
+    hollow: bool = False  # the game only outlines its cells, which are filled
+    drifts: bool = False  # its shapes move through the world, so each takes its pattern along
+    is_chosen: bool = False  # agr.toml asked for it
 
     @property
     def label(self) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import sys
+import math
 import threading
 import time
 from collections import deque
@@ -25,16 +25,15 @@ from anygame_sdk.styler import Styled
 
 _MAX_NOTES = 1000
 _HUD_SECONDS = 0.003  # a frame, for parts of the HUD and effects that are new
-#: The thread takes the interpreter lock from a busy game after each NumPy call, by default 5 ms later.
-_SWITCH_SECONDS = 0.0001
+_WARMING = 200  # times that a new look composes its first frame, while some of its art is pending
 
 
 class _CastLook:
     """A look, with what it has learnt of one game."""
 
-    def __init__(self, look: Look, config: Config, caster: Caster) -> None:
-        self.look, self.caster, self._composer = look, caster, Composer(look, live=True)
-        self._hud = HudComposer(look, config, _HUD_SECONDS)
+    def __init__(self, look: Look, config: Config, caster: Caster, live: bool) -> None:
+        self.look, self.caster, self._composer = look, caster, Composer(look, live=live)
+        self._hud = HudComposer(look, config, _HUD_SECONDS if live else math.inf)
 
     def begin(self, frame: Frame, submitted_at: float = 0.0) -> Callable[[], Styled]:
         cast = self.caster.watch(frame)
@@ -46,9 +45,10 @@ class _CastLook:
 class LocalStyler:
     """A `Styler` that composes a frame when its picture is asked for: at once, or behind if that overruns.
 
-    Behind, a thread paints the scenery, which mostly leaves the interpreter lock free. Sprites would not.
+    Behind, a thread runs the scenery network of a 3D game or a fitted look, outside the interpreter lock.
     `look` is a bundled name, a file, or None for the default, and `config` is the game's agr.toml.
-    Without `threads`, every frame is composed at once. `prompt` and `choices` are for its `Caster`.
+    Without `threads`, no picture depends on the clock: each is whole at once.
+    `prompt` and `choices` are for its `Caster`.
     """
 
     passes = Composer.passes
@@ -79,7 +79,6 @@ class LocalStyler:
         self._counted: object = None  # the `_newest` that the judge last counted
         self._composing, self._changing, self._wake = threading.Lock(), threading.Lock(), threading.Event()
         self._started = self._closed = False
-        self._usual_switch: float | None = None  # the game's switch interval, while the thread paints
         try:
             self.change()
         except LookError as error:
@@ -100,11 +99,10 @@ class LocalStyler:
 
     def latest(self) -> Styled | None:
         began = time.perf_counter()
-        self._paint_behind(self._judge is not None and self._judge.behind and self._has_thread())
-        if self._usual_switch is None:
-            self._begin()
-        else:
+        if self._judge is not None and self._judge.behind and self._uses_network() and self._has_thread():
             self._wake.set()
+        else:
+            self._begin()
         try:
             if self._begun:
                 self._latest, self._pictures = self._begun.pop()(), self._pictures + 1
@@ -129,9 +127,12 @@ class LocalStyler:
                     return False
                 kept = None if look else self._playing  # its file may have been spoiled since it was read
                 art = kept.look if kept else _open(name)
-                new = _CastLook(art, config, Caster(art, config, self._prompt, self.choices))
+                caster = Caster(art, config, self._prompt, self.choices)
+                new = _CastLook(art, config, caster, live=self._judge is not None)
                 if newest := self._newest:
-                    new.begin(newest[0])()
+                    for _ in range(_WARMING):
+                        if self._closed or not getattr(new.begin(newest[0])().picture, "pending", False):
+                            break
         except Exception as error:
             raise LookError(_cause(error)) from None
         with self._composing:
@@ -141,18 +142,13 @@ class LocalStyler:
 
     def close(self) -> None:
         self._closed, self._choices = True, self.choices
-        self._paint_behind(False)
         self._wake.set()
         with self._changing, self._composing:  # so that no thread is inside ONNX Runtime as Python exits
             self._playing = None
 
-    def _paint_behind(self, behind: bool) -> None:
-        if behind and self._usual_switch is None:
-            self._usual_switch = sys.getswitchinterval()
-            sys.setswitchinterval(min(self._usual_switch, _SWITCH_SECONDS))
-        elif not behind and self._usual_switch is not None:
-            sys.setswitchinterval(self._usual_switch)
-            self._usual_switch = None
+    def _uses_network(self) -> bool:
+        playing, newest = self._playing, self._newest
+        return bool(playing and newest and (not playing.look.finish or newest[0].camera.is_3d))
 
     def _has_thread(self) -> bool:
         self._started = self._started or start_thread(self._begin_behind, "anygame-paint")

@@ -166,7 +166,7 @@ def test_a_clips_cast_is_settled_and_prints_as_json():
     assert thing == ["knight", "hero", "library", reason]
     assert [found["materials"]["dirt"][key] for key in ("art", "role", "reason")] == [
         "snow",
-        "ground",
+        "floor",
         "agr.toml",
     ]
     assert found["problems"] == ["agr.toml casts 'Enemey', but this clip has no such kind"]

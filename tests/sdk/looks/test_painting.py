@@ -13,6 +13,7 @@ from anygame_sdk import Frame, Material
 from anygame_sdk.config import parse_config
 from anygame_sdk.errors import LookError
 from anygame_sdk.looks.cast import MaterialArt
+from anygame_sdk.looks.format import open_look
 from anygame_sdk.looks.format.store import load_look
 from anygame_sdk.looks.look import REACH, Mural, Subject
 from anygame_sdk.looks.painting.sampling import coverage
@@ -163,17 +164,21 @@ def test_playing_imports_neither_torch_nor_opengl():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
-def test_scrolled_scenery_matches_scenery_painted_afresh(render):
+@pytest.mark.parametrize("name", [None, FIXTURES / "v1.look"])
+def test_scrolled_scenery_matches_scenery_painted_afresh(name):
+    easel = Easel(look := open_look(name))
     for offset in [(0, 0), (3, 0), (3, -5), (-6, 2), (40, 30), (400, 0)]:
         scene = frame(offset=offset)
-        afresh = open_live(Options()).render(scene)
-        assert np.abs(render(scene).astype(int) - afresh)[12:-12, 12:-12].max() <= 1
+        afresh = Easel(look).paint(scene)
+        assert np.abs(easel.paint(scene).astype(int) - afresh)[12:-12, 12:-12].max() <= 1
 
 
-def test_scenery_that_changes_is_repainted(render):
+@pytest.mark.parametrize("name", [None, FIXTURES / "v1.look"])
+def test_scenery_that_changes_is_repainted(name):
     flooded = replace(frame(), stored={"material": 1 - frame().passes["material"]})
-    render(frame())
-    assert np.array_equal(render(flooded), open_live(Options()).render(flooded))
+    easel = Easel(look := open_look(name))
+    easel.paint(frame())
+    assert np.array_equal(easel.paint(flooded), Easel(look).paint(flooded))
 
 
 def own_look(*subjects, murals=()):

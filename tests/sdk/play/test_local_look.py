@@ -17,6 +17,7 @@ from anygame_sdk.looks.format import FOLDER
 from anygame_sdk.looks.hud import HudComposer
 from anygame_sdk.looks.painting import Composer
 from anygame_sdk.looks.painting.entities import EntityComposer
+from anygame_sdk.looks.scenery.finished import painter
 from anygame_sdk.play import current, local_styler, overrun, reloader, window, window_painter
 from support.playing import agr as run_agr
 from support.playing import python, write_game
@@ -61,7 +62,14 @@ def game(screen, monkeypatch):
         assert pygame.image.tobytes(surface, "RGB") == own
         return shown[-1]
 
-    return SimpleNamespace(play=play, hints=hints)
+    def settled(x=20):
+        """The picture, once no art is pending."""
+        eventually(
+            lambda: play(x) is not None and not current.pipeline.preview.styler.latest().picture.pending
+        )
+        return shown[-1]
+
+    return SimpleNamespace(play=play, settled=settled, hints=hints)
 
 
 @pytest.fixture
@@ -88,16 +96,18 @@ def press(key):
 
 def test_every_frame_is_styled_at_its_own_flip_from_the_first(game):
     with agr.Session(look="storybook"):
-        left, right = game.play(20), game.play(110)
+        assert is_styled(game.play(20))
+        left, right = game.settled(20), game.play(110)
         stats, passes = current.pipeline.preview.stats, current.pipeline.preview.styler.latest().frame.stored
-        assert (stats.frames, stats.same_frame) == (2, 2)
-        assert set(passes._made) == {"material"}  # the effects and the HUD were painted from strokes
+        assert stats.frames == stats.same_frame > 2
+        assert not set(passes._made) - {"material"}  # it was all painted from strokes
     moved = (left != right).any(axis=2)[:, 50:74]
     assert is_styled(left) and moved[20:44].any() and moved[110:134].any() and not moved[70:84].any()
     assert is_red(right[112, 31]) and not is_red(right[22, 31])
 
 
-def test_a_server_gives_the_same_pixels(game):
+def test_a_server_gives_the_same_pixels(game, monkeypatch):
+    monkeypatch.setattr(painter, "_SLICE", 60)  # so that the first frame's scenery is whole
     with agr.Session(look="clay"):
         local = game.play()
     with local_server() as server, agr.Session(look="clay", server=server, wait=60):
@@ -160,19 +170,28 @@ def test_the_game_plays_on_in_the_old_look_while_the_next_loads(game, monkeypatc
 
 def test_behind_the_game_does_not_wait_for_its_picture(game, monkeypatch):
     go, begin, usual = threading.Event(), Composer.begin, sys.getswitchinterval()
-    with agr.Session(look="storybook"):
+    with agr.Session(look=FITTED):
         styler, first = current.pipeline.preview.styler, game.play(20)
         monkeypatch.setattr(Composer, "begin", lambda *given: (go.wait(30), begin(*given))[1])
         styler._judge.behind = True
         assert np.array_equal(game.play(110)[:, 20:], first[:, 20:])  # all but the HUD
+        assert sys.getswitchinterval() == usual
         go.set()
         eventually(lambda: styler.latest().frame.index == 1)
         styler._judge.behind = False
-        assert is_red(game.play(60)[62, 31]) and sys.getswitchinterval() == usual
+        assert is_red(game.play(60)[62, 31])
+
+
+def test_a_2d_game_in_a_finish_is_never_painted_behind(game):
+    with agr.Session(look="storybook"):
+        game.play(20)
+        current.pipeline.preview.styler._judge.behind = True
+        assert is_red(game.play(60)[62, 31])
+        assert "anygame-paint" not in {thread.name for thread in threading.enumerate()}
 
 
 def test_an_overrun_with_no_threads_stays_in_the_frame(game, no_threads):
-    with agr.Session(look="storybook"):
+    with agr.Session(look=FITTED):
         current.pipeline.preview.styler._judge.behind = True
         assert is_red(game.play(60)[62, 31])
 

@@ -13,6 +13,7 @@ from anygame_sdk.looks.casting.choices import Choices
 from anygame_sdk.looks.casting.kinds import KindCasting, suggestion
 from anygame_sdk.looks.casting.materials import MaterialCasting
 from anygame_sdk.looks.casting.prompts import Prompt
+from anygame_sdk.looks.casting.scenery import SceneryCasting
 from anygame_sdk.looks.casting.setting import SettingFinder
 from anygame_sdk.looks.casting.subjects import SubjectCasting
 from anygame_sdk.looks.library import LIBRARY
@@ -35,7 +36,7 @@ class Caster:
         self._prompt.check()
         self._given = choices or Choices()
         self._finder = SettingFinder()
-        self._materials = MaterialCasting(look, config, self._finder)
+        self._materials: SceneryCasting | MaterialCasting
         self._problems: list[str] = []
         self._notes: list[str] = []
         self._told: dict[str, str] = {}
@@ -45,6 +46,8 @@ class Caster:
         self._has_begun = False
         if self.kinds is None:
             self._use_subjects()
+        else:
+            self._materials = SceneryCasting(look, config)
         self.cast = Cast()  # as `watch` last gave it
 
     @property
@@ -56,13 +59,14 @@ class Caster:
         self._see(frame, deciding=True)
         if not self._has_begun:
             self._begin(Cast("") if self._subjects else None)
-        self._materials.watch(frame)
-        if self._subjects:
+        if self._subjects and isinstance(self._materials, MaterialCasting):
+            self._materials.watch(frame)
             setting = "space" if self._finder.in_space else "meadow"
             view: View = "3d" if frame.camera.is_3d else "side" if self._materials.side_on else "top"
             self._arts = self._subjects.parts
-        elif self.kinds:
+        elif self.kinds and isinstance(self._materials, SceneryCasting):
             setting, view = self.kinds.director.place.setting, self.kinds.director.place.view
+            self._materials.watch(frame, setting, view)
             if self._arts is None:
                 self._arts = self._report(self.kinds)
         old = self.cast
@@ -76,6 +80,8 @@ class Caster:
         materials: set[str] = set()
         for frame in frames:
             self._see(frame, deciding=False)
+            if isinstance(self._materials, SceneryCasting):
+                self._materials.see(frame)
             materials.update(material.name for material in frame.materials)
         if self.kinds:
             self.kinds.director.conclude()
@@ -123,7 +129,7 @@ class Caster:
         self._subjects = SubjectCasting(
             self._look, replace(self._config, casting=replace(casting, kinds=kinds)), self._finder
         )
-        self.kinds = None
+        self.kinds, self._materials = None, MaterialCasting(self._look, self._config, self._finder)
         for kind, art in flat.items():
             self._tell(
                 f"agr.toml casts '{printable(kind)}' as '{art}', which needs a bundled look and a 2D game. "

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
 
 from anygame_sdk.frame import Frame
 from anygame_sdk.looks.cast import Cast, MaterialArt
@@ -12,6 +13,7 @@ from anygame_sdk.looks.look import SKY, SPACE, Look
 from anygame_sdk.looks.painting.entities import EntityComposer
 from anygame_sdk.looks.painting.headings import Headings
 from anygame_sdk.looks.painting.sprites import SpriteComposer
+from anygame_sdk.looks.scenery.finished.painter import SettingPainter
 from anygame_sdk.looks.scenery.painter import SceneryPainter
 
 
@@ -25,7 +27,8 @@ class Composer:
 
     def __init__(self, look: Look, *, live: bool = False) -> None:
         self._main = MaterialArt(next(iter(look.materials)))
-        self._scenery = SceneryPainter(look)
+        self._scenery = cache(lambda: SceneryPainter(look))  # a 2D game in a finish needs no network
+        self._setting = look.finish and SettingPainter(look, look.finish, live)
         self._headings = Headings(look)
         self._sprites = SpriteComposer(look)
         self._entities = look.finish and EntityComposer(FINISHES[look.finish], look.subjects, live=live)
@@ -40,8 +43,12 @@ class Composer:
 
     def begin(self, frame: Frame, cast: Cast) -> Callable[[], DrawList]:
         """Paint the scenery. Returns the rest of `compose`, which may run while the next frame is begun."""
+        if self._setting and not frame.camera.is_3d:
+            base, nearer = self._setting.paint(frame, cast)
+            pending = not self._setting.is_ready
+            return lambda: DrawList(base, nearer + self._sprites_of(frame, cast), pending=pending)
         grounds = [cast.materials.get(material.name, self._main) for material in frame.materials]
-        scenery = self._scenery.paint(frame, grounds)
+        scenery = self._scenery().paint(frame, grounds)
         return lambda: DrawList(scenery, self._sprites_of(frame, cast))
 
     def _sprites_of(self, frame: Frame, cast: Cast) -> list[Blit]:

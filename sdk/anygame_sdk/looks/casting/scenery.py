@@ -1,0 +1,168 @@
+"""Casts a 2D game's materials within its setting, for a look that has a finish."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from anygame_sdk.frame import Frame, Material
+from anygame_sdk.frame.drawing import BakedBackdrop
+from anygame_sdk.looks.cast import GAME, MaterialArt
+from anygame_sdk.looks.casting.footprints import Footprint, measure_pass, measure_strokes
+from anygame_sdk.looks.casting.names import chosen
+from anygame_sdk.looks.casting.surfaces import Chooser, Neighbour
+from anygame_sdk.looks.finishes import FINISHES
+from anygame_sdk.looks.look import SKY, SPACE, Look
+from anygame_sdk.looks.scenery.finished.strokes import Stroke, has_strokes, opened
+from anygame_sdk.looks.settings import SETTINGS, SURFACES, MaterialRole
+from anygame_sdk.names import NameTable
+
+if TYPE_CHECKING:
+    from anygame_sdk.config import Config
+
+_REVIEW = 0.25  # game seconds between looks for what drifts, and for materials that have yet to show
+_LOOSE = 60  # strokes; a material with more is a map, which stays joined up
+
+_Boxes = dict[int, set[tuple[int, int, int, int]]]  # by material, in the world
+
+
+class SceneryCasting:
+    """A material keeps its art for as long as the setting and view stay. Raises LookError for unknown art."""
+
+    def __init__(self, look: Look, config: Config) -> None:
+        self._look = look
+        names = list(dict.fromkeys([*look.material_names, *SURFACES, SKY, SPACE, GAME]))
+        choices = config.casting.materials.items()
+        self._chosen = NameTable({key: chosen(key, name, names, "material") for key, name in choices})
+        self._place: tuple[str, bool] | None = None
+        self._prints: dict[str, tuple[Material, Footprint]] = {}  # as each was first seen
+        self.grounds: Mapping[str, MaterialArt] = {}  # a new object whenever it changes
+        self._drifting: set[str] = set()
+        self._has_strokes: tuple[type, bool] | None = None
+        self._count = 0  # of materials
+        self._last: object = None  # the scenery that was last looked at
+        self._canvases: set[str] = set()
+        self._reviewed = -math.inf
+        self._boxes: _Boxes | None = None
+        self._notes: dict[str, str] = {}
+
+    def see(self, frame: Frame) -> None:
+        """Learn how the game draws its materials. Show it a whole clip first, and nothing changes later."""
+        if self._has_strokes is None or self._has_strokes[0] is not type(frame.stored):
+            self._has_strokes = type(frame.stored), has_strokes(frame)
+        is_due, is_new = abs(frame.time - self._reviewed) >= _REVIEW, len(frame.materials) != self._count
+        if not (is_due or is_new or self._boxes is not None):
+            return
+        self._count, self._reviewed = len(frame.materials), frame.time if is_due else self._reviewed
+        unknown = {i for i, material in enumerate(frame.materials) if material.name not in self._prints}
+        if self._has_strokes[1]:
+            self._see_strokes(frame, unknown, is_due)
+        elif any((frame.passes["material"] == index).any() for index in unknown):
+            self._learn(frame, measure_pass(frame.passes["material"], _feet(frame, 0, 0)))
+
+    def watch(self, frame: Frame, setting: str, view: str) -> Mapping[str, MaterialArt]:
+        """The art for each material that has shown so far."""
+        self.see(frame)
+        if self._place != (place := (setting, view == "side")):
+            self._place, self.grounds = place, {}
+        if len(self.grounds) < len(self._prints):
+            grounds = dict(self.grounds)
+            for name in self._prints:
+                if name not in grounds:
+                    grounds[name] = art = self._cast(name, grounds, *place)
+                    self._notes[name] = f"material {name} -> {art.label} ({art.reason})"
+            self.grounds = grounds
+        if late := [name for name in self._drifting if not self.grounds[name].drifts]:
+            self.grounds = {
+                **self.grounds,
+                **{name: replace(self.grounds[name], drifts=True) for name in late},
+            }
+        return self.grounds
+
+    def take_notes(self) -> list[str]:
+        notes, self._notes = list(self._notes.values()), {}
+        return notes
+
+    def _see_strokes(self, frame: Frame, unknown: set[int], is_due: bool) -> None:
+        parts = frame.drawing.layer("scenery")
+        direct = (
+            [part for part in parts if not isinstance(part, BakedBackdrop)] if parts is not self._last else []
+        )
+        if unknown and parts is not self._last:
+            if any(stroke.material in unknown for stroke in direct):
+                self._learn(frame, measure_strokes(direct, frame.size, _feet(frame, 0, 0)))
+            for canvas in self._new_canvases(parts):
+                x, y, width, height = canvas[0].box
+                self._learn(frame, measure_strokes(opened(canvas), (width, height), _feet(frame, x, y)))
+        before, self._boxes, self._last = self._boxes, None, parts
+        if direct and (before is not None or is_due):
+            boxes = _world_boxes(direct, frame)
+            if before is None:
+                self._boxes = boxes
+            else:
+                moved = (i for i, now in boxes.items() if _has_moved(before.get(i, set()), now))
+                self._drifting |= {frame.materials[i].name for i in moved} & self._prints.keys()
+
+    def _new_canvases(self, parts: Sequence[Stroke | BakedBackdrop]) -> Iterator[list[BakedBackdrop]]:
+        for _, group in groupby((part for part in parts if isinstance(part, BakedBackdrop)), lambda p: p.box):
+            canvas = list(group)
+            if hashes := {part.table.hash for part in canvas} - self._canvases:
+                self._canvases = hashes | (self._canvases if len(self._canvases) < 1000 else set())
+                yield canvas
+
+    def _learn(self, frame: Frame, prints: Mapping[int, Footprint]) -> None:
+        """The floor is cast first, and the rest by size, so that each is set apart from what matters most."""
+        for index in sorted(prints, key=lambda i: (not prints[i].is_fill, -prints[i].share)):
+            if index < len(frame.materials):
+                self._prints.setdefault(frame.materials[index].name, (frame.materials[index], prints[index]))
+
+    def _cast(
+        self, name: str, grounds: Mapping[str, MaterialArt], setting: str, side_on: bool
+    ) -> MaterialArt:
+        material, print_ = self._prints[name]
+        others = [Neighbour(self._prints[other][0].color, art) for other, art in grounds.items()]
+        chooser, choice = (
+            Chooser(SETTINGS[setting], side_on, material, print_, others),
+            self._chosen.get(name),
+        )
+        if choice == GAME:
+            role: MaterialRole = "ground" if print_.is_fill else "marking" if print_.is_thin else "zone"
+            art = MaterialArt(GAME, source="game", role=role, color=material.color, reason="agr.toml")
+        elif choice:
+            art = chooser.named(choice if choice in (*SURFACES, SKY, SPACE) else "plain", "agr.toml")
+        else:
+            art = chooser.choose()
+        own = self._look.materials.get(choice or name)
+        is_fine = self._look.finish is not None and FINISHES[self._look.finish].grain == 1
+        if own and is_fine and art.art in (own.name, "plain") and art.role != "backdrop":
+            art = replace(art, art=own.name, source="look", color=own.color)
+        return replace(art, is_chosen=bool(choice))
+
+
+def _feet(frame: Frame, left: int, top: int) -> list[tuple[float, float]]:
+    return [
+        (x + w / 2 - left, y + h / 2 - top) for x, y, w, h in (entity.box for entity in frame.entities[:300])
+    ]
+
+
+def _world_boxes(strokes: Sequence[Stroke], frame: Frame) -> _Boxes:
+    boxes: _Boxes = {}
+    (right, down), (across, tall) = map(round, frame.camera.offset), frame.size
+    for stroke in strokes:
+        x, y, width, height = stroke.box
+        if stroke.material is not None:
+            place = (x + right) * (width < across), (y + down) * (height < tall)
+            boxes.setdefault(stroke.material, set()).add((*place, width, height))
+    return {material: own for material, own in boxes.items() if len(own) <= _LOOSE}
+
+
+def _has_moved(before: set[tuple[int, int, int, int]], now: set[tuple[int, int, int, int]]) -> bool:
+    """Whether most of its shapes are now a little way from where they were."""
+    gone = before - now
+    moved = sum(
+        any(b[2:] == box[2:] and math.dist(b[:2], box[:2]) < 24 for b in gone) for box in now - before
+    )
+    return 2 * moved > len(now)

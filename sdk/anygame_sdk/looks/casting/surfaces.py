@@ -1,0 +1,339 @@
+"""Chooses a surface, role and colour for a material within a setting, from its name, colour and footprint."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from anygame_sdk.frame import Material, Rgb
+from anygame_sdk.lexicon import word_set
+from anygame_sdk.looks.cast import GAME, MaterialArt
+from anygame_sdk.looks.casting.footprints import Footprint
+from anygame_sdk.looks.casting.names import vocabulary
+from anygame_sdk.looks.finishes.colors import darker, hsv, luma
+from anygame_sdk.looks.look import SKY, SPACE
+from anygame_sdk.looks.settings import SURFACES, MaterialRole, Paint, Setting
+from anygame_sdk.looks.settings.palette import (
+    at_luma,
+    floor_for,
+    harmonised,
+    is_dark,
+    is_neutral,
+    natural,
+    softened,
+)
+
+_NAMED = {word: name for name, surface in SURFACES.items() for word in (name, *surface.words)}
+_ROLE_WORDS: dict[MaterialRole, frozenset[str]] = {
+    role: word_set("material_roles", role) for role in ("wall", "path", "ground", "zone", "hazard")
+}
+_SHADE = 64  # colours nearer than this may be shades of one thing
+_APART = 56  # materials that the game drew this far apart stay most of that apart
+_HOT = ("volcano", "dungeon", "cave")
+
+
+class Neighbour(NamedTuple):
+    """A material that has been cast."""
+
+    color: Rgb  # the game's
+    art: MaterialArt
+
+
+class Chooser:
+    """For one material."""
+
+    def __init__(
+        self,
+        setting: Setting,
+        side_on: bool,
+        material: Material,
+        print_: Footprint,
+        others: Sequence[Neighbour],
+    ) -> None:
+        self._setting, self._side_on, self._print, self._others = setting, side_on, print_, others
+        self._color, self._words = material.color, vocabulary(material.name)
+        self._natural = natural(material.color)
+        hue, saturation, value = hsv(material.color)
+        self._is_red = (hue > 0.95 or hue < 0.025) and saturation > 0.6 and value > 0.6
+        self._is_vivid = saturation > 0.55 and value > 0.62
+
+    def choose(self) -> MaterialArt:
+        art = self._by_name() or (self._from_the_side() if self._side_on else self._from_above())
+        return self._set_apart(art) if art.role not in ("backdrop", "marking") else art
+
+    def named(self, surface: str, reason: str) -> MaterialArt:
+        """As `surface`, in whatever role its shape suggests."""
+        if surface in (SKY, SPACE):
+            return MaterialArt(surface, source="library", role="backdrop", reason=reason)
+        usual, role = SURFACES[surface], self._role_named()
+        if role is None:
+            guess = (self._from_the_side() if self._side_on else self._from_above()).role
+            is_plain = usual.role in ("ground", "path", "wall")
+            role = guess if is_plain and guess in ("ground", "floor", "wall", "ledge") else usual.role
+            role = "path" if role == "ground" != guess else role
+        if self._print.is_fill:
+            role = "liquid" if usual.role == "liquid" else "ground"
+        elif self._side_on and role in ("ground", "floor", "path", "wall"):
+            if surface in ("grass", "dirt"):
+                return self._earth(reason)
+            role = "ledge"
+        is_akin = natural(self._color) == natural(usual.color) and not is_dark(self._color)
+        return self._art(
+            Paint(surface, harmonised(self._color, usual.color) if is_akin else usual.color), role, reason
+        )
+
+    def _role_named(self) -> MaterialRole | None:
+        return next((role for role, words in _ROLE_WORDS.items() if not words.isdisjoint(self._words)), None)
+
+    def _by_name(self) -> MaterialArt | None:
+        if self._print.is_art:
+            return MaterialArt(GAME, source="game", role="ground", reason="the game's own pictures")
+        is_air = self._print.is_gradient and self._color[2] > max(self._color[:2]) and self._setting.natural
+        is_air = (
+            (is_air and self._setting.floor.surface != "water") or self._side_on or self._setting.floorless
+        )
+        if SKY in self._words or (self._print.is_fill and is_air):
+            name = SPACE if self._setting.name == SPACE else SKY
+            return MaterialArt(name, source="library", role="backdrop", reason="the backdrop")
+        if self._print.is_thin:
+            return self._own("marking", "a marking")
+        if surface := next((_NAMED[word] for word in reversed(self._words) if word in _NAMED), None):
+            return self.named(surface, "by name")
+        role = self._role_named()
+        if role in ("zone", "hazard"):
+            return self._own(role, "by name")
+        if role is None or self._print.is_fill:
+            return None
+        if self._side_on:
+            return self._ledge("by name")
+        return (
+            self._wall("by name")
+            if role == "wall"
+            else self._path("by name")
+            if role == "path"
+            else self._floor()
+        )
+
+    def _from_above(self) -> MaterialArt:
+        print_, setting = self._print, self._setting
+        if print_.is_fill:
+            paint = floor_for(setting, self._color)
+            if (
+                is_dark(self._color)
+                and 0 < print_.share < 0.6
+                and not print_.walkers
+                and not setting.abstract
+            ):
+                paint = paint._replace(color=darker(paint.color, 0.2))
+            return self._art(paint, "liquid" if paint.surface == "water" else "ground", "the floor")
+        is_ring = print_.ring > 0.72 and print_.density < 0.62 and print_.reach > 0.3 and not print_.is_curved
+        if print_.is_hollow or (is_ring and not print_.walkers and not print_.is_checkered):
+            return self._wall("it encloses the floor")
+        if twin := self._twin():
+            return twin
+        if print_.is_spiky:
+            return self._own("hazard", "spikes")
+        is_small = print_.thickness < 70 and print_.share < 0.004 * max(print_.parts, 1) + 0.004
+        if min(self._color) > 190 and print_.thickness <= (14 if print_.is_tiled else 26):
+            return self._own("marking", "painted lines")
+        if print_.is_curved and is_small and self._natural != "water":
+            return self._prop()
+        if liquid := self._liquid():
+            return liquid
+        is_long = print_.parts <= 2 and print_.length > 5 and print_.reach > 0.04 and print_.density < 0.6
+        is_way = (
+            is_long or print_.is_traced or (print_.parts == 1 and print_.density > 0.9 and print_.length > 4)
+        )
+        is_earth = self._natural in ("dirt", "sand")
+        leads = is_way and (
+            print_.is_traced or print_.walkers or is_earth or (print_.parts == 1 and print_.reach > 0.2)
+        )
+        is_paved = setting.path.surface == "road" and is_neutral(self._color) and luma(self._color) < 0.56
+        if is_paved and (leads or (print_.share > 0.1 and (print_.walkers or print_.parts <= 2))):
+            return self._path("a road")
+        is_wide = print_.share > 0.25 and (
+            print_.walkers or print_.density > 0.55 or self._natural == "grass"
+        )
+        if (is_wide or print_.is_checkered) and (print_.walkers or not is_way) and not self._is_red:
+            return self._floor()
+        if setting.abstract and not print_.is_traced:
+            if (
+                print_.is_tiled
+                and print_.thickness < 70
+                and not is_dark(self._color)
+                and not is_neutral(self._color)
+            ):
+                return self._wall("by shape") if print_.length > 60 and print_.share > 0.15 else self._prop()
+            if print_.density > 0.8 or not is_neutral(self._color):
+                return self._own("zone", "its colour may be a rule") if self._is_vivid else self._floor()
+        if self._is_red:
+            return self._own("hazard", "by colour")
+        if leads and (setting.natural or print_.is_traced or print_.walkers or print_.is_curved):
+            return self._path("long and narrow")
+        if setting.natural and self._natural in ("grass", "dirt", "sand") and not self._is_vivid:
+            is_thicket = self._natural == "grass" and not print_.walkers and luma(self._color) < 0.4
+            return self._toward("hedge" if is_thicket else self._natural, "path", "by colour")
+        is_maze = print_.parts > 2 and print_.length > 30
+        is_colored = not is_neutral(self._color) and hsv(self._color)[1] > 0.4 and not is_earth
+        if ((self._is_vivid or (is_colored and print_.share < 0.03)) and not is_maze) or luma(
+            self._color
+        ) > 0.85:
+            return self._own("zone", "its colour may be a rule")
+        if print_.walkers:
+            return self._toward("stone", "path", "it is stood on")
+        if print_.density > 0.9 and print_.share > 0.12:
+            return self._floor()
+        return self._prop() if print_.is_curved else self._wall("by shape")
+
+    def _from_the_side(self) -> MaterialArt:
+        print_ = self._print
+        if print_.is_spiky:
+            return self._own("hazard", "spikes")
+        if print_.is_curved and not (print_.footing > 0.9 and print_.share < 0.35 and print_.level > 0.8):
+            return self._prop()
+        if print_.level > 0.75 and not print_.is_upright and (liquid := self._liquid()):
+            return liquid
+        if self._is_red and not print_.is_upright:
+            return self._own("hazard", "by colour")
+        if (
+            print_.is_upright
+            and not print_.is_tiled
+            and (print_.thickness < 24 or self._is_vivid or self._natural == "grass")
+        ):
+            return self._prop()
+        return self._ledge("solid, from the side")
+
+    def _prop(self) -> MaterialArt:
+        print_, reason = self._print, "the game's own shapes"
+        if self._natural == "grass" and self._setting.name == "underwater" and print_.thickness < 24:
+            return self._toward("kelp", "prop", reason)
+        if self._natural == "grass" and print_.is_curved and self._setting.natural:
+            return self._toward("hedge" if print_.thickness < 100 else "grass", "prop", reason)
+        return self._own("prop", reason)
+
+    def _liquid(self) -> MaterialArt | None:
+        if self._setting.abstract or (self._print.is_traced and not self._setting.natural):
+            return None
+        if self._natural == "lava" or (
+            self._is_red and self._setting.name in _HOT and self._print.share > 0.01
+        ):
+            return self._toward("lava", "liquid", "by colour")
+        is_wet = self._setting.natural or self._setting.name in (*_HOT, "city")
+        if self._natural == "water" and is_wet and self._print.thickness > 14:
+            return self._toward("water", "liquid", "by colour")
+        return None
+
+    def _twin(self) -> MaterialArt | None:
+        """The same art as a floor that it is only a shade of, as in a chequer or a lawn's stripes."""
+        print_ = self._print
+        floors = [other for other in self._others if other.art.role in ("ground", "floor", "liquid", "path")]
+        twin = min(floors, key=lambda other: math.dist(other.color, self._color), default=None)
+        if twin is None or twin.art.color is None or natural(twin.color) != self._natural:
+            return None
+        apart = math.dist(twin.color, self._color)
+        is_pattern = print_.is_checkered or (print_.parts > 3 and self._natural is not None)
+        if apart > (1.4 * _SHADE if print_.is_checkered else 0.7 * _SHADE if is_pattern else 14):
+            return None
+        level = luma(twin.art.color) + 0.65 * (luma(self._color) - luma(twin.color))
+        return replace(
+            twin.art, color=at_luma(twin.art.color, level), is_chosen=False, reason="a shade of the floor"
+        )
+
+    def _floor(self) -> MaterialArt:
+        paint = floor_for(self._setting, self._color)
+        if self._setting.abstract:
+            surface = (
+                "wood" if self._setting.name == "board" and self._natural in ("dirt", "sand") else "felt"
+            )
+            paint = Paint(surface, softened(self._color))
+        elif paint.surface == "water":
+            paint = Paint("sand", harmonised(self._color, SURFACES["sand"].color))
+        return self._art(paint, "floor", "a floor")
+
+    def _path(self, reason: str) -> MaterialArt:
+        surface, usual = self._setting.path
+        if (
+            self._setting.natural
+            and surface != "road"
+            and is_neutral(self._color)
+            and luma(self._color) > 0.3
+        ):
+            surface, usual = "cobbles", SURFACES["cobbles"].color
+        elif self._natural in ("dirt", "sand") and not self._setting.abstract and self._setting.name != SPACE:
+            surface, usual = "dirt", SURFACES["dirt"].color
+        color = harmonised(self._color, usual)
+        color = color if surface == "road" else at_luma(color, max(luma(color), 0.75 * luma(usual)))
+        return self._art(Paint(surface, color), "path", reason)
+
+    def _wall(self, reason: str) -> MaterialArt:
+        surface, usual = self._setting.wall
+        if not self._setting.abstract and self._setting.name != SPACE:
+            if self._natural == "grass":
+                surface, usual = "hedge", SURFACES["hedge"].color
+            elif self._natural == "dirt" and surface in ("stone", "hedge", "paving", "kerb"):
+                surface, usual = "planks", SURFACES["planks"].color
+            elif is_neutral(self._color) and not is_neutral(usual) and hsv(usual)[1] > 0.35:
+                surface, usual = "stone", SURFACES["stone"].color
+        color = harmonised(self._color, usual)
+        art = self._art(Paint(surface, at_luma(color, max(luma(color), 0.36))), "wall", reason)
+        return replace(art, hollow=self._print.is_hollow)
+
+    def _ledge(self, reason: str) -> MaterialArt:
+        setting, print_ = self._setting, self._print
+        surface, usual = setting.ledge
+        if setting.abstract or setting.name == SPACE or (self._is_vivid and self._natural is None):
+            surface = surface if not setting.natural else "brick"
+            return self._art(Paint(surface, harmonised(self._color, usual)), "ledge", reason)
+        if self._natural == "grass" and not print_.is_upright:
+            return self._earth(reason)
+        if (print_.footing > 0.3 or print_.thickness > 44) and (
+            is_neutral(self._color) or self._natural in ("dirt", "sand")
+        ):
+            if self._natural == "sand" and surface == "cliff":
+                return self._toward("sand", "ledge", reason)
+            art = self._art(Paint(surface, harmonised(self._color, usual)), "ledge", reason)
+            return replace(art, trim=setting.trim)
+        if self._natural in ("dirt", "sand"):
+            return self._toward("planks" if print_.thickness < 18 else "brick", "ledge", reason)
+        surface = "cloud" if min(self._color) > 220 and setting.natural else "brick"
+        color = harmonised(self._color, (150, 150, 160))
+        return self._art(Paint(surface, at_luma(color, max(luma(color), 0.5))), "ledge", reason)
+
+    def _earth(self, reason: str) -> MaterialArt:
+        """Soil with grass on top."""
+        setting = self._setting if self._setting.ledge.surface == "cliff" else None
+        soil = (
+            setting.ledge.color
+            if setting and natural(setting.trim or (0, 0, 0)) == "grass"
+            else SURFACES["cliff"].color
+        )
+        grass = SURFACES["grass"].color
+        trim = harmonised(self._color, grass) if self._natural == "grass" else grass
+        return replace(self._art(Paint("cliff", soil), "ledge", reason), trim=trim)
+
+    def _toward(self, surface: str, role: MaterialRole, reason: str) -> MaterialArt:
+        return self._art(Paint(surface, harmonised(self._color, SURFACES[surface].color)), role, reason)
+
+    def _own(self, role: MaterialRole, reason: str) -> MaterialArt:
+        if role == "hazard" and not self._print.is_spiky:
+            return self._art(Paint("stripes", self._color), role, reason)
+        if role == "hazard" and is_neutral(self._color):  # bright steel, whose dark outline shows on anything
+            return MaterialArt(GAME, source="game", role=role, color=(206, 212, 226), reason=reason)
+        return MaterialArt(GAME, source="game", role=role, color=self._color, reason=reason)
+
+    def _art(self, paint: Paint, role: MaterialRole, reason: str) -> MaterialArt:
+        return MaterialArt(paint.surface, source="library", role=role, color=paint.color, reason=reason)
+
+    def _set_apart(self, art: MaterialArt) -> MaterialArt:
+        """Lighter or darker, where it has come too close to a material that the game kept it from."""
+        for other in self._others:
+            if art.color is None or other.art.color is None or art.source == "game" or art.trim:
+                continue
+            wanted = 0.62 * min(math.dist(self._color, other.color), 1.3 * _APART)
+            if other.art.role != "marking" and math.dist(art.color, other.art.color) < wanted:
+                is_lighter = luma(other.art.color) < 0.2 or luma(other.color) < luma(self._color)
+                level = luma(other.art.color) + wanted / 441 * (1 if is_lighter else -1)
+                art = replace(art, color=at_luma(art.color, min(max(level, 0.06), 0.96)))
+        return art

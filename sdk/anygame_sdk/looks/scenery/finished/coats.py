@@ -1,0 +1,140 @@
+"""Which coat each stroke is painted with, given the Cast."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from anygame_sdk.frame import Material, Rgb, Shape
+from anygame_sdk.looks.cast import MaterialArt
+from anygame_sdk.looks.finishes.colors import WHITE, lighter, luma, mixed
+from anygame_sdk.looks.scenery.finished.figures import HOLE, Coat
+from anygame_sdk.looks.scenery.finished.manners import Manner
+from anygame_sdk.looks.scenery.finished.strokes import Stroke, is_thin, plain_colors
+from anygame_sdk.looks.settings import SURFACES
+from anygame_sdk.looks.settings.palette import is_dark, is_neutral, softened
+
+_STOUT = 26  # pixels; a marking's material is a zone where it is thicker than this
+
+
+class Choice(NamedTuple):
+    coat: Coat
+    as_box: bool = False  # the stroke's whole box is filled
+    drifts: bool = False
+
+
+def coat_of(art: MaterialArt, color: Rgb) -> Coat:
+    """`color` stands in for any that `art` lacks."""
+    red, green, blue = (min(round(channel * art.shade), 255) for channel in art.color or color)
+    from_look = art.source == "look" and art.role != "backdrop"
+    surface = art.art if art.art in SURFACES or from_look else "plain"
+    return Coat(surface, art.role, (red, green, blue), art.trim, from_look)
+
+
+class Coats:
+    """`under` is the colour that the game fills its window with, and `filled` the materials of that fill."""
+
+    def __init__(
+        self,
+        manner: Manner,
+        materials: Sequence[Material],
+        arts: Mapping[str, MaterialArt],
+        under: Rgb,
+        filled: Sequence[int],
+    ) -> None:
+        self._manner, self._under, self._filled = manner, under, filled
+        self._materials = [(material.color, arts.get(material.name)) for material in materials]
+        self._choices: dict[object, Choice] = {}
+
+    def of_material(self, index: int) -> Coat:
+        """For a source that has no strokes."""
+        color, art = self._materials[index]
+        return (
+            self._mark(color)._replace(alpha=255)
+            if art and art.role == "marking"
+            else self._area(index, color)
+        )
+
+    def choose(self, stroke: Stroke, crowded: bool) -> Choice:
+        """In a `crowded` layer, boxes with no material are the weave of a floor."""
+        if isinstance(stroke, Shape):
+            stout = min(stroke.box[2], stroke.box[3], stroke.width or _STOUT + 1) > _STOUT
+            key: object = (
+                *(stroke.material, stroke.color, stroke.form, stroke.alpha, stroke.blend),
+                *(bool(stroke.width), is_thin(stroke), stout, crowded),
+            )
+            if key not in self._choices:
+                if len(self._choices) > 20_000:
+                    self._choices.clear()
+                self._choices[key] = self._shape(stroke, stout, crowded)
+            return self._choices[key]
+        art = self._art(stroke.material)
+        is_clear = stroke.alpha < 255 or stroke.blend != "normal"
+        if art and not is_clear and (art.is_chosen or plain_colors(stroke.picture)):
+            color = self._materials[stroke.material or 0][0]
+            if art.role != "marking" and (art.source != "game" or plain_colors(stroke.picture)):
+                return Choice(self._area(stroke.material, color), True, art.drifts)
+        return Choice(Coat("plain", "marking", WHITE, alpha=stroke.alpha, blend=_blend(stroke)))
+
+    def _art(self, index: int | None) -> MaterialArt | None:
+        return self._materials[index][1] if index is not None and index < len(self._materials) else None
+
+    def _shape(self, shape: Shape, stout: bool, crowded: bool) -> Choice:
+        art = self._art(shape.material)
+        if shape.alpha < 240 or shape.blend != "normal":
+            color = self._manner.finish.tone(shape.color) if shape.blend == "normal" else shape.color
+            return Choice(Coat("plain", "marking", color, alpha=shape.alpha, blend=_blend(shape)))
+        is_outline = bool(shape.width) and shape.form != "line"
+        if art is None and crowded and shape.form == "rect" and not is_outline:
+            return Choice(Coat("felt", "ground", softened(shape.color)))
+        if art is None or art.role == "marking":
+            return Choice(self._area(None, shape.color) if stout else self._mark(shape.color))
+        if is_thin(shape):
+            if art.hollow and is_outline and shape.form == "rect":
+                return Choice(self._area(shape.material, shape.color), True, art.drifts)
+            is_fill = shape.material in self._filled or art.role == "backdrop"
+            is_detail = art.role in ("prop", "zone", "hazard") or (is_fill and shape.form != "polygon")
+            if is_outline or is_detail:
+                return Choice(self._mark(shape.color))
+        return Choice(self._area(shape.material, shape.color), False, art.drifts)
+
+    def _area(self, index: int | None, color: Rgb) -> Coat:
+        art = self._art(index)
+        if index in self._filled and math.dist(color, self._under) < 6 + 90 * (len(self._filled) > 1):
+            return HOLE
+        if art is None or index is None or art.role == "marking":
+            return Coat("plain", "zone", softened(color))
+        usual = self._materials[index][0]
+        if art.role == "backdrop":
+            return (
+                HOLE
+                if index in self._filled or not is_dark(color)
+                else Coat("plain", "ground", softened(color))
+            )
+        coat = coat_of(art, usual)
+        red, green, blue = (
+            min(max(own + 4 * round((now - was) / 5), 0), 255)
+            for own, now, was in zip(coat.color, color, usual, strict=True)
+        )
+        return coat._replace(color=(red, green, blue))
+
+    def _mark(self, color: Rgb) -> Coat:
+        """A faint line stays faint whatever the floor has become, and a bold one keeps its colour."""
+        manner, apart = self._manner, math.dist(color, self._under)
+        is_faint = 6 < apart < 110 and (is_neutral(color) or is_dark(color) or apart < 60)
+        if manner.glows and (is_faint or luma(color) < 0.2 > max(color) / 600):
+            return Coat("plain", "marking", manner.edge(color), alpha=round(min(50 + apart / 2, 150)))
+        if is_faint:
+            is_lighter = luma(color) > luma(self._under) and is_dark(self._under)
+            if is_lighter or luma(color) > luma(self._under):
+                return Coat("plain", "marking", lighter(color, 0.9), alpha=round(26 + 0.55 * apart))
+            return Coat("plain", "marking", mixed(color, manner.finish.outline, 0.7), alpha=round(50 + apart))
+        toned = manner.finish.tone(color)
+        if is_neutral(color) and luma(color) < 0.55:
+            return Coat("plain", "marking", mixed(toned, manner.finish.outline, 0.3), alpha=185)
+        return Coat("plain", "marking", mixed(toned, manner.finish.light, 0.1), alpha=236)
+
+
+def _blend(stroke: Stroke) -> str:
+    return "normal" if stroke.blend == "premultiplied" else stroke.blend

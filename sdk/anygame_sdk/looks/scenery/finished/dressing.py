@@ -1,0 +1,130 @@
+"""What is laid over a setting: shade in the window's corners, a frame round it, and ripples on liquids."""
+
+from __future__ import annotations
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from anygame_sdk.frame import Array, Rgb
+from anygame_sdk.looks.draw_list import Bitmap, Blit
+from anygame_sdk.looks.finishes.colors import darker, lighter, luma, mixed
+from anygame_sdk.looks.finishes.finish import Steps
+from anygame_sdk.looks.scenery.finished.blocks import Spot
+from anygame_sdk.looks.scenery.finished.figures import Coat, bitmap_of
+from anygame_sdk.looks.scenery.finished.grid import step
+from anygame_sdk.looks.scenery.finished.manners import Manner, shaded, tint
+
+PHASES, PHASE_RATE = 24, 10  # of a ripple's life, and how many of them pass in a second
+_RIPPLE = 22  # pixels a side
+
+
+def _border(size: tuple[int, int], depth: int, grain: int) -> list[tuple[int, int, Array, Array]]:
+    """Strips round the window: each one's corner, and its pixels' distances from the nearer side and end."""
+    width, height = size
+    depth = max(min(depth, width // 2, height // 2) // grain * grain, grain)
+    rows = [
+        (0, y, width, min(y + 16, end))
+        for y0, end in ((0, depth), (height - depth, height))
+        for y in range(y0, end, 16)
+    ]
+    sides = [
+        (x, y, x + depth, min(y + 128, height - depth))
+        for x in (0, width - depth)
+        for y in range(depth, height - depth, 128)
+    ]
+    strips = []
+    for left, top, right, bottom in rows + sides:
+        x, y = (
+            np.arange(*span, grain, dtype=np.float32) + grain / 2 for span in ((left, right), (top, bottom))
+        )
+        strips.append((left, top, np.minimum(x, width - x)[None], np.minimum(y, height - y)[:, None]))
+    return strips
+
+
+def _laid(color: Rgb | Array, alpha: Array, grain: int) -> Bitmap:
+    paint = np.array(color, np.float32)[:, None, None] if isinstance(color, tuple) else color
+    return bitmap_of(np.concatenate([paint * alpha, 255 * alpha[None]]), grain)
+
+
+def paint_shade(manner: Manner, strength: float, size: tuple[int, int]) -> Steps[list[Blit]]:
+    blits, depth, color = [], max(min(size) // 6, 1), darker(manner.finish.shade, 0.5)
+    for left, top, x, y in _border(size, depth, manner.grain):
+        yield
+        clear = (1 - step(x, depth / 2, -depth) ** 2 * strength) * (
+            1 - step(y, depth / 2, -depth) ** 2 * strength
+        )
+        alpha = np.rint((1 - clear) * 20) / 20 if manner.steps else 1 - clear
+        blits.append((_laid(color, 0.8 * alpha, manner.grain), (left, top)))
+    return blits
+
+
+def paint_frame(manner: Manner, style: str, floor: Rgb, size: tuple[int, int]) -> Steps[list[Blit]]:
+    """An inlaid moulding, or a lit tube."""
+    blits, unit = [], min(max(min(size) / 600, 0.6), 1.6)
+    for left, top, x, y in _border(size, round(44 * unit), manner.grain):
+        yield
+        x, y = x / unit, y / unit
+        inset = np.minimum(x, y)
+        cut = np.minimum(inset, (x + y - 22) * 0.707)  # the same, with its corners cut off
+        if style == "inlay" and not manner.glows:
+            wood = manner.color(mixed(darker(floor, 0.5), (96, 56, 36), 0.6), "wall")
+            planes = shaded(wood, manner.stepped(0.5 * np.sin(np.minimum(inset, 10) * 0.55) - 0.1))
+            inlay = step(np.abs(cut - 17), 0.8, -1) + step(np.abs(x - 19) + np.abs(y - 19), 4, -1)
+            tint(planes, manner.finish.outline, step(inset, 10))
+            tint(
+                planes,
+                manner.finish.tone((236, 200, 120)) if luma(floor) < 0.55 else wood,
+                np.minimum(inlay, 1),
+            )
+            alpha = np.maximum(step(inset, 10, -1), 0.4 * step(inset, 13, -8) + 0.6 * np.minimum(inlay, 1))
+        else:
+            along = step((np.arange(x.size, dtype=np.float32)[None] * manner.grain + left) / size[0], 0.5)
+            planes = np.empty((3, *inset.shape), np.float32)
+            planes[:] = np.array(manner.finish.tone((70, 200, 255)))[:, None, None]
+            tint(planes, manner.finish.tone((255, 96, 200)), along)
+            off, heavy = np.abs(np.minimum(inset, (x + y - 8) * 0.707) - 5), step(np.maximum(x, y), 42, -1)
+            core = step(off - 1.2 * heavy, 1, -1)
+            tint(planes, manner.finish.light, 0.45 * core * heavy)
+            alpha = np.maximum(core * (0.65 + 0.35 * heavy), 0.3 * np.exp(-off / 6) * step(inset, 30, -20))
+        blits.append((_laid(planes, np.minimum(alpha, 1), manner.grain), (left, top)))
+    return blits
+
+
+def ripples(manner: Manner, spots: list[tuple[Spot, int]], tick: int) -> list[Blit]:
+    """Each spot comes with a number of its own, which sets its phase."""
+    half, grain = _RIPPLE // 2, manner.grain
+    return [
+        (_ripple(manner, coat, phase), (x - half // grain * grain, y - half // grain * grain))
+        for (x, y, coat), own in spots
+        if (phase := (tick + own) % (PHASES + 8)) < PHASES
+    ]
+
+
+@lru_cache(maxsize=256)
+def _ripple(manner: Manner, coat: Coat, phase: int) -> Bitmap:
+    life, grain = (phase + 0.5) / PHASES, manner.grain
+    y, x = np.mgrid[:_RIPPLE:grain, :_RIPPLE:grain].astype(np.float32) + (grain - _RIPPLE) / 2
+    swell, color = (
+        math.sin(math.pi * life),
+        coat.color if coat.from_look else manner.color(coat.color, "liquid"),
+    )
+    if coat.surface in ("lava", "slime"):  # a bubble swells and bursts
+        distance, radius = np.sqrt(x * x + 1.5 * y * y), 1 + 8 * life
+        alpha = step(np.abs(distance - radius), 1.1, -1) * swell + step(distance, radius, -1) * max(
+            0.9 - 1.5 * life, 0
+        )
+        color = (255, 226, 110) if coat.surface == "lava" else lighter(color, 0.5)
+    else:
+        crest = y + 1.3 * np.sin(0.55 * x - 2 * math.tau * life) + 4 * life - 2
+        alpha = (
+            step(np.abs(crest), 0.95, -1)
+            * step(np.abs(x), 3 + 6.5 * swell, -3)
+            * swell
+            * (0.3 + 0.6 * luma(color))
+        )
+        color = (
+            manner.edge(coat.color) if manner.glows else mixed(lighter(color, 0.7), manner.finish.light, 0.6)
+        )
+    return _laid(color, np.minimum(alpha, 1), grain)

@@ -1,0 +1,283 @@
+"""Paints a 2D frame's scenery in its Cast's setting."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from itertools import groupby
+
+import numpy as np
+
+from anygame_sdk.frame import Array, Frame, Rgb
+from anygame_sdk.frame.drawing import BakedBackdrop
+from anygame_sdk.looks.arrays import Box
+from anygame_sdk.looks.cast import Cast
+from anygame_sdk.looks.draw_list import Bitmap, Blit
+from anygame_sdk.looks.finishes.colors import luma, mixed
+from anygame_sdk.looks.look import Look
+from anygame_sdk.looks.scenery.finished.base import Base
+from anygame_sdk.looks.scenery.finished.blocks import Spot, scattered
+from anygame_sdk.looks.scenery.finished.coats import Coats, coat_of
+from anygame_sdk.looks.scenery.finished.dressing import PHASE_RATE, paint_frame, paint_shade, ripples
+from anygame_sdk.looks.scenery.finished.figures import Coat
+from anygame_sdk.looks.scenery.finished.manners import MANNERS
+from anygame_sdk.looks.scenery.finished.merging import Merger
+from anygame_sdk.looks.scenery.finished.pieces import Pieces
+from anygame_sdk.looks.scenery.finished.sheet import Sheet
+from anygame_sdk.looks.scenery.finished.sorting import Sorter
+from anygame_sdk.looks.scenery.finished.strokes import Fill, Stroke, find_fill, has_strokes, opened
+from anygame_sdk.looks.scenery.finished.swatches import Swatches
+from anygame_sdk.looks.scenery.finished.terrain import Labels, Terrain, cells_in
+from anygame_sdk.looks.scenery.finished.workshop import Workshop
+from anygame_sdk.looks.settings import SETTINGS
+from anygame_sdk.looks.settings.palette import floor_for
+
+_SLICE = 0.002  # seconds of new painting in a live frame
+_UNFILLED = Fill(0, (0, 0, 0), (0, 0, 0), ())
+_KEPT_CANVASES = 48
+
+
+class SettingPainter:
+    """Paints one game in a look that has a finish. When `live`, new scenery is plain for a moment."""
+
+    def __init__(self, look: Look, finish: str, live: bool = False) -> None:
+        self._look, self._finish, self.live = look, finish, live
+        self._stage: _Stage | None = None
+        self._key: object = None
+
+    def paint(self, frame: Frame, cast: Cast) -> tuple[Bitmap, list[Blit]]:
+        """An opaque picture of the frame's size, and the rest of the scenery, to be blitted over it."""
+        key = cast.setting, cast.view, frame.size, type(frame.stored), self.live
+        if self._stage is None or key != self._key:
+            self._stage, self._key = _Stage(self._look, self._finish, frame, cast, self.live), key
+        return self._stage.paint(frame, cast)
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether the last picture had no stand-ins."""
+        return self._stage is not None and not self._stage.workshop.is_behind
+
+
+@dataclass
+class _Surface:
+    """The strokes of the window, or of a baked canvas, and where they show."""
+
+    key: Hashable
+    strokes: Sequence[Stroke]
+    fill: Fill | None
+    box: tuple[int, int, int, int]  # x, y, width and height in the window
+    view: Box  # the part of the window that it shows in
+    origin: tuple[int, int]  # the world pixel at its top left
+
+
+class _Stage:
+    """One setting, view and window."""
+
+    def __init__(self, look: Look, finish: str, frame: Frame, cast: Cast, live: bool) -> None:
+        self._setting, self._side_on, self._size = SETTINGS[cast.setting], cast.view == "side", frame.size
+        self._manner, self._has_strokes = MANNERS[finish], has_strokes(frame)
+        zoom = min(max(round(4 * (frame.size[0] * frame.size[1]) ** 0.5 / 720) / 4, 0.75), 1.75)
+        self._swatches, self.workshop = Swatches(look, self._manner, self._setting, zoom), Workshop(live)
+        self._base, self._merger = (
+            Base(look, self._swatches, self.workshop, frame.size),
+            Merger(self.workshop),
+        )
+        self._pieces = Pieces(self._swatches, self.workshop, self._side_on)
+        self._canvases: dict[Hashable, tuple[list[Stroke], Fill | None, tuple[int, int]]] = {}
+        self._sheets: dict[Hashable, tuple[Sheet, object]] = {}  # each with what it was last given
+        self._shown: list[tuple[Sheet, _Surface]] = []
+        self._coats: tuple[object, Coats] | None = None
+        self._fill, self._origin = _UNFILLED, (0, 0)
+        self._seen: tuple[object, object] = None, None
+        self._still: tuple[Bitmap, list[Blit], list[tuple[Spot, int]], int] | None = None
+        self._ripples: tuple[object, int, list[Blit]] = None, 0, []
+
+    def paint(self, frame: Frame, cast: Cast) -> tuple[Bitmap, list[Blit]]:
+        was_behind = self.workshop.is_behind
+        self.workshop.begin_frame(_SLICE)
+        camera = round(frame.camera.offset[0]), round(frame.camera.offset[1])
+        drawn = frame.drawing.layer("scenery") if self._has_strokes else frame.passes["material"]
+        given, (last, last_given) = (camera, cast.materials, frame.materials), self._seen
+        is_new = given != last_given or not (drawn is last or _equal(drawn, last))
+        self._seen = drawn, given
+        if is_new and isinstance(drawn, tuple):
+            self._read_strokes(drawn, frame, cast, camera)
+        elif is_new:
+            self._read_labels(frame, cast, camera)
+        if is_new or was_behind or self._still is None:
+            self._still = self._compose(frame, cast)
+        base, blits, spots, under = self._still
+        tick = int(frame.time * PHASE_RATE)
+        if self._ripples[0] is not spots or self._ripples[1] != tick:
+            self._ripples = spots, tick, ripples(self._manner, spots, tick)
+        if under:  # the floor itself is a liquid, so its ripples lie under all else
+            blits = ripples(self._manner, spots[:under], tick) + blits
+            return base, blits + ripples(self._manner, spots[under:], tick)
+        base, blits = self._merger.merge(base, blits)
+        return base, blits + self._ripples[2]
+
+    def _read_labels(self, frame: Frame, cast: Cast, camera: tuple[int, int]) -> None:
+        labels, materials = frame.passes["material"], frame.materials
+        counts = np.bincount(labels[::8, ::8].ravel(), minlength=len(materials))[: len(materials)]
+        roles = [getattr(cast.materials.get(material.name), "role", "ground") for material in materials]
+        skies = tuple(i for i, role in enumerate(roles) if role == "backdrop")
+        main = max(
+            range(len(roles)), key=lambda i: (i in skies and counts[i] > 0, roles[i] == "ground", counts[i])
+        )
+        self._fill, self._origin = (
+            Fill(0, materials[main].color, materials[main].color, (main, *skies)),
+            camera,
+        )
+        coats = self._coats_for(frame, cast)
+        window = _Surface("pass", (), None, (0, 0, *self._size), (0, 0, *self._size), camera)
+        sheet = self._sheet(window, coats)
+        sheet.origin = camera
+        sheet.terrain.update(Labels(labels, tuple(map(coats.of_material, range(len(materials)))), camera))
+        self._shown = [(sheet, window)]
+
+    def _read_strokes(
+        self, parts: Sequence[Stroke | BakedBackdrop], frame: Frame, cast: Cast, camera: tuple[int, int]
+    ) -> None:
+        surfaces, self._fill, filled = list[_Surface](), _UNFILLED, None
+        window = 0, 0, *self._size
+        for canvas, group in groupby(parts, lambda p: (p.box, p.view) if type(p) is BakedBackdrop else None):
+            run: list = list(group)
+            if canvas:
+                surface = self._canvas(run, camera)
+            else:
+                number = sum(isinstance(each.key, int) for each in surfaces)
+                surface = _Surface(number, run, find_fill(run, self._size), window, window, camera)
+            if surface.fill and surface.view == window:
+                surfaces, self._fill, filled = [], surface.fill, surface
+            surfaces.append(surface)
+        coats, self._origin = self._coats_for(frame, cast), camera
+        self._shown = [(self._sheet(each, coats, each is filled), each) for each in surfaces]
+        if filled:
+            (x, y), (left, top, _, _) = self._shown[0][0].origin, filled.box
+            self._origin = x - left, y - top
+
+    def _canvas(self, parts: list[BakedBackdrop], camera: tuple[int, int]) -> _Surface:
+        box, (x, y, width, height) = parts[0].box, parts[0].view
+        key = box[2:], *(part.table.hash for part in parts)
+        if key not in self._canvases:
+            strokes = opened(parts)
+            self._canvases[key] = (
+                strokes,
+                find_fill(strokes, box[2:]),
+                (box[0] + camera[0], box[1] + camera[1]),
+            )
+            _trim(self._canvases)
+        strokes, fill, origin = self._canvases[key]
+        return _Surface(key, strokes, fill, box, (x, y, x + width, y + height), origin)
+
+    def _coats_for(self, frame: Frame, cast: Cast) -> Coats:
+        given = frame.materials, cast.materials, self._fill.top, self._fill.materials
+        if self._coats is None or self._coats[0] != given:
+            self._coats = given, Coats(self._manner, *given)
+        return self._coats[1]
+
+    def _sheet(self, surface: _Surface, coats: Coats, is_fill: bool = False) -> Sheet:
+        is_window = isinstance(surface.key, int)
+        key = surface.key, is_fill and not is_window
+        sheet, last = self._sheets.pop(key, (None, None))
+        if sheet is None:
+            terrain = Terrain(self._swatches, self.workshop)
+            sheet = Sheet(Sorter(coats, self._size), terrain, self._pieces, is_window and self.workshop.live)
+        elif last is not coats:
+            sheet.sorter = Sorter(coats, self._size)
+        if surface.key != "pass" and (is_window or last is not coats):
+            start = surface.fill.end if is_fill and surface.fill else 0
+            sheet.update(surface.strokes[start:], surface.box[2:], surface.origin)
+        self._sheets[key] = sheet, coats
+        _trim(self._sheets)
+        return sheet
+
+    def _compose(self, frame: Frame, cast: Cast) -> tuple[Bitmap, list[Blit], list[tuple[Spot, int]], int]:
+        """The base, the blits over it, where liquids stir, and how many of those places are the base's."""
+        blits, spots, (x, y) = list[Blit](), list[Spot](), self._origin
+        for sheet, surface in self._shown:
+            left, top = surface.box[:2]
+            view = (
+                surface.view[0] - left,
+                surface.view[1] - top,
+                surface.view[2] - left,
+                surface.view[3] - top,
+            )
+            own, stirring = sheet.blits(view, (left, top))
+            blits += own if surface.view == (0, 0, *self._size) else _cropped(own, surface.view)
+            spots += stirring
+        setting, manner, floor, under = self._setting, self._manner, self._floor(frame, cast), 0
+        dress = partial(self.workshop.get, size=self._size[0] * self._size[1])
+        shade = color = None
+        if floor is None:
+            colors = _coarse(self._fill.top), _coarse(self._fill.bottom)
+            base, behind = self._base.backdrop(colors, self._origin, self._side_on)
+            if setting.lights == "water":
+                sea = Coat("water", "liquid", setting.day[0])
+                spots += self._stirring(sea, self._size[1] // 12)
+        else:
+            base, behind, color = self._base.floor(floor, self._origin), [], floor.color
+            if floor.role == "liquid":
+                own_spots = self._stirring(floor, self._size[1])
+                spots, under = own_spots + spots, len(own_spots)
+        if setting.shade > 0.3 or (floor and not floor.from_look):
+            strength = setting.shade * (0.6 if color and luma(color) > 0.6 else 1)
+            shade = dress(("shade", strength), make=partial(paint_shade, manner, strength, self._size))
+        behind += shade or []
+        if setting.frame:
+            color = color or setting.floor.color
+            behind += (
+                dress(("frame", color), make=partial(paint_frame, manner, setting.frame, color, self._size))
+                or []
+            )
+        return base, behind + blits, [(spot, (spot[0] + x) * 7 + (spot[1] + y) * 13) for spot in spots], under
+
+    def _floor(self, frame: Frame, cast: Cast) -> Coat | None:
+        """The coat of the floor, or None if what lies behind everything is the backdrop."""
+        fill = self._fill
+        material = frame.materials[fill.materials[0]] if fill.materials else None
+        art = cast.materials.get(material.name) if material else None
+        if material and art and art.role in ("ground", "liquid") and (not self._side_on or art.is_chosen):
+            return coat_of(art, material.color)
+        if self._side_on or self._setting.floorless or (art and art.role == "backdrop"):
+            return None
+        surface, color = floor_for(self._setting, _coarse(mixed(fill.top, fill.bottom, 0.5)))
+        return Coat(surface, "liquid" if surface == "water" else "ground", color)
+
+    def _stirring(self, coat: Coat, depth: int) -> list[Spot]:
+        x, y = self._origin
+        cells = cells_in((x, y, x + self._size[0], y + depth))
+        return [(left - x, top - y, coat) for cell in cells for left, top in scattered(*cell)]
+
+
+def _equal(drawn: tuple | Array, last: object) -> bool:
+    return drawn == last if isinstance(drawn, tuple) else np.array_equal(drawn, last)  # type: ignore[arg-type]
+
+
+def _coarse(color: Rgb) -> Rgb:
+    """So that a sky that changes slowly is painted only now and then."""
+    red, green, blue = (channel // 16 * 17 for channel in color)
+    return red, green, blue
+
+
+def _trim(kept: dict) -> None:
+    if len(kept) > _KEPT_CANVASES:
+        del kept[next(iter(kept))]
+
+
+def _cropped(blits: list[Blit], view: Box) -> list[Blit]:
+    cut = []
+    for bitmap, (x, y) in blits:
+        height, width, _ = bitmap.pixels.shape
+        box = max(view[0] - x, 0), max(view[1] - y, 0), min(view[2] - x, width), min(view[3] - y, height)
+        if box[0] < box[2] and box[1] < box[3]:
+            cut.append(
+                (bitmap if box == (0, 0, width, height) else _part(bitmap, box), (x + box[0], y + box[1]))
+            )
+    return cut
+
+
+@lru_cache(maxsize=256)
+def _part(bitmap: Bitmap, box: Box) -> Bitmap:
+    return Bitmap(bitmap.pixels[box[1] : box[3], box[0] : box[2]].copy(), bitmap.blend)

@@ -1,0 +1,124 @@
+"""Sorts strokes into terrain, which is joined up and fixed in the world, and pieces, which may move."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from anygame_sdk.frame import Array, Shape
+from anygame_sdk.looks.scenery.finished.coats import Coats
+from anygame_sdk.looks.scenery.finished.figures import HOLE, Placed
+from anygame_sdk.looks.scenery.finished.strokes import Stroke, placed
+
+_CROWD = 1500  # strokes
+_SMALL = 128 * 128  # pixels; a larger marking that is mostly empty would be dear to blit
+_CLUSTER = 260  # pixels; parts join into one piece while it stays this small
+_SOLID = ("wall", "ledge", "prop", "hazard")
+_TERRAIN, _MARK, _BODY = range(3)
+
+
+class Sorted(NamedTuple):
+    behind: list[list[Placed]]  # pieces
+    terrain: list[Placed]
+    above: list[list[Placed]]
+
+
+class Sorter:
+    """For a surface that is seen through a window of `size`. It remembers the last frame's strokes."""
+
+    def __init__(self, coats: Coats, size: tuple[int, int]) -> None:
+        self._coats, self._size = coats, size
+        self._known: dict[int, tuple[Stroke, int, Placed | None]] = {}
+
+    def sort(self, strokes: Sequence[Stroke]) -> Sorted:
+        known, self._known, crowded = self._known, {}, len(strokes) > _CROWD
+        terrain: list[Placed] = []
+        pieces: list[list[Placed]] = []
+        after: list[int] = []  # for each piece, how much terrain came before it
+        last: tuple[object, str, bool] = None, "", False  # the box and role of an area, and if it is terrain
+        cluster: Sequence[int] | None = None  # the box of the last piece, while more may join it
+        for stroke in strokes:
+            self._known[id(stroke)] = entry = known.get(id(stroke)) or self._read(stroke, crowded)
+            _, sort, item = entry
+            if item is None:
+                continue
+            figure, x, y = item
+            if sort == _MARK and figure.line and stroke.box == last[0]:
+                if last[1] in _SOLID:
+                    continue  # the finish draws its own outline
+                sort = _TERRAIN if last[2] else sort
+            elif sort != _MARK:
+                last = stroke.box, figure.coat.role, sort == _TERRAIN
+            if sort == _TERRAIN:
+                cluster = None
+                if terrain or pieces or figure.coat != HOLE:
+                    terrain.append(item)
+                continue
+            box = x, y, x + figure.width, y + figure.height
+            if cluster and figure.coat.blend == "normal" and (joined := _joined(cluster, box, sort, last[1])):
+                pieces[-1].append(item)
+                cluster = joined
+            else:
+                pieces.append([item])
+                after.append(len(terrain))
+                cluster = box if sort == _BODY else None
+        return _layered(terrain, pieces, after)
+
+    def _read(self, stroke: Stroke, crowded: bool) -> tuple[Stroke, int, Placed | None]:
+        coat, as_box, drifts = self._coats.choose(stroke, crowded)
+        item = placed(stroke, coat, as_box=as_box)
+        if item is None:
+            return stroke, _MARK, None
+        figure, (width, height) = item[0], self._size
+        is_huge = figure.width * figure.height > 3 * width * height
+        if coat.role != "marking":
+            is_loose = (drifts or coat.role == "prop") and coat != HOLE and not is_huge
+            return stroke, _BODY if is_loose else _TERRAIN, item
+        is_sparse = bool(figure.line) and figure.width * figure.height > _SMALL
+        is_fixed = isinstance(stroke, Shape) and (is_sparse or is_huge) and coat.blend == "normal"
+        return stroke, _TERRAIN if is_fixed else _MARK, item
+
+
+def _joined(cluster: Sequence[int], box: Sequence[int], sort: int, role: str) -> tuple[int, ...] | None:
+    """The box of both, if what is in `box` belongs to the piece in `cluster`."""
+    if box[0] > cluster[2] or box[1] > cluster[3] or box[2] < cluster[0] or box[3] < cluster[1]:
+        return None
+    both = min(cluster[0], box[0]), min(cluster[1], box[1]), max(cluster[2], box[2]), max(cluster[3], box[3])
+    width, height = both[2] - both[0], both[3] - both[1]
+    growth = width + height - (cluster[2] - cluster[0]) - (cluster[3] - cluster[1])
+    if sort == _MARK:
+        return both if growth <= 4 else None
+    return both if growth <= 40 or max(width, height) <= _CLUSTER or role == "ledge" else None
+
+
+def boxes_of(figures: Sequence[Placed]) -> Array:
+    """Their lefts, tops, rights and bottoms, as (4, n)."""
+    return np.array([(x, y, x + f.width, y + f.height) for f, x, y in figures], np.int64).reshape(-1, 4).T
+
+
+def overlaps(some: Array, others: Array) -> Array:
+    """For each of `some` boxes, which of the `others` it overlaps."""
+    left, top, right, bottom = some[:, :, None]
+    return (left < others[2]) & (top < others[3]) & (right > others[0]) & (bottom > others[1])
+
+
+def _layered(terrain: list[Placed], pieces: list[list[Placed]], after: list[int]) -> Sorted:
+    """A piece that terrain hides goes behind all of it, or if it also lies on some, becomes terrain too."""
+    first = sum(count == 0 for count in after) if terrain else 0
+    doubtful = [i for i in range(first, len(pieces)) if after[i] < len(terrain)]
+    if not doubtful:
+        return Sorted(pieces[:first], terrain, pieces[first:])
+    areas, moved = boxes_of(terrain), {}
+    is_area = np.array([figure.coat.role != "marking" for figure, _, _ in terrain])
+    for start in range(0, len(doubtful), 256):
+        some = doubtful[start : start + 256]
+        touched = overlaps(boxes_of([pieces[i][0] for i in some]), areas) & is_area
+        is_later = np.arange(len(terrain)) >= np.array([after[i] for i in some])[:, None]
+        hidden, lies_on = (touched & is_later).any(axis=1), (touched & ~is_later).any(axis=1)
+        moved.update({some[i]: bool(lies_on[i]) for i in np.flatnonzero(hidden).tolist()})
+    for index in sorted((index for index, lies in moved.items() if lies), reverse=True):
+        terrain[after[index] : after[index]] = pieces[index]
+    behind = pieces[:first] + [pieces[index] for index, lies in moved.items() if not lies]
+    return Sorted(behind, terrain, [pieces[i] for i in range(first, len(pieces)) if i not in moved])

@@ -1,0 +1,169 @@
+"""What casting and painting both read from a frame's scenery strokes."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from anygame_sdk.frame import Blit, Frame, Rgb, Shape
+from anygame_sdk.frame.drawing import BakedBackdrop, DrawnPasses
+from anygame_sdk.frame.picture import Picture
+from anygame_sdk.looks.scenery.finished.figures import Coat, Figure, Placed
+
+Stroke = Shape | Blit
+
+THIN = 7  # pixels; a line narrower than this is a marking
+_BAND = 64  # the bands of a gradient are nearer in colour than this
+
+
+class Fill(NamedTuple):
+    """What a game covered a whole surface with: one colour, or a gradient."""
+
+    end: int  # the index of the first stroke after it
+    top: Rgb
+    bottom: Rgb
+    materials: tuple[int, ...]
+
+
+def has_strokes(frame: Frame) -> bool:
+    """Whether the source knows its scenery's strokes. This is slow, and the same for all of its frames."""
+    return isinstance(frame.stored, DrawnPasses) and any("scenery" in t.layers for t in frame.stored.tables())
+
+
+def opened(parts: Sequence[BakedBackdrop]) -> list[Stroke]:
+    """All that is on one baked canvas, measured from its own top left."""
+    whole = 0, 0, *parts[0].box[2:]
+    return [stroke for part in parts for stroke in replace(part, box=whole, view=whole)]
+
+
+@lru_cache(maxsize=512)
+def plain_colors(picture: Picture) -> tuple[Rgb, Rgb] | None:
+    """The top and bottom colours of a picture that is only a filled box or a gradient, and so is not art."""
+    pixels, (width, height) = picture.pixels, picture.size
+    inner = pixels[height // 8 : height - height // 8 : height // 48 + 1, width // 8 : width - width // 8]
+    sample = inner[:, :: width // 48 + 1].astype(np.int16)
+    rows = sample[:, sample.shape[1] // 2]
+    is_level = (np.abs(sample - rows[:, None]).max(axis=2) < 4).mean() > 0.97
+    if not is_level or sample[..., 3].min() < 255 or pixels[0, 0, 3] < 255:
+        return None
+    top, bottom = (tuple(row[:3].tolist()) for row in (rows[0], rows[-1]))
+    return (top, bottom) if np.abs(np.diff(rows, axis=0)).max(initial=0) < 14 else None
+
+
+def find_fill(strokes: Sequence[Stroke], size: tuple[int, int]) -> Fill | None:
+    """The last fill of a surface of `size`. It hides every stroke before it."""
+    (width, height), fill = size, None
+    for index in [i for i, s in enumerate(strokes) if s.box[2] >= width and s.box[3] >= height]:
+        stroke = strokes[index]
+        x, y, across, down = stroke.box
+        if x <= 0 and y <= 0 and x + across >= width and y + down >= height and _is_solid(stroke, size):
+            colors = (stroke.color,) * 2 if isinstance(stroke, Shape) else plain_colors(stroke.picture)
+            if colors:
+                fill = Fill(index + 1, *colors, () if stroke.material is None else (stroke.material,))
+    start = fill.end if fill else 0
+    bands = _bands(strokes, start, size, 1) or _bands(strokes, start, size, 0)
+    if not bands:
+        return fill
+    first, last = sorted((bands[0], bands[-1]), key=lambda band: band.box[1])
+    materials = dict.fromkeys(band.material for band in bands if band.material is not None)
+    return Fill(start + len(bands), first.color, last.color, (*materials, *(fill.materials if fill else ())))
+
+
+def _is_solid(stroke: Stroke, size: tuple[int, int]) -> bool:
+    if stroke.alpha < 255 or stroke.blend != "normal" or (stroke.clip and stroke.clip[2:] < size):
+        return False
+    return isinstance(stroke, Blit) or stroke.form == "line" or (stroke.form == "rect" and not stroke.width)
+
+
+def _bands(strokes: Sequence[Stroke], start: int, size: tuple[int, int], axis: int) -> list[Shape]:
+    """The gradient that begins at `start` and runs down (1) or across (0) from the surface's edge."""
+    bands: list[Shape] = []
+    before = None  # the colour before the last band's; stripes come back to it
+    for index in range(start, len(strokes)):
+        band = strokes[index]
+        if not isinstance(band, Shape) or band.box[3 - axis] < size[1 - axis] or not _is_solid(band, size):
+            break
+        if bands:
+            last, pitch = bands[-1], bands[0].box[2 + axis]
+            if abs(band.box[axis] - last.box[axis]) > pitch + 1 or band.box[2 + axis] > pitch + 2:
+                break
+            if band.color != last.color:
+                if band.color == before:
+                    return []
+                if math.dist(band.color, last.color) > _BAND:
+                    break
+                before = last.color
+        bands.append(band)
+    span = abs(bands[-1].box[axis] - bands[0].box[axis]) + bands[0].box[2 + axis] if bands else 0
+    return bands if len(bands) > 2 and span > 0.3 * size[axis] and before else []
+
+
+def is_thin(stroke: Stroke) -> bool:
+    width = stroke.width if isinstance(stroke, Shape) else 0
+    return (
+        0 < width < THIN
+        or min(stroke.box[2:]) < THIN
+        or (not width and getattr(stroke, "form", "") == "line")
+    )
+
+
+@lru_cache(maxsize=256)
+def _frond(width: int, height: int) -> tuple[tuple[float, float], ...]:
+    """The outline of a waving blade that stands in a box."""
+    spine = [(width / 2 + 2.5 * math.sin((height - y) / 7), y) for y in (*range(0, height, 3), height)]
+    halves = [(width / 2 - 3) * min(0.15 + y / 14, 1) * (1 + 0.14 * math.sin(y / 3.5)) for _, y in spine]
+    left, right = (
+        [(x + side * half, y) for (x, y), half in zip(spine, halves, strict=True)] for side in (-1, 1)
+    )
+    return (*left, *right[::-1])
+
+
+def placed(stroke: Stroke, coat: Coat, *, as_box: bool = False) -> Placed | None:
+    """The stroke as a figure in `coat`, or None if it is clipped away. `as_box` fills its whole box."""
+    x, y, width, height = stroke.box
+    form, line = "rect", 0.0
+    detail: object = None
+    if as_box:
+        pass
+    elif coat.surface == "kelp" and height > width:
+        form, detail = "polygon", _frond(width + 6, height)
+        x, width = x - 3, width + 6
+    elif isinstance(stroke, Blit):
+        form, detail = "picture", stroke.picture
+    elif stroke.form in ("polygon", "line"):
+        line, points = max(stroke.width, stroke.form == "line"), stroke.points
+        is_straight = len(points) == 2 and (points[0][0] == points[1][0] or points[0][1] == points[1][1])
+        if is_straight and line < THIN:
+            line = 0.0
+        else:
+            reach = math.ceil(line / 2) * (line > 4)  # for round ends
+            x, y, width, height = x - reach, y - reach, width + 2 * reach, height + 2 * reach
+            form, detail = stroke.form, tuple([(px - x, py - y) for px, py in points])
+    else:
+        form, line = stroke.form, stroke.width
+        detail = (
+            stroke.angles
+            if form == "arc"
+            else max(stroke.radii, default=0) or None
+            if form == "rect"
+            else None
+        )
+    clip = None
+    if stroke.clip:
+        left, top = max(stroke.clip[0] - x, 0), max(stroke.clip[1] - y, 0)
+        right, bottom = (
+            min(stroke.clip[i] + stroke.clip[i + 2] - at, side)
+            for i, at, side in ((0, x, width), (1, y, height))
+        )
+        if left >= right or top >= bottom:
+            return None
+        if form == "rect" and not line and not detail:
+            x, y, width, height = x + left, y + top, right - left, bottom - top
+        elif (left, top, right, bottom) != (0, 0, width, height):
+            clip = left, top, right, bottom
+    return Figure(coat, form, width, height, line, detail, clip), x, y
