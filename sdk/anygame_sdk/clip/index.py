@@ -53,6 +53,8 @@ class Index:
         if record.HasField("frame"):
             try:
                 check_size_and_time(record.frame)
+                for origin in record.origins:
+                    self.pieces.origins.add(origin)
             except FrameError as error:
                 raise ClipError(f"Frame {len(self.times)} of {path} is malformed: {error}.") from None
             self._vet(record.frame)

@@ -9,6 +9,7 @@ from typing import Any
 
 from anygame_sdk.clip.codec import encode_frame, storable
 from anygame_sdk.clip.drawings import encode_piece, encode_table, new_pieces
+from anygame_sdk.clip.origins import OriginWriter
 from anygame_sdk.clip.pixels import encode_pixels
 from anygame_sdk.clip.shown import ShownFrame
 from anygame_sdk.frame import STORED_PASSES, Array, Frame
@@ -25,7 +26,8 @@ class Packer:
     An executor would not do: its threads keep a finished game from exiting.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, config: str) -> None:
+        self._origins = OriginWriter(config)
         self._jobs: SimpleQueue[tuple[Frame, Future[list[clip_pb2.ClipRecord]]] | None] = SimpleQueue()
         self._shared: dict[str, tuple[Array, frame_pb2.Pass]] = {}
         self._turn = threading.Lock()  # what a frame may store depends on those before, so they take turns
@@ -63,7 +65,10 @@ class Packer:
                     return False
                 shown = ShownFrame(job[0], self._memory)
                 pieces = list(new_pieces(shown.tables, self._is_new))
-            job[1].set_result([self._pack(shown), *map(encode_piece, pieces)])
+                record = clip_pb2.ClipRecord()
+                for table in shown.tables:
+                    record.strokes.add(marks=self._origins.marks(table, shown.frame.kinds, record))
+            job[1].set_result([self._pack(shown, record), *map(encode_piece, pieces)])
         except Exception as error:
             assert job is not None
             job[1].set_exception(error)
@@ -75,12 +80,12 @@ class Packer:
             self._stored.put(hash, True)
         return new
 
-    def _pack(self, shown: ShownFrame) -> clip_pb2.ClipRecord:
-        record, arrays = clip_pb2.ClipRecord(), shown.passes(STORED_PASSES)
+    def _pack(self, shown: ShownFrame, record: clip_pb2.ClipRecord) -> clip_pb2.ClipRecord:
+        arrays = shown.passes(STORED_PASSES)
         encode_frame(shown.frame, record.frame, (), shown.appearances())
         record.frame.passes.extend(self._pass(name, array, shown.frame) for name, array in arrays.items())
-        for table in shown.tables:
-            encode_table(table, record.strokes.add())
+        for table, out in zip(shown.tables, record.strokes, strict=True):
+            encode_table(table, out)
         return record
 
     def _pass(self, name: str, array: Array, frame: Frame) -> frame_pb2.Pass:

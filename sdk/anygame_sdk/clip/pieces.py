@@ -13,9 +13,12 @@ import numpy as np
 
 from anygame_sdk.clip import records
 from anygame_sdk.clip.drawings import LastPieces, decode_tables
+from anygame_sdk.clip.origins import OriginReader, decode_marks, with_marks
 from anygame_sdk.clip.pixels import FrameError
 from anygame_sdk.frame import Array, Frame
 from anygame_sdk.frame.drawing import LastLayers, WrappedPasses
+from anygame_sdk.frame.evidence import Origin
+from anygame_sdk.frame.strokes import LAYERS
 from anygame_sdk.frame.table import StrokeTable
 from anygame_sdk.proto.clip_pb2 import Piece, Strokes
 from anygame_sdk.recent import Recent
@@ -31,6 +34,7 @@ class Pieces:
         self.lock = threading.RLock()  # for whoever reads the file
         self.last_layers: LastLayers = {}
         self.last_pieces: LastPieces = {}
+        self.origins = OriginReader()
         self._file = file
         self._places = array("q")  # the start of its hash, its offset and its length, for each
         self._sorted: tuple[Array, Array] | None = None
@@ -106,6 +110,13 @@ class _RecordedPasses(WrappedPasses):
             raise FrameError(f"The drawing of frame {self._index} {self._fault}.")
         return self._tables
 
+    def origins(self) -> Sequence[Origin]:
+        if unread := self.unread:
+            with suppress(FrameError):  # its tables say what is wrong
+                marked = [each.marks for each in unread[0][: len(LAYERS)] if each.marks]
+                return [o for marks in marked for o in decode_marks(marks, unread[1].origins.all)[0] if o]
+        return super().origins()
+
     def _decode(self, strokes: Sequence[Strokes], pieces: Pieces) -> None:
         held: dict[bytes, Piece] = {}
         room = records.MAX_RECORD_BYTES
@@ -119,7 +130,9 @@ class _RecordedPasses(WrappedPasses):
             return held.get(key)
 
         try:
-            self._tables = decode_tables(strokes, self._materials, find, pieces.last_pieces)
+            tables = decode_tables(strokes, self._materials, find, pieces.last_pieces)
+            pairs = zip(tables, strokes, strict=False)
+            self._tables = [with_marks(table, each.marks, pieces.origins.all) for table, each in pairs]
         except FrameError as error:
             self._fault = f"is malformed: {error}"
         except OSError as error:

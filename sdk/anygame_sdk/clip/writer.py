@@ -49,7 +49,7 @@ class ClipWriter:
         header = clip_pb2.ClipHeader(version=VERSION, game=game, config=encode_config(config))
         self._file = _ClipFile(self.path, header)
         self._queue: queue.Queue[Future[list[clip_pb2.ClipRecord]] | None] = queue.Queue(_QUEUED_FRAMES)
-        self._packer = Packer()
+        self._packer = Packer(header.config)
         self._failure: str | None = None
         self._reported = False
         self._closed = False

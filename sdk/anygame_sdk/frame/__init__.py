@@ -1,6 +1,7 @@
 """Frames, and the plain values in them. Nothing here needs pygame."""
 
 from anygame_sdk.frame.drawing import Drawing, EntityDrawing
+from anygame_sdk.frame.evidence import Evidence
 from anygame_sdk.frame.frame import Frame
 from anygame_sdk.frame.picture import Picture
 from anygame_sdk.frame.rows import BakedBackdrop
@@ -32,6 +33,7 @@ __all__ = [
     "Drawing",
     "Entity",
     "EntityDrawing",
+    "Evidence",
     "Frame",
     "Material",
     "Picture",

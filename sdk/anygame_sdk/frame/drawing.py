@@ -12,6 +12,7 @@ import numpy as np
 
 from anygame_sdk.frame.boxes import overlapping
 from anygame_sdk.frame.cutouts import cut_out
+from anygame_sdk.frame.evidence import Evidence, Origin, distinct
 from anygame_sdk.frame.order import Order, order_of
 from anygame_sdk.frame.rows import BakedBackdrop, Part, TableReader
 from anygame_sdk.frame.strokes import LAYERS, Blit, Polygon, Shape
@@ -51,6 +52,14 @@ class DrawnPasses(NamedPasses):
         """The strokes of the layers that are known."""
         raise NotImplementedError
 
+    def origins(self) -> Sequence[Origin]:
+        """Those of its tables."""
+        return [origin for table in self.tables() for origin in table.origins if origin]
+
+    def evidence(self) -> tuple[Evidence, ...]:
+        """Without hints of scenery, effects and the HUD, of which nothing is observed."""
+        return distinct(o.evidence for o in self.origins() if o.evidence.hint in (None, "entities"))
+
     def shown(self, memory: dict[str, Any]) -> DrawnPasses:
         """These passes and strokes without what has yet to reach the window, as a clip stores them.
 
@@ -68,6 +77,9 @@ class WrappedPasses(DrawnPasses):
 
     def tables(self) -> Sequence[StrokeTable]:
         return self._passes.tables() if isinstance(self._passes, DrawnPasses) else ()
+
+    def evidence(self) -> tuple[Evidence, ...]:
+        return self._passes.evidence() if isinstance(self._passes, DrawnPasses) else super().evidence()
 
     def __getitem__(self, name: str) -> Array:
         return self._passes[name]
@@ -126,6 +138,22 @@ class Drawing(Sequence[Shape | Blit]):
             effects = tuple(stroke for stroke in own if stroke.layer == "effects")
             self._entities[entity.id] = EntityDrawing(strokes, effects)
         return self._entities[entity.id]
+
+    def evidence_of(self, thing: Entity | Part) -> Evidence | None:
+        """What decided the layer of one of the frame's entities or `parts`, if that is known."""
+        return self._evidence.get(thing.id if isinstance(thing, Entity) else thing)
+
+    @cached_property
+    def _evidence(self) -> dict[int | Part, Evidence]:
+        found: dict[int | Part, Evidence] = {}
+        for reader in self._stored:
+            places = [] if (marks := reader.table.marks) is None else marks[:, 0].tolist()
+            for part, place in zip(reader.values(np.arange(len(places))), places, strict=True):
+                if origin := reader.table.origins[place]:
+                    found[part] = origin.evidence
+                    if part.entity and part.layer == "entities":
+                        found.setdefault(part.entity, origin.evidence)
+        return found
 
     def order(self, name: str) -> Order:
         """Which places in `layer(name)` have entities or scenery drawn over them."""

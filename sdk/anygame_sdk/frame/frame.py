@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from anygame_sdk.frame.drawing import Drawing, DrawnPasses
+from anygame_sdk.frame.evidence import Evidence
 from anygame_sdk.frame.values import Array, Camera, Entity, Material
 
 
@@ -31,6 +32,11 @@ class Frame:
         from anygame_sdk.frame.passes import Passes  # loads Pillow
 
         return Passes(self, self._derived)
+
+    @property
+    def evidence(self) -> tuple[Evidence, ...]:
+        """What capture observed of each group of strokes in it. Empty unless it is of a pygame game."""
+        return self.stored.evidence() if isinstance(self.stored, DrawnPasses) else ()
 
     @property
     def drawing(self) -> Drawing:

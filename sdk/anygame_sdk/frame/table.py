@@ -9,6 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
+from anygame_sdk.frame.evidence import Origin
 from anygame_sdk.frame.picture import Picture, digest
 from anygame_sdk.frame.values import Array
 
@@ -33,6 +34,8 @@ class StrokeTable:
     numbers: Array  # float64: each row's `count` of them in turn
     pieces: Sequence[Picture | StrokeTable] = ()  # what rows refer to
     words: Sequence[str] = ()  # for each row of text in turn
+    origins: Sequence[Origin | None] = ()
+    marks: Array | None = None  # for each row: its place in `origins`, and its owner's number or 0
 
     @cached_property
     def hash(self) -> str:

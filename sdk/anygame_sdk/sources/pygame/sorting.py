@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from pygame import Rect
 
+from anygame_sdk.frame.evidence import Evidence
 from anygame_sdk.names import with_class
 from anygame_sdk.rules import Rules
 from anygame_sdk.sources.pygame.observe.figures import Figure
@@ -34,6 +35,7 @@ class Sorted:
     effects: list[Stroke]
     hud: list[Stroke]
     front: Sequence[tuple[int, Stroke]] = ()  # scenery that may hide entities, after how many of `figures`
+    groups: dict[Group, tuple[Evidence, list[Stroke]]] = field(default_factory=dict)  # as they then were
 
     @cached_property
     def layers(self) -> dict[Stroke, str]:
@@ -72,13 +74,8 @@ class Sorter:
 
     def sort(self, strokes: list[Stroke], window: Rect, menu: bool) -> Sorted:
         """`menu` says that the function showing this frame is named like a menu."""
-        owned = self._deal(strokes, window)
+        figures = self._figures(self._deal(strokes, window), window)
         gathering, frame = self._gathering, self._owners.frame
-        self._identities.begin(window, frame)
-        loose = [group for group in gathering.groups if group.layer == ENTITY]
-        figures = self._of_owners(owned)
-        for group in loose:
-            figures += self._of_group(group, window)
         self._changed = []
         for group in gathering.groups:
             if group.strokes == group.earlier:
@@ -90,16 +87,21 @@ class Sorter:
                 readable = HUD if layer == SCENERY and not group.told else layer  # text on a map
                 for stroke in group.strokes:
                     stroke.layer = readable if stroke.content and stroke.content.text else layer
-        result = _by_layer(strokes, figures)
+        result = by_layer(strokes, figures)
         if not figures and is_menu(result.scenery, result.hud, window, menu):
-            return Sorted(strokes, [], [], [], strokes)
+            result = Sorted(strokes, [], [], [], strokes)
+        result.groups = {group: (group.evidence or group.code, group.strokes) for group in gathering.groups}
         return result
+
+    def figures(self, strokes: list[Stroke], window: Rect) -> list[Figure]:
+        """The tracked figures among strokes whose groups have their verdicts already."""
+        return self._figures(self._gathering.deal(strokes, all_owners=False), window)
 
     def watch(self, scroll: tuple[float, float]) -> None:
         """Once the camera's step is known, see how the groups that changed in this frame behaved."""
         frame = self._owners.frame
         for group in self._changed:
-            if not group.told and group.behaviour.is_due(frame):
+            if not group.code.hint and group.behaviour.is_due(frame):
                 known = group.owned and group.layer == ENTITY
                 members = group.strokes[:_WATCHED] if known else group.bodies(_WATCHED)
                 if group.behaviour.see(members, scroll, frame):
@@ -119,6 +121,14 @@ class Sorter:
         self._survey.make(strokes, window, self.rules.layers)
         self._due, sources.fresh, self.raycast = frame + self._wait, False, is_raycast(strokes, window)
         return gathering.deal(strokes, all_owners=False)
+
+    def _figures(self, owned: dict[Owner, list[Stroke]], window: Rect) -> list[Figure]:
+        self._identities.begin(window, self._owners.frame)
+        loose = [group for group in self._gathering.groups if group.layer == ENTITY]
+        figures = self._of_owners(owned)
+        for group in loose:
+            figures += self._of_group(group, window)
+        return figures
 
     def _of_owners(self, owned: dict[Owner, list[Stroke]]) -> list[Figure]:
         gathering, identities, figures = self._gathering, self._identities, []
@@ -169,7 +179,7 @@ def _may_sprawl(owner: Owner, strokes: list[Stroke], window: Rect) -> bool:
     return not owner.surveyed and is_vast(strokes[0].rect, window)
 
 
-def _by_layer(strokes: list[Stroke], figures: list[Figure]) -> Sorted:
+def by_layer(strokes: list[Stroke], figures: list[Figure]) -> Sorted:
     """The HUD goes over the effects, so an effect that was drawn over the HUD joins it."""
     scenery, effects, hud = [], [], []  # type: (list[Stroke], list[Stroke], list[Stroke])
     covered: list[Rect] = []

@@ -7,6 +7,7 @@ import sys
 import weakref
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import count
 from types import FrameType
 from typing import Any
 
@@ -53,6 +54,7 @@ class Owner:
     block: Any = None
     sources: dict[Any, Source] = field(default_factory=dict)  # by route or hinted site; its kind shares them
     place: tuple[float, float] | None = None  # where it said it was at the last flip, if it was asked
+    number: int = field(default_factory=count(1).__next__)  # unlike its id, never used again
 
     @property
     def obj(self) -> Any:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import threading
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from pygame import Rect, Surface
 
 from anygame_sdk.frame import Array, Frame
 from anygame_sdk.frame.drawing import Drawing, DrawnPasses, LastLayers, WrappedPasses
+from anygame_sdk.frame.evidence import Evidence, distinct
 from anygame_sdk.frame.strokes import LAYERS
 from anygame_sdk.frame.table import StrokeTable
 from anygame_sdk.sources.pygame import native, pool
@@ -21,6 +22,7 @@ from anygame_sdk.sources.pygame.observe.groups import fixed
 from anygame_sdk.sources.pygame.passes import overlays, replay
 from anygame_sdk.sources.pygame.passes.live import LiveDrawing
 from anygame_sdk.sources.pygame.passes.materials import Layout
+from anygame_sdk.sources.pygame.passes.origins import Origins
 from anygame_sdk.sources.pygame.passes.overlays import LiftedLayer
 from anygame_sdk.sources.pygame.passes.privacy import Witness
 from anygame_sdk.sources.pygame.passes.shown import ShownPasses
@@ -84,16 +86,19 @@ class ReplayedPasses(DrawnPasses):
     def drawing(self, frame: Frame) -> Drawing:
         return Drawing(frame) if self._unseen else LiveDrawing(frame, self._sorting, self._layout)
 
+    def evidence(self) -> tuple[Evidence, ...]:
+        return distinct(evidence for evidence, _ in self._sorting.groups.values())
+
     def tables(self) -> Sequence[StrokeTable]:
         try:
-            return [whole_table([*self._strokes, *self._unexplained()], self._labels(), LAYERS)]
+            return [whole_table([*self._strokes, *self._unexplained()], self._labels(Origins()), LAYERS)]
         except Exception as error:
             self._fail(error)
             return ()
 
     def shown(self, memory: dict[str, Any]) -> DrawnPasses:
         try:
-            witness, labels = Witness.of(memory), self._labels()
+            witness, labels = Witness.of(memory), self._labels(memory.setdefault(__name__, Origins()))
             verdict = witness.look(self._strokes, labels, self._final, self._unseen)
             passes = self._with(verdict.stand_ins) if verdict.stand_ins else self
             if unexplained := passes._unexplained():
@@ -112,11 +117,12 @@ class ReplayedPasses(DrawnPasses):
     def _layers(self) -> dict[Stroke, str]:
         return self._sorting.layers
 
-    def _labels(self) -> StrokeLabels:
+    def _labels(self, origins: Origins) -> StrokeLabels:
         sorting, layout = self._sorting, self._layout
         return StrokeLabels(
-            self._layers, self._ids, dict(layout.paints), layout.grounds, sorting.bodies, sorting.companions
-        )
+            self._layers, self._ids, dict(layout.paints), layout.grounds, sorting.bodies, sorting.companions,
+            partial(origins.of, sorting),
+        )  # fmt: skip
 
     def _with(self, stand_ins: dict[Stroke, Stroke | None]) -> ReplayedPasses:
         """The same frame with other strokes, or none, in place of some."""

@@ -50,6 +50,7 @@ class StrokeLabels:
     )  # their materials
     bodies: Collection[Stroke] = ()
     companions: Mapping[Stroke, int] = field(default_factory=dict)  # the entities that effects belong to
+    origins: Callable[[Sequence[Stroke]], tuple[Any, ...]] | None = None  # a table's, and its marks
 
 
 class SurfaceBitmap:
@@ -141,6 +142,7 @@ def tabulate(
     data, numbers, pack = bytearray(), array("d"), PACKED_ROW.pack
     pieces: dict[Any, int] = {}
     words: list[str] = []
+    drawn: list[Stroke] = []  # for each row
     blits: dict[Any, tuple[Any, ...] | None] = {}
     for stroke in strokes:
         if (row := row_of(stroke, pictures, blits)) is None:
@@ -156,12 +158,14 @@ def tabulate(
                 *box, 0 if each is None else pieces.setdefault(each, len(pieces)), len(own),
             )  # fmt: skip
             numbers.extend(own)
+            drawn.append(stroke)
         if said:
             words.append(said)
     tame = np.frombuffer(numbers)
     if not np.abs(tame).max(initial=0) <= _FAR:
         tame = np.nan_to_num(tame).clip(-_FAR, _FAR)
-    return StrokeTable(layers, np.frombuffer(data, ROW), tame, list(pieces), words)
+    origins = labels.origins(drawn) if labels.origins else ()
+    return StrokeTable(layers, np.frombuffer(data, ROW), tame, list(pieces), words, *origins)
 
 
 def row_of(stroke: Stroke, pictures: _Pictures, blits: dict[Any, Any]) -> Row | None:
