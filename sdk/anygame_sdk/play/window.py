@@ -18,6 +18,7 @@ from anygame_sdk.play.hotkey import Hotkeys
 from anygame_sdk.play.preview import Preview
 from anygame_sdk.play.window_painter import WindowPainter, as_array, as_surface, paint_hint
 from anygame_sdk.sources.pygame import native
+from anygame_sdk.sources.pygame.passes.replayed import ReplayedPasses
 from anygame_sdk.styler import Styled
 
 _IDLE_SECONDS = 0.1  # without a flip for this long, the window is repainted between flips
@@ -34,6 +35,7 @@ class PygameWindow:
         self._hotkeys = Hotkeys({key: partial(preview.press, key) for key in preview.keys}, self._repaint)
         self._real_flip: Flip = pygame.display.flip
         self._own: Array = np.empty(0, np.uint8)  # the game's pixels at its last flip
+        self._spare = self._own
         self._flipped: tuple[Frame, int] | None = None  # that flip's frame and thread
         self._flipped_at = 0.0
         self._showing: _Showing | None = None  # None for the game's own picture
@@ -47,9 +49,7 @@ class PygameWindow:
         styled = self._advance(frame)
         self._real_flip, self._flipped, self._flipped_at = real_flip, None, time.perf_counter()
         if frame is not None and self._preview.working and not display.get_locked():  # or SDL cannot blit
-            if self._own.size != _bytes_of(display).size:
-                self._own = np.empty_like(_bytes_of(display))
-            self._own[:] = _bytes_of(display)
+            self._own = self._pixels_of(display, frame)
             self._flipped = frame, threading.get_ident()
             return self._show(display, styled, frame, restore=self._own)
         return self._leave_raw()
@@ -75,6 +75,15 @@ class PygameWindow:
         except Exception as error:
             preview.fail(error)
             return None
+
+    def _pixels_of(self, display: pygame.Surface, frame: Frame) -> Array:
+        """A copy of its bytes. Capture has mostly made one already."""
+        if isinstance(frame.stored, ReplayedPasses) and (own := frame.stored.bytes_like(display)) is not None:
+            return own
+        if self._spare.size != _bytes_of(display).size:
+            self._spare = np.empty_like(_bytes_of(display))
+        self._spare[:] = _bytes_of(display)
+        return self._spare
 
     def _advance(self, frame: Frame | None) -> Styled | None:
         """Take in a new frame, and return the picture for it."""

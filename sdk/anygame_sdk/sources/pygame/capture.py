@@ -68,7 +68,7 @@ class _PendingFrame:
     index: int
     time: float
     shot: Surface  # a copy of the window
-    survey: bool  # measure how much of each entity shows
+    recorded: bool  # all of its passes will be read
     camera: tuple[float, float] | None  # the hint
     history: SurfaceHistory | None = None  # the window's, if all of its drawing was seen
     menu: bool = False
@@ -94,6 +94,7 @@ class PygameCapture:
         self._block = lru_cache(_MAX_BLOCKS)(partial(Block, self._recorder.blocks))
         self._latest: replayed.Latest = {}
         self._last_layers: LastLayers = {}
+        self._passes: replayed.ReplayedPasses | None = None  # the last frame's
         self._offset = (0.0, 0.0)
         self._told: tuple[float, float] | None = None  # the camera hint
         self._installed = self._broken = self._unseen = self._opengl = False
@@ -160,9 +161,8 @@ class PygameCapture:
         if window is None:
             raise CaptureError("There is no window to capture. Call pygame.display.set_mode first.")
         check_size(window.get_size())
-        survey = "instance" in wanted or index % SURVEY_FRAMES == 0
         shot = pool.canvas(window.get_size(), native.opaque, clear=False)
-        pending = _PendingFrame(index, time, shot, survey, self._told)
+        pending = _PendingFrame(index, time, shot, "instance" in wanted, self._told)
         if self._stays_still(window):
             pending.window = window
         else:
@@ -309,13 +309,16 @@ class PygameCapture:
         self._sorter.watch((self._offset[0] - before[0], self._offset[1] - before[1]))
         entities = self._entities.build(result.figures, self._offset, count, pending.time)
         self._doubts.see(result, bounds)
-        if pending.survey:
+        if pending.recorded or pending.index % SURVEY_FRAMES == 0:
             set_visible(entities, result, bounds)
         self._audit(history, shot, strokes)
         layout = self._materials.layout(scenery, bounds.size)
-        passes = replayed.ReplayedPasses(
-            shot, result, layout, self._unseen, self._report, self._latest, self._last_layers
-        )
+        passes = self._passes if pending.recorded and not self._unseen else None
+        if passes is None or not passes.is_same(shot, result, layout):
+            passes = replayed.ReplayedPasses(
+                shot, result, layout, self._unseen, self._report, self._latest, self._last_layers
+            )
+        self._passes = passes if pending.recorded else None
         frame = self._frame(pending, passes)
         frame.entities = entities
         self._spent.add(strokes, result.figures, entities)

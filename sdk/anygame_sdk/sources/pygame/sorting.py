@@ -9,7 +9,7 @@ from functools import cached_property
 
 from pygame import Rect
 
-from anygame_sdk.frame.evidence import Evidence
+from anygame_sdk.frame.evidence import Evidence, distinct
 from anygame_sdk.names import with_class
 from anygame_sdk.rules import Rules
 from anygame_sdk.sources.pygame.observe.figures import Figure
@@ -36,6 +36,9 @@ class Sorted:
     hud: list[Stroke]
     front: Sequence[tuple[int, Stroke]] = ()  # scenery that may hide entities, after how many of `figures`
     groups: dict[Group, tuple[Evidence, list[Stroke]]] = field(default_factory=dict)  # as they then were
+
+    def evidence(self) -> tuple[Evidence, ...]:
+        return distinct(evidence for evidence, _ in self.groups.values())
 
     @cached_property
     def layers(self) -> dict[Stroke, str]:

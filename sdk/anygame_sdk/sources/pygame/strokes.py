@@ -105,6 +105,7 @@ class Stroke:
     placing: tuple[Any, ...] | None = None  # the last arguments and result of `placed`
     paints: Any = None  # its materials, once they are known: pairs of another stroke or None, and a paint
     painter: Any = None  # the list of materials that those refer to
+    row: Any = None  # what a table last made of it
     value: Any = None  # what a live drawing last made of it
 
     @property

@@ -14,6 +14,7 @@ from pygame import Rect, Surface
 from anygame_sdk.frame import Array, Material, Rgb
 from anygame_sdk.names import NameTable
 from anygame_sdk.sources.pygame import native
+from anygame_sdk.sources.pygame.observe.groups import BACKDROP
 from anygame_sdk.sources.pygame.passes import palette, replay
 from anygame_sdk.sources.pygame.pictures import HOLE, LIGHTING, FrozenSurface, keyed
 from anygame_sdk.sources.pygame.strokes import BakedScenery, Stroke, stretch
@@ -38,6 +39,13 @@ class Layout:
     scenery: list[Stroke]
     size: tuple[int, int]
     grounds: Mapping[BakedScenery, Paints]  # those of each baked backdrop's own strokes
+    shared: bool = False
+
+    @cached_property
+    def picture(self) -> Stroke:
+        """All of the scenery as one."""
+        picture = FrozenSurface(replay.picture(self.scenery, self.size))
+        return Stroke(Rect((0, 0), self.size), BACKDROP, 0, picture=picture)
 
     @cached_property
     def paints(self) -> Paints:
@@ -71,6 +79,8 @@ class Materials:
             self._window = Rect((0, 0), size)
             self._paint(scenery)
             self._layout = Layout(scenery, size, self._grounds)
+        else:
+            self._layout.shared = True
         return self._layout
 
     def _paint(self, scenery: list[Stroke], baked: bool = False) -> None:

@@ -14,7 +14,7 @@ from pygame import Rect, Surface
 
 from anygame_sdk.frame import Array, Frame
 from anygame_sdk.frame.drawing import Drawing, DrawnPasses, LastLayers, WrappedPasses
-from anygame_sdk.frame.evidence import Evidence, distinct
+from anygame_sdk.frame.evidence import Evidence
 from anygame_sdk.frame.strokes import LAYERS
 from anygame_sdk.frame.table import StrokeTable
 from anygame_sdk.sources.pygame import native, pool
@@ -33,6 +33,7 @@ from anygame_sdk.sources.pygame.strokes import EFFECTS, ENTITY, HUD, SCENERY, St
 
 _TOLERANCE = 32  # a pixel that differs this much from the replay was drawn unseen
 _FEW = 256  # strokes in the effects and HUD, for which it pays to replay only what lies near them
+_LAST = f"{__name__}.last"
 _UNSEEN = fixed(EFFECTS)
 
 
@@ -73,6 +74,27 @@ class ReplayedPasses(DrawnPasses):
                     self._make(name)
         return self._made[name]
 
+    def bytes_like(self, window: Surface) -> Array | None:
+        """The game's picture, if `window` would hold it as the very same bytes."""
+        mine = self._shot
+        alike = (window.get_masks(), window.get_pitch(), window.get_size()) == (
+            mine.get_masks(),
+            mine.get_pitch(),
+            self._size,
+        )
+        return self._final.view(np.uint8).ravel() if alike else None
+
+    def is_same(self, shot: Surface, sorting: Sorted, layout: Layout) -> bool:
+        """Whether another frame would have just these passes, as most do in a game of turns."""
+        mine = self._sorting
+        alike = layout is self._layout and not self._unseen and mine.strokes == sorting.strokes
+        alike = alike and (mine.hud, mine.ids, self.evidence()) == (
+            sorting.hud,
+            sorting.ids,
+            sorting.evidence(),
+        )
+        return alike and np.array_equal(self._final, native.words(shot))
+
     def paint(self, name: str, surface: Surface) -> None:
         """Lay `effects` or `hud` over an opaque surface, within its clip. Mostly that takes no array."""
         if name not in self._makers:
@@ -87,7 +109,7 @@ class ReplayedPasses(DrawnPasses):
         return Drawing(frame) if self._unseen else LiveDrawing(frame, self._sorting, self._layout)
 
     def evidence(self) -> tuple[Evidence, ...]:
-        return distinct(evidence for evidence, _ in self._sorting.groups.values())
+        return self._sorting.evidence()
 
     def tables(self) -> Sequence[StrokeTable]:
         try:
@@ -97,6 +119,12 @@ class ReplayedPasses(DrawnPasses):
             return ()
 
     def shown(self, memory: dict[str, Any]) -> DrawnPasses:
+        if memory.get(_LAST, [None])[0] is not self:
+            memory[_LAST] = self, self._shown(memory)
+        last: DrawnPasses = memory[_LAST][1]
+        return last
+
+    def _shown(self, memory: dict[str, Any]) -> DrawnPasses:
         try:
             witness, labels = Witness.of(memory), self._labels(memory.setdefault(__name__, Origins()))
             verdict = witness.look(self._strokes, labels, self._final, self._unseen)
@@ -143,7 +171,9 @@ class ReplayedPasses(DrawnPasses):
     def _make(self, name: str) -> None:
         maker = self._makers[name]
         try:
-            self._made[name] = maker(self)
+            made = maker(self)
+            made.flags.writeable = False  # frames may share it
+            self._made[name] = made
         except Exception as error:
             self._fail(error)
             whole = plain(self._shot)
@@ -212,6 +242,9 @@ class ReplayedPasses(DrawnPasses):
             area, layers = overlays.bounds(over, self._size), self._layers
             below = [s for s in self._strokes if layers[s] in (SCENERY, ENTITY)]
             above = [s.rect for s in self._strokes if layers[s] in (EFFECTS, HUD)]
+            scenery = self._layout.scenery
+            if self._layout.shared and len(scenery) > _FEW // 4 and below[: len(scenery)] == scenery:
+                below[: len(scenery)] = [self._layout.picture]
             if len(above) <= _FEW and not self._unseen:
                 below = replay.near(below, above)
             overlays.uncover(color, self._final, native.words(replay.picture(below, self._size, area)), over)

@@ -145,13 +145,18 @@ def tabulate(
     drawn: list[Stroke] = []  # for each row
     blits: dict[Any, tuple[Any, ...] | None] = {}
     for stroke in strokes:
+        layer = _LAYERS[labels.layers.get(stroke) or stroke.source.prior] if layers else 0
+        material = labels.materials.get(stroke)
+        if not layer and (known := stroke.row) is not None and known[0] == material:
+            data += known[1]
+            numbers += known[2]
+            drawn.append(stroke)
+            continue
         if (row := row_of(stroke, pictures, blits)) is None:
             continue
         form, flags, blend, color, alpha, box, own, piece, said = row
         flags |= forms.BODY * (stroke in labels.bodies)
-        material = labels.materials.get(stroke)
         entity = labels.entities.get(stroke) or labels.companions.get(stroke, 0)
-        layer = _LAYERS[labels.layers.get(stroke) or stroke.source.prior] if layers else 0
         for each in backdrops(stroke.ground, labels) if stroke.ground else (piece,):
             data += pack(
                 form, flags, layer, blend, *color, alpha, entity, material if type(material) is int else -1,
@@ -159,6 +164,8 @@ def tabulate(
             )  # fmt: skip
             numbers.extend(own)
             drawn.append(stroke)
+        if not layer and piece is None and not stroke.ground:  # plain scenery, which the game often repeats
+            stroke.row = material, bytes(data[-ROW.itemsize :]), array("d", own)
         if said:
             words.append(said)
     tame = np.frombuffer(numbers)
