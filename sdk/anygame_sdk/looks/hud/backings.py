@@ -43,7 +43,8 @@ class Boards:
         if not (boxes := boxes + (self._last[1] if self._last[0] == name else [])):
             return None
         box = around(boxes)
-        for each in sorted(inner, key=lambda each: each.box[1]):
+        near = (each for each in loose if each in inner or is_central(each.box, window))
+        for each in sorted(near, key=lambda each: each.box[1]):
             if meets(widened(box, 50 * self._scale), each.box) and each.box[2] < 0.8 * window[2]:
                 box = around([box, each.box])
         self._last, box = (name, [box]), self._padded(box)

@@ -101,7 +101,7 @@ class HudComposer:
         widgets, key = self._widgets, (bool(frame.entities), self._shop.version)
         if key == self._hud.key and _same(layer, self._hud.strokes):
             return self._hud
-        opened = [(place, stroke) for place, part in enumerate(layer) for stroke in unpacked(part)]
+        opened = unpacked(layer)
         strokes, order = [stroke for _, stroke in opened], Order()
         if not all(isinstance(each, Text) for each in strokes) and layer is self._layer(frame, "hud"):
             order = Order(*(_spread(places, opened) for places in frame.drawing.order("hud")))

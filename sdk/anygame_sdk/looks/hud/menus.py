@@ -142,6 +142,8 @@ def _headings(elements: Sequence[Element], window: Box, is_menu: bool) -> list[E
     least = max(40, window[3] / 18)
     if is_menu and texts and (len(texts) == 1 or heights[-1] >= 1.25 * median(heights[:-1])):
         least = min(least, max(heights[-1], 24))
+    elif is_menu and _is_captioned(texts):
+        return texts[:1] if is_central(texts[0].box, window) else []
     found = [
         text
         for text in texts
@@ -155,6 +157,21 @@ def _headings(elements: Sequence[Element], window: Box, is_menu: bool) -> list[E
     tallest = max((text.box[3] for text in found), default=0)
     found = [text for text in found if text.box[3] > 0.9 * tallest]
     return found if len(found) < 3 else []  # more are the entries of a menu
+
+
+def _is_captioned(texts: Sequence[Element]) -> bool:
+    """Whether the first is a name in capitals, over a few sentences that are no larger."""
+    if not 1 < len(texts) <= 4 or texts[0].parent or not texts[0].text.words.isupper():
+        return False
+    return (
+        all(
+            len(each.text.words.split()) > 2
+            and not each.text.words.isupper()
+            and each.box[1] > texts[0].box[1]
+            for each in texts[1:]
+        )
+        and max(each.box[3] for each in texts) <= texts[0].box[3] + 2
+    )
 
 
 def is_glow_of(mark: Element, heading: Element) -> bool:

@@ -12,6 +12,7 @@ from PIL import Image
 from anygame_sdk.frame import Array, Blit, Box, Frame, Picture, Rgb, Shape
 from anygame_sdk.frame.cutouts import extent
 from anygame_sdk.frame.drawing import DrawnPasses
+from anygame_sdk.looks import library
 from anygame_sdk.looks.cast import Cast
 from anygame_sdk.looks.draw_list import Bitmap
 from anygame_sdk.looks.hud.boxes import meets, middle, widened
@@ -40,8 +41,6 @@ class Portrait(NamedTuple):
     def draw(self, skin: Skin) -> Pieces:
         size = self.side, self.side
         if isinstance(self.art, str):
-            from anygame_sdk.looks import library  # loads svg.path
-
             pixels = library.picture(
                 self.art, skin.finish, size, view=self.view, color=self.color, tint=self.tint, flip=self.flip
             )

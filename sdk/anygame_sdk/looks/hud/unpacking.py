@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from anygame_sdk.frame.cutouts import extent
 from anygame_sdk.frame.picture import without_hidden_colors, words_of
 from anygame_sdk.looks.arrays import islands
 from anygame_sdk.looks.finishes.masks import as_image, thickness
+from anygame_sdk.looks.hud.boxes import holds
 
 _LARGEST = 1 << 17  # pixels: a larger picture is left whole
 _CELL = 8  # pixels: things in a picture that are this far apart are read apart
@@ -41,7 +43,28 @@ class _Sign(NamedTuple):
     lines: list[_Words]
 
 
-def unpacked(part: Shape | Blit | BakedBackdrop) -> Iterable[Shape | Blit]:
+def unpacked(layer: Sequence[Shape | Blit | BakedBackdrop]) -> list[tuple[int, Shape | Blit]]:
+    """Strokes, each with the place in `layer` that it came from."""
+    return [
+        (place, stroke)
+        for place, (part, following) in enumerate(zip_longest(layer, layer[1:]))
+        if not (type(part) is Blit and _shadows(part, following))
+        for stroke in _unpacked(part)
+    ]
+
+
+def _shadows(picture: Blit, text: object) -> bool:
+    """Whether it is the same glyphs a little way behind `text`, which gets a shadow of its own."""
+    if (
+        not isinstance(text, Text)
+        or text.picture.size != picture.picture.size
+        or not holds(text.box, picture.box, 8)
+    ):
+        return False
+    return bool(np.mean((text.picture.pixels[..., 3] > 0) == (picture.picture.pixels[..., 3] > 0)) > 0.85)
+
+
+def _unpacked(part: Shape | Blit | BakedBackdrop) -> Iterable[Shape | Blit]:
     """A picture of words becomes text, and one of a plain panel with words becomes those. Art stays whole."""
     if isinstance(part, BakedBackdrop):
         return part
