@@ -311,10 +311,11 @@ def test_a_changed_score_is_all_that_is_painted_again(shoot):
 def test_with_little_time_the_game_shows_through_until_all_is_skinned(shoot):
     frame, bare = shoot(hud=title_screen), DrawList(solid(GREEN), [])
     hud = composer("neon", seconds=1e-9)
-    pictures = [ArrayPainter().paint(hud.compose(frame, Cast(), bare)).astype(int) for _ in range(6)]
+    hud.compose(shoot(), Cast(), bare)
+    lists = [hud.compose(frame, Cast(), bare) for _ in range(8)]
+    pictures = [ArrayPainter().paint(each).astype(int) for each in lists]
     assert min(legibility(pictures[0], text) for text in texts(frame)[1:]) >= 4.5
-    assert composer("neon", seconds=1e-9).compose(frame, Cast(), bare).pending
-    assert not hud.compose(frame, Cast(), bare).pending
+    assert lists[0].pending and not lists[-1].pending
     assert (pictures[0] != pictures[-1]).any() and (pictures[-1] == painted("neon", frame, GREEN)).all()
 
 

@@ -58,8 +58,9 @@ class HudComposer:
         if not self.skins(frame):
             return bare
         if frame.size != self._size:
-            self._start(frame.size)
-        self._widgets.seconds = self._seconds
+            self._start(frame.size)  # a window's first frame is slow anyway, and is done whole
+        else:
+            self._widgets.seconds = self._seconds
         self._shop.watch(frame, cast)
         layers = self._layer(frame, "effects"), self._layer(frame, "hud")
         if not frame.entities and layers[0] and layers[0][0].box == self._widgets.window:
