@@ -199,11 +199,15 @@ class Finish:
 
 def laid_under(pixels: Array, mask: Array, color: Rgb) -> Array:
     """A picture over `color`, which covers as much as `mask` says."""
-    under = Image.new(
-        "CMYK", mask.shape[::-1]
-    )  # four plain channels: with alpha, Pillow would not premultiply
-    under.paste((*color[::-1], 255), None, as_image(mask))
-    return over(pixels, np.asarray(under))
+    words = np.ascontiguousarray(pixels).view(np.uint32)[..., 0]
+    shows = (~words >> 24) * mask // 255
+    return (words + _shades(color).take(shows)).view(np.uint8).reshape(pixels.shape)
+
+
+@lru_cache(maxsize=64)
+def _shades(color: Rgb) -> Array:
+    """`color` as a premultiplied word at each alpha."""
+    return (np.outer(np.arange(256), (*color[::-1], 255)) // 255).astype(np.uint8).view(np.uint32)[:, 0]
 
 
 def over(top: Array, bottom: Array) -> Array:

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from anygame_sdk.frame import Entity
 from anygame_sdk.looks.finishes.finish import Steps
 from anygame_sdk.looks.library.plans import BEATS
-from anygame_sdk.looks.painting.masters import MIRROR, NO_TRIM, UNMOVED, Master, Transform, Trim, rotation
+from anygame_sdk.looks.painting.masters import MIRROR, NO_TRIM, Master, Transform, Trim, rotation
 from anygame_sdk.looks.painting.stamps import OPAQUE, Stamp, Wash
 from anygame_sdk.looks.painting.stances import ENTRANCE, FALL, GAITS, Stance
 
@@ -49,7 +49,7 @@ class Actor:
     trim: Trim = NO_TRIM
     facing: Facing = "fixed"
     directions: int = 1  # in a whole turn
-    base: Transform = UNMOVED  # done last, whatever its entity does
+    zoom: float = 1.0
     heading: float | None = None  # the one that it always has
     axis: float | None = None  # it points only this way or the opposite, as its body lies
     stride: float = 0.0  # pixels travelled in a beat, if its feet must keep pace
@@ -97,7 +97,7 @@ class Actor:
             else:
                 if self.axis is not None:
                     heading = self.axis + math.pi * (math.cos(heading - self.axis) < -0.6)
-                step = step if self.directions > 16 else 1
+                step = step if self.directions > 16 and self.heading is None else 1
                 direction = round(heading * self.directions / math.tau / step) * step % self.directions
         entrance = 0
         # Nothing enters as the game starts. With no appearance, an age of 0 may be one that is not known.
@@ -127,7 +127,7 @@ class Actor:
         is_falling = action == "die" and self.falls
         stances = FALL if is_falling else GAITS[self.gait].get(action) or (Stance(),)
         squash, lean, lift, lunge, zoom, flash = stances[beat % len(stances)]
-        zoom *= ENTRANCE[entrance - 1] if entrance else 1
+        zoom *= self.zoom * (ENTRANCE[entrance - 1] if entrance else 1)
         if self.facing in ("turned", "tilted") and action == "die":
             squash, zoom = 0, zoom * (1 - squash / 3)
         feet, span, trim = 1j * self.feet, abs(self.size) * 0.7, self.trim
@@ -135,7 +135,7 @@ class Actor:
         shift = feet + complex(round(lunge * span), -round(lift * span))
         if is_falling:  # it comes to lie where it stood, on the floor
             shift += math.sin(-lean) * complex(self.size.imag / 2, -0.42 * self.size.real)
-        moved = moved.then(rotation(lean)._replace(shift=shift)).then(self._turn(direction)).then(self.base)
+        moved = moved.then(rotation(lean)._replace(shift=shift)).then(self._turn(direction))
         if trim.pool and (action == "jump" or is_falling):
             trim = trim._replace(pool=None)
         washes = [wash] if wash else []

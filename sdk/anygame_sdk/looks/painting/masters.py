@@ -48,11 +48,11 @@ class Transform(NamedTuple):
         return Transform(other(self.right) - other.shift, other(self.down) - other.shift, other(self.shift))
 
 
-UNMOVED, MIRROR = Transform(), Transform(-1)
+MIRROR = Transform(-1)
 
 
-def rotation(angle: float, zoom: float = 1.0) -> Transform:
-    return Transform(cmath.rect(zoom, angle), cmath.rect(zoom, angle) * 1j)
+def rotation(angle: float) -> Transform:
+    return Transform(cmath.rect(1, angle), cmath.rect(1, angle) * 1j)
 
 
 class Trim(NamedTuple):
@@ -120,7 +120,8 @@ def _moved(
     back = Transform(complex(down.imag, -right.imag) / area, complex(-down.real, right.real) / area)
     start = (back(corner - shift) - master.corner) * scale
     terms = back.right.real, back.down.real, start.real, back.right.imag, back.down.imag, start.imag
-    exact = blocky or all(abs(term - round(term)) < 1e-6 for term in terms)
+    is_turned = scale > 1 and min(abs(right.real), abs(right.imag)) > 0.09  # its samples are averaged anyway
+    exact = blocky or is_turned or all(abs(term - round(term)) < 1e-6 for term in terms)
     smooth = Image.Resampling.BILINEAR
     return picture.transform(
         whole, Image.Transform.AFFINE, terms, Image.Resampling.NEAREST if exact else smooth

@@ -5,7 +5,7 @@ from __future__ import annotations
 import cmath
 import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import pairwise
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from anygame_sdk.frame import Array, Blit, Box, Shape, Text
+from anygame_sdk.frame import Array, Blit, Box, Rgb, Shape, Text
 from anygame_sdk.looks.cache import BoundedCache
 from anygame_sdk.looks.draw_list import Bitmap
 from anygame_sdk.looks.finishes import Contour, Finish, contours_of, rasterised
@@ -23,11 +23,12 @@ from anygame_sdk.looks.finishes.masks import as_image, as_picture, faded
 from anygame_sdk.looks.painting.accessories import Stroke, centre, gap, is_inside, union
 from anygame_sdk.looks.painting.actors import Actor, Art, Placed
 from anygame_sdk.looks.painting.carving import carved
-from anygame_sdk.looks.painting.masters import NO_TRIM, Master, Transform, Trim, lit_master, rotation
+from anygame_sdk.looks.painting.masters import NO_TRIM, Master, Trim, lit_master
 from anygame_sdk.looks.painting.own_pictures import as_drawn, picture_master
 from anygame_sdk.looks.painting.stamps import OPAQUE, Stamp
 
-_FIT = 1.4  # pixels by which a polygon may differ from a turned one, since games round their corners
+_FIT = 1.7  # pixels by which a polygon may differ from a turned one, since games round their corners
+_MAX_ZOOM = 0.2
 _MAX_OUTLINES = 96  # remembered for each sort of polygon
 _LONG = 90  # pixels. A longer line is finished a piece at a time
 _PIECE = 24
@@ -43,10 +44,13 @@ class Manner(NamedTuple):
     enters: bool = False
 
 
-class _Outline(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class _Outline:
     """Polygons as they were first seen. They serve again when the game turns or scales them."""
 
     points: Array  # from their mean
+    reach: float  # to the furthest
+    box: Box
     art: Art
 
 
@@ -119,27 +123,23 @@ class OwnActors:
         if first.form == "line" and len(shapes) == 1 and max(box[2:]) > _LONG:
             yield from self._rope(first)
             return
-        key: Hashable = manner.role, tuple(_geometry(shape, anchor) for shape in shapes)
-        art, base, alpha = None, Transform(), max(shape.alpha for shape in shapes)
+        alpha = max(shape.alpha for shape in shapes)
         if first.form == "polygon" and all(shape.form in ("polygon", "line", "circle") for shape in shapes):
-            art, base, anchor = self._turned(shapes, key, manner.role, box, alpha)
-            key = art.key, base
-        if (actor := self._actors.get((key, manner, alpha >> 3))) is None:
-            art = art or self._shapes(shapes, key, manner.role, anchor, box, alpha)
+            yield self._turned(shapes, manner, box, alpha)
+            return
+        geometry = tuple(_geometry(shape, anchor) for shape in shapes)
+        if (actor := self._actors.get(key := (geometry, manner, alpha >> 3))) is None:
+            art = self._shapes(shapes, manner.role, anchor, box, alpha)
             family = manner, first.form, first.color, len(shapes), box[2] // 4, box[3] // 4, alpha >> 5
-            actor = _actor(
-                art, family, box, manner, alpha, lambda: flat_stamp(_about(contours_of(shapes), anchor))
+            actor = self._actors.put(
+                key, _actor(art, family, box, manner, alpha, partial(_flat, shapes, anchor))
             )
-            actor.base = base
-            self._actors.put((key, manner, alpha >> 3), actor)
         yield actor, anchor
 
-    def _shapes(
-        self, shapes: list[Shape], key: Hashable, role: str, anchor: complex, box: Box, alpha: int
-    ) -> Art:
-        line = self._finish.line(box[2:])
+    def _shapes(self, shapes: list[Shape], role: str, anchor: complex, box: Box, alpha: int) -> Art:
+        key, line = (role, *(_geometry(shape, anchor) for shape in shapes)), self._finish.line(box[2:])
         if box[2] * box[3] > _HUGE:
-            return Art(key, _one_pose, lambda _: _flat_master(_about(contours_of(shapes), anchor)))
+            return Art(key, _one_pose, lambda _: _flat_master(_flat(shapes, anchor)))
 
         def contours() -> list[Contour]:
             opaque = [replace(shape, alpha=shape.alpha * 255 // max(alpha, 1)) for shape in shapes]
@@ -147,33 +147,32 @@ class OwnActors:
 
         return self._art(key, contours, line)
 
-    def _turned(
-        self, shapes: list[Shape], key: Hashable, role: str, box: Box, alpha: int
-    ) -> tuple[Art, Transform, complex]:
-        """Art for polygons, what turns it onto them, and where it goes."""
-        points = np.array([complex(*point) for shape in shapes for point in shape.points])
-        middle = complex(points.mean())
-        points -= middle
-        known = self._outlines[role, *((s.form, s.color, len(s.points), s.width, s.radii) for s in shapes)]
-        anchor = complex(round(middle.real), round(middle.imag))
-        if known:
-            stack = np.array([outline.points for outline in known])
-            fits = (stack.conj() * points).sum(axis=1) / ((abs(stack) ** 2).sum(axis=1) + 1e-9)
-            errors = abs(stack * fits[:, None] - points).max(axis=1) + 9 * (abs(abs(fits) - 1) > 0.2)
-            if errors[best := int(errors.argmin())] < _FIT:
-                reach = (
-                    max(float(abs(points).max()), 8) // 4 * 4
-                )  # so that one step moves its rim a pixel or so
-                zoom, angle = cmath.polar(fits[best])
-                steps = round(angle * reach / 1.3) * 1.3 / reach, round(zoom * reach / 1.5) * 1.5 / reach
-                return (
-                    known[best].art,
-                    rotation(steps[0], 1 if abs(zoom - 1) * reach < 1 else steps[1]),
-                    anchor,
-                )
-        known.append(_Outline(points, self._shapes(shapes, key, role, anchor, box, alpha)))
-        del known[:-_MAX_OUTLINES]
-        return known[-1].art, rotation(0), anchor
+    def _turned(self, shapes: list[Shape], manner: Manner, box: Box, alpha: int) -> tuple[Actor, complex]:
+        """Polygons are finished once, and then turned and scaled onto those that match them."""
+        corners = [complex(*point) for shape in shapes for point in shape.points]
+        middle = sum(corners) / len(corners)
+        points, anchor = np.array(corners) - middle, complex(round(middle.real), round(middle.imag))
+        sort = [
+            (shape.form, _coarse(shape.color), len(shape.points), shape.width, shape.radii)
+            for shape in shapes
+        ]
+        known = self._outlines[manner.role, *sort]
+        outline, fit = _best_fit(known, points)
+        if outline is None:
+            reach = max(float(abs(points).max()), 1.0)
+            outline = _Outline(points, reach, box, self._shapes(shapes, manner.role, anchor, box, alpha))
+            known[:] = [*known[1 - _MAX_OUTLINES :], outline]
+        directions = 4 * min(max(round(outline.reach), 8), 48)  # a step moves its rim by about 1.5 pixels
+        direction = round(cmath.phase(fit) * directions / math.tau) % directions
+        zoom = 1 + round((abs(fit) - 1) * outline.reach / 2) * 2 / outline.reach
+        family = outline, manner, alpha >> 3
+        if (actor := self._actors.get(key := (family, direction, zoom))) is None:
+            actor = _actor(outline.art, family, outline.box, manner, alpha, partial(_flat, shapes, anchor))
+            heading = math.tau * direction / directions
+            actor = self._actors.put(
+                key, replace(actor, facing="turned", directions=directions, heading=heading, zoom=zoom)
+            )
+        return actor, anchor
 
     def _rope(self, line: Shape) -> Iterator[tuple[Actor, complex]]:
         """A long line, as short pieces that recur however it moves."""
@@ -238,8 +237,23 @@ def _actor(
     )
 
 
-def _flat_master(contours: list[Contour]) -> Steps[Master]:
-    bitmap, left, top = flat_stamp(contours)
+def _best_fit(known: list[_Outline], points: Array) -> tuple[_Outline | None, complex]:
+    """An outline that can be turned and scaled onto `points`, and the factor that does it."""
+    if known:
+        stack = np.array([outline.points for outline in known])
+        fits = (stack.conj() * points).sum(axis=1) / ((abs(stack) ** 2).sum(axis=1) + 1e-9)
+        errors = abs(stack * fits[:, None] - points).max(axis=1) + _FIT * (abs(abs(fits) - 1) > _MAX_ZOOM)
+        if errors[best := int(errors.argmin())] < _FIT:
+            return known[best], complex(fits[best])
+    return None, 1
+
+
+def _flat(shapes: list[Shape], anchor: complex) -> Stamp:
+    return flat_stamp(_about(contours_of(shapes), anchor))
+
+
+def _flat_master(stamp: Stamp) -> Steps[Master]:
+    bitmap, left, top = stamp
     yield
     return Master(as_picture(bitmap.pixels), complex(left, top), 1, 0)
 
@@ -270,20 +284,22 @@ def _about(contours: list[Contour], anchor: complex) -> list[Contour]:
 
 def _geometry(shape: Shape, anchor: complex) -> Hashable:
     """Equal for shapes that look alike about their anchors."""
-    red, green, blue = shape.color
     points = tuple((round(x - anchor.real), round(y - anchor.imag)) for x, y in shape.points)
     angles = tuple(round(12 * angle) for angle in shape.angles)
     return (
         shape.form,
-        red >> 3,
-        green >> 3,
-        blue >> 3,
+        _coarse(shape.color),
         points,
         shape.width,
         shape.radii,
         angles,
         shape.alpha == 255,
     )
+
+
+def _coarse(color: Rgb) -> Rgb:
+    """So that a fading shape needs few masters."""
+    return color[0] >> 3, color[1] >> 3, color[2] >> 3
 
 
 def _groups(strokes: Sequence[Stroke]) -> list[list[Stroke]]:
