@@ -20,12 +20,15 @@ from anygame_sdk.looks.painting.accessories import centre, gap, is_inside
 
 #: The roles of a box that is held out from a body, with the way that each points.
 SWINGS = {"swing right": 1 + 0j, "swing left": -1 + 0j, "swing down": 1j, "swing up": -1j}
+MOSAIC = "mosaic"  # the role of squares that are the pixels of a picture
 _LAMP = cmath.rect(1, -2.15)  # the way to the light
 _SPECK = 7  # pixels. A smaller detail is only painted on
 
 
 def carved(shapes: Sequence[Shape], role: str, line: float) -> list[Contour]:
-    """`role` is a Cast's, one of SWINGS, or a snake's `segment`. The `line` lies within their edge."""
+    """`role` is a Cast's, one of those above, or a snake's `segment`. The `line` lies within their edge."""
+    if role == MOSAIC:
+        return [replace(contour, flat=True) for contour in contours_of(shapes)]
     shapes = _without_borders(shapes)
     if len(shapes) > 1 and shapes[0].form != "polygon" and _surrounds(shapes[1], shapes[0]):
         return _framed(shapes, role, line)

@@ -43,17 +43,18 @@ class Composer:
 
     def begin(self, frame: Frame, cast: Cast) -> Callable[[], DrawList]:
         """Paint the scenery. Returns the rest of `compose`, which may run while the next frame is begun."""
-        if self._setting and not frame.camera.is_3d:
+        if self._setting and self._entities and not frame.camera.is_3d:
             base, nearer = self._setting.paint(frame, cast)
             pending = not self._setting.is_ready
-            return lambda: DrawList(base, nearer + self._sprites_of(frame, cast), pending=pending)
+            entities = self._entities
+            return lambda: DrawList(
+                base, nearer + entities.compose(frame, cast), pending=pending or not entities.is_ready
+            )
         grounds = [cast.materials.get(material.name, self._main) for material in frame.materials]
         scenery = self._scenery().paint(frame, grounds)
         return lambda: DrawList(scenery, self._sprites_of(frame, cast))
 
     def _sprites_of(self, frame: Frame, cast: Cast) -> list[Blit]:
-        if self._entities and not frame.camera.is_3d:
-            return self._entities.compose(frame, cast)
         grounds = (cast.materials.get(material.name, self._main) for material in frame.materials)
         floorless = any(ground.art in (SKY, SPACE) for ground in grounds)
         return self._sprites.compose(self._headings.turn(frame, cast), cast.kinds, floorless=floorless)

@@ -14,7 +14,7 @@ from PIL import ImageFilter
 from anygame_sdk.frame import Array, Rgb
 from anygame_sdk.looks.cast import KindArt
 from anygame_sdk.looks.finishes import Finish
-from anygame_sdk.looks.finishes.colors import lighter
+from anygame_sdk.looks.finishes.colors import hsv, lighter, luma
 from anygame_sdk.looks.finishes.contours import bounds
 from anygame_sdk.looks.finishes.finish import Steps
 from anygame_sdk.looks.finishes.masks import as_picture
@@ -88,7 +88,7 @@ def drawing_actor(finish: Finish, part: KindArt, stage: Stage, build: Build) -> 
             width, height = height, width
     size = _fitted(width, height, aspect, part.role, entry.plan, stage.largest)
     tint = part.keeps_color or build.has_team or part.dye is not None
-    color = part.dye or build.color
+    color = _wearable(part.dye or build.color)
     stands = upright and entry.plan in _GROUNDED and part.role not in ("shot", "burst")
     gait = "beckons" if part.role == "pickup" and entry.plan != "ball" else _GAITS.get(entry.plan, "stands")
     if gait == "spins" and part.role in ("tower", "prop") and read_artwork(entry.file(view)).limbs:
@@ -211,6 +211,15 @@ def _drawing_art(
         return (yield from lit_master(finish, contours, finish.line((size.real, size.imag))))
 
     return Art(key, lambda action, beat, _: pose_of(read_artwork(file), view, action, beat), master, True)
+
+
+def _wearable(color: Rgb) -> Rgb:
+    """A deep hue is lifted, or the drawing's shading and lines would be lost in it."""
+    return (
+        lighter(color, min(1.9 * (0.32 - luma(color)), 0.32))
+        if luma(color) < 0.32 and hsv(color)[1] > 0.4
+        else color
+    )
 
 
 def _facing(entry: Entry, part: KindArt, view: str, stage: Stage, build: Build) -> Facing:

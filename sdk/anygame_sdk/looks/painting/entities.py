@@ -23,7 +23,7 @@ _CROWD = 300  # with more entities than this, they take half as many poses and h
 _FLOORLESS = ("space", "sky", "underwater")
 _NOTHING_DRAWN = EntityDrawing((), ())
 _MAX_STALE = 0.1  # game seconds for which an entity may keep an old outfit, in a frame with too many new ones
-_MAX_REMEMBERED = 30_000  # entities
+_MAX_REMEMBERED = 100_000  # entities and appearances
 
 
 class EntityComposer:
@@ -39,11 +39,18 @@ class EntityComposer:
         self._outfits: BoundedCache[Hashable, Outfit] = _no_outfits()
         self._sides: dict[int, int] = {}
         self._worn: dict[int, tuple[Outfit, float]] = {}  # the last new outfit of each entity, and its time
+        self._seen: set[int] = set()
         self._deciding = 0.0  # seconds spent on outfits in this frame
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether nothing in the last frame was standing in for other art."""
+        return not self._cache.stood_in
 
     def compose(self, frame: Frame, cast: Cast) -> list[Blit]:
         """The frame's sprites, back to front."""
         self._follow(frame, cast)
+        self._cache.stood_in = False
         covers = frame.drawing.covers if frame.entities and isinstance(frame.stored, DrawnPasses) else {}
         known_outfit, known_stamp, time, sides = (
             self._outfits.get,
@@ -82,9 +89,10 @@ class EntityComposer:
         if cast.kinds is not self._kinds and cast.kinds != self._kinds:
             self._outfits = _no_outfits()
         self._kinds, self._deciding = cast.kinds, 0.0
-        if len(self._sides) + len(self._worn) > _MAX_REMEMBERED:
+        if len(self._sides) + len(self._worn) + len(self._seen) > _MAX_REMEMBERED:
             self._sides = {e.id: self._sides[e.id] for e in frame.entities if e.id in self._sides}
             self._worn.clear()
+            self._seen.clear()
 
     def _outfit(self, frame: Frame, entity: Entity, key: Hashable) -> Outfit:
         worn = self._worn.get(entity.id)
@@ -97,8 +105,9 @@ class EntityComposer:
         left, top = frame.camera.offset
         middle = complex(entity.position[0] - left, entity.position[1] - top)
         outfit = self._outfitter.outfit(entity, part, drawing, middle)
-        if entity.appearance:
+        if entity.appearance and hash(key) in self._seen:  # many never recur, and would burden the collector
             self._outfits.put(key, outfit)
+        self._seen.add(hash(key))
         self._worn[entity.id] = outfit, frame.time
         self._deciding += _STROKE_SECONDS * (2 + len(drawing.strokes))
         return outfit

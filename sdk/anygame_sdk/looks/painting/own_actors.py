@@ -22,7 +22,7 @@ from anygame_sdk.looks.finishes.finish import Steps
 from anygame_sdk.looks.finishes.masks import as_image, as_picture, faded
 from anygame_sdk.looks.painting.accessories import Stroke, centre, gap, is_inside, union
 from anygame_sdk.looks.painting.actors import Actor, Art, Placed
-from anygame_sdk.looks.painting.carving import carved
+from anygame_sdk.looks.painting.carving import MOSAIC, carved
 from anygame_sdk.looks.painting.masters import NO_TRIM, Master, Trim, lit_master
 from anygame_sdk.looks.painting.own_pictures import as_drawn, picture_master
 from anygame_sdk.looks.painting.stamps import OPAQUE, Stamp
@@ -64,8 +64,10 @@ class OwnActors:
 
     def place(self, strokes: Sequence[Stroke], manner: Manner, corner: complex) -> list[Placed]:
         """Actors for `strokes`, back to front, with their anchors from `corner`."""
-        cells = _cells(strokes)
-        if cells is None:
+        if _is_mosaic(strokes):
+            trim = manner.trim if len(strokes) > 1 else Trim(edged=False)
+            found = list(self._group(list(strokes), manner._replace(role=MOSAIC, trim=trim)))
+        elif (cells := _cells(strokes)) is None:
             groups = _groups(strokes)
             found = [
                 pair
@@ -166,11 +168,13 @@ class OwnActors:
         direction = round(cmath.phase(fit) * directions / math.tau) % directions
         zoom = 1 + round((abs(fit) - 1) * outline.reach / 2) * 2 / outline.reach
         family = outline, manner, alpha >> 3
-        if (actor := self._actors.get(key := (family, direction, zoom))) is None:
-            actor = _actor(outline.art, family, outline.box, manner, alpha, partial(_flat, shapes, anchor))
-            heading = math.tau * direction / directions
+        if (first := self._actors.get(family)) is None:
+            first = _actor(outline.art, family, outline.box, manner, alpha, partial(_flat, shapes, anchor))
+            first.facing, first.directions = "turned", directions
+            self._actors.put(family, first)
+        if (actor := self._actors.get(key := (first, direction, zoom))) is None:
             actor = self._actors.put(
-                key, replace(actor, facing="turned", directions=directions, heading=heading, zoom=zoom)
+                key, replace(first, heading=math.tau * direction / directions, zoom=zoom)
             )
         return actor, anchor
 
@@ -317,6 +321,14 @@ def _groups(strokes: Sequence[Stroke]) -> list[list[Stroke]]:
             groups.append([stroke])
             box = stroke.box if joins else None
     return groups
+
+
+def _is_mosaic(strokes: Sequence[Stroke]) -> bool:
+    """Pixel art that is drawn a square at a time, or one such square."""
+    largest = 4 if len(strokes) == 1 else 7 if len(strokes) >= 8 else 0
+    return bool(strokes) and all(
+        isinstance(s, Shape) and s.form == "rect" and max(s.box[2:]) <= largest for s in strokes
+    )
 
 
 def _cells(strokes: Sequence[Stroke]) -> list[list[Stroke]] | None:

@@ -30,6 +30,7 @@ class StampCache:
         self._urgent: dict[Hashable, Request] = {}
         self._waiting: dict[Hashable, Request] = {}
         self._working: Steps[Stamp] | None = None
+        self.stood_in = False  # `missing` has given something other than what was asked for
         self._step = 0.0  # the seconds of each of its steps
         self._recent: dict[Hashable, dict[int, Stamp]] = {}  # by family and direction
 
@@ -51,6 +52,7 @@ class StampCache:
             self._work()
             if stamp := self.stamps.get(request):
                 return stamp
+        self.stood_in = True
         if not recent:
             return None
         count = actor.directions
