@@ -19,7 +19,7 @@ from anygame_sdk.client.embedded import job_folders
 from anygame_sdk.clip import Playback
 from anygame_sdk.looks.casting import Caster
 from anygame_sdk.looks.format import open_look
-from anygame_sdk.looks.renderer import cast_clip
+from anygame_sdk.looks.renderer import LookRenderer
 from anygame_sdk.video import open_pictures
 from anygame_server.service import registry
 from support.frames import make_frame, write_clip
@@ -180,4 +180,6 @@ def test_skimming_a_crowd_casts_as_reading_it_whole_does():
         caster = Caster(open_look(None), clip.config)
         caster.read_ahead(clip)
         whole = [caster.watch(each) for each in clip][-1]
-        assert cast_clip(open_look(None), Playback(clip), clip.config).to_json() == whole.to_json()
+        assert (
+            LookRenderer(open_look(None), clip.config).cast_clip(Playback(clip)).to_json() == whole.to_json()
+        )

@@ -13,7 +13,7 @@ from anygame_sdk.looks.cast import Cast
 from anygame_sdk.looks.casting import Prompt
 from anygame_sdk.looks.format import find_look
 from anygame_sdk.looks.remembered import recall_for_clip
-from anygame_sdk.looks.renderer import cast_clip
+from anygame_sdk.looks.renderer import LookRenderer
 
 
 def cast(
@@ -38,7 +38,7 @@ def cast(
     art = find_look(Prompt(prompt).look(look))
     with open_limited(Path(clip), config_in(config), on_progress) as frames:
         choices = None if recast else recall_for_clip(frames.game, frames)
-        found = cast_clip(art, Playback(frames), frames.config, prompt, choices)
+        found = LookRenderer(art, frames.config, prompt, choices, hud=True).cast_clip(Playback(frames))
         damage = [f"{clip} {frames.damage}"] if frames.damage else []
         problems = [*damage, *found.problems, *frames.idle_entries, frames.doubts]
     return replace(found, problems=tuple(filter(None, problems)))

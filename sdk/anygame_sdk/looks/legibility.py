@@ -7,17 +7,17 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, islice
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from anygame_sdk.frame import Array, Entity, Frame, Text
 from anygame_sdk.looks.arrays import Box, counts_within
-from anygame_sdk.looks.cast import Cast
+from anygame_sdk.looks.cast import GAME, Cast
 from anygame_sdk.looks.casting.figures import has_strokes
 from anygame_sdk.looks.casting.traits import by_kind
-from anygame_sdk.looks.perception import lab
+from anygame_sdk.looks.perception import difference, lab
 
 #: Gives the RGB pixels of a box of the window.
 Crop = Callable[[Box], Array]
@@ -47,64 +47,63 @@ class Loss(NamedTuple):
 class _Seen(NamedTuple):
     contrast: float
     color: Array
-    around: Array
+    is_on_dark: bool
 
 
 def cropper(picture: Array) -> Crop:
     return lambda box: picture[box[1] : box[3], box[0] : box[2], :3]
 
 
-def lost_kinds(frame: Frame, cast: Cast, styled: Crop, kinds: Sequence[str] | None = None) -> Iterator[Loss]:
-    """Those that sink into their ground, and pairs that share their art and have lost their colours.
-
-    The game's own picture is read only where the styled one is faint.
-    """
-
-    def raw(entities: list[Entity]) -> _Seen:
-        return _seen(frame, entities, cropper(frame.passes["color"]))
-
-    groups = {
-        kind: best
-        for kind, all in by_kind(frame).items()
-        if kind in (kinds or cast.kinds) and (best := _clearest(frame, all))
-    }
-    seen = {kind: _seen(frame, entities, styled) for kind, entities in groups.items()}
-    for kind, now in seen.items():
-        if now.contrast < _ENOUGH["kind"] and _is_lost(
-            "kind", was := raw(groups[kind]).contrast, now.contrast
-        ):
-            yield Loss("kind", kind, "", was, now.contrast, bool(now.around[0] < 50))
-    for one, other in combinations(seen, 2):
-        gap = math.dist(seen[one].color, seen[other].color)
-        if cast.kinds[one].art == cast.kinds[other].art and gap < _ENOUGH["hue"]:
-            was = math.dist(raw(groups[one]).color, raw(groups[other]).color)
-            if _is_lost("hue", was / 2, gap) and _are_as_large(groups[one][0], groups[other][0]):
-                yield Loss("hue", one, other, was, gap)
-
-
-def lost_regions(frame: Frame, cast: Cast, scenery: Array) -> Iterator[Loss]:
-    """Neighbouring materials whose border has gone from `scenery`, which is RGB and has no entities."""
-    plane, colors = frame.passes["material"][::_STEP, ::_STEP], lab(scenery[::_STEP, ::_STEP])
-    counts = np.bincount(plane.ravel(), minlength=len(frame.materials))[: len(frame.materials)]
-    arts = [cast.materials.get(material.name) for material in frame.materials]
-    large = [i for i in np.argsort(-counts)[:_REGIONS].tolist() if counts[i] > _LEAST_REGION * plane.size]
-    large = [i for i in large if (art := arts[i]) and art.role != "marking"]
-    masks = {i: plane == i for i in large}
-    near = {i: counts_within(mask, 3) > 0 for i, mask in masks.items()}
-    for one, other in combinations(large, 2):
-        first, second = frame.materials[one], frame.materials[other]
-        was = math.dist(*lab(np.array([first.color, second.color], np.uint8)))
-        sides = colors[masks[one] & near[other]], colors[masks[other] & near[one]]
-        if min(map(len, sides)) < 30 or all(
-            art and art.role == "backdrop" for art in (arts[one], arts[other])
-        ):
-            continue
-        now = max(
-            math.dist(*(side.mean(axis=0) for side in sides)),
-            math.dist(*(colors[masks[i]].mean(axis=0) for i in (one, other))),
+def lost_kinds(frame: Frame, cast: Cast, styled: Crop) -> Iterator[Loss]:
+    """Those that sink into their ground, and pairs that share their art and have lost their colours."""
+    groups = {kind: best for kind, group in by_kind(frame).items() if (best := clearest(frame, group))}
+    raw = cropper(frame.passes["color"])
+    was, now = ({kind: _seen(frame, groups[kind], crop) for kind in groups} for crop in (raw, styled))
+    for kind in groups:
+        if _is_lost("kind", was[kind].contrast, now[kind].contrast):
+            yield Loss("kind", kind, "", was[kind].contrast, now[kind].contrast, now[kind].is_on_dark)
+    for one, other in combinations([kind for kind in groups if cast.kinds[kind].art != GAME], 2):
+        before, after = (math.dist(seen[one].color, seen[other].color) for seen in (was, now))
+        are_alike = cast.kinds[one].art == cast.kinds[other].art and _are_as_large(
+            groups[one][0], groups[other][0]
         )
+        if are_alike and _is_lost("hue", before / 2, after):  # only part of a drawing takes the colour
+            yield Loss("hue", one, other, before, after)
+
+
+def faint_kind(frame: Frame, entities: list[Entity], styled: Crop) -> Loss | None:
+    """For play, where the game's own picture is not at hand: its colours stand in for it."""
+    now = _seen(frame, entities, styled)
+    was = min(difference(entities[0].color, material.color) for material in frame.materials)
+    was = _ENOUGH["kind"] / _KEPT if was > _FAINT else was
+    is_lost = _is_lost("kind", was, now.contrast)
+    return Loss("kind", entities[0].kind, "", was, now.contrast, now.is_on_dark) if is_lost else None
+
+
+def lost_regions(frame: Frame, cast: Cast, styled: Array) -> Iterator[Loss]:
+    """Neighbouring materials whose border has gone from `styled`, which is RGB and has no HUD."""
+    some = np.s_[::_STEP, ::_STEP]
+    plane, is_bare = frame.passes["material"][some], frame.passes["instance"][some] == 0
+    counts = np.bincount(plane.ravel(), minlength=len(frame.materials))[: len(frame.materials)]
+    roles = [art.role if (art := cast.materials.get(each.name)) else "marking" for each in frame.materials]
+    large = [i for i in np.argsort(-counts)[:_REGIONS].tolist() if counts[i] > _LEAST_REGION * plane.size]
+    masks = {i: (plane == i) & is_bare for i in large if roles[i] != "marking"}
+    if len(masks) < 2:
+        return
+    near = {i: counts_within(mask, 3) > 0 for i, mask in masks.items()}
+    for one, other in combinations(masks, 2):
+        sides = masks[one] & near[other], masks[other] & near[one]
+        if min(side.sum() for side in sides) < 30 or roles[one] == roles[other] == "backdrop":
+            continue
+        was = _gap(frame.passes["color"][some], sides)
+        now = max(_gap(styled[some], sides), _gap(styled[some], (masks[one], masks[other])))
         if _is_lost("region", was, now):
-            yield Loss("region", second.name, first.name, was, now)
+            yield Loss("region", frame.materials[other].name, frame.materials[one].name, was, now)
+
+
+def _gap(picture: Array, masks: tuple[Array, Array]) -> float:
+    one, other = (picture[mask] for mask in masks)
+    return math.dist(*(lab(side[:: len(side) // 2000 + 1]).mean(axis=0) for side in (one, other)))
 
 
 def lost_texts(frame: Frame, styled: Array) -> Iterator[Loss]:
@@ -134,8 +133,8 @@ def _spread(pixels: Array) -> float:
     return float(np.quantile(np.linalg.norm(colors - np.median(colors, axis=0), axis=1), 0.96))
 
 
-def _clearest(frame: Frame, entities: list[Entity]) -> list[Entity]:
-    """Those that are whole, and neither flashing, fading nor making their entrance."""
+def clearest(frame: Frame, entities: list[Entity]) -> list[Entity]:
+    """Those that are whole, and neither flashing nor fading."""
     width, height = frame.size
     clear = (
         each
@@ -148,7 +147,7 @@ def _clearest(frame: Frame, entities: list[Entity]) -> list[Entity]:
         and 0 <= each.box[0] <= width - each.box[2]
         and 0 <= each.box[1] <= height - each.box[3]
     )
-    return [each for each, _ in zip(clear, range(_ENTITIES), strict=False)]
+    return list(islice(clear, _ENTITIES))
 
 
 def _seen(frame: Frame, entities: list[Entity], crop: Crop) -> _Seen:
@@ -170,9 +169,9 @@ def _seen(frame: Frame, entities: list[Entity], crop: Crop) -> _Seen:
             gaps = np.linalg.norm(inside - around, axis=1)
             busy = float(np.median(np.linalg.norm(outside - around, axis=1)))
             own = inside[gaps >= np.median(gaps)]
-            found.append((float(np.quantile(gaps, 0.8)) - busy, *own.mean(axis=0), *around))
-    middle = np.median(found, axis=0) if found else np.full(7, math.inf)
-    return _Seen(float(middle[0]), middle[1:4], middle[4:])
+            found.append((float(np.quantile(gaps, 0.8)) - busy, *own.mean(axis=0), around[0]))
+    middle = np.median(found, axis=0) if found else np.full(5, math.nan)
+    return _Seen(float(middle[0]), middle[1:4], bool(middle[4] < 50))
 
 
 def _are_as_large(one: Entity, other: Entity) -> bool:

@@ -18,6 +18,7 @@ from anygame_sdk.looks.casting.traits import WATCHED
 from anygame_sdk.looks.draw_list import DrawList
 from anygame_sdk.looks.hud import HudComposer
 from anygame_sdk.looks.look import Look
+from anygame_sdk.looks.mending import LiveMender, mend_clip
 from anygame_sdk.looks.painting import ArrayPainter, Composer
 
 
@@ -40,6 +41,7 @@ class LookRenderer:
     ) -> None:
         self._caster = Caster(look, config, prompt, choices)
         self._composer, self._painter = Composer(look), ArrayPainter()
+        self._mender: LiveMender | None = LiveMender(self._caster)
         self._hud = HudComposer(look, config) if hud else None
 
     def has_hud(self, frame: Frame) -> bool:
@@ -49,7 +51,7 @@ class LookRenderer:
         return self._painter.paint(self._compose(frame))
 
     def render_clip(self, frames: Sequence[Frame]) -> Iterator[Array]:
-        self._caster.read_ahead(_skimmed(frames))
+        self._read_ahead(frames)
         return map(self.render, frames)
 
     def blit_clip(self, frames: Sequence[Frame]) -> Iterator[Array]:
@@ -57,7 +59,7 @@ class LookRenderer:
         from anygame_sdk.looks.painting.surface import paint_surface
         from anygame_sdk.sources.pygame import native
 
-        self._caster.read_ahead(_skimmed(frames))
+        self._read_ahead(frames)
         canvas = np.empty((0, 0, 4), np.uint8)
         for frame in frames:
             draw_list = self._compose(frame)
@@ -69,9 +71,27 @@ class LookRenderer:
     def take_notes(self) -> list[str]:
         return self._caster.take_notes()
 
+    def cast_clip(self, frames: Sequence[Frame]) -> Cast:
+        """The Cast that a clip's `frames` settle on, without rendering them all."""
+        self._read_ahead(frames)
+        for frame in _skimmed(frames):
+            self._caster.watch(frame)
+        return self._caster.cast
+
+    def _read_ahead(self, frames: Sequence[Frame]) -> None:
+        self._caster.read_ahead(_skimmed(frames))
+        self._mender = None
+        mend_clip(self._caster, frames, self._compose_both)
+
+    def _compose_both(self, frame: Frame, cast: Cast) -> tuple[DrawList, DrawList | None]:
+        bare = self._composer.compose(frame, cast)
+        return bare, self._hud.compose(frame, cast, bare) if self._hud and self.has_hud(frame) else None
+
     def _compose(self, frame: Frame) -> DrawList:
         cast = self._caster.watch(frame)
         bare = self._composer.compose(frame, cast)
+        if self._mender:
+            self._mender.glance(frame, cast, bare)
         return self._hud.compose(frame, cast, bare) if self._hud else bare
 
 
@@ -84,17 +104,6 @@ def has_pygame() -> bool:
     except (ImportError, AttributeError):  # the two overwrite each other, and removing one breaks the other
         return False
     return True
-
-
-def cast_clip(
-    look: Look, frames: Sequence[Frame], config: Config, prompt: str = "", choices: Choices | None = None
-) -> Cast:
-    """The Cast that a clip's `frames` settle on, as a `LookRenderer` of `look` and `config` goes."""
-    caster = Caster(look, config, prompt, choices)
-    caster.read_ahead(_skimmed(frames))
-    for frame in _skimmed(frames):
-        caster.watch(frame)
-    return caster.cast
 
 
 def _skimmed(frames: Sequence[Frame]) -> Iterator[Frame]:

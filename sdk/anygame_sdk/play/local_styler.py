@@ -18,6 +18,7 @@ from anygame_sdk.looks.format import default_first, open_look
 from anygame_sdk.looks.hud import HudComposer
 from anygame_sdk.looks.locating import check_look_file, name_or_file
 from anygame_sdk.looks.look import Look
+from anygame_sdk.looks.mending import LiveMender
 from anygame_sdk.looks.painting import Composer
 from anygame_sdk.play.overrun import OverrunJudge
 from anygame_sdk.play.threads import start_thread
@@ -33,13 +34,20 @@ class _CastLook:
 
     def __init__(self, look: Look, config: Config, caster: Caster, live: bool) -> None:
         self.look, self.caster, self._composer = look, caster, Composer(look, live=live)
+        self._mender = LiveMender(caster)
         self._hud = HudComposer(look, config, _HUD_SECONDS if live else math.inf)
 
     def begin(self, frame: Frame, submitted_at: float = 0.0) -> Callable[[], Styled]:
         cast = self.caster.watch(frame)
         finish = self._composer.begin(frame, cast)
         has_hud = self._hud.skins(frame)
-        return lambda: Styled(frame, self._hud.compose(frame, cast, finish()), submitted_at, has_hud)
+
+        def styled() -> Styled:
+            bare = finish()
+            self._mender.glance(frame, cast, bare)
+            return Styled(frame, self._hud.compose(frame, cast, bare), submitted_at, has_hud)
+
+        return styled
 
 
 class LocalStyler:

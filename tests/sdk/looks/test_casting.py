@@ -1,172 +1,305 @@
+"""Who plays what in a 2D game, and where it is set."""
+
 import json
+import math
 from dataclasses import replace
 
-import numpy as np
+import pygame
 import pytest
+from click.testing import CliRunner
 
-from anygame_sdk import Frame, Material
-from anygame_sdk.config import parse_config
+import anygame_sdk as agr
+from anygame_cli import main
 from anygame_sdk.errors import LookError
-from anygame_sdk.looks.casting import Caster
-from anygame_sdk.looks.casting.materials import MaterialCasting
-from anygame_sdk.looks.casting.subjects import SubjectCasting
-from anygame_sdk.looks.format import open_look
-from anygame_sdk.looks.renderer import cast_clip
-from support.meadow import entity, frame
+from anygame_sdk.lexicon import LEXICON
+from anygame_sdk.looks.casting import Prompt
+from anygame_sdk.looks.casting.words import words_in
+from anygame_sdk.looks.format import bundled_names
+from anygame_sdk.looks.library import LIBRARY
+from anygame_sdk.looks.settings import SETTINGS
+from support.floor import CRATE, road
+from support.sets import (
+    BLACK,
+    BLUE,
+    GREEN,
+    NAVY,
+    RED,
+    SKY,
+    WHITE,
+    YELLOW,
+    Thing,
+    arts,
+    cast_of,
+    caster,
+    draw_ground,
+    draw_road,
+    draw_sprite,
+    draw_starfield,
+    film,
+)  # fmt: skip
+
+PLAYER, ENEMY = Thing("Player", color=BLUE), Thing("Enemy", 60, 60)
+CAR = (22, 40)
 
 
-def cast(*entities, toml=""):
-    casting = SubjectCasting(open_look(None), parse_config(toml))
-    for time in (0.0, 0.5):
-        casting.watch(replace(frame(entities, time=time), size=(640, 360)))
-    return casting
+def test_the_lexicon_names_only_drawings_settings_and_looks_that_exist():
+    for title, table in LEXICON.items():
+        if title.startswith("stock_") or title in ("means", "like"):
+            assert {name for names in table.values() for name in names} <= LIBRARY.keys(), title
+        if title.startswith("stock_"):
+            assert title.removeprefix("stock_") in LEXICON["parts"]
+            assert {key.partition("_")[0] for key in table} <= {"any", *SETTINGS}
+    assert LEXICON["setting_cues"].keys() == SETTINGS.keys()
+    assert sorted(LEXICON["look_words"]) == sorted(bundled_names())
 
 
 @pytest.mark.parametrize(
-    ("kind", "role"),
+    ("text", "same"),
     [
-        ("Player", "hero"),
-        ("EnemyBullet", "shot"),
-        ("player_laser", "shot"),
-        ("Tower.missile", "tower"),
-        ("ShieldPowerUp", "pickup"),
-        ("Soldier.enemy", "enemy"),
-        ("zombies", "enemy"),
-        ("AICar", "vehicle"),
-        ("Explosion", "burst"),
+        ("Zombies", "zombie"),
+        ("wolves", "wolf"),
+        ("JellyFish", "jellyfish"),
+        ("playercar", "player car"),
+        ("BOXES", "box"),
+        ("Jugador", "player"),
+        ("超级赛车", "racing"),
     ],
 )
-def test_a_name_decides_the_role(kind, role):
-    assert cast(entity(1, kind, 50, 50)).parts[kind].role == role
+def test_words_are_read_as_people_type_them(text, same):
+    assert words_in(text) == words_in(same) != ()
+
+
+def test_a_player_is_a_car_on_a_road_and_traffic_points_the_same_way():
+    things = Thing("Player", 160, 205, CAR, BLUE), Thing("Obstacle", 100, 60, CAR, path=lambda t: (0, 90 * t))
+    cast = cast_of(film(*things, scenery=draw_road))
+    assert (cast.setting, cast.view, arts(cast)) == ("highway", "top", {"Player": "car", "Obstacle": "car"})
+    assert {(art.keeps_color, art.facing) for art in cast.kinds.values()} == {(True, -math.pi / 2)}
+
+
+def test_a_player_is_a_ship_in_a_space_shooter_and_faces_its_enemies():
+    cast = cast_of(film(replace(PLAYER, y=215), ENEMY, backdrop=BLACK, scenery=draw_starfield))
+    assert (cast.setting, arts(cast)) == ("space", {"Player": "spaceship", "Enemy": "enemy_ship"})
+    assert [art.facing for art in cast.kinds.values()] == [-math.pi / 2, math.pi / 2]
+
+
+def test_a_ship_that_the_game_turns_has_no_fixed_heading():
+    def triangle(screen, rect):
+        turns = [rect.x / 10 + corner for corner in (0, 2.5, -2.5)]
+        pygame.draw.polygon(
+            screen, WHITE, [rect.center + 12 * pygame.Vector2(1, 0).rotate_rad(a) for a in turns]
+        )
+
+    ship = Thing("Player", 160, 215, path=lambda t: (30 * t, 0), draw=triangle)
+    assert (
+        cast_of(film(ship, backdrop=BLACK, scenery=draw_starfield, seconds=1)).kinds["Player"].facing is None
+    )
+
+
+def test_named_things_set_a_game_under_water_where_an_enemy_is_a_fish():
+    named = [
+        Thing("Submarine", 60, 120, (54, 24), YELLOW),
+        Thing("Jellyfish", 200, 60),
+        Thing("Mine", 250, 150),
+    ]
+    cast = cast_of(
+        film(
+            *named,
+            Thing("Pearl", 120, 40, (14, 14), WHITE),
+            Thing("Enemy"),
+            backdrop=NAVY,
+            scenery=draw_ground,
+        )
+    )
+    assert (cast.setting, cast.view) == ("underwater", "side")
+    assert list(arts(cast).values()) == ["submarine", "jellyfish", "sea_mine", "pearl", "fish"]
+    assert not cast.kinds["Jellyfish"].keeps_color
+
+
+def test_a_pipe_that_a_bird_flies_between_is_a_pipe():
+    pipes = Thing("Pipe", 200, 30, (36, 60), GREEN), Thing("Pipe", 200, 180, (36, 130), GREEN)
+    cast = cast_of(film(Thing("Bird", 60, color=YELLOW), *pipes, backdrop=SKY), look="clay")
+    assert (cast.setting, cast.view, arts(cast)) == ("sky", "side", {"Bird": "bird", "Pipe": "pipe"})
+
+
+def test_figures_that_stand_under_a_blue_sky_are_on_land():
+    fighters = [Thing("Fighter", x, 195, (20, 30)) for x in (40, 100, 260)]
+    cast = cast_of(film(*fighters, backdrop=SKY, scenery=draw_ground))
+    assert (cast.setting, cast.view, arts(cast)) == ("meadow", "side", {"Fighter": "knight"})
 
 
 @pytest.mark.parametrize(
-    ("kind", "subject"),
-    [("FastEnemy", "Wolf"), ("BossEnemy", "Ogre"), ("Tower.freeze", "FrostTower"), ("XpGem", "Gem")],
+    ("title", "setting", "player", "enemy"),
+    [
+        ("Zombie Night", "graveyard", "survivor", "zombie"),
+        ("Tank Battle", "meadow", "tank", "tank"),
+        ("Fútbol", "pitch", "footballer", "footballer"),
+    ],
 )
-def test_a_name_suggests_a_subject(kind, subject):
-    assert cast(entity(1, kind, 50, 50, body=24)).parts[kind].art == subject
+def test_a_title_says_who_the_player_and_the_enemy_are(title, setting, player, enemy):
+    cast = cast_of(film(PLAYER, ENEMY, title=title))
+    assert (cast.setting, *arts(cast).values()) == (setting, player, enemy)
 
 
-def test_size_and_movement_decide_when_names_say_nothing():
-    parts = cast(
-        entity(1, "A", 9, 9, body=24, velocity=(90, 0, 0)),
-        entity(2, "B", 9, 9, body=24, velocity=(50, 0, 0)),
-        entity(3, "B", 9, 9, body=24, velocity=(50, 0, 0)),
-        entity(4, "C", 9, 9, body=6, velocity=(400, 0, 0)),
-        entity(5, "D", 9, 9, body=10),
-        entity(6, "E", 9, 9, body=40),
-    ).parts
-    assert [parts[kind].role for kind in "ABCDE"] == ["hero", "enemy", "shot", "pickup", "prop"]
+def test_a_title_screen_gets_a_setting_from_its_words_but_not_from_its_keys():
+    def first_setting(*words):
+        return caster().watch(film(backdrop=(20, 30, 60), words=words, seconds=0.1)[0]).setting
+
+    assert first_setting("Coral Reef", "Press SPACE to start") == "underwater"
+    assert first_setting("Crypt Run", "Press SPACE to start") == "dungeon"
 
 
-def test_more_kinds_than_subjects_still_all_differ():
-    parts = cast(*(entity(i + 1, f"Enemy.{i}", 9, 9) for i in range(40))).parts
-    assert len(set(parts.values())) == 40
-    assert {part.role for part in parts.values()} == {"enemy"}
+def filled(screen, rect):
+    picture = pygame.Surface(rect.size)
+    picture.fill(RED)
+    screen.blit(picture, rect)
 
 
-def test_agr_toml_overrides_and_the_casting_is_reported_once():
-    casting = cast(entity(1, "Enemy.fast", 9, 9), toml='[casting.kinds]\nenemy = "cannon tower"')
-    assert casting.take_notes() == ["kind Enemy.fast -> CannonTower (agr.toml)"]
-    assert casting.take_notes() == []
+def detailed(screen, rect):
+    pygame.draw.ellipse(screen, RED, rect)
+    for n, color in enumerate([WHITE, BLUE, YELLOW, BLACK] * 2):
+        pygame.draw.circle(screen, color, (rect.x + 5 + n * 2, rect.y + 6 + n), 1 + n % 3)
 
 
-def test_a_description_guides_the_casting():
-    parts = cast(entity(1, "Thing", 9, 9), toml='[descriptions]\nThing = "a rattling skeleton"').parts
-    assert parts["Thing"].art == "Skeleton"
+def bent(screen, rect):
+    for x, y in (0, 0), (0, 10), (0, 20), (10, 20):
+        pygame.draw.rect(screen, RED, (rect.x + x, rect.y + y, 10, 10))
 
 
-def test_an_unknown_subject_lists_the_known():
-    with pytest.raises(LookError, match=r"Did you mean 'Goblin'.*Ogre"):
-        cast(toml='[casting.kinds]\nEnemy = "Gobiln"')
+@pytest.mark.parametrize(
+    ("thing", "art"),
+    [
+        *(
+            (Thing(kind), "game")
+            for kind in ("Brick", "Paddle", "Tetromino", "Snake", "Lava", "Wall", "Quux")
+        ),
+        (Thing("Player", size=(90, 12)), "game"),
+        (Thing("Enemy", size=(5, 5)), "game"),
+        (Thing("Enemy", draw=bent), "game"),
+        (Thing("Zombie", draw=draw_sprite), "game"),
+        (Thing("Zombie", draw=filled), "zombie"),
+        (Thing("Enemy", draw=detailed), "game"),
+        (Thing("Zombie", draw=detailed), "zombie"),
+        (Thing("ZombieNursery"), "game"),
+    ],
+    ids=lambda each: (
+        f"{each.kind}-{each.size[0]}-{each.draw and each.draw.__name__}" if isinstance(each, Thing) else each
+    ),
+)
+def test_the_games_own_shapes_win_where_they_matter_or_a_match_is_doubtful(thing, art):
+    assert arts(cast_of(film(thing))) == {thing.kind: art}
 
 
-def grounds(*materials, toml=""):
-    """Casts a backdrop, a long path, a pond and one-pixel stars."""
-    plane = np.zeros((200, 400), np.uint16)
-    plane[5::20, 5::20] = 3
-    plane[90:110] = 1
-    plane[130:180, 40:100] = 2
-    scene = Frame(0, 0.0, (400, 200), {"material": plane}, materials=materials)
-    return MaterialCasting(open_look(None), parse_config(toml)).watch(scene)
+def test_a_sprite_that_comes_in_from_outside_is_seen_before_it_is_cast():
+    frames, watcher = (
+        film(Thing("Zombie", -60, draw=draw_sprite, path=lambda t: (30 * t, 0)), seconds=4),
+        caster(),
+    )
+    assert {art.art for frame in frames for art in watcher.watch(frame).kinds.values()} == {"game"}
 
 
-def unnamed(*colors):
-    return [Material(f"m{i}", color) for i, color in enumerate(colors)]
+@pytest.mark.parametrize(
+    ("look", "expected"), [("storybook", ("Goblin", "look")), ("clay", ("goblin", "library"))]
+)
+def test_a_subject_plays_only_the_very_thing_that_it_is(look, expected):
+    art = cast_of(film(Thing("Goblin")), look=look).kinds["Goblin"]
+    assert (art.art, art.source) == expected
 
 
-def test_abstract_scenery_is_cast_by_shape():
-    backdrop, path, patch, stars = grounds(*unnamed((10, 10, 30), (70, 130, 180), (90, 0, 90), (255,) * 3))
-    assert (backdrop.art, path.art, patch.art, stars.art) == ("grass", "dirt", "stone", "grass")
-    assert stars.shade > backdrop.shade
+def test_kinds_differ_but_teams_share_a_drawing_and_keep_their_colours():
+    kinds = ["Enemy", "Enemy.fast", "Enemy.odd", "Enemy.other", "Archer.red", "Archer.blue"]
+    things = [Thing(kind, 30 + 45 * n, color=BLUE if "blue" in kind else RED) for n, kind in enumerate(kinds)]
+    cast = cast_of(film(*things))
+    assert len(set(arts(cast).values())) == 5
+    assert cast.kinds["Archer.red"] == cast.kinds["Archer.blue"]
+    assert (cast.kinds["Archer.red"].art, cast.kinds["Archer.red"].keeps_color) == ("archer", True)
 
 
-def test_natural_scenery_is_cast_by_colour():
-    cast = grounds(*unnamed((230, 210, 150), (60, 120, 220), (50, 150, 50), (0, 0, 0)))
-    assert [ground.art for ground in cast[:3]] == ["sand", "water", "grass"]
+def test_the_player_is_distinct_from_allies_of_its_own_colour():
+    frames = film(PLAYER, Thing("Ally", 60, color=BLUE), title="Soccer")
+    assert len(set(arts(cast_of(frames)).values())) == 2
+    forced = cast_of(frames, toml='[casting.kinds]\nPlayer = "footballer"\nAlly = "footballer"')
+    assert [art.marked for art in forced.kinds.values()] == [True, False]
 
 
-def test_materials_are_cast_by_name_and_by_agr_toml():
-    materials = [Material(name) for name in ("lake", "Bridge", "m", "river")]
-    cast = grounds(*materials, toml='[casting.materials]\nm = "snow"')
-    assert [ground.art for ground in cast] == ["water", "planks", "snow", "water"]
-    assert len(set(cast)) == 4
+@pytest.mark.parametrize(("power", "view"), [(2, "side"), (1, "top")], ids=["jump", "walk up and down"])
+def test_a_jump_shows_a_side_view(power, view):
+    hero = replace(PLAYER, y=150, path=lambda t: (0, -70 * max(1 - abs((t - 0.6) / 0.4) ** power, 0)))
+    assert cast_of(film(hero, backdrop=(30, 30, 40), seconds=1.2, rate=30)).view == view
 
 
-def test_a_look_fitted_on_colour_names_gives_each_its_own_material():
-    look, names = open_look(None), ["green-6c9c54", "green-3c6c54"]
-    look = replace(look, materials={name: replace(look.materials["grass"], name=name) for name in names})
-    plane = np.repeat([[0] * 20 + [1] * 20], 40, axis=0)
-    scene = Frame(0, 0.0, (40, 40), {"material": plane}, materials=tuple(map(Material, names)))
-    assert [ground.art for ground in MaterialCasting(look, parse_config("")).watch(scene)] == names
+def test_a_kind_keeps_its_shapes_until_it_is_cast_and_then_keeps_its_art():
+    late = [Thing(kind, 40 * n, since=2.5) for n, kind in enumerate(["Asteroid", "Ufo", "Spaceship"], 1)]
+    frames, watcher = film(PLAYER, ENEMY, *late, backdrop=(30, 30, 40), seconds=3), caster()
+    casts = [watcher.watch(frame) for frame in frames]
+    assert list(dict.fromkeys(cast.kinds["Player"].art for cast in casts)) == ["game", "knight"]
+    assert {cast.setting for cast in casts} == {"dungeon"}
+    assert casts[-1] is casts[-2]
 
 
-def test_movement_makes_only_one_hero():
-    parts = cast(
-        *(entity(i + 1, kind, 9, 9, body=24, velocity=(90, 0, 0)) for i, kind in enumerate("AB"))
-    ).parts
-    assert sorted(part.role for part in parts.values()) == ["enemy", "hero"]
+def test_a_game_may_move_once_when_its_menu_had_entities():
+    menu = film(Thing("Logo"), backdrop=GREEN, seconds=2.2)
+    play = film(
+        replace(PLAYER, y=215), Thing("Asteroid"), backdrop=BLACK, scenery=draw_starfield, seconds=0.2
+    )
+    watcher = caster()
+    assert {watcher.watch(frame).setting for frame in menu} == {"meadow"}
+    later = [replace(frame, time=3 + frame.time) for frame in play]
+    assert {watcher.watch(frame).setting for frame in later} == {"space"}
 
 
-def test_a_kind_gets_its_own_subject_undyed_even_if_it_comes_late():
-    casting = cast(entity(1, "Enemy", 9, 9), toml='[casting.kinds]\nEnemy = "Goblin"')
-    casting.watch(frame([entity(2, "Goblin", 9, 9)], time=1.0))
-    first, late = casting.parts["Enemy"], casting.parts["Goblin"]
-    assert first.art == late.art
-    assert first.dye and not late.dye
+def test_agr_toml_chooses_the_setting_the_view_and_any_art():
+    frames = film(PLAYER, ENEMY, Thing("Coin", 30), Thing("Rock", 250), Thing("Boss", 200))
+    toml = '[look]\nsetting = "Under Water"\nview = "top"\n[casting.kinds]\n'
+    cast = cast_of(frames, toml=toml + 'coin = "game"\nRock = "Sea Mine"\nBoss = "Ogre"', look="clay")
+    assert (cast.setting, cast.view) == ("underwater", "top")
+    assert list(arts(cast).values()) == ["diver", "fish", "game", "sea_mine", "Beetle"]
+    assert [art.source for art in cast.kinds.values()] == ["library", "library", "game", "library", "look"]
 
 
-def test_a_kind_keeps_its_art_when_it_gains_its_colour_s_word():
-    kinds = {"Enemy": (200, 40, 40), "Enemy.blue": (40, 60, 220), "Enemy.red": (210, 40, 40)}
-    casting = cast(replace(entity(1, "Enemy", 9, 9), color=kinds["Enemy"]))
-    casting.watch(frame([replace(entity(2, kind, 9, 9), color=kinds[kind]) for kind in kinds], time=1.0))
-    assert casting.parts["Enemy.red"] == casting.parts["Enemy"] != casting.parts["Enemy.blue"]
+@pytest.mark.parametrize(
+    ("toml", "words"),
+    [
+        ('[look]\nsetting = "dungen"', "Did you mean 'dungeon'.*graveyard"),
+        ('[casting.kinds]\nEnemy = "jelyfish"', "Did you mean 'jellyfish'.*agr art list"),
+    ],
+)
+def test_a_slip_in_agr_toml_names_its_fix(toml, words):
+    with pytest.raises(LookError, match=words):
+        caster(toml)
 
 
-def test_the_cast_is_one_unchanging_object_until_a_kind_appears():
-    caster, hero = Caster(open_look(None), parse_config("")), entity(1, "Player", 9, 9)
-    first = caster.watch(frame([hero]))
-    assert caster.watch(frame([hero], offset=(5, 0), time=1.0)) is first
-    later = caster.watch(frame([hero, entity(2, "Coin", 50, 9)], time=2.0))
-    assert (list(first.kinds), list(later.kinds)) == (["Player"], ["Player", "Coin"])
-    with pytest.raises(TypeError):
-        first.kinds["Coin"] = later.kinds["Coin"]
+def test_a_3d_game_keeps_to_subjects_and_says_so():
+    cast = caster('[casting.kinds]\nCrate = "barrel"').watch(road(CRATE))
+    assert (cast.view, [art.source for art in cast.kinds.values()]) == ("3d", ["look"])
+    assert "needs a bundled look and a 2D game" in cast.problems[0]
 
 
-def test_a_clips_cast_is_settled_and_prints_as_json():
-    frames = [frame([entity(1, "Thing", 90, 60, velocity=(40 * i, 0, 0))], time=i) for i in range(2)]
-    config = parse_config('[casting.kinds]\nEnemey = "Ogre"\n[casting.materials]\ndirt = "snow"')
-    found = json.loads(json.dumps(cast_clip(open_look(None), frames, config).to_json()))
-    assert list(found) == ["setting", "view", "kinds", "materials", "problems"]
-    assert (found["setting"], found["view"]) == ("meadow", "top")
-    reason = "the hero of this setting"
-    assert list(found["kinds"]) == ["Thing"]
-    thing = [found["kinds"]["Thing"][key] for key in ("art", "role", "source", "reason")]
-    assert thing == ["knight", "hero", "library", reason]
-    assert [found["materials"]["dirt"][key] for key in ("art", "role", "reason")] == [
-        "snow",
-        "floor",
-        "agr.toml",
+def test_a_prompt_chooses_the_look_setting_and_cast_and_owns_up_to_the_rest():
+    prompt = "Haunted pirate ship with marzipan, in clay"
+    assert (Prompt(prompt).look(None), Prompt(prompt).look("ink")) == ("clay", "ink")
+    frames = film(PLAYER, ENEMY)
+    cast = cast_of(frames, look="clay", prompt=prompt)
+    assert (cast.setting, cast.kinds["Enemy"].art) == ("sea", "ghost")
+    assert cast.kinds["Player"].art in ("pirate", "pirate_ship")
+    assert [problem.partition(" could")[0] for problem in cast.problems] == ["The prompt's 'marzipan'"]
+    assert "'marzipan', 'clay' could not" in cast_of(frames, look="ink", prompt=prompt).problems[0]
+
+
+def test_the_library_is_searched_by_name_tag_role_and_setting():
+    assert len(agr.find_art()) == len(LIBRARY)
+    assert agr.find_art("Sharks")[0].name == "shark"
+    assert "jellyfish" in [entry.name for entry in agr.find_art("lyfis")]
+    found = agr.find_art("underwater enemies")
+    assert {"shark", "jellyfish"} <= {entry.name for entry in found} and "goblin" not in [
+        e.name for e in found
     ]
-    assert found["problems"] == ["agr.toml casts 'Enemey', but this clip has no such kind"]
+    assert agr.find_art("qqq") == agr.find_art("?!") == []
+
+
+def test_agr_art_list_prints_what_the_api_finds():
+    def run(*args):
+        return CliRunner().invoke(main, ["art", "list", *args], catch_exceptions=False).output
+
+    assert run("shark").splitlines()[1].startswith("shark")
+    assert json.loads(run("shark", "--json"))["drawings"][0]["name"] == "shark"
+    assert "No drawing" in run("qqq")

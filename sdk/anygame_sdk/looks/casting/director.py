@@ -7,10 +7,16 @@ from dataclasses import replace
 
 from anygame_sdk.config import Config
 from anygame_sdk.frame import Frame
-from anygame_sdk.lexicon import LEXICON
 from anygame_sdk.looks.cast import GAME, KindArt
 from anygame_sdk.looks.casting.choices import Choices, Part, Place
-from anygame_sdk.looks.casting.drawings import SPRITE, Call, choose_drawing, drawings, own_shape_rule
+from anygame_sdk.looks.casting.drawings import (
+    SPRITE,
+    Call,
+    choose_drawing,
+    drawings,
+    is_plain,
+    own_shape_rule,
+)
 from anygame_sdk.looks.casting.kind_names import read_name
 from anygame_sdk.looks.casting.names import role_named
 from anygame_sdk.looks.casting.places import PlaceFinder
@@ -123,7 +129,7 @@ class Director:
         seen = self.survey.kinds[kind]
         if self.settled and self.place.modelled and kind in self._modelled:
             return True
-        if not (seen.shown and (self.settled or _is_plain(seen.name.noun))):
+        if not (seen.shown and (self.settled or is_plain(seen.name.noun))):
             return False
         if own_shape_rule(seen.name, seen.figure, seen.name.part):
             return seen.whole or seen.name.is_shape  # something tiny may yet grow
@@ -179,11 +185,6 @@ class Director:
             if is_family and (self._is_named(kind) or 0.8 < part.figure.length / seen.figure.length < 1.25):
                 return part
         return None
-
-
-def _is_plain(noun: str) -> bool:
-    """Whether it names one drawing, which does for any setting and view."""
-    return noun in LIBRARY and LIBRARY[noun].plan not in ("wheeled", "craft") and noun not in LEXICON["means"]
 
 
 def _looks_alike(part: Part, seen: Sighting) -> bool:

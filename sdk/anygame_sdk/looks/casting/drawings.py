@@ -10,7 +10,7 @@ from functools import cache
 from anygame_sdk.lexicon import LEXICON
 from anygame_sdk.looks.cast import GAME
 from anygame_sdk.looks.casting.choices import Place
-from anygame_sdk.looks.casting.figures import GRID, LINES, Figure
+from anygame_sdk.looks.casting.figures import GRID, LINES, VARIED, Figure
 from anygame_sdk.looks.casting.kind_names import KindName
 from anygame_sdk.looks.casting.scoring import Candidates, Tags, fading, want, weighted
 from anygame_sdk.looks.casting.survey import PROMPT, TITLE
@@ -24,15 +24,19 @@ SPRITE = "it has a sprite"
 #: a word that only qualifies one, and the first of a setting's stock.
 _NOUN, _STAND_IN, _QUALIFIER, _STOCK = 10.0, 9.0, 2.5, 5.0
 #: What the game's own shapes score, by their detail. A drawing has to beat it.
-_OWN = {"bare": 3.5, "simple": 3.8, "detailed": 7.0}
+_OWN = {"bare": 3.0, "simple": 3.5, "detailed": 7.0}
+#: Against a drawing that only has the kind's noun among its tags.
+_OWN_THING = {"bare": 5.0, "simple": 5.3, "detailed": 7.0}
 _OWN_ACTOR = {"bare": 0.0, "simple": 1.0, "detailed": 7.0}
 _ACTORS = ("hero", "ally", "unit", "enemy", "boss", "tower")
 #: How much a drawing is wanted for offering one of the game's words, by that word's weight.
 _HEARD = {PROMPT: 9.0, TITLE: 5.5}
 _GUNS = stems("game_words", "guns")
+_SHAPES, _ROWS = stems("kind_words", "shapes"), stems("kind_words", "rows")
 _CHAINS = stems("kind_words", "chains")
+_VERY_THING = 2.5  # more, for being what such a word names
 _TAKEN = 3.0
-_UNSUITED = 2.5
+_UNSUITED = 3.5
 _STEP = 0.15  # between the proportions that have a tag, as a logarithm
 _STEPS = range(-16, 17)
 _LOOSE = math.log(1.55)  # proportions may differ by this much at no cost
@@ -46,17 +50,35 @@ def drawings() -> Candidates[str]:
     return Candidates({GAME: {"#own": 1.0}} | {name: _offer(entry) for name, entry in LIBRARY.items()})
 
 
+@cache
+def _listed() -> dict[str, Tags]:
+    """What the lexicon adds to each drawing's own tags."""
+    listed: dict[str, Tags] = {}
+    for table, prefix in (("means", ""), ("like", "like:")):
+        for word, names in LEXICON[table].items():
+            tag = prefix + (word if "@" in word else stem(word))
+            for name, weight in fading(names, 0.95, 0.03, 0.7).items():
+                listed.setdefault(name, {})[tag] = weight
+    return listed
+
+
+def is_plain(noun: str) -> bool:
+    """Whether it names one drawing, which does for any setting and view."""
+    is_local = any(f"{noun}@{setting}" in drawings() for setting in SETTINGS)
+    return noun in LIBRARY and LIBRARY[noun].plan not in _VEHICLES and not is_local
+
+
 def _offer(entry: Entry) -> Tags:
     words = [stem(word) for word in entry.name.split("_")]
+    whole = stem(entry.name.replace("_", ""))
     tags = fading(map(stem, entry.tags), 0.82, 0.05, 0.2)
     want(tags, words[:-1], 0.5)
     want(tags, words[-1:], 0.8)
-    want(tags, [stem(entry.name.replace("_", ""))], 1.0)
-    for word, names in LEXICON["means"].items():
-        if entry.name in names:
-            want(tags, [stem(word)], 0.95 - 0.03 * names.index(entry.name))
-    facts = [f"name:{entry.name}", f"role:{entry.role}", f"plan:{entry.plan}"]
+    want(tags, [whole], 1.0)
+    tags |= {tag: max(weight, tags.get(tag, 0.0)) for tag, weight in _listed().get(entry.name, {}).items()}
+    facts = [f"name:{entry.name}", f"is:{whole}", f"role:{entry.role}", f"plan:{entry.plan}"]
     facts += [f"suits:{stem(name)}" for name in entry.settings]
+    facts += ["#shape"] * ("".join(words) in _SHAPES)
     if "any" not in entry.settings:
         facts += [f"unsuited:{name}" for name in SETTINGS if name not in entry.settings]
     for view in ("top", "side"):
@@ -94,7 +116,11 @@ def own_shape_rule(name: KindName, figure: Figure, part: str) -> str:
         name.noun in _CHAINS and not name.hostile and figure.detail == "bare" and figure.elongation < 1.2
     ):
         return "its shape is the rule"
-    excuses = {LINES: part == "shot", GRID: part in _ACTORS or f"name:{name.noun}" in drawings()}
+    excuses = {
+        LINES: part == "shot",
+        VARIED: name.noun in _ROWS,
+        GRID: part in _ACTORS or f"is:{name.noun}" in drawings(),
+    }
     if figure.outline and not excuses.get(figure.outline):
         return figure.outline
     return "it is too small for a drawing" if figure.length < _TINY[name.noun in drawings()] else ""
@@ -105,41 +131,70 @@ def choose_drawing(call: Call) -> tuple[str, str]:
     name, part, detail = call.name, call.part, call.figure.detail
     said: Tags = {name.noun: _NOUN} if name.noun else {}
     want(said, name.words, _QUALIFIER if call.is_named else 0.6 * _NOUN if name.noun else _STAND_IN)
-    wanted = _suggested(call) | said
+    for word in name.words:  # a `TankEnemy` is a sturdy one, except in a game of tanks
+        if part and f"like:{word}" in drawings() and call.words.get(word, 0.0) < TITLE:
+            said[f"like:{word}"], said[word] = said[word], _QUALIFIER
+    said[f"{name.noun}@{call.place.setting}"] = _NOUN
+    misfits = _misfits(call)
+    wanted = _suggested(call, misfits) | said
     want(wanted, [name.part_word], _QUALIFIER if part in ("tower", "shot", "ball") else 0.5)
-    wanted |= _misfits(call) | {f"name:{other}": -_NOUN for other in call.barred}
+    wanted |= misfits | {f"name:{other}": -_NOUN for other in call.barred}
     for other in call.taken:
-        if LIBRARY[other].plan != "wheeled" or name.words:  # cars and tanks come in many colours
+        if name.words or not _comes_in_colors(other):
             wanted[f"name:{other}"] = wanted.get(f"name:{other}", 0.0) - _TAKEN / (1 + call.is_named)
-    wanted["#own"] = (_OWN_ACTOR if part in _ACTORS else _OWN)[detail]
+    is_exact = f"is:{name.noun}" in drawings()
+    wanted["#own"] = (_OWN_ACTOR if part in _ACTORS else _OWN if part or is_exact else _OWN_THING)[detail]
     best = drawings().ranked(wanted)[0][0]
     if best == GAME:
         return GAME, "its maker drew it in detail" if detail == "detailed" else "no drawing is that thing"
     tag = next(iter(drawings().grounds(best, wanted)), "")
     if said.get(tag, 0.0) > _QUALIFIER:
         return best, "by name"
+    tag = tag.removeprefix("is:")
     return best, f"the game says '{tag}'" if tag in call.words else f"the {part} of this setting"
 
 
-def _suggested(call: Call) -> Tags:
+def _suggested(call: Call, misfits: Tags) -> Tags:
     """What the setting and the game's other words suggest for a part, whatever the kind's own name."""
     place, table = call.place, LEXICON.get(f"stock_{call.part}", {})
     armed = "armed" if _GUNS.intersection(call.words) else ""
     keys = (f"{place.setting}_{armed}", f"{place.setting}_{place.view}", place.setting, "any")
     stock = next((table[key] for key in keys if key in table), ())
     tags = fading((f"name:{name}" for name in stock), _STOCK, 0.3, 3.0)
-    if call.part:
-        tags |= {word: _HEARD.get(weight, 1.0) for word, weight in call.words.items() if word not in _GENERAL}
+    for name in stock:  # it is stock for this part in this setting, whatever its own tags say
+        excused = (f"role:{LIBRARY[name].role}", f"unsuited:{place.setting}")
+        tags[f"name:{name}"] -= sum(
+            misfits.get(tag, 0.0) * drawings().offers[name].get(tag, 0.0) for tag in excused
+        )
+    spent = [drawings().offers[name] for name in call.taken if not _comes_in_colors(name)]
+    for word, weight in call.words.items() if call.part else ():
+        if word in drawings() and word not in _GENERAL:
+            is_spent = any(offer.get(word, 0.0) >= 0.5 for offer in spent)
+            tags[word] = _HEARD.get(weight, 1.0) * (not is_spent)
+            if weight in _HEARD and not is_spent:
+                tags[f"is:{word}"] = _VERY_THING
     return {tag: weight * (0.3 if call.is_named else 1.0) for tag, weight in tags.items()}
+
+
+def _comes_in_colors(name: str) -> bool:
+    """Cars and tanks need only their colours to be told apart."""
+    return (
+        LIBRARY[name].role == "vehicle"
+        and LIBRARY[name].plan != "craft"
+        and "sea" not in LIBRARY[name].settings
+    )
 
 
 def _misfits(call: Call) -> Tags:
     figure, setting, view = call.figure, call.place.setting, call.place.view
     costs = weighted(LEXICON["part_costs"].get(call.part or ("" if call.is_named else "unknown"), ()))
     tags = {tag: -cost * (0.25 if call.is_named else 1) for tag, cost in costs.items()}
-    tags[f"unsuited:{setting}"] = -_UNSUITED * (0.7 if call.is_named else 1)
+    tags[f"unsuited:{setting}"] = -_UNSUITED * (0.5 if call.is_named or PROMPT in call.words.values() else 1)
     tags[f"{view}:lacks:vehicle"] = -0.5 if setting == "space" else -3.0
     tags[f"{view}:lacks:figure"] = -4.0 if figure.pointed and view == "top" and not call.is_named else -0.3
+    tags["#shape"] = -_NOUN
+    if call.name.noun in _ROWS:
+        return tags
     wide, long = math.log(figure.width / figure.height), math.log(figure.elongation)
     for step in _STEPS:
         for pose, gap in (("upright", abs(step * _STEP - wide)), ("turning", abs(abs(step) * _STEP - long))):

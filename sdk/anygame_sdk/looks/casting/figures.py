@@ -26,6 +26,8 @@ LINES, CELLS, VARIED, GRID = (
     "it lies in a grid",
 )
 
+PIECES = "it is in separate pieces"
+
 _DETAILED = 7  # shapes
 _SAMPLE = 48  # pixels a side that are read of a picture
 _COMPARED = 24  # entities of a kind
@@ -39,7 +41,7 @@ class Figure:
     detail: Detail = "bare"
     pictured: bool = False  # it is a picture, and not only shapes
     pointed: bool = False  # its body shows which way it faces, as a triangle does
-    outline: str = ""  # why its outline matters, if it does: LINES, CELLS, VARIED or GRID
+    outline: str = ""  # why its outline matters, if it does: LINES, CELLS, VARIED, GRID or PIECES
 
     @property
     def length(self) -> float:
@@ -63,7 +65,11 @@ def figure_of(frame: Frame, entities: Sequence[Entity]) -> Figure:
     pictured = any(isinstance(stroke, Blit) and not isinstance(stroke, Text) for stroke in body)
     pointed = any(shape.form == "polygon" and len(shape.points) <= 4 for shape in shapes[:1])
     return Figure(
-        *size_of(entity), _detail(strokes, has_strokes(frame)), pictured, pointed, _outline(shapes, entities)
+        *size_of(entity),
+        _detail(strokes, has_strokes(frame)),
+        pictured,
+        pointed,
+        PIECES if _is_in_pieces(strokes) else _outline(shapes, entities),
     )
 
 
@@ -141,6 +147,19 @@ def _outline(body: Sequence[Shape], entities: Sequence[Entity]) -> str:
     if ratios and max(ratios) > max(_UNLIKE * min(ratios), 2):
         return VARIED
     return GRID if _is_tiled(whole) else ""
+
+
+def _is_in_pieces(strokes: Sequence[Shape | Blit]) -> bool:
+    """Whether its two largest strokes are of one make and far apart, as the halves of a gate are."""
+    boxes = nlargest(2, (stroke.box for stroke in strokes), key=lambda box: box[2] * box[3])
+    if len(boxes) < 2 or boxes[0][2:] == boxes[1][2:]:
+        return False
+    one, other = boxes
+    for across, along in ((0, 1), (1, 0)):
+        gap = max(one[along] - other[along] - other[along + 2], other[along] - one[along] - one[along + 2])
+        if one[across::2] == other[across::2] and gap > one[across + 2] * 0.8:
+            return True
+    return False
 
 
 def _extent(shapes: Sequence[Shape], axis: int) -> int:

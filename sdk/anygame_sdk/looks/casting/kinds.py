@@ -5,13 +5,14 @@ from __future__ import annotations
 import difflib
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from anygame_sdk.config import Config
 from anygame_sdk.errors import LookError
+from anygame_sdk.frame import Rgb
 from anygame_sdk.looks.cast import GAME, KindArt
-from anygame_sdk.looks.casting.choices import Choices, Mends
+from anygame_sdk.looks.casting.choices import Choices
 from anygame_sdk.looks.casting.director import ALIKE, Director
 from anygame_sdk.looks.casting.prompts import Prompt
 from anygame_sdk.looks.casting.words import stem
@@ -35,13 +36,13 @@ class KindCasting:
         )
         self.director = Director(config, prompt, choices, self._counterparts.keys())
 
-    def arts(self) -> dict[str, KindArt]:
+    def arts(self, outlines: Mapping[str, Rgb]) -> dict[str, KindArt]:
         """The art of every kind that has been seen."""
         director = self.director
         arts = {kind: self._art(kind) for kind in director.survey.kinds}
         colors = {kind: seen.traits.color for kind, seen in director.survey.kinds.items()}
         uses = Counter((art.source, art.art) for art in arts.values())
-        outlines, hero = director.mends.get(self._look.name, Mends()).outlines, director.survey.hero
+        hero = director.survey.hero
         for kind, art in arts.items():
             if art.source != "game" and uses[art.source, art.art] > 1:
                 others = [other for other, its in arts.items() if its.art == art.art and other != kind]
@@ -61,7 +62,9 @@ class KindCasting:
         if order := self._ordered.get(*with_class(kind)):
             return replace(
                 order,
-                role=own.role if order.art == GAME else order.role,
+                role=own.role
+                if order.art == GAME or (order.source == "library" and seen.name.part and part)
+                else order.role,
                 keeps_color="." in kind and order.source == "library",
             )
         subject = self._subject(kind) if part and part.takes_subject else None

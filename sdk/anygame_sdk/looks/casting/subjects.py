@@ -51,13 +51,13 @@ for _prefix, _saturation, _value in (("", 0.8, 0.95), ("dark ", 0.85, 0.5), ("pa
 
 
 class SubjectCasting:
-    def __init__(self, look: Look, config: Config, setting: SettingFinder | None = None) -> None:
+    def __init__(self, look: Look, config: Config) -> None:
         self._look = look
         self._spares = [s for s in look.subjects.values() if s.spare_of]
         self._own = {name.casefold(): s for name, s in look.subjects.items() if s not in self._spares}
         answers = ((alias, s) for s in look.subjects.values() if not s.borrowed for alias in s.aliases)
         self._aliases = {alias.casefold(): s for alias, s in answers}
-        self.setting = setting or SettingFinder()
+        self.setting = SettingFinder()
         self._chosen = NameTable(self._choices(config.casting.kinds))
         self._own_game = _OwnGame(look, self._spares)
         self._colors: dict[str, Rgb] = {}

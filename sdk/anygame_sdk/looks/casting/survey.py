@@ -85,7 +85,10 @@ class Survey:
         self._began = self._began if self.kinds else frame.time
         self.played = frame.time - self._began
         new = self._follow(frame) if self._watched or not kinds <= self.kinds.keys() else []
-        has_changed = len(frame.materials) > self._materials or (self.hero in new and not self._has_level)
+        is_cut = bool(new) and len(new) == len(kinds)
+        has_changed = (
+            is_cut or len(frame.materials) > self._materials or (self.hero in new and not self._has_level)
+        )
         is_scene = scenes and (begins or (has_changed and self._layouts < _MAX_LAYOUTS))
         if is_scene:
             self._read_layout(frame)
@@ -97,7 +100,7 @@ class Survey:
         if turns and self.hero in kinds and abs(frame.time - self._turn_at) >= _TURNS:
             self._look_for_turn(frame)
         learnt = is_scene or bool(new) or len(self.words) + len(self.layout) != known
-        return News(new, is_scene, is_scene and bool(new) and len(new) == len(kinds), learnt)
+        return News(new, is_scene, is_scene and is_cut, learnt)
 
     def _look_for_turn(self, frame: Frame) -> None:
         turn = turn_of(frame, next(each for each in frame.entities if each.kind == self.hero))
@@ -147,9 +150,13 @@ class Survey:
             each for each in frame.entities if each is hero or self.kinds[each.kind].name.part in ACTORS
         ]
         found = layout_of(frame, hero, actors[:50])
-        if frame.entities and self._has_level:  # a later level, or more of this one
+        if (
+            frame.entities and self._has_level and hero and self.kinds[hero.kind].traits.since < frame.time
+        ):  # a later level, or more of this one
             self.layout = {tag: found[tag] for tag in found if tag not in STARTS} | self.layout
-        elif frame.entities or not self.kinds:  # a menu that comes after play says nothing of its place
+        elif (
+            hero or not self.kinds or (frame.entities and not self._has_level)
+        ):  # a menu that comes after play says nothing of its place
             moves = {tag: 1.0 for tag in ("#jump", "#steered") if tag in self.layout}
             self.layout, self._has_level = found | moves, hero is not None
         self._materials, self._layouts = len(frame.materials), self._layouts + 1

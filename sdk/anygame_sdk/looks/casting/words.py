@@ -72,7 +72,13 @@ def _known() -> frozenset[str]:
     words |= {word for setting in SETTINGS.values() for word in setting.tags}
     cues = (word for cues in LEXICON["setting_cues"].values() for word in cues)
     words |= {word.partition("=")[0] for word in cues}
-    return frozenset(map(stem, words)) | stems("parts") | stems("kind_words") | stems("means")
+    return (
+        frozenset(map(stem, words))
+        | stems("parts")
+        | stems("kind_words")
+        | frozenset(map(stem, LEXICON["means"]))
+        | frozenset(map(stem, LEXICON["like"]))
+    )
 
 
 @cache
