@@ -236,3 +236,16 @@ def test_a_sprite_that_is_redrawn_or_clipped_is_seen_as_it_is(rig):
     frames = rig.play(draw, 6)
     assert {frame.entities[0].box for frame in frames} == {(100, 50, 20, 20)}
     assert [np.count_nonzero(frame.passes["instance"]) for frame in frames] == [400, 400, 200, 400, 100, 100]
+
+
+def test_a_point_that_cannot_be_compared_is_drawn_again_and_again(rig):
+    class Point(list):
+        def __eq__(self, other):
+            return self[0] == other.x
+
+    def draw(screen, n):
+        screen.fill(GRASS)
+        for point in (Point([50, 50]), np.array([90, 50])):
+            circle(screen, RED, point, 9)
+
+    assert len(rig.play(draw, 3)[-1].drawing) == 3

@@ -1,8 +1,8 @@
 """Turns a pygame game's drawing into frames. docs/capture.md describes the rules.
 
-On the game's thread:  hooks -> recorder (strokes, with owners)
-On the worker's:       sorting -> entities, scrolling, materials
-On whichever reads it: replay, overlays (passes)
+On the game's thread:  record (strokes), with observe.owners (who drew each)
+At the flip:           sorting (observe -> sources.classify), then track (entities and the camera)
+On whichever reads it: passes
 """
 
 from __future__ import annotations

@@ -33,7 +33,7 @@ from anygame_sdk.sources.pygame.passes.materials import Materials
 from anygame_sdk.sources.pygame.record.blocks import Block
 from anygame_sdk.sources.pygame.record.histories import MAX_STROKES, SurfaceHistory
 from anygame_sdk.sources.pygame.record.hooks import Hooks
-from anygame_sdk.sources.pygame.record.recorder import Recorder
+from anygame_sdk.sources.pygame.record.quick import QuickRecorder
 from anygame_sdk.sources.pygame.sorting import Sorter
 from anygame_sdk.sources.pygame.spent import Spent
 from anygame_sdk.sources.pygame.strokes import EFFECTS, ENTITY, HUD, SCENERY, Stroke
@@ -82,7 +82,7 @@ class PygameCapture:
         self._rules = Rules(config)
         self._owners = Owners(self._rules)
         self._spent = Spent()
-        self._recorder = Recorder(self._owners, self._spent.objects)
+        self._recorder = QuickRecorder(self._owners, self._spent.objects)
         self._surfaces = self._recorder.surfaces
         self._worker = CaptureThread()
         self._hooks = Hooks(self._recorder, self._worker, self._failed)

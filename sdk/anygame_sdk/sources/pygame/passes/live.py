@@ -7,12 +7,18 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
-from anygame_sdk.frame import Entity, EntityDrawing, Frame
+import numpy as np
+
+from anygame_sdk.frame import Entity, EntityDrawing, Frame, Text
 from anygame_sdk.frame import table as forms
 from anygame_sdk.frame.drawing import Drawing, ReadLayer, opened
+from anygame_sdk.frame.order import Order, order_of
 from anygame_sdk.frame.rows import Part, part_of
+from anygame_sdk.frame.strokes import LAYERS
+from anygame_sdk.frame.table import PACKED_ROW, ROW, StrokeTable
 from anygame_sdk.sources.pygame.observe.figures import Figure
 from anygame_sdk.sources.pygame.passes.materials import Layout
+from anygame_sdk.sources.pygame.passes.outlines import BLOCKS
 from anygame_sdk.sources.pygame.passes.tables import StrokeLabels, row_of, whole_backdrop, whole_picture
 from anygame_sdk.sources.pygame.sorting import Sorted
 from anygame_sdk.sources.pygame.strokes import EFFECTS, ENTITY, HUD, SCENERY, Stroke
@@ -45,6 +51,26 @@ class LiveDrawing(Drawing):
                 opened(filter(None, strokes)), opened(filter(None, effects))
             )
         return super().of(entity)
+
+    def order(self, name: str) -> Order:
+        """From rows that have only what `order_of` reads."""
+        sorting, own = self._sorting, getattr(self._sorting, name)
+        first = sorting.strokes.index(own[0]) if own else len(sorting.strokes)
+        if not set(sorting.strokes[first:]).difference(sorting.effects, sorting.hud):
+            return Order()
+        self.layer(name)
+        layers, ids, data = sorting.layers, sorting.ids | sorting.companions, bytearray()
+        for place, stroke in enumerate(sorting.strokes):
+            layer = layers[stroke]
+            if layer == ENTITY or (layer == SCENERY and place > first) or (layer == name and stroke.value):
+                is_block = stroke.shape in BLOCKS and stroke.filled and stroke.clip is None
+                form = forms.RECT if is_block else forms.PICTURE
+                form = forms.TEXT if isinstance(stroke.value, Text) else form
+                style = form, forms.BODY * (stroke in sorting.bodies), LAYERS.index(layer), bool(stroke.blend)
+                data += PACKED_ROW.pack(
+                    *style, 0, 0, 0, stroke.alpha, ids.get(stroke, 0), -1, *stroke.rect, 0, 0
+                )
+        return order_of(StrokeTable(LAYERS, np.frombuffer(data, ROW), np.zeros(0)), name)
 
     @cached_property
     def covers(self) -> Mapping[int, tuple[Part, ...]]:

@@ -18,7 +18,8 @@ from pygame import Surface
 from anygame_sdk.patches import Patches, Wrap
 from anygame_sdk.sources.pygame import native, shapes
 from anygame_sdk.sources.pygame.record import sprites
-from anygame_sdk.sources.pygame.record.recorder import Origin, Recorder
+from anygame_sdk.sources.pygame.record.quick import QuickRecorder
+from anygame_sdk.sources.pygame.record.recorder import Origin
 from anygame_sdk.sources.pygame.strokes import Content, Lettering
 from anygame_sdk.sources.pygame.worker import CaptureThread
 
@@ -38,7 +39,7 @@ class Hooks:
     """Tells a recorder about everything that the game draws."""
 
     def __init__(
-        self, recorder: Recorder, worker: CaptureThread, on_failure: Callable[[Exception], None]
+        self, recorder: QuickRecorder, worker: CaptureThread, on_failure: Callable[[Exception], None]
     ) -> None:
         self.listening = False
         self._ready = False  # it is listening, and the worker is known to be idle

@@ -13,19 +13,16 @@ from pygame import Rect, Surface
 
 from anygame_sdk.sources.pygame import native
 from anygame_sdk.sources.pygame.observe.groups import BACKDROP, PLAIN, Source
-from anygame_sdk.sources.pygame.observe.objects import RECTS
 from anygame_sdk.sources.pygame.observe.owners import Owner, Owners
-from anygame_sdk.sources.pygame.pictures import FrozenSurface
 from anygame_sdk.sources.pygame.record import canvases
 from anygame_sdk.sources.pygame.record.blocks import Block
 from anygame_sdk.sources.pygame.record.histories import MAX_STROKES, SurfaceHistory
-from anygame_sdk.sources.pygame.record.surfaces import MIN_CANVAS, Surfaces
+from anygame_sdk.sources.pygame.record.surfaces import Surfaces
 from anygame_sdk.sources.pygame.shapes import FILL, Args, DrawFunction
-from anygame_sdk.sources.pygame.strokes import ENTITY, Content, Stroke
+from anygame_sdk.sources.pygame.strokes import Content, Stroke
 
-_LARGE = 0.2  # of its target: a smaller blit is a sprite, whatever was drawn on it
-_BLACK, _BARE = (0, 0, 0), Content()
-_PLACES, _NUMBERS = {tuple, list, pygame.Vector2, *RECTS}, {int, float}
+LARGE = 0.2  # of its target: a smaller blit is a sprite, whatever was drawn on it
+BLACK = (0, 0, 0)
 _MARGIN = 64  # pixels; what is drawn further outside its surface is ignored
 _drawing = attrgetter(
     "rect", "source", "owner", "shape", "args", "color", "alpha", "clip", "picture", "blend", "drawn"
@@ -48,10 +45,9 @@ class _Run:
 class Recorder:
     """Each method notes something that the game has just done. `frame` is the game's stack frame."""
 
-    def __init__(self, owners: Owners, spent: list[object]) -> None:
-        self.owners, self._spent = owners, spent
+    def __init__(self, owners: Owners) -> None:
+        self.owners = owners
         self.surfaces = Surfaces()
-        self._histories = self.surfaces.histories
         self.blocks: list[Block] = []  # the open hints, innermost last
         self.exposed = False  # the game has had direct access to the pixels of the window or a canvas
         self._runs: dict[int, _Run] = defaultdict(_Run)  # by the address of the line's instruction
@@ -98,9 +94,9 @@ class Recorder:
         else:
             rect = shape.bounds(args)
             drew_nothing = changed is not None and not changed and clip.contains(rect)
-            if drew_nothing or _is_far(rect, clip) or shape.width(args) < 0:
+            if drew_nothing or is_far(rect, clip) or shape.width(args) < 0:
                 return
-        rgb, alpha = _rgba(target, color)
+        rgb, alpha = rgba(target, color)
         replaces = not shape.color_last  # pygame.draw writes its alpha into the surface; gfxdraw blends
         if replaces and alpha < 255 and not native.has_alpha(root):
             alpha = 255
@@ -123,145 +119,20 @@ class Recorder:
     def fill(
         self, frame: FrameType, target: Surface, color: Any, rect: Any = None, special_flags: int = 0
     ) -> None:
-        if id(target) not in self._histories and _is_scrap(target):
-            return
         area = target.get_rect() if rect is None else Rect(rect)
         if area.w <= 0 or area.h <= 0 or not area.colliderect(target.get_clip()):
             return
         if not special_flags:
-            if not self.quick_shape(FILL, (target, color, area), area, frame):
-                self.shape(target, FILL, color, (area,), None, frame)
+            self.shape(target, FILL, color, (area,), None, frame)
             return
         root = target.get_abs_parent()
         if self.surfaces.history(root).live or root is pygame.display.get_surface():
             area = area.clip(target.get_rect())
             light = native.opaque(area.size)
-            native.fill(light, _rgba(target, color)[0])
+            native.fill(light, rgba(target, color)[0])
             self.blit(target, light, area, None, special_flags, frame)
         else:
             self.surfaces.history(root).lose()
-
-    def quick_shape(self, shape: DrawFunction, call: Args, changed: Rect, frame: FrameType) -> bool:
-        """`shape`, for the usual case: an opaque shape on part of the window or a canvas. False if not."""
-        if (history := self._histories.get(id(call[0]))) is None:
-            return _is_scrap(call[0])
-        if (strokes := history.strokes) is None or len(strokes) >= MAX_STROKES:
-            return False
-        owners, ink = self.owners, call[1]
-        if history.content.shared or history.content.picture:
-            return False
-        rubs = history.cleared != owners.frame or len(strokes) == history.base  # in the backdrop's colour
-        run = self._runs[id(frame.f_code) + frame.f_lasti]
-        old = next(run.earlier, None)
-        if old is not None and old.changed == changed and old.shape is shape and not self.blocks:
-            try:
-                same = old.ink == call[1:]
-            except ValueError:  # an array
-                same = False
-            if (
-                same
-                and not (rubs and old.color == history.backdrop)
-                and (old.owner is None or self._is_still(old, frame))
-            ):
-                old.frame = owners.frame
-                strokes.append(old)
-                run.strokes.append(old)
-                return True
-        target = call[0]
-        if type(ink) is tuple and len(ink) == 3 and type(ink[0] + ink[1] + ink[2]) is int:
-            color = ink
-        else:
-            color, alpha = _rgba(target, ink)
-            ink = ink if isinstance(ink, str | int) else list(ink) if type(ink) is list else tuple(ink)
-            if alpha < 255:
-                return False
-        if rubs and color == history.backdrop:
-            return False
-        args, at, clip = shape.freeze(call[2:]), shape.width_at, target.get_clip()
-        width = args[at] if at is not None and len(args) > at else 0
-        rect = changed = changed.copy()
-        if shape.soft or not (changed and clip.contains(changed.inflate(2, 2))):
-            rect = shape.bounds(args)
-            if _is_far(rect, clip):
-                run.strokes.append(None)
-                return True
-            if (not changed and clip.contains(rect)) or rect.contains(clip) or clip.size != target.get_size():
-                return False
-        source, owner = self._hinted(frame) if self.blocks else owners.find(frame)
-        filled, again = not (width or shape.hollow), None if self.blocks else changed
-        stroke = Stroke(
-            rect, source, owners.frame, shape, args, color, 255, filled, owner, again, (ink, *args)
-        )
-        if self._spent:
-            self._spent.pop()
-        if source.shades is not None:
-            stroke.source = source.shaded(stroke)
-        strokes.append(stroke)
-        run.strokes.append(stroke)
-        return True
-
-    def sprite(
-        self, target: Surface, image: Surface, dest: Any, frame: FrameType, origin: Origin | None = None
-    ) -> bool:
-        """`blit`, for the usual case: all of a small picture, on the window or a canvas. False if not."""
-        history = self._histories.get(id(target))
-        if history is None or (strokes := history.strokes) is None or len(strokes) >= MAX_STROKES:
-            return False
-        if history.content.shared or history.content.picture or type(dest) not in _PLACES:
-            return False
-        if type(x := dest[0]) not in _NUMBERS:
-            return False
-        run = self._runs[id(frame.f_code) + frame.f_lasti]
-        old = next(run.earlier, None)
-        if (known := self._histories.get(id(image))) is not None and known.content.picture:
-            content = known.content
-        elif (
-            known is None
-            and old
-            and old.content
-            and old.picture
-            and old.picture.is_copy_of(image)
-            and old.content.is_like(_BARE)
-        ):
-            content = old.content  # a glow or a particle that is made anew in each frame
-        else:
-            content = self.surfaces.content(image)
-        width, height = image.get_size()
-        rect, clip, alpha = Rect(x, dest[1], width, height), target.get_clip(), image.get_alpha()
-        if alpha == 0 or content.plain or not 0 < width * height < _LARGE * clip.w * clip.h:
-            return False
-        if not clip.contains(rect):
-            if _is_far(rect, clip):
-                run.strokes.append(None)
-                return True
-            if clip.size != target.get_size():
-                return False
-        if content.text or content.caption:
-            _write(history.content, target, image, content)
-        if content.picture is None:
-            content.picture = FrozenSurface.of(image, old.picture if old else None)
-        picture, count, alpha = content.picture, self.owners.frame, alpha or 255
-        if old is not None and old.picture is picture and old.changed == rect and old.alpha == alpha:
-            same = _is_alike(old.content, content)
-            if (
-                same
-                and not self.blocks
-                and (old.owner is origin[1] if origin else old.owner is None or self._is_still(old, frame))
-            ):
-                old.frame = count
-                strokes.append(old)
-                run.strokes.append(old)
-                return True
-        source, owner = origin or (self._hinted(frame) if self.blocks else self.owners.find(frame))
-        again = None if self.blocks else rect
-        if self._spent:
-            self._spent.pop()
-        stroke = Stroke(
-            rect, source, count, None, (), _BLACK, alpha, True, owner, again, None, None, content, picture
-        )
-        strokes.append(stroke)
-        run.strokes.append(stroke)
-        return True
 
     def blit(
         self, target: Surface, image: Surface, dest: Any, area: Any, blend: int, frame: FrameType,
@@ -271,23 +142,23 @@ class Recorder:
         content = surfaces.content(image)
         history = surfaces.edit(root)
         if content.text or content.caption:
-            _write(surfaces.history(root).content, root, image, content)
+            note_text(surfaces.history(root).content, root, image, content)
             if content.lettering and target is root and area is None and not blend:
                 _outline(surfaces.history(root).content, root, image, dest, content)
         if history is None:
             return
         part, rect = _placement(image, dest, area)
         alpha, clip = image.get_alpha(), target.get_clip()
-        if alpha == 0 or (not clip.colliderect(rect) and _is_far(rect, clip)):
+        if alpha == 0 or (not clip.colliderect(rect) and is_far(rect, clip)):
             return
-        stroke = Stroke(rect, BACKDROP, self.owners.frame, None, (), _BLACK, alpha or 255)
+        stroke = Stroke(rect, BACKDROP, self.owners.frame, None, (), BLACK, alpha or 255)
         stroke.blend = blend
         width, height = size = root.get_size()
         in_place = area is not None and target is root and rect == part and image.get_size() == size
         if in_place and rect.size != size and canvases.restore(surfaces, root, image, stroke):
             return
         stroke.source, stroke.owner = (PLAIN, None) if content.plain else origin or self._origin(frame)
-        if rect.w * rect.h >= _LARGE * width * height:
+        if rect.w * rect.h >= LARGE * width * height:
             canvases.blit_large(surfaces, target, image, part, stroke)
             self._note_wipe(history, frame)
             if history.strokes and history.strokes[-1] is stroke:
@@ -312,15 +183,10 @@ class Recorder:
         """The last frame's stroke, if this one is the same. It is for calls that have no quick way."""
         run = self._runs[-id(frame.f_code) - frame.f_lasti]
         old = next(run.earlier, None)
-        if old is not None and _drawing(old) == _drawing(stroke) and _is_alike(old.content, stroke.content):
+        if old is not None and _drawing(old) == _drawing(stroke) and is_alike(old.content, stroke.content):
             old.frame, stroke = stroke.frame, old
         run.strokes.append(stroke)
         return stroke
-
-    def _is_still(self, old: Stroke, frame: FrameType) -> bool:
-        """Whether the object that drew `old` is drawing again. Of a tile or a button, it does not matter."""
-        source = old.source
-        return source.group.layer not in (ENTITY, None) or self.owners.find(frame) == (source, old.owner)
 
     def _origin(self, frame: FrameType) -> Origin:
         return self._hinted(frame) if self.blocks else self.owners.find(frame)
@@ -356,15 +222,7 @@ class Recorder:
             history.live |= self.owners.site(frame).repeats(history.cleared)
 
 
-def _is_scrap(surface: Surface) -> bool:
-    """Whether it is too small to be a canvas. Drawing on it matters only once something is known of it."""
-    width, height = surface.get_size()
-    return (
-        width * height < MIN_CANVAS and surface.get_parent() is None and surface is not native.get_surface()
-    )
-
-
-def _is_alike(a: Content | None, b: Content | None) -> bool:
+def is_alike(a: Content | None, b: Content | None) -> bool:
     return a is b or (a is not None and b is not None and a.is_like(b))
 
 
@@ -382,11 +240,11 @@ def _placement(image: Surface, dest: Any, area: Any) -> tuple[Rect, Rect]:
     return part, Rect(x, y, part.w, part.h)
 
 
-def _is_far(rect: Rect, clip: Rect) -> bool:
+def is_far(rect: Rect, clip: Rect) -> bool:
     return not clip.inflate(2 * _MARGIN, 2 * _MARGIN).colliderect(rect)
 
 
-def _write(written: Content, root: Surface, image: Surface, content: Content) -> None:
+def note_text(written: Content, root: Surface, image: Surface, content: Content) -> None:
     """Text was blitted onto `root`: a button's label, or outlined text in the making."""
     letters = content.text or content.caption
     written.caption = max(written.caption, letters)
@@ -413,7 +271,7 @@ def _append(target: Surface, root: Surface, history: SurfaceHistory, stroke: Str
         history.lose()
 
 
-def _rgba(surface: Surface, color: Any) -> tuple[tuple[int, int, int], int]:
+def rgba(surface: Surface, color: Any) -> tuple[tuple[int, int, int], int]:
     if type(color) is tuple and len(color) == 3 and type(color[0] + color[1] + color[2]) is int:
         return color, 255
     if isinstance(color, int):
@@ -421,7 +279,7 @@ def _rgba(surface: Surface, color: Any) -> tuple[tuple[int, int, int], int]:
     elif isinstance(color, str):
         color = pygame.Color(color)
     elif len(color) == 1:
-        return _rgba(surface, color[0])
+        return rgba(surface, color[0])
     return (int(color[0]), int(color[1]), int(color[2])), int(color[3]) if len(color) > 3 else 255
 
 
