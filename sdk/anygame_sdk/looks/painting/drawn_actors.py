@@ -171,12 +171,18 @@ def subject_actor(
         heading=part.facing if subject.turns else None,
         stride=body * subject.stride / phases,
         cycle=phases,
-        feet=0.0 if subject.turns else 0.5 * body,
+        feet=0.0 if subject.turns else figure.height * _foot(subject),
         falls=walks and (in_profile or facings == 1),
         fallen=fallen,
         enters=part.role in _ENTERING,
         washed=True,
     )
+
+
+def _foot(subject: Subject) -> float:
+    """How far below its picture's middle it ends, as a share of that picture."""
+    solid = (subject.sheet[0, 0, ..., 3] > 200).any(axis=1)
+    return 0.5 - int(solid[::-1].argmax()) / len(solid)
 
 
 def _on_grid(stamp: Stamp, pitch: int, role: str) -> Master:

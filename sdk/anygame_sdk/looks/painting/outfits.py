@@ -103,6 +103,8 @@ class Outfitter:
             middle += 1j * (size[1] / 2 - actor.feet + (0 if self._stage.side_on else 0.04 * size[1]))
         elif actor.fallen:
             middle += 1j * (size[1] / 2 - actor.feet)
+        elif self._stage.side_on and part.role in ("hero", "enemy"):  # its feet must not sink into the floor
+            middle += 1j * min(size[1] / 2 - actor.feet, 0)
         spots = [middle + step * (index - (count - 1) / 2) for index in range(count)]
         spots += [middle + centre(twin) - centre(body) for twin in (anatomy.twins if anatomy else ())]
         actors = [
