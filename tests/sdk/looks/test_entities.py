@@ -230,6 +230,18 @@ def test_an_entity_with_only_a_box_or_only_pixels_is_shown(finish, shoot):
         assert count(picture, BLUE) > 400 and solid[BODY.centery - 12, BODY.centerx - 12] == (not names)
 
 
+@pytest.mark.parametrize("role", ["enemy", "pickup"])
+def test_what_vanishes_leaves_only_a_faint_trace_that_soon_goes(finish, shoot, role):
+    using, art, stays = composer(finish), drawn("slime", role), body(rect=(250, 30, 20, 20))
+    paint(finish, shoot(body(), stays, time=5.0), art, using=using)
+    seen = []
+    for time in (5.02, 5.15, 5.3):
+        picture, solid = paint(finish, shoot(stays, time=time), art, using=using)
+        assert solid[within(BODY)].mean() < 0.25
+        seen.append((picture[within(BODY)] != GREY).any())
+    assert seen == [True, True, False]
+
+
 def test_a_frame_renders_alone(finish, shoot):
     frames = [shoot(body(rect=BODY.move(9 * n, 0)), state="move", time=n / 9, id=1) for n in range(5)]
     using = composer(finish)

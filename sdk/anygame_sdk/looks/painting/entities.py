@@ -14,6 +14,7 @@ from anygame_sdk.looks.finishes import Finish
 from anygame_sdk.looks.look import Subject
 from anygame_sdk.looks.painting.covers import uncovered
 from anygame_sdk.looks.painting.drawn_actors import Stage
+from anygame_sdk.looks.painting.exits import Exits
 from anygame_sdk.looks.painting.outfits import UNCAST, Outfit, Outfitter
 from anygame_sdk.looks.painting.stamp_cache import StampCache
 
@@ -33,6 +34,7 @@ class EntityComposer:
         self._finish, self._subjects = finish, subjects
         self._seconds = SLICE_SECONDS if live else math.inf
         self._cache = StampCache(finish, self._seconds)
+        self._exits = Exits(finish)
         self._stage = Stage(False, False, 0)
         self._outfitter = Outfitter(finish, subjects, self._stage)
         self._kinds: Mapping[str, KindArt] = {}
@@ -60,6 +62,10 @@ class EntityComposer:
         )
         step = 2 if len(frame.entities) > _CROWD else 1
         blits: list[Blit] = []
+        for actor, gone, x, y in self._exits.of(frame, cast.kinds):
+            request = actor.request(gone, time, sides, step)
+            if stamp := known_stamp(request) or self._cache.missing(request):
+                blits.append((stamp[0], (x + stamp[1], y + stamp[2])))
         for entity in frame.entities:
             key = entity.kind, entity.appearance, entity.color, entity.state
             outfit = known_outfit(key) or self._outfit(frame, entity, key)
