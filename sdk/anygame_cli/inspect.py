@@ -18,9 +18,11 @@ from anygame_cli._progress import job_progress
 from anygame_cli._reading import read_clip
 from anygame_cli._terminal import printable, shell_line
 
+_BRIEF = 30  # groups
 _EXAMPLES = """\b
 Examples:
   agr inspect run.agr
+  agr inspect run.agr --why Enemy
   agr inspect run.agr --sheet run.png
   agr inspect run.agr --json --config agr.toml
 """
@@ -29,13 +31,20 @@ Examples:
 @click.command("inspect", epilog=_EXAMPLES)
 @click.argument("path", metavar="CLIP|VIDEO", type=PATH)
 @click.option("--json", "as_json", is_flag=True, help="Print JSON in place of the tables.")
+@click.option(
+    "--why", is_flag=False, flag_value="", metavar="[NAME]",
+    help="Say only why each group of strokes has its layer, or those that go by NAME.",
+)  # fmt: skip
 @click.option("--sheet", type=PATH, metavar="PNG", help="Also draw a contact sheet.")
 @config_option
 @overwrite_option
-def command(path: Path, as_json: bool, sheet: Path | None, config_path: Path | None, overwrite: bool) -> None:
+def command(
+    path: Path, as_json: bool, why: str | None, sheet: Path | None, config_path: Path | None, overwrite: bool
+) -> None:
     """Show the kinds, materials and camera that capture found in CLIP, and the frames to paint."""
     from anygame_sdk.inspection.contact_sheet import contact_sheet
     from anygame_sdk.inspection.contents import ClipContents
+    from anygame_sdk.inspection.groups import named
     from anygame_sdk.outputs import OutputError, claim, whole_file
 
     if sheet is not None and sheet.suffix.lower() != ".png":
@@ -51,8 +60,12 @@ def command(path: Path, as_json: bool, sheet: Path | None, config_path: Path | N
         if sheet is not None:
             with whole_file(sheet) as scratch:
                 contact_sheet(contents, f"{path.name}: {_overview(summary)}").save(scratch, "PNG")
+    if why is not None:
+        summary["groups"] = named(summary["groups"], why, path)
     if as_json:
         click.echo(json.dumps(summary, indent=2))
+    elif why is not None:
+        _print_why(summary)
     else:
         _print(path, summary)
     if sheet is not None:
@@ -82,9 +95,28 @@ def _print(path: Path, summary: dict[str, Any]) -> None:
     elif not summary["advice"]:
         click.echo("\nNo entities were found. Name their classes under [layers] entities in agr.toml.")
     console.print(_materials_table(summary["materials"]))
+    if groups := [group for group in summary["groups"] if group["notable"]]:
+        console.print(_groups_table(groups[:_BRIEF]))
+    if rest := len(summary["groups"]) - len(groups[:_BRIEF]):
+        click.echo(f"--why explains all groups, with {rest} more.")
     _print_paint(summary["paint"])
-    if summary["advice"]:
-        click.echo("\n" + "\n".join(map(printable, summary["advice"].split("\n"))))
+    _print_advice(summary["advice"])
+
+
+def _print_advice(advice: str) -> None:
+    if advice:
+        click.echo("\n" + "\n".join(map(printable, advice.split("\n"))))
+
+
+def _print_why(summary: dict[str, Any]) -> None:
+    for group in summary["groups"]:
+        verdict = f"{group['layer']}, {group['confidence']:.0%} sure, in {group['frames']} of the frames"
+        click.echo(f"{printable(group['name'])}: {verdict}")
+        lists = {"because": "reasons", "also seen": "other_signs", "names": "names", "drawn by": "functions"}
+        for label, key in lists.items():
+            if group[key]:
+                click.echo(f"  {label}: {printable(', '.join(group[key]))}")
+    _print_advice(summary["advice"])
 
 
 def _print_paint(paint: dict[str, Any]) -> None:
@@ -121,6 +153,16 @@ def _kinds_table(kinds: list[dict[str, Any]], unit: str) -> Table:
         size = " x ".join(f"{side:.{digits}f}" for side in kind["size"])
         cells = kind["count"], kind["most_at_once"], size, f"{kind['speed']:.{digits}f}", kind["frames"]
         table.add_row(printable(kind["name"]), *map(str, cells))
+    return table
+
+
+def _groups_table(groups: list[dict[str, Any]]) -> Table:
+    table = _table("Group")
+    for heading in ("Layer", "Sure", "Because"):
+        table.add_column(heading, justify="right" if heading == "Sure" else "left")
+    for group in groups:
+        reasons = printable(", ".join(group["reasons"][:3])) or "nothing says otherwise"
+        table.add_row(printable(group["name"]), group["layer"], f"{group['confidence']:.0%}", reasons)
     return table
 
 

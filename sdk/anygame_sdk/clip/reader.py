@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import threading
 import warnings
 import weakref
@@ -18,6 +19,7 @@ from anygame_sdk.clip.codec import LastPasses, decode_frame
 from anygame_sdk.clip.entities import parse_entities
 from anygame_sdk.clip.index import Index, Vet
 from anygame_sdk.clip.pixels import FrameError
+from anygame_sdk.clip.relayering import Relayering
 from anygame_sdk.config import Config, parse_config
 from anygame_sdk.corrections import Corrections
 from anygame_sdk.errors import ClipError
@@ -26,6 +28,7 @@ from anygame_sdk.frame import MAX_ENTITIES, Frame
 from anygame_sdk.lazy import Lazy
 from anygame_sdk.proto.clip_pb2 import ClipHeader, ClipRecord
 from anygame_sdk.rules import CAPTURE_TABLES, Rules, heading, shortened
+from anygame_sdk.sources.pygame.reclassify import Reclassifier
 
 if TYPE_CHECKING:
     from anygame_sdk.video.blockout import Blockout
@@ -69,6 +72,7 @@ class Clip(Sequence[Frame]):
     damage: str | None  # what is wrong with the file, as the rest of a sentence that starts with its name
     imported: bool  # from a video
     sound: Sound | None  # an imported video's, for `write_pictures`
+    verdicts: Reclassifier  # of its evidence, under its `config`
 
     def __init__(
         self,
@@ -99,6 +103,9 @@ class Clip(Sequence[Frame]):
         self._advice = source.advice if isinstance(source, _Recording) else ""
         self.times = tuple(source.times)
         self.size, self.damage, self.sound = source.size, source.damage, source.sound
+        origins = source.origins if isinstance(source, _Recording) else ()
+        self.verdicts = Reclassifier(origins, recorded, self.config)
+        self._relayering: Relayering | None = None
 
     @property
     def fps(self) -> float:
@@ -114,8 +121,12 @@ class Clip(Sequence[Frame]):
     @property
     def doubts(self) -> str:
         """What capture was unsure of, with the lines that would mend it."""
-        return "\n".join(line for line in self._advice.split("\n") if not line.startswith(heading())).strip(
-            "\n"
+        lines = [line for line in self._advice.split("\n") if not line.startswith(heading())]
+        doubts = "\n".join(lines).strip("\n")
+        return (
+            f"As it was recorded, before [layers] changed:\n{doubts}"
+            if doubts and self.verdicts.changes
+            else doubts
         )
 
     @cached_property
@@ -126,14 +137,20 @@ class Clip(Sequence[Frame]):
             return [line for line in stored if line.startswith(heading())]
         self[-1]  # it lists every kind and material
         rules, before = self._corrections.rules, Rules(self._recorded)
-        lines = []
+        limits = self.verdicts.limits() if self.verdicts.origins else {}
+        lines = [f"{heading('[layers]', entry)}{limit}" for entry, limit in limits.items()]
+        rules.layers.absorb(self.verdicts.rules.layers)
+        unmatched = rules.advice(["[layers]"]).splitlines()
         for title in CAPTURE_TABLES:
             for entry, value in rules.tables[title].entries.items():
                 start = heading(title, entry)
                 if before.tables[title].entries.get(entry) == value:
                     lines += [line for line in stored if line.startswith(start)]
+                elif title == "[layers]" and self.verdicts.origins:
+                    lines += [line for line in unmatched if line.startswith(start)]
                 else:
-                    lines.append(f"{start}works only while a game is recorded. Record it again.")
+                    why = ", since this has no evidence" if title == "[layers]" else ""
+                    lines.append(f"{start}works only while a game is recorded{why}. Record it again.")
         others = [title for title in rules.tables if title not in CAPTURE_TABLES]
         return shortened([*lines, *rules.advice(others).splitlines()])
 
@@ -157,11 +174,13 @@ class Clip(Sequence[Frame]):
                 if not self._close.alive:
                     raise ClipError(f"{self.path} is closed. Read its frames inside the `with` block.")
                 source = self._source
-                frame = (
-                    source.read(index, per_kind, last)
-                    if isinstance(source, _Recording)
-                    else source.read(index)
-                )
+                if not isinstance(source, _Recording):
+                    frame = source.read(index)
+                elif self.verdicts.changes:
+                    self._relayering = self._relayering or source.relayering(self.verdicts)
+                    frame = self._relayering.apply(source.read(index, MAX_ENTITIES, last), index)
+                else:
+                    frame = source.read(index, per_kind, last)
         except FrameError as error:
             raise ClipError(f"Frame {index} of {self.path} is malformed: {error}.") from None
         except OSError as error:
@@ -237,6 +256,7 @@ class _Recording:
         self.times = self._index.times
         self.size = self._index.sizes.most_common(1)[0][0]
         self.damage, self.advice = self._index.damage(), self._index.advice
+        self.origins = self._index.pieces.origins.all.values()
         self._highest = array("q", [0])  # of the ids before each frame, as far as `_first_sight` has read
 
     def read(self, index: int, per_kind: int, last: LastPasses | None) -> Frame:
@@ -245,13 +265,19 @@ class _Recording:
             frame = decode_frame(record.frame, per_kind, last, self._first_sight)
             return self._index.pieces.attach(frame, record.strokes)
 
+    def relayering(self, verdicts: Reclassifier) -> Relayering:
+        with self._index.pieces.lock:
+            self._first_sight(math.inf)
+        read = partial(self.read, per_kind=MAX_ENTITIES, last=None)
+        return Relayering(verdicts, read, read(len(self.times) - 1), self._highest[-1])
+
     def _record(self, index: int) -> ClipRecord:
         record = records.read_record(self._file, self._index.offsets[index], self._index.lengths[index])
         if record is None:
             raise ClipError(f"{self._path} has changed since it was opened. Open it again.")
         return record
 
-    def _first_sight(self, id: int) -> float:
+    def _first_sight(self, id: float) -> float:
         """For a clip without ages. Sources count their ids up, and an id out of turn only seems older."""
         highest = self._highest
         while highest[-1] < id and len(highest) <= len(self.times):

@@ -78,6 +78,9 @@ class WrappedPasses(DrawnPasses):
     def tables(self) -> Sequence[StrokeTable]:
         return self._passes.tables() if isinstance(self._passes, DrawnPasses) else ()
 
+    def origins(self) -> Sequence[Origin]:
+        return self._passes.origins() if isinstance(self._passes, DrawnPasses) else super().origins()
+
     def evidence(self) -> tuple[Evidence, ...]:
         return self._passes.evidence() if isinstance(self._passes, DrawnPasses) else super().evidence()
 

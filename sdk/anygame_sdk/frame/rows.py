@@ -89,6 +89,10 @@ class TableReader:
             )
 
     def values(self, indices: Array) -> Iterator[Part]:
+        return (part_of(*row, self._view, self._on) for row in self.rows(indices))
+
+    def rows(self, indices: Array) -> Iterator[tuple[Row, str, int, int]]:
+        """Each with its layer, entity and material."""
         table = self.table
         rows = PACKED_ROW.iter_unpack(self._bytes[indices].tobytes())
         ends, texts = self._ends[indices].tolist(), self._texts[indices].tolist()
@@ -102,7 +106,7 @@ class TableReader:
                 table.pieces[piece] if form >= forms.PICTURE else None,
                 table.words[text] if form == forms.TEXT else "",
             )  # fmt: skip
-            yield part_of(row, LAYERS[layer], entity, material, self._view, self._on)
+            yield row, LAYERS[layer], entity, material
 
 
 def part_of(
@@ -110,11 +114,7 @@ def part_of(
 ) -> Part:
     """`entity` is 0 and `material` is -1 for none. A backdrop's row is read as it lies `on` that backdrop."""
     form, flags, blend, color, alpha, box, numbers, piece, words = row
-    own, clip = box, None
-    if flags & forms.CLIPPED:
-        clip, numbers = _box(numbers), numbers[4:]
-    if flags & forms.MOVED:
-        own, numbers = _box(numbers), numbers[4:]
+    clip, own, numbers = boxes_of(flags, box, numbers)
     if on is not None:
         box, layer, entity = stretched(box, on.canvas, on.box), on.layer, on.entity or 0
         clip = overlap(view, clip and stretched(clip, on.canvas, on.box))
@@ -132,6 +132,16 @@ def part_of(
         if form == forms.TEXT
         else Blit(*placed, *pose, body=body)
     )
+
+
+def boxes_of(flags: int, box: Box, numbers: Sequence[float]) -> tuple[Box | None, Box, Sequence[float]]:
+    """A row's clip, its box on its own canvas, and the rest of its numbers."""
+    clip = None
+    if flags & forms.CLIPPED:
+        clip, numbers = _box(numbers), numbers[4:]
+    if flags & forms.MOVED:
+        box, numbers = _box(numbers), numbers[4:]
+    return clip, box, numbers
 
 
 def _in_view(boxes: Array, on: BakedBackdrop) -> Array:

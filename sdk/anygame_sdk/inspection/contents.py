@@ -13,7 +13,9 @@ import numpy as np
 from anygame_sdk.clip import Clip
 from anygame_sdk.clip.frame_choice import choose_frames
 from anygame_sdk.frame import STORED_PASSES, Array, Entity, Frame
+from anygame_sdk.frame.drawing import DrawnPasses
 from anygame_sdk.frame.passes.camera import eye_position
+from anygame_sdk.inspection.groups import GroupTally
 
 _MATERIAL_SAMPLES = 60  # frames whose material pass is decoded
 
@@ -53,6 +55,7 @@ class ClipContents:
         self.clip = clip
         self.kinds: dict[str, KindTally] = defaultdict(KindTally)
         self.materials: dict[str, tuple[int, int, int]] = {}
+        self._groups = GroupTally(clip.verdicts)
         self._pixels: Counter[str] = Counter()
         self._stored: set[str] = set()
         self._is_3d = False
@@ -73,6 +76,7 @@ class ClipContents:
             self.kinds[kind].add(entities, position, frame.size)
         self.materials.update({material.name: material.color for material in frame.materials})
         self._stored.update(frame.stored)
+        self._groups.add(frame.stored.origins() if isinstance(frame.stored, DrawnPasses) else ())
         self._is_3d |= frame.camera.is_3d
         eye = eye_position(frame.camera).tolist() if frame.camera.is_3d else [*frame.camera.offset, 0.0]
         self._travel += math.dist(eye, self._eye or eye)
@@ -98,6 +102,7 @@ class ClipContents:
                 {"name": name, "color": list(color), "share": self.share(name)}
                 for name, color in self.materials.items()
             ],
+            "groups": self._groups.summary(),
             "paint": asdict(choose_frames(clip)),
         }
 

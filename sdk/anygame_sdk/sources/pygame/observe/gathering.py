@@ -91,8 +91,9 @@ class Gathering:
         fresh = [s for s in strokes if s.frame == strokes[-1].frame]  # the rest are a trail that it left
         insist, usual = any(s.source.sure for s in fresh), owner.track and owner.track.site
         main = [stroke for stroke in fresh if not stroke.source.scoped]
+        barred = all(s.source.sure and s.source.prior != ENTITY for s in fresh)  # only its evidence is sought
         figure = (main and figure_of(main, insist, usual)) or figure_of(
-            [stroke for stroke in fresh if not stroke.source.sure], False, usual
+            [stroke for stroke in fresh if barred or not stroke.source.sure], False, usual
         )
         if figure is None:
             return []

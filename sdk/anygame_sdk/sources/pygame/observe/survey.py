@@ -55,7 +55,11 @@ class Survey:
         for group, members in bodies.items():
             group.place.count(layout.signs(group), binding=layout.peopled)
             group.judge(overrides)
-            if group.layer == ENTITY and (source := members[0].source).aside is group:
+            if (
+                group.layer == ENTITY
+                and (source := members[0].source).aside is group
+                and not source.group.told
+            ):
                 source.group = group  # the shots that a hero keeps and draws
 
     def _find_figures(
