@@ -53,7 +53,7 @@ def with_class(kind: str) -> tuple[str, str]:
 
 def nearest(name: str, names: Iterable[str]) -> list[str]:
     """Up to three of `names` that are spelled like `name`, or all of them if they are so few."""
-    spellings = {_folded(each): each for each in sorted(names) if each}
+    spellings = {_folded(each): each for each in sorted(names, reverse=True) if each}
     near = difflib.get_close_matches(_folded(name)[:200], spellings, cutoff=0.5 * (len(spellings) > 3))
     return [spellings[each] for each in near]
 

@@ -63,10 +63,11 @@ def record(path, config="", misnamed=False, baked=False):
         hero, wombats, image = Hero(), [Wombat(20, 50), Wombat(30, 100)], block((18, 18), (0, 0, 0, 0))
         pygame.draw.circle(image, WHITE, (9, 9), 9)
         level = pygame.Surface(SIZE)
-        level.fill(GRASS)
-        puddle(level)
         for n in range(FRAMES):
             screen = rig.screen
+            if baked and not n:
+                level.fill(GRASS)
+                puddle(level)
             if baked:
                 screen.blit(level, (0, 0))
             else:

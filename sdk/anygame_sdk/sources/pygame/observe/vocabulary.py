@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+from anygame_sdk.frame.strokes import LAYERS
 from anygame_sdk.lexicon import word_set
 from anygame_sdk.names import split_words
-from anygame_sdk.sources.pygame.strokes import EFFECTS, HUD, SCENERY
 
+SCENERY, _, EFFECTS, HUD = LAYERS  # not from strokes.py, for a clip is read without pygame
 MENUS = word_set("pygame", "menus")
 HUD_WORDS = word_set("pygame", "menus", "hud")
 EFFECT_WORDS = word_set("pygame", "effects")
