@@ -1,6 +1,7 @@
 import hashlib
 import sys
 import threading
+from pathlib import Path
 from types import SimpleNamespace
 
 import av
@@ -11,7 +12,7 @@ from anygame_sdk.client import connect
 from anygame_sdk.client.address import Address
 from anygame_sdk.client.channel import open_stub
 from anygame_sdk.clip.codec import encode_frame
-from anygame_sdk.config import Config
+from anygame_sdk.config import Config, parse_config
 from anygame_sdk.errors import AnygameError, ServerError
 from anygame_sdk.proto import render_pb2 as pb
 from anygame_sdk.video import open_pictures, write_pictures
@@ -90,6 +91,15 @@ def test_the_clips_own_config_is_used_unless_another_is_given(client, tmp_path, 
         client.restyle(clip, tmp_path / "out", backend="scripted", config=config)
     assert [each.options.config.descriptions for each in opened] == [{"Knight": "brave"}, {}]
     assert kinds == ["Knight", "hero"]
+
+
+def test_a_job_takes_another_layers_table(client, tmp_path, monkeypatch):
+    kinds = set()
+    script_backend(monkeypatch, lambda frame: kinds.update(entity.kind for entity in frame.entities))
+    clip = Path(__file__).parents[1] / "fixtures" / "v2.evidence.agr"
+    config = parse_config('[layers]\nhud = ["Wombat"]\nentities = ["puddle"]')
+    client.restyle(clip, tmp_path / "out", backend="scripted", config=config)
+    assert kinds == {"Hero", "lanterns", "puddle"}
 
 
 def test_a_damaged_clip_is_restyled_with_a_note(client, clip, tmp_path):
