@@ -38,6 +38,7 @@ class Footprint:
     is_thin: bool = False
     is_art: bool = False  # real pictures
     is_tiled: bool = False  # many boxes of one size
+    is_boxy: bool = False  # squares
     is_hollow: bool = False  # outlined cells that leave much of their grid open, as in a maze
     is_curved: bool = False
     is_spiky: bool = False  # small triangles
@@ -122,6 +123,7 @@ def _drawn(strokes: list[Stroke]) -> Footprint:
         is_thin=not areas and not is_hollow and not (is_slices and not is_cell),
         is_art=mostly(isinstance(s, Blit) and not plain_colors(s.picture) for s in areas),
         is_tiled=is_tiled,
+        is_boxy=mostly(abs(s.box[2] - s.box[3]) < 3 for s in areas),
         is_hollow=is_hollow,
         is_curved=mostly(s.form in ("circle", "ellipse", "polygon", "arc") for s in shapes),
         is_spiky=mostly(s.form == "polygon" and len(s.points) == 3 and max(s.box[2:]) <= 64 for s in shapes),

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from anygame_sdk.config import Config
 
 _REVIEW = 0.25  # game seconds between looks for what drifts, and for materials that have yet to show
+_OWN_WATER = ("clay", "neon", "ink")  # finishes whose looks have a manner of their own for waves
 _LOOSE = 60  # strokes; a material with more is a map, which stays joined up
 
 _Boxes = dict[int, set[tuple[int, int, int, int]]]  # by material, in the world
@@ -135,7 +136,8 @@ class SceneryCasting:
             art = chooser.named(choice if choice in (*SURFACES, SKY, SPACE) else "plain", "agr.toml")
         else:
             art = chooser.choose()
-        own = self._look.materials.get(choice or name)
+        is_pool = art.art == "water" and not print_.is_fill and self._look.finish in _OWN_WATER
+        own = self._look.materials.get(art.art if is_pool else choice or name)
         is_fine = self._look.finish is not None and FINISHES[self._look.finish].grain == 1
         if own and is_fine and art.art in (own.name, "plain") and art.role != "backdrop":
             art = replace(art, art=own.name, source="look", color=own.color)

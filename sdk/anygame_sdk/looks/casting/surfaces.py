@@ -151,6 +151,9 @@ class Chooser:
             print_.is_traced or print_.walkers or is_earth or (print_.parts == 1 and print_.reach > 0.2)
         )
         is_paved = setting.path.surface == "road" and is_neutral(self._color) and luma(self._color) < 0.56
+        is_verge = is_dark(self._color) and any(other.art.art == "road" for other in self._others)
+        if is_paved and is_verge and not print_.walkers and print_.parts > 1:
+            return self._art(Paint(setting.floor.surface, setting.floor.color), "floor", "beside the road")
         if is_paved and (leads or (print_.share > 0.1 and (print_.walkers or print_.parts <= 2))):
             return self._path("a road")
         is_wide = print_.share > 0.25 and (
@@ -158,9 +161,9 @@ class Chooser:
         )
         if (is_wide or print_.is_checkered) and (print_.walkers or not is_way) and not self._is_red:
             return self._floor()
-        if setting.abstract and not print_.is_traced:
+        if setting.abstract and not (leads and (print_.is_traced or print_.length > 12)):
             if (
-                print_.is_tiled
+                print_.is_boxy
                 and print_.thickness < 70
                 and not is_dark(self._color)
                 and not is_neutral(self._color)
@@ -170,10 +173,22 @@ class Chooser:
                 return self._own("zone", "its colour may be a rule") if self._is_vivid else self._floor()
         if self._is_red:
             return self._own("hazard", "by colour")
-        if leads and (setting.natural or print_.is_traced or print_.walkers or print_.is_curved):
+        if leads and (
+            setting.natural
+            or setting.abstract
+            or is_earth
+            or print_.is_traced
+            or print_.walkers
+            or print_.is_curved
+        ):
             return self._path("long and narrow")
         if setting.natural and self._natural in ("grass", "dirt", "sand") and not self._is_vivid:
             is_thicket = self._natural == "grass" and not print_.walkers and luma(self._color) < 0.4
+            is_field = (
+                self._natural == "grass" and print_.share > 0.08 and not (is_thicket and print_.is_tiled)
+            )
+            if is_field:
+                return self._floor()
             return self._toward("hedge" if is_thicket else self._natural, "path", "by colour")
         is_maze = print_.parts > 2 and print_.length > 30
         is_colored = not is_neutral(self._color) and hsv(self._color)[1] > 0.4 and not is_earth
@@ -191,6 +206,9 @@ class Chooser:
         print_ = self._print
         if print_.is_spiky:
             return self._own("hazard", "spikes")
+        props = (other for other in self._others if other.art.role == "prop" and print_.share < 0.02)
+        if any(math.dist(other.color, self._color) < _SHADE for other in props):  # such as a pipe's lip
+            return self._prop()
         if print_.is_curved and not (print_.footing > 0.9 and print_.share < 0.35 and print_.level > 0.8):
             return self._prop()
         if print_.level > 0.75 and not print_.is_upright and (liquid := self._liquid()):
@@ -209,8 +227,12 @@ class Chooser:
         print_, reason = self._print, "the game's own shapes"
         if self._natural == "grass" and self._setting.name == "underwater" and print_.thickness < 24:
             return self._toward("kelp", "prop", reason)
-        if self._natural == "grass" and print_.is_curved and self._setting.natural:
-            return self._toward("hedge" if print_.thickness < 100 else "grass", "prop", reason)
+        if self._natural == "grass" and print_.is_curved and self._setting.natural and print_.thickness > 20:
+            return self._toward(
+                "hedge" if print_.thickness < 100 and print_.reach < 0.1 * print_.parts else "felt",
+                "prop",
+                reason,
+            )
         return self._own("prop", reason)
 
     def _liquid(self) -> MaterialArt | None:
@@ -230,10 +252,12 @@ class Chooser:
         print_ = self._print
         floors = [other for other in self._others if other.art.role in ("ground", "floor", "liquid", "path")]
         twin = min(floors, key=lambda other: math.dist(other.color, self._color), default=None)
-        if twin is None or twin.art.color is None or natural(twin.color) != self._natural:
+        if twin is None or twin.art.color is None:
             return None
-        apart = math.dist(twin.color, self._color)
-        is_pattern = print_.is_checkered or (print_.parts > 3 and self._natural is not None)
+        apart, is_speckle = math.dist(twin.color, self._color), print_.parts > 5 and print_.thickness < 24
+        if natural(twin.color) != self._natural and not is_speckle:
+            return None
+        is_pattern = print_.is_checkered or is_speckle or (print_.parts > 3 and self._natural is not None)
         if apart > (1.4 * _SHADE if print_.is_checkered else 0.7 * _SHADE if is_pattern else 14):
             return None
         level = luma(twin.art.color) + 0.65 * (luma(self._color) - luma(twin.color))
@@ -247,7 +271,15 @@ class Chooser:
             surface = (
                 "wood" if self._setting.name == "board" and self._natural in ("dirt", "sand") else "felt"
             )
-            paint = Paint(surface, softened(self._color))
+            is_well = is_dark(self._color) and is_neutral(self._color)
+            paint = Paint(
+                surface,
+                harmonised(self._color, darker(self._setting.dusk, 0.4))
+                if is_well
+                else softened(self._color),
+            )
+        elif max(self._color) < 24 and not self._print.walkers:  # what has not been explored, or lies outside
+            paint = Paint("rock", darker(paint.color, 0.6))
         elif paint.surface == "water":
             paint = Paint("sand", harmonised(self._color, SURFACES["sand"].color))
         return self._art(paint, "floor", "a floor")
@@ -288,7 +320,7 @@ class Chooser:
             return self._art(Paint(surface, harmonised(self._color, usual)), "ledge", reason)
         if self._natural == "grass" and not print_.is_upright:
             return self._earth(reason)
-        if (print_.footing > 0.3 or print_.thickness > 44) and (
+        if (print_.footing > 0.3 or (print_.thickness > 44 and print_.level > 0.8)) and (
             is_neutral(self._color) or self._natural in ("dirt", "sand")
         ):
             if self._natural == "sand" and surface == "cliff":

@@ -28,7 +28,7 @@ def natural(color: Rgb) -> str | None:
     if 6 <= degrees < 30 and saturation > 0.78 and value > 0.78:
         return "lava"
     if 14 <= degrees < 62:
-        return "dirt" if value <= 0.74 else "sand" if saturation < 0.62 else None
+        return "dirt" if value <= 0.74 else "sand" if saturation < 0.68 else None
     if 62 <= degrees < 165:
         return "grass"
     return "water" if 180 <= degrees < 245 and value > 0.45 and saturation > 0.35 else None

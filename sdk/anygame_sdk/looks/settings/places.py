@@ -40,6 +40,7 @@ class Setting:
     day: tuple[Rgb, ...]  # the backdrop's top and bottom
     night: tuple[Rgb, ...]  # the same in a dark game
     patches: Rgb | None = None  # the floor's second colour
+    lamp: Rgb | None = None  # the pools of light on the floor, which show most in the dark
     trim: Rgb | None = None  # what grows or lies on top of a ledge
     decoration: tuple[str, ...] = ()  # what is scattered on the floor; one named twice is twice as common
     layers: tuple[Layer, ...] = ()  # of the backdrop, the farthest first
@@ -77,7 +78,7 @@ def _layers(rows: list[str]) -> tuple[Layer, ...]:
 _READERS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(("views", "tags", "decoration"), _words),
     **dict.fromkeys(("colors", "day", "night"), _colors),
-    **dict.fromkeys(("dusk", "patches", "trim"), color_of),
+    **dict.fromkeys(("dusk", "patches", "trim", "lamp"), color_of),
     **dict.fromkeys(("floor", "path", "wall", "ledge"), _paint),
     "layers": _layers,
 }

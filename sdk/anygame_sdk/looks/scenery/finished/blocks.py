@@ -121,7 +121,7 @@ class _Job(NamedTuple):
             tint(planes, color, 0.4 * step(region.inset, 3, -9) ** 2)
             tint(planes, lighter(color, 0.4), region.rim(1.6) * (0.5 + 0.5 * strength))
         elif manner.paper:
-            line = step(region.inset + 0.7 * self.noise(14), 1.1 + strength, -1)
+            line = step(region.inset + 0.9 * self.noise(14), 1.5 + 1.1 * strength, -1)
             tint(planes, color, line * (0.55 + 0.4 * strength))
         else:
             tint(planes, color, region.rim(1.3) * (manner.line * strength))
@@ -221,6 +221,11 @@ def _halo(job: _Job) -> tuple[Rgb, Array] | None:
         )
     if role == "ledge":
         return manner.finish.shade, 0.3 * region.spread(2.6, 1, 3)
+    if role == "wall" and manner.paper:
+        grid = job.swatches.grid(job.column, job.row)
+        return manner.finish.outline, region.spread(1, 5, 8) * (
+            0.12 + 0.4 * step(grid.wave(grid.x + grid.y, 6), 0.4)
+        )
     if role == "wall":
         return darker(manner.finish.shade, 0.6), 1.25 * manner.finish.shadow * region.spread(2.6, 4, 7)
     return (

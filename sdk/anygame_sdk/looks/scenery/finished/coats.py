@@ -13,7 +13,7 @@ from anygame_sdk.looks.scenery.finished.figures import HOLE, Coat
 from anygame_sdk.looks.scenery.finished.manners import Manner
 from anygame_sdk.looks.scenery.finished.strokes import Stroke, is_thin, plain_colors
 from anygame_sdk.looks.settings import SURFACES
-from anygame_sdk.looks.settings.palette import is_dark, is_neutral, softened
+from anygame_sdk.looks.settings.palette import at_luma, is_dark, is_neutral, softened
 
 _STOUT = 26  # pixels; a marking's material is a zone where it is thicker than this
 
@@ -126,11 +126,14 @@ class Coats:
         if manner.glows and (is_faint or luma(color) < 0.2 > max(color) / 600):
             return Coat("plain", "marking", manner.edge(color), alpha=round(min(50 + apart / 2, 150)))
         if is_faint:
-            is_lighter = luma(color) > luma(self._under) and is_dark(self._under)
-            if is_lighter or luma(color) > luma(self._under):
+            if luma(color) > luma(self._under):
                 return Coat("plain", "marking", lighter(color, 0.9), alpha=round(26 + 0.55 * apart))
             return Coat("plain", "marking", mixed(color, manner.finish.outline, 0.7), alpha=round(50 + apart))
         toned = manner.finish.tone(color)
+        if (
+            is_dark(self._under) and luma(color) > luma(self._under) + 0.05
+        ):  # the floor is lighter than it was
+            return Coat("plain", "marking", at_luma(toned, 0.3 + 0.7 * luma(toned)), alpha=236)
         if is_neutral(color) and luma(color) < 0.55:
             return Coat("plain", "marking", mixed(toned, manner.finish.outline, 0.3), alpha=185)
         return Coat("plain", "marking", mixed(toned, manner.finish.light, 0.1), alpha=236)

@@ -14,6 +14,7 @@ from PIL import Image, ImageDraw
 from anygame_sdk.frame import Array, Rgb
 from anygame_sdk.looks.finishes.colors import darker, lighter, luma, mixed
 from anygame_sdk.looks.scenery.finished.figures import shrunk
+from anygame_sdk.looks.scenery.finished.manners import Manner
 
 SIDE = 44  # of a decoration's picture, in a pattern's units
 
@@ -166,7 +167,7 @@ def _straw(pen: _Pen) -> None:
 def _drift(pen: _Pen) -> None:
     for at in pen.around(2, 9):
         pen.oval(at + 1 + 1.6j, 11, 4.2, darker(pen.ground, 0.09))
-        pen.oval(at, 10.5, 4.2, pen.light)
+        pen.oval(at, 10.5, 4.2, lighter(pen.ground, 0.1))
 
 
 def _weed(pen: _Pen) -> None:
@@ -192,11 +193,14 @@ DECORATIONS: dict[str, Callable[[_Pen], None]] = {
 
 
 @lru_cache(maxsize=192)
-def decoration(name: str, variant: int, ground: Rgb, side: int, smooth: bool) -> Array:
+def decoration(name: str, variant: int, ground: Rgb, side: int, manner: Manner) -> Array:
     """Premultiplied planes (4, side, side), with alpha from 0 to 1."""
-    fine = 3 if smooth else 1
+    fine = 3 if manner.grain == 1 else 1
     image = Image.new("RGBA", (side * fine,) * 2)
-    DECORATIONS[name](_Pen(image, ground, variant))
+    pen = _Pen(image, ground, variant)
+    if manner.paper:  # in a print, they are strokes of ink
+        pen.deep, pen.light = (mixed(ground, manner.finish.outline, share) for share in (0.6, 0.3))
+    DECORATIONS[name](pen)
     planes = shrunk(image, fine).transpose(2, 0, 1).astype(np.float32)
     planes[3] /= 255
     return planes

@@ -17,7 +17,6 @@ _PAPER, _INDIGO, _NIGHT = (232, 220, 190), (44, 52, 72), (16, 8, 42)
 _LIT = {
     "ground": 0.2,
     "floor": 0.3,
-    "path": 0.4,
     "wall": 0.42,
     "ledge": 0.3,
     "liquid": 0.62,
@@ -47,13 +46,15 @@ class Manner:
     @lru_cache(maxsize=2048)  # noqa: B019  (manners last as long as the process)
     def color(self, color: Rgb, role: str) -> Rgb:
         """What a material of `color` looks like on the whole."""
+        if self.glows and role == "path":
+            return mixed(_NIGHT, self.edge(color, role), 0.1 + 0.3 * luma(color))
         if self.glows and role in _LIT:
             keep = 0.92 if role == "liquid" and color[0] > 1.5 * color[2] else _LIT[role]  # lava shines
             return mixed(_NIGHT, mixed(self.finish.tone(color), (110, 70, 255), 0.3 * (keep < 0.5)), keep)
         toned = self.finish.tone(color)
         if self.paper and role in ("ground", "floor", "path", "backdrop", "wall", "ledge"):
             wash = mixed(_INDIGO, _PAPER, min(max(2.4 * luma(color) - 0.45, 0), 1))
-            return mixed(toned, wash, 0.4 if role in ("ground", "backdrop") else 0.2)
+            return mixed(toned, wash, 0.5 if role in ("ground", "floor", "backdrop") else 0.25)
         return mixed(toned, lighter(toned, 0.3), 0.5 * luma(color)) if self.dents else toned
 
     def edge(self, color: Rgb, role: str = "") -> Rgb:
@@ -100,7 +101,7 @@ MANNERS = {
         Manner(FINISHES["storybook"]),
         Manner(FINISHES["clay"], 0.6, 0.42, 0.4, 0.3, 6.0, dents=1.0, wash=((255, 232, 214), 0.1)),
         Manner(FINISHES["neon"], 0.9, 0.2, 0.5, 1.0, glows=True, wash=(_NIGHT, 0.42)),
-        Manner(FINISHES["ink"], 0.9, 0.16, 0.6, 0.95, 2.0, paper=0.05, wash=(_PAPER, 0.2)),
-        Manner(FINISHES["pixel"], 1.25, 0.34, 0.6, 0.9, 2.0, steps=5),
+        Manner(FINISHES["ink"], 0.8, 0.1, 0.8, 0.95, 2.0, paper=0.07, wash=(_PAPER, 0.2)),
+        Manner(FINISHES["pixel"], 1.5, 0.42, 0.7, 0.9, 2.0, steps=5),
     )
 }

@@ -74,8 +74,25 @@ def _sand(grid: Grid) -> Pattern:
 
 
 def _snow(grid: Grid) -> Pattern:
-    drifts = 3.4 * grid.noise(70, 34, 3) + 0.6 * grid.noise(22, 11, 4)
-    return Pattern(_mottle(grid, 0.3), drifts, accent=step(_pebbles(grid, 17, 1.2), 0.5))
+    drifts = grid.noise(128, 48, 3) + 0.22 * grid.noise(36, 18, 4)
+    lee = step(drifts, 0.18, 0.05) * step(drifts, 0.5, -0.7)
+    return Pattern(
+        0.1 + 0.3 * step(_pebbles(grid, 17, 1.2), 0.5), accent=0.2 * lee + 0.1 * step(drifts, 0, 2)
+    )
+
+
+def _slabs(grid: Grid) -> Pattern:
+    """Squares, some of them halved or quartered."""
+    large = grid.courses(64, 64, 6, 0)
+    halves = (
+        np.where(large.luck > 0.35, np.abs(large.y), 99),
+        np.where(np.abs(large.luck) > 0.6, np.abs(large.x), 99),
+    )
+    own = np.sign(large.y) * (halves[0] < 99) + 2 * np.sign(large.x) * (halves[1] < 99)
+    cells = large._replace(
+        inset=np.minimum(large.inset, np.minimum(*halves)), luck=np.sin(41 * large.luck + own)
+    )
+    return _masonry(grid, cells, 4.5, 0.17, 0.45, 1.2)
 
 
 def _ice(grid: Grid) -> Pattern:
@@ -170,6 +187,7 @@ PATTERNS: dict[str, Callable[[Grid], Pattern]] = {
     "snow": _snow,
     "ice": _ice,
     "stone": lambda grid: _masonry(grid, grid.courses(42, 32, 5, 0.5, 0.13), 3.5, 0.13, 0.7),
+    "slabs": _slabs,
     "cobbles": lambda grid: _masonry(grid, grid.stones(20, 17, 2.0), 4, 0.15, 0, 0.5),
     "paving": lambda grid: _masonry(grid, grid.courses(48, 48, 2, 0), 1.5, 0.07, 0.2, 0.6),
     "road": _road,

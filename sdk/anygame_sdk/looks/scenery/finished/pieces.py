@@ -88,12 +88,15 @@ class Pieces:
     def _finish(self, figures: tuple[Placed, ...], width: int, height: int) -> Steps[Bitmap]:
         parts, finish = [], self._swatches.manner.finish
         for coat, group in groupby(figures, lambda item: item[0].coat):
-            mask = Image.new("L", (4 * width, 4 * height))
-            draw_figures(mask, group, (0, 0), 4, lambda _: 255)
+            shapes, mask = list(group), Image.new("L", (4 * width, 4 * height))
+            draw_figures(mask, shapes, (0, 0), 4, lambda _: 255)
             if box := (mask := mask.reduce(2)).getbbox():
-                flat = coat.role == "marking"
+                flat, first = coat.role == "marking", shapes[0][0]
+                bevel = 0.4 * min(first.width, first.height) if first.form == "rect" else None
                 parts.append(
-                    Part(np.asarray(mask.crop(box)), box[:2], coat.color, flat, opacity=coat.alpha / 255)
+                    Part(
+                        np.asarray(mask.crop(box)), box[:2], coat.color, flat, False, coat.alpha / 255, bevel
+                    )
                 )
         line = finish.line((width - 2 * _ROOM, height - 2 * _ROOM))
         picture = yield from finish.lit(parts, (width, height), 2, line)

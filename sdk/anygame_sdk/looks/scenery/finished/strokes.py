@@ -68,6 +68,11 @@ def find_fill(strokes: Sequence[Stroke], size: tuple[int, int]) -> Fill | None:
     start = fill.end if fill else 0
     bands = _bands(strokes, start, size, 1) or _bands(strokes, start, size, 0)
     if not bands:
+        sky = strokes[start] if start < len(strokes) else None
+        if isinstance(sky, Blit) and sky.box[2] >= width and sky.box[1] <= 0 and 2 * sky.box[3] > height:
+            colors = plain_colors(sky.picture) if _is_solid(sky, size) else None
+            if colors and colors[0] != colors[1]:
+                return Fill(start + 1, *colors, fill.materials if fill else ())
         return fill
     first, last = sorted((bands[0], bands[-1]), key=lambda band: band.box[1])
     materials = dict.fromkeys(band.material for band in bands if band.material is not None)

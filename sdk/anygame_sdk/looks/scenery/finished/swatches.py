@@ -72,10 +72,16 @@ class Swatches:
                 change = np.subtract(at_luma(home.patches, 1.14 * luma(usual)), usual, dtype=np.float32)
                 planes += change[:, None, None] * (0.62 * luma(color) / luma(usual) * patches)
             self._decorate(planes, home.decoration, color, column, row)
+        if is_floor and self.setting.lamp and (dark := 0.62 - luma(coat.color)) > 0.12 and not coat.from_look:
+            pools = _pools(column % _WIDE_BLOCKS, row % _WIDE_BLOCKS, manner, self.zoom)
+            gain = (np.array(self.setting.lamp, np.float32) / 255) ** 1.4 * (2.3 * dark)
+            lit = gain[:, None, None] * pools * planes.mean(axis=0)
+            planes *= 1 - dark * (0.2 + 0.5 * pools)
+            planes += lit
         return planes
 
     def _pattern(self, coat: Coat, color: Rgb, column: int, row: int, light: Array | float) -> Array:
-        manner, contrast = self.manner, _CONTRAST.get(coat.role, 1.0)
+        manner, contrast = self.manner, _CONTRAST.get(coat.role, 1.0) + 0.22 * (luma(coat.color) < 0.3)
         is_floor = coat.role == "ground"
         tone, seam, accent = _lit(coat.surface, column % _BLOCKS, row % _BLOCKS, manner, self.zoom, is_floor)
         planes = shaded(color, manner.stepped(tone * contrast + light))
@@ -107,8 +113,8 @@ class Swatches:
     def _decorate(self, planes: Array, names: tuple[str, ...], color: Rgb, column: int, row: int) -> None:
         luck, grain = Random(column % _WIDE_BLOCKS * 101 + row % _WIDE_BLOCKS), self.manner.grain
         side = round(SIDE * min(self.zoom * 1.1, 1.6)) // grain
-        for _ in range(luck.choice((1, 1, 1, 2, 2)) if names else 0):
-            stamp = decoration(luck.choice(names), luck.randrange(3), color, side, grain == 1)
+        for _ in range(luck.choice((1, 1, 1, 2, 2) if "tuft" in names else (0, 0, 1, 1, 1)) if names else 0):
+            stamp = decoration(luck.choice(names), luck.randrange(3), color, side, self.manner)
             x, y = (luck.randrange(planes.shape[1] - side + 1) for _ in range(2))
             under = planes[:, y : y + side, x : x + side]
             under *= 1 - stamp[3]
@@ -124,7 +130,7 @@ def _lit(surface: str, column: int, row: int, manner: Manner, zoom: float, is_fl
         dents = _dents(column, row, zoom) * (1.0 if seam is None else 0.4)
         height = dents if height is None else height + dents
     if manner.paper:
-        tone = tone + manner.paper * grid.noise(1.5, 2.5, 8) + 0.07 * step(grid.noise(60, 26, 9), 0.2, 0.08)
+        tone = tone + manner.paper * grid.noise(1.5, 2.5, 8) + _washes(grid)
     if manner.glows and seam is None and accent is None and is_floor:
         inset = grid.courses(48, 48, 0.1, 0).inset
         seam = step(inset, 0.6, -1) + 0.25 * step(inset, 2, -5)
@@ -140,6 +146,12 @@ def _lit(surface: str, column: int, row: int, manner: Manner, zoom: float, is_fl
     return _Lit(tone.astype(np.float32), *planes)
 
 
+def _washes(grid: Grid) -> Array:
+    """Broad strokes of a brush, darker where their edges dried."""
+    stroke = grid.noise(128, 22, 9) + 0.25 * grid.noise(30, 3, 10)
+    return 0.04 - step(stroke, 0.25, 0.06) * (0.07 + 0.1 * step(stroke, 0.36, -0.2))
+
+
 @lru_cache(maxsize=32)
 def _dents(column: int, row: int, zoom: float) -> Array:
     """The marks of a thumb in clay."""
@@ -153,10 +165,21 @@ def _dents(column: int, row: int, zoom: float) -> Array:
 
 
 @lru_cache(maxsize=128)
+def _pools(column: int, row: int, manner: Manner, zoom: float) -> Array:
+    """Pools of light, from 0 to 1."""
+    grid = Grid(column, row, manner.grain, zoom, WIDE_PERIOD)
+    light = np.zeros((grid.side,) * 2, np.float32)
+    for size, seed in ((512, 60), (384, 70)):
+        spots = grid.spots(size, 0.4 * size, seed)
+        light += np.maximum(1 - (spots.inset / (0.4 * size)) ** 2, 0) ** 2 * (0.5 + 0.25 * spots.luck)
+    return np.rint(light * 7) / 7 if manner.steps else light
+
+
+@lru_cache(maxsize=128)
 def _patches(column: int, row: int, manner: Manner, zoom: float) -> tuple[Array, Array]:
     """Broad light and shade, and where a floor has its second colour."""
     grid = Grid(column, row, manner.grain, zoom, WIDE_PERIOD)
     field = grid.noise(170, 130, 1) + 0.35 * grid.noise(52, 40, 2) + 0.13 * grid.noise(9, seed=3)
     patches = 0.55 * step(field, 0.15, 0.14) + 0.45 * step(field, 0.6, 0.14)
-    swell = 0.1 * grid.noise(260, 200, 4) - 0.07 * step(field, -0.5, -0.14)
+    swell = 0.09 * grid.noise(260, 200, 4)
     return swell * (0.6 if manner.steps else 1), np.rint(patches * 2) / 2 if manner.steps else patches
