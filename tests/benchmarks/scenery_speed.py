@@ -142,7 +142,8 @@ def measure(look, draw):
         through_the_network,
     )
     print(
-        f"{draw.__name__:12} mean {times[WARM:].mean():5.2f}  first {times[0]:5.1f}  worst after {times[1:].max():5.1f}"
+        f"{draw.__name__:12} mean {times[WARM:].mean():5.2f}  first {times[0]:5.1f}"
+        f"  worst after {times[1:].max():5.1f}"
         f"  whole after {[*ready, True].index(True):3} frames  network {before[5:].mean():5.2f}"
     )
 

@@ -164,7 +164,7 @@ def _world_boxes(strokes: Sequence[Stroke], frame: Frame) -> _Boxes:
 def _has_moved(before: set[tuple[int, int, int, int]], now: set[tuple[int, int, int, int]]) -> bool:
     """Whether most of its shapes are now a little way from where they were."""
     gone = before - now
-    moved = sum(
-        any(b[2:] == box[2:] and math.dist(b[:2], box[:2]) < 24 for b in gone) for box in now - before
-    )
-    return 2 * moved > len(now)
+    moved = [
+        box for box in now - before if any(b[2:] == box[2:] and math.dist(b[:2], box[:2]) < 24 for b in gone)
+    ]
+    return 2 * sum(w * h for _, _, w, h in moved) > sum(w * h for _, _, w, h in now)

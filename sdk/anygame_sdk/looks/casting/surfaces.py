@@ -90,7 +90,12 @@ class Chooser:
     def _by_name(self) -> MaterialArt | None:
         if self._print.is_art:
             return MaterialArt(GAME, source="game", role="ground", reason="the game's own pictures")
-        is_air = self._print.is_gradient and self._color[2] > max(self._color[:2]) and self._setting.natural
+        is_high = 0 < self._print.share < 0.7 and self._print.level < 0.36 and not self._print.footing
+        is_air = (
+            (self._print.is_gradient or is_high)
+            and self._color[2] > max(self._color[:2])
+            and self._setting.natural
+        )
         is_air = (
             (is_air and self._setting.floor.surface != "water") or self._side_on or self._setting.floorless
         )

@@ -32,6 +32,11 @@ class Base:
         self._backdrop: tuple[bool, Bitmap, list[tuple[Bitmap, int]]] | None = None
         self._blocks: dict[Coat, dict[tuple[int, int], Array]] = {}
 
+    @property
+    def hidden(self) -> Bitmap:
+        """For when none of it will show."""
+        return self._gradient(((0, 0, 0), (0, 0, 0)))
+
     def floor(self, coat: Coat, origin: tuple[int, int]) -> Bitmap:
         """The floor, with the world pixel `origin` at its top left."""
         if self._floor and self._floor[:2] == (coat, origin):

@@ -33,7 +33,7 @@ from anygame_sdk.looks.scenery.finished.workshop import Workshop
 from anygame_sdk.looks.settings import SETTINGS
 from anygame_sdk.looks.settings.palette import floor_for
 
-_SLICE = 0.002  # seconds of new painting in a live frame
+_SLICE = 0.002  # seconds of new painting in a live frame, and half as much again to catch up
 _UNFILLED = Fill(0, (0, 0, 0), (0, 0, 0), ())
 _KEPT_CANVASES = 48
 
@@ -95,7 +95,7 @@ class _Stage:
 
     def paint(self, frame: Frame, cast: Cast) -> tuple[Bitmap, list[Blit]]:
         was_behind = self.workshop.is_behind
-        self.workshop.begin_frame(_SLICE)
+        self.workshop.begin_frame(_SLICE * (1.5 if was_behind else 1))
         camera = round(frame.camera.offset[0]), round(frame.camera.offset[1])
         drawn = frame.drawing.layer("scenery") if self._has_strokes else frame.passes["material"]
         given, (last, last_given) = (camera, cast.materials, frame.materials), self._seen
@@ -182,7 +182,7 @@ class _Stage:
         key = surface.key, is_fill and not is_window
         sheet, last = self._sheets.pop(key, (None, None))
         if sheet is None:
-            terrain = Terrain(self._swatches, self.workshop)
+            terrain = Terrain(self._swatches, self.workshop, not is_window and surface.key != "pass")
             sheet = Sheet(Sorter(coats, self._size), terrain, self._pieces, is_window and self.workshop.live)
         elif last is not coats:
             sheet.sorter = Sorter(coats, self._size)
@@ -210,6 +210,13 @@ class _Stage:
         setting, manner, floor, under = self._setting, self._manner, self._floor(frame, cast), 0
         dress = partial(self.workshop.get, size=self._size[0] * self._size[1])
         shade = color = None
+        if self._shown and self._shown[0][0].is_tiled_over and self._shown[0][1].box == (0, 0, *self._size):
+            return (
+                self._base.hidden,
+                blits,
+                [(spot, (spot[0] + x) * 7 + (spot[1] + y) * 13) for spot in spots],
+                0,
+            )
         if floor is None:
             colors = _coarse(self._fill.top), _coarse(self._fill.bottom)
             base, behind = self._base.backdrop(colors, self._origin, self._side_on)

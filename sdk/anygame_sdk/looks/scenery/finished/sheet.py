@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from anygame_sdk.looks.arrays import Box
 from anygame_sdk.looks.draw_list import Blit
 from anygame_sdk.looks.scenery.finished.blocks import Spot
-from anygame_sdk.looks.scenery.finished.figures import Placed
+from anygame_sdk.looks.scenery.finished.figures import HOLE, Placed
 from anygame_sdk.looks.scenery.finished.pieces import Pieces
 from anygame_sdk.looks.scenery.finished.sorting import Sorted, Sorter
 from anygame_sdk.looks.scenery.finished.strokes import Stroke
@@ -23,6 +23,7 @@ class Sheet:
     def __init__(self, sorter: Sorter, terrain: Terrain, pieces: Pieces, follows: bool = False) -> None:
         self.sorter, self.terrain, self._pieces, self._follows = sorter, terrain, pieces, follows
         self._sorted = Sorted([], [], [])
+        self.is_tiled_over = False  # its tiles hide all that is behind them
         self._slip = self.origin = (0, 0)  # the world pixel at the surface's top left
 
     def update(self, strokes: Sequence[Stroke], size: tuple[int, int], origin: tuple[int, int]) -> None:
@@ -34,7 +35,7 @@ class Sheet:
         if self._follows and len(figures) >= 8 and isinstance(self.terrain.source, Figures):
             right, down = _slipped(figures, self.terrain.source, x, y)
             x, y, self._slip = x + right, y + down, (self._slip[0] + right, self._slip[1] + down)
-        self.origin = x, y
+        self.origin, self.is_tiled_over = (x, y), _tiles_cover(figures, size)
         source = Figures([_in_world(item, size, x, y) for item in figures])
         if source.figures != getattr(self.terrain.source, "figures", None):
             self.terrain.update(source)
@@ -51,6 +52,19 @@ class Sheet:
 
 def moved(blits: list[Blit], right: int, down: int) -> list[Blit]:
     return [(bitmap, (x + right, y + down)) for bitmap, (x, y) in blits] if right or down else blits
+
+
+def _tiles_cover(figures: list[Placed], size: tuple[int, int]) -> bool:
+    """Whether a grid of boxes like the first of `figures` fills a surface of `size`."""
+    if len(figures) < 24:
+        return False
+    (tile, left, top), (across, down) = figures[0], size
+    shape = "rect", tile.width, tile.height, 0, None, None
+    if tile.width * tile.height * len(figures) < across * down:
+        return False
+    places = {(x, y) for f, x, y in figures if f[1:] == shape and f.coat is not HOLE and f.coat.alpha == 255}
+    columns = range(-(-left % tile.width), across, tile.width)
+    return places.issuperset((x, y) for y in range(-(-top % tile.height), down, tile.height) for x in columns)
 
 
 def _in_world(item: Placed, size: tuple[int, int], right: int, down: int) -> Placed:

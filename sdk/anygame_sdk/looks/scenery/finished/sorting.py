@@ -9,13 +9,14 @@ import numpy as np
 
 from anygame_sdk.frame import Array, Shape
 from anygame_sdk.looks.scenery.finished.coats import Coats
-from anygame_sdk.looks.scenery.finished.figures import HOLE, Placed
+from anygame_sdk.looks.scenery.finished.figures import HOLE, Figure, Placed
 from anygame_sdk.looks.scenery.finished.strokes import Stroke, placed
 
 _CROWD = 1500  # strokes
 _SMALL = 128 * 128  # pixels; a larger marking that is mostly empty would be dear to blit
 _CLUSTER = 260  # pixels; parts join into one piece while it stays this small
 _SOLID = ("wall", "ledge", "prop", "hazard")
+_BOXED = ("rect", "circle", "ellipse")
 _TERRAIN, _MARK, _BODY = range(3)
 
 
@@ -31,16 +32,18 @@ class Sorter:
     def __init__(self, coats: Coats, size: tuple[int, int]) -> None:
         self._coats, self._size = coats, size
         self._known: dict[int, tuple[Stroke, int, Placed | None]] = {}
+        self._alike: dict[object, tuple[int, Figure]] = {}  # for shapes that their box describes
 
     def sort(self, strokes: Sequence[Stroke]) -> Sorted:
         known, self._known, crowded = self._known, {}, len(strokes) > _CROWD
+        remember, read = self._known, self._recall
         terrain: list[Placed] = []
         pieces: list[list[Placed]] = []
         after: list[int] = []  # for each piece, how much terrain came before it
         last: tuple[object, str, bool] = None, "", False  # the box and role of an area, and if it is terrain
         cluster: Sequence[int] | None = None  # the box of the last piece, while more may join it
         for stroke in strokes:
-            self._known[id(stroke)] = entry = known.get(id(stroke)) or self._read(stroke, crowded)
+            remember[id(stroke)] = entry = known.get(id(stroke)) or read(stroke, crowded)
             _, sort, item = entry
             if item is None:
                 continue
@@ -65,6 +68,30 @@ class Sorter:
                 after.append(len(terrain))
                 cluster = box if sort == _BODY else None
         return _layered(terrain, pieces, after)
+
+    def _recall(self, stroke: Stroke, crowded: bool) -> tuple[Stroke, int, Placed | None]:
+        """As `_read`, but quick for the tiles of a scrolling map, which are all new strokes in each frame."""
+        if type(stroke) is not Shape or stroke.clip or stroke.form not in _BOXED:
+            return self._read(stroke, crowded)
+        x, y, width, height = stroke.box
+        key = (
+            stroke.material,
+            stroke.color,
+            stroke.form,
+            width,
+            height,
+            stroke.width,
+            stroke.radii,
+            stroke.alpha,
+            stroke.blend,
+            crowded,
+        )
+        if found := self._alike.get(key):
+            return stroke, found[0], (found[1], x, y)
+        _, sort, item = entry = self._read(stroke, crowded)
+        if item and item[1:] == (x, y) and len(self._alike) < _CROWD:
+            self._alike[key] = sort, item[0]
+        return entry
 
     def _read(self, stroke: Stroke, crowded: bool) -> tuple[Stroke, int, Placed | None]:
         coat, as_box, drifts = self._coats.choose(stroke, crowded)

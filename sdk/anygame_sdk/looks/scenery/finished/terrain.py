@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from anygame_sdk.frame import Array
 from anygame_sdk.looks.arrays import Box
-from anygame_sdk.looks.draw_list import Blit
+from anygame_sdk.looks.draw_list import Bitmap, Blit
 from anygame_sdk.looks.scenery.finished.blocks import MARGIN, Block, Spot, paint_block
 from anygame_sdk.looks.scenery.finished.figures import HOLE, Coat, Figure, Placed
 from anygame_sdk.looks.scenery.finished.grid import BLOCK
@@ -22,8 +22,10 @@ from anygame_sdk.looks.scenery.finished.workshop import Workshop
 Cell = tuple[int, int]  # a block's column and row
 
 _CLEAR = Block(None)
+_EVERYWHERE = np.array([[-1], [-1], [1], [1]]) << 40
 _PATIENCE = 5  # frames for which a block may be shown as it was, while it is painted again
 _MOST = 0.4  # of the blocks in view
+_MAX_CHANGES = 1000
 _RESTLESS = 3  # after most blocks have changed in this many frames running, none is painted until they rest
 
 
@@ -52,15 +54,10 @@ class Figures:
     def sketched(self, box: Box) -> Sequence[Placed]:
         return self.figures
 
-    def changed(self, last: Figures | Labels, cells: list[Cell]) -> Iterable[Cell]:
-        """Those of `cells` that may differ from what they were in `last`."""
-        if not isinstance(last, Figures):
-            return cells
-        others = list(self.known ^ last.known)
-        if not others or not cells:
-            return () if self.figures == last.figures else cells
-        hit = overlaps(np.array([_reach(cell) for cell in cells]).T, boxes_of(others)).any(axis=1)
-        return [cell for cell, is_hit in zip(cells, np.asarray(hit), strict=True) if is_hit]
+    def changes(self, last: Figures | Labels) -> Array:
+        """The boxes (4, n) in which it may differ from `last`."""
+        others = list(self.known ^ last.known) if isinstance(last, Figures) else []
+        return boxes_of(others) if others else _EVERYWHERE
 
 
 class Labels:
@@ -89,8 +86,8 @@ class Labels:
 
     sketched = within
 
-    def changed(self, last: Figures | Labels, cells: list[Cell]) -> Iterable[Cell]:
-        return cells
+    def changes(self, last: Figures | Labels) -> Array:
+        return _EVERYWHERE
 
 
 @dataclass(slots=True)
@@ -98,35 +95,44 @@ class _Held:
     figures: tuple[Placed, ...] | None = None  # None if they must be looked up again
     block: Block | None = None
     painted: tuple[Placed, ...] | None = None  # the figures that `block` shows
+    rough: tuple[object, Bitmap] | None = None  # figures, and their stand-in
     late: int = 0  # frames for which it has been out of date
 
 
 class Terrain:
-    def __init__(self, swatches: Swatches, workshop: Workshop) -> None:
-        self._swatches, self._workshop = swatches, workshop
+    """If it `is_whole`, what lies outside the view is known too, and is painted before it scrolls in."""
+
+    def __init__(self, swatches: Swatches, workshop: Workshop, is_whole: bool) -> None:
+        self._swatches, self._workshop, self._is_whole = swatches, workshop, is_whole
+        self._view: Box | None = None
+        self._ahead: dict[Cell, _Held] = {}
         self.source: Figures | Labels = Figures([])
         self._held: dict[Cell, _Held] = {}
+        self._changes = boxes_of([])  # those that the held blocks have yet to be checked for
         self._is_new, self._restless = False, 0
         self._sketch: tuple[object, Box, Blit] | None = None
 
     def update(self, source: Figures | Labels) -> None:
-        cells = list(self._held)
-        for cell in cells if self._restless >= _RESTLESS else source.changed(self.source, cells):
-            self._held[cell].figures = None
+        if self._restless >= _RESTLESS or not self._held:
+            self._changes = _EVERYWHERE
+        else:
+            self._changes = np.concatenate([self._changes, source.changes(self.source)], axis=1)
         self.source, self._is_new = source, True
 
     def blits(self, view: Box) -> tuple[list[Blit], list[Spot]]:
         """Its pictures within `view`, and where its liquids stir, in the world's pixels."""
         is_new, self._is_new = self._is_new, False
         if isinstance(self.source, Figures) and not self.source.figures:
+            self._held = {}
             return [], []
         if not is_new:
             self._restless = 0
-        if self._restless >= _RESTLESS and self._restless % 30:  # now and then, it is looked at again
+        if self._restless >= _RESTLESS and self._restless % 120:  # now and then, it is looked at again
             self._restless += 1
             self._workshop.is_behind = True
             return [self._sketched(view)], []
         held = self._held = {cell: self._held.get(cell) or _Held() for cell in cells_in(view)}
+        self._check(view)
         changed = 0
         for cell, each in held.items():
             if each.figures is None:
@@ -140,13 +146,41 @@ class Terrain:
         self._restless = self._restless + 1 if is_most and is_new and changed > _MOST * len(held) else 0
         if is_most:
             return [self._sketched(view)], []
-        missing = {cell for cell in late if held[cell].block is None or held[cell].late > _PATIENCE}
-        blits, spots = [self._sketched(_around(missing))] if missing else [], list[Spot]()
+        if self._is_whole and self._workshop.live and self._view not in (None, view):
+            self._paint_ahead(view)
+        self._view = view
+        blits, spots = list[Blit](), list[Spot]()
         for (column, row), each in held.items():
-            if each.block and each.block.bitmap and (column, row) not in missing:
-                blits.append((each.block.bitmap, (column * BLOCK, row * BLOCK)))
+            x, y = column * BLOCK, row * BLOCK
+            if each.block is None or each.late > _PATIENCE:
+                if not each.rough or each.rough[0] is not each.figures:
+                    area = x, y, x + BLOCK, y + BLOCK
+                    each.rough = each.figures, sketch(self._swatches, each.figures or (), area)
+                blits.append((each.rough[1], (x, y)))
+            elif each.block.bitmap:
+                blits.append((each.block.bitmap, (x, y)))
                 spots += each.block.spots
         return blits, spots
+
+    def _paint_ahead(self, view: Box) -> None:
+        around = cells_in((view[0] - BLOCK, view[1] - BLOCK, view[2] + BLOCK, view[3] + BLOCK))
+        self._ahead = {cell: self._ahead.get(cell) or _Held() for cell in around if cell not in self._held}
+        for cell, held in self._ahead.items():
+            if held.block is None and self._workshop.has_time:
+                held.figures = self.source.within(_reach(cell))
+                self._paint(cell, held)  # the workshop keeps it
+
+    def _check(self, view: Box) -> None:
+        """Live, a change waits until it is in view, since many games stop drawing what has scrolled off."""
+        if self._changes.size:
+            hit = overlaps(np.array([_reach(cell) for cell in self._held]).T, self._changes)
+            is_due = overlaps(np.array(view)[:, None], self._changes)[0] | (not self._workshop.live)
+            for held, is_hit in zip(self._held.values(), np.asarray(hit[:, is_due].any(axis=1)), strict=True):
+                if is_hit:
+                    held.figures = None
+            self._changes = self._changes[:, hit.any(axis=0) & ~is_due]
+            if self._changes.shape[1] > _MAX_CHANGES:
+                self._changes = _EVERYWHERE
 
     def _paint(self, cell: Cell, held: _Held) -> None:
         figures, block = held.figures or (), held.block
@@ -173,8 +207,3 @@ def cells_in(view: Box, side: int = BLOCK) -> list[Cell]:
 def _reach(cell: Cell) -> Box:
     x, y = cell[0] * BLOCK, cell[1] * BLOCK
     return x - MARGIN, y - MARGIN, x + BLOCK + MARGIN, y + BLOCK + MARGIN
-
-
-def _around(cells: Iterable[Cell]) -> Box:
-    columns, rows = zip(*cells, strict=True)
-    return min(columns) * BLOCK, min(rows) * BLOCK, (max(columns) + 1) * BLOCK, (max(rows) + 1) * BLOCK
