@@ -24,7 +24,9 @@ if TYPE_CHECKING:
     from anygame_sdk.config import Config
 
 _REVIEW = 0.25  # game seconds between looks for what drifts, and for materials that have yet to show
-_OWN_WATER = ("clay", "neon", "ink")  # finishes whose looks have a manner of their own for waves
+#: The finishes whose looks have tiles with more of their manner than a pattern has: for water, and for
+#: the ledges that go with the look's own backdrop.
+_OWN_MANNER, _UNDER_OWN_SKY = ("clay", "neon", "ink"), ("cliff", "brick")
 _LOOSE = 60  # strokes; a material with more is a map, which stays joined up
 
 _Boxes = dict[int, set[tuple[int, int, int, int]]]  # by material, in the world
@@ -136,8 +138,14 @@ class SceneryCasting:
             art = chooser.named(choice if choice in (*SURFACES, SKY, SPACE) else "plain", "agr.toml")
         else:
             art = chooser.choose()
-        is_pool = art.art == "water" and not print_.is_fill and self._look.finish in _OWN_WATER
-        own = self._look.materials.get(art.art if is_pool else choice or name)
+        is_own = self._look.finish in _OWN_MANNER and art.art in (
+            "water",
+            *_UNDER_OWN_SKY * (setting == "meadow"),
+        )
+        is_own &= (
+            not print_.is_fill and art.role != "wall" and all(other.art.art != art.art for other in others)
+        )
+        own = self._look.materials.get(art.art if is_own else choice or name)
         is_fine = self._look.finish is not None and FINISHES[self._look.finish].grain == 1
         if own and is_fine and art.art in (own.name, "plain") and art.role != "backdrop":
             art = replace(art, art=own.name, source="look", color=own.color)

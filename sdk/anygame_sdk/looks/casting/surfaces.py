@@ -90,16 +90,7 @@ class Chooser:
     def _by_name(self) -> MaterialArt | None:
         if self._print.is_art:
             return MaterialArt(GAME, source="game", role="ground", reason="the game's own pictures")
-        is_high = 0 < self._print.share < 0.7 and self._print.level < 0.36 and not self._print.footing
-        is_air = (
-            (self._print.is_gradient or is_high)
-            and self._color[2] > max(self._color[:2])
-            and self._setting.natural
-        )
-        is_air = (
-            (is_air and self._setting.floor.surface != "water") or self._side_on or self._setting.floorless
-        )
-        if SKY in self._words or (self._print.is_fill and is_air):
+        if SKY in self._words or (self._print.is_fill and self._is_air()):
             name = SPACE if self._setting.name == SPACE else SKY
             return MaterialArt(name, source="library", role="backdrop", reason="the backdrop")
         if self._print.is_thin:
@@ -120,6 +111,15 @@ class Chooser:
             if role == "path"
             else self._floor()
         )
+
+    def _is_air(self) -> bool:
+        """Whether the window's fill is no floor. A blue gradient is a sky, and so is blue high up."""
+        setting, print_ = self._setting, self._print
+        is_high = 0 < print_.share < 0.7 and print_.level < 0.36 and not print_.footing
+        is_blue = (
+            self._color[2] > max(self._color[:2]) and setting.natural and setting.floor.surface != "water"
+        )
+        return self._side_on or setting.floorless or (is_blue and (print_.is_gradient or is_high))
 
     def _from_above(self) -> MaterialArt:
         print_, setting = self._print, self._setting
@@ -356,7 +356,10 @@ class Chooser:
     def _own(self, role: MaterialRole, reason: str) -> MaterialArt:
         if role == "hazard" and not self._print.is_spiky:
             return self._art(Paint("stripes", self._color), role, reason)
-        if role == "hazard" and is_neutral(self._color):  # bright steel, whose dark outline shows on anything
+        is_night = any(
+            other.art.role in ("backdrop", "ground") and is_dark(other.color) for other in self._others
+        )
+        if role == "hazard" and is_neutral(self._color) and (is_night or self._setting.behind == "brick"):
             return MaterialArt(GAME, source="game", role=role, color=(206, 212, 226), reason=reason)
         return MaterialArt(GAME, source="game", role=role, color=self._color, reason=reason)
 

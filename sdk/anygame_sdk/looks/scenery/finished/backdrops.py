@@ -14,7 +14,7 @@ from anygame_sdk.looks.scenery.finished.figures import bitmap_of
 from anygame_sdk.looks.scenery.finished.grid import step
 from anygame_sdk.looks.scenery.finished.manners import Manner, tint
 from anygame_sdk.looks.scenery.finished.silhouettes import SILHOUETTES, WIDTH, Outline
-from anygame_sdk.looks.scenery.finished.skies import surfaced
+from anygame_sdk.looks.scenery.finished.skies import NIGHT, surfaced
 from anygame_sdk.looks.settings import Setting
 from anygame_sdk.looks.settings.palette import at_luma, is_dark, is_neutral, softened
 
@@ -46,7 +46,7 @@ def paint_layer(
 ) -> Steps[tuple[Bitmap, int]]:
     """One of the setting's layers, which repeats sideways, and its top in a window of `height`."""
     layer, grain = setting.layers[index], manner.grain
-    nearness, is_night = (index + 1) / len(setting.layers), luma(sky[0]) < 0.2
+    nearness, is_night = (index + 1) / len(setting.layers), luma(sky[0]) < NIGHT
 
     def lit(color: Rgb) -> Rgb:
         if manner.glows:
@@ -110,7 +110,7 @@ def _finished(manner: Manner, strip: Array, color: Rgb, by_day: Rgb, nearness: f
         tint(planes[:3], manner.edge(by_day), (0.2 + 0.3 * nearness) * rim((1, 1), (-1, 1), (0, 2), (0, -1)))
     elif manner.paper:
         tint(
-            planes[:3], manner.finish.outline, (0.22 + 0.4 * nearness) * rim((1, 1), (-1, 1), (0, 2), (0, -1))
+            planes[:3], manner.finish.outline, (0.2 + 0.18 * nearness) * rim((1, 1), (-1, 1), (0, 2), (0, -1))
         )
     elif manner.dents:
         soft = np.asarray(blurred(as_image(alpha), 2.4)).astype(np.float32)

@@ -30,6 +30,7 @@ _RANKS = {
 }
 _FACE = 11  # pixels: the most of a wall's area that shows its front
 _MAX_COATS = 250
+_ICING = (140, 216, 184)
 
 #: Where a liquid stirs: x, y and its coat.
 Spot = tuple[int, int, Coat]
@@ -93,10 +94,10 @@ class _Region:
         return total * np.float32(self.grain / 255)
 
     def spread(self, blur: float, right: int = 0, down: int = 0) -> Array:
-        """The mask, blurred and moved, from 0 to 1. On a coarse grid it stays hard."""
+        """The mask, blurred and moved, from 0 to 1. On a coarse grid it has few steps."""
         soft = np.asarray(blurred(as_image(self._mask), blur / self.grain))
         amount = self.crop(soft, right // self.grain, down // self.grain) * np.float32(1 / 255)
-        return amount if self.grain == 1 else np.rint(amount * 2) / 2
+        return amount if self.grain == 1 else np.rint(amount * 4) / 4
 
 
 class _Job(NamedTuple):
@@ -116,13 +117,11 @@ class _Job(NamedTuple):
         manner, region = self.swatches.manner, self.region
         color = manner.edge(self.coat.color, self.coat.role)
         if manner.glows:
-            if self.coat.from_look:
-                color = manner.edge(lighter(self.coat.color, 0.1))
-            tint(planes, color, 0.4 * step(region.inset, 3, -9) ** 2)
-            tint(planes, lighter(color, 0.4), region.rim(1.6) * (0.5 + 0.5 * strength))
+            tint(planes, color, 0.55 * step(region.inset, 3.5, -10) ** 2)
+            tint(planes, lighter(color, 0.35), region.rim(2.2) * (0.7 + 0.3 * strength))
         elif manner.paper:
-            line = step(region.inset + 0.9 * self.noise(14), 1.5 + 1.1 * strength, -1)
-            tint(planes, color, line * (0.55 + 0.4 * strength))
+            line = step(region.inset + 0.9 * self.noise(14), 1.9 + 0.8 * strength, -1)
+            tint(planes, color, line * (0.75 + 0.22 * strength))
         else:
             tint(planes, color, region.rim(1.3) * (manner.line * strength))
         return planes
@@ -139,6 +138,11 @@ def _path(job: _Job) -> Array:
         kerb = manner.color(mixed(job.coat.color, (226, 222, 214), 0.62), "path")
         tint(planes, shaded(kerb, manner.stepped(0.4 * region.bevel(2))), region.rim(4))
         return job.outlined(planes, 0.7)
+    if manner.dents and job.coat.from_look:  # the look's sweet colours are piped with icing
+        planes = job.paint(-0.5 * step(region.inset, 6.5, -4))
+        tone = 0.5 * np.sin(np.minimum(region.inset, 5) * (np.pi / 5)) - 0.25 + 0.3 * region.bevel(2)
+        tint(planes, shaded(_ICING, tone), step(region.inset + 0.6 * job.noise(7), 5.2, -1))
+        return planes
     if manner.dents:  # a rolled lip
         lip = np.sin(np.minimum(region.inset, 8) * (np.pi / 8))
         return job.outlined(job.paint(0.55 * region.bevel(3) + 0.3 * lip - 0.3 * step(region.inset, 7, -6)))
@@ -181,7 +185,12 @@ def _wall(job: _Job) -> Array:
 def _ledge(job: _Job) -> Array:
     region, manner, trim = job.region, job.swatches.manner, job.coat.trim
     above, light = region.run(1), 0.6 * region.bevel(manner.bevel) - 0.3 * step(region.run(-1), 4, -7)
-    if trim is None or manner.glows:
+    if trim and manner.glows:
+        planes = job.outlined(job.paint(light))
+        tint(planes, (255, 70, 190), step(above, 5.5, -3))
+        tint(planes, (255, 200, 240), step(above, 2.5, -1))
+        return planes
+    if trim is None:
         return job.outlined(
             job.paint(light + 0.42 * step(above, 5, -1) - 0.15 * step(np.abs(above - 6), 1, -1))
         )

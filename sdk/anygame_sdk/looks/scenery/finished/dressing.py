@@ -92,13 +92,13 @@ def paint_frame(manner: Manner, style: str, floor: Rgb, size: tuple[int, int]) -
     return blits
 
 
-def ripples(manner: Manner, spots: list[tuple[Spot, int]], tick: int) -> list[Blit]:
-    """Each spot comes with a number of its own, which sets its phase."""
-    half, grain = _RIPPLE // 2, manner.grain
+def ripples(manner: Manner, spots: list[Spot], origin: tuple[int, int], tick: int) -> list[Blit]:
+    """A ripple's phase comes from its place in the world, whose pixel `origin` is at the window's corner."""
+    half, start = _RIPPLE // 2 // manner.grain * manner.grain, tick + 7 * origin[0] + 13 * origin[1]
     return [
-        (_ripple(manner, coat, phase), (x - half // grain * grain, y - half // grain * grain))
-        for (x, y, coat), own in spots
-        if (phase := (tick + own) % (PHASES + 8)) < PHASES
+        (_ripple(manner, coat, phase), (x - half, y - half))
+        for x, y, coat in spots
+        if (phase := (start + 7 * x + 13 * y) % (PHASES + 8)) < PHASES
     ]
 
 

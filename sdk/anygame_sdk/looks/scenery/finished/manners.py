@@ -16,7 +16,7 @@ _PAPER, _INDIGO, _NIGHT = (232, 220, 190), (44, 52, 72), (16, 8, 42)
 #: In neon, how much of its own brightness each role keeps.
 _LIT = {
     "ground": 0.2,
-    "floor": 0.3,
+    "floor": 0.42,
     "wall": 0.42,
     "ledge": 0.3,
     "liquid": 0.62,
@@ -61,7 +61,7 @@ class Manner:
         """The colour of lines in and around a material of `color`."""
         if self.glows:
             hue, saturation, _ = hsv(color)
-            if saturation < 0.25:
+            if saturation < 0.25 or (role == "ledge" and hue < 0.16 and saturation < 0.75):
                 hue = 0.53 if role in ("wall", "ledge") else 0.74
             elif hue < 0.16 and saturation < 0.7 and role in ("ground", "floor", "path", "wall", "ledge"):
                 hue = 0.9  # there is no brown light

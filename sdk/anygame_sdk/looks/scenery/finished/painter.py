@@ -6,6 +6,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from anygame_sdk.looks.scenery.finished.blocks import Spot, scattered
 from anygame_sdk.looks.scenery.finished.coats import Coats, coat_of
 from anygame_sdk.looks.scenery.finished.dressing import PHASE_RATE, paint_frame, paint_shade, ripples
 from anygame_sdk.looks.scenery.finished.figures import Coat
+from anygame_sdk.looks.scenery.finished.grid import BLOCK
 from anygame_sdk.looks.scenery.finished.manners import MANNERS
 from anygame_sdk.looks.scenery.finished.merging import Merger
 from anygame_sdk.looks.scenery.finished.pieces import Pieces
@@ -42,15 +44,18 @@ class SettingPainter:
     """Paints one game in a look that has a finish. When `live`, new scenery is plain for a moment."""
 
     def __init__(self, look: Look, finish: str, live: bool = False) -> None:
-        self._look, self._finish, self.live = look, finish, live
+        self._look, self._finish, self._live = look, finish, live
+        self._sources: dict[type, bool] = {}  # whether each has strokes
         self._stage: _Stage | None = None
         self._key: object = None
 
     def paint(self, frame: Frame, cast: Cast) -> tuple[Bitmap, list[Blit]]:
         """An opaque picture of the frame's size, and the rest of the scenery, to be blitted over it."""
-        key = cast.setting, cast.view, frame.size, type(frame.stored), self.live
+        if type(frame.stored) not in self._sources:
+            self._sources[type(frame.stored)] = has_strokes(frame)
+        key = cast.setting, cast.view, frame.size, self._sources[type(frame.stored)]
         if self._stage is None or key != self._key:
-            self._stage, self._key = _Stage(self._look, self._finish, frame, cast, self.live), key
+            self._stage, self._key = _Stage(self._look, self._finish, frame, cast, self._live), key
         return self._stage.paint(frame, cast)
 
     @property
@@ -69,6 +74,15 @@ class _Surface:
     box: tuple[int, int, int, int]  # x, y, width and height in the window
     view: Box  # the part of the window that it shows in
     origin: tuple[int, int]  # the world pixel at its top left
+
+
+class _Picture(NamedTuple):
+    """A frame's scenery, back to front."""
+
+    base: Bitmap
+    under: list[Spot]  # where the base ripples
+    blits: list[Blit]
+    spots: list[Spot]  # where they do
 
 
 class _Stage:
@@ -90,8 +104,8 @@ class _Stage:
         self._coats: tuple[object, Coats] | None = None
         self._fill, self._origin = _UNFILLED, (0, 0)
         self._seen: tuple[object, object] = None, None
-        self._still: tuple[Bitmap, list[Blit], list[tuple[Spot, int]], int] | None = None
-        self._ripples: tuple[object, int, list[Blit]] = None, 0, []
+        self._still: _Picture | None = None
+        self._ripples: tuple[object, int, list[Blit], list[Blit]] = None, 0, [], []
 
     def paint(self, frame: Frame, cast: Cast) -> tuple[Bitmap, list[Blit]]:
         was_behind = self.workshop.is_behind
@@ -107,15 +121,19 @@ class _Stage:
             self._read_labels(frame, cast, camera)
         if is_new or was_behind or self._still is None:
             self._still = self._compose(frame, cast)
-        base, blits, spots, under = self._still
-        tick = int(frame.time * PHASE_RATE)
-        if self._ripples[0] is not spots or self._ripples[1] != tick:
-            self._ripples = spots, tick, ripples(self._manner, spots, tick)
-        if under:  # the floor itself is a liquid, so its ripples lie under all else
-            blits = ripples(self._manner, spots[:under], tick) + blits
-            return base, blits + ripples(self._manner, spots[under:], tick)
-        base, blits = self._merger.merge(base, blits)
-        return base, blits + self._ripples[2]
+        picture, tick = self._still, int(frame.time * PHASE_RATE)
+        if self._ripples[0] is not picture or self._ripples[1] != tick:
+            under, above = (
+                ripples(self._manner, s, self._origin, tick) for s in (picture.under, picture.spots)
+            )
+            self._ripples = picture, tick, under, above
+        _, _, under, above = self._ripples
+        base, blits = (
+            (picture.base, picture.blits)
+            if picture.under
+            else self._merger.merge(picture.base, picture.blits)
+        )
+        return base, under + blits + above
 
     def _read_labels(self, frame: Frame, cast: Cast, camera: tuple[int, int]) -> None:
         labels, materials = frame.passes["material"], frame.materials
@@ -193,52 +211,35 @@ class _Stage:
         _trim(self._sheets)
         return sheet
 
-    def _compose(self, frame: Frame, cast: Cast) -> tuple[Bitmap, list[Blit], list[tuple[Spot, int]], int]:
-        """The base, the blits over it, where liquids stir, and how many of those places are the base's."""
-        blits, spots, (x, y) = list[Blit](), list[Spot](), self._origin
+    def _compose(self, frame: Frame, cast: Cast) -> _Picture:
+        blits, spots, window = list[Blit](), list[Spot](), (0, 0, *self._size)
         for sheet, surface in self._shown:
-            left, top = surface.box[:2]
-            view = (
-                surface.view[0] - left,
-                surface.view[1] - top,
-                surface.view[2] - left,
-                surface.view[3] - top,
-            )
-            own, stirring = sheet.blits(view, (left, top))
-            blits += own if surface.view == (0, 0, *self._size) else _cropped(own, surface.view)
+            (x, y, _, _), (left, top, right, bottom) = surface.box, surface.view
+            own, stirring = sheet.blits((left - x, top - y, right - x, bottom - y), (x, y))
+            blits += own if surface.view == window else _cropped(own, surface.view)
             spots += stirring
-        setting, manner, floor, under = self._setting, self._manner, self._floor(frame, cast), 0
-        dress = partial(self.workshop.get, size=self._size[0] * self._size[1])
-        shade = color = None
-        if self._shown and self._shown[0][0].is_tiled_over and self._shown[0][1].box == (0, 0, *self._size):
-            return (
-                self._base.hidden,
-                blits,
-                [(spot, (spot[0] + x) * 7 + (spot[1] + y) * 13) for spot in spots],
-                0,
-            )
-        if floor is None:
+        floor, under = self._floor(frame, cast), list[Spot]()
+        if any(sheet.is_tiled_over and surface.box == window for sheet, surface in self._shown):
+            base, behind = self._base.hidden, list[Blit]()
+        elif floor:
+            base, behind = self._base.floor(floor, self._origin), self._dressing(floor)
+            under = self._stirring(floor, self._size[1]) if floor.role == "liquid" else []
+        else:
             colors = _coarse(self._fill.top), _coarse(self._fill.bottom)
             base, behind = self._base.backdrop(colors, self._origin, self._side_on)
-            if setting.lights == "water":
-                sea = Coat("water", "liquid", setting.day[0])
-                spots += self._stirring(sea, self._size[1] // 12)
-        else:
-            base, behind, color = self._base.floor(floor, self._origin), [], floor.color
-            if floor.role == "liquid":
-                own_spots = self._stirring(floor, self._size[1])
-                spots, under = own_spots + spots, len(own_spots)
+            behind += self._dressing(None)
+            if self._setting.lights == "water":
+                spots += self._stirring(Coat("water", "liquid", self._setting.night[1]), 1)
+        return _Picture(base, under, behind + blits, spots)
+
+    def _dressing(self, floor: Coat | None) -> list[Blit]:
+        setting, manner, size, jobs = self._setting, self._manner, self._size, []
+        color = floor.color if floor else setting.dusk
         if setting.shade > 0.3 or (floor and not floor.from_look):
-            strength = setting.shade * (0.6 if color and luma(color) > 0.6 else 1)
-            shade = dress(("shade", strength), make=partial(paint_shade, manner, strength, self._size))
-        behind += shade or []
+            jobs.append(partial(paint_shade, manner, setting.shade * (0.6 if luma(color) > 0.6 else 1), size))
         if setting.frame:
-            color = color or setting.floor.color
-            behind += (
-                dress(("frame", color), make=partial(paint_frame, manner, setting.frame, color, self._size))
-                or []
-            )
-        return base, behind + blits, [(spot, (spot[0] + x) * 7 + (spot[1] + y) * 13) for spot in spots], under
+            jobs.append(partial(paint_frame, manner, setting.frame, color, size))
+        return [blit for job in jobs for blit in self.workshop.get(job.args, size[0] * size[1], job) or ()]
 
     def _floor(self, frame: Frame, cast: Cast) -> Coat | None:
         """The coat of the floor, or None if what lies behind everything is the backdrop."""
@@ -280,11 +281,18 @@ def _cropped(blits: list[Blit], view: Box) -> list[Blit]:
         box = max(view[0] - x, 0), max(view[1] - y, 0), min(view[2] - x, width), min(view[3] - y, height)
         if box[0] < box[2] and box[1] < box[3]:
             cut.append(
-                (bitmap if box == (0, 0, width, height) else _part(bitmap, box), (x + box[0], y + box[1]))
+                (
+                    bitmap
+                    if box == (0, 0, width, height)
+                    else (_small_part if width * height < BLOCK**2 * 2 else _part)(bitmap, box),
+                    (x + box[0], y + box[1]),
+                )
             )
     return cut
 
 
-@lru_cache(maxsize=256)
 def _part(bitmap: Bitmap, box: Box) -> Bitmap:
     return Bitmap(bitmap.pixels[box[1] : box[3], box[0] : box[2]].copy(), bitmap.blend)
+
+
+_small_part = lru_cache(maxsize=256)(_part)

@@ -41,6 +41,11 @@ class Pieces:
                 if x < right and y < bottom and x + figure.width > left and y + figure.height > top:
                     if figure.width > right - left or figure.height > bottom - top:
                         figure, x, y = _shortened(figure, x, y, view)
+                    if figure.form != "picture" and figure.width * figure.height > 3 * (right - left) * (
+                        bottom - top
+                    ):
+                        blits.append((self._blended(figure, (x, y), view), (left, top)))
+                        continue
                     blits.append((find(figure) or self._mark(figure), (x, y)))
                 continue
             x, y, x1, y1 = extent(piece)
@@ -52,14 +57,18 @@ class Pieces:
         return blits
 
     def _mark(self, figure: Figure) -> Bitmap:
-        bitmap = sketch(self._swatches, [(figure, 0, 0)], (0, 0, figure.width, figure.height), smooth=True)
+        bitmap = self._blended(figure, (0, 0), (0, 0, figure.width, figure.height))
+        return self._workshop.keep(figure, bitmap.pixels.nbytes, bitmap)
+
+    def _blended(self, figure: Figure, corner: tuple[int, int], area: Box) -> Bitmap:
+        bitmap = sketch(self._swatches, [(figure, *corner)], area, smooth=True)
         if figure.coat.blend != "normal":
             pixels = bitmap.pixels.copy()
             if figure.coat.blend in ("multiply", "min"):
                 pixels += ~pixels[..., 3:]
             pixels[..., 3] = 255
             bitmap = Bitmap(pixels, figure.coat.blend)
-        return self._workshop.keep(figure, bitmap.pixels.nbytes, bitmap)
+        return bitmap
 
     def _body(self, figures: tuple[Placed, ...], width: int, height: int) -> Bitmap:
         is_drawn = max(width, height) <= _SMALL + 2 * _ROOM and figures[0][0].coat.role in self._drawn

@@ -16,6 +16,7 @@ from anygame_sdk.looks.scenery.finished.figures import (
     Figure,
     Placed,
     draw_figures,
+    extent,
     premultiplied,
     shrunk,
 )
@@ -40,6 +41,14 @@ def sketch(
 ) -> Bitmap:
     """A picture of `area`. With `only_overlays`, other figures are clear, but hide those before them."""
     width, height = area[2] - area[0], area[3] - area[1]
+    if (
+        len(figures) == 1
+        and (only := figures[0][0]).form == "picture"
+        and not only.clip
+        and area == extent(figures)
+    ):
+        art = _art(swatches.manner, only).convert("RGBa").resize((width, height), Image.Resampling.NEAREST)
+        return Bitmap(np.asarray(art))
     is_curved = smooth and any(figure.form not in ("rect", "picture") for figure, _, _ in figures)
     fine = 3 if is_curved and swatches.manner.grain == 1 and width * height <= _SMOOTHED else 1
     inks: dict[Coat, tuple[int, ...]] = {HOLE: (0, 0, 0, 0)}
@@ -55,13 +64,14 @@ def sketch(
     return Bitmap(shrunk(image, fine))
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=8)
 def _art(manner: Manner, figure: Figure) -> Image.Image:
     """One of the game's pictures under the manner's wash, as straight BGRA."""
     color, share = manner.wash if figure.coat.blend == "normal" else ((0, 0, 0), 0)
+    pixels = np.ascontiguousarray(figure.detail.pixels)
+    image = Image.frombytes("RGBA", figure.detail.size, pixels.data, "raw", "BGRA")
+    if not share and figure.coat.alpha == 255:
+        return image
     levels = np.arange(256)
-    tables = [levels + (target - levels) * share for target in color] + [levels * figure.coat.alpha / 255]
-    red, green, blue, alpha = (
-        Image.fromarray(figure.detail.pixels).point(np.concatenate(tables).astype(int).tolist()).split()
-    )
-    return Image.merge("RGBA", (blue, green, red, alpha))
+    tables = [levels + (target - levels) * share for target in color[::-1]]
+    return image.point(np.concatenate([*tables, levels * figure.coat.alpha / 255]).astype(int).tolist())

@@ -18,6 +18,7 @@ from anygame_sdk.looks.scenery.finished.figures import bitmap_of
 from anygame_sdk.looks.scenery.finished.grid import step
 from anygame_sdk.looks.scenery.finished.manners import Manner, tint
 
+NIGHT = 0.3  # the luma of the lightest sky that counts as one
 _STRIP = 24_000  # pixels painted at a time
 _DITHER = (np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]], np.float32) + 0.5) / 16
 
@@ -25,12 +26,12 @@ _DITHER = (np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5
 class _Strip:
     """Some rows of the sky. Places are in window heights, from its top left."""
 
-    def __init__(self, size: tuple[int, int], rows: range, colors: tuple[Rgb, Rgb]) -> None:
+    def __init__(self, size: tuple[int, int], rows: range, colors: tuple[Rgb, Rgb], is_print: bool) -> None:
         self._size, self._rows, self.width, self.pixel = size, rows, size[0] / size[1], 1 / size[1]
         self.x = (np.arange(size[0], dtype=np.float32)[None] + 0.5) / size[1]
         self.y = (np.arange(rows.start, rows.stop, dtype=np.float32)[:, None] + 0.5) / size[1]
         self.top, self.bottom = colors
-        self.is_night = luma(self.top) < 0.2
+        self.is_night, self.is_print = luma(self.top) < NIGHT, is_print
         self.planes = np.empty((3, len(rows), size[0]), np.float32)
         self.planes[:] = np.array(self.top)[:, None, None]
         tint(self.planes, self.bottom, step(self.y, 0.45, 0.86))
@@ -54,7 +55,9 @@ def _sun(strip: _Strip) -> None:
         return _moon(strip)
     distance = strip.distance(0.76, 0.2)
     tint(strip.planes, (255, 248, 214), 0.5 * np.exp(-5 * distance) + 0.22 * strip.disc(distance, 0.085))
-    tint(strip.planes, (255, 250, 224), 0.8 * strip.disc(distance, 0.062))
+    tint(
+        strip.planes, (216, 72, 44) if strip.is_print else (255, 250, 224), 0.8 * strip.disc(distance, 0.062)
+    )
 
 
 def _moon(strip: _Strip) -> None:
@@ -129,13 +132,13 @@ def paint_sky(manner: Manner, lights: str, colors: tuple[Rgb, Rgb], size: tuple[
     width, height = -(-size[0] // grain), -(-size[1] // grain)
     pixels, rows = np.empty((height * grain, width * grain, 4), np.uint8), max(_STRIP // width // 4, 1) * 4
     for top in range(0, height, rows):
-        strip = _Strip((width, height), range(top, min(top + rows, height)), colors)
+        strip = _Strip((width, height), range(top, min(top + rows, height)), colors, bool(manner.paper))
         if lights:
             LIGHTS[lights](strip)
         yield
         treated = bitmap_of(surfaced(manner, strip.planes, 0, top), grain)
         pixels[top * grain : (top + rows) * grain] = treated.pixels
-    if lights == "nebula" or (lights in ("sun", "moon") and luma(colors[0]) < 0.2):
+    if lights == "nebula" or (lights in ("sun", "moon") and luma(colors[0]) < NIGHT):
         _scatter_stars(pixels, grain, 1.0 if lights == "nebula" else 0.6)
     return Bitmap(np.ascontiguousarray(pixels[: size[1], : size[0]]))
 
@@ -153,7 +156,7 @@ def surfaced(manner: Manner, planes: Array, left: int, top: int) -> Array:
         return np.floor(planes * np.float32(1 / 11) + dither) * 11
     if manner.dents:
         return planes * (1 + 0.035 * (speckle(30, 1) - speckle(30, 1, -3)) + 0.006 * speckle(4, 2))
-    return planes * (1 + 0.4 * manner.paper * speckle(2, 1)) + 0.5 * speckle(1, 2)
+    return planes * (1 + 0.17 * manner.paper * speckle(2, 1)) + 0.5 * speckle(1, 2)
 
 
 def _scatter_stars(pixels: Array, grain: int, reach: float) -> None:

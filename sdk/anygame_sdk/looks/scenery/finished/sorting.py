@@ -104,7 +104,7 @@ class Sorter:
             is_loose = (drifts or coat.role == "prop") and coat != HOLE and not is_huge
             return stroke, _BODY if is_loose else _TERRAIN, item
         is_sparse = bool(figure.line) and figure.width * figure.height > _SMALL
-        is_fixed = isinstance(stroke, Shape) and (is_sparse or is_huge) and coat.blend == "normal"
+        is_fixed = is_sparse and coat.blend == "normal"
         return stroke, _TERRAIN if is_fixed else _MARK, item
 
 

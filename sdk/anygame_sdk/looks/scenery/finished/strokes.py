@@ -19,6 +19,7 @@ Stroke = Shape | Blit
 
 THIN = 7  # pixels; a line narrower than this is a marking
 _BAND = 64  # the bands of a gradient are nearer in colour than this
+_PLAIN: dict[str, tuple[Rgb, Rgb] | None] = {}  # by hash, so that no picture is kept alive
 
 
 class Fill(NamedTuple):
@@ -41,9 +42,16 @@ def opened(parts: Sequence[BakedBackdrop]) -> list[Stroke]:
     return [stroke for part in parts for stroke in replace(part, box=whole, view=whole)]
 
 
-@lru_cache(maxsize=512)
 def plain_colors(picture: Picture) -> tuple[Rgb, Rgb] | None:
     """The top and bottom colours of a picture that is only a filled box or a gradient, and so is not art."""
+    if picture.hash not in _PLAIN:
+        if len(_PLAIN) > 4096:
+            _PLAIN.clear()
+        _PLAIN[picture.hash] = _plain_colors(picture)
+    return _PLAIN[picture.hash]
+
+
+def _plain_colors(picture: Picture) -> tuple[Rgb, Rgb] | None:
     pixels, (width, height) = picture.pixels, picture.size
     inner = pixels[height // 8 : height - height // 8 : height // 48 + 1, width // 8 : width - width // 8]
     sample = inner[:, :: width // 48 + 1].astype(np.int16)

@@ -67,14 +67,20 @@ class Swatches:
         else:
             planes = self._pattern(coat, color, column, row, light)
         if home and is_floor and not manner.glows and not self.setting.abstract:
-            if home.patches and patches is not None and not (coat.from_look and manner.dents):
+            if (
+                home.patches
+                and patches is not None
+                and not (coat.from_look and (manner.dents or manner.paper))
+            ):
                 usual = home.floor.color
                 change = np.subtract(at_luma(home.patches, 1.14 * luma(usual)), usual, dtype=np.float32)
                 planes += change[:, None, None] * (0.62 * luma(color) / luma(usual) * patches)
             self._decorate(planes, home.decoration, color, column, row)
         if is_floor and self.setting.lamp and (dark := 0.62 - luma(coat.color)) > 0.12 and not coat.from_look:
             pools = _pools(column % _WIDE_BLOCKS, row % _WIDE_BLOCKS, manner, self.zoom)
-            gain = (np.array(self.setting.lamp, np.float32) / 255) ** 1.4 * (2.3 * dark)
+            gain = (np.array(self.setting.lamp, np.float32) / 255) ** 1.4 * (
+                dark * min(1.25 / luma(self.setting.lamp) ** 2, 2.3)
+            )
             lit = gain[:, None, None] * pools * planes.mean(axis=0)
             planes *= 1 - dark * (0.2 + 0.5 * pools)
             planes += lit

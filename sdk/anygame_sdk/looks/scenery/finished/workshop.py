@@ -11,7 +11,7 @@ from anygame_sdk.looks.finishes.finish import Steps
 
 Made = TypeVar("Made")
 
-_LIMIT = 48 << 20  # bytes; what has not been asked for since this much was made twice is forgotten
+_LIMIT = 48 << 20  # bytes; what has not been asked for while this much was made is forgotten
 
 
 class Workshop:
@@ -31,6 +31,8 @@ class Workshop:
         """Allow about `seconds` of work. What the last frame did not ask for again is given up."""
         self._seconds, self.is_behind = seconds, False
         self._paused, self._begun = self._begun, {}
+        if self._used > _LIMIT:
+            self._older, self._made, self._used = self._made, {}, 0
 
     @property
     def has_time(self) -> bool:
@@ -71,8 +73,6 @@ class Workshop:
         return self.keep(key, found[1], found[0]) if (found := self._older.get(key)) else None
 
     def keep(self, key: Hashable, size: int, made: Made) -> Made:
-        if self._used > _LIMIT:
-            self._older, self._made, self._used = self._made, {}, 0
         self._made[key] = made, size
         self._used += size + 600
         return made

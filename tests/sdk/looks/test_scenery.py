@@ -1,0 +1,414 @@
+"""Scenery in a setting: what must survive in every look, and what a frame may cost."""
+
+import math
+import random
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+
+from anygame_sdk.clip import open_clip
+from anygame_sdk.config import parse_config
+from anygame_sdk.errors import LookError
+from anygame_sdk.looks.cast import Cast
+from anygame_sdk.looks.casting.scenery import SceneryCasting
+from anygame_sdk.looks.draw_list import DrawList
+from anygame_sdk.looks.finishes import FINISHES
+from anygame_sdk.looks.format import open_look
+from anygame_sdk.looks.painting import ArrayPainter
+from anygame_sdk.looks.renderer import LookRenderer
+from anygame_sdk.looks.scenery.finished import terrain, workshop
+from anygame_sdk.looks.scenery.finished.decoration import DECORATIONS
+from anygame_sdk.looks.scenery.finished.painter import SettingPainter
+from anygame_sdk.looks.scenery.finished.patterns import PATTERNS
+from anygame_sdk.looks.scenery.finished.silhouettes import SILHOUETTES
+from anygame_sdk.looks.scenery.finished.skies import LIGHTS
+from anygame_sdk.looks.settings import SETTINGS, SURFACES
+from support.playing import agr
+from support.scenes import Scene
+
+BLACK, WHITE, GREY, DARK = (0, 0, 0), (255, 255, 255), (130, 130, 130), (60, 60, 60)
+GREEN, BROWN, BLUE, SKY = (50, 140, 60), (140, 100, 60), (40, 110, 220), (140, 200, 240)
+ORANGE, RED, YELLOW = (255, 80, 0), (220, 30, 30), (250, 220, 0)
+every_look = pytest.mark.parametrize("look", FINISHES)
+looks = cache(open_look)
+
+
+class Stage:
+    """Casts and paints one game's scenery."""
+
+    def __init__(self, look="storybook", setting="meadow", view="top", toml="", live=False):
+        self._casting, self._place = SceneryCasting(looks(look), parse_config(toml)), (setting, view)
+        self.painter = SettingPainter(looks(look), look, live)
+
+    def compose(self, frame):
+        self.cast = Cast(*self._place, {}, self._casting.watch(frame, *self._place))
+        return DrawList(*self.painter.paint(frame, self.cast))
+
+    def paint(self, frame):
+        return ArrayPainter().paint(self.compose(frame)).astype(float)
+
+    def art(self, color):
+        art = self.cast.materials[Scene().name(color)]
+        return art.art, art.role
+
+
+def mean(picture, x, y, width, height):
+    return picture[y : y + height, x : x + width].mean(axis=(0, 1))
+
+
+def apart(picture, one, other):
+    return math.dist(mean(picture, *one), mean(picture, *other))
+
+
+def level(ground=GREEN):
+    """A path, a pond, lava, a wall, a goal and a trap."""
+    scene = Scene().fill(ground).polygon(BROWN, (0, 250), (150, 250), (150, 150), (480, 150), line=30)
+    scene.circle(BLUE, 400, 60, 44).rect(ORANGE, 200, 190, 100, 70).rect(GREY, 30, 30, 110, 36)
+    return scene.rect(YELLOW, 220, 40, 50, 50).rect(RED, 360, 200, 60, 50)
+
+
+def test_every_setting_is_made_of_things_that_exist():
+    assert len(SETTINGS) == 20 and PATTERNS.keys() == SURFACES.keys()
+    for setting in SETTINGS.values():
+        paints = setting.floor, setting.path, setting.wall, setting.ledge
+        assert {paint.surface for paint in paints} | {setting.behind or "plain"} <= SURFACES.keys()
+        assert set(setting.decoration) <= DECORATIONS.keys() and setting.lights in ("", *LIGHTS)
+        assert {layer.silhouette for layer in setting.layers} <= SILHOUETTES.keys()
+        assert "side" not in setting.views or setting.layers or setting.lights
+
+
+@pytest.mark.parametrize("setting", SETTINGS)
+def test_a_black_or_white_window_becomes_a_calm_place_where_its_text_can_be_read(setting):
+    look = list(FINISHES)[list(SETTINGS).index(setting) % 5]
+    for view, color in ((view, color) for view in SETTINGS[setting].views for color in (BLACK, WHITE)):
+        picture = Stage(look, setting, view).paint(Scene((288, 192)).fill(color).frame())
+        luma = picture @ (0.299, 0.587, 0.114)
+        assert luma.std() > 1.5 and np.abs(np.diff(luma)).mean() < 7
+        if color == BLACK:
+            assert luma.mean() > 10 and np.percentile(luma, 90) < 115
+        elif look != "neon" and setting not in ("space", "underwater"):
+            assert luma.mean() > 110
+
+
+@every_look
+@pytest.mark.parametrize("ground", [GREEN, BLACK])
+def test_a_level_keeps_its_meanings_and_their_exact_areas(look, ground):
+    stage = Stage(look)
+    picture, bare = stage.paint(level(ground).frame()), Stage(look).paint(Scene().fill(ground).frame())
+    roles = [stage.art(color)[1] for color in (BROWN, BLUE, ORANGE, GREY, YELLOW, RED)]
+    assert roles == ["path", "liquid", "liquid", "wall", "zone", "hazard"]
+    lava, goal, trap, pond = (
+        mean(picture, x, y, 30, 30) for x, y in ((230, 210), (230, 50), (375, 210), (385, 45))
+    )
+    assert lava[0] > lava[1] + 60 > lava[2] + 60 and trap[0] > 1.7 * max(trap[1:]) and pond[2] > pond[0] + 50
+    assert min(goal[:2]) > 160 > 1.3 * goal[2]
+    change = np.abs(picture - bare).max(axis=2)
+    for x, y, width, height in ((200, 190, 100, 70), (220, 40, 50, 50), (360, 200, 60, 50)):
+        row = change[y + 12 : y + height - 12, x - 14 : x + width + 14].mean(axis=0)
+        assert row[16:-16].min() > 35 and max(row[:2].max(), row[-2:].max()) < 8
+        edge = np.abs(np.diff(picture[y + 12 : y + height - 12, x - 5 : x + 6].mean(axis=0), axis=0)).sum(
+            axis=1
+        )
+        assert edge[4] > 2 * edge[:3].max()  # it begins at its very pixel, and outside is only a soft glow
+
+
+@pytest.mark.parametrize("look", sorted(FINISHES.keys() - {"neon"}))
+def test_a_wall_has_a_front_and_a_shadow(look):
+    picture = Stage(look).paint(level().frame())
+    assert mean(picture, 40, 58, 90, 5).sum() < 0.8 * mean(picture, 40, 36, 90, 14).sum()
+    assert mean(picture, 50, 67, 80, 4).sum() < 0.85 * mean(picture, 50, 86, 80, 10).sum()
+
+
+@every_look
+def test_a_maze_of_tiles_is_one_wall_even_if_it_is_only_outlined(look):
+    filled, whole, outlined = Scene().fill(BLACK), Scene().fill(BLACK), Scene().fill(BLACK)
+    cells = [
+        (x, y) for x in range(48, 432, 24) for y in range(24, 264, 24) if x in (48, 408) or y in (24, 240)
+    ]
+    for x, y in cells:
+        filled.rect(BLUE, x, y, 24, 24).rect(WHITE, x, y, 24, 24, line=1)
+        outlined.rect(BLUE, x, y, 24, 24, line=1)
+    for box in ((48, 24, 384, 24), (48, 240, 384, 24), (48, 24, 24, 240), (408, 24, 24, 240)):
+        whole.rect(BLUE, *box)
+    first, *others = (Stage(look, "arcade").paint(scene.frame()) for scene in (whole, filled, outlined))
+    assert all(np.array_equal(first, other) for other in others)
+    assert apart(first, (100, 26, 200, 12), (100, 100, 200, 40)) > 40
+
+
+@every_look
+def test_zones_and_chequers_stay_apart(look):
+    scene = Scene().fill(WHITE)
+    for x, y in np.ndindex(6, 6):
+        scene.rect((240, 217, 181) if (x + y) % 2 else (181, 136, 99), 20 + 40 * x, 20 + 40 * y, 40, 40)
+    scene.rect(RED, 300, 30, 150, 100).rect(BLUE, 300, 160, 150, 100)
+    picture = Stage(look, "board").paint(scene.frame())
+    red, blue = mean(picture, 320, 50, 100, 60), mean(picture, 320, 180, 100, 60)
+    assert red[0] > red[2] + 60 and blue[2] > blue[0] + 60
+    assert apart(picture, (105, 105, 30, 30), (145, 105, 30, 30)) > 20
+
+
+@every_look
+@pytest.mark.parametrize(
+    ("ground", "ink", "least"), [(GREEN, WHITE, 150), (BLACK, (100, 100, 100), 60), (BLACK, (30, 30, 30), 12)]
+)
+def test_lines_and_grids_survive_as_markings(look, ground, ink, least):
+    scene = Scene().fill(ground).circle(ink, 240, 144, 100, line=2)
+    for x in range(40, 480, 40):
+        scene.rect(ink, x, 0, 2, 288)
+    stage = Stage(look, "dungeon" if ground == BLACK else "pitch")
+    picture = stage.paint(scene.frame())
+    assert stage.art(ink) == ("game", "marking")
+    assert apart(picture, (200, 60, 2, 160), (208, 60, 2, 160)) > least
+    assert apart(picture, (338, 140, 2, 8), (330, 140, 2, 8)) > least
+
+
+def platforms(shift=0):
+    scene = Scene().begin((shift, 0)).fill(SKY).rect(BROWN, -500, 240, 2000, 48).rect(GREY, 150, 150, 130, 24)
+    for x in (320, 344, 368):
+        scene.polygon((80, 80, 90), (x, 240), (x + 12, 212), (x + 24, 240))
+    return scene
+
+
+@every_look
+def test_from_the_side_ledges_have_a_top_and_spikes_their_points(look):
+    stage = Stage(look, "forest", "side")
+    picture, bare = (
+        stage.paint(platforms().frame()),
+        Stage(look, "forest", "side").paint(Scene().fill(SKY).frame()),
+    )
+    assert [stage.art(color)[1] for color in (SKY, BROWN, GREY, (80, 80, 90))] == [
+        "backdrop",
+        "ledge",
+        "ledge",
+        "hazard",
+    ]
+    assert apart(picture, (20, 243, 250, 3), (20, 262, 250, 20)) > 40
+    change = np.abs(picture - bare).max(axis=2)
+    assert change[150:174, 150:280].mean() > 25 and change[226:238, 352:360].mean() > 25
+    assert change[100:136].max() == 0
+
+
+def test_a_backdrop_scrolls_more_slowly_than_the_ground():
+    stage = Stage("storybook", "city", "side")
+    before, after = (stage.paint(platforms(shift).frame()) for shift in (0, 40))
+    assert np.array_equal(before[244:, 40:], after[244:, :-40])
+    errors = [
+        np.abs(before[215:235, shift : shift + 200] - after[215:235, :200]).mean() for shift in range(41)
+    ]
+    assert 0 < np.argmin(errors) < 30
+
+
+@every_look
+def test_a_sky_drawn_as_bands_is_one_sky_and_what_stands_in_it_is_kept(look):
+    scene = Scene()
+    for band in range(9):
+        scene.rect((20, 130 - 12 * band, 200 - 15 * band), 0, 32 * band, 480, 32)
+    scene.rect(GREEN, 100, 170, 12, 90).rect((194, 170, 110), 0, 260, 480, 28)
+    picture = Stage(look, "underwater", "side").paint(scene.frame())
+    assert all(apart(picture, (0, y - 4, 480, 4), (0, y, 480, 4)) < 7 for y in (64, 96, 128))
+    kelp = mean(picture, 103, 200, 6, 50)
+    assert kelp[1] > kelp[0] + 20 and apart(picture, (103, 200, 6, 50), (130, 200, 20, 50)) > 30
+
+
+@every_look
+def test_the_games_own_pictures_are_kept(look):
+    tile = np.random.default_rng(0).integers(40, 220, (48, 48, 3), np.uint8)
+    scene = Scene().fill(BLACK)
+    for x, y in np.ndindex(4, 3):
+        scene.picture(tile, 48 * x, 48 * y)
+    kept = Stage(look).paint(scene.frame())[48:96, 96:144]
+    assert np.corrcoef(kept.ravel(), tile.ravel())[0, 1] > 0.93
+
+
+@every_look
+def test_water_and_lava_move_and_nothing_else_does(look):
+    stage, scene = Stage(look), level()
+    first, *later = (stage.paint(scene.frame(time)) for time in (0, 0.5, 1, 1.5))
+    moved = np.any([(first != picture).any(axis=2) for picture in later], axis=0)
+    assert moved[16:104, 356:444].any() and moved[190:260, 200:300].any()
+    moved[16:104, 356:444] = moved[190:260, 200:300] = False
+    assert not moved.any()
+
+
+def test_agr_toml_names_a_looks_material_a_surface_or_the_games_own_colour():
+    names = [Scene().name(color) for color in (GREEN, BROWN, GREY)]
+    toml = '[casting.materials]\n{} = "snow"\n{} = "lava"\n{} = "game"'.format(*names)
+    for look in ("storybook", "pixel"):
+        stage = Stage(look, toml=toml)
+        picture = stage.paint(level().frame())
+        assert [stage.art(color)[0] for color in (GREEN, BROWN, GREY)] == ["snow", "lava", "game"]
+        assert mean(picture, 20, 100, 80, 80).min() > 190 and mean(picture, 300, 145, 100, 10)[0] > 170
+    with pytest.raises(LookError, match="Did you mean 'lava'"):
+        Stage(toml='[casting.materials]\npit = "lavva"')
+
+
+def test_a_material_keeps_its_art_once_cast():
+    stage, scene = Stage(), level()
+    stage.compose(scene.frame())
+    before = dict(stage.cast.materials)
+    stage.compose(scene.begin().fill(GREY).rect(BROWN, 10, 10, 30, 30).rect(WHITE, 0, 100, 480, 2).frame(1.0))
+    assert before.items() < stage.cast.materials.items()
+
+
+@every_look
+def test_a_source_without_strokes_is_painted_from_its_material_pass(look):
+    frame, labels = level().frame(), np.zeros((288, 480), np.uint16)
+    labels[190:260, 200:300], labels[30:66, 30:140], labels[100:102] = 3, 4, 5
+    stage = Stage(look)
+    picture = stage.paint(replace(frame, stored={"material": labels}))
+    assert [stage.art(color)[1] for color in (GREEN, ORANGE, GREY, YELLOW)] == [
+        "ground",
+        "liquid",
+        "wall",
+        "marking",
+    ]
+    whole = Stage(look).paint(frame)
+    assert (
+        np.abs(picture - whole)[185:265, 195:305].max() <= 1
+        and apart(picture, (0, 100, 480, 2), (0, 110, 480, 2)) > 80
+    )
+
+
+@pytest.fixture
+def painted(monkeypatch):
+    """The blocks that have been begun. Each reading of the clock takes a tenth of a millisecond."""
+    cells, paint, clock = [], terrain.paint_block, iter(range(10**9))
+    monkeypatch.setattr(terrain, "paint_block", lambda *given: (cells.append(given[2:]), paint(*given))[1])
+    monkeypatch.setattr(workshop, "time", type("Time", (), {"perf_counter": lambda: next(clock) / 1e4}))
+    return cells
+
+
+def settled(stage, frame):
+    for _ in range(200):
+        draw_list = stage.compose(frame)
+    assert stage.painter.is_ready
+    return draw_list
+
+
+@pytest.mark.parametrize(("scene", "view"), [(level, "top"), (platforms, "side")])
+def test_live_scenery_is_right_at_once_and_whole_soon_after(painted, scene, view):
+    stage, frame = Stage("clay", "farm", view, live=True), scene().frame()
+    first = stage.paint(frame)
+    assert not stage.painter.is_ready
+    whole = Stage("clay", "farm", view).paint(frame)
+    for area in ((210, 200, 80, 50), (225, 45, 40, 40)) if view == "top" else ((20, 255, 200, 25),):
+        assert math.dist(mean(first, *area), mean(whole, *area)) < 60
+    assert np.array_equal(ArrayPainter().paint(settled(stage, frame)), whole)
+
+
+def test_a_still_frame_is_one_picture_and_moving_dashes_repaint_nothing(painted):
+    def road(shift):
+        scene = Scene().fill(GREEN).rect(DARK, 120, 0, 240, 288)
+        for y in range(-60, 288, 60):
+            scene.rect(WHITE, 237, y + shift % 60, 6, 30)
+        return scene.frame(shift / 60)
+
+    stage = Stage("storybook", "highway", live=True)
+    still = settled(stage, road(0))
+    assert not still.sprites and stage.compose(road(0)).scenery is still.scenery
+    painted.clear()
+    for shift in range(1, 40):
+        moving = stage.compose(road(shift))
+    assert not painted and len(moving.sprites) <= 6
+    assert np.array_equal(ArrayPainter().paint(moving), Stage("storybook", "highway").paint(road(39)))
+
+
+def test_only_what_changed_or_scrolled_in_is_painted(painted):
+    def dungeon(offset, door):
+        scene = Scene().begin(offset).fill(BLACK)
+        for x, y in np.ndindex(30, 9):
+            if (y % 4 == 0 or x % 5 == 0) and (x, y) != door:
+                scene.rect(GREY, 32 * x, 32 * y, 32, 32)
+        return scene.frame()
+
+    stage = Stage("ink", "dungeon")
+    stage.compose(dungeon((10, 0), None))
+    painted.clear()
+    stage.compose(dungeon((10, 0), (7, 4)))
+    assert painted == [(2, 1)]
+    last = [stage.paint(dungeon((x, 0), (7, 4))) for x in range(20, 150, 13)][-1]
+    assert painted[1:] == [(6, 0), (6, 1), (6, 2)]
+    assert np.array_equal(last, Stage("ink", "dungeon").paint(dungeon((137, 0), (7, 4))))
+
+
+def test_what_drifts_takes_its_pattern_along_and_is_painted_once(painted):
+    stage = Stage("storybook", "sky", "side")
+    scenes = [Scene().fill(SKY).rect(GREY, 300 - 3 * n, 120, 100, 40).frame(n / 60) for n in range(30)]
+    pictures = [stage.paint(frame) for frame in scenes[:3]]
+    painted.clear()
+    assert (
+        np.array_equal(stage.paint(scenes[-1])[122:158, 215:311], pictures[-1][122:158, 296:392])
+        and not painted
+    )
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_any_shapes_in_any_window(seed):
+    luck = random.Random(seed)
+    size, look = (luck.choice((1, 7, 97, 201)), luck.choice((1, 5, 96, 133))), list(FINISHES)[seed % 5]
+    setting = luck.choice(list(SETTINGS))
+    stages = [Stage(look, setting, ("top", "side")[seed // 5], live=live) for live in (False, True)]
+    scene = Scene(size)
+    for n in range(4):
+        scene.begin((luck.randint(-300, 300), luck.randint(-9, 9)))
+        for _ in range(25):
+            color, reach = (
+                luck.choice((BLACK, WHITE, GREY, GREEN, BROWN, BLUE, ORANGE, RED)),
+                luck.choice((3, 60, 300, 9000)),
+            )
+            x, y, a, b, c, d = (luck.randint(-reach, reach) for _ in range(6))
+            line = luck.choice((0, 0, 1, 9))
+            luck.choice(
+                (
+                    lambda: scene.rect(color, x, y, abs(a) + 1, abs(b) + 1, line),  # noqa: B023
+                    lambda: scene.circle(color, x, y, abs(a) + 1, line),  # noqa: B023
+                    lambda: scene.polygon(color, (x, y), (a, b), (c, d), line=line),  # noqa: B023
+                )
+            )()
+        for stage in stages:
+            draw_list = stage.compose(scene.frame(n))
+            assert draw_list.scenery.pixels.shape == (size[1], size[0], 4)
+            assert draw_list.scenery.pixels[..., 3].min() == 255
+            for bitmap, _ in draw_list.sprites:
+                assert bitmap.pixels.flags.c_contiguous and (bitmap.pixels <= bitmap.pixels[..., 3:]).all()
+
+
+CROSSING = """
+import pygame
+pygame.init()
+screen = pygame.display.set_mode((400, 300))
+pygame.display.set_caption("Meadow crossing")
+world = pygame.Surface((900, 300))
+world.fill((60, 140, 60))
+pygame.draw.rect(world, (150, 115, 70), (0, 130, 900, 36))
+pygame.draw.rect(world, (255, 75, 0), (260, 200, 130, 70))
+for x in range(60, 900, 200):
+    pygame.draw.rect(world, (125, 125, 125), (x, 40, 96, 32))
+
+class Player:
+    def draw(self):
+        pygame.draw.rect(screen, (40, 80, 220), (190, 138, 20, 20))
+
+player = Player()
+for frame in range(21):
+    pygame.event.get()
+    screen.blit(world, (-3 * frame, 0))
+    player.draw()
+    pygame.display.flip()
+"""
+
+
+def test_a_captured_game_with_a_baked_and_scrolling_world_keeps_its_lava_path_and_walls(tmp_path):
+    (tmp_path / "game.py").write_text(CROSSING)
+    assert agr(tmp_path, "record", "game.py", "-o", "run.agr", "--headless").returncode == 0
+    with open_clip(tmp_path / "run.agr") as clip:
+        for look in FINISHES:
+            picture = LookRenderer(looks(look), clip.config).render(clip[-1]).astype(float)
+            lava, grass = mean(picture, 204, 204, 122, 62), (30, 210, 120, 50)
+            assert lava[0] > lava[1] + 60 > lava[2] + 60 and mean(picture, 180, 210, 8, 50)[0] < lava[0] - 50
+            assert (
+                apart(picture, (20, 136, 120, 24), grass) > 40
+                and apart(picture, (204, 42, 88, 16), grass) > 30
+            )
