@@ -40,6 +40,7 @@ SCENE = """
 def game(screen, monkeypatch):
     """Draws a frame, and gives the picture that reached the window. The hints are kept apart."""
     shown, hints = [], []
+    monkeypatch.setattr(painter, "_SLICE", 60)  # so that no picture depends on how busy the machine is
     monkeypatch.setattr(window, "paint_hint", lambda target, text: hints.append(text))
     monkeypatch.setattr(
         pygame.display, "flip", lambda: shown.append(pygame.surfarray.array3d(pygame.display.get_surface()))
@@ -106,8 +107,7 @@ def test_every_frame_is_styled_at_its_own_flip_from_the_first(game):
     assert is_red(right[112, 31]) and not is_red(right[22, 31])
 
 
-def test_a_server_gives_the_same_pixels(game, monkeypatch):
-    monkeypatch.setattr(painter, "_SLICE", 60)  # so that the first frame's scenery is whole
+def test_a_server_gives_the_same_pixels(game):
     with agr.Session(look="clay"):
         local = game.play()
     with local_server() as server, agr.Session(look="clay", server=server, wait=60):

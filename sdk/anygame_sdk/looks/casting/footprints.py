@@ -38,6 +38,7 @@ class Footprint:
     is_thin: bool = False
     is_art: bool = False  # real pictures
     is_tiled: bool = False  # many boxes of one size
+    gap: int = 0  # the pixels between its tiles, if they are few
     is_boxy: bool = False  # squares
     is_hollow: bool = False  # outlined cells that leave much of their grid open, as in a maze
     is_curved: bool = False
@@ -64,14 +65,20 @@ def measure_strokes(
     labels = Image.new(
         "L", (max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)), min(ground, _NONE)
     )
-    figures = [
-        placed(stroke, HOLE._replace(alpha=stroke.material), as_box=is_box)
-        for stroke in strokes[fill.end if fill else 0 :]
-        if stroke.material in drawn and stroke.material is not None and stroke.alpha >= 240
-        for is_box in [isinstance(stroke, Blit) or drawn[stroke.material].is_hollow]
-        if is_box or not is_thin(stroke) or not drawn[stroke.material].is_thin
-    ]
-    draw_figures(labels, filter(None, figures), (0, 0), scale, lambda coat: coat.alpha)
+    figures = []
+    for stroke in strokes[fill.end if fill else 0 :]:
+        if stroke.material is None or stroke.material not in drawn or stroke.alpha < 240:
+            continue
+        known = drawn[stroke.material]
+        is_line = known.is_thin or (known.thickness and getattr(stroke, "width", 0)) or known.is_tiled
+        if known.is_hollow or not (is_thin(stroke) and is_line):  # at this scale, a grid would cut up regions
+            is_box = isinstance(stroke, Blit) or known.is_hollow
+            if item := placed(stroke, HOLE._replace(alpha=stroke.material), as_box=is_box):
+                figure, x, y = item
+                figures.append(
+                    (figure._replace(width=figure.width + known.gap, height=figure.height + known.gap), x, y)
+                )
+    draw_figures(labels, figures, (0, 0), scale, lambda coat: coat.alpha)
     found = _measured(np.asarray(labels), scale, feet, drawn)
     for material in fill.materials if fill else ():
         is_gradient = fill is not None and math.dist(fill.top, fill.bottom) > 60
@@ -108,6 +115,7 @@ def _drawn(strokes: list[Stroke]) -> Footprint:
         for i in (0, 1)
     )
     covered = sum(s.box[2] * s.box[3] for s in strokes) / max((right - left) * (bottom - top), 1)
+    lefts = {stroke.box[0] for stroke in strokes}
     is_cell = all(getattr(s, "form", "") == "rect" for s in sample) and min(width, height) >= 12
     red, green, blue = getattr(sample[0], "color", (0, 0, 0))
     is_bold = max(red, green, blue) - min(red, green, blue) > 90
@@ -124,6 +132,7 @@ def _drawn(strokes: list[Stroke]) -> Footprint:
         is_art=mostly(isinstance(s, Blit) and not plain_colors(s.picture) for s in areas),
         is_tiled=is_tiled,
         is_boxy=mostly(abs(s.box[2] - s.box[3]) < 3 for s in areas),
+        gap=next((g for g in range(5) if is_tiled and any(x + width + g in lefts for x in lefts)), 0),
         is_hollow=is_hollow,
         is_curved=mostly(s.form in ("circle", "ellipse", "polygon", "arc") for s in shapes),
         is_spiky=mostly(s.form == "polygon" and len(s.points) == 3 and max(s.box[2:]) <= 64 for s in shapes),

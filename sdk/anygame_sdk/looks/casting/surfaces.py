@@ -283,7 +283,7 @@ class Chooser:
                 if is_well
                 else softened(self._color),
             )
-        elif max(self._color) < 24 and not self._print.walkers:  # what has not been explored, or lies outside
+        elif max(self._color) < 24:  # what has not been explored, or lies outside
             paint = Paint("rock", darker(paint.color, 0.6))
         elif paint.surface == "water":
             paint = Paint("sand", harmonised(self._color, SURFACES["sand"].color))

@@ -124,7 +124,7 @@ class Base:
         if bitmap := self._workshop.find(("gradient", colors)):
             return bitmap
         ends = np.array([premultiplied(color) for color in colors])
-        rows = np.linspace(*ends, self._size[1]).round().astype(np.uint8).view(np.uint32)
+        rows = np.linspace(ends[0], ends[1], self._size[1]).round().astype(np.uint8).view(np.uint32)
         pixels = rows.repeat(self._size[0], axis=1)[..., None].view(np.uint8)
         return self._workshop.keep(("gradient", colors), pixels.nbytes, Bitmap(pixels))
 

@@ -203,7 +203,7 @@ def _ledge(job: _Job) -> Array:
 
 
 def _prop(job: _Job) -> Array:
-    strength = 0.3 if luma(job.coat.color) > 0.8 else 0.55
+    strength = 0.3 if luma(job.coat.color) > 0.8 else 0.8
     return job.outlined(job.paint(strength * 1.2 * job.region.bevel(9)), strength)
 
 
