@@ -24,15 +24,16 @@ Crop = Callable[[Box], Array]
 Sort = Literal["kind", "hue", "region", "text"]
 
 #: A difference of this much is enough, however much there was. Below it, half of what there was must remain.
-_ENOUGH: dict[Sort, float] = {"kind": 22.0, "hue": 14.0, "region": 10.0, "text": 25.0}
+_ENOUGH: dict[Sort, float] = {"kind": 22.0, "hue": 20.0, "region": 16.0, "text": 25.0}
 _KEPT = 0.5
 _FAINT = 12.0  # what stood out by less was not meant to
 _ENTITIES = 3  # that are measured of each kind
 _SAMPLE = 40  # pixels a side that are read around each
 _TEXTS = 40
 _REGIONS = 12
-_STEP = 3  # pixels between those that are read of a region
-_LEAST_REGION = 0.004  # of the window
+_STEP = 2  # pixels between those that are read of a region
+_LEAST_REGION = 0.003  # of the window
+_BOLD = 30.0  # lines that the game drew fainter than this are only texture
 
 
 class Loss(NamedTuple):
@@ -85,20 +86,25 @@ def lost_regions(frame: Frame, cast: Cast, styled: Array) -> Iterator[Loss]:
     some = np.s_[::_STEP, ::_STEP]
     plane, is_bare = frame.passes["material"][some], frame.passes["instance"][some] == 0
     counts = np.bincount(plane.ravel(), minlength=len(frame.materials))[: len(frame.materials)]
-    roles = [art.role if (art := cast.materials.get(each.name)) else "marking" for each in frame.materials]
+    roles = [art.role if (art := cast.materials.get(each.name)) else "ground" for each in frame.materials]
     large = [i for i in np.argsort(-counts)[:_REGIONS].tolist() if counts[i] > _LEAST_REGION * plane.size]
-    masks = {i: (plane == i) & is_bare for i in large if roles[i] != "marking"}
+    masks = {i: (plane == i) & is_bare for i in large}
     if len(masks) < 2:
         return
     near = {i: counts_within(mask, 3) > 0 for i, mask in masks.items()}
     for one, other in combinations(masks, 2):
         sides = masks[one] & near[other], masks[other] & near[one]
-        if min(side.sum() for side in sides) < 30 or roles[one] == roles[other] == "backdrop":
+        if (
+            min(side.sum() for side in sides) < 30
+            or roles[one] == roles[other] == "backdrop"
+            or roles[one] == "marking"
+        ):
             continue
         was = _gap(frame.passes["color"][some], sides)
         now = max(_gap(styled[some], sides), _gap(styled[some], (masks[one], masks[other])))
-        if _is_lost("region", was, now):
-            yield Loss("region", frame.materials[other].name, frame.materials[one].name, was, now)
+        if _is_lost("region", was, now) and (was > _BOLD or roles[other] != "marking"):
+            on_dark = bool(lab(styled[some][sides[0]][:2000])[:, 0].mean() < 55)
+            yield Loss("region", frame.materials[other].name, frame.materials[one].name, was, now, on_dark)
 
 
 def _gap(picture: Array, masks: tuple[Array, Array]) -> float:

@@ -1,4 +1,4 @@
-"""Mends what `legibility` finds lost, through the Cast: by an outline, then calmer ground, then a recast."""
+"""Mends what `legibility` finds lost, through the Cast: by an outline, other ground, or a recast."""
 
 from __future__ import annotations
 
@@ -34,6 +34,7 @@ _PALE: Rgb = (255, 252, 240)
 _DARK: Rgb = (24, 18, 36)
 _MOMENTS = (0.0, 0.35, 0.65, 0.95)  # the shares of a clip at which it is measured
 _ROUNDS = 3
+_GRAVE = 10.0  # a contrast
 _SETTLING = 1.5  # game seconds after which a new kind's art is finished, and can be measured in play
 _MAX_PROBLEMS = 8
 _PROBLEMS = {
@@ -106,12 +107,15 @@ def _painted(draw_list: DrawList, box: Box) -> Array:
 
 def _mend(drawn: DrawnCasting, loss: Loss, frame: Frame) -> bool:
     """Try the mildest remedy that has not been tried. False if none is left."""
+    is_grave = loss.styled < _GRAVE  # anything less does not justify plainer art
     if loss.sort == "region":
-        return drawn.calm(loss.name) or drawn.calm(loss.other)
+        return drawn.set_apart(loss.name, is_lighter=loss.on_dark) or (is_grave and drawn.calm(loss.name))
     if loss.sort == "text":
         return False
     if _outline(drawn, loss):
         return True
+    if not is_grave:
+        return False
     if loss.sort == "kind" and drawn.calm(_ground_under(frame, loss.name)):
         return True
     return sum(drawn.give_back(kind) for kind in (loss.name, loss.other) if kind) > 0

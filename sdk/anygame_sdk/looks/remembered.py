@@ -113,8 +113,10 @@ def _part(stored: dict[str, Any]) -> Part:
 
 
 def _mends(stored: dict[str, Any]) -> Mends:
-    outlines = {kind: _color(color) for kind, color in stored["outlines"].items()}
-    return Mends(outlines, tuple(map(str, stored["calmed"])))
+    outlines, colors = (
+        {name: _color(color) for name, color in stored[key].items()} for key in ("outlines", "colors")
+    )
+    return Mends(outlines, colors, tuple(map(str, stored["calmed"])))
 
 
 def _color(stored: list[int]) -> Rgb:

@@ -94,6 +94,21 @@ def test_teams_that_lose_their_colours_are_outlined_in_them():
     assert [art.outline for art in mended(film(*TEAMS), paint).kinds.values()] == [RED, BLUE]
 
 
+def test_a_road_that_has_sunk_into_its_ground_is_set_apart():
+    frames = film(scenery=lambda screen: screen.fill((70, 70, 70), (120, 0, 80, 240)), seconds=0.1)
+    (road,) = (each.name for each in frames[0].materials if "grey" in each.name)
+    toml = '[look]\nsetting = "highway"'
+    before = cast_of(frames, toml=toml).materials[road]
+
+    def paint(frame, cast):
+        colors = [GREEN if cast.materials[each.name] == before else each.color for each in frame.materials]
+        return np.array(colors, np.uint8)[frame.passes["material"]]
+
+    cast = mended(frames, paint, toml=toml)
+    assert (cast.materials[road].art, cast.problems) == (before.art, ())
+    assert cast.materials[road].color != before.color
+
+
 def test_in_play_a_kind_is_measured_once_and_only_outlined():
     frame, watcher = film(Thing("Zombie"), seconds=0.1)[0], caster()
     mender, reads = LiveMender(watcher), []

@@ -37,6 +37,7 @@ class Mends:
     """What keeps a game legible in one look."""
 
     outlines: Mapping[str, Rgb] = field(default_factory=dict)  # by kind
+    colors: Mapping[str, Rgb] = field(default_factory=dict)  # by material
     calmed: tuple[str, ...] = ()  # materials
 
 

@@ -26,6 +26,7 @@ from anygame_sdk.looks.casting.survey import PROMPT, Sighting, Survey
 from anygame_sdk.looks.library import LIBRARY
 from anygame_sdk.looks.look import Role
 from anygame_sdk.looks.perception import difference
+from anygame_sdk.names import with_class
 
 ALIKE = 25.0  # colours that differ by less do not tell two kinds apart
 
@@ -105,7 +106,7 @@ class Director:
             if self.parts[kind].checked or now or self.survey.kinds[kind].shown:
                 changed |= not self._recall(kind)
         due = [kind for kind in self._waiting if kind not in self.parts and (now or self._is_ready(kind))]
-        for kind in sorted(due, key=lambda kind: (not self._is_named(kind), kind != self.survey.hero)):
+        for kind in sorted(due, key=self._turn):
             self._waiting.remove(kind)
             self.parts[kind] = self._cast(kind)
         return changed or bool(due)
@@ -121,6 +122,10 @@ class Director:
         self.parts[kind] = replace(part, checked=True)
         self._waiting.remove(kind)
         return True
+
+    def _turn(self, kind: str) -> tuple[bool, bool, bool]:
+        says_more = any(word in drawings() for word in self.survey.kinds[kind].name.words)
+        return not self._is_named(kind), kind != self.survey.hero, not says_more
 
     def _is_named(self, kind: str) -> bool:
         return self.survey.kinds[kind].name.noun in drawings()
@@ -151,7 +156,7 @@ class Director:
     def _cast(self, kind: str) -> Part:
         seen = self.survey.kinds[kind]
         name, figure, color, part = seen.name, seen.figure, seen.traits.color, self._part(kind, seen)
-        rule = SPRITE if self._has_sprite(seen) else own_shape_rule(name, figure, part)
+        rule = SPRITE if self._has_sprite(kind) else own_shape_rule(name, figure, part)
         if not rule and (mate := self._teammate(kind)):
             return Part(mate.art, figure, color, seen.description, mate.takes_subject)
         drawn = [other for other in self.parts.values() if other.art.source == "library"]
@@ -165,17 +170,27 @@ class Director:
             art = KindArt(GAME, role, source="game", reason=reason)
         else:
             usual = LIBRARY[drawing].role
-            keeps_color = "." in kind or (max(color) - min(color) > _VIVID and not is_thing)
-            role = usual if usual == "vehicle" or not part else role
+            role = usual if usual == "vehicle" or not (name.part or (part and seen.directions)) else role
+            is_creature = is_thing and usual in ("hero", "enemy")  # which is known by its own colours
+            keeps_color = (
+                "." in kind or usual == "pickup" or (max(color) - min(color) > _VIVID and not is_creature)
+            )
             art = KindArt(drawing, role, None, "library", reason, keeps_color)
         is_free = not rule and "." not in kind and figure.elongation < 1.7 and bool(name.noun)
         takes_subject = figure.detail != "sprite" if self.place.modelled else is_free
         return Part(art, figure, color, seen.description, takes_subject)
 
-    def _has_sprite(self, seen: Sighting) -> bool:
-        """In a game that has sprites, a picture of more than one colour is another, however plain."""
-        others = (other.figure.detail for other in self.survey.kinds.values())
-        return seen.figure.pictured and seen.figure.detail != "bare" and "sprite" in others
+    def _has_sprite(self, kind: str) -> bool:
+        """In a game that has sprites, a picture is another unless it is bare and unrelated to them."""
+        kinds = self.survey.kinds
+        name, figure = kinds[kind].name, kinds[kind].figure
+        return figure.pictured and any(
+            figure.detail != "bare"
+            or with_class(other)[1] == with_class(kind)[1]
+            or "" != name.noun == seen.name.noun
+            for other, seen in kinds.items()
+            if seen.figure.detail == "sprite"
+        )
 
     def _teammate(self, kind: str) -> Part | None:
         """The part of a kind that differs from this one only by its side."""

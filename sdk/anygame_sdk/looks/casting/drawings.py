@@ -30,11 +30,12 @@ _OWN_THING = {"bare": 5.0, "simple": 5.3, "detailed": 7.0}
 _OWN_ACTOR = {"bare": 0.0, "simple": 1.0, "detailed": 7.0}
 _ACTORS = ("hero", "ally", "unit", "enemy", "boss", "tower")
 #: How much a drawing is wanted for offering one of the game's words, by that word's weight.
-_HEARD = {PROMPT: 9.0, TITLE: 5.5}
+_HEARD = {PROMPT: 9.0, TITLE: 4.0}
 _GUNS = stems("game_words", "guns")
 _SHAPES, _ROWS = stems("kind_words", "shapes"), stems("kind_words", "rows")
 _CHAINS = stems("kind_words", "chains")
-_VERY_THING = 2.5  # more, for being what such a word names
+_VERY_THING = 5.0  # more, for being what such a word names, or one that stands in for a noun
+_EXACT = 1.5  # more, for being what the noun names
 _TAKEN = 3.0
 _UNSUITED = 3.5
 _STEP = 0.15  # between the proportions that have a tag, as a logarithm
@@ -129,11 +130,13 @@ def own_shape_rule(name: KindName, figure: Figure, part: str) -> str:
 def choose_drawing(call: Call) -> tuple[str, str]:
     """A drawing's name or GAME, and why."""
     name, part, detail = call.name, call.part, call.figure.detail
-    said: Tags = {name.noun: _NOUN} if name.noun else {}
+    said: Tags = {name.noun: _NOUN, f"is:{name.noun}": _EXACT} if name.noun else {}
     want(said, name.words, _QUALIFIER if call.is_named else 0.6 * _NOUN if name.noun else _STAND_IN)
     for word in name.words:  # a `TankEnemy` is a sturdy one, except in a game of tanks
         if part and f"like:{word}" in drawings() and call.words.get(word, 0.0) < TITLE:
             said[f"like:{word}"], said[word] = said[word], _QUALIFIER
+        elif not call.is_named and part in _ACTORS[:-1]:
+            said[f"is:{word}"] = _VERY_THING
     said[f"{name.noun}@{call.place.setting}"] = _NOUN
     misfits = _misfits(call)
     wanted = _suggested(call, misfits) | said
@@ -170,7 +173,7 @@ def _suggested(call: Call, misfits: Tags) -> Tags:
     for word, weight in call.words.items() if call.part else ():
         if word in drawings() and word not in _GENERAL:
             is_spent = any(offer.get(word, 0.0) >= 0.5 for offer in spent)
-            tags[word] = _HEARD.get(weight, 1.0) * (not is_spent)
+            tags[word] = _HEARD.get(weight, 0.4) * (not is_spent)
             if weight in _HEARD and not is_spent:
                 tags[f"is:{word}"] = _VERY_THING
     return {tag: weight * (0.3 if call.is_named else 1.0) for tag, weight in tags.items()}
@@ -187,7 +190,7 @@ def _comes_in_colors(name: str) -> bool:
 
 def _misfits(call: Call) -> Tags:
     figure, setting, view = call.figure, call.place.setting, call.place.view
-    costs = weighted(LEXICON["part_costs"].get(call.part or ("" if call.is_named else "unknown"), ()))
+    costs = weighted(LEXICON["part_costs"].get(call.part or ("named" if call.is_named else "unknown"), ()))
     tags = {tag: -cost * (0.25 if call.is_named else 1) for tag, cost in costs.items()}
     tags[f"unsuited:{setting}"] = -_UNSUITED * (0.5 if call.is_named or PROMPT in call.words.values() else 1)
     tags[f"{view}:lacks:vehicle"] = -0.5 if setting == "space" else -3.0

@@ -12,7 +12,10 @@ from anygame_sdk.looks.casting.choices import Choices, Mends
 from anygame_sdk.looks.casting.kinds import KindCasting
 from anygame_sdk.looks.casting.prompts import Prompt
 from anygame_sdk.looks.casting.scenery import SceneryCasting
+from anygame_sdk.looks.finishes.colors import darker, lighter
 from anygame_sdk.looks.look import Look
+
+_APART = 0.4  # of the way to white or black
 
 #: A Cast's setting, view, kinds and materials.
 Arts = tuple[str, View, Mapping[str, KindArt], Mapping[str, MaterialArt]]
@@ -51,13 +54,24 @@ class DrawnCasting:
             self._is_stale, self._grounds, mends = False, grounds, self.mends
             colors = {each.name: each.color for each in frame.materials if each.name in mends.calmed}
             calm = {name: _calmed(grounds[name], colors[name]) for name in colors.keys() & grounds.keys()}
-            self._arts = Cast(kinds=self._kinds.arts(mends.outlines), materials={**grounds, **calm})
+            apart = {
+                name: replace(grounds[name], color=mends.colors[name])
+                for name in mends.colors.keys() & grounds.keys()
+            }
+            self._arts = Cast(kinds=self._kinds.arts(mends.outlines), materials={**grounds, **apart, **calm})
         return place.setting, place.view, self._arts.kinds, self._arts.materials
 
     def outline(self, kind: str, color: Rgb) -> bool:
-        """Like `calm` and `give_back`, this says whether it changed anything."""
+        """Like the other mends, this says whether it changed anything."""
         outlines = self.mends.outlines
         return kind not in outlines and self._mend(replace(self.mends, outlines={**outlines, kind: color}))
+
+    def set_apart(self, material: str, *, is_lighter: bool) -> bool:
+        art, colors = self._arts.materials.get(material), self.mends.colors
+        if art is None or art.color is None or art.source == "look" or material in colors:
+            return False
+        color = (lighter if is_lighter else darker)(art.color, _APART)
+        return self._mend(replace(self.mends, colors={**colors, material: color}))
 
     def calm(self, material: str) -> bool:
         """Paint a material in the game's own colour, with no pattern."""

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from anygame_sdk.lexicon import LEXICON
 from anygame_sdk.looks.casting.words import stem, stems, words_in
+from anygame_sdk.looks.library import LIBRARY
 
 _PART_OF = {stem(word): part for part, words in LEXICON["parts"].items() for word in words}
 _FILLER, _SHAPES = stems("kind_words", "filler"), stems("kind_words", "shapes")
@@ -55,6 +56,11 @@ def read_name(kind: str, description: str = "") -> KindName:
         is_shape=noun in _SHAPES,
         family=".".join([" ".join(word for word in words_in(own) if word not in _SIDES) or own, *labels]),
     )
+
+
+def things_in(text: str) -> list[str]:
+    """The words of a text that name one of the library's drawings outright."""
+    return [word for word in words_in(text) if word in LIBRARY and word not in _PART_OF]
 
 
 def _is_side(label: str) -> bool:

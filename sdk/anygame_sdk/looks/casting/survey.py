@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from anygame_sdk.frame import Entity, Frame
 from anygame_sdk.frame.strokes import Text
 from anygame_sdk.looks.casting.figures import Figure, figure_of, has_strokes, size_of, turn_of
-from anygame_sdk.looks.casting.kind_names import KindName, read_name
+from anygame_sdk.looks.casting.kind_names import KindName, read_name, things_in
 from anygame_sdk.looks.casting.layout import STARTS, JumpFinder, layout_of
 from anygame_sdk.looks.casting.names import role_named
 from anygame_sdk.looks.casting.scoring import Tags, want
@@ -139,6 +139,9 @@ class Survey:
     def _meet(self, kind: str, entity: Entity, frame: Frame) -> None:
         description = self._descriptions.get(*with_class(kind)) or ""
         name, traits = read_name(kind, description), Traits(kind, frame.time, entity.team or entity.color)
+        if name.part and not (name.noun or name.words):  # a `player` may be drawn by `draw_car`
+            own = (each.names for each in frame.evidence if each.name == with_class(kind)[1])
+            name = replace(name, words=tuple(things_in(" ".join(next(own, ())))))
         self.kinds[kind] = Sighting(name, description, traits, Figure(*size_of(entity)), self.played < 0.5)
         self._watched.append(kind)
         self._hear([name.noun or name.part_word], KIND)
@@ -169,6 +172,9 @@ class Survey:
         title = title_words(frame)
         self.title = self.title or " ".join(title)
         self._hear(title, TITLE)
+        names = {name for each in frame.evidence[:_MAX_TEXTS] for name in (each.name, *each.names)}
+        coded = (word for name in sorted(names - self.kinds.keys()) for word in words_in(name))
+        self._hear((word for word in coded if word not in _ROUTINE), SCREEN)
         strokes = frame.drawing.layer("hud") if has_strokes(frame) else ()
         texts = [stroke for stroke in strokes if isinstance(stroke, Text)][:_MAX_TEXTS]
         tallest = max((text.box[3] for text in texts), default=0)

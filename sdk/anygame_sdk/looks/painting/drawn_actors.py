@@ -42,7 +42,8 @@ _LIVING = ("hero", "enemy")
 _ENTERING = ("hero", "enemy", "tower", "pickup")
 _LEAST = {"shot": 13.0, "pickup": 15.0}  # pixels along its longer side; smaller art could not be told apart
 _LEAST_OTHERWISE = 18.0
-_LITTLE_COLOR = 0.14  # a drawing with less than this share in its team's colour is outlined in it
+#: A drawing with a smaller share in the game's colour is outlined in it. The second is for a side's colour.
+_LITTLE_COLOR = (0.14, 0.35)
 
 
 class Stage(NamedTuple):
@@ -97,7 +98,7 @@ def drawing_actor(finish: Finish, part: KindArt, stage: Stage, build: Build) -> 
         gait = "stands"
     key = part.art, view, size, color, tint
     outline = part.outline or (
-        lighter(color, 0.1) if tint and _dyed_share(part.art, view) < _LITTLE_COLOR else None
+        lighter(color, 0.1) if tint and _dyed_share(part.art, view) < _LITTLE_COLOR[build.has_team] else None
     )
     return Actor(
         _drawing_art(finish, entry, view, key, size, color, tint),

@@ -88,6 +88,8 @@ class Coats:
         is_outline = bool(shape.width) and shape.form != "line"
         if art is None and crowded and shape.form == "rect" and not is_outline:
             return Choice(Coat("felt", "ground", softened(shape.color)))
+        if art and art.role == "marking" and art.color not in (None, self._materials[shape.material or 0][0]):
+            return Choice(Coat("plain", "marking", self._manner.finish.tone(art.color or shape.color)))
         if art is None or art.role == "marking":
             return Choice(self._area(None, shape.color) if stout else self._mark(shape.color))
         if is_thin(shape):
