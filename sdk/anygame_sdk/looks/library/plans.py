@@ -132,7 +132,8 @@ def _motions(art: Artwork, view: str) -> list[Motion]:
     for index, limb in enumerate(art.limbs):
         low, high = bounds(contour for contour in art.contours if contour.limb == index)
         width, height, motion = (high - low).real, (high - low).imag, table[limb.name]
-        if limb.name == "weapon" and art.plan == "biped" and height > 1.15 * width:  # a blade, not a barrel
+        is_blade = height > 1.15 * width and limb.pivot.imag > low.imag + 0.58 * height  # upright, and held low
+        if limb.name == "weapon" and art.plan in ("biped", "flyer") and view == "side" and is_blade:
             motion = _STRIKE
         elif limb.name == "rotor" and view == "side" and max(width / height, height / width) > 1.8:  # edge on
             motion = _always(_each("long" if width > height else "tall", 1, 0.7, 0.3, 1, 0.7, 0.3))
