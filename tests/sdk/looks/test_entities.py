@@ -3,6 +3,7 @@
 import cmath
 import math
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pygame
@@ -131,6 +132,24 @@ def test_own_shapes_keep_their_outline_and_colour_and_are_lit(finish, shoot, sha
     assert solid[ndimage.binary_erosion(raw, iterations=3)].mean() > 0.99
     assert not solid[~ndimage.binary_dilation(raw, iterations=5)].any()
     assert count(picture[raw], RED) > 0.5 * raw.sum() and len(np.unique(picture[raw], axis=0)) > 3
+
+
+@pytest.mark.parametrize("head_first", [True, False])
+def test_cells_that_are_a_snake_join_up_with_eyes_at_the_end_that_leads(finish, shoot, head_first):
+    path = [
+        pygame.Rect(60 + 20 * x, 60 + 20 * y, 20, 20)
+        for x, y in ((3, 2), (2, 2), (1, 2), (1, 1), (1, 0), (0, 0))
+    ]
+    frame = shoot(
+        *(body(rect=rect) for rect in path[:: 1 if head_first else -1]), kind="snake", distance=40.0
+    )
+    ahead = {rect.topleft: math.atan2(to.y - rect.y, to.x - rect.x) for to, rect in pairwise(path)}
+    frame.entities = tuple(replace(e, heading=ahead.get(e.box[:2], 0.0)) for e in frame.entities)
+    picture = over(GREY, composer(finish).compose(frame, Cast(kinds={"snake": OWN})))
+    assert all(count(picture[within(rect)], RED) > 90 for rect in path)
+    assert count(picture[104:116, 99:101], RED) > 12  # no line parts two cells
+    whites = [(picture[within(rect)].min(axis=2) > 205).sum() for rect in path]
+    assert whites[0] > 2 * max(whites[1:]) + 8
 
 
 def test_a_wireframe_stays_hollow(finish, shoot):

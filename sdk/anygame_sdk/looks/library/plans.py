@@ -132,7 +132,9 @@ def _motions(art: Artwork, view: str) -> list[Motion]:
     for index, limb in enumerate(art.limbs):
         low, high = bounds(contour for contour in art.contours if contour.limb == index)
         width, height, motion = (high - low).real, (high - low).imag, table[limb.name]
-        is_blade = height > 1.15 * width and limb.pivot.imag > low.imag + 0.58 * height  # upright, and held low
+        is_blade = (
+            height > 1.15 * width and limb.pivot.imag > low.imag + 0.58 * height
+        )  # upright, and held low
         if limb.name == "weapon" and art.plan in ("biped", "flyer") and view == "side" and is_blade:
             motion = _STRIKE
         elif limb.name == "rotor" and view == "side" and max(width / height, height / width) > 1.8:  # edge on

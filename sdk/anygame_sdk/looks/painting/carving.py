@@ -26,7 +26,7 @@ _SPECK = 7  # pixels. A smaller detail is only painted on
 
 
 def carved(shapes: Sequence[Shape], role: str, line: float) -> list[Contour]:
-    """`role` is a Cast's, one of those above, or a snake's `segment`. The `line` lies within their edge."""
+    """`role` is a Cast's, or one of those above. The `line` lies within their edge."""
     if role == MOSAIC:
         return [replace(contour, flat=True) for contour in contours_of(shapes)]
     shapes = _without_borders(shapes)
@@ -111,8 +111,6 @@ def _lone(shape: Shape, contour: Contour, role: str, line: float, bare: bool) ->
         return list(_gem(contour)) if short >= 10 else [replace(contour, bevel=max(short / 5, 2))]
     if shape.form != "rect":
         return [replace(contour, paths=(ellipse(centre(box), (high - low).real / 2, (high - low).imag / 2),))]
-    if role == "segment":
-        return [replace(contour, paths=(rectangle(low, high, (0.36 * short,) * 4),))]
     if role in ("hero", "enemy", "vehicle") and long > 3.2 * short >= 20:
         return _paddle(low, high, color)
     return block(box, color, line, bare=bare, radius=max(shape.radii))

@@ -9,18 +9,23 @@ from anygame_sdk.frame import Entity, EntityDrawing, Frame
 from anygame_sdk.frame.drawing import DrawnPasses
 from anygame_sdk.looks.cache import BoundedCache
 from anygame_sdk.looks.cast import Cast, KindArt
+from anygame_sdk.looks.casting.words import stems, words_in
 from anygame_sdk.looks.draw_list import Blit
 from anygame_sdk.looks.finishes import Finish
 from anygame_sdk.looks.look import Subject
+from anygame_sdk.looks.painting.actors import Placed
 from anygame_sdk.looks.painting.covers import uncovered
 from anygame_sdk.looks.painting.drawn_actors import Stage
 from anygame_sdk.looks.painting.exits import Exits
 from anygame_sdk.looks.painting.outfits import UNCAST, Outfit, Outfitter
+from anygame_sdk.looks.painting.own_actors import as_cell, is_cell
+from anygame_sdk.looks.painting.snakes import Cell
 from anygame_sdk.looks.painting.stamp_cache import StampCache
 
 SLICE_SECONDS = 0.002
 _STROKE_SECONDS = 2.5e-5  # reckoned, for deciding what to do with one
 _CROWD = 300  # with more entities than this, they take half as many poses and headings
+_CHAINS = stems("kind_words", "chains")
 _FLOORLESS = ("space", "sky", "underwater")
 _NOTHING_DRAWN = EntityDrawing((), ())
 _MAX_STALE = 0.1  # game seconds for which an entity may keep an old outfit, in a frame with too many new ones
@@ -39,6 +44,8 @@ class EntityComposer:
         self._outfitter = Outfitter(finish, subjects, self._stage)
         self._kinds: Mapping[str, KindArt] = {}
         self._outfits: BoundedCache[Hashable, Outfit] = _no_outfits()
+        self._snake_kinds: set[str] = set()
+        self._snakes: tuple[list[Cell], list[Placed]] = [], []  # as last drawn
         self._sides: dict[int, int] = {}
         self._worn: dict[int, tuple[Outfit, float]] = {}  # the last new outfit of each entity, and its time
         self._seen: set[int] = set()
@@ -61,6 +68,7 @@ class EntityComposer:
             self._sides,
         )
         step = 2 if len(frame.entities) > _CROWD else 1
+        cells = self._snake_cells(frame) if self._snake_kinds else None
         blits: list[Blit] = []
         for actor, gone, x, y in self._exits.of(frame, cast.kinds):
             request = actor.request(gone, time, sides, step)
@@ -70,6 +78,8 @@ class EntityComposer:
             key = entity.kind, entity.appearance, entity.color, entity.state
             outfit = known_outfit(key) or self._outfit(frame, entity, key)
             x, y, _, _ = entity.box
+            if cells and entity.id in cells:
+                outfit, x, y = outfit._replace(actors=cells[entity.id]), 0, 0
             first = len(blits)
             for actor, across, down in outfit.actors:
                 request = actor.request(entity, time, sides, step)
@@ -91,14 +101,32 @@ class EntityComposer:
         stage = Stage(side_on, cast.setting not in _FLOORLESS, max(frame.size))
         if stage != self._stage:
             self._stage, self._outfits = stage, _no_outfits()
-            self._outfitter = Outfitter(self._finish, self._subjects, stage)
+            self._outfitter, self._snakes = Outfitter(self._finish, self._subjects, stage), ([], [])
         if cast.kinds is not self._kinds and cast.kinds != self._kinds:
             self._outfits = _no_outfits()
+            own = (kind for kind, part in cast.kinds.items() if part.source == "game")
+            self._snake_kinds = {kind for kind in own if _CHAINS.intersection(words_in(kind))}
         self._kinds, self._deciding = cast.kinds, 0.0
         if len(self._sides) + len(self._worn) + len(self._seen) > _MAX_REMEMBERED:
             self._sides = {e.id: self._sides[e.id] for e in frame.entities if e.id in self._sides}
             self._worn.clear()
             self._seen.clear()
+
+    def _snake_cells(self, frame: Frame) -> dict[int, list[Placed]]:
+        """Entities that are each one cell of a snake. The first is given the actors of all."""
+        members, cells = list[Entity](), list[Cell]()
+        for entity in frame.entities:
+            if entity.kind in self._snake_kinds:
+                key = entity.kind, entity.appearance, entity.color, entity.state
+                strokes = (self._outfits.get(key) or self._outfit(frame, entity, key)).strokes
+                if is_cell(strokes[0]) and max(entity.box[2:]) < 1.5 * strokes[0].box[2]:
+                    members.append(entity)
+                    cells.append(as_cell(strokes, entity.box, entity.heading if entity.distance else None))
+        if not members:
+            return {}
+        if cells != self._snakes[0]:
+            self._snakes = cells, self._outfitter.snakes(cells, self._kinds[members[0].kind])
+        return {entity.id: [] for entity in members} | {members[0].id: self._snakes[1]}
 
     def _outfit(self, frame: Frame, entity: Entity, key: Hashable) -> Outfit:
         worn = self._worn.get(entity.id)

@@ -23,6 +23,7 @@ from anygame_sdk.looks.painting.carving import SWINGS
 from anygame_sdk.looks.painting.drawn_actors import Build, Stage, drawing_actor, subject_actor
 from anygame_sdk.looks.painting.masters import Trim
 from anygame_sdk.looks.painting.own_actors import Manner, OwnActors
+from anygame_sdk.looks.painting.snakes import Cell, snakes
 from anygame_sdk.looks.painting.stamps import Stamper
 
 UNCAST = KindArt(GAME, "prop", source="game")
@@ -67,6 +68,11 @@ class Outfitter:
         if not outfit.plain:
             outfit.plain.extend(self._own.place(outfit.strokes, Manner("prop"), outfit.corner))
         return outfit.plain
+
+    def snakes(self, cells: list[Cell], part: KindArt) -> list[Placed]:
+        """For entities that are the cells of snakes. The anchors are in the window."""
+        bodies = (self._own.snake(body, self._manner(part).trim) for body in snakes(cells))
+        return [(actor, round(place.real), round(place.imag)) for body in bodies for actor, place in body]
 
     def _manner(self, part: KindArt) -> Manner:
         casts_shadow = (

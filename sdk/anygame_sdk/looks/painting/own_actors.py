@@ -20,11 +20,12 @@ from anygame_sdk.looks.finishes import Contour, Finish, contours_of, rasterised
 from anygame_sdk.looks.finishes.contours import bounds
 from anygame_sdk.looks.finishes.finish import Steps
 from anygame_sdk.looks.finishes.masks import as_image, as_picture, faded
-from anygame_sdk.looks.painting.accessories import Stroke, centre, gap, is_inside, union
+from anygame_sdk.looks.painting.accessories import Stroke, gap, is_inside, union
 from anygame_sdk.looks.painting.actors import Actor, Art, Placed
 from anygame_sdk.looks.painting.carving import MOSAIC, carved
 from anygame_sdk.looks.painting.masters import NO_TRIM, Master, Trim, lit_master
 from anygame_sdk.looks.painting.own_pictures import as_drawn, picture_master
+from anygame_sdk.looks.painting.snakes import Cell, are_joined, pieces
 from anygame_sdk.looks.painting.stamps import OPAQUE, Stamp
 
 _FIT = 1.7  # pixels by which a polygon may differ from a turned one, since games round their corners
@@ -32,6 +33,7 @@ _MAX_ZOOM = 0.2
 _MAX_OUTLINES = 96  # remembered for each sort of polygon
 _LONG = 90  # pixels. A longer line is finished a piece at a time
 _PIECE = 24
+_MANY = 8  # squares, which make a picture
 _HUGE = 500 * 500  # pixels. Lighting more than this would take a whole frame, so it stays flat
 
 
@@ -65,7 +67,7 @@ class OwnActors:
     def place(self, strokes: Sequence[Stroke], manner: Manner, corner: complex) -> list[Placed]:
         """Actors for `strokes`, back to front, with their anchors from `corner`."""
         if _is_mosaic(strokes):
-            trim = manner.trim if len(strokes) > 1 else Trim(edged=False)
+            trim = manner.trim if len(strokes) >= _MANY else Trim(edged=False)
             found = list(self._group(list(strokes), manner._replace(role=MOSAIC, trim=trim)))
         elif (cells := _cells(strokes)) is None:
             groups = _groups(strokes)
@@ -79,7 +81,7 @@ class OwnActors:
                 pair for cell in cells for pair in self._group(cell, _rigid(manner)._replace(role="prop"))
             ]
         else:
-            found = self._chain(cells, _rigid(manner)._replace(role="segment"))
+            found = self.snake([as_cell(cell, cell[0].box) for cell in cells], manner.trim)
         return [(actor, round((at - corner).real), round((at - corner).imag)) for actor, at in found]
 
     def figure(
@@ -96,23 +98,14 @@ class OwnActors:
     def _art(self, key: Hashable, contours: Callable[[], list[Contour]], line: float) -> Art:
         return Art(key, _one_pose, lambda _: lit_master(self._finish, contours(), line))
 
-    def _chain(self, cells: list[list[Stroke]], manner: Manner) -> list[tuple[Actor, complex]]:
-        """A snake: links join its segments. All is drawn lined and then bare, to leave one outline."""
-        layers = []
-        for trim in (manner.trim, Trim(edged=False)):
-            for (one, *_), (other, *_) in pairwise(cells):
-                width, step = 0.74 * min(*one.box[2:], *other.box[2:]), centre(other.box) - centre(one.box)
-                if _are_joined(one, other) and isinstance(other, Shape) and abs(step) > 0.5 * width:
-                    link = Contour((np.array([0, step]),), other.color, width)
-                    line = self._finish.line(other.box[2:])
-                    layers.append(
-                        (
-                            self.figure((step, other.color, width), partial(list, [link]), line, trim),
-                            centre(one.box),
-                        )
-                    )
-            layers += [pair for cell in cells[::-1] for pair in self._group(cell, manner._replace(trim=trim))]
-        return layers
+    def snake(self, cells: Sequence[Cell], trim: Trim) -> list[tuple[Actor, complex]]:
+        """Its pieces and their places. All are drawn lined and then bare, which leaves one outline."""
+        body = list(pieces(cells))
+        return [
+            (self.figure(key, contours, self._finish.line((1.5 * side, side)), layer), place)
+            for layer in (trim, Trim(edged=False))
+            for key, contours, place, side in body
+        ]
 
     def _group(self, group: list[Stroke], manner: Manner) -> Iterator[tuple[Actor, complex]]:
         first = group[0]
@@ -325,7 +318,7 @@ def _groups(strokes: Sequence[Stroke]) -> list[list[Stroke]]:
 
 def _is_mosaic(strokes: Sequence[Stroke]) -> bool:
     """Pixel art that is drawn a square at a time, or one such square."""
-    largest = 4 if len(strokes) == 1 else 7 if len(strokes) >= 8 else 0
+    largest = 7 if len(strokes) >= _MANY else 4
     return bool(strokes) and all(
         isinstance(s, Shape) and s.form == "rect" and max(s.box[2:]) <= largest for s in strokes
     )
@@ -342,15 +335,8 @@ def _cells(strokes: Sequence[Stroke]) -> list[list[Stroke]] | None:
                 cell.append(stroke)
                 break
         else:
-            _, _, width, height = stroke.box
             like = cells[-1][0] if cells else stroke
-            if not (
-                isinstance(stroke, Shape)
-                and stroke.form in ("rect", "circle", "ellipse")
-                and abs(width - height) <= 2
-            ):
-                return None
-            if not 0.7 < width / max(like.box[2], 1) < 1.4 or min(width, height) < 5:
+            if not (is_cell(stroke) and 0.7 < stroke.box[2] / like.box[2] < 1.4):
                 return None
             cells.append([stroke])
     return cells if len(cells) >= 3 else None
@@ -362,8 +348,18 @@ def _is_chain(cells: list[list[Stroke]]) -> bool:
     is_piece = len(bodies) == 4 and {(body.form, body.color) for body in bodies} == {
         ("rect", bodies[0].color)
     }
-    return not is_piece and sum(not _are_joined(*pair) for pair in pairwise(bodies)) <= (len(bodies) > 4)
+    return not is_piece and sum(not are_joined(a.box, b.box) for a, b in pairwise(bodies)) <= (
+        len(bodies) > 4
+    )
 
 
-def _are_joined(one: Stroke, other: Stroke) -> bool:
-    return abs(centre(one.box) - centre(other.box)) < 1.36 * max(one.box[2], other.box[2])
+def as_cell(strokes: Sequence[Stroke], box: Box, heading: float | None = None) -> Cell:
+    """A shape and its details, as a part of a snake that lies at `box`."""
+    body, *details = (stroke for stroke in strokes if isinstance(stroke, Shape))
+    return Cell(box, body.color, any(2 * max(detail.box[2:]) < box[2] for detail in details), heading)
+
+
+def is_cell(stroke: Stroke) -> bool:
+    """A square or a disc, and more than a speck."""
+    is_plain = isinstance(stroke, Shape) and stroke.form in ("rect", "circle", "ellipse")
+    return is_plain and abs(stroke.box[2] - stroke.box[3]) <= 2 and min(stroke.box[2:]) >= 5
