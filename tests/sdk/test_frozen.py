@@ -94,6 +94,7 @@ def test_the_hook_packs_the_games_files_and_the_bundled_looks(tmp_path):
     assert datas[-3:] == [(str(tmp_path / name), ".") for name in ("agr.toml", "mine.look", "night.look")]
     packed = {Path(folder, Path(path).name).as_posix() for path, folder in datas[:-3]}
     assert packed > {"anygame_sdk/lexicon.toml", "anygame_sdk/looks/bundled/ink.look"}
+    assert packed > {"anygame_sdk/looks/library/index.json", "anygame_sdk/looks/library/drawings/cat.svg"}
 
 
 def test_waiting_ends_when_its_time_is_spent(monkeypatch):

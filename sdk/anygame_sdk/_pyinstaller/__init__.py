@@ -14,9 +14,10 @@ def hook_folders() -> list[str]:
 
 
 def package_files() -> list[tuple[str, str]]:
-    """The lexicon and the bundled looks, each with its folder in a build."""
+    """The lexicon, the bundled looks and the library, each with its folder in a build."""
     package = Path(__file__).parents[1]
-    paths = [package / "lexicon.toml", *sorted(package.glob("looks/bundled/*"))]
+    patterns = "lexicon.toml", "looks/bundled/*", "looks/library/index.json", "looks/library/drawings/*.svg"
+    paths = [path for pattern in patterns for path in sorted(package.glob(pattern))]
     return [(str(path), str(path.parent.relative_to(package.parent))) for path in paths]
 
 

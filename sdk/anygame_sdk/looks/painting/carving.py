@@ -91,7 +91,7 @@ def _framed(shapes: Sequence[Shape], role: str, line: float) -> list[Contour]:
     radii = tuple(max(radius - by, 0) for radius in solid.radii) if solid.form == "rect" else ()
     face = replace(solid, box=inner, points=corners, radii=radii, form="rect" if radii else "ellipse")
     rim = replace(solid, color=border.color)
-    return [*_lone(rim, *contours_of([rim]), "prop", line, bare=False), *carved([face, *rest], role, 0)]
+    return [*_lone(rim, contours_of([rim])[0], "prop", line, bare=False), *carved([face, *rest], role, 0)]
 
 
 def _lone(shape: Shape, contour: Contour, role: str, line: float, bare: bool) -> list[Contour]:

@@ -182,7 +182,7 @@ def subject_actor(
 
 def _foot(subject: Subject) -> float:
     """How far below its picture's middle it ends, as a share of that picture."""
-    solid = (subject.sheet[0, 0, ..., 3] > 200).any(axis=1)
+    solid = subject.sheet[0, 0, ..., 3].max(axis=1) > 200
     return 0.5 - int(solid[::-1].argmax()) / len(solid)
 
 
