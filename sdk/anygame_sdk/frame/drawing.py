@@ -52,6 +52,9 @@ class DrawnPasses(NamedPasses):
         """The strokes of the layers that are known."""
         raise NotImplementedError
 
+    def has_strokes(self, layer: str) -> bool:
+        return any(layer in table.layers for table in self.tables())
+
     def origins(self) -> Sequence[Origin]:
         """Those of its tables."""
         return [origin for table in self.tables() for origin in table.origins if origin]
@@ -80,6 +83,9 @@ class WrappedPasses(DrawnPasses):
 
     def origins(self) -> Sequence[Origin]:
         return self._passes.origins() if isinstance(self._passes, DrawnPasses) else super().origins()
+
+    def has_strokes(self, layer: str) -> bool:
+        return isinstance(self._passes, DrawnPasses) and self._passes.has_strokes(layer)
 
     def evidence(self) -> tuple[Evidence, ...]:
         return self._passes.evidence() if isinstance(self._passes, DrawnPasses) else super().evidence()

@@ -38,6 +38,10 @@ class Frame:
         """What capture observed of each group of strokes in it. Empty unless it is of a pygame game."""
         return self.stored.evidence() if isinstance(self.stored, DrawnPasses) else ()
 
+    def has_strokes(self, layer: str) -> bool:
+        """Whether a layer's strokes are known. If not, `drawing` cuts it out of the passes, slowly."""
+        return isinstance(self.stored, DrawnPasses) and self.stored.has_strokes(layer)
+
     @property
     def drawing(self) -> Drawing:
         """What the game drew, back to front, made on first use.

@@ -15,7 +15,6 @@ import numpy as np
 from anygame_sdk.frame import Array, Entity, Frame, Text
 from anygame_sdk.looks.arrays import Box, counts_within
 from anygame_sdk.looks.cast import GAME, Cast
-from anygame_sdk.looks.casting.figures import has_strokes
 from anygame_sdk.looks.casting.traits import by_kind
 from anygame_sdk.looks.perception import difference, lab
 
@@ -63,7 +62,9 @@ def lost_kinds(frame: Frame, cast: Cast, styled: Crop) -> Iterator[Loss]:
     for kind in groups:
         if _is_lost("kind", was[kind].contrast, now[kind].contrast):
             yield Loss("kind", kind, "", was[kind].contrast, now[kind].contrast, now[kind].is_on_dark)
-    for one, other in combinations([kind for kind in groups if cast.kinds[kind].art != GAME], 2):
+    for one, other in combinations(
+        [kind for kind in groups if kind in cast.kinds and cast.kinds[kind].art != GAME], 2
+    ):
         before, after = (math.dist(seen[one].color, seen[other].color) for seen in (was, now))
         are_alike = cast.kinds[one].art == cast.kinds[other].art and _are_as_large(
             groups[one][0], groups[other][0]
@@ -114,7 +115,7 @@ def _gap(picture: Array, masks: tuple[Array, Array]) -> float:
 
 def lost_texts(frame: Frame, styled: Array) -> Iterator[Loss]:
     """`styled` is the whole picture, with its HUD."""
-    if not has_strokes(frame) or "hud" not in frame.stored:
+    if not frame.has_strokes("hud") or "hud" not in frame.stored:
         return
     texts = [stroke for stroke in frame.drawing.layer("hud") if isinstance(stroke, Text)][:_TEXTS]
     for text in texts:

@@ -13,7 +13,6 @@ import numpy as np
 
 from anygame_sdk.frame import Array, Entity, Frame
 from anygame_sdk.frame.cutouts import extent
-from anygame_sdk.frame.drawing import DrawnPasses
 from anygame_sdk.frame.strokes import Blit, Shape, Text
 
 #: A box or a disc; a few shapes; a figure that its maker took trouble over; or a real sprite.
@@ -66,7 +65,7 @@ def figure_of(frame: Frame, entities: Sequence[Entity]) -> Figure:
     pointed = any(shape.form == "polygon" and len(shape.points) <= 4 for shape in shapes[:1])
     return Figure(
         *size_of(entity),
-        _detail(strokes, has_strokes(frame)),
+        _detail(strokes, frame.has_strokes("entities")),
         pictured,
         pointed,
         PIECES if _is_in_pieces(strokes) else _outline(shapes, entities),
@@ -75,7 +74,7 @@ def figure_of(frame: Frame, entities: Sequence[Entity]) -> Figure:
 
 def turn_of(frame: Frame, entity: Entity) -> float | None:
     """An angle that changes when the game draws the entity's body turned, if there is one."""
-    body = frame.drawing.of(entity).body if has_strokes(frame) else ()
+    body = frame.drawing.of(entity).body if frame.has_strokes("entities") else ()
     if not body:
         return None
     if isinstance(body[0], Blit):
@@ -83,11 +82,6 @@ def turn_of(frame: Frame, entity: Entity) -> float | None:
     corners = np.array(body[0].points)
     x, y = corners[0] - corners.mean(axis=0)
     return math.atan2(y, x) if body[0].form == "polygon" else None
-
-
-def has_strokes(frame: Frame) -> bool:
-    """If not, its drawing is cut out of its pixels, slowly."""
-    return isinstance(frame.stored, DrawnPasses) and bool(frame.stored.tables())
 
 
 def size_of(entity: Entity) -> tuple[float, float]:

@@ -11,7 +11,6 @@ import numpy as np
 from anygame_sdk.frame import Entity, Frame, Rgb
 from anygame_sdk.frame.drawing import BakedBackdrop
 from anygame_sdk.frame.strokes import Shape
-from anygame_sdk.looks.casting.figures import has_strokes
 from anygame_sdk.looks.casting.scoring import Tags
 from anygame_sdk.looks.casting.setting import backdrop, is_inside, is_level, stands, suggested
 from anygame_sdk.looks.perception import difference
@@ -74,7 +73,11 @@ def _colors(shares: Sequence[tuple[Rgb, float]]) -> Tags:
 def _has_stars(frame: Frame) -> bool:
     """Tiny pale shapes that are scattered, and not in rows as a maze's dots are."""
     boxes = [entity.box for entity in frame.entities[:_MAX_SHAPES] if min(entity.color) > 90]
-    parts = (*frame.drawing.layer("scenery"), *frame.drawing.layer("effects")) if has_strokes(frame) else ()
+    parts = (
+        (*frame.drawing.layer("scenery"), *frame.drawing.layer("effects"))
+        if frame.has_strokes("scenery")
+        else ()
+    )
     strokes = chain.from_iterable(part if isinstance(part, BakedBackdrop) else (part,) for part in parts)
     boxes += [s.box for s in islice(strokes, _MAX_SHAPES) if isinstance(s, Shape) and min(s.color) > 60]
     specks = [box for box in boxes if max(box[2:]) <= _SPECK]

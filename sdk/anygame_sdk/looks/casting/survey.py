@@ -5,11 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import chain, islice
 from typing import NamedTuple
 
 from anygame_sdk.frame import Entity, Frame
 from anygame_sdk.frame.strokes import Text
-from anygame_sdk.looks.casting.figures import Figure, figure_of, has_strokes, size_of, turn_of
+from anygame_sdk.looks.casting.figures import Figure, figure_of, size_of, turn_of
 from anygame_sdk.looks.casting.kind_names import KindName, read_name, things_in
 from anygame_sdk.looks.casting.layout import STARTS, JumpFinder, layout_of
 from anygame_sdk.looks.casting.names import role_named
@@ -25,11 +26,14 @@ ACTORS = ("hero", "enemy", "boss", "ally", "unit")
 _ROUTINE = stems("game_words", "routine")  # any game may show these
 _DEFAULT_TITLE = "pygame window"
 _MAX_WORDS = 2000
+_HERO_SEARCH = 400  # entities
 _MAX_TEXTS = 60  # that are read of one frame
 _MAX_LAYOUTS = 8  # that are read of one game
 #: In game seconds:
 _SECOND_LOOK = 0.3  # until a figure is measured again, since it may have grown or come further in
 _WATCH = 3.0  # for which a kind's motion is followed
+_CLOSELY = 0.5  # in every frame, at first
+_GLANCES = 0.1  # and then this far apart
 _PATIENCE = 30.0  # or while it may be a player who has yet to move
 _JUMPS = 120.0  # in which a jump is looked for
 _TURNS = 0.2  # between looks at whether the hero has turned
@@ -76,16 +80,16 @@ class Survey:
         self._has_level = False  # `layout` is of a scene with the hero in it
         self._jumps = JumpFinder()
         self._turn: float | None = None  # of the hero, as first drawn
-        self._turn_at = -math.inf
+        self._turn_at = self._followed_at = self._follow_at = -math.inf
 
     def watch(self, frame: Frame, *, scenes: bool, jumps: bool, turns: bool) -> News:
         """Take in the game's next frame. The flags ask for layouts, and for the hero's jumps and turns."""
-        kinds = {entity.kind for entity in frame.entities}
-        known, begins = len(self.words) + len(self.layout), bool(kinds) and not self.kinds
+        known, begins = len(self.words) + len(self.layout), bool(frame.entities) and not self.kinds
         self._began = self._began if self.kinds else frame.time
         self.played = frame.time - self._began
-        new = self._follow(frame) if self._watched or not kinds <= self.kinds.keys() else []
-        is_cut = bool(new) and len(new) == len(kinds)
+        are_known = self.kinds.keys() >= set(frame.kinds or (entity.kind for entity in frame.entities))
+        is_due = bool(self._watched) and not self._followed_at <= frame.time < self._follow_at
+        new, is_cut = self._follow(frame) if is_due or not are_known else ([], False)
         has_changed = (
             is_cut or len(frame.materials) > self._materials or (self.hero in new and not self._has_level)
         )
@@ -94,21 +98,29 @@ class Survey:
             self._read_layout(frame)
         if is_scene or new or (scenes and frame.time - self._read_at >= self._interval):
             self._read_words(frame)
-        if jumps and self.hero in kinds and self.played < _JUMPS and "#jump" not in self.layout:
-            hero = next(each for each in frame.entities if each.kind == self.hero)
-            self.layout |= {"#jump": 1.0} if self._jumps.has_jumped(frame.time, hero) else {}
-        if turns and self.hero in kinds and abs(frame.time - self._turn_at) >= _TURNS:
-            self._look_for_turn(frame)
+        jumps = jumps and self.played < _JUMPS and "#jump" not in self.layout
+        turns = turns and abs(frame.time - self._turn_at) >= _TURNS
+        if (jumps or turns) and (hero := self._hero_in(frame)):
+            if jumps and self._jumps.has_jumped(frame.time, hero):
+                self.layout["#jump"] = 1.0
+            if turns:
+                self._look_for_turn(frame, hero)
         learnt = is_scene or bool(new) or len(self.words) + len(self.layout) != known
         return News(new, is_scene, is_scene and is_cut, learnt)
 
-    def _look_for_turn(self, frame: Frame) -> None:
-        turn = turn_of(frame, next(each for each in frame.entities if each.kind == self.hero))
+    def _hero_in(self, frame: Frame) -> Entity | None:
+        """Games draw their hero first or last, so it is soon found from the two ends of a crowd."""
+        ends = chain.from_iterable(zip(frame.entities, reversed(frame.entities), strict=True))
+        return next((each for each in islice(ends, _HERO_SEARCH) if each.kind == self.hero), None)
+
+    def _look_for_turn(self, frame: Frame, hero: Entity) -> None:
+        turn = turn_of(frame, hero)
         self._turn_at, self._turn = frame.time, turn if self._turn is None else self._turn
         if turn is not None and self._turn is not None and math.cos(turn - self._turn) < math.cos(_TURNED):
             self.layout["#steered"] = 1.0
 
-    def _follow(self, frame: Frame) -> list[str]:
+    def _follow(self, frame: Frame) -> tuple[list[str], bool]:
+        """The new kinds, and whether the frame has no others."""
         groups = by_kind(frame)
         new = [kind for kind in groups if kind not in self.kinds]
         for kind in new:
@@ -123,7 +135,9 @@ class Survey:
         self._watched = [kind for kind in self._watched if self.kinds[kind].watched]
         if new or self.hero is None or self.kinds[self.hero].name.part != "hero":
             self.hero = self._find_hero()
-        return new
+        is_close = any(frame.time - self.kinds[kind].traits.since < _CLOSELY for kind in self._watched)
+        self._followed_at, self._follow_at = frame.time, frame.time + (0 if is_close else _GLANCES)
+        return new, 0 < len(new) == len(groups)
 
     def _find_hero(self) -> str | None:
         """The kind that is so named, or else a lone one that was there at the start."""
@@ -175,7 +189,7 @@ class Survey:
         names = {name for each in frame.evidence[:_MAX_TEXTS] for name in (each.name, *each.names)}
         coded = (word for name in sorted(names - self.kinds.keys()) for word in words_in(name))
         self._hear((word for word in coded if word not in _ROUTINE), SCREEN)
-        strokes = frame.drawing.layer("hud") if has_strokes(frame) else ()
+        strokes = frame.drawing.layer("hud") if frame.has_strokes("hud") else ()
         texts = [stroke for stroke in strokes if isinstance(stroke, Text)][:_MAX_TEXTS]
         tallest = max((text.box[3] for text in texts), default=0)
         headings = [text for text in texts if text.box[3] == tallest]

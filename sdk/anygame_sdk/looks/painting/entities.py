@@ -134,7 +134,7 @@ class EntityComposer:
             return worn[0]
         part = self._kinds.get(entity.kind, UNCAST)
         is_cut_out = part.source == "game" and "color" in frame.stored and "instance" in frame.stored
-        is_known = entity.appearance or is_cut_out or _has_strokes(frame)
+        is_known = entity.appearance or is_cut_out or frame.has_strokes("entities")
         drawing = frame.drawing.of(entity) if is_known else _NOTHING_DRAWN
         left, top = frame.camera.offset
         middle = complex(entity.position[0] - left, entity.position[1] - top)
@@ -153,11 +153,6 @@ class EntityComposer:
             if actor.plain
         ]
         return [(bitmap, (x + across + left, y + down + top)) for (bitmap, left, top), across, down in stamps]
-
-
-def _has_strokes(frame: Frame) -> bool:
-    stored = frame.stored
-    return isinstance(stored, DrawnPasses) and any("entities" in table.layers for table in stored.tables())
 
 
 def _no_outfits() -> BoundedCache[Hashable, Outfit]:

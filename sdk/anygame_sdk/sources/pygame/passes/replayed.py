@@ -111,6 +111,9 @@ class ReplayedPasses(DrawnPasses):
     def evidence(self) -> tuple[Evidence, ...]:
         return self._sorting.evidence()
 
+    def has_strokes(self, layer: str) -> bool:
+        return True
+
     def tables(self) -> Sequence[StrokeTable]:
         try:
             return [whole_table([*self._strokes, *self._unexplained()], self._labels(Origins()), LAYERS)]
