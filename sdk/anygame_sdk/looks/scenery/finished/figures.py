@@ -65,7 +65,7 @@ def draw_figures(
     for figure, x, y in figures:
         coat, form, across, down, line, detail, clip = figure
         left, top = (x - corner[0]) * scale, (y - corner[1]) * scale
-        right, bottom = left + across * scale, top + down * scale
+        right, bottom = (x + across - corner[0]) * scale, (y + down - corner[1]) * scale
         before = image.copy() if clip else None
         if form == "rect" and not line and not detail:
             left, top, right, bottom = max(left, 0), max(top, 0), min(right, width), min(bottom, height)
