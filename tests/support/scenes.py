@@ -4,15 +4,19 @@ import numpy as np
 
 from anygame_sdk.frame import Camera, Frame, Material
 from anygame_sdk.frame import table as forms
-from anygame_sdk.frame.drawing import WrappedPasses
+from anygame_sdk.frame.drawing import DrawnPasses
 from anygame_sdk.frame.picture import Picture
 from anygame_sdk.frame.strokes import LAYERS
 
 
-class _Drawn(WrappedPasses):
+class _Drawn(DrawnPasses):
+    _names = ()
+
     def __init__(self, table):
-        super().__init__({})
         self.tables = lambda: [table]
+
+    def __getitem__(self, name):
+        raise KeyError(name)
 
 
 class Scene:

@@ -29,7 +29,7 @@ class Base:
     def __init__(self, look: Look, swatches: Swatches, workshop: Workshop, size: tuple[int, int]) -> None:
         self._look, self._swatches, self._workshop, self._size = look, swatches, workshop, size
         self._floor: tuple[Coat, tuple[int, int], Bitmap] | None = None  # the last that was whole
-        self._backdrop: tuple[bool, Bitmap, list[tuple[Bitmap, int]]] | None = None
+        self._backdrop: tuple[bool, Bitmap, list[tuple[Bitmap, int] | None]] | None = None
         self._blocks: dict[Coat, dict[tuple[int, int], Array]] = {}
 
     @property
@@ -91,19 +91,20 @@ class Base:
                 for i in shown
             ]
         if far and all(layers):
-            self._backdrop = is_night, far, [layer for layer in layers if layer]
-        elif not self._backdrop or self._backdrop[0] != is_night:
-            return self._gradient(sky), []
-        _, far, ready = self._backdrop
+            self._backdrop = is_night, far, layers
+        elif self._backdrop and self._backdrop[0] == is_night:  # a sky that is changing lags a little
+            _, far, layers = self._backdrop
         blits = []
-        for index, (bitmap, top) in enumerate(ready):
-            pace = 0.25 if len(ready) == 1 and not setting.behind else 0.5 * ((index + 1) / len(ready)) ** 1.6
+        for index, (bitmap, top) in ((index, layer) for index, layer in enumerate(layers) if layer):
+            pace = (
+                0.25 if len(layers) == 1 and not setting.behind else 0.5 * ((index + 1) / len(layers)) ** 1.6
+            )
             period = bitmap.pixels.shape[1]
             shift = round(origin[0] * pace / manner.grain) * manner.grain % period
             if not side_on:  # from above, clouds pass under the player
                 top = (top + index * height // 6 - round(origin[1] * pace)) % (3 * height // 2) - height // 3
             blits += [(bitmap, (x, top)) for x in range(-shift, width, period)]
-        return far, blits
+        return far or self._gradient(sky), blits
 
     def _own_backdrop(self) -> Steps[tuple[Bitmap, int]]:
         assert self._look.backdrop is not None
