@@ -37,17 +37,18 @@ def from_hsv(hue: float, saturation: float, value: float) -> Rgb:
 
 
 def darker(color: Rgb, share: float) -> Rgb:
-    """As a painter shades: richer, and turned a little toward violet."""
+    """As a painter shades: richer, and turned a little toward blue."""
     hue, saturation, value = hsv(color)
     if saturation < 0.12:
         return mixed(color, multiplied(color, (20, 20, 80)), share)
-    return from_hsv(_toward(hue, 0.72, 0.075 * share), saturation + 0.4 * share, value * (1 - 0.85 * share))
+    return from_hsv(_toward(hue, 0.67, 0.075 * share), saturation + 0.4 * share, value * (1 - 0.85 * share))
 
 
 def lighter(color: Rgb, share: float) -> Rgb:
     """As a painter lights: paler, and turned a little toward yellow."""
     hue, saturation, value = hsv(color)
-    return from_hsv(_toward(hue, 0.15, 0.05 * share), saturation * (1 - 0.8 * share), value + 0.6 * share)
+    goal = 0.5 if 0.5 < hue < 0.72 else 0.15  # by the short way, blue would turn violet
+    return from_hsv(_toward(hue, goal, 0.05 * share), saturation * (1 - 0.8 * share), value + 0.6 * share)
 
 
 def _toward(hue: float, goal: float, step: float) -> float:

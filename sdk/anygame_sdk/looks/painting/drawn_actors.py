@@ -223,7 +223,7 @@ def _drawing_art(
 def _wearable(color: Rgb) -> Rgb:
     """A deep hue is lifted, or the drawing's shading and lines would be lost in it."""
     return (
-        lighter(color, min(1.9 * (0.32 - luma(color)), 0.32))
+        lighter(color, min(2.2 * (0.32 - luma(color)), 0.34))
         if luma(color) < 0.32 and hsv(color)[1] > 0.4
         else color
     )
