@@ -202,3 +202,63 @@ def test_text_that_is_drawn_with_the_map_stays_readable(rig):
         Enemy(100, 100).draw(screen)
 
     assert layer_at(rig.play(draw_map, 1)[0], 8, 8) == "hud"
+
+
+def test_a_thing_on_the_road_is_not_the_road_and_one_lift_leaves_the_platforms_scenery(rig):
+    class RoadObject(Enemy):
+        pass
+
+    class Platform(Enemy):
+        pass
+
+    coin, platforms = RoadObject(50, 50), [Platform(60 * n + 40, 150, DIRT) for n in range(4)]
+
+    def draw(screen, n):
+        platforms[0].y = 150 + 2 * abs(n - 20)
+        screen.fill(GRASS)
+        for thing in (*platforms, coin):
+            thing.draw(screen)
+
+    assert {tuple(kinds(frame)) for frame in rig.play(draw, 60)} == {("RoadObject",)}
+
+
+def test_a_level_behind_a_game_over_screen_is_scenery_and_a_bar_over_a_grid_is_hud(rig):
+    GRID_HEIGHT = 200  # noqa: N806
+
+    def draw_ground(screen):
+        pygame.draw.rect(screen, DIRT, (0, 150, 320, 50))
+        for x in range(0, 320, 20):
+            pygame.draw.line(screen, GOLD, (x, 160), (x + 9, 160))
+
+    def draw_hud(screen):
+        for i in range(20):
+            pygame.draw.line(screen, (40 + i,) * 3, (0, GRID_HEIGHT + i), (320, GRID_HEIGHT + i))
+
+    def show_game_over(screen):
+        draw_ground(screen)
+
+    def draw(screen, n):
+        screen.fill(WATER)
+        show_game_over(screen)
+        Enemy(50, 50).draw(screen)
+        draw_hud(screen)
+
+    frame = rig.play(draw, 1)[0]
+    assert [layer_at(frame, 4, y) for y in (160, 180, 210)] == ["scenery", "scenery", "hud"]
+
+
+def test_pieces_keep_their_ids_when_another_line_draws_the_board(rig):
+    def draw_stone(screen, x, y):
+        pygame.draw.circle(screen, RED, (x, y), 12)
+        pygame.draw.circle(screen, WHITE, (x - 4, y - 4), 3)
+
+    def draw(screen, n):
+        screen.fill(BLUE)
+        if n % 4 < 2:
+            for x in (40, 80):
+                draw_stone(screen, x, 100)
+        else:
+            for x in (80, 40):
+                draw_stone(screen, x, 100)
+
+    assert len({(e.id, e.box) for frame in rig.play(draw, 8) for e in frame.entities}) == 2

@@ -97,7 +97,10 @@ class FrozenSurface:
         step = max(self.size) // _SAMPLES if max(self.size) > 2 * _SAMPLES else 1
         small = self
         if step > 1:
-            small = FrozenSurface(native.scale(self.surface, [-(-side // step) for side in self.size]))
+            # Scaling locks a surface and lets other threads run, which may be blitting it.
+            small = FrozenSurface(
+                native.scale(native.copy(self.surface), [-(-side // step) for side in self.size])
+            )
         sample = native.channels(small.pixels)
         alpha = sample[..., 3]
         peak = int(alpha.max())

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -87,7 +87,9 @@ class Sorter:
             group.earlier = group.strokes
             self._changed.append(group)
             if (layer := group.layer or EFFECTS) != ENTITY:
-                readable = HUD if layer == SCENERY and not group.told else layer  # text on a map
+                readable = layer  # text on a map is still to be read
+                if layer == SCENERY and not group.told:
+                    readable = EFFECTS if group.owned else HUD
                 for stroke in group.strokes:
                     stroke.layer = readable if stroke.content and stroke.content.text else layer
         result = by_layer(strokes, figures)
@@ -128,10 +130,7 @@ class Sorter:
     def _figures(self, owned: dict[Owner, list[Stroke]], window: Rect) -> list[Figure]:
         self._identities.begin(window, self._owners.frame)
         loose = [group for group in self._gathering.groups if group.layer == ENTITY]
-        figures = self._of_owners(owned)
-        for group in loose:
-            figures += self._of_group(group, window)
-        return figures
+        return self._of_owners(owned) + self._of_groups(loose, window)
 
     def _of_owners(self, owned: dict[Owner, list[Stroke]]) -> list[Figure]:
         gathering, identities, figures = self._gathering, self._identities, []
@@ -157,21 +156,33 @@ class Sorter:
         identities.settle()
         return figures
 
-    def _of_group(self, group: Group, window: Rect) -> list[Figure]:
-        if group.strokes != group.earlier:
-            group.figures, group.rest = clumps(group, window)
-            kinds: dict[str, list[Figure]] = defaultdict(list)
-            for figure in group.figures:
-                figure.kind = self._renamed(figure.kind) if figure.kind else group.code.name
-                group.rest += figure.extras
-                kinds[figure.kind].append(figure)
-                for part in figure.parts:
-                    part.layer = ENTITY
-            for kind, figures in kinds.items():
-                self._identities.match((kind, group.family or group), figures)
-        for stroke in group.rest:
-            self._gathering.add(stroke.source.side_group(), stroke)
-        return group.figures
+    def _of_groups(self, groups: list[Group], window: Rect) -> list[Figure]:
+        """Figures of one kind are matched together, since a piece may pass from one group to another."""
+        changed: dict[str, list[Figure]] = {}
+        for group in groups:
+            if group.strokes != group.earlier:
+                group.figures, group.rest = clumps(group, window)
+                for figure in group.figures:
+                    figure.kind = self._renamed(figure.kind) if figure.kind else group.code.name
+                    group.rest += figure.extras
+                    changed[figure.kind] = []
+                    for part in figure.parts:
+                        part.layer = ENTITY
+            for stroke in group.rest:
+                self._gathering.add(stroke.source.side_group(), stroke)
+        figures = []
+        for group in groups:
+            if changed and not changed.keys().isdisjoint([figure.kind for figure in group.figures]):
+                group.figures = [
+                    copy.copy(f) if f.track else f for f in group.figures
+                ]  # old frames keep theirs
+                for figure in group.figures:
+                    if figure.kind in changed:
+                        changed[figure.kind].append(figure)
+            figures += group.figures
+        for kind, alike in changed.items():
+            self._identities.match((kind,), alike)
+        return figures
 
     def _renamed(self, kind: str) -> str:
         return self.rules.kinds.get(*with_class(kind)) or kind

@@ -39,6 +39,7 @@ class Behaviour:
         self._probes: list[_Probe] = []
         self._seen = -2
         self._changes = self._moves = self._together = self._faded = self._steady = self._darts = 0
+        self._few = 0  # frames in which most of its members stood still
         self._bursts = False
         self._directions: set[int] = set()  # in eighths of a turn
 
@@ -53,6 +54,9 @@ class Behaviour:
         """`scroll` is the camera's step since the last frame. Returns whether the signs have changed."""
         before, self._members = self._members, members
         following, self._seen = self._seen == frame - 1, frame
+        earlier = len(before) if following else 0
+        if len(members) >= earlier + 4 and max(members[-1].rect.size) <= _SPARK and frame:
+            self._bursts = True
         if not (following and before and members):
             self._probes = []
             return False
@@ -62,7 +66,6 @@ class Behaviour:
             old, new = old | scrolled.keys(), new | {was for now, was in scrolled.items() if now in new}
         gone = [n for n, stroke in enumerate(before) if tuple(stroke.rect) not in new]
         self._changes += 1
-        self._bursts |= len(members) >= len(before) + 4 and max(members[-1].rect.size) <= _SPARK
         followed = {probe.index for probe in self._probes}
         fresh = [_Probe(before[n], n, frame) for n in gone[:_PROBES] if n not in followed]
         probes, self._probes = (self._probes + fresh)[:_PROBES], []
@@ -84,6 +87,7 @@ class Behaviour:
             elif probe.waned >= MOVES and max(probe.stroke.rect.size) <= 2 * _SPARK:
                 self._faded += 1
         if any(steps):
+            self._few += 2 * len(gone) < len(before)
             self._moves += 1
             self._together += len(steps) > 2 and len(set(steps)) == 1
         signs, self.signs = self.signs, self._signs(len(members))
@@ -120,8 +124,12 @@ class Behaviour:
         found = {
             "moves": self._moves >= (1 if self._members[0].text > 2 else MOVES),
             "fades away": fades,
-            "roams": lively and turns and side > _SMALL and self._steady and 2 * self._together < self._moves,
-            "darts": lively and self._darts and count <= _SHOWER and side <= _SPARK / 2,
+            "roams": lively
+            and turns
+            and side > _SMALL
+            and self._steady
+            and 2 * max(self._together, self._few) < self._moves,
+            "darts": lively and self._darts and count <= _SHOWER and side <= _SMALL / 2,
         }
         return frozenset(sign for sign, holds in found.items() if holds)
 

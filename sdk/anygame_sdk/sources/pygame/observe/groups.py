@@ -71,6 +71,7 @@ class Group:
     def own_signs(self) -> frozenset[str]:
         """The signs that do not depend on which other groups are entities."""
         signs = self.code.signs | self.look.signs | self.behaviour.signs
+        signs = signs if "a speck" in signs else signs - {"darts"}  # which only makes up for that
         return signs | {"floats"} if signs >= {"text", "moves"} else signs
 
     def judge(self, overrides: NameTable[str]) -> None:

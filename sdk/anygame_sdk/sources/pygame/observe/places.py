@@ -47,7 +47,10 @@ class Layout:
             for group, members in bodies.items()
             if leanings.get(group) != ENTITY and (group in hud or self._is_behind_text(group))
             for stroke in members[:32]
-            if stroke.filled and not stroke.text and _area(stroke.rect) <= _LARGEST_PANEL * _area(window)
+            if stroke.filled
+            and not stroke.text
+            and _area(stroke.rect) <= _LARGEST_PANEL * _area(window)
+            and not (self._order[stroke] < self._first and self._is_land(stroke))
         ]
         self._frames = {group: self._framing(group) for group in bodies}
         self._place(
@@ -66,6 +69,7 @@ class Layout:
         if stroke.owner and not ((long or len(members) > MANY) and stroke.owner.value and not group.figures):
             return edge | self._frames[group]
         in_hud = index > self._hud or (index > self._last and stroke.source.hud_class)
+        in_hud |= index > self._last and stroke.source.prior == HUD
         above = index > self._last if self.peopled else in_hud
         beneath, many = not above and index < self._first, self._counts[group.family or group] > MANY
         vast = _area(rect) > 0.5 * _area(window) and beneath and is_solid(stroke)
@@ -74,7 +78,7 @@ class Layout:
         icons = pellet and site.counted and not site.grid
         found = {
             "the backdrop": index == 0 or stroke.ground or vast,
-            "a stretch of land": (beneath or own.scenic) and self._is_land(stroke),
+            "a stretch of land": (beneath or (own.scenic and not in_hud)) and self._is_land(stroke),
             "a path": not in_hud and self._is_path(stroke),
             "a marking": beneath and own.literal and form(stroke) not in ("rect", "picture"),
             "beneath the entities": beneath,

@@ -62,7 +62,8 @@ class Sources:
     def loose(self, route: CallRoute) -> Source:
         """For strokes that no object owns."""
         sites, namer = route.sites, route.namer()
-        at = int(not sites[0].subject and not sites[0].grid and len(sites) > 1 and bool(sites[1].subject))
+        helper = not (sites[0].subject or sites[0].grid or (sites[0].loop and not sites[0].counted))
+        at = int(helper and len(sites) > 1 and bool(sites[1].subject))
         site = sites[at]
         name = site.subject or (site.figurine and vocabulary.stem(site.function)) or site.function
         name = name if name.isidentifier() else "shape"
@@ -74,6 +75,8 @@ class Sources:
         signs = {_NAMED[prior]} if prior else set()
         if by_function and prior == SCENERY and not any(each.backdrop for each in (site, namer)):
             signs = {"drawn with the map"}
+        elif namer.named == HUD and any(each.named == SCENERY for each in sites):
+            signs.add("drawn with the map")  # a minimap, or the level behind a game-over screen
         if site.counted and not (site.subject or site.grid or site.figurine):
             signs.add("counted out")
         named = actor or site.figurine

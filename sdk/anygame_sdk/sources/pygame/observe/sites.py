@@ -90,7 +90,7 @@ def read_site(frame: FrameType, layers: NameTable[str]) -> Site:
     names = [name for chain in inputs.direct if chain != ("range",) for name in _names(chain)]
     site.accent = any(not vocabulary.EFFECT_WORDS.isdisjoint(words(name)) for name in names)
     site.shadow = any("shadow" in words(name) for name in (function, *names))
-    site.scenic = any(not vocabulary.WAYS.isdisjoint(words(name)[:1]) for name in names)
+    site.scenic = any(not vocabulary.WAYS.isdisjoint(words(name)[:1]) for name in names if "GRID" not in name)
     site.constant = (
         not any(set(words(name)) & PLACES for name in names if name != "rect") and not inputs.loops
     )

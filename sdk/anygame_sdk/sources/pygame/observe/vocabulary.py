@@ -76,6 +76,8 @@ def layer_of_thing(name: str) -> str | None:
         return HUD
     if found and found[0] in ("background", "bg") and _layer(set(found[1:])) is None:
         return SCENERY
+    if is_generic(name) and found[-1] != "sprite":  # a RoadObject lies on the road
+        return None
     return _layer(set(_nouns(found)[-1:]))
 
 

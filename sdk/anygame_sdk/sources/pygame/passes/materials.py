@@ -131,7 +131,8 @@ class Materials:
         step = -(-max(part.size) // _GLANCE)
         size = -(-part.w // step), -(-part.h // step)
         labels = self._regions(
-            FrozenSurface(native.scale(native.subsurface(picture.surface, part), size)), self._palette
+            FrozenSurface(native.scale(native.copy(native.subsurface(picture.surface, part)), size)),
+            self._palette,
         )
         if part == whole:
             self._labels[picture] = labels

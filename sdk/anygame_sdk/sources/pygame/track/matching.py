@@ -234,6 +234,9 @@ class _Pairing:
             if len(near) > _MAX_RIVALS:
                 start = which * (len(near) - _MAX_RIVALS) // max(1, len(self._trails) - 1)
                 near = near[start : start + _MAX_RIVALS]
+            trail = self._trails[which]
+            if trail.frame < self._frame - 2:  # after an absence, another colour is another thing
+                near = [n for n in near if self._looks[free[low + n][1]] == trail.look]
             options += [(self._cost(free[low + n][1], which), free[low + n][1], which) for n in near]
         self._take(options)
         return options
