@@ -24,6 +24,7 @@ from anygame_sdk.looks.scenery.finished.painter import SettingPainter
 from anygame_sdk.looks.scenery.finished.patterns import PATTERNS
 from anygame_sdk.looks.scenery.finished.silhouettes import SILHOUETTES
 from anygame_sdk.looks.scenery.finished.skies import LIGHTS
+from anygame_sdk.looks.scenery.finished.strokes import has_strokes
 from anygame_sdk.looks.settings import SETTINGS, SURFACES
 from support.playing import agr
 from support.scenes import Scene
@@ -255,7 +256,7 @@ def test_a_material_keeps_its_art_once_cast():
 @every_look
 def test_a_source_without_strokes_is_painted_from_its_material_pass(look):
     frame, labels = level().frame(), np.zeros((288, 480), np.uint16)
-    labels[190:260, 200:300], labels[30:66, 30:140], labels[100:102] = 3, 4, 5
+    labels[190:260, 200:300], labels[30:66, 30:140], labels[101] = 3, 4, 5
     stage = Stage(look)
     picture = stage.paint(replace(frame, stored={"material": labels}))
     assert [stage.art(color)[1] for color in (GREEN, ORANGE, GREY, YELLOW)] == [
@@ -267,7 +268,7 @@ def test_a_source_without_strokes_is_painted_from_its_material_pass(look):
     whole = Stage(look).paint(frame)
     assert (
         np.abs(picture - whole)[185:265, 195:305].max() <= 1
-        and apart(picture, (0, 100, 480, 2), (0, 110, 480, 2)) > 80
+        and apart(picture, (0, 101, 480, 1), (0, 110, 480, 1)) > 80
     )
 
 
@@ -404,6 +405,7 @@ def test_a_captured_game_with_a_baked_and_scrolling_world_keeps_its_lava_path_an
     (tmp_path / "game.py").write_text(CROSSING)
     assert agr(tmp_path, "record", "game.py", "-o", "run.agr", "--headless").returncode == 0
     with open_clip(tmp_path / "run.agr") as clip:
+        assert has_strokes(clip[-1])
         for look in FINISHES:
             picture = LookRenderer(looks(look), clip.config).render(clip[-1]).astype(float)
             lava, grass = mean(picture, 204, 204, 122, 62), (30, 210, 120, 50)

@@ -265,7 +265,9 @@ class Chooser:
         is_pattern = print_.is_checkered or is_speckle or (print_.parts > 3 and self._natural is not None)
         if apart > (1.4 * _SHADE if print_.is_checkered else 0.7 * _SHADE if is_pattern else 14):
             return None
-        level = luma(twin.art.color) + 0.65 * (luma(self._color) - luma(twin.color))
+        level = luma(twin.art.color) + (1.15 if self._setting.abstract else 0.65) * (
+            luma(self._color) - luma(twin.color)
+        )
         return replace(
             twin.art, color=at_luma(twin.art.color, level), is_chosen=False, reason="a shade of the floor"
         )

@@ -276,7 +276,10 @@ def paint_block(swatches: Swatches, figures: Sequence[Placed], column: int, row:
                 spots += _spots(coat, _Region(mask, grain), column, row)
     if masks:
         pixels = bitmap_of(planes, grain).pixels
-    if any(is_overlay(figure) for figure, _, _ in figures):
+    is_lined = grain > 1 and any(
+        f.form == "labels" and any(c.role == "marking" for c in f.detail[1]) for f, _, _ in figures
+    )
+    if is_lined or any(is_overlay(figure) for figure, _, _ in figures):  # a coarse grid would miss thin lines
         area = column * BLOCK, row * BLOCK, (column + 1) * BLOCK, (row + 1) * BLOCK
         marks = sketch(swatches, figures, area, smooth=True, only_overlays=True).pixels
         pixels = marks if pixels is None else over(marks, pixels)

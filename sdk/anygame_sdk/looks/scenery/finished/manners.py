@@ -55,7 +55,9 @@ class Manner:
         if self.paper and role in ("ground", "floor", "path", "backdrop", "wall", "ledge"):
             wash = mixed(_INDIGO, _PAPER, min(max(2.4 * luma(color) - 0.45, 0), 1))
             return mixed(toned, wash, 0.5 if role in ("ground", "floor", "backdrop") else 0.25)
-        return mixed(toned, lighter(toned, 0.3), 0.5 * luma(color)) if self.dents else toned
+        return (
+            mixed(toned, mixed(lighter(toned, 0.1), _PAPER, 0.6), 0.3 * luma(color)) if self.dents else toned
+        )
 
     def edge(self, color: Rgb, role: str = "") -> Rgb:
         """The colour of lines in and around a material of `color`."""

@@ -23,6 +23,8 @@ from anygame_sdk.looks.settings.palette import at_luma
 _BLOCKS, _WIDE_BLOCKS = PERIOD // BLOCK, WIDE_PERIOD // BLOCK
 #: How much of its pattern each role shows. Floors are calm, for the sake of what stands on them.
 _CONTRAST = {"ground": 0.72, "floor": 0.72, "path": 0.85}
+#: Games draw their own grids on these, so a finish adds little.
+_SMOOTH = ("wood", "felt", "plain")
 #: For each surface, the first setting whose floor it is.
 _HOMES = {setting.floor.surface: setting for setting in reversed(SETTINGS.values())}
 
@@ -133,11 +135,11 @@ def _lit(surface: str, column: int, row: int, manner: Manner, zoom: float, is_fl
     tone, height, seam, accent = PATTERNS[surface](grid)
     shape, tone = (grid.side,) * 2, tone * manner.tone
     if manner.dents:
-        dents = _dents(column, row, zoom) * (1.0 if seam is None else 0.4)
+        dents = _dents(column, row, zoom) * (1.0 if seam is None and surface not in _SMOOTH else 0.4)
         height = dents if height is None else height + dents
     if manner.paper:
         tone = tone + manner.paper * grid.noise(1.5, 2.5, 8) + _washes(grid)
-    if manner.glows and seam is None and accent is None and is_floor:
+    if manner.glows and seam is None and accent is None and is_floor and surface not in _SMOOTH:
         inset = grid.courses(48, 48, 0.1, 0).inset
         seam = step(inset, 0.6, -1) + 0.25 * step(inset, 2, -5)
     tone = np.broadcast_to(tone, shape)[1:-1, 1:-1]
