@@ -21,7 +21,7 @@ from anygame_sdk.looks.format import open_look
 from anygame_sdk.looks.painting.entities import EntityComposer
 from anygame_sdk.looks.painting.surface import paint_surface
 
-SIZE, FRAMES, RED = (1920, 1080), 400, (200, 40, 40)
+SIZE, FRAMES, RED = (1920, 1080), 600, (200, 40, 40)
 
 
 def shape(form, box, points, radii=()):

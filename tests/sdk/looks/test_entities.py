@@ -195,6 +195,18 @@ def test_a_car_lies_along_its_body_when_it_slides_sideways(finish, shoot):
     assert art.h > 1.4 * art.w
 
 
+@pytest.mark.parametrize("facing", [None, math.pi / 2])
+def test_a_ship_that_the_game_never_turns_keeps_one_heading_and_its_proportions(finish, shoot, facing):
+    art, wide = drawn("spaceship", "hero", facing=facing), pygame.Rect(100, 100, 60, 40)
+    right, left = (
+        paint(finish, shoot(body(rect=wide), heading=h, id=1), art, "top")[1] for h in (0, math.pi)
+    )
+    shape = left[within(box(left))]
+    assert (
+        np.array_equal(left, right) and box(left).w > box(left).h and (shape == shape[:, ::-1]).mean() > 0.85
+    )
+
+
 def test_eyes_and_legs_go_but_a_marker_and_a_swing_stay(finish, shoot):
     swing, purple = pygame.Rect(BODY.right, 112, 44, 14), (220, 0, 220)
 

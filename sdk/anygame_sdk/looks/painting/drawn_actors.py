@@ -38,6 +38,7 @@ _GAITS = {
     "ball": "rolls",
 }
 _GROUNDED = ("biped", "quadruped", "crawler", "blob", "wheeled", "turret", "still")
+_UP = -math.pi / 2
 _LIVING = ("hero", "enemy")
 _ENTERING = ("hero", "enemy", "tower", "pickup")
 _LEAST = {"shot": 13.0, "pickup": 15.0}  # pixels along its longer side; smaller art could not be told apart
@@ -74,17 +75,16 @@ def drawing_actor(finish: Finish, part: KindArt, stage: Stage, build: Build) -> 
     upright = facing in ("fixed", "mirrored") and view == "side" and entry.plan not in ("ball", "spinner")
     fallen = build.is_lying and entry.plan == "biped" and upright
     (width, height), aspect, axis = build.size, entry.aspects[view], None
+    points = facing in ("turned", "tilted")
+    heading = _fixed_heading(part, build, entry.plan == "craft" and view == "top") if points else None
     if fallen and width > height:
         width, height = min(0.9 * width * aspect, max(1.5 * height, 0.5 * width)), 0.92 * width
-    elif facing in ("turned", "tilted"):
-        if max(width / height, height / width) > 1.25 and aspect > 1.15 and not build.turning:
-            axis = (
-                None
-                if part.role == "shot" and abs(width - height) < 5
-                else 0.0
-                if width > height
-                else -math.pi / 2
-            )
+    elif points and heading is not None:
+        width, height = (height, width) if abs(math.sin(heading)) > 0.7 else (width, height)
+    elif points:
+        is_long = max(width / height, height / width) > 1.25 and aspect > 1.15
+        if is_long and not build.turning and part.role != "shot":
+            axis = 0.0 if width > height else _UP
         if (aspect > 1) != (width > height):
             width, height = height, width
     size = _fitted(width, height, aspect, part.role, entry.plan, stage.largest)
@@ -108,8 +108,8 @@ def drawing_actor(finish: Finish, part: KindArt, stage: Stage, build: Build) -> 
         _trim(stage, part, size, upright, stands)._replace(outline=outline),
         facing,
         2 if facing == "mirrored" else 32 if abs(size) < 70 else 64,
-        heading=part.facing if facing in ("turned", "tilted") else None,
-        axis=axis if part.facing is None else None,
+        heading=heading,
+        axis=axis,
         feet=size.imag / 2 if stands else 0.0,
         falls=upright and entry.plan == "biped",
         fallen=fallen,
@@ -169,7 +169,7 @@ def subject_actor(
         Trim(part.outline or (dye if is_livery else None)),
         facing,
         {"turned": 64, "mirrored": 2}.get(facing, facings),
-        heading=part.facing if subject.turns else None,
+        heading=_fixed_heading(part, build, "points_up" in subject.tags) if subject.turns else None,
         stride=body * subject.stride / phases,
         cycle=phases,
         feet=0.0 if subject.turns else figure.height * _foot(subject),
@@ -218,6 +218,14 @@ def _drawing_art(
         return (yield from lit_master(finish, contours, finish.line((size.real, size.imag))))
 
     return Art(key, lambda action, beat, _: pose_of(read_artwork(file), view, action, beat), master, True)
+
+
+def _fixed_heading(part: KindArt, build: Build, is_craft: bool) -> float | None:
+    """The Cast's, unless the game turns the picture. Failing that, a player's craft points up."""
+    if build.turning == "picture":
+        return None
+    is_unsteered = is_craft and part.role == "hero" and not (build.turning or build.aims)
+    return _UP if part.facing is None and is_unsteered else part.facing
 
 
 def _wearable(color: Rgb) -> Rgb:
