@@ -155,9 +155,15 @@ def filled(screen, rect):
 
 
 def detailed(screen, rect):
+    faced(screen, rect)
+    for x in rect.left + 2, rect.right - 6:
+        pygame.draw.rect(screen, BLUE, (x, rect.bottom - 2, 4, 8))
+
+
+def faced(screen, rect):
     pygame.draw.ellipse(screen, RED, rect)
     for n, color in enumerate([WHITE, BLUE, YELLOW, BLACK] * 2):
-        pygame.draw.circle(screen, color, (rect.x + 5 + n * 2, rect.y + 6 + n), 1 + n % 3)
+        pygame.draw.circle(screen, color, (rect.x + 5 + n, rect.y + 6 + n), 1 + n % 3)
 
 
 def bent(screen, rect):
@@ -177,8 +183,10 @@ def bent(screen, rect):
         (Thing("Enemy", draw=bent), "game"),
         (Thing("Zombie", draw=draw_sprite), "game"),
         (Thing("Zombie", draw=filled), "zombie"),
+        (Thing("Enemy", draw=faced), "goblin"),
         (Thing("Enemy", draw=detailed), "game"),
         (Thing("Zombie", draw=detailed), "zombie"),
+        (Thing("Car", size=(150, 90), draw=faced), "game"),
         (Thing("ZombieNursery"), "game"),
     ],
     ids=lambda each: (

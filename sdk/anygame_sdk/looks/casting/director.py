@@ -32,6 +32,7 @@ ALIKE = 25.0  # colours that differ by less do not tell two kinds apart
 
 _ABSTRACT = ("board", "arcade")  # settings in which what has no name is a shape
 _HUGE = 0.18  # of the window's height; too large for a character, unless its name says so
+_VAST = 0.33  # a figure that is larger is seen from some angle of its own
 _VIVID = 50  # levels between a colour's channels, from which its maker chose it to be told by
 _ROLES: dict[str, Role] = {
     **dict.fromkeys(("hero", "ally", "unit"), "hero"),
@@ -157,6 +158,9 @@ class Director:
         seen = self.survey.kinds[kind]
         name, figure, color, part = seen.name, seen.figure, seen.traits.color, self._part(kind, seen)
         rule = SPRITE if self._has_sprite(kind) else own_shape_rule(name, figure, part)
+        rule = rule or (
+            "it fills much of the window" if seen.traits.bulk > _VAST and figure.detail != "bare" else ""
+        )
         if not rule and (mate := self._teammate(kind)):
             return Part(mate.art, figure, color, seen.description, mate.takes_subject)
         drawn = [other for other in self.parts.values() if other.art.source == "library"]
@@ -189,7 +193,7 @@ class Director:
             or with_class(other)[1] == with_class(kind)[1]
             or "" != name.noun == seen.name.noun
             for other, seen in kinds.items()
-            if seen.figure.detail == "sprite"
+            if seen.figure.detail == "sprite" and seen.traits.role not in ("shot", "burst")
         )
 
     def _teammate(self, kind: str) -> Part | None:

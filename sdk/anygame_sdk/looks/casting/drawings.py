@@ -130,6 +130,8 @@ def own_shape_rule(name: KindName, figure: Figure, part: str) -> str:
 def choose_drawing(call: Call) -> tuple[str, str]:
     """A drawing's name or GAME, and why."""
     name, part, detail = call.name, call.part, call.figure.detail
+    if detail == "detailed" and call.figure.boxed and part in _ACTORS:
+        detail = "simple"
     said: Tags = {name.noun: _NOUN, f"is:{name.noun}": _EXACT} if name.noun else {}
     want(said, name.words, _QUALIFIER if call.is_named else 0.6 * _NOUN if name.noun else _STAND_IN)
     for word in name.words:  # a `TankEnemy` is a sturdy one, except in a game of tanks
@@ -146,7 +148,13 @@ def choose_drawing(call: Call) -> tuple[str, str]:
         if name.words or not _comes_in_colors(other):
             wanted[f"name:{other}"] = wanted.get(f"name:{other}", 0.0) - _TAKEN / (1 + call.is_named)
     is_exact = f"is:{name.noun}" in drawings()
-    wanted["#own"] = (_OWN_ACTOR if part in _ACTORS else _OWN if part or is_exact else _OWN_THING)[detail]
+    wanted["#own"] = (
+        _OWN_ACTOR
+        if part in _ACTORS and (name.part or not call.is_named)
+        else _OWN
+        if part or is_exact
+        else _OWN_THING
+    )[detail]
     best = drawings().ranked(wanted)[0][0]
     if best == GAME:
         return GAME, "its maker drew it in detail" if detail == "detailed" else "no drawing is that thing"

@@ -39,6 +39,7 @@ class Figure:
     height: float
     detail: Detail = "bare"
     pictured: bool = False  # it is a picture, and not only shapes
+    boxed: bool = False  # it is one box or disc, and the rest is a face that is painted on
     pointed: bool = False  # its body shows which way it faces, as a triangle does
     outline: str = ""  # why its outline matters, if it does: LINES, CELLS, VARIED, GRID or PIECES
 
@@ -51,8 +52,8 @@ class Figure:
         return self.length / min(self.width, self.height)
 
 
-def figure_of(frame: Frame, entities: Sequence[Entity]) -> Figure:
-    """The figure of one kind's `entities`, from the one that is seen best."""
+def figure_of(frame: Frame, entities: Sequence[Entity]) -> Figure | None:
+    """The figure of one kind's `entities`, from the one that is seen best. None if even that is hidden."""
     entities = nlargest(_COMPARED, entities, key=lambda each: each.visible > 0.95)
     entity = max(entities, key=lambda each: (each.state != "die", round(each.visible, 1)))
     try:
@@ -60,6 +61,8 @@ def figure_of(frame: Frame, entities: Sequence[Entity]) -> Figure:
         strokes, body = drawn.strokes, drawn.body
     except KeyError:  # the frame has neither strokes nor the passes to cut them from
         strokes = body = ()
+    if not strokes and frame.has_strokes("entities"):
+        return None
     shapes = [stroke for stroke in body if isinstance(stroke, Shape)]
     pictured = any(isinstance(stroke, Blit) and not isinstance(stroke, Text) for stroke in body)
     pointed = any(shape.form == "polygon" and len(shape.points) <= 4 for shape in shapes[:1])
@@ -67,6 +70,7 @@ def figure_of(frame: Frame, entities: Sequence[Entity]) -> Figure:
         *size_of(entity),
         _detail(strokes, frame.has_strokes("entities")),
         pictured,
+        _is_boxed(strokes),
         pointed,
         PIECES if _is_in_pieces(strokes) else _outline(shapes, entities),
     )
@@ -143,6 +147,13 @@ def _outline(body: Sequence[Shape], entities: Sequence[Entity]) -> str:
     return GRID if _is_tiled(whole) else ""
 
 
+def _is_boxed(strokes: Sequence[Shape | Blit]) -> bool:
+    largest = max(strokes, key=lambda stroke: math.prod(stroke.box[2:]), default=None)
+    if not isinstance(largest, Shape) or largest.form not in ("rect", "circle", "ellipse"):
+        return False
+    return all(_extent(strokes, axis) <= 1.15 * largest.box[axis + 2] for axis in (0, 1))
+
+
 def _is_in_pieces(strokes: Sequence[Shape | Blit]) -> bool:
     """Whether its two largest strokes are of one make and far apart, as the halves of a gate are."""
     boxes = nlargest(2, (stroke.box for stroke in strokes), key=lambda box: box[2] * box[3])
@@ -156,7 +167,7 @@ def _is_in_pieces(strokes: Sequence[Shape | Blit]) -> bool:
     return False
 
 
-def _extent(shapes: Sequence[Shape], axis: int) -> int:
+def _extent(shapes: Sequence[Shape | Blit], axis: int) -> int:
     return max(s.box[axis] + s.box[axis + 2] for s in shapes) - min(s.box[axis] for s in shapes)
 
 

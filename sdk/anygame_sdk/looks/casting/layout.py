@@ -1,4 +1,4 @@
-"""What a 2D scene's colours, layout and motion suggest, as tags that start with a hash."""
+"""What a 2D scene's colours and layout suggest, as tags that start with a hash."""
 
 from __future__ import annotations
 
@@ -24,7 +24,6 @@ _DARK = 72
 _STARS = 20  # specks on a dark backdrop
 _SPECK = 6  # pixels
 _NEAR = 14.0  # colours that differ by this much are no longer alike
-_LONGEST_JUMP = 2.0  # seconds
 
 
 def layout_of(frame: Frame, hero: Entity | None, actors: Sequence[Entity]) -> Tags:
@@ -85,31 +84,3 @@ def _has_stars(frame: Frame) -> bool:
     if min(len(columns), len(rows)) < max(_STARS, 0.4 * len(specks)):
         return False
     return max(columns) - min(columns) > 0.7 * frame.size[0] and max(rows) - min(rows) > 0.4 * frame.size[1]
-
-
-class JumpFinder:
-    """Tells when something has leapt and fallen along a parabola, as things do only in a side view."""
-
-    def __init__(self) -> None:
-        self._arc: list[tuple[float, float]] = []  # its time and y since it began to rise
-        self._top = math.inf
-
-    def has_jumped(self, time: float, entity: Entity) -> bool:
-        y, arc = entity.position[1], self._arc
-        if arc and time == arc[-1][0]:
-            return False
-        if arc and y < arc[0][1] and 0 < time - arc[0][0] < _LONGEST_JUMP:
-            arc.append((time, y))
-            self._top = min(self._top, y)
-            rise = arc[0][1] - self._top
-            if y - self._top < 0.6 * rise:
-                return False
-            if len(arc) >= 8 and rise > 0.8 * entity.box[3] and _is_parabola(arc):
-                return True
-        self._arc, self._top = [(time, y)], y
-        return False
-
-
-def _is_parabola(arc: Sequence[tuple[float, float]]) -> bool:
-    times, ys = (np.array(arc) - arc[0]).T
-    return bool(np.std(np.polyval(np.polyfit(times, ys, 2), times) - ys) < 0.03 * np.ptp(ys))

@@ -20,11 +20,13 @@ from anygame_sdk.looks.settings import SETTINGS
 View = Literal["top", "side"]
 
 _SURE = 3.0  # a setting that leads all others by this much needs no more watching
-_HABIT = 1.0  # the lead that the setting on screen starts with
+_BETTER = 1.5  # one that leads by this much replaces a guess
+_HABIT = 0.4  # the lead that the setting on screen starts with
+_MENU = 0.4  # what a menu's colours and layout count for
 _ORDERED = 100.0
 _COLORS = 2.5
 _INHABITANT = 0.8  # what a drawing's name says, shared among the settings that it suits
-_WAIT = 2.0  # game seconds of play after which the likeliest place is taken
+_WAIT = 2.0  # game seconds of play in which the lead that is needed falls to nothing
 _GUESSES = 3  # places that may be shown before one is settled
 _VIEWS: tuple[View, ...] = ("top", "side")
 
@@ -42,7 +44,7 @@ class PlaceFinder:
         self._survey, self._asked, self._modelled = survey, asked, modelled
         self.place, self.settled = known or Place(), known is not None
         self.may_move = known is None
-        self._guesses = int(self.settled)
+        self._guesses, self._lead = int(self.settled), 0.0
         places()  # before the game is waiting
 
     @property
@@ -58,10 +60,13 @@ class PlaceFinder:
 
     def weigh(self, news: News) -> None:
         survey = self._survey
-        if not self.settled and (news.learnt or survey.played >= _WAIT or not self._guesses):
-            place, lead = self._likeliest()
-            self.settled = survey.played >= _WAIT or place.modelled or (lead >= _SURE and bool(survey.kinds))
-            if self.settled or ((news.scene or not survey.kinds) and self._guesses < _GUESSES):
+        enough = _SURE * (1 - survey.played / _WAIT) if survey.kinds else math.inf
+        if not self.settled and (news.learnt or self._lead >= enough or not self._guesses):
+            place, self._lead = self._likeliest()
+            self.settled = place.modelled or self._lead >= enough
+            is_play = news.scene and "#actors" in _company(survey)
+            is_better = (is_play or self._lead >= _BETTER) and self._guesses < _GUESSES
+            if self.settled or is_better or not self._guesses:
                 self._guesses += place != self.place or not self._guesses
                 self.place = place
         elif self.settled and self.may_move and news.cut:
@@ -86,7 +91,10 @@ class PlaceFinder:
     def _likeliest(self) -> tuple[Place, float]:
         """With its lead over any other setting."""
         survey, asked = self._survey, self._asked
-        wanted = survey.words | survey.layout | _company(survey) | {"#always": 1.0}
+        layout = (
+            survey.layout if survey.kinds else {tag: _MENU * weight for tag, weight in survey.layout.items()}
+        )
+        wanted = survey.words | layout | _company(survey) | {"#always": 1.0}
         wanted |= {f"setting:{self.place.setting}": _HABIT * bool(self._guesses)}
         wanted |= {f"setting:{asked.setting}": _ORDERED, f"view:{asked.view}": _ORDERED}
         (best, score), *others = places().ranked(wanted)
@@ -107,7 +115,7 @@ def places() -> Candidates[tuple[str, View]]:
     for name, setting in SETTINGS.items():
         lives = (entry for entry in LIBRARY.values() if name in entry.settings and len(entry.settings) < 4)
         tags = {stem(entry.name.replace("_", "")): _INHABITANT / len(entry.settings) for entry in lives}
-        tags |= fading(map(stem, setting.tags), 1.0, 0.02, 0.7) | {stem(name): 1.3}
+        tags |= fading(map(stem, setting.tags), 1.0, 0.02, 0.7) | {stem(name): 1.7}
         tags = _sum(tags, _cues("setting_cues", name), {f"#colors:{name}": _COLORS, f"setting:{name}": 1.0})
         for view in _VIEWS:
             usual = 0.8 if view == setting.views[0] else 0.0 if view in setting.views else -6.0

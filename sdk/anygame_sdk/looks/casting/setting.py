@@ -1,4 +1,4 @@
-"""Tells where a 2D game is set: on the ground seen from above, in a side view, or in space."""
+"""Finds a scene's backdrop and floor, and whether a fitted look should give it a sky or space."""
 
 from __future__ import annotations
 

@@ -12,7 +12,7 @@ from anygame_sdk.frame import Entity, Frame
 from anygame_sdk.frame.strokes import Text
 from anygame_sdk.looks.casting.figures import Figure, figure_of, size_of, turn_of
 from anygame_sdk.looks.casting.kind_names import KindName, read_name, things_in
-from anygame_sdk.looks.casting.layout import STARTS, JumpFinder, layout_of
+from anygame_sdk.looks.casting.layout import STARTS, layout_of
 from anygame_sdk.looks.casting.names import role_named
 from anygame_sdk.looks.casting.scoring import Tags, want
 from anygame_sdk.looks.casting.traits import WATCHED, Traits, by_kind
@@ -78,7 +78,6 @@ class Survey:
         self._began, self._materials, self._layouts = 0.0, 0, 0
         self._read_at, self._interval = -math.inf, 0.25
         self._has_level = False  # `layout` is of a scene with the hero in it
-        self._jumps = JumpFinder()
         self._turn: float | None = None  # of the hero, as first drawn
         self._turn_at = self._followed_at = self._follow_at = -math.inf
 
@@ -91,7 +90,9 @@ class Survey:
         is_due = bool(self._watched) and not self._followed_at <= frame.time < self._follow_at
         new, is_cut = self._follow(frame) if is_due or not are_known else ([], False)
         has_changed = (
-            is_cut or len(frame.materials) > self._materials or (self.hero in new and not self._has_level)
+            is_cut
+            or len(frame.materials) > self._materials
+            or (not self._has_level and self._shows_hero(frame))
         )
         is_scene = scenes and (begins or (has_changed and self._layouts < _MAX_LAYOUTS))
         if is_scene:
@@ -101,12 +102,15 @@ class Survey:
         jumps = jumps and self.played < _JUMPS and "#jump" not in self.layout
         turns = turns and abs(frame.time - self._turn_at) >= _TURNS
         if (jumps or turns) and (hero := self._hero_in(frame)):
-            if jumps and self._jumps.has_jumped(frame.time, hero):
+            if jumps and hero.state == "jump":
                 self.layout["#jump"] = 1.0
             if turns:
                 self._look_for_turn(frame, hero)
         learnt = is_scene or bool(new) or len(self.words) + len(self.layout) != known
         return News(new, is_scene, is_scene and is_cut, learnt)
+
+    def _shows_hero(self, frame: Frame) -> bool:
+        return self.hero is not None and self.kinds[self.hero].shown and self._hero_in(frame) is not None
 
     def _hero_in(self, frame: Frame) -> Entity | None:
         """Games draw their hero first or last, so it is soon found from the two ends of a crowd."""
@@ -130,7 +134,7 @@ class Survey:
             if entities := groups.get(kind):
                 _look_at(seen, entities, frame)
             may_be_hero = kind == self.hero and not (seen.name.part or seen.directions)
-            waited = 0.0 if seen.appeared is None else frame.time - seen.appeared
+            waited = 0.0 if seen.appeared is None or not seen.shown else frame.time - seen.appeared
             seen.watched = 0 <= waited < (_PATIENCE if may_be_hero else _WATCH)
         self._watched = [kind for kind in self._watched if self.kinds[kind].watched]
         if new or self.hero is None or self.kinds[self.hero].name.part != "hero":
@@ -175,7 +179,7 @@ class Survey:
             hero or not self.kinds or (frame.entities and not self._has_level)
         ):  # a menu that comes after play says nothing of its place
             moves = {tag: 1.0 for tag in ("#jump", "#steered") if tag in self.layout}
-            self.layout, self._has_level = found | moves, hero is not None
+            self.layout, self._has_level = found | moves, self._shows_hero(frame)
         self._materials, self._layouts = len(frame.materials), self._layouts + 1
         named = (material.name for material in frame.materials if "-" not in material.name)
         self._hear((word for name in named for word in words_in(name)), NAME)
@@ -215,9 +219,11 @@ def _look_at(seen: Sighting, entities: list[Entity], frame: Frame) -> None:
         return
     seen.appeared = frame.time if seen.appeared is None else seen.appeared
     is_late = frame.time - seen.appeared >= _SECOND_LOOK
-    if not seen.shown and (visible > 0.6 or is_late):
-        seen.figure, seen.shown, seen.appeared = figure_of(frame, entities), True, frame.time
-    elif is_late:  # this look may see more of it, but may catch it in an odd pose
-        first, second, seen.whole = seen.figure, figure_of(frame, entities), True
-        is_fuller = second.length > 1.2 * first.length or (second.outline and not first.outline)
-        seen.figure = second if is_fuller or second.detail == "sprite" else first
+    if not (is_late or (visible > 0.6 and not seen.shown)) or not (figure := figure_of(frame, entities)):
+        return
+    if not seen.shown:
+        seen.figure, seen.shown, seen.appeared = figure, True, frame.time
+        return
+    first, seen.whole = seen.figure, True  # a second look may see more of it, but may catch it in an odd pose
+    is_fuller = figure.length > 1.2 * first.length or (figure.outline and not first.outline)
+    seen.figure = figure if is_fuller or figure.detail == "sprite" else first
