@@ -11,6 +11,7 @@ import pytest
 from anygame_sdk.clip import open_clip
 from anygame_sdk.config import parse_config
 from anygame_sdk.errors import LookError
+from anygame_sdk.frame import Camera
 from anygame_sdk.looks.cast import Cast
 from anygame_sdk.looks.casting.scenery import SceneryCasting
 from anygame_sdk.looks.draw_list import DrawList
@@ -332,6 +333,19 @@ def test_only_what_changed_or_scrolled_in_is_painted(painted):
     last = [stage.paint(dungeon((x, 0), (7, 4))) for x in range(20, 150, 13)][-1]
     assert painted[1:] == [(6, 0), (6, 1), (6, 2)]
     assert np.array_equal(last, Stage("ink", "dungeon").paint(dungeon((137, 0), (7, 4))))
+
+
+def test_a_map_that_scrolls_from_the_first_frame_does_not_stay_flat(painted):
+    stage, frame = (
+        Stage("storybook", "dungeon", live=True),
+        Scene().fill(BLACK).rect(GREY, 0, 0, 9, 9).frame(),
+    )
+    rows, columns = np.indices((288, 700)) // 32
+    world = ((rows % 3 == 0) & (columns % 4 > 0)).astype(np.uint16)
+    for x in range(100):
+        scrolled = replace(frame, stored={"material": world[:, x : x + 480]}, camera=Camera((x, 0)))
+        draw_list = stage.compose(scrolled)
+    assert ArrayPainter().paint(draw_list)[98:114, 140:210].std(axis=(0, 1)).min() > 5
 
 
 def test_what_drifts_takes_its_pattern_along_and_is_painted_once(painted):

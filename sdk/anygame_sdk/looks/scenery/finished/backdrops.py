@@ -12,8 +12,8 @@ from anygame_sdk.looks.finishes.finish import Steps
 from anygame_sdk.looks.finishes.masks import as_image, blurred
 from anygame_sdk.looks.scenery.finished.figures import bitmap_of
 from anygame_sdk.looks.scenery.finished.grid import step
-from anygame_sdk.looks.scenery.finished.manners import Manner, tint
-from anygame_sdk.looks.scenery.finished.silhouettes import SILHOUETTES, WIDTH, Outline
+from anygame_sdk.looks.scenery.finished.manners import SceneryManner, tint
+from anygame_sdk.looks.scenery.finished.silhouettes import SILHOUETTES, WIDTH, LayerPen
 from anygame_sdk.looks.scenery.finished.skies import NIGHT, surfaced
 from anygame_sdk.looks.settings import Setting
 from anygame_sdk.looks.settings.palette import at_luma, is_dark, is_neutral, softened
@@ -22,7 +22,7 @@ _EDGE = 8  # pixels round a strip, so that strips join
 _STRIP = 20_000  # pixels painted at a time
 
 
-def sky_colors(manner: Manner, setting: Setting, top: Rgb, bottom: Rgb) -> tuple[Rgb, Rgb]:
+def sky_colors(manner: SceneryManner, setting: Setting, top: Rgb, bottom: Rgb) -> tuple[Rgb, Rgb]:
     """The setting's sky by day or by night, as the game's is, and with some of the game's colours."""
     is_night = is_dark(mixed(top, bottom, 0.3))
     colors = []
@@ -42,7 +42,7 @@ def sky_colors(manner: Manner, setting: Setting, top: Rgb, bottom: Rgb) -> tuple
 
 
 def paint_layer(
-    manner: Manner, setting: Setting, index: int, sky: tuple[Rgb, Rgb], height: int
+    manner: SceneryManner, setting: Setting, index: int, sky: tuple[Rgb, Rgb], height: int
 ) -> Steps[tuple[Bitmap, int]]:
     """One of the setting's layers, which repeats sideways, and its top in a window of `height`."""
     layer, grain = setting.layers[index], manner.grain
@@ -58,7 +58,7 @@ def paint_layer(
     lamp = (
         (255, 130, 50) if setting.lights == "glow" else (255, 220, 140) if is_night else lit((240, 248, 255))
     )
-    outline = Outline(lit(layer.color), lamp, lit((250, 252, 255)), 7 * index + len(setting.name))
+    outline = LayerPen(lit(layer.color), lamp, lit((250, 252, 255)), 7 * index + len(setting.name))
     SILHOUETTES[layer.silhouette](outline)
     yield
     unit = height / 100 / grain
@@ -95,7 +95,7 @@ def paint_layer(
     return Bitmap(pixels), top * grain
 
 
-def _finished(manner: Manner, strip: Array, color: Rgb, by_day: Rgb, nearness: float) -> Array:
+def _finished(manner: SceneryManner, strip: Array, color: Rgb, by_day: Rgb, nearness: float) -> Array:
     """Straight planes of a strip without its edge, with the manner's light or line along its outline."""
 
     def inner(plane: Array, right: int = 0, down: int = 0) -> Array:

@@ -36,7 +36,7 @@ _ICING = (140, 216, 184)
 Spot = tuple[int, int, Coat]
 
 
-class Block(NamedTuple):
+class PaintedBlock(NamedTuple):
     bitmap: Bitmap | None  # None if it is clear
     spots: tuple[Spot, ...] = ()
 
@@ -244,7 +244,7 @@ def _halo(job: _Job) -> tuple[Rgb, Array] | None:
     )
 
 
-def paint_block(swatches: Swatches, figures: Sequence[Placed], column: int, row: int) -> Steps[Block]:
+def paint_block(swatches: Swatches, figures: Sequence[Placed], column: int, row: int) -> Steps[PaintedBlock]:
     """`figures` are those within MARGIN of the block, back to front."""
     grain, side = swatches.manner.grain, BLOCK // swatches.manner.grain
     masks = _masks([placed for placed in figures if not is_overlay(placed[0])], column, row, grain)
@@ -283,7 +283,7 @@ def paint_block(swatches: Swatches, figures: Sequence[Placed], column: int, row:
         area = column * BLOCK, row * BLOCK, (column + 1) * BLOCK, (row + 1) * BLOCK
         marks = sketch(swatches, figures, area, smooth=True, only_overlays=True).pixels
         pixels = marks if pixels is None else over(marks, pixels)
-    return Block(Bitmap(pixels) if pixels is not None and pixels.any() else None, tuple(spots))
+    return PaintedBlock(Bitmap(pixels) if pixels is not None and pixels.any() else None, tuple(spots))
 
 
 #: The light that each role's edges fade to.

@@ -10,7 +10,7 @@ from anygame_sdk.frame import Material, Rgb, Shape
 from anygame_sdk.looks.cast import MaterialArt
 from anygame_sdk.looks.finishes.colors import WHITE, lighter, luma, mixed
 from anygame_sdk.looks.scenery.finished.figures import HOLE, Coat
-from anygame_sdk.looks.scenery.finished.manners import Manner
+from anygame_sdk.looks.scenery.finished.manners import SceneryManner
 from anygame_sdk.looks.scenery.finished.strokes import Stroke, is_thin, plain_colors
 from anygame_sdk.looks.settings import SURFACES
 from anygame_sdk.looks.settings.palette import at_luma, is_dark, is_neutral, softened
@@ -37,7 +37,7 @@ class Coats:
 
     def __init__(
         self,
-        manner: Manner,
+        manner: SceneryManner,
         materials: Sequence[Material],
         arts: Mapping[str, MaterialArt],
         under: Rgb,

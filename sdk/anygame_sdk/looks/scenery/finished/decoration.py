@@ -14,7 +14,7 @@ from PIL import Image, ImageDraw
 from anygame_sdk.frame import Array, Rgb
 from anygame_sdk.looks.finishes.colors import darker, lighter, luma, mixed
 from anygame_sdk.looks.scenery.finished.figures import shrunk
-from anygame_sdk.looks.scenery.finished.manners import Manner
+from anygame_sdk.looks.scenery.finished.manners import SceneryManner
 
 SIDE = 44  # of a decoration's picture, in a pattern's units
 
@@ -193,7 +193,7 @@ DECORATIONS: dict[str, Callable[[_Pen], None]] = {
 
 
 @lru_cache(maxsize=192)
-def decoration(name: str, variant: int, ground: Rgb, side: int, manner: Manner) -> Array:
+def decoration(name: str, variant: int, ground: Rgb, side: int, manner: SceneryManner) -> Array:
     """Premultiplied planes (4, side, side), with alpha from 0 to 1."""
     fine = 3 if manner.grain == 1 else 1
     image = Image.new("RGBA", (side * fine,) * 2)

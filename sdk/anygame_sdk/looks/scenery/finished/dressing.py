@@ -14,7 +14,7 @@ from anygame_sdk.looks.finishes.finish import Steps
 from anygame_sdk.looks.scenery.finished.blocks import Spot
 from anygame_sdk.looks.scenery.finished.figures import Coat, bitmap_of
 from anygame_sdk.looks.scenery.finished.grid import step
-from anygame_sdk.looks.scenery.finished.manners import Manner, shaded, tint
+from anygame_sdk.looks.scenery.finished.manners import SceneryManner, shaded, tint
 
 PHASES, PHASE_RATE = 24, 10  # of a ripple's life, and how many of them pass in a second
 _RIPPLE = 22  # pixels a side
@@ -48,7 +48,7 @@ def _laid(color: Rgb | Array, alpha: Array, grain: int) -> Bitmap:
     return bitmap_of(np.concatenate([paint * alpha, 255 * alpha[None]]), grain)
 
 
-def paint_shade(manner: Manner, strength: float, size: tuple[int, int]) -> Steps[list[Blit]]:
+def paint_shade(manner: SceneryManner, strength: float, size: tuple[int, int]) -> Steps[list[Blit]]:
     blits, depth, color = [], max(min(size) // 6, 1), darker(manner.finish.shade, 0.5)
     for left, top, x, y in _border(size, depth, manner.grain):
         yield
@@ -60,7 +60,7 @@ def paint_shade(manner: Manner, strength: float, size: tuple[int, int]) -> Steps
     return blits
 
 
-def paint_frame(manner: Manner, style: str, floor: Rgb, size: tuple[int, int]) -> Steps[list[Blit]]:
+def paint_frame(manner: SceneryManner, style: str, floor: Rgb, size: tuple[int, int]) -> Steps[list[Blit]]:
     """An inlaid moulding, or a lit tube."""
     blits, unit = [], min(max(min(size) / 600, 0.6), 1.6)
     for left, top, x, y in _border(size, round(44 * unit), manner.grain):
@@ -92,7 +92,7 @@ def paint_frame(manner: Manner, style: str, floor: Rgb, size: tuple[int, int]) -
     return blits
 
 
-def ripples(manner: Manner, spots: list[Spot], origin: tuple[int, int], tick: int) -> list[Blit]:
+def ripples(manner: SceneryManner, spots: list[Spot], origin: tuple[int, int], tick: int) -> list[Blit]:
     """A ripple's phase comes from its place in the world, whose pixel `origin` is at the window's corner."""
     half, start = _RIPPLE // 2 // manner.grain * manner.grain, tick + 7 * origin[0] + 13 * origin[1]
     return [
@@ -103,7 +103,7 @@ def ripples(manner: Manner, spots: list[Spot], origin: tuple[int, int], tick: in
 
 
 @lru_cache(maxsize=256)
-def _ripple(manner: Manner, coat: Coat, phase: int) -> Bitmap:
+def _ripple(manner: SceneryManner, coat: Coat, phase: int) -> Bitmap:
     life, grain = (phase + 0.5) / PHASES, manner.grain
     y, x = np.mgrid[:_RIPPLE:grain, :_RIPPLE:grain].astype(np.float32) + (grain - _RIPPLE) / 2
     swell, color = (

@@ -29,7 +29,7 @@ class Coat(NamedTuple):
 HOLE = Coat("plain", "hole", (0, 0, 0))
 
 
-class Figure(NamedTuple):
+class SceneryFigure(NamedTuple):
     """A stroke, wherever it lies. Its places are from the top left of its box."""
 
     coat: Coat
@@ -42,7 +42,7 @@ class Figure(NamedTuple):
 
 
 #: A figure, and the x and y of its top left.
-Placed = tuple[Figure, int, int]
+Placed = tuple[SceneryFigure, int, int]
 
 
 def extent(figures: Iterable[Placed]) -> Box:
@@ -58,7 +58,7 @@ def draw_figures(
     corner: tuple[int, int],
     scale: float,
     ink: Callable[[Coat], Any],
-    art: Callable[[Figure], Image.Image] | None = None,
+    art: Callable[[SceneryFigure], Image.Image] | None = None,
 ) -> None:
     """Draw on an image whose top left is at `corner`. Each figure replaces what is under it."""
     draw, (width, height) = ImageDraw.Draw(image), image.size
@@ -99,7 +99,11 @@ def draw_figures(
 
 
 def _draw_shape(
-    draw: ImageDraw.ImageDraw, figure: Figure, box: tuple[float, float, float, float], scale: float, ink: Any
+    draw: ImageDraw.ImageDraw,
+    figure: SceneryFigure,
+    box: tuple[float, float, float, float],
+    scale: float,
+    ink: Any,
 ) -> None:
     form, detail = figure.form, figure.detail
     line = max(round(figure.line * scale), 1) if figure.line else 0

@@ -26,7 +26,7 @@ _LIT = {
 
 
 @dataclass(frozen=True, eq=False)
-class Manner:
+class SceneryManner:
     finish: Finish
     tone: float = 1.0  # the strength of a pattern's light and dark
     relief: float = 0.3  # and of its height
@@ -50,7 +50,13 @@ class Manner:
             return mixed(_NIGHT, self.edge(color, role), 0.1 + 0.3 * luma(color))
         if self.glows and role in _LIT:
             keep = 0.92 if role == "liquid" and color[0] > 1.5 * color[2] else _LIT[role]  # lava shines
-            return mixed(_NIGHT, mixed(self.finish.tone(color), (110, 70, 255), 0.3 * (keep < 0.5)), keep)
+            return mixed(
+                _NIGHT,
+                mixed(
+                    self.finish.tone(color), (110, 70, 255), 0.5 * (keep < 0.25) + 0.2 * (0.25 <= keep < 0.5)
+                ),
+                keep,
+            )
         toned = self.finish.tone(color)
         if self.paper and role in ("ground", "floor", "path", "backdrop", "wall", "ledge"):
             wash = mixed(_INDIGO, _PAPER, min(max(2.4 * luma(color) - 0.45, 0), 1))
@@ -100,10 +106,10 @@ def tint(planes: Array, color: Rgb | Array, amount: Array | float) -> None:
 MANNERS = {
     manner.finish.name: manner
     for manner in (
-        Manner(FINISHES["storybook"]),
-        Manner(FINISHES["clay"], 0.6, 0.42, 0.4, 0.3, 6.0, dents=1.0, wash=((255, 232, 214), 0.1)),
-        Manner(FINISHES["neon"], 0.9, 0.2, 0.5, 1.0, glows=True, wash=(_NIGHT, 0.42)),
-        Manner(FINISHES["ink"], 0.8, 0.1, 0.8, 0.95, 2.0, paper=0.07, wash=(_PAPER, 0.2)),
-        Manner(FINISHES["pixel"], 1.5, 0.42, 0.7, 0.9, 2.0, steps=5),
+        SceneryManner(FINISHES["storybook"]),
+        SceneryManner(FINISHES["clay"], 0.6, 0.42, 0.4, 0.3, 6.0, dents=1.0, wash=((255, 232, 214), 0.1)),
+        SceneryManner(FINISHES["neon"], 0.9, 0.2, 0.5, 1.0, glows=True, wash=(_NIGHT, 0.42)),
+        SceneryManner(FINISHES["ink"], 0.8, 0.1, 0.8, 0.95, 2.0, paper=0.07, wash=(_PAPER, 0.2)),
+        SceneryManner(FINISHES["pixel"], 1.5, 0.42, 0.7, 0.9, 2.0, steps=5),
     )
 }

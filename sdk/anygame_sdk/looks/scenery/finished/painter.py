@@ -25,12 +25,12 @@ from anygame_sdk.looks.scenery.finished.figures import Coat
 from anygame_sdk.looks.scenery.finished.grid import BLOCK
 from anygame_sdk.looks.scenery.finished.manners import MANNERS
 from anygame_sdk.looks.scenery.finished.merging import Merger
-from anygame_sdk.looks.scenery.finished.pieces import Pieces
+from anygame_sdk.looks.scenery.finished.pieces import PiecePainter
 from anygame_sdk.looks.scenery.finished.sheet import Sheet
-from anygame_sdk.looks.scenery.finished.sorting import Sorter
+from anygame_sdk.looks.scenery.finished.sorting import ScenerySorter
 from anygame_sdk.looks.scenery.finished.strokes import Fill, Stroke, find_fill, has_strokes, opened
 from anygame_sdk.looks.scenery.finished.swatches import Swatches
-from anygame_sdk.looks.scenery.finished.terrain import Labels, Terrain, cells_in
+from anygame_sdk.looks.scenery.finished.terrain import PassTerrain, TerrainBlocks, cells_in
 from anygame_sdk.looks.scenery.finished.workshop import Workshop
 from anygame_sdk.looks.settings import SETTINGS
 from anygame_sdk.looks.settings.palette import floor_for
@@ -97,7 +97,7 @@ class _Stage:
             Base(look, self._swatches, self.workshop, frame.size),
             Merger(self.workshop),
         )
-        self._pieces = Pieces(self._swatches, self.workshop, self._side_on)
+        self._pieces = PiecePainter(self._swatches, self.workshop, self._side_on)
         self._canvases: dict[Hashable, tuple[list[Stroke], Fill | None, tuple[int, int]]] = {}
         self._sheets: dict[Hashable, tuple[Sheet, object]] = {}  # each with what it was last given
         self._shown: list[tuple[Sheet, _Surface]] = []
@@ -151,7 +151,10 @@ class _Stage:
         window = _Surface("pass", (), None, (0, 0, *self._size), (0, 0, *self._size), camera)
         sheet = self._sheet(window, coats)
         sheet.origin = camera
-        sheet.terrain.update(Labels(labels, tuple(map(coats.of_material, range(len(materials)))), camera))
+        last = sheet.terrain.source if self.workshop.live else None
+        sheet.terrain.update(
+            PassTerrain(labels, tuple(map(coats.of_material, range(len(materials)))), camera, last)
+        )
         self._shown = [(sheet, window)]
 
     def _read_strokes(
@@ -200,10 +203,12 @@ class _Stage:
         key = surface.key, is_fill and not is_window
         sheet, last = self._sheets.pop(key, (None, None))
         if sheet is None:
-            terrain = Terrain(self._swatches, self.workshop, not is_window and surface.key != "pass")
-            sheet = Sheet(Sorter(coats, self._size), terrain, self._pieces, is_window and self.workshop.live)
+            terrain = TerrainBlocks(self._swatches, self.workshop, not is_window and surface.key != "pass")
+            sheet = Sheet(
+                ScenerySorter(coats, self._size), terrain, self._pieces, is_window and self.workshop.live
+            )
         elif last is not coats:
-            sheet.sorter = Sorter(coats, self._size)
+            sheet.sorter = ScenerySorter(coats, self._size)
         if surface.key != "pass" and (is_window or last is not coats):
             start = surface.fill.end if is_fill and surface.fill else 0
             sheet.update(surface.strokes[start:], surface.box[2:], surface.origin)

@@ -14,18 +14,18 @@ from anygame_sdk.looks.draw_list import Bitmap, Blit
 from anygame_sdk.looks.finishes import Part
 from anygame_sdk.looks.finishes.finish import Steps
 from anygame_sdk.looks.scenery.finished.blocks import MARGIN, paint_block
-from anygame_sdk.looks.scenery.finished.figures import Figure, Placed, draw_figures, extent
+from anygame_sdk.looks.scenery.finished.figures import Placed, SceneryFigure, draw_figures, extent
 from anygame_sdk.looks.scenery.finished.grid import BLOCK
 from anygame_sdk.looks.scenery.finished.sketches import sketch
 from anygame_sdk.looks.scenery.finished.swatches import Swatches
-from anygame_sdk.looks.scenery.finished.terrain import Figures, cells_in
+from anygame_sdk.looks.scenery.finished.terrain import FigureTerrain, cells_in
 from anygame_sdk.looks.scenery.finished.workshop import Workshop
 
 _ROOM = 12  # pixels round a piece, for its shadow or glow
 _SMALL = 110  # pixels; a prop or hazard up to this size is finished as a drawing is
 
 
-class Pieces:
+class PiecePainter:
     """`upright` is for a side view, where props are in the distance and so have no dark outline."""
 
     def __init__(self, swatches: Swatches, workshop: Workshop, upright: bool) -> None:
@@ -56,11 +56,11 @@ class Pieces:
                 )
         return blits
 
-    def _mark(self, figure: Figure) -> Bitmap:
+    def _mark(self, figure: SceneryFigure) -> Bitmap:
         bitmap = self._blended(figure, (0, 0), (0, 0, figure.width, figure.height))
         return self._workshop.keep(figure, bitmap.pixels.nbytes, bitmap)
 
-    def _blended(self, figure: Figure, corner: tuple[int, int], area: Box) -> Bitmap:
+    def _blended(self, figure: SceneryFigure, corner: tuple[int, int], area: Box) -> Bitmap:
         bitmap = sketch(self._swatches, [(figure, *corner)], area, smooth=True)
         if figure.coat.blend != "normal":
             pixels = bitmap.pixels.copy()
@@ -85,7 +85,7 @@ class Pieces:
         )
 
     def _paint(self, figures: tuple[Placed, ...], width: int, height: int) -> Steps[Bitmap]:
-        pixels, source = np.zeros((height, width, 4), np.uint8), Figures(list(figures))
+        pixels, source = np.zeros((height, width, 4), np.uint8), FigureTerrain(list(figures))
         for column, row in cells_in((0, 0, width, height)):
             x, y = column * BLOCK, row * BLOCK
             near = source.within((x - MARGIN, y - MARGIN, x + BLOCK + MARGIN, y + BLOCK + MARGIN))
@@ -112,7 +112,7 @@ class Pieces:
         return Bitmap(np.ascontiguousarray(finish.edged(picture, 2, line)))
 
 
-def _shortened(figure: Figure, x: int, y: int, view: Box) -> Placed:
+def _shortened(figure: SceneryFigure, x: int, y: int, view: Box) -> Placed:
     """A rect that is longer than the view, as one of the view's length that shows the same in it."""
     if figure.form != "rect" or figure.line or figure.detail:
         return figure, x, y

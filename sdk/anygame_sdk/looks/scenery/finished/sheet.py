@@ -8,10 +8,10 @@ from anygame_sdk.looks.arrays import Box
 from anygame_sdk.looks.draw_list import Blit
 from anygame_sdk.looks.scenery.finished.blocks import Spot
 from anygame_sdk.looks.scenery.finished.figures import HOLE, Placed
-from anygame_sdk.looks.scenery.finished.pieces import Pieces
-from anygame_sdk.looks.scenery.finished.sorting import Sorted, Sorter
+from anygame_sdk.looks.scenery.finished.pieces import PiecePainter
+from anygame_sdk.looks.scenery.finished.sorting import ScenerySorter, SortedScenery
 from anygame_sdk.looks.scenery.finished.strokes import Stroke
-from anygame_sdk.looks.scenery.finished.terrain import Figures, Terrain
+from anygame_sdk.looks.scenery.finished.terrain import FigureTerrain, TerrainBlocks
 
 _FAR = 1 << 28  # where a rect that runs off the surface is taken to end
 _SLIP = 48  # pixels; the most that terrain is followed from one frame to the next
@@ -20,9 +20,11 @@ _SLIP = 48  # pixels; the most that terrain is followed from one frame to the ne
 class Sheet:
     """With `follows`, terrain that moves as one without the camera takes its pattern along."""
 
-    def __init__(self, sorter: Sorter, terrain: Terrain, pieces: Pieces, follows: bool = False) -> None:
+    def __init__(
+        self, sorter: ScenerySorter, terrain: TerrainBlocks, pieces: PiecePainter, follows: bool = False
+    ) -> None:
         self.sorter, self.terrain, self._pieces, self._follows = sorter, terrain, pieces, follows
-        self._sorted = Sorted([], [], [])
+        self._sorted = SortedScenery([], [], [])
         self.is_tiled_over = False  # its tiles hide all that is behind them
         self._slip = self.origin = (0, 0)  # the world pixel at the surface's top left
 
@@ -32,11 +34,11 @@ class Sheet:
         x, y = origin[0] + self._slip[0], origin[1] + self._slip[1]
         if figures == last.terrain and was == (x, y):
             return
-        if self._follows and len(figures) >= 8 and isinstance(self.terrain.source, Figures):
+        if self._follows and len(figures) >= 8 and isinstance(self.terrain.source, FigureTerrain):
             right, down = _slipped(figures, self.terrain.source, x, y)
             x, y, self._slip = x + right, y + down, (self._slip[0] + right, self._slip[1] + down)
         self.origin, self.is_tiled_over = (x, y), _tiles_cover(figures, size)
-        source = Figures([_in_world(item, size, x, y) for item in figures])
+        source = FigureTerrain([_in_world(item, size, x, y) for item in figures])
         if source.figures != getattr(self.terrain.source, "figures", None):
             self.terrain.update(source)
 
@@ -85,7 +87,7 @@ def _span(low: int, high: int, side: int, shift: int) -> tuple[int, int]:
     return -_FAR if low <= 0 < high else low, _FAR if low < side <= high else high
 
 
-def _slipped(figures: list[Placed], last: Figures, x: int, y: int) -> tuple[int, int]:
+def _slipped(figures: list[Placed], last: FigureTerrain, x: int, y: int) -> tuple[int, int]:
     """What to add to the origin (x, y) for `figures` to lie where `last` did, if anything will do that."""
     sample = figures[len(figures) // 26 :: len(figures) // 13 + 1]
 

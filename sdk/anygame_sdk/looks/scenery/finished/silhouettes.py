@@ -13,7 +13,7 @@ WIDTH = 224  # after which a layer repeats
 Point = tuple[float, float]
 
 
-class Outline:
+class LayerPen:
     """Collects one layer's polygons. `lamp` is the colour of a lit window, and `snow` that of a summit."""
 
     def __init__(self, color: Rgb, lamp: Rgb, snow: Rgb, seed: int) -> None:
@@ -61,7 +61,7 @@ class Outline:
         return level
 
 
-def _clouds(o: Outline) -> None:
+def _clouds(o: LayerPen) -> None:
     for x in o.places(42):
         size, y = o.between(2.6, 5), o.between(9, 24)
         puffs = ((-2.1, 0.55), (2.2, 0.5), (-1.1, 0.95), (1.25, 0.8), (0.05, 1.25))
@@ -71,25 +71,25 @@ def _clouds(o: Outline) -> None:
                 o.oval(color, x + along * size, y - radius * size - lift / 2, radius * size - lift / 2)
 
 
-def _banks(o: Outline) -> None:
+def _banks(o: LayerPen) -> None:
     level = o.ridge(7, 7, 3)
     for x in o.places(7):
         o.oval(o.color, x, level(x) + 1.5, radius := o.between(4, 8), 0.85 * radius)
 
 
-def _hills(o: Outline) -> None:
+def _hills(o: LayerPen) -> None:
     o.ridge(0, 13, 3, o.light)
     level = o.ridge(6, 11, 2)
     for x in o.places(13):
         o.oval(o.dark, x, level(x) + o.between(0, 5), 1.5, 1.9)
 
 
-def _dunes(o: Outline) -> None:
+def _dunes(o: LayerPen) -> None:
     o.ridge(0, 9, 3, o.dark)
     o.ridge(2.5, 10, 2)
 
 
-def _waves(o: Outline) -> None:
+def _waves(o: LayerPen) -> None:
     for color, drop in ((lighter(o.color, 0.3), 0), (o.color, 0.8), (o.light, 6), (o.color, 6.6)):
         crests = (
             (x / 2, drop + 2.2 * abs(math.sin(math.pi * (x / 2 + drop // 3 * 3.5) / 14))) for x in range(450)
@@ -97,14 +97,14 @@ def _waves(o: Outline) -> None:
         o.shape(color, *crests, (WIDTH + 1, 101), (0, 101))
 
 
-def _isles(o: Outline) -> None:
+def _isles(o: LayerPen) -> None:
     for x in o.places(70):
         for along, across, down in ((0, 13, o.between(7, 12)), (11, 10, 5), (-10, 9, 4)):
             o.oval(o.dark if along else o.color, x + along, 13, across, down)
     o.box(mixed(o.color, (110, 180, 236), 0.5 * max(o.color) / 200), 0, 12, WIDTH + 1, 90)
 
 
-def _peaks(o: Outline, fiery: bool = False) -> None:
+def _peaks(o: LayerPen, fiery: bool = False) -> None:
     for x in sorted(o.places(56 if fiery else 26), key=lambda _: o.between(0, 1)):
         y, slope, flat = o.between(0, 15), o.between(0.9, 1.25), 3.5 * fiery
         left, right = (
@@ -125,7 +125,7 @@ def _peaks(o: Outline, fiery: bool = False) -> None:
     o.ridge(28, 5, 4)
 
 
-def _mesas(o: Outline) -> None:
+def _mesas(o: LayerPen) -> None:
     for x in o.places(44):
         half, y = o.between(4, 13), o.between(0, 12)
         side = [(half, y), (half + 1.5, y + 11), (half + 5, y + 14), (half + 17, y + 28)]
@@ -136,7 +136,7 @@ def _mesas(o: Outline) -> None:
     o.ridge(23, 3, 3)
 
 
-def _pines(o: Outline) -> None:
+def _pines(o: LayerPen) -> None:
     for color, top, gap in ((o.light, 13, 6.5), (o.color, 19, 8)):
         level = o.ridge(top, 7, 2, color)
         for x in o.places(gap):
@@ -146,7 +146,7 @@ def _pines(o: Outline) -> None:
                 o.shape(color, (x - half, y), (x, y - 0.42 * size), (x + half, y))
 
 
-def _trees(o: Outline) -> None:
+def _trees(o: LayerPen) -> None:
     level = o.ridge(9, 6, 2)
     for x in o.places(11):
         size, foot = o.between(2, 3.6), level(x) + 1
@@ -156,7 +156,7 @@ def _trees(o: Outline) -> None:
         o.oval(o.light, x - 0.25 * size, foot - 2.15 * size, 0.55 * size, 0.45 * size)
 
 
-def _trunks(o: Outline) -> None:
+def _trunks(o: LayerPen) -> None:
     for x in o.places(30):
         lean, width = o.between(-3, 3), o.between(4, 7)
         spine = [(x + lean * i / 8 + 0.7 * math.sin(i + x), 101 - 12.7 * i) for i in range(9)]
@@ -171,7 +171,7 @@ def _trunks(o: Outline) -> None:
             o.oval(color, x, o.between(-1, most), o.between(5, 8), o.between(3.5, 6))
 
 
-def _skyline(o: Outline) -> None:
+def _skyline(o: LayerPen) -> None:
     for x in sorted(o.places(10), key=lambda _: o.between(0, 1)):
         width, y, color = o.between(8, 13), o.between(4, 22), o.dark if o.between(0, 1) < 0.4 else o.color
         o.box(color, x, y, width, 101)
@@ -186,7 +186,7 @@ def _skyline(o: Outline) -> None:
     o.box(o.color, 0, 50, WIDTH + 1, 60)
 
 
-def _spires(o: Outline, hanging: bool = False) -> None:
+def _spires(o: LayerPen, hanging: bool = False) -> None:
     first = len(o.polygons)
     for x in o.places(12 if hanging else 21):
         tall, lean = o.between(7, 24), o.between(-1.5, 1.5)
@@ -206,7 +206,7 @@ def _spires(o: Outline, hanging: bool = False) -> None:
         ]
 
 
-def _reef(o: Outline) -> None:
+def _reef(o: LayerPen) -> None:
     level = o.ridge(16, 7, 4)
     green, rose = mixed(o.color, (30, 170, 130), 0.2), mixed(o.color, (220, 110, 170), 0.18)
     for x in o.places(7.5):
@@ -227,7 +227,7 @@ def _reef(o: Outline) -> None:
             o.oval(o.light, x - 0.25 * across, foot - 0.4 * across, 0.45 * across, 0.2 * across)
 
 
-def _arches(o: Outline) -> None:
+def _arches(o: LayerPen) -> None:
     for x in range(0, WIDTH, 56):
         curve = [(x + 28 - 24.5 * math.cos(a := math.pi * i / 20), 30 - 22 * math.sin(a)) for i in range(21)]
         o.shape(o.light, (x, -1), (x, 30), *((px, py + 1.2) for px, py in curve), (x + 56, 30), (x + 56, -1))
@@ -240,7 +240,7 @@ def _arches(o: Outline) -> None:
         o.box(o.light, x - 4.8, 28.5, 9.6, 2.6)
 
 
-def _room(o: Outline) -> None:
+def _room(o: LayerPen) -> None:
     for x in range(18, WIDTH, 112):
         o.box(o.color, x - 1.5, 20.5, 29, 33)
         for left, top in ((0, 22), (13.5, 22), (0, 37.5), (13.5, 37.5)):
@@ -256,7 +256,7 @@ def _room(o: Outline) -> None:
         o.box(o.color, x + 2.6, 76.6, 11.4, 17.4)
 
 
-def _graves(o: Outline) -> None:
+def _graves(o: LayerPen) -> None:
     level = o.ridge(15, 5, 3)
     for x in o.places(11):
         pick, foot = o.between(0, 1), level(x) + 1
@@ -277,7 +277,7 @@ def _graves(o: Outline) -> None:
             o.oval(o.color, x, foot - 3.6, 1.7)
 
 
-def _farms(o: Outline) -> None:
+def _farms(o: LayerPen) -> None:
     level = o.ridge(8, 6, 2)
     o.ridge(14, 7, 3, o.light)
     wall = mixed(o.color, (190, 70, 60), 0.6 * max(o.color) / 200)
@@ -298,7 +298,7 @@ def _farms(o: Outline) -> None:
         o.box(darker(wall, 0.25), x - 1.5, y - 3.4, 3, 3.4)
 
 
-def _fence(o: Outline) -> None:
+def _fence(o: LayerPen) -> None:
     level, wood = o.ridge(4, 3, 2), darker(o.color, 0.25)
     for x in range(0, WIDTH, 4):
         o.box(wood, x - 0.3, level(x) - 3.6, 0.6, 4)
@@ -308,7 +308,7 @@ def _fence(o: Outline) -> None:
             )
 
 
-SILHOUETTES: dict[str, Callable[[Outline], None]] = {
+SILHOUETTES: dict[str, Callable[[LayerPen], None]] = {
     **{
         draw.__name__[1:]: draw
         for draw in (

@@ -13,20 +13,20 @@ from anygame_sdk.looks.draw_list import Bitmap
 from anygame_sdk.looks.scenery.finished.figures import (
     HOLE,
     Coat,
-    Figure,
     Placed,
+    SceneryFigure,
     draw_figures,
     extent,
     premultiplied,
     shrunk,
 )
-from anygame_sdk.looks.scenery.finished.manners import Manner
+from anygame_sdk.looks.scenery.finished.manners import SceneryManner
 from anygame_sdk.looks.scenery.finished.swatches import Swatches
 
 _SMOOTHED = 200 * 200  # pixels; a larger picture is not antialiased
 
 
-def is_overlay(figure: Figure) -> bool:
+def is_overlay(figure: SceneryFigure) -> bool:
     """Whether it is only laid on what is under it."""
     return figure.coat.role == "marking" and figure.form != "labels"
 
@@ -65,7 +65,7 @@ def sketch(
 
 
 @lru_cache(maxsize=8)
-def _art(manner: Manner, figure: Figure) -> Image.Image:
+def _art(manner: SceneryManner, figure: SceneryFigure) -> Image.Image:
     """One of the game's pictures under the manner's wash, as straight BGRA."""
     color, share = manner.wash if figure.coat.blend == "normal" else ((0, 0, 0), 0)
     pixels = np.ascontiguousarray(figure.detail.pixels)

@@ -16,7 +16,7 @@ from anygame_sdk.looks.finishes.finish import Steps
 from anygame_sdk.looks.finishes.masks import noise
 from anygame_sdk.looks.scenery.finished.figures import bitmap_of
 from anygame_sdk.looks.scenery.finished.grid import step
-from anygame_sdk.looks.scenery.finished.manners import Manner, tint
+from anygame_sdk.looks.scenery.finished.manners import SceneryManner, tint
 
 NIGHT = 0.3  # the luma of the lightest sky that counts as one
 _STRIP = 24_000  # pixels painted at a time
@@ -127,7 +127,9 @@ LIGHTS: dict[str, Callable[[_Strip], None]] = {
 }
 
 
-def paint_sky(manner: Manner, lights: str, colors: tuple[Rgb, Rgb], size: tuple[int, int]) -> Steps[Bitmap]:
+def paint_sky(
+    manner: SceneryManner, lights: str, colors: tuple[Rgb, Rgb], size: tuple[int, int]
+) -> Steps[Bitmap]:
     grain = manner.grain
     width, height = -(-size[0] // grain), -(-size[1] // grain)
     pixels, rows = np.empty((height * grain, width * grain, 4), np.uint8), max(_STRIP // width // 4, 1) * 4
@@ -143,7 +145,7 @@ def paint_sky(manner: Manner, lights: str, colors: tuple[Rgb, Rgb], size: tuple[
     return Bitmap(np.ascontiguousarray(pixels[: size[1], : size[0]]))
 
 
-def surfaced(manner: Manner, planes: Array, left: int, top: int) -> Array:
+def surfaced(manner: SceneryManner, planes: Array, left: int, top: int) -> Array:
     """Smooth colour planes that lie at (left, top) of a picture, with the manner's own surface."""
     height, width = planes.shape[1:]
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from anygame_sdk.frame import Array, Shape
 from anygame_sdk.looks.scenery.finished.coats import Coats
-from anygame_sdk.looks.scenery.finished.figures import HOLE, Figure, Placed
+from anygame_sdk.looks.scenery.finished.figures import HOLE, Placed, SceneryFigure
 from anygame_sdk.looks.scenery.finished.strokes import Stroke, placed
 
 _CROWD = 1500  # strokes
@@ -20,21 +20,21 @@ _BOXED = ("rect", "circle", "ellipse")
 _TERRAIN, _MARK, _BODY = range(3)
 
 
-class Sorted(NamedTuple):
+class SortedScenery(NamedTuple):
     behind: list[list[Placed]]  # pieces
     terrain: list[Placed]
     above: list[list[Placed]]
 
 
-class Sorter:
+class ScenerySorter:
     """For a surface that is seen through a window of `size`. It remembers the last frame's strokes."""
 
     def __init__(self, coats: Coats, size: tuple[int, int]) -> None:
         self._coats, self._size = coats, size
         self._known: dict[int, tuple[Stroke, int, Placed | None]] = {}
-        self._alike: dict[object, tuple[int, Figure]] = {}  # for shapes that their box describes
+        self._alike: dict[object, tuple[int, SceneryFigure]] = {}  # for shapes that their box describes
 
-    def sort(self, strokes: Sequence[Stroke]) -> Sorted:
+    def sort(self, strokes: Sequence[Stroke]) -> SortedScenery:
         known, self._known, crowded = self._known, {}, len(strokes) > _CROWD
         remember, read = self._known, self._recall
         terrain: list[Placed] = []
@@ -136,12 +136,12 @@ def overlaps(some: Array, others: Array) -> Array:
     return (left < others[2]) & (top < others[3]) & (right > others[0]) & (bottom > others[1])
 
 
-def _layered(terrain: list[Placed], pieces: list[list[Placed]], after: list[int]) -> Sorted:
+def _layered(terrain: list[Placed], pieces: list[list[Placed]], after: list[int]) -> SortedScenery:
     """A piece that terrain hides goes behind all of it, or if it also lies on some, becomes terrain too."""
     first = sum(count == 0 for count in after) if terrain else 0
     doubtful = [i for i in range(first, len(pieces)) if after[i] < len(terrain)]
     if not doubtful:
-        return Sorted(pieces[:first], terrain, pieces[first:])
+        return SortedScenery(pieces[:first], terrain, pieces[first:])
     areas, moved = boxes_of(terrain), {}
     is_area = np.array([figure.coat.role != "marking" for figure, _, _ in terrain])
     for start in range(0, len(doubtful), 256):
@@ -153,4 +153,4 @@ def _layered(terrain: list[Placed], pieces: list[list[Placed]], after: list[int]
     for index in sorted((index for index, lies in moved.items() if lies), reverse=True):
         terrain[after[index] : after[index]] = pieces[index]
     behind = pieces[:first] + [pieces[index] for index, lies in moved.items() if not lies]
-    return Sorted(behind, terrain, [pieces[i] for i in range(first, len(pieces)) if i not in moved])
+    return SortedScenery(behind, terrain, [pieces[i] for i in range(first, len(pieces)) if i not in moved])

@@ -13,7 +13,7 @@ import numpy as np
 from anygame_sdk.frame import Blit, Frame, Rgb, Shape
 from anygame_sdk.frame.drawing import BakedBackdrop, DrawnPasses
 from anygame_sdk.frame.picture import Picture
-from anygame_sdk.looks.scenery.finished.figures import Coat, Figure, Placed
+from anygame_sdk.looks.scenery.finished.figures import Coat, Placed, SceneryFigure
 
 Stroke = Shape | Blit
 
@@ -181,4 +181,4 @@ def placed(stroke: Stroke, coat: Coat, *, as_box: bool = False) -> Placed | None
             x, y, width, height = x + left, y + top, right - left, bottom - top
         elif (left, top, right, bottom) != (0, 0, width, height):
             clip = left, top, right, bottom
-    return Figure(coat, form, width, height, line, detail, clip), x, y
+    return SceneryFigure(coat, form, width, height, line, detail, clip), x, y

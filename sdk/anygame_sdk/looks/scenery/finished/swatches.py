@@ -15,7 +15,7 @@ from anygame_sdk.looks.look import Look
 from anygame_sdk.looks.scenery.finished.decoration import SIDE, decoration
 from anygame_sdk.looks.scenery.finished.figures import Coat
 from anygame_sdk.looks.scenery.finished.grid import BLOCK, PERIOD, WIDE_PERIOD, Grid, step
-from anygame_sdk.looks.scenery.finished.manners import Manner, shaded, tint
+from anygame_sdk.looks.scenery.finished.manners import SceneryManner, shaded, tint
 from anygame_sdk.looks.scenery.finished.patterns import PATTERNS
 from anygame_sdk.looks.settings import SETTINGS, SURFACES, Setting
 from anygame_sdk.looks.settings.palette import at_luma
@@ -38,7 +38,7 @@ class _Lit(NamedTuple):
 class Swatches:
     """Those of one game, whose patterns are `zoom` times their usual size."""
 
-    def __init__(self, look: Look, manner: Manner, setting: Setting, zoom: float) -> None:
+    def __init__(self, look: Look, manner: SceneryManner, setting: Setting, zoom: float) -> None:
         self.manner, self.setting, self.zoom = manner, setting, zoom
         self._look = look
         self._tiles: dict[str, Array] = {}
@@ -130,7 +130,7 @@ class Swatches:
 
 
 @lru_cache(maxsize=256)
-def _lit(surface: str, column: int, row: int, manner: Manner, zoom: float, is_floor: bool) -> _Lit:
+def _lit(surface: str, column: int, row: int, manner: SceneryManner, zoom: float, is_floor: bool) -> _Lit:
     grid = Grid(column, row, manner.grain, zoom, margin=1)
     tone, height, seam, accent = PATTERNS[surface](grid)
     shape, tone = (grid.side,) * 2, tone * manner.tone
@@ -173,7 +173,7 @@ def _dents(column: int, row: int, zoom: float) -> Array:
 
 
 @lru_cache(maxsize=128)
-def _pools(column: int, row: int, manner: Manner, zoom: float) -> Array:
+def _pools(column: int, row: int, manner: SceneryManner, zoom: float) -> Array:
     """Pools of light, from 0 to 1."""
     grid = Grid(column, row, manner.grain, zoom, WIDE_PERIOD)
     light = np.zeros((grid.side,) * 2, np.float32)
@@ -184,7 +184,7 @@ def _pools(column: int, row: int, manner: Manner, zoom: float) -> Array:
 
 
 @lru_cache(maxsize=128)
-def _patches(column: int, row: int, manner: Manner, zoom: float) -> tuple[Array, Array]:
+def _patches(column: int, row: int, manner: SceneryManner, zoom: float) -> tuple[Array, Array]:
     """Broad light and shade, and where a floor has its second colour."""
     grid = Grid(column, row, manner.grain, zoom, WIDE_PERIOD)
     field = grid.noise(170, 130, 1) + 0.35 * grid.noise(52, 40, 2) + 0.13 * grid.noise(9, seed=3)

@@ -11,8 +11,8 @@ import numpy as np
 from anygame_sdk.frame import Array
 from anygame_sdk.looks.arrays import Box
 from anygame_sdk.looks.draw_list import Bitmap, Blit
-from anygame_sdk.looks.scenery.finished.blocks import MARGIN, Block, Spot, paint_block
-from anygame_sdk.looks.scenery.finished.figures import HOLE, Coat, Figure, Placed
+from anygame_sdk.looks.scenery.finished.blocks import MARGIN, PaintedBlock, Spot, paint_block
+from anygame_sdk.looks.scenery.finished.figures import HOLE, Coat, Placed, SceneryFigure
 from anygame_sdk.looks.scenery.finished.grid import BLOCK
 from anygame_sdk.looks.scenery.finished.sketches import sketch
 from anygame_sdk.looks.scenery.finished.sorting import boxes_of, overlaps
@@ -21,15 +21,16 @@ from anygame_sdk.looks.scenery.finished.workshop import Workshop
 
 Cell = tuple[int, int]  # a block's column and row
 
-_CLEAR = Block(None)
+_CLEAR = PaintedBlock(None)
 _EVERYWHERE = np.array([[-1], [-1], [1], [1]]) << 40
 _PATIENCE = 5  # frames for which a block may be shown as it was, while it is painted again
 _MOST = 0.4  # of the blocks in view
 _MAX_CHANGES = 1000
+_BORDER = BLOCK + MARGIN  # the most that a block reads outside the window
 _RESTLESS = 3  # after most blocks have changed in this many frames running, none is painted until they rest
 
 
-class Figures:
+class FigureTerrain:
     """A frame's terrain, in the world's pixels."""
 
     def __init__(self, figures: list[Placed]) -> None:
@@ -47,72 +48,82 @@ class Figures:
             if figure.form == "rect" and not figure.line and not figure.detail:
                 x0, y0 = max(x, left), max(y, top)
                 x1, y1 = min(x + figure.width, right), min(y + figure.height, bottom)
-                item = Figure(figure.coat, "rect", x1 - x0, y1 - y0), x0, y0
+                item = SceneryFigure(figure.coat, "rect", x1 - x0, y1 - y0), x0, y0
             found.append(item)
         return tuple(found)
 
     def sketched(self, box: Box) -> Sequence[Placed]:
         return self.figures
 
-    def changes(self, last: Figures | Labels) -> Array:
+    def changes(self, last: FigureTerrain | PassTerrain) -> Array:
         """The boxes (4, n) in which it may differ from `last`."""
-        others = list(self.known ^ last.known) if isinstance(last, Figures) else []
+        others = list(self.known ^ last.known) if isinstance(last, FigureTerrain) else []
         return boxes_of(others) if others else _EVERYWHERE
 
 
-class Labels:
-    """The same from a material pass, whose top left is at `corner` of the world."""
+class PassTerrain:
+    """The same from a material pass, whose top left is at `corner` of the world.
 
-    def __init__(self, labels: Array, coats: tuple[Coat, ...], corner: tuple[int, int]) -> None:
-        self._labels, self._coats, self._corner = labels, coats, corner
+    Past the window's edge it goes on as it was at the edge, or where it has scrolled off, as `last` had it.
+    """
+
+    def __init__(self, labels: Array, coats: tuple[Coat, ...], corner: tuple[int, int], last: object) -> None:
+        self._labels, self._coats = np.pad(labels.astype(np.uint8), _BORDER, "edge"), coats
+        self._corner = corner[0] - _BORDER, corner[1] - _BORDER
+        if isinstance(last, PassTerrain) and last._labels.shape == self._labels.shape:
+            right, down = self._corner[0] - last._corner[0], self._corner[1] - last._corner[1]
+            if 0 < max(abs(right), abs(down)) < _BORDER:
+                (height, width), seen = labels.shape, np.s_[_BORDER:-_BORDER, _BORDER:-_BORDER]
+                rows = slice(0 if down > 0 else _BORDER, None if down < 0 else _BORDER + height)
+                columns = slice(0 if right > 0 else _BORDER, None if right < 0 else _BORDER + width)
+                self._labels[rows, columns] = np.roll(last._labels, (-down, -right), (0, 1))[rows, columns]
+                self._labels[seen] = labels
 
     def within(self, box: Box) -> tuple[Placed, ...]:
         (left, top, right, bottom), (x, y) = box, self._corner
-        height, width = self._labels.shape
-        if left >= x and top >= y and right <= x + width and bottom <= y + height:
-            part = self._labels[top - y : bottom - y, left - x : right - x]
-        else:  # it goes on as it was at the window's edge
-            rows = self._labels.take(np.arange(top - y, bottom - y), axis=0, mode="clip")
-            part = rows.take(np.arange(left - x, right - x), axis=1, mode="clip")
+        part = self._labels[top - y : bottom - y, left - x : right - x]
         lowest, highest = int(part.min()), int(part.max())
         if lowest == highest:
             coat = self._coats[min(lowest, len(self._coats) - 1)]
             if coat.role != "marking":
                 return (
-                    () if coat == HOLE else ((Figure(coat, "rect", right - left, bottom - top), left, top),)
+                    ()
+                    if coat == HOLE
+                    else ((SceneryFigure(coat, "rect", right - left, bottom - top), left, top),)
                 )
-        detail = part.astype(np.uint8).tobytes(), self._coats[: highest + 1]
-        return ((Figure(HOLE, "labels", right - left, bottom - top, 0, detail), left, top),)
+        detail = part.tobytes(), self._coats[: highest + 1]
+        return ((SceneryFigure(HOLE, "labels", right - left, bottom - top, 0, detail), left, top),)
 
     sketched = within
 
-    def changes(self, last: Figures | Labels) -> Array:
+    def changes(self, last: FigureTerrain | PassTerrain) -> Array:
         return _EVERYWHERE
 
 
 @dataclass(slots=True)
 class _Held:
     figures: tuple[Placed, ...] | None = None  # None if they must be looked up again
-    block: Block | None = None
+    last: tuple[Placed, ...] | None = None  # as they were last looked up
+    block: PaintedBlock | None = None
     painted: tuple[Placed, ...] | None = None  # the figures that `block` shows
     rough: tuple[object, Bitmap] | None = None  # figures, and their stand-in
     late: int = 0  # frames for which it has been out of date
 
 
-class Terrain:
+class TerrainBlocks:
     """If it `is_whole`, what lies outside the view is known too, and is painted before it scrolls in."""
 
     def __init__(self, swatches: Swatches, workshop: Workshop, is_whole: bool) -> None:
         self._swatches, self._workshop, self._is_whole = swatches, workshop, is_whole
         self._view: Box | None = None
         self._ahead: dict[Cell, _Held] = {}
-        self.source: Figures | Labels = Figures([])
+        self.source: FigureTerrain | PassTerrain = FigureTerrain([])
         self._held: dict[Cell, _Held] = {}
         self._changes = boxes_of([])  # those that the held blocks have yet to be checked for
         self._is_new, self._restless = False, 0
         self._sketch: tuple[object, Box, Blit] | None = None
 
-    def update(self, source: Figures | Labels) -> None:
+    def update(self, source: FigureTerrain | PassTerrain) -> None:
         if self._restless >= _RESTLESS or not self._held:
             self._changes = _EVERYWHERE
         else:
@@ -122,7 +133,7 @@ class Terrain:
     def blits(self, view: Box) -> tuple[list[Blit], list[Spot]]:
         """Its pictures within `view`, and where its liquids stir, in the world's pixels."""
         is_new, self._is_new = self._is_new, False
-        if isinstance(self.source, Figures) and not self.source.figures:
+        if isinstance(self.source, FigureTerrain) and not self.source.figures:
             self._held = {}
             return [], []
         if not is_new:
@@ -137,7 +148,8 @@ class Terrain:
         for cell, each in held.items():
             if each.figures is None:
                 each.figures = self.source.within(_reach(cell))
-                changed += each.figures != each.painted
+                changed += each.last not in (None, each.figures)
+                each.last = each.figures
         due = [(cell, each) for cell, each in held.items() if each.figures is not each.painted]
         for cell, each in sorted(due, key=lambda item: -item[1].late):
             self._paint(cell, each)
