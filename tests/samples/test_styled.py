@@ -58,5 +58,5 @@ def test_shots_are_painted(play):
 def test_hit_flashes_brighten_their_entity(play):
     render = open_live(Options()).render
     for frame, hit in in_view(play[0], lambda entity: min(entity.tint) > 200):
-        calm = swapped(frame, hit, replace(hit, tint=(0, 0, 0, 0)))
+        calm = swapped(frame, hit, replace(hit, tint=(0, 0, 0, 0), state="move"))
         assert ((render(frame).astype(int) - render(calm)).max(axis=-1) > 50).sum() >= 30
