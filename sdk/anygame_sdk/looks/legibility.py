@@ -16,7 +16,7 @@ from anygame_sdk.frame import Array, Entity, Frame, Text
 from anygame_sdk.looks.arrays import Box, counts_within
 from anygame_sdk.looks.cast import GAME, Cast
 from anygame_sdk.looks.casting.traits import by_kind
-from anygame_sdk.looks.perception import difference, lab
+from anygame_sdk.looks.perception import difference, lab, lab_of
 
 #: Gives the RGB pixels of a box of the window.
 Crop = Callable[[Box], Array]
@@ -26,6 +26,7 @@ Sort = Literal["kind", "hue", "region", "text"]
 _ENOUGH: dict[Sort, float] = {"kind": 22.0, "hue": 20.0, "region": 16.0, "text": 25.0}
 _KEPT = 0.5
 _FAINT = 12.0  # what stood out by less was not meant to
+_DYED = 0.25  # the share of a figure, nearest to the game's colour for it, that gives its colour
 _ENTITIES = 3  # that are measured of each kind
 _SAMPLE = 40  # pixels a side that are read around each
 _TEXTS = 40
@@ -175,7 +176,9 @@ def _seen(frame: Frame, entities: list[Entity], crop: Crop) -> _Seen:
             around = np.median(outside, axis=0)
             gaps = np.linalg.norm(inside - around, axis=1)
             busy = float(np.median(np.linalg.norm(outside - around, axis=1)))
-            own = inside[gaps >= np.median(gaps)]
+            art = inside[gaps >= min(_FAINT, gaps.max())]
+            strays = np.linalg.norm(art - lab_of(entity.team or entity.color), axis=1)
+            own = art[strays <= np.quantile(strays, _DYED)]
             found.append((float(np.quantile(gaps, 0.8)) - busy, *own.mean(axis=0), around[0]))
     middle = np.median(found, axis=0) if found else np.full(5, math.nan)
     return _Seen(float(middle[0]), middle[1:4], bool(middle[4] < 50))

@@ -94,6 +94,13 @@ def test_teams_that_lose_their_colours_are_outlined_in_them():
     assert [art.outline for art in mended(film(*TEAMS), paint).kinds.values()] == [RED, BLUE]
 
 
+def test_teams_are_told_by_their_own_colours_even_where_most_of_their_art_is_alike():
+    frames = film(*TEAMS, seconds=0.2)
+    armoured = repainted(frames[-1], (250, 250, 250))
+    armoured[100:106] = frames[-1].passes["color"][100:106]
+    assert not list(lost_kinds(frames[-1], cast_of(frames), cropper(armoured)))
+
+
 def test_a_road_that_has_sunk_into_its_ground_is_set_apart():
     frames = film(scenery=lambda screen: screen.fill((70, 70, 70), (120, 0, 80, 240)), seconds=0.1)
     (road,) = (each.name for each in frames[0].materials if "grey" in each.name)
