@@ -85,7 +85,7 @@ class WrappedPasses(DrawnPasses):
         return self._passes.origins() if isinstance(self._passes, DrawnPasses) else super().origins()
 
     def has_strokes(self, layer: str) -> bool:
-        return isinstance(self._passes, DrawnPasses) and self._passes.has_strokes(layer)
+        return (self._passes if isinstance(self._passes, DrawnPasses) else super()).has_strokes(layer)
 
     def evidence(self) -> tuple[Evidence, ...]:
         return self._passes.evidence() if isinstance(self._passes, DrawnPasses) else super().evidence()

@@ -16,7 +16,7 @@ from anygame_sdk.looks.casting.names import chosen
 from anygame_sdk.looks.casting.surfaces import Chooser, Neighbour
 from anygame_sdk.looks.finishes import FINISHES
 from anygame_sdk.looks.look import SKY, SPACE, Look
-from anygame_sdk.looks.scenery.finished.strokes import Stroke, has_strokes, opened
+from anygame_sdk.looks.scenery.finished.strokes import Stroke, opened
 from anygame_sdk.looks.settings import SETTINGS, SURFACES, MaterialRole
 from anygame_sdk.names import NameTable
 
@@ -55,7 +55,7 @@ class SceneryCasting:
     def see(self, frame: Frame) -> None:
         """Learn how the game draws its materials. Show it a whole clip first, and nothing changes later."""
         if self._has_strokes is None or self._has_strokes[0] is not type(frame.stored):
-            self._has_strokes = type(frame.stored), has_strokes(frame)
+            self._has_strokes = type(frame.stored), frame.has_strokes("scenery")
         is_due, is_new = abs(frame.time - self._reviewed) >= _REVIEW, len(frame.materials) != self._count
         if not (is_due or is_new or self._boxes is not None):
             return

@@ -28,7 +28,7 @@ from anygame_sdk.looks.scenery.finished.merging import Merger
 from anygame_sdk.looks.scenery.finished.pieces import PiecePainter
 from anygame_sdk.looks.scenery.finished.sheet import Sheet
 from anygame_sdk.looks.scenery.finished.sorting import ScenerySorter
-from anygame_sdk.looks.scenery.finished.strokes import Fill, Stroke, find_fill, has_strokes, opened
+from anygame_sdk.looks.scenery.finished.strokes import Fill, Stroke, find_fill, opened
 from anygame_sdk.looks.scenery.finished.swatches import Swatches
 from anygame_sdk.looks.scenery.finished.terrain import PassTerrain, TerrainBlocks, cells_in
 from anygame_sdk.looks.scenery.finished.workshop import Workshop
@@ -52,7 +52,7 @@ class SettingPainter:
     def paint(self, frame: Frame, cast: Cast) -> tuple[Bitmap, list[Blit]]:
         """An opaque picture of the frame's size, and the rest of the scenery, to be blitted over it."""
         if type(frame.stored) not in self._sources:
-            self._sources[type(frame.stored)] = has_strokes(frame)
+            self._sources[type(frame.stored)] = frame.has_strokes("scenery")
         key = cast.setting, cast.view, frame.size, self._sources[type(frame.stored)]
         if self._stage is None or key != self._key:
             self._stage, self._key = _Stage(self._look, self._finish, frame, cast, self._live), key
@@ -90,7 +90,7 @@ class _Stage:
 
     def __init__(self, look: Look, finish: str, frame: Frame, cast: Cast, live: bool) -> None:
         self._setting, self._side_on, self._size = SETTINGS[cast.setting], cast.view == "side", frame.size
-        self._manner, self._has_strokes = MANNERS[finish], has_strokes(frame)
+        self._manner, self._has_strokes = MANNERS[finish], frame.has_strokes("scenery")
         zoom = min(max(round(4 * (frame.size[0] * frame.size[1]) ** 0.5 / 720) / 4, 0.75), 1.75)
         self._swatches, self.workshop = Swatches(look, self._manner, self._setting, zoom), Workshop(live)
         self._base, self._merger = (

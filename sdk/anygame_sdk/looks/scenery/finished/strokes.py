@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from anygame_sdk.frame import Blit, Frame, Rgb, Shape
-from anygame_sdk.frame.drawing import BakedBackdrop, DrawnPasses
+from anygame_sdk.frame import Blit, Rgb, Shape
+from anygame_sdk.frame.drawing import BakedBackdrop
 from anygame_sdk.frame.picture import Picture
 from anygame_sdk.looks.scenery.finished.figures import Coat, Placed, SceneryFigure
 
@@ -29,13 +29,6 @@ class Fill(NamedTuple):
     top: Rgb
     bottom: Rgb
     materials: tuple[int, ...]
-
-
-def has_strokes(frame: Frame) -> bool:
-    """Whether the source knows its scenery's strokes. This may be slow, and holds for all of its frames."""
-    return frame.has_strokes("scenery") or (
-        isinstance(frame.stored, DrawnPasses) and DrawnPasses.has_strokes(frame.stored, "scenery")
-    )
 
 
 def opened(parts: Sequence[BakedBackdrop]) -> list[Stroke]:
