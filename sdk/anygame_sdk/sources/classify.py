@@ -43,6 +43,7 @@ WEIGHTS = NAMES | {
     "roams":                        (0, 8, 0, 0),
     "darts":                        (0, 10, 0, 0),
     "fades away":                   (0, -6, 6, 0),
+    "comes in bursts":              (0, -6, 4, 0),
     "floats":                       (0, 0, 9, 0),
     # What frames it
     "on a panel":                   (0, -20, 0, 9),

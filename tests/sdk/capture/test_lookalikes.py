@@ -262,3 +262,54 @@ def test_pieces_keep_their_ids_when_another_line_draws_the_board(rig):
                 draw_stone(screen, x, 100)
 
     assert len({(e.id, e.box) for frame in rig.play(draw, 8) for e in frame.entities}) == 2
+
+
+def test_a_still_shape_in_the_open_is_an_entity_and_a_path_s_first_point_is_not(rig):
+    enemies, path = [Enemy(30, 200), Enemy(60, 200)], [(40, 60), (300, 60)]
+
+    def draw(screen, n):
+        a, b = 150, 110
+        start = path[0]
+        screen.fill((20, 20, 30))
+        pygame.draw.circle(screen, GOLD, start, 12)
+        enemies[0].draw(screen)
+        pygame.draw.rect(screen, WHITE, (a + 130, b, 24, 24))
+        enemies[1].draw(screen)
+        pygame.draw.circle(screen, WHITE, (a, b), 12)
+        pygame.draw.circle(screen, WHITE, (a + 150, b - 95), 12)
+
+    frame = rig.play(draw, 1)[0]
+    spots = [(40, 60), (290, 120), (150, 110), (300, 15)]
+    assert [layer_at(frame, *spot) for spot in spots] == ["scenery", "entity", "entity", "hud"]
+
+
+def test_numbered_tiles_are_pieces_and_the_next_piece_is_hud(rig):
+    def draw_next_piece(screen):
+        for r in range(2):
+            for c in range(2):
+                pygame.draw.rect(screen, RED, (260 + 20 * c, 20 + 20 * r, 20, 20))
+
+    def draw(screen, n):
+        screen.fill(WHITE)
+        for r in range(4):
+            for c in range(4):
+                cell = pygame.Rect(10 + 55 * c, 10 + 55 * r, 50, 50)
+                pygame.draw.rect(screen, (200, 190, 180), cell)
+                if r == c:
+                    pygame.draw.rect(screen, (235, 225, 215), cell)
+                    screen.blit(rig.font.render("2", False, BLUE, RED), cell.center)
+        draw_next_piece(screen)
+
+    frame = rig.play(draw, 2)[1]
+    assert len(frame.entities) == 4
+    assert [layer_at(frame, *at) for at in [(70, 15), (37, 37), (270, 30)]] == ["scenery", "effects", "hud"]
+
+
+def test_a_lone_shape_keeps_its_id_through_a_countdown(rig):
+    def draw(screen, n):
+        paddle_x = 50 + n
+        screen.fill(GRASS)
+        if not 3 < n < 70:
+            pygame.draw.circle(screen, RED, (paddle_x, 100), 10)
+
+    assert {entity.id for frame in rig.play(draw, 72) for entity in frame.entities} == {1}

@@ -25,7 +25,6 @@ from anygame_sdk.looks.scenery.finished.painter import SettingPainter
 from anygame_sdk.looks.scenery.finished.patterns import PATTERNS
 from anygame_sdk.looks.scenery.finished.silhouettes import SILHOUETTES
 from anygame_sdk.looks.scenery.finished.skies import LIGHTS
-from anygame_sdk.looks.scenery.finished.strokes import has_strokes
 from anygame_sdk.looks.settings import SETTINGS, SURFACES
 from support.playing import agr
 from support.scenes import Scene
@@ -419,7 +418,7 @@ def test_a_captured_game_with_a_baked_and_scrolling_world_keeps_its_lava_path_an
     (tmp_path / "game.py").write_text(CROSSING)
     assert agr(tmp_path, "record", "game.py", "-o", "run.agr", "--headless").returncode == 0
     with open_clip(tmp_path / "run.agr") as clip:
-        assert has_strokes(clip[-1])
+        assert clip[-1].has_strokes("scenery")
         for look in FINISHES:
             picture = LookRenderer(looks(look), clip.config).render(clip[-1]).astype(float)
             lava, grass = mean(picture, 204, 204, 122, 62), (30, 210, 120, 50)

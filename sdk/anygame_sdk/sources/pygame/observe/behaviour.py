@@ -124,6 +124,7 @@ class Behaviour:
         found = {
             "moves": self._moves >= (1 if self._members[0].text > 2 else MOVES),
             "fades away": fades,
+            "comes in bursts": self._bursts and side <= _SMALL and self._moves >= MOVES,
             "roams": lively
             and turns
             and side > _SMALL

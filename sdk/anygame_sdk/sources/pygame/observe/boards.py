@@ -9,7 +9,7 @@ from pygame import Rect
 from anygame_sdk.sources.pygame.observe.appearance import LARGEST, color_of, form, is_lattice, is_vivid, touch
 from anygame_sdk.sources.pygame.observe.figures import is_solid
 from anygame_sdk.sources.pygame.observe.groups import Group
-from anygame_sdk.sources.pygame.strokes import ENTITY, Stroke
+from anygame_sdk.sources.pygame.strokes import ENTITY, HUD, Stroke
 from anygame_sdk.sources.swatch import color_word
 
 _FLOOR = 12  # cells
@@ -37,7 +37,12 @@ class Boards:
                     self._sides.update(range(bodies[group][0].rect.w - 2, bodies[group][0].rect.w + 3))
         for family, groups in families.items():
             cells = totals[family]
-            if not cells or family.owned or not (family.site.grid or family.site.series or family.named):
+            if (
+                not cells
+                or bodies[groups[0]][0].source.prior == HUD
+                or family.owned
+                or not (family.site.grid or family.site.series or family.named)
+            ):
                 continue
             full = family.site.grid and len(cells) >= 2 * _FLOOR and is_lattice(cells)
             floors = [group for group in groups if full and len(bodies[group]) >= 0.35 * len(cells)]
@@ -106,6 +111,8 @@ def _is_detail(
         return False
     if family_of(stroke) is family_of(head) or not stroke.rect.inflate(2, 2).colliderect(head.rect):
         return False
+    if stroke.filled and stroke.rect == head.rect and stroke.source.shades is None and site.grid:
+        return False  # it takes the cell's place
     if stroke.source.prior not in (None, head.source.prior) or (is_solid(stroke) and not is_solid(head)):
         return False
     cells = families[family_of(head)]

@@ -74,7 +74,10 @@ class Layout:
         beneath, many = not above and index < self._first, self._counts[group.family or group] > MANY
         vast = _area(rect) > 0.5 * _area(window) and beneath and is_solid(stroke)
         late = form(stroke) not in ("rect", "picture") and (many or not stroke.filled or max(rect.size) <= 8)
-        pellet = (site.grid or (not above and (many or beneath))) and self._stands_out(group, index)
+        fielded = not (many or in_hud or own.shadow or own.accent) and self._is_in_the_open(stroke)
+        pellet = (site.grid or beneath or (many and not above) or fielded) and self._stands_out(group, index)
+        pellet = pellet or (site.grid and not in_hud and self._is_numbered_tile(stroke))
+        pellet = pellet and stroke.source.prior != HUD
         icons = pellet and site.counted and not site.grid
         found = {
             "the backdrop": index == 0 or stroke.ground or vast,
@@ -103,9 +106,23 @@ class Layout:
         self.peopled = bool(actors)
 
     def _tags(self, text: Stroke) -> bool:
-        """Whether it is one of several labels that lie among the entities."""
+        """Whether it is one of several labels that lie among the entities, or on a board."""
         near = self._order[text] < self._last or text.rect.inflate(24, 24).collidelist(self._actors) >= 0
-        return near and text.source.site.series
+        return text.source.site.grid or (near and text.source.site.series)
+
+    def _is_in_the_open(self, stroke: Stroke) -> bool:
+        """Whether it is of an actor's size, and drawn among them or away from the edges, where the HUD is."""
+        inner = self._window.inflate(-0.25 * self._window.w, -0.25 * self._window.h)
+        placed = self._order[stroke] < self._last or inner.contains(stroke.rect)
+        return placed and min(stroke.rect.size) >= 3 * SPECK and not stroke.source.site.literal
+
+    def _is_numbered_tile(self, stroke: Stroke) -> bool:
+        """Whether it fills a cell that was drawn just before it, and is then written on."""
+        index = self._order[stroke]
+        cell, label = self._strokes[index - 1], self._strokes[min(index + 1, len(self._strokes) - 1)]
+        return (
+            stroke.filled and cell.rect == stroke.rect and bool(label.text) and cell.rect.contains(label.rect)
+        )
 
     def _is_gauge(self, stroke: Stroke) -> bool:
         thin = stroke.rect.h <= 10 and stroke.rect.w <= 96 and not stroke.source.site.constant
@@ -126,7 +143,8 @@ class Layout:
             return False
         if not index or (index < self._first and self._is_land(stroke)) or stroke.ground:
             return False
-        if index <= self._last and self._counts[group.family or group] > MANY:
+        many = self._counts[group.family or group] > MANY
+        if (many and index <= self._last) or (group.site.grid and (many or self._is_numbered_tile(stroke))):
             return False
         return most(members, self._backs_text)
 
@@ -198,7 +216,7 @@ class Layout:
         """Whether they are small and compact, stand apart, and differ in colour from the ground."""
         site, window, members = group.site, self._window, self._bodies[group]
         first, family = members[0], group.family or group
-        if site.backdrop or first.source.hud_class or first.ground or not is_solid(first):
+        if site.backdrop or site.waypoint or first.source.hud_class or first.ground or not is_solid(first):
             return False
         rects = [
             s.rect

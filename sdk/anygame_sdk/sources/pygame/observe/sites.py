@@ -53,6 +53,7 @@ class Site:
     grid: bool = False  # it draws the cells of a level, in a loop within a loop
     figurine: bool = False  # its function draws one thing at the place that it is given
     scenic: bool = False  # it uses a variable named like a path or a wall
+    waypoint: bool = False  # its place is a point of a path
     backdrop: bool = False  # it is named like scenery that is only there to be looked at
     copies: bool = False  # it has variables that it may rebind, which a copy of them would keep alive
     sole: str = ""  # the variable that has held its owner, and is looked at before all others
@@ -91,6 +92,7 @@ def read_site(frame: FrameType, layers: NameTable[str]) -> Site:
     site.accent = any(not vocabulary.EFFECT_WORDS.isdisjoint(words(name)) for name in names)
     site.shadow = any("shadow" in words(name) for name in (function, *names))
     site.scenic = any(not vocabulary.WAYS.isdisjoint(words(name)[:1]) for name in names if "GRID" not in name)
+    site.waypoint = any(words(name) == ("path",) for chain in inputs.indirect for name in _names(chain))
     site.constant = (
         not any(set(words(name)) & PLACES for name in names if name != "rect") and not inputs.loops
     )

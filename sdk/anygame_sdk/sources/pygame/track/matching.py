@@ -16,6 +16,7 @@ from anygame_sdk.sources.pygame.strokes import Stroke
 from anygame_sdk.sources.pygame.track.tracks import FigureTrack
 
 _PATIENCE = 30  # frames for which a nameless entity may go undrawn, as when it blinks
+_MEMORY = 600  # or, if it is the only one of its kind
 _BLINK = 10  # after more frames than this, it must come back on its course
 _STRIDE = 12  # pixels; twice the widest gap between the cells of a grid
 _ON_COURSE = 3  # pixels from where it was expected: rounding, or a gentle turn
@@ -84,6 +85,10 @@ class Matcher:
             if trail.track.seen > trail.frame:  # its object stood still, so nobody asked
                 trail.move(trail.rect, trail.look, trail.track.seen, self.window)
         old = [trail for trail in flock.trails if frame - trail.frame <= _PATIENCE]
+        body = figures[0].body
+        if not old and len(figures) == len(flock.trails) == 1 and not (body.owner or body.source.site.loop):
+            old = flock.trails  # one variable's shape is back, as after a countdown
+            old[0].dx = old[0].dy = 0.0
         rects = [figure.body.rect for figure in figures]
         looks = [_look(figure.body) for figure in figures]
         last = [trail.rect for trail in old if trail.frame >= frame - 1]
@@ -104,7 +109,7 @@ class Matcher:
 
     def sweep(self, frame: int) -> None:
         for group, flock in list(self._flocks.items()):
-            if frame - max(flock.trails[0].frame, flock.trails[0].track.seen) > _PATIENCE:
+            if frame - max(flock.trails[0].frame, flock.trails[0].track.seen) > _MEMORY:
                 del self._flocks[group]
 
 
