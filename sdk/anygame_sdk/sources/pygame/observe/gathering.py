@@ -16,6 +16,7 @@ from anygame_sdk.sources.pygame.observe.vocabulary import is_crowd
 from anygame_sdk.sources.pygame.strokes import ENTITY, Stroke
 
 _MAX_PLANS = 4096
+_TRIFLE = 12  # pixels; a larger solid shape beside a body may be a part of the next owner's
 
 
 class _Plan(NamedTuple):
@@ -103,7 +104,8 @@ class Gathering:
             part.source.attached = True
         parts = {part for each in figures for part in each.parts}
         figures[0].extras = [stroke for stroke in strokes if stroke not in parts]
-        if figures[0] is figure and not figure.mosaic and len(fresh) == len(strokes):
+        doubtful = any(s.shape and is_solid(s) and min(s.rect.size) > _TRIFLE for s in figures[0].extras)
+        if figures == [figure] and not (figure.mosaic or doubtful) and len(fresh) == len(strokes):
             if len(self.plans) > _MAX_PLANS:
                 self.plans.clear()
             inside, outside = (
