@@ -102,9 +102,7 @@ def members(figure: Figure, strokes: list[Stroke]) -> list[Figure]:
     if _is_pixel(figure.body) or min(figure.body.rect.size) < 8:
         return []
     if len(bodies) < 3:
-        rest = [stroke for stroke in strokes if stroke not in figure.parts]
-        other = figure_of(rest, False) if rest else None
-        return [figure, other] if other and _are_halves(figure.body, other.body) else []
+        return _halves(figure.body, strokes)
     if len({rect.center for rect in rects}) < 0.7 * len(rects):
         return []
     name = figure.body.owner.name if figure.body.owner else ""
@@ -121,10 +119,30 @@ def members(figure: Figure, strokes: list[Stroke]) -> list[Figure]:
     return [Figure.of(body, own) for body, own in parts.items()]
 
 
-def _are_halves(a: Stroke, b: Stroke) -> bool:
-    """Whether they are like the two posts of a gate: as thick as each other, and in line."""
-    in_line = (a.rect.x, a.rect.w) == (b.rect.x, b.rect.w) or (a.rect.y, a.rect.h) == (b.rect.y, b.rect.h)
-    return in_line and min(b.rect.size) >= _CELL and a.color == b.color and a.shape is b.shape and is_solid(b)
+def _halves(body: Stroke, strokes: list[Stroke]) -> list[Figure]:
+    """The two posts of a gate: as thick as each other, in line, and with nothing between them."""
+    a = body.rect
+    for other in strokes:
+        b, alike = other.rect, other.shape is body.shape and other.color == body.color and is_solid(other)
+        upright = (a.x, a.w) == (b.x, b.w)
+        if alike and (upright or (a.y, a.h) == (b.y, b.h)) and min(*a.size, *b.size) >= _CELL:
+            gap = (
+                min(a.bottom, b.bottom) + max(a.top, b.top)
+                if upright
+                else min(a.right, b.right) + max(a.x, b.x)
+            )
+            middle = (
+                Rect(a.x, gap // 2 - _CELL, a.w, 2 * _CELL)
+                if upright
+                else Rect(gap // 2 - _CELL, a.y, 2 * _CELL, a.h)
+            )
+            if middle.collidelist([stroke.rect for stroke in strokes if is_solid(stroke)]) < 0:
+                sides = [
+                    [s for s in strokes if (2 * s.rect.center[upright] < gap) is side]
+                    for side in (True, False)
+                ]
+                return [figure for side in sides if side and (figure := figure_of(side, False))]
+    return []
 
 
 def _alike(body: Stroke, strokes: list[Stroke]) -> list[Stroke]:
