@@ -1,1 +1,1 @@
-"""Three sample games, and the finished pass that renders their clips."""
+"""The sample games, and the finished pass that renders their clips."""

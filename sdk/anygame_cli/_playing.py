@@ -71,7 +71,7 @@ def make_plan(options: dict[str, Any], save_input: Path | None = None) -> PlayPl
     words, module, seconds = (options[name] for name in ("game", "module", "seconds"))
     if not words and module is None:
         raise click.UsageError(
-            "Name a game: a script, -m MODULE, a Godot project's folder, or tower_defense, survivor or kart."
+            "Name a game: a script, -m MODULE, a Godot project's folder, or a sample such as tower_defense."
         )
     if seconds is not None and options["frames"] is not None:
         raise click.UsageError("Give --frames or --seconds, not both.")

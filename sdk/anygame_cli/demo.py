@@ -14,7 +14,7 @@ from anygame_cli._progress import job_progress
 from anygame_sdk.errors import CaptureError
 
 #: Seconds of play to skip in each sample, so that the demo opens on a busy scene.
-_SKIP = {"tower_defense": 110, "survivor": 45, "kart": 4}
+_SKIP = {"tower_defense": 110, "survivor": 45, "kart": 4, "crowd_runner": 20}
 _SECONDS = 6
 _SEED = 7
 _EXAMPLES = """\b

@@ -50,7 +50,7 @@ def command(
     The look's file and agr.toml are reloaded whenever they are saved.
 
     GAME is a script, -m MODULE, a Godot project's folder, or a sample: tower_defense, survivor, kart,
-    godot_2d or godot_3d.
+    crowd_runner, godot_2d or godot_3d.
     """
     directed = any(options[name] for name in ("prompt", "anchor", "model", "settings"))
     direction = take_direction(options) if directed else None

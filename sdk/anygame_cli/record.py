@@ -36,7 +36,7 @@ def command(output: Path, save_input: Path | None, overwrite: bool, **options: A
     """Record a game as a clip, with no change to its code.
 
     GAME is a script, -m MODULE, a Godot project's folder, or a sample: tower_defense, survivor, kart,
-    godot_2d or godot_3d. An older clip is kept under a numbered name, such as run.1.agr.
+    crowd_runner, godot_2d or godot_3d. An older clip is kept under a numbered name, such as run.1.agr.
     """
     clip = output.expanduser().absolute()
     if clip.suffix.lower() == ".py":

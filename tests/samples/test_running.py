@@ -46,8 +46,9 @@ def test_a_sample_records_with_its_kinds_and_materials(name, tmp_path):
     assert frame.passes["hud"][10, :, 3].all()
 
 
-def test_tower_defense_never_imports_the_sdk():
-    check = "import sys, anygame_samples.tower_defense.__main__; sys.exit('anygame_sdk' in sys.modules)"
+@pytest.mark.parametrize("module", ["tower_defense.__main__", "crowd_runner"])
+def test_a_plain_sample_never_imports_the_sdk(module):
+    check = f"import sys, anygame_samples.{module}; sys.exit('anygame_sdk' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
 
 

@@ -19,7 +19,7 @@ from pathlib import Path
 from anygame_sdk.config import FILE_NAME
 from anygame_sdk.errors import CaptureError
 
-SAMPLES = ("tower_defense", "survivor", "kart")
+SAMPLES = ("tower_defense", "survivor", "kart", "crowd_runner")
 
 _MAX_SOURCES = 200  # files searched for the paths of assets
 _MAX_SOURCE_BYTES = 1 << 20
