@@ -229,6 +229,7 @@ SAMPLE_TOOLS = ("crowd", "finished", "styles", "suite")
 #: Any other command must have --overwrite. `serve` and `join` write only anygame's own files, and
 #: `suite render` only videos that are missing.
 WRITE_NOTHING = {
+    "art list",
     "guide",
     "cast",
     "doctor",
