@@ -115,10 +115,10 @@ def test_named_things_set_a_game_under_water_where_an_enemy_is_a_fish():
     assert not cast.kinds["Jellyfish"].keeps_color
 
 
-def test_a_pipe_that_a_bird_flies_between_is_a_pipe():
+def test_a_pipe_that_a_bird_flies_between_keeps_its_box():
     pipes = Thing("Pipe", 200, 30, (36, 60), GREEN), Thing("Pipe", 200, 180, (36, 130), GREEN)
     cast = cast_of(film(Thing("Bird", 60, color=YELLOW), *pipes, backdrop=SKY), look="clay")
-    assert (cast.setting, cast.view, arts(cast)) == ("sky", "side", {"Bird": "bird", "Pipe": "pipe"})
+    assert (cast.setting, cast.view, arts(cast)) == ("sky", "side", {"Bird": "bird", "Pipe": "game"})
 
 
 def test_figures_that_stand_under_a_blue_sky_are_on_land():
@@ -156,8 +156,16 @@ def filled(screen, rect):
 
 def detailed(screen, rect):
     faced(screen, rect)
-    for x in rect.left + 2, rect.right - 6:
-        pygame.draw.rect(screen, BLUE, (x, rect.bottom - 2, 4, 8))
+    for x in rect.left - 4, rect.right:
+        pygame.draw.rect(screen, BLUE, (x, rect.bottom - 6, 4, 12))
+
+
+def faced_picture(screen, rect):
+    picture = pygame.Surface(rect.size)
+    picture.fill(RED)
+    for x, color in enumerate([WHITE, BLUE, YELLOW]):
+        picture.fill(color, (2 + 8 * x, 2, 4, 11))
+    screen.blit(picture, rect)
 
 
 def faced(screen, rect):
@@ -185,6 +193,8 @@ def bent(screen, rect):
         (Thing("Zombie", draw=filled), "zombie"),
         (Thing("Enemy", draw=faced), "goblin"),
         (Thing("Enemy", draw=detailed), "game"),
+        (Thing("Enemy", size=(30, 20), draw=faced_picture), "goblin"),
+        (Thing("Car", size=(120, 16)), "game"),
         (Thing("Zombie", draw=detailed), "zombie"),
         (Thing("Car", size=(150, 90), draw=faced), "game"),
         (Thing("ZombieNursery"), "game"),
@@ -209,8 +219,28 @@ def test_a_sprite_that_comes_in_from_outside_is_seen_before_it_is_cast():
     ("look", "expected"), [("storybook", ("Goblin", "look")), ("clay", ("goblin", "library"))]
 )
 def test_a_subject_plays_only_the_very_thing_that_it_is(look, expected):
-    art = cast_of(film(Thing("Goblin")), look=look).kinds["Goblin"]
+    art = cast_of(film(Thing("Goblin", size=(44, 44))), look=look).kinds["Goblin"]
     assert (art.art, art.source) == expected
+
+
+def test_a_small_thing_gets_a_drawing_though_the_look_has_modelled_it():
+    assert arts(cast_of(film(Thing("Coin")))) == {"Coin": "coin"}
+
+
+def test_an_aircraft_fights_aircraft():
+    cast = cast_of(film(replace(PLAYER, y=215), ENEMY, backdrop=SKY, title="Aircraft"))
+    assert {LIBRARY[art].plan for art in arts(cast).values()} == {"craft"}
+
+
+def test_both_sides_play_air_hockey_with_mallets():
+    cast = cast_of(film(Thing("Player", y=200), Thing("Opponent", y=40), title="Air Hockey"))
+    assert set(arts(cast).values()) == {"mallet"}
+
+
+@pytest.mark.parametrize(("other", "art"), [("Brick", "game"), ("Zombie", "submarine")])
+def test_a_loose_match_does_not_enter_a_game_of_shapes(other, art):
+    frames = film(Thing("sub", size=(30, 20)), Thing(other, 40), replace(PLAYER, y=200))
+    assert arts(cast_of(frames, toml='[look]\nsetting = "arcade"'))["sub"] == art
 
 
 def test_kinds_differ_but_teams_share_a_drawing_and_keep_their_colours():

@@ -170,7 +170,8 @@ def test_a_real_sprite_keeps_every_pixel(finish, shoot):
 def test_a_drawing_fills_its_body(finish, shoot, name, size):
     rect = pygame.Rect((100, 100), size)
     art = box(paint(finish, shoot(body(rect=rect)), drawn(name))[1])
-    assert art.inflate(8, 8).contains(rect) and rect.inflate(0.6 * rect.w, 0.6 * rect.h).contains(art)
+    assert art.inflate(8, 8).contains(rect) and art.bottom <= rect.bottom + 0.3 * rect.h
+    assert art.w <= 1.6 * rect.w and art.h <= 1.6 * rect.h and abs(art.centerx - rect.centerx) <= 3
 
 
 def test_a_figure_faces_its_way_and_keeps_it_through_a_jump(finish, shoot):
@@ -312,3 +313,46 @@ def test_a_turning_polygon_is_lit_once_and_still_follows_its_corners(shoot, ligh
         assert solid[raw].mean() > 0.97 and not solid[~ndimage.binary_dilation(raw, iterations=5)].any()
         lit.append(len(lightings))
     assert lit[0] == lit[-1]
+
+
+@pytest.mark.parametrize("top", [0, 120], ids=["hanging", "standing"])
+def test_a_pipe_fills_its_box_and_has_a_lip_at_the_gap(finish, shoot, top):
+    rect, art = pygame.Rect(100, top, 60, 100), KindArt(GAME, "prop", source="game")
+    frame = shoot(body(RED, rect), kind="Pipe")
+    sprites = composer(finish).compose(frame, Cast(view="side", kinds={"Pipe": art}))
+    solid = (over(255, sprites) - over(0, sprites)).max(axis=2) < 70
+    assert solid[within(rect)].mean() > 0.88 and rect.inflate(6, 6).contains(box(solid))
+    upper, lower = solid[top + 10].sum(), solid[top + 90].sum()
+    assert (upper - lower) * (1 if top else -1) >= 3
+
+
+@pytest.mark.parametrize(("margin", "shows"), [(GRASS, False), (WHITE, True)])
+def test_a_sprites_margin_goes_if_it_was_hidden_on_the_ground(finish, shoot, margin, shows):
+    picture = pygame.Surface((40, 40))
+    picture.fill(margin)
+    draw.circle(picture, RED, (20, 20), 12)
+    _, solid = paint(finish, shoot(lambda screen: screen.blit(picture, (100, 100))), OWN)
+    assert solid[120, 120] and solid[104, 104] == shows
+
+
+def test_a_coloured_ring_round_a_body_stays_round_its_art(finish, shoot):
+    def ringed(screen):
+        body(BLUE)(screen)
+        draw.rect(screen, RED, BODY, 3)
+
+    plain, marked = (
+        count(paint(finish, shoot(each, color=BLUE), drawn("robot"))[0], RED) for each in (body(BLUE), ringed)
+    )
+    assert marked > plain + 60
+
+
+def test_a_plane_that_flies_up_is_seen_from_above_in_any_view(finish, shoot):
+    frame, art = shoot(body(rect=(100, 100, 40, 40))), drawn("plane", "vehicle", facing=-math.pi / 2)
+    side, top = (paint(finish, frame, art, view)[1] for view in ("side", "top"))
+    assert (side != top).sum() < 0.12 * side.sum()  # only its shadow differs
+
+
+def test_a_tower_that_does_not_aim_stands_upright(finish, shoot):
+    frame, art = shoot(body(rect=(100, 100, 40, 40))), drawn("arrow_tower", "tower")
+    side, top = (paint(finish, frame, art, view)[1] for view in ("side", "top"))
+    assert (side != top).sum() < 0.12 * side.sum()  # only its shadow differs

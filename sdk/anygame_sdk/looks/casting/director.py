@@ -14,6 +14,7 @@ from anygame_sdk.looks.casting.drawings import (
     Call,
     choose_drawing,
     drawings,
+    is_person,
     is_plain,
     own_shape_rule,
 )
@@ -33,6 +34,7 @@ ALIKE = 25.0  # colours that differ by less do not tell two kinds apart
 _ABSTRACT = ("board", "arcade")  # settings in which what has no name is a shape
 _HUGE = 0.18  # of the window's height; too large for a character, unless its name says so
 _VAST = 0.33  # a figure that is larger is seen from some angle of its own
+_MODELLED = 44  # pixels. A smaller subject is a blur beside the drawings, which have a line
 _VIVID = 50  # levels between a colour's channels, from which its maker chose it to be told by
 _ROLES: dict[str, Role] = {
     **dict.fromkeys(("hero", "ally", "unit"), "hero"),
@@ -131,6 +133,11 @@ class Director:
     def _is_named(self, kind: str) -> bool:
         return self.survey.kinds[kind].name.noun in drawings()
 
+    def _is_abstract(self) -> bool:
+        """Whether it is a game of shapes: it is set nowhere, and no kind is named for a person."""
+        nouns = (seen.name.noun for seen in self.survey.kinds.values() if not seen.name.is_shape)
+        return self.place.setting in _ABSTRACT and not any(map(is_person, nouns))
+
     def _is_ready(self, kind: str) -> bool:
         seen = self.survey.kinds[kind]
         if self.settled and self.place.modelled and kind in self._modelled:
@@ -143,7 +150,7 @@ class Director:
 
     def _part(self, kind: str, seen: Sighting) -> str:
         """A name gives a part, or else motion may. What only drifts or scrolls could be anything."""
-        is_named, is_abstract = self._is_named(kind), self.place.setting in _ABSTRACT
+        is_named, is_abstract = self._is_named(kind), self._is_abstract()
         if not (seen.name.part or is_named) and seen.traits.bulk > _HUGE:
             return ""
         if kind == self.survey.hero and (seen.name.part or (seen.directions and not is_abstract) or is_named):
@@ -166,7 +173,11 @@ class Director:
         drawn = [other for other in self.parts.values() if other.art.source == "library"]
         taken = {other.art.art for other in drawn}
         barred = {other.art.art for other in drawn if _looks_alike(other, seen)}
-        call = Call(name, figure, part, self.place, self.survey.words, taken, barred)
+        hero = self.parts.get(self.survey.hero or "")
+        lead = LIBRARY[hero.art.art].plan if hero and hero.art.source == "library" else ""
+        call = Call(
+            name, figure, part, self.place, self.survey.words, taken, barred, lead, self._is_abstract()
+        )
         drawing, reason = (GAME, rule) if rule else choose_drawing(call)
         role = _ROLES.get(part) or ("prop" if name.is_shape else seen.traits.role)
         is_thing = reason == "by name" and bool(name.noun)
@@ -175,25 +186,28 @@ class Director:
         else:
             usual = LIBRARY[drawing].role
             role = usual if usual == "vehicle" or not (name.part or (part and seen.directions)) else role
-            is_creature = is_thing and usual in ("hero", "enemy")  # which is known by its own colours
+            # A creature is known by its own colours, but a player knows the hero by the game's.
+            is_creature = is_thing and usual in ("hero", "enemy") and part != "hero"
             keeps_color = (
                 "." in kind or usual == "pickup" or (max(color) - min(color) > _VIVID and not is_creature)
             )
             art = KindArt(drawing, role, None, "library", reason, keeps_color)
         is_free = not rule and "." not in kind and figure.elongation < 1.7 and bool(name.noun)
+        is_free &= figure.length >= _MODELLED or role == "burst"
         takes_subject = figure.detail != "sprite" if self.place.modelled else is_free
         return Part(art, figure, color, seen.description, takes_subject)
 
     def _has_sprite(self, kind: str) -> bool:
-        """In a game that has sprites, a picture is another unless it is bare and unrelated to them."""
+        """In a game that has sprites, a picture is another unless it is a plain box and unrelated to them."""
         kinds = self.survey.kinds
         name, figure = kinds[kind].name, kinds[kind].figure
-        return figure.pictured and any(
-            figure.detail != "bare"
-            or with_class(other)[1] == with_class(kind)[1]
-            or "" != name.noun == seen.name.noun
+        sprites = (seen for seen in kinds.values() if seen.figure.detail == "sprite")
+        if not figure.pictured or all(seen.traits.role in ("shot", "burst") for seen in sprites):
+            return False
+        return any(
+            with_class(other)[1] == with_class(kind)[1] or "" != name.noun == seen.name.noun
             for other, seen in kinds.items()
-            if seen.figure.detail == "sprite" and seen.traits.role not in ("shot", "burst")
+            if seen.figure.detail == "sprite" or (seen.figure.pictured and not seen.figure.boxed)
         )
 
     def _teammate(self, kind: str) -> Part | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from anygame_sdk.lexicon import LEXICON
 from anygame_sdk.looks.cast import GAME
@@ -13,7 +13,7 @@ from anygame_sdk.looks.casting.choices import Place
 from anygame_sdk.looks.casting.figures import GRID, LINES, VARIED, Figure
 from anygame_sdk.looks.casting.kind_names import KindName
 from anygame_sdk.looks.casting.scoring import Candidates, Tags, fading, want, weighted
-from anygame_sdk.looks.casting.survey import PROMPT, TITLE
+from anygame_sdk.looks.casting.survey import KIND, PROMPT, TITLE
 from anygame_sdk.looks.casting.words import stem, stems
 from anygame_sdk.looks.library import LIBRARY, Entry
 from anygame_sdk.looks.settings import SETTINGS
@@ -27,6 +27,7 @@ _NOUN, _STAND_IN, _QUALIFIER, _STOCK = 10.0, 9.0, 2.5, 5.0
 _OWN = {"bare": 3.0, "simple": 3.5, "detailed": 7.0}
 #: Against a drawing that only has the kind's noun among its tags.
 _OWN_THING = {"bare": 5.0, "simple": 5.3, "detailed": 7.0}
+_OWN_PIECE = dict.fromkeys(_OWN, 9.0)  # and in a game of shapes
 _OWN_ACTOR = {"bare": 0.0, "simple": 1.0, "detailed": 7.0}
 _ACTORS = ("hero", "ally", "unit", "enemy", "boss", "tower")
 #: How much a drawing is wanted for offering one of the game's words, by that word's weight.
@@ -41,6 +42,7 @@ _UNSUITED = 3.5
 _STEP = 0.15  # between the proportions that have a tag, as a logarithm
 _STEPS = range(-16, 17)
 _LOOSE = math.log(1.55)  # proportions may differ by this much at no cost
+_ABSURD = math.log(2.4)  # and by this much, it is some other thing
 _TINY = (11, 8)  # pixels below which a drawing would be a smudge, and the same for a kind that names one
 _VEHICLES = ("wheeled", "craft")
 _GENERAL = stems("parts") | stems("game_words", "routine")
@@ -61,6 +63,13 @@ def _listed() -> dict[str, Tags]:
             for name, weight in fading(names, 0.95, 0.03, 0.7).items():
                 listed.setdefault(name, {})[tag] = weight
     return listed
+
+
+@lru_cache(maxsize=1024)
+def is_person(noun: str) -> bool:
+    """Whether what it most likely names walks on two legs."""
+    best, score = drawings().ranked({noun: 1.0})[0]
+    return score > 0.75 and LIBRARY[best].plan == "biped"
 
 
 def is_plain(noun: str) -> bool:
@@ -103,6 +112,13 @@ class Call:
     words: Mapping[str, float]  # the game's
     taken: Collection[str]  # the drawings that other kinds have
     barred: Collection[str]  # those in which it could be mistaken for one of them
+    lead: str = ""  # the body plan of the hero's drawing, if it has one
+    is_abstract: bool = False  # the game is played by shapes
+
+    @property
+    def view(self) -> str:
+        """What flies up the window is seen from above, whatever lies behind it."""
+        return "top" if self.place.ahead and self.place.ahead < 0 else self.place.view
 
     @property
     def is_named(self) -> bool:
@@ -113,8 +129,10 @@ def own_shape_rule(name: KindName, figure: Figure, part: str) -> str:
     """Why no drawing may play a kind, whatever the scores; or nothing."""
     if figure.detail == "sprite":
         return SPRITE
-    if name.is_shape or (
-        name.noun in _CHAINS and not name.hostile and figure.detail == "bare" and figure.elongation < 1.2
+    if (
+        name.is_shape
+        or name.is_pipe
+        or (name.noun in _CHAINS and not name.hostile and figure.detail == "bare" and figure.elongation < 1.2)
     ):
         return "its shape is the rule"
     excuses = {
@@ -143,7 +161,7 @@ def choose_drawing(call: Call) -> tuple[str, str]:
     misfits = _misfits(call)
     wanted = _suggested(call, misfits) | said
     want(wanted, [name.part_word], _QUALIFIER if part in ("tower", "shot", "ball") else 0.5)
-    wanted |= misfits | {f"name:{other}": -_NOUN for other in call.barred}
+    wanted |= misfits | {f"name:{other}": -_NOUN for other in call.barred if LIBRARY[other].plan != "ball"}
     for other in call.taken:
         if name.words or not _comes_in_colors(other):
             wanted[f"name:{other}"] = wanted.get(f"name:{other}", 0.0) - _TAKEN / (1 + call.is_named)
@@ -153,6 +171,8 @@ def choose_drawing(call: Call) -> tuple[str, str]:
         if part in _ACTORS and (name.part or not call.is_named)
         else _OWN
         if part or is_exact
+        else _OWN_PIECE
+        if call.is_abstract
         else _OWN_THING
     )[detail]
     best = drawings().ranked(wanted)[0][0]
@@ -169,7 +189,8 @@ def _suggested(call: Call, misfits: Tags) -> Tags:
     """What the setting and the game's other words suggest for a part, whatever the kind's own name."""
     place, table = call.place, LEXICON.get(f"stock_{call.part}", {})
     armed = "armed" if _GUNS.intersection(call.words) else ""
-    keys = (f"{place.setting}_{armed}", f"{place.setting}_{place.view}", place.setting, "any")
+    keys = [f"any_{word}" for word, weight in call.words.items() if weight >= KIND]
+    keys += [*(f"{place.setting}_{case}" for case in (call.lead, armed, call.view)), place.setting, "any"]
     stock = next((table[key] for key in keys if key in table), ())
     tags = fading((f"name:{name}" for name in stock), _STOCK, 0.3, 3.0)
     for name in stock:  # it is stock for this part in this setting, whatever its own tags say
@@ -188,8 +209,8 @@ def _suggested(call: Call, misfits: Tags) -> Tags:
 
 
 def _comes_in_colors(name: str) -> bool:
-    """Cars and tanks need only their colours to be told apart."""
-    return (
+    """Cars, tanks and discs need only their colours to be told apart."""
+    return LIBRARY[name].plan == "ball" or (
         LIBRARY[name].role == "vehicle"
         and LIBRARY[name].plan != "craft"
         and "sea" not in LIBRARY[name].settings
@@ -197,7 +218,7 @@ def _comes_in_colors(name: str) -> bool:
 
 
 def _misfits(call: Call) -> Tags:
-    figure, setting, view = call.figure, call.place.setting, call.place.view
+    figure, setting, view = call.figure, call.place.setting, call.view
     costs = weighted(LEXICON["part_costs"].get(call.part or ("named" if call.is_named else "unknown"), ()))
     tags = {tag: -cost * (0.25 if call.is_named else 1) for tag, cost in costs.items()}
     tags[f"unsuited:{setting}"] = -_UNSUITED * (0.5 if call.is_named or PROMPT in call.words.values() else 1)
@@ -209,5 +230,7 @@ def _misfits(call: Call) -> Tags:
     wide, long = math.log(figure.width / figure.height), math.log(figure.elongation)
     for step in _STEPS:
         for pose, gap in (("upright", abs(step * _STEP - wide)), ("turning", abs(abs(step) * _STEP - long))):
-            tags[f"{view}:{pose}:{step}"] = -0.5 * gap - 7.0 * max(gap - _LOOSE, 0.0)
+            tags[f"{view}:{pose}:{step}"] = (
+                -0.5 * gap - 7.0 * max(gap - _LOOSE, 0.0) - _NOUN * (gap > _ABSURD and call.part != "shot")
+            )
     return tags

@@ -13,6 +13,7 @@ import numpy as np
 
 from anygame_sdk.frame import Array, Entity, Frame
 from anygame_sdk.frame.cutouts import extent
+from anygame_sdk.frame.picture import words_of
 from anygame_sdk.frame.strokes import Blit, Shape, Text
 
 #: A box or a disc; a few shapes; a figure that its maker took trouble over; or a real sprite.
@@ -28,6 +29,8 @@ LINES, CELLS, VARIED, GRID = (
 PIECES = "it is in separate pieces"
 
 _DETAILED = 7  # shapes
+_BOXED = 0.62  # the share of a figure that its body fills, if the rest is only a face and stubs
+_FEW_COLORS = 7
 _SAMPLE = 48  # pixels a side that are read of a picture
 _COMPARED = 24  # entities of a kind
 _UNLIKE = 1.6  # proportions that differ by this factor are those of walls or pipes, not of one thing
@@ -39,7 +42,7 @@ class Figure:
     height: float
     detail: Detail = "bare"
     pictured: bool = False  # it is a picture, and not only shapes
-    boxed: bool = False  # it is one box or disc, and the rest is a face that is painted on
+    boxed: bool = False  # it is one box or disc, with at most a face and stubby limbs
     pointed: bool = False  # its body shows which way it faces, as a triangle does
     outline: str = ""  # why its outline matters, if it does: LINES, CELLS, VARIED, GRID or PIECES
 
@@ -107,8 +110,7 @@ def _detail(strokes: Sequence[Shape | Blit], exact: bool) -> Detail:
 
 def _picture_detail(rgba: Array, exact: bool) -> Detail:
     """Games also put plain shapes on surfaces. Pixels that are not `exact` may have a video's noise."""
-    rgba = rgba[extent(rgba[..., 3] > 200) or np.s_[:1, :1]]
-    rgba = rgba[:: len(rgba) // _SAMPLE + 1, :: rgba.shape[1] // _SAMPLE + 1]
+    rgba = _sampled(rgba)
     rgb, solid = rgba[..., :3].astype(np.int32), rgba[..., 3] > 200
     if solid.sum() < 16:
         return "bare"
@@ -149,9 +151,24 @@ def _outline(body: Sequence[Shape], entities: Sequence[Entity]) -> str:
 
 def _is_boxed(strokes: Sequence[Shape | Blit]) -> bool:
     largest = max(strokes, key=lambda stroke: math.prod(stroke.box[2:]), default=None)
-    if not isinstance(largest, Shape) or largest.form not in ("rect", "circle", "ellipse"):
+    if isinstance(largest, Blit):
+        return _is_one_color(largest.picture.pixels)
+    if largest is None or largest.form not in ("rect", "circle", "ellipse"):
         return False
-    return all(_extent(strokes, axis) <= 1.15 * largest.box[axis + 2] for axis in (0, 1))
+    return math.prod(largest.box[2:]) >= _BOXED * _extent(strokes, 0) * _extent(strokes, 1)
+
+
+def _is_one_color(rgba: Array) -> bool:
+    """Whether a picture is mostly a slab of one colour, with none of the blends that an artist leaves."""
+    words = words_of(_sampled(rgba).copy())
+    _, counts = np.unique(words[words >> 24 > 200], return_counts=True)
+    is_slab = counts.max(initial=0) >= 0.5 * words.size and counts.sum() >= _BOXED * words.size
+    return bool(is_slab) and len(counts) <= _FEW_COLORS
+
+
+def _sampled(rgba: Array) -> Array:
+    rgba = rgba[extent(rgba[..., 3] > 200) or np.s_[:1, :1]]
+    return rgba[:: len(rgba) // _SAMPLE + 1, :: rgba.shape[1] // _SAMPLE + 1]
 
 
 def _is_in_pieces(strokes: Sequence[Shape | Blit]) -> bool:

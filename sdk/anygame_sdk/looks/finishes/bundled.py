@@ -185,6 +185,9 @@ class Pixel(Finish):
         """It is the grid's pitch too."""
         return self.grain if max(size) >= self._SMALLEST else 1
 
+    def bold(self, line: float) -> float:
+        return line
+
     def reach(self, line: float) -> int:
         return self.grain + 1
 

@@ -85,6 +85,10 @@ class Finish:
         """The width of the line around a thing of `size`, in window pixels."""
         return min(max(0.5 + math.sqrt(size[0] * size[1]) / 70, 0.75), 2.2)
 
+    def bold(self, line: float) -> float:
+        """The line round a figure, which parts it from the ground and from others in a crowd."""
+        return max(line, min(1.55 * line, 1.9))
+
     def margin(self, size: tuple[float, float]) -> int:
         """The window pixels to leave around the parts, for line and glow."""
         return self.reach(self.line(size)) + 1

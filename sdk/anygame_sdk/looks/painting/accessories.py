@@ -6,10 +6,12 @@ import math
 from collections.abc import Collection, Hashable, Sequence
 from typing import NamedTuple
 
-from anygame_sdk.frame import Blit, Box, EntityDrawing, Shape, Text
+from anygame_sdk.frame import Blit, Box, EntityDrawing, Rgb, Shape, Text
+from anygame_sdk.looks.finishes.colors import hsv
 
 Stroke = Shape | Blit
 _TOUCHING = 2  # pixels
+_MAX_RINGED = 8  # strokes that are searched for a border
 
 
 class Anatomy(NamedTuple):
@@ -50,6 +52,21 @@ def sort_strokes(drawing: EntityDrawing, usual: Collection[Hashable] | None, att
         [s for s in part if id(s) in kept] for part in (drawing.strokes[:split], drawing.strokes[split:])
     )
     return Anatomy(body, figure, twins, behind, before, barrel)
+
+
+def ring_of(drawing: EntityDrawing, color: Rgb) -> Rgb | None:
+    """The colour of a vivid border round the body, if it is of another hue than `color`."""
+    for stroke in drawing.strokes[:_MAX_RINGED] if drawing.body else ():
+        if isinstance(stroke, Shape) and stroke.width > 1 and stroke.form in ("rect", "circle", "ellipse"):
+            body, (hue, saturation, value) = drawing.body[0].box, hsv(stroke.color)
+            is_other = abs((hue - hsv(color)[0] + 0.5) % 1 - 0.5) > 0.1 or hsv(color)[1] < 0.3
+            if (
+                is_other
+                and min(saturation, value) > 0.45
+                and min(_within(body, stroke.box), _within(stroke.box, body)) > 0.7
+            ):
+                return stroke.color
+    return None
 
 
 def likeness(stroke: Stroke) -> Hashable:

@@ -21,6 +21,9 @@ from anygame_sdk.looks.painting.accessories import centre, gap, is_inside
 #: The roles of a box that is held out from a body, with the way that each points.
 SWINGS = {"swing right": 1 + 0j, "swing left": -1 + 0j, "swing down": 1j, "swing up": -1j}
 MOSAIC = "mosaic"  # the role of squares that are the pixels of a picture
+#: The roles of a pipe's shapes: with a lip at the top, at the bottom, or as the game drew it.
+STANDING, HANGING, PIPE = "standing pipe", "hanging pipe", "pipe"
+_HALO = (13, 11, 9, 7, 5, 3)  # the widths of the veils that make a glow fade out
 _LAMP = cmath.rect(1, -2.15)  # the way to the light
 _SPECK = 7  # pixels. A smaller detail is only painted on
 
@@ -29,6 +32,8 @@ def carved(shapes: Sequence[Shape], role: str, line: float) -> list[Contour]:
     """`role` is a Cast's, or one of those above. The `line` lies within their edge."""
     if role == MOSAIC:
         return [replace(contour, flat=True) for contour in contours_of(shapes)]
+    if role in (STANDING, HANGING, PIPE):
+        return [contour for shape in shapes for contour in _pipe(shape, role, line)]
     shapes = _without_borders(shapes)
     if len(shapes) > 1 and shapes[0].form != "polygon" and _surrounds(shapes[1], shapes[0]):
         return _framed(shapes, role, line)
@@ -80,6 +85,30 @@ def block(box: Box, color: Rgb, line: float, *, bare: bool = True, radius: float
     ]
 
 
+def _pipe(shape: Shape, role: str, line: float) -> Iterator[Contour]:
+    """An upright cylinder that fills its box."""
+    (low, high), color = _inset(shape.box, line / 2), shape.color
+    width, height = (high - low).real, (high - low).imag
+    lengths = [(low, high)]
+    if role != PIPE:
+        lip, neck = 1j * min(0.42 * width, 0.5 * height), 0.05 * width
+        end = (low, low + width + lip) if role == STANDING else (high - width - lip, high)
+        lengths = [(low + neck, high - neck), end]
+    bands = (
+        (0.04, 0.5, lighter(color, 0.2), 0.7),
+        (0.12, 0.36, lighter(color, 0.38), 0.8),
+        (0.18, 0.25, mixed(color, WHITE, 0.8), 0.85),
+        (0.66, 0.98, darker(color, 0.2), 0.7),
+        (0.8, 0.98, darker(color, 0.4), 0.8),
+    )
+    for low, high in lengths:
+        yield Contour((rectangle(low, high, (2.5,) * 4),), color, bevel=3.0)
+        for start, stop, paint, opacity in bands:
+            left, right = (low.real + share * (high - low).real for share in (start, stop))
+            band = rectangle(complex(left, low.imag + 2), complex(right, high.imag - 2), (0,) * 4)
+            yield Contour((band,), paint, flat=True, opacity=opacity)
+
+
 def _framed(shapes: Sequence[Shape], role: str, line: float) -> list[Contour]:
     """A solid shape with a coloured border is set in a raised rim."""
     solid, border, *rest = shapes
@@ -104,7 +133,8 @@ def _lone(shape: Shape, contour: Contour, role: str, line: float, bare: bool) ->
         return [replace(contour, flat=True)]
     if role in ("shot", "burst") and bare and luma(color) > 0.25:
         core = replace(_limb(shape, contour, roundness=0.5), glow=True)
-        return [*(replace(core, width=wide, glow=False, flat=True, opacity=0.17) for wide in (8, 4.5)), core]
+        halo = (replace(core, width=wide, glow=False, flat=True, opacity=0.3 / wide) for wide in _HALO)
+        return [*halo, core]
     line *= min(max((short - 6) / 10, 0), 1)
     low, high = _inset(box, line)
     if shape.form == "polygon":

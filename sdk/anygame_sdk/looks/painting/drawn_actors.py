@@ -19,7 +19,7 @@ from anygame_sdk.looks.finishes.contours import bounds
 from anygame_sdk.looks.finishes.finish import Steps
 from anygame_sdk.looks.finishes.masks import as_picture
 from anygame_sdk.looks.library import LIBRARY, Entry
-from anygame_sdk.looks.library.pictures import area, dyed, scale_for
+from anygame_sdk.looks.library.pictures import TEAM_BLUE, area, dyed, scale_for
 from anygame_sdk.looks.library.plans import Pose, pose_of, posed
 from anygame_sdk.looks.library.svg import read_artwork
 from anygame_sdk.looks.look import Subject
@@ -41,8 +41,13 @@ _GROUNDED = ("biped", "quadruped", "crawler", "blob", "wheeled", "turret", "stil
 _UP = -math.pi / 2
 _LIVING = ("hero", "enemy")
 _ENTERING = ("hero", "enemy", "tower", "pickup")
-_LEAST = {"shot": 13.0, "pickup": 15.0}  # pixels along its longer side; smaller art could not be told apart
-_LEAST_OTHERWISE = 18.0
+_LEAST = {"shot": 16.0, "pickup": 24.0}  # pixels along its longer side; smaller art could not be told apart
+_LEAST_OTHERWISE = 26.0
+#: How much larger than its body art is, at 20 pixels and from 64. A drawing is sparser than a box.
+_OVERHANG = {"hero": (1.42, 1.1), "enemy": (1.38, 1.1), "tower": (1.5, 1.2), "pickup": (1.35, 1.08)}
+_OVERHANG_OTHERWISE = (1.3, 1.08)
+#: From above these are hard to make out, which is worth it only where the game shows a direction.
+_BEST_IN_PROFILE = ("biped", "quadruped", "swimmer", "turret")
 #: A drawing with a smaller share in the game's colour is outlined in it. The second is for a side's colour.
 _LITTLE_COLOR = (0.14, 0.35)
 
@@ -64,12 +69,13 @@ class Build(NamedTuple):
     turning: str  # "picture" or "polygon", if its body is one that the game turns, or may
     aims: bool  # it has a barrel
     is_lying: bool  # in a side view, it is dead or far wider than it is tall
+    ring: Rgb | None = None  # the colour that the game drew round its body, as for a side or a selection
 
 
 def drawing_actor(finish: Finish, part: KindArt, stage: Stage, build: Build) -> Actor:
     entry = LIBRARY[part.art]
-    # From above a person is a hat and shoulders, which is worth it only where the game shows a direction.
-    is_upright = stage.side_on or (entry.plan == "biped" and not (build.turning or build.aims))
+    is_upright = stage.side_on or (entry.plan in _BEST_IN_PROFILE and not (build.turning or build.aims))
+    is_upright &= part.facing is None or abs(math.sin(part.facing)) < 0.7  # a profile cannot fly up
     view = entry.view_for("side" if is_upright else "top")
     facing = _facing(entry, part, view, stage, build)
     upright = facing in ("fixed", "mirrored") and view == "side" and entry.plan not in ("ball", "spinner")
@@ -90,15 +96,24 @@ def drawing_actor(finish: Finish, part: KindArt, stage: Stage, build: Build) -> 
     size = _fitted(width, height, aspect, part.role, entry.plan, stage.largest)
     tint = part.keeps_color or build.has_team or part.dye is not None
     color = _wearable(part.dye or build.color)
+    if part.role == "tower" and hsv(color)[1] < 0.15 and not build.has_team:  # grey on stone is a smudge
+        color, tint = TEAM_BLUE, False
     stands = upright and entry.plan in _GROUNDED and part.role not in ("shot", "burst")
     gait = "beckons" if part.role == "pickup" and entry.plan != "ball" else _GAITS.get(entry.plan, "stands")
     if gait == "spins" and part.role in ("tower", "prop") and read_artwork(entry.file(view)).limbs:
         gait = "stands"
     if not upright and gait not in ("spins", "rolls"):
         gait = "stands"
+    needs_color = tint and (build.has_team or part.role != "tower")  # towers are told apart by their build
     key = part.art, view, size, color, tint
-    outline = part.outline or (
-        lighter(color, 0.1) if tint and _dyed_share(part.art, view) < _LITTLE_COLOR[build.has_team] else None
+    outline = (
+        build.ring
+        or part.outline
+        or (
+            lighter(color, 0.1)
+            if needs_color and _dyed_share(part.art, view) < _LITTLE_COLOR[build.has_team]
+            else None
+        )
     )
     return Actor(
         _drawing_art(finish, entry, view, key, size, color, tint),
@@ -166,7 +181,7 @@ def subject_actor(
         (part.art, dye, fallen, round(2 * math.log2(body + 1))),
         complex(body, 1.2 * body),
         "strides" if walks else "beckons" if subject.role == "pickup" else "stands",
-        Trim(part.outline or (dye if is_livery else None)),
+        Trim(build.ring or part.outline or (dye if is_livery else None)),
         facing,
         {"turned": 64, "mirrored": 2}.get(facing, facings),
         heading=_fixed_heading(part, build, "points_up" in subject.tags) if subject.turns else None,
@@ -215,7 +230,8 @@ def _drawing_art(
         contours = [
             c.moved(fit, math.sqrt(across * down)) for c in posed(art, dyed(art.contours, color, tint), pose)
         ]
-        return (yield from lit_master(finish, contours, finish.line((size.real, size.imag))))
+        lit = yield from lit_master(finish, contours, finish.line((size.real, size.imag)))
+        return lit._replace(line=finish.bold(lit.line))
 
     return Art(key, lambda action, beat, _: pose_of(read_artwork(file), view, action, beat), master, True)
 
@@ -267,7 +283,7 @@ def _faces_the_viewer(name: str) -> bool:
 
 def _fitted(width: float, height: float, aspect: float, role: str, plan: str, largest: int) -> complex:
     """The size of art that fills a body. It stretches only so far, and is larger, being sparser."""
-    most = 1.22 if plan in ("biped", "ball", "spinner") else 1.35 if role in _LIVING else 1.7
+    most = 1.22 if plan in ("biped", "ball", "spinner", "turret") else 1.35 if role in _LIVING else 1.7
     most = 1.25 if role == "shot" else most
     shape = aspect * min(max(width / height / aspect, 1 / most), most)
     span = math.sqrt(width * height)
@@ -278,11 +294,13 @@ def _fitted(width: float, height: float, aspect: float, role: str, plan: str, la
         else min(1.0, 1.2 * max(width, height) / max(across, down))
     )
     exact = role == "prop" or plan == "ball"
-    zoom *= 1.04 if exact else 1.09 + 0.15 * min(max((44 - span) / 26, 0), 1)
-    longer = max(across, down)
-    zoom = min(
-        max(zoom, min(_LEAST.get(role, _LEAST_OTHERWISE), 2 * max(width, height)) / longer), largest / longer
+    overhang = (
+        _OVERHANG_OTHERWISE if plan in ("wheeled", "spinner") else _OVERHANG.get(role, _OVERHANG_OTHERWISE)
     )
+    zoom *= 1.04 if exact else float(np.interp(span, (20, 64), overhang))
+    least = min(_LEAST.get("shot" if exact else role, _LEAST_OTHERWISE), 2 * max(width, height))
+    longer = max(across, down)
+    zoom = min(max(zoom, least / longer), largest / longer)
     if role == "shot":  # a thin one may trail behind a small body
         zoom = max(zoom, min(7 * math.sqrt(shape) + 7, 2.6 * max(width, height)) / longer)
     return complex(max(round(across * zoom), 2), max(round(down * zoom), 2))

@@ -75,7 +75,7 @@ class EntityComposer:
             if stamp := known_stamp(request) or self._cache.missing(request):
                 blits.append((stamp[0], (x + stamp[1], y + stamp[2])))
         for entity in frame.entities:
-            key = entity.kind, entity.appearance, entity.color, entity.state
+            key = entity.kind, entity.appearance, entity.color, entity.state, entity.box[1] > 0
             outfit = known_outfit(key) or self._outfit(frame, entity, key)
             x, y, _, _ = entity.box
             if cells and entity.id in cells:
@@ -117,7 +117,7 @@ class EntityComposer:
         members, cells = list[Entity](), list[Cell]()
         for entity in frame.entities:
             if entity.kind in self._snake_kinds:
-                key = entity.kind, entity.appearance, entity.color, entity.state
+                key = entity.kind, entity.appearance, entity.color, entity.state, entity.box[1] > 0
                 strokes = (self._outfits.get(key) or self._outfit(frame, entity, key)).strokes
                 if is_cell(strokes[0]) and max(entity.box[2:]) < 1.5 * strokes[0].box[2]:
                     members.append(entity)
@@ -138,6 +138,7 @@ class EntityComposer:
         drawing = frame.drawing.of(entity) if is_known else _NOTHING_DRAWN
         left, top = frame.camera.offset
         middle = complex(entity.position[0] - left, entity.position[1] - top)
+        self._outfitter.ground = frame.materials[0].color if frame.materials else None
         outfit = self._outfitter.outfit(entity, part, drawing, middle)
         if entity.appearance and hash(key) in self._seen:  # many never recur, and would burden the collector
             self._outfits.put(key, outfit)

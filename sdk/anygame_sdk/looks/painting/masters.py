@@ -70,7 +70,7 @@ NO_TRIM = Trim()
 def lit_master(finish: Finish, contours: list[Contour], line: float) -> Steps[Master]:
     """`contours` are in window pixels from the anchor."""
     low, high = bounds(contours)
-    room = 2 * math.ceil(line * (1.5 if any(contour.glow for contour in contours) else 0.5))
+    room = 2 * math.ceil(line * (2.5 if any(contour.glow for contour in contours) else 0.5))
     left, top = (max(2 * math.floor(side / 2) - room, -_MAX_SIDE) for side in (low.real, low.imag))
     right, bottom = (min(2 * math.ceil(side / 2) + room, _MAX_SIDE) for side in (high.real, high.imag))
     size, corner = (max(right - left, 1), max(bottom - top, 1)), complex(left, top)

@@ -5,24 +5,36 @@ from __future__ import annotations
 import cmath
 import math
 from collections.abc import Hashable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from anygame_sdk.frame import Blit, Box, Entity, EntityDrawing, Rgb, Shape
+from anygame_sdk.frame.picture import Picture
 from anygame_sdk.looks.cache import BoundedCache
 from anygame_sdk.looks.cast import GAME, KindArt
+from anygame_sdk.looks.casting.kind_names import read_name
 from anygame_sdk.looks.finishes import Contour, Finish
 from anygame_sdk.looks.finishes.colors import WHITE
 from anygame_sdk.looks.library import LIBRARY
 from anygame_sdk.looks.look import Subject
-from anygame_sdk.looks.painting.accessories import Anatomy, Stroke, centre, gap, likeness, sort_strokes
+from anygame_sdk.looks.painting.accessories import (
+    Anatomy,
+    Stroke,
+    centre,
+    gap,
+    likeness,
+    ring_of,
+    sort_strokes,
+)
 from anygame_sdk.looks.painting.actors import Actor, Placed
-from anygame_sdk.looks.painting.carving import SWINGS
+from anygame_sdk.looks.painting.carving import HANGING, PIPE, STANDING, SWINGS
 from anygame_sdk.looks.painting.drawn_actors import Build, Stage, drawing_actor, subject_actor
 from anygame_sdk.looks.painting.masters import Trim
 from anygame_sdk.looks.painting.own_actors import Manner, OwnActors
+from anygame_sdk.looks.painting.own_pictures import unboxed
 from anygame_sdk.looks.painting.snakes import Cell, snakes
 from anygame_sdk.looks.painting.stamps import Stamper
 
@@ -46,6 +58,10 @@ class Outfitter:
         self._own, self._stamper = OwnActors(finish), Stamper()
         self._actors = BoundedCache(self._actor, lambda _: 2000, 8 << 20)
         self._usual: dict[str, set[Hashable]] = {}  # the strokes of each kind's plainest appearance
+        self._unboxed: BoundedCache[tuple[Picture, Rgb], Picture] = BoundedCache(
+            lambda key: unboxed(*key), lambda picture: 8 * math.prod(picture.size), 16 << 20
+        )
+        self.ground: Rgb | None = None  # the game's first colour behind its entities
         self._aims: dict[str, bool] = {}  # whether each kind had a barrel when it was first seen
         self._figures: BoundedCache[Hashable, Box] = BoundedCache.of_values(lambda _: 0, 1 << 20)
 
@@ -56,7 +72,10 @@ class Outfitter:
             actors = self._drawn(entity, part, drawing, middle, corner)
         else:
             strokes = drawing.strokes or (_stand_in(entity),)
-            actors = self._own.place(strokes, self._manner(part), corner)
+            if self._stage.side_on and (pipe := _pipe(entity, strokes)):
+                actors = self._own.place(pipe[0], Manner(pipe[1], Trim(part.outline)), corner)
+            else:
+                actors = self._own.place([self._bared(each) for each in strokes], self._manner(part), corner)
         if part.marked and not _has_marker(drawing):
             top = min([0, *(down - round(actor.size.imag / 2) for actor, _, down in actors)])
             marker = self._own.figure("marker", partial(_arrow, math.pi / 2, 7, _GOLD), 1.2)
@@ -73,6 +92,11 @@ class Outfitter:
         """For entities that are the cells of snakes. The anchors are in the window."""
         bodies = (self._own.snake(body, self._manner(part).trim) for body in snakes(cells))
         return [(actor, round(place.real), round(place.imag)) for body in bodies for actor, place in body]
+
+    def _bared(self, stroke: Stroke) -> Stroke:
+        if type(stroke) is not Blit or self.ground is None:
+            return stroke
+        return replace(stroke, picture=self._unboxed[stroke.picture, self.ground])
 
     def _manner(self, part: KindArt) -> Manner:
         casts_shadow = (
@@ -103,10 +127,12 @@ class Outfitter:
             turning,
             self._aims.setdefault(entity.kind, bool(anatomy and anatomy.barrel)),
             is_lying,
+            ring_of(drawing, entity.team or entity.color),
         )
         actor = self._actors[part, build]
         if actor.feet and part.source == "library":  # it stands on the bottom of its body
-            middle += 1j * (size[1] / 2 - actor.feet + (0 if self._stage.side_on else 0.04 * size[1]))
+            is_level = self._stage.side_on or part.role == "tower"  # or else it keeps clear of a bar overhead
+            middle += 1j * (size[1] / 2 - actor.feet) * (1 if is_level else 0.3)
         elif actor.fallen:
             middle += 1j * (size[1] / 2 - actor.feet)
         elif self._stage.side_on and part.role in ("hero", "enemy"):  # its feet must not sink into the floor
@@ -175,6 +201,29 @@ class Outfitter:
         if part.source == "library":
             return drawing_actor(self._finish, part, self._stage, build)
         return subject_actor(self._finish, self._stamper, self._subjects[part.art], part, self._stage, build)
+
+
+def _pipe(entity: Entity, strokes: tuple[Stroke, ...]) -> tuple[list[Stroke], str] | None:
+    """The lengths of a pipe that is drawn as plain boxes, and their role."""
+    if not read_name(entity.kind).is_pipe:
+        return None
+    if len(strokes) == 1 and isinstance(blit := strokes[0], Blit):
+        pixels = blit.picture.pixels[::4, ::4]
+        strokes = (_stand_in(replace(entity, box=blit.box)),) if (pixels == pixels[0, 0]).all() else strokes
+    if not all(isinstance(stroke, Shape) and stroke.form in ("rect", "line") for stroke in strokes):
+        return None
+    solids = [
+        stroke
+        for stroke in strokes
+        if isinstance(stroke, Shape) and stroke.form == "rect" and not stroke.width
+    ]
+    widest = max((solid.box[2] for solid in solids), default=0)
+    lengths: list[Stroke] = [
+        solid for solid in solids if solid.box[2] > max(0.6 * widest, 8) and solid.box[3] > 6
+    ]
+    if not lengths or widest > 200:
+        return None
+    return lengths, PIPE if len(lengths) > 1 else HANGING if entity.box[1] <= 0 else STANDING
 
 
 def _has_marker(drawing: EntityDrawing) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from anygame_sdk.frame import Array, Blit, Rgb
-from anygame_sdk.frame.picture import words_of
+from anygame_sdk.frame.picture import Picture, words_of
 from anygame_sdk.looks.finishes import Finish, Part, rasterised
 from anygame_sdk.looks.finishes.finish import Steps
 from anygame_sdk.looks.finishes.masks import as_image, blurred, padded, thickness
@@ -30,6 +30,20 @@ def as_drawn(blit: Blit) -> Image.Image:
     image = Image.frombytes("RGBA", blit.picture.size, rgba.tobytes(), "raw", "BGRA")
     image = image.convert("RGBa")
     return image.resize(size, Image.Resampling.NEAREST if size[0] >= image.width else Image.Resampling.BOX)
+
+
+def unboxed(picture: Picture, ground: Rgb) -> Picture:
+    """An opaque picture without the margin that the game hid by giving it the `ground`'s colour."""
+    pixels = picture.pixels
+    if pixels[..., 0].size > _MAX_FLAT_AREA or pixels[..., 3].min() < 255:
+        return picture
+    bare = (np.abs(pixels[..., :3].astype(np.int16) - ground) < 14).all(axis=2)
+    if bare[[0, 0, -1, -1], [0, -1, 0, -1]].sum() < 3:
+        return picture
+    outside = np.zeros_like(bare)
+    for turns in range(4):  # what can be seen from an edge
+        np.rot90(outside, turns)[np.logical_and.accumulate(np.rot90(bare, turns))] = True
+    return picture if outside.mean() > 0.92 else Picture.of(pixels * ~outside[..., None])
 
 
 def picture_master(blit: Blit, finish: Finish) -> Steps[Master]:
