@@ -49,7 +49,7 @@ class MaterialArt:
     reason: str = field(default="", compare=False)
     color: Rgb | None = None  # in a setting: its colour, before the finish tones it
     trim: Rgb | None = None  # the colour of what grows or lies on top of a ledge
-    hollow: bool = False  # the game only outlines its cells, which are filled
+    hollow: bool = False  # the game only outlines its cells, which are filled; a marking is a quiet grid
     drifts: bool = False  # its shapes move through the world, so each takes its pattern along
     is_chosen: bool = False  # agr.toml asked for it
 

@@ -69,6 +69,19 @@ def test_words_are_read_as_people_type_them(text, same):
     assert words_in(text) == words_in(same) != ()
 
 
+def test_fishing_is_seen_from_the_side_over_a_seabed_or_under_a_horizon():
+    things = Thing("Hook"), Thing("Fish", 60, 150)
+    bed = cast_of(film(*things, backdrop=SKY, scenery=draw_ground, title="Fishing"))
+    sea = cast_of(
+        film(*things, backdrop=SKY, scenery=lambda s: s.fill(BLUE, (0, 80, 320, 160)), title="Fishing")
+    )
+    assert [(cast.setting, cast.view) for cast in (bed, sea)] == [("underwater", "side"), ("sea", "side")]
+
+
+def test_a_title_that_says_retro_or_arcade_does_not_outweigh_what_the_game_is_about():
+    assert cast_of(film(Thing("Ball"), title="Retro Cricket")).setting == "pitch"
+
+
 def test_a_player_is_a_car_on_a_road_and_traffic_points_the_same_way():
     things = Thing("Player", 160, 205, CAR, BLUE), Thing("Obstacle", 100, 60, CAR, path=lambda t: (0, 90 * t))
     cast = cast_of(film(*things, scenery=draw_road))

@@ -26,8 +26,10 @@ from anygame_sdk.looks.scenery.finished.patterns import PATTERNS
 from anygame_sdk.looks.scenery.finished.silhouettes import SILHOUETTES
 from anygame_sdk.looks.scenery.finished.skies import LIGHTS
 from anygame_sdk.looks.settings import SETTINGS, SURFACES
+from support.meadow import entity
 from support.playing import agr
 from support.scenes import Scene
+from support.sets import Thing, film
 
 BLACK, WHITE, GREY, DARK = (0, 0, 0), (255, 255, 255), (130, 130, 130), (60, 60, 60)
 GREEN, BROWN, BLUE, SKY = (50, 140, 60), (140, 100, 60), (40, 110, 220), (140, 200, 240)
@@ -221,6 +223,107 @@ def test_the_games_own_pictures_are_kept(look):
         scene.picture(tile, 48 * x, 48 * y)
     kept = Stage(look).paint(scene.frame())[48:96, 96:144]
     assert np.corrcoef(kept.ravel(), tile.ravel())[0, 1] > 0.93
+
+
+def role(scene, color, feet, **place):
+    stage, walkers = Stage(**place), tuple(entity(i, "enemy", *at) for i, at in enumerate(feet, 1))
+    stage.compose(replace(scene.frame(), entities=walkers))
+    return stage.art(color)[1]
+
+
+@pytest.mark.parametrize("color", [RED, YELLOW, BLUE, ORANGE])
+def test_a_long_way_that_is_walked_is_a_path_in_any_colour(color):
+    scene = Scene().fill(GREEN).polygon(color, (0, 250), (150, 250), (150, 60), (480, 60), line=24)
+    assert role(scene, color, [(60, 250), (150, 150)]) == "path"
+
+
+def test_grey_tiles_round_the_room_that_is_stood_in_are_walls():
+    scene = Scene().fill(BLACK)
+    for x, y in np.ndindex(15, 9):
+        if not (3 < x < 11 and y > 2):
+            scene.rect(GREY, 32 * x, 32 * y, 32, 32)
+    assert role(scene, GREY, [(240, 200)], setting="dungeon") == "wall"
+    assert role(scene, GREY, [(40, 40)], setting="dungeon") != "wall"
+
+
+def test_ruled_tiles_are_walls_and_a_tile_with_a_sign_is_art():
+    ruled, signed = (np.full((32, 32, 3), color, np.uint8) for color in (BROWN, GREY))
+    ruled[::8], signed[10:22, 10:22] = 40, 250
+    scene, stage = Scene().fill(GREEN), Stage()
+    for x, y in np.ndindex(5, 2):
+        scene.picture(ruled, 20 + 90 * x, 20 + 90 * y).picture(signed, 20 + 90 * x, 200)
+    stage.compose(scene.frame())
+    _, walls, signs = (stage.cast.materials[material.name] for material in scene.frame().materials)
+    assert (walls.role, signs.art) == ("wall", "game")
+
+
+@every_look
+@pytest.mark.parametrize(("floor", "wall"), [((200, 200, 180), (156, 156, 156)), ((30, 30, 40), DARK)])
+def test_walls_stand_out_from_a_floor_of_their_own_hue(look, floor, wall):
+    scene = Scene(names={wall: "wall"}).fill(floor).rect(wall, 60, 60, 200, 60)
+    picture = Stage(look, "dungeon").paint(scene.frame())
+    assert apart(picture, (70, 66, 180, 36), (70, 160, 180, 60)) > (24 if look == "neon" else 50)
+
+
+def test_the_one_platform_in_another_colour_keeps_it():
+    lime, scene = (0, 255, 0), Scene().fill(SKY).rect(BROWN, 0, 250, 480, 38)
+    scene.rect(BROWN, 20, 170, 100, 20).rect(BROWN, 340, 170, 100, 20).rect(lime, 190, 110, 80, 20)
+    red, green, blue = mean(Stage(view="side").paint(scene.frame()), 195, 120, 70, 8)
+    assert green > 1.6 * max(red, blue)
+
+
+def test_deep_water_from_the_side_darkens_with_depth():
+    stage = Stage(setting="sea", view="side")
+    picture = stage.paint(Scene((480, 480)).fill(SKY).rect(BLUE, 0, 160, 480, 320).frame())
+    assert stage.art(BLUE) == ("depths", "liquid")
+    assert mean(picture, 0, 420, 480, 40).sum() < 0.8 * mean(picture, 0, 190, 480, 40).sum()
+
+
+def test_a_white_disc_is_a_cloud_by_day_but_not_by_night():
+    for sky, art in ((SKY, "cloud"), (BLACK, "game")):
+        stage = Stage(view="side")
+        stage.paint(Scene().fill(sky).circle(WHITE, 100, 60, 30).frame())
+        assert stage.art(WHITE) == (art, "prop")
+
+
+@pytest.mark.parametrize("shift", [0, 100])
+def test_a_plain_backdrop_picture_is_finished_and_keeps_its_marks(shift):
+    rgb = np.random.default_rng(0).integers(66, 76, (288, 480, 1), np.uint8).repeat(3, axis=2)
+    rgb[:, :90] = rgb[:, 390:] = GREEN
+    for y in range(0, 288, 72):
+        rgb[y : y + 30, 238:243] = YELLOW
+    scene = Scene().picture(rgb, 0, shift)
+    picture = Stage(setting="highway").paint((scene.picture(rgb, 0, -188) if shift else scene).frame())
+    assert picture[:, 10:80].std(axis=(0, 1)).min() > 2  # grass, where it was flat
+    red, green, blue = mean(picture, 120, 20, 90, 240)
+    assert blue > red + 6 and blue > green  # tarmac
+    assert mean(picture, 239, shift + 76, 3, 20)[0] > 190 > 110 > mean(picture, 239, shift + 110, 3, 20)[0]
+
+
+@pytest.mark.parametrize("painting", ["haze", "figure"])
+def test_a_painted_backdrop_is_kept(painting):
+    rows, columns = np.indices((288, 480))
+    rgb = np.full((288, 480, 3), (60, 50, 110), np.uint8)
+    if painting == "haze":
+        rgb += (9 + 9 * np.sin(rows / 40) * np.sin(columns / 50)).astype(np.uint8)[..., None]
+    else:
+        rgb[100:140, 200:240] = np.random.default_rng(0).integers(130, 255, (40, 40, 3))
+    assert np.array_equal(Stage().paint(Scene().picture(rgb, 0, 0).frame()), rgb)
+
+
+def test_a_pale_grid_in_the_dark_is_quiet():
+    scene = Scene().fill(BLACK)
+    for x, y in np.ndindex(10, 10):
+        scene.rect(WHITE, 100 + 24 * x, 20 + 24 * y, 24, 24, line=1)
+    assert 25 < apart(Stage(setting="arcade").paint(scene.frame()), (147, 26, 2, 12), (154, 26, 2, 12)) < 150
+
+
+@pytest.mark.parametrize(("kind", "is_pool"), [("Lava", True), ("lava_pit", True), ("LavaButton", False)])
+def test_an_entity_that_is_only_lava_gets_its_surface(kind, is_pool):
+    frames = film(Thing(kind, 160, 120, (120, 60), RED), seconds=0.2)
+    *_, picture = LookRenderer(looks("storybook"), parse_config("")).render_clip(frames)
+    red, green, blue = picture[100:140, 110:210].astype(float).transpose(2, 0, 1)
+    assert (((green > 140) & (blue < 90) & (red > 220)).mean() > 0.03) == is_pool  # its glowing veins
 
 
 @every_look

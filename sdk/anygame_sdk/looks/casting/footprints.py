@@ -12,9 +12,10 @@ import numpy as np
 from PIL import Image
 
 from anygame_sdk.frame import Array, Blit, Shape
+from anygame_sdk.frame.picture import words_of
 from anygame_sdk.looks.arrays import islands
 from anygame_sdk.looks.scenery.finished.figures import HOLE, draw_figures
-from anygame_sdk.looks.scenery.finished.strokes import THIN, Stroke, find_fill, is_thin, placed, plain_colors
+from anygame_sdk.looks.scenery.finished.strokes import THIN, Stroke, find_fill, is_plain, is_thin, placed
 
 _SIDE = 220  # pixels along the longer side of the map that is measured
 _SAMPLE = 120  # strokes of a material that are looked at closely
@@ -38,6 +39,8 @@ class Footprint:
     is_thin: bool = False
     is_art: bool = False  # real pictures
     is_tiled: bool = False  # many boxes of one size
+    is_lined: bool = False  # its tiles are pictures with lines ruled on them
+    is_grid: bool = False  # many thin lines or outlined cells
     gap: int = 0  # the pixels between its tiles, if they are few
     is_boxy: bool = False  # squares
     is_hollow: bool = False  # outlined cells that leave much of their grid open, as in a maze
@@ -121,6 +124,8 @@ def _drawn(strokes: list[Stroke]) -> Footprint:
     is_bold = max(red, green, blue) - min(red, green, blue) > 90
     is_hollow = not areas and is_tiled and is_cell and count >= 24 and covered < 0.8 and is_bold
     is_slices = not areas and covered > 0.9 and count > 12 and len({s.box[1] for s in sample}) > 12
+    across, down = (sum(s.box[2 + i] > 40 * s.box[3 - i] for s in sample) for i in (0, 1))
+    is_ruled = min(across, down) >= 7
 
     def mostly(found: Iterable[object]) -> bool:
         return 2 * sum(map(bool, found)) > len(areas)
@@ -129,7 +134,11 @@ def _drawn(strokes: list[Stroke]) -> Footprint:
     return Footprint(
         thickness=median(widths) if widths else 0.0,
         is_thin=not areas and not is_hollow and not (is_slices and not is_cell),
-        is_art=mostly(isinstance(s, Blit) and not plain_colors(s.picture) for s in areas),
+        is_art=mostly(not is_plain(s) for s in areas),
+        is_lined=is_tiled
+        and isinstance(sample[0], Blit)
+        and bool(np.ptp(words_of(sample[0].picture.pixels))),
+        is_grid=not areas and ((is_tiled and is_cell and count >= 40 and covered > 0.9) or is_ruled),
         is_tiled=is_tiled,
         is_boxy=mostly(abs(s.box[2] - s.box[3]) < 3 for s in areas),
         gap=next((g for g in range(5) if is_tiled and any(x + width + g in lefts for x in lefts)), 0),

@@ -8,13 +8,14 @@ from itertools import chain, islice
 
 import numpy as np
 
-from anygame_sdk.frame import Entity, Frame, Rgb
+from anygame_sdk.frame import Array, Entity, Frame, Rgb
 from anygame_sdk.frame.drawing import BakedBackdrop
 from anygame_sdk.frame.strokes import Shape
 from anygame_sdk.looks.casting.scoring import Tags
 from anygame_sdk.looks.casting.setting import backdrop, is_inside, is_level, stands, suggested
 from anygame_sdk.looks.perception import difference
 from anygame_sdk.looks.settings import SETTINGS
+from anygame_sdk.looks.settings.palette import is_day_sky
 
 #: Where the hero first stands.
 STARTS = ("#upwards", "#rightwards")
@@ -42,6 +43,8 @@ def layout_of(frame: Frame, hero: Entity | None, actors: Sequence[Entity]) -> Ta
     if suggested(behind) in (None, "water") and not (hero and is_inside(hero, solid)):
         facts["#level"] = is_level(solid, behind)
         facts["#standing"] = sum(stands(entity, solid) for entity in actors) > max(0.7 * len(actors), 1)
+    facts["#horizon"] = _has_horizon(coarse, colors)
+    facts["#seabed"] = bool(facts.get("#level")) and suggested(behind) == "water"
     tarmac = (np.ptp(colors, axis=1) < 20) & (colors.max(axis=1) > 30) & (colors.max(axis=1) < 150)
     paint = (colors[:, :2].min(axis=1) > 190) & (shares > 0.002) & (shares < 0.04)
     if hero and shares[tarmac].sum() > 0.25 and paint.any():
@@ -67,6 +70,15 @@ def _colors(shares: Sequence[tuple[Rgb, float]]) -> Tags:
         gaps = ((min(difference(color, its) for its in setting.colors), share) for color, share in shares)
         tags[f"#colors:{name}"] = float(sum(share * (2 * math.exp(-gap / _NEAR) - 1) for gap, share in gaps))
     return tags
+
+
+def _has_horizon(labels: Array, colors: Array) -> bool:
+    """Pale sky right across the top, and darker water right across the bottom."""
+    top, bottom = (colors[rows].reshape(-1, 3) for rows in (labels[:3], labels[-3:]))
+    sky, water = (tuple(np.median(each, axis=0).astype(int).tolist()) for each in (top, bottom))
+    middles = np.median(colors[labels[:, ::8]], axis=1)
+    is_sharp = np.abs(middles[3:] - middles[:-3]).sum(axis=1).max(initial=0) > 90
+    return bool(is_sharp and is_day_sky(sky) and suggested(water) == "water" and sum(sky) > sum(water) + 90)
 
 
 def _has_stars(frame: Frame) -> bool:

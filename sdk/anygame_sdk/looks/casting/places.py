@@ -145,7 +145,11 @@ def _company(survey: Survey) -> Tags:
     if parts.isdisjoint((*ACTORS, "tower")):
         return {"#abstract": float(any(name.is_shape for name in names) or bool(parts & {"ball", "piece"}))}
     is_shooter = survey.layout.keys() >= {"#upwards", "#dark", "#open"}
-    return {"#actors": 1.0, "#shooter": is_shooter * (1.0 if "shot" in parts else 0.6)}
+    return {
+        "#actors": 1.0,
+        "#shooter": is_shooter * (1.0 if "shot" in parts else 0.6),
+        "#gunner": float("shot" in parts and survey.layout.keys() >= {"#upwards", "#open"}),
+    }
 
 
 def _ahead(layout: Tags, setting: str, view: View) -> float | None:

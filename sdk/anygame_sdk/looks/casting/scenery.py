@@ -126,7 +126,7 @@ class SceneryCasting:
         self, name: str, grounds: Mapping[str, MaterialArt], setting: str, side_on: bool
     ) -> MaterialArt:
         material, print_ = self._prints[name]
-        others = [Neighbour(self._prints[other][0].color, art) for other, art in grounds.items()]
+        others = [Neighbour(self._prints[n][0].color, art, self._prints[n][1]) for n, art in grounds.items()]
         chooser, choice = (
             Chooser(SETTINGS[setting], side_on, material, print_, others),
             self._chosen.get(name),

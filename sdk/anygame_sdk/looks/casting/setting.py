@@ -109,7 +109,11 @@ def suggested(color: Rgb) -> str | None:
 
 def is_level(solid: Array, behind: Rgb) -> bool:
     """A floor under open air, or ledges and no walls. A pale blue backdrop needs only one bar of either."""
-    if solid[-4:].mean() > 0.6 and solid[:4].mean() < 0.4 and solid[: len(solid) // 2].mean() < 0.3:
+    if (
+        solid[-4:].mean() > 0.6
+        and solid[:6].all(axis=0).mean() < 0.4
+        and solid[: len(solid) // 2].mean() < 0.3
+    ):
         return True
     ledges = walls = 0
     boxes, areas = islands(solid[::2, ::2])

@@ -20,6 +20,7 @@ from anygame_sdk.looks.settings.palette import (
     floor_for,
     harmonised,
     is_dark,
+    is_day_sky,
     is_neutral,
     natural,
     softened,
@@ -31,6 +32,7 @@ _ROLE_WORDS: dict[MaterialRole, frozenset[str]] = {
 }
 _SHADE = 64  # colours nearer than this may be shades of one thing
 _APART = 56  # materials that the game drew this far apart stay most of that apart
+_WALL_APART = 0.2  # in luma, from a floor of its own hue
 _HOT = ("volcano", "dungeon", "cave")
 
 
@@ -39,6 +41,7 @@ class Neighbour(NamedTuple):
 
     color: Rgb  # the game's
     art: MaterialArt
+    footprint: Footprint
 
 
 class Chooser:
@@ -94,7 +97,7 @@ class Chooser:
             name = SPACE if self._setting.name == SPACE else SKY
             return MaterialArt(name, source="library", role="backdrop", reason="the backdrop")
         if self._print.is_thin:
-            return self._own("marking", "a marking")
+            return replace(self._own("marking", "a marking"), hollow=self._print.is_grid)
         if surface := next((_NAMED[word] for word in reversed(self._words) if word in _NAMED), None):
             return self.named(surface, "by name")
         role = self._role_named()
@@ -145,8 +148,12 @@ class Chooser:
             return self._own("marking", "painted lines")
         if print_.is_curved and is_small and self._natural != "water":
             return self._prop()
+        if self._is_route():
+            return self._path("a route")
         if liquid := self._liquid():
             return liquid
+        if self._is_masonry():
+            return self._wall("tiles that nothing stands on")
         is_long = print_.parts <= 2 and print_.length > 5 and print_.reach > 0.04 and print_.density < 0.6
         is_way = (
             is_long or print_.is_traced or (print_.parts == 1 and print_.density > 0.9 and print_.length > 4)
@@ -207,6 +214,27 @@ class Chooser:
             return self._floor()
         return self._prop() if print_.is_curved else self._wall("by shape")
 
+    def _is_route(self) -> bool:
+        """A long way through the scene is a road in any colour, though a liquid's only if it is walked."""
+        print_, setting = self._print, self._setting
+        if print_.parts > 2 or print_.length < 12 or print_.thickness < 16 or print_.ring > 0.72:
+            return False
+        if self._natural in ("water", "lava") or (self._is_red and setting.name in _HOT):
+            return print_.walkers > 1 and print_.is_traced and setting.floor.surface != "water"
+        return print_.density < 0.45 and print_.reach > 0.15 and (print_.is_traced or print_.walkers > 1)
+
+    def _is_masonry(self) -> bool:
+        """Lined or grey tiles, beside the floor that entities keep to."""
+        print_ = self._print
+        if print_.walkers or not print_.is_tiled or self._setting.abstract or self._natural == "grass":
+            return False
+        if print_.is_lined:
+            return print_.parts > 2
+        is_grey = (
+            is_neutral(self._color) and not is_dark(self._color) and self._setting.path.surface != "road"
+        )
+        return is_grey and print_.share > 0.25 and any(other.footprint.walkers for other in self._others)
+
     def _from_the_side(self) -> MaterialArt:
         print_ = self._print
         if print_.is_spiky:
@@ -216,8 +244,9 @@ class Chooser:
             return self._prop()
         if print_.is_curved and not (print_.footing > 0.9 and print_.share < 0.35 and print_.level > 0.8):
             return self._prop()
-        if print_.level > 0.75 and not print_.is_upright and (liquid := self._liquid()):
-            return liquid
+        is_deep = print_.footing > 0.9 and print_.share > 0.2
+        if (is_deep or print_.level > 0.75) and not print_.is_upright and (liquid := self._liquid()):
+            return replace(liquid, art="depths") if is_deep and liquid.art == "water" else liquid
         if self._is_red and not print_.is_upright:
             return self._own("hazard", "by colour")
         if (
@@ -232,6 +261,8 @@ class Chooser:
         print_, reason = self._print, "the game's own shapes"
         if self._natural == "grass" and self._setting.name == "underwater" and print_.thickness < 24:
             return self._toward("kelp", "prop", reason)
+        if min(self._color) > 220 and print_.is_curved and self._is_under_blue_sky():
+            return self._art(Paint("cloud", SURFACES["cloud"].color), "prop", reason)
         if self._natural == "grass" and print_.is_curved and self._setting.natural and print_.thickness > 20:
             return self._toward(
                 "hedge" if print_.thickness < 100 and print_.reach < 0.1 * print_.parts else "felt",
@@ -239,6 +270,10 @@ class Chooser:
                 reason,
             )
         return self._own("prop", reason)
+
+    def _is_under_blue_sky(self) -> bool:
+        skies = (other.color for other in self._others if other.art.art == SKY)
+        return self._print.level < 0.6 and self._setting.lights == "sun" and any(map(is_day_sky, skies))
 
     def _liquid(self) -> MaterialArt | None:
         if self._setting.abstract or (self._print.is_traced and not self._setting.natural):
@@ -302,7 +337,7 @@ class Chooser:
             surface, usual = "cobbles", SURFACES["cobbles"].color
         elif self._natural in ("dirt", "sand") and not self._setting.abstract and self._setting.name != SPACE:
             surface, usual = "dirt", SURFACES["dirt"].color
-        color = harmonised(self._color, usual)
+        color = usual if self._is_vivid and self._setting.natural else harmonised(self._color, usual)
         color = color if surface == "road" else at_luma(color, max(luma(color), 0.75 * luma(usual)))
         return self._art(Paint(surface, color), "path", reason)
 
@@ -316,7 +351,14 @@ class Chooser:
             elif is_neutral(self._color) and not is_neutral(usual) and hsv(usual)[1] > 0.35:
                 surface, usual = "stone", SURFACES["stone"].color
         color = harmonised(self._color, usual)
-        art = self._art(Paint(surface, at_luma(color, max(luma(color), 0.36))), "wall", reason)
+        level = max(luma(color), 0.36)
+        floors = [other for other in self._others if other.art.role in ("ground", "floor")]
+        floor = max(floors, key=lambda other: other.footprint.walkers).art.color if floors else None
+        if floor and math.dist(at_luma(color, luma(floor)), floor) < _APART:
+            is_lighter = luma(floor) < 0.45
+            limit = luma(floor) + (_WALL_APART if is_lighter else -1.4 * _WALL_APART)
+            level = max(level, limit) if is_lighter else min(level, limit)
+        art = self._art(Paint(surface, at_luma(color, level)), "wall", reason)
         return replace(art, hollow=self._print.is_hollow)
 
     def _ledge(self, reason: str) -> MaterialArt:
@@ -325,6 +367,8 @@ class Chooser:
         if setting.abstract or setting.name == SPACE or (self._is_vivid and self._natural is None):
             surface = surface if not setting.natural else "brick"
             return self._art(Paint(surface, harmonised(self._color, usual)), "ledge", reason)
+        if self._is_odd_ledge():
+            return self._art(Paint("metal", softened(self._color)), "ledge", "its colour may be a rule")
         if self._natural == "grass" and not print_.is_upright:
             return self._earth(reason)
         if (print_.footing > 0.3 or (print_.thickness > 44 and print_.level > 0.8)) and (
@@ -339,6 +383,17 @@ class Chooser:
         surface = "cloud" if min(self._color) > 220 and setting.natural else "brick"
         color = harmonised(self._color, (150, 150, 160))
         return self._art(Paint(surface, at_luma(color, max(luma(color), 0.5))), "ledge", reason)
+
+    def _is_odd_ledge(self) -> bool:
+        """A few platforms in a bold colour among many in another, as those that move or crumble are."""
+        print_ = self._print
+        is_few = print_.share < 0.02 and print_.thickness >= 12 and not print_.footing
+        return (is_few and self._is_vivid) and any(
+            other.art.role == "ledge"
+            and other.footprint.parts > max(print_.parts, 2)
+            and math.dist(other.color, self._color) > _SHADE
+            for other in self._others
+        )
 
     def _earth(self, reason: str) -> MaterialArt:
         """Soil with grass on top."""

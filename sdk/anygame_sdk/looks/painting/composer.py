@@ -12,6 +12,7 @@ from anygame_sdk.looks.finishes import FINISHES
 from anygame_sdk.looks.look import SKY, SPACE, Look
 from anygame_sdk.looks.painting.entities import EntityComposer
 from anygame_sdk.looks.painting.headings import Headings
+from anygame_sdk.looks.painting.pools import joined, pools_in
 from anygame_sdk.looks.painting.sprites import SpriteComposer
 from anygame_sdk.looks.scenery.finished.painter import SettingPainter
 from anygame_sdk.looks.scenery.painter import SceneryPainter
@@ -45,10 +46,12 @@ class Composer:
         """Paint the scenery. Returns the rest of `compose`, which may run while the next frame is begun."""
         if self._setting and self._entities and not frame.camera.is_3d:
             base, nearer = self._setting.paint(frame, cast)
+            if pools := pools_in(frame, cast):
+                nearer = nearer + self._setting.pools(joined(pools.values()))
             pending = not self._setting.is_ready
             entities = self._entities
             return lambda: DrawList(
-                base, nearer + entities.compose(frame, cast), pending=pending or not entities.is_ready
+                base, nearer + entities.compose(frame, cast, pools), pending=pending or not entities.is_ready
             )
         grounds = [cast.materials.get(material.name, self._main) for material in frame.materials]
         scenery = self._scenery().paint(frame, grounds)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Mapping
+from collections.abc import Container, Hashable, Mapping
 
 from anygame_sdk.frame import Entity, EntityDrawing, Frame
 from anygame_sdk.frame.drawing import DrawnPasses
@@ -56,8 +56,8 @@ class EntityComposer:
         """Whether nothing in the last frame was standing in for other art."""
         return not self._cache.stood_in
 
-    def compose(self, frame: Frame, cast: Cast) -> list[Blit]:
-        """The frame's sprites, back to front."""
+    def compose(self, frame: Frame, cast: Cast, painted: Container[int] = ()) -> list[Blit]:
+        """The frame's sprites, back to front, but for the entities that were `painted` as scenery."""
         self._follow(frame, cast)
         self._cache.stood_in = False
         covers = frame.drawing.covers if frame.entities and isinstance(frame.stored, DrawnPasses) else {}
@@ -74,7 +74,7 @@ class EntityComposer:
             request = actor.request(gone, time, sides, step)
             if stamp := known_stamp(request) or self._cache.missing(request):
                 blits.append((stamp[0], (x + stamp[1], y + stamp[2])))
-        for entity in frame.entities:
+        for entity in (e for e in frame.entities if e.id not in painted) if painted else frame.entities:
             key = entity.kind, entity.appearance, entity.color, entity.state, entity.box[1] > 0
             outfit = known_outfit(key) or self._outfit(frame, entity, key)
             x, y, _, _ = entity.box

@@ -15,6 +15,10 @@ def is_dark(color: Rgb) -> bool:
     return luma(color) < _DARK and max(color) < 100
 
 
+def is_day_sky(color: Rgb) -> bool:
+    return color[2] > max(color[0] + 30, 190) and luma(color) > 0.45
+
+
 def is_neutral(color: Rgb) -> bool:
     return max(color) - min(color) < 24 + 0.04 * max(color)
 
@@ -65,6 +69,8 @@ def floor_for(setting: Setting, color: Rgb) -> Paint:
     suggested = natural(color)
     if setting.name in _PAVED and is_neutral(color) and 0.12 < luma(color) < 0.56:
         return Paint("road", harmonised(color, SURFACES["road"].color))
+    if setting.name == "pitch" and min(color) > 200:
+        return Paint("ice", at_luma(SURFACES["ice"].color, 0.88))
     if setting.abstract and not is_neutral(color) and suggested not in ("dirt", "sand"):
         return Paint("felt", softened(color))
     if is_dark(color) and not (suggested == "grass" and max(color) > 60):

@@ -53,6 +53,7 @@ SURFACES: dict[str, Surface] = {
     "cliff": _surface("wall", "#96643c"),
     "hedge": _surface("wall", "#348040", "bush forest"),
     "water": _surface("liquid", "#3c9cd8", "river lake pond sea ocean pool moat"),
+    "depths": _surface("liquid", "#2c7cc4"),
     "lava": _surface("liquid", "#f85410", "magma", "#ffd84c"),
     "slime": _surface("liquid", "#74c830", "acid poison toxic swamp"),
     "stripes": _surface("hazard", "#e04038", "hazard danger trap"),

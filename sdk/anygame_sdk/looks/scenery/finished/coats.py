@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from anygame_sdk.frame import Material, Rgb, Shape
@@ -11,10 +11,11 @@ from anygame_sdk.looks.cast import MaterialArt
 from anygame_sdk.looks.finishes.colors import WHITE, lighter, luma, mixed
 from anygame_sdk.looks.scenery.finished.figures import HOLE, Coat
 from anygame_sdk.looks.scenery.finished.manners import SceneryManner
-from anygame_sdk.looks.scenery.finished.strokes import Stroke, is_thin, plain_colors
+from anygame_sdk.looks.scenery.finished.strokes import Stroke, is_plain, is_thin
 from anygame_sdk.looks.settings import SURFACES
 from anygame_sdk.looks.settings.palette import at_luma, is_dark, is_neutral, softened
 
+_GRID = 84  # how far from a dark ground the colour of a grid may be
 _STOUT = 26  # pixels; a marking's material is a zone where it is thicker than this
 
 
@@ -33,7 +34,10 @@ def coat_of(art: MaterialArt, color: Rgb) -> Coat:
 
 
 class Coats:
-    """`under` is the colour that the game fills its window with, and `filled` the materials of that fill."""
+    """`under` is the colour that the game fills its window with, and `filled` the materials of that fill.
+
+    `bands` gives the coat of a large box that has no material, as those of a traced picture do.
+    """
 
     def __init__(
         self,
@@ -42,7 +46,9 @@ class Coats:
         arts: Mapping[str, MaterialArt],
         under: Rgb,
         filled: Sequence[int],
+        bands: Callable[[Shape], Coat] | None = None,
     ) -> None:
+        self._bands = bands
         self._manner, self._under, self._filled = manner, under, filled
         self._materials = [(material.color, arts.get(material.name)) for material in materials]
         self._choices: dict[object, Choice] = {}
@@ -71,9 +77,10 @@ class Coats:
             return self._choices[key]
         art = self._art(stroke.material)
         is_clear = stroke.alpha < 255 or stroke.blend != "normal"
-        if art and not is_clear and (art.is_chosen or plain_colors(stroke.picture)):
+        if art and not is_clear and (art.is_chosen or is_plain(stroke)):
             color = self._materials[stroke.material or 0][0]
-            if art.role != "marking" and (art.source != "game" or plain_colors(stroke.picture)):
+            is_among_art = art.source == "game" and art.color is None
+            if art.role != "marking" and not is_among_art and (art.source != "game" or is_plain(stroke)):
                 return Choice(self._area(stroke.material, color), True, art.drifts)
         return Choice(Coat("plain", "marking", WHITE, alpha=stroke.alpha, blend=_blend(stroke)))
 
@@ -90,6 +97,10 @@ class Coats:
             return Choice(Coat("felt", "ground", softened(shape.color)))
         if art and art.role == "marking" and art.color not in (None, self._materials[shape.material or 0][0]):
             return Choice(Coat("plain", "marking", self._manner.finish.tone(art.color or shape.color)))
+        if art and art.role == "marking" and art.hollow and not stout and is_neutral(shape.color):
+            return Choice(self._mark(_quieted(shape.color, self._under)))
+        if art is None and stout and shape.form == "rect" and not is_outline and self._bands:
+            return Choice(self._bands(shape))
         if art is None or art.role == "marking":
             return Choice(self._area(None, shape.color) if stout else self._mark(shape.color))
         if is_thin(shape):
@@ -139,6 +150,11 @@ class Coats:
         if is_neutral(color) and luma(color) < 0.55:
             return Coat("plain", "marking", mixed(toned, manner.finish.outline, 0.3), alpha=185)
         return Coat("plain", "marking", mixed(toned, manner.finish.light, 0.1), alpha=236)
+
+
+def _quieted(color: Rgb, under: Rgb) -> Rgb:
+    """A pale grid on a dark ground, brought near enough to it to be faint."""
+    return mixed(under, color, min(_GRID / max(math.dist(color, under), 1), 1)) if is_dark(under) else color
 
 
 def _blend(stroke: Stroke) -> str:

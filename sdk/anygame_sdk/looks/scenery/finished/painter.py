@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import groupby
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from anygame_sdk.frame import Array, Frame, Rgb
+from anygame_sdk.frame import Array, Frame, Rgb, Shape
 from anygame_sdk.frame.drawing import BakedBackdrop
 from anygame_sdk.looks.arrays import Box
 from anygame_sdk.looks.cast import Cast
@@ -21,7 +21,7 @@ from anygame_sdk.looks.scenery.finished.base import Base
 from anygame_sdk.looks.scenery.finished.blocks import Spot, scattered
 from anygame_sdk.looks.scenery.finished.coats import Coats, coat_of
 from anygame_sdk.looks.scenery.finished.dressing import PHASE_RATE, paint_frame, paint_shade, ripples
-from anygame_sdk.looks.scenery.finished.figures import Coat
+from anygame_sdk.looks.scenery.finished.figures import Coat, Placed
 from anygame_sdk.looks.scenery.finished.grid import BLOCK
 from anygame_sdk.looks.scenery.finished.manners import MANNERS
 from anygame_sdk.looks.scenery.finished.merging import Merger
@@ -31,9 +31,10 @@ from anygame_sdk.looks.scenery.finished.sorting import ScenerySorter
 from anygame_sdk.looks.scenery.finished.strokes import Fill, Stroke, find_fill, opened
 from anygame_sdk.looks.scenery.finished.swatches import Swatches
 from anygame_sdk.looks.scenery.finished.terrain import PassTerrain, TerrainBlocks, cells_in
+from anygame_sdk.looks.scenery.finished.tracing import Tracer
 from anygame_sdk.looks.scenery.finished.workshop import Workshop
 from anygame_sdk.looks.settings import SETTINGS
-from anygame_sdk.looks.settings.palette import floor_for
+from anygame_sdk.looks.settings.palette import floor_for, harmonised
 
 _SLICE = 0.002  # seconds of new painting in a live frame, and half as much again to catch up
 _UNFILLED = Fill(0, (0, 0, 0), (0, 0, 0), ())
@@ -57,6 +58,10 @@ class SettingPainter:
         if self._stage is None or key != self._key:
             self._stage, self._key = _Stage(self._look, self._finish, frame, cast, self._live), key
         return self._stage.paint(frame, cast)
+
+    def pools(self, pools: Iterable[list[Placed]]) -> list[Blit]:
+        """Pictures of liquids that are entities in the frame that was last painted."""
+        return self._stage.pools(pools) if self._stage else []
 
     @property
     def is_ready(self) -> bool:
@@ -98,6 +103,7 @@ class _Stage:
             Merger(self.workshop),
         )
         self._pieces = PiecePainter(self._swatches, self.workshop, self._side_on)
+        self._tracer = Tracer()
         self._canvases: dict[Hashable, tuple[list[Stroke], Fill | None, tuple[int, int]]] = {}
         self._sheets: dict[Hashable, tuple[Sheet, object]] = {}  # each with what it was last given
         self._shown: list[tuple[Sheet, _Surface]] = []
@@ -135,6 +141,9 @@ class _Stage:
         )
         return base, under + blits + above
 
+    def pools(self, pools: Iterable[list[Placed]]) -> list[Blit]:
+        return self._pieces.blits(pools, (0, 0, *self._size))
+
     def _read_labels(self, frame: Frame, cast: Cast, camera: tuple[int, int]) -> None:
         labels, materials = frame.passes["material"], frame.materials
         counts = np.bincount(labels[::8, ::8].ravel(), minlength=len(materials))[: len(materials)]
@@ -167,11 +176,13 @@ class _Stage:
             if canvas:
                 surface = self._canvas(run, camera)
             else:
+                run = list(self._tracer.traced(run, self._size))
                 number = sum(isinstance(each.key, int) for each in surfaces)
                 surface = _Surface(number, run, find_fill(run, self._size), window, window, camera)
             if surface.fill and surface.view == window:
                 surfaces, self._fill, filled = [], surface.fill, surface
             surfaces.append(surface)
+        self._tracer.end_frame()
         coats, self._origin = self._coats_for(frame, cast), camera
         self._shown = [(self._sheet(each, coats, each is filled), each) for each in surfaces]
         if filled:
@@ -182,7 +193,7 @@ class _Stage:
         box, (x, y, width, height) = parts[0].box, parts[0].view
         key = box[2:], *(part.table.hash for part in parts)
         if key not in self._canvases:
-            strokes = opened(parts)
+            strokes = list(self._tracer.traced(opened(parts), box[2:]))
             self._canvases[key] = (
                 strokes,
                 find_fill(strokes, box[2:]),
@@ -195,8 +206,16 @@ class _Stage:
     def _coats_for(self, frame: Frame, cast: Cast) -> Coats:
         given = frame.materials, cast.materials, self._fill.top, self._fill.materials
         if self._coats is None or self._coats[0] != given:
-            self._coats = given, Coats(self._manner, *given)
+            bands = None if self._fill.materials or self._setting.floorless else self._band
+            self._coats = given, Coats(self._manner, *given, bands)
         return self._coats[1]
+
+    def _band(self, shape: Shape) -> Coat:
+        if self._side_on:
+            surface, color = self._setting.ledge
+            return Coat(surface, "ledge", harmonised(shape.color, color), self._setting.trim)
+        surface, color = floor_for(self._setting, shape.color)
+        return Coat(surface, "path" if surface == "road" else "floor", color)
 
     def _sheet(self, surface: _Surface, coats: Coats, is_fill: bool = False) -> Sheet:
         is_window = isinstance(surface.key, int)

@@ -164,6 +164,13 @@ def _water(grid: Grid) -> Pattern:
     return Pattern(0.08 * grid.noise(70, 40) + 0.07 - 0.016 * np.minimum(cells.inset, 9), accent=0.34 * light)
 
 
+def _depths(grid: Grid) -> Pattern:
+    """Water from the side: slanting shafts of light, and motes."""
+    shafts = grid.wave(grid.x + grid.y / 2, 192) * grid.wave(grid.x + grid.y / 2, 64)
+    motes = grid.spots(64, 6, 5)
+    return Pattern(0.045 * shafts + 0.04 * grid.noise(130, 30), accent=0.3 * step(motes.inset, 1.4, -1))
+
+
 def _lava(grid: Grid) -> Pattern:
     cells = grid.stones(36, 28, 3.5, 4 * grid.noise(17, seed=3))
     crust = step(cells.inset, 4.5, 6) * (0.42 + 0.36 * cells.luck)
@@ -207,6 +214,7 @@ PATTERNS: dict[str, Callable[[Grid], Pattern]] = {
     "cliff": _cliff,
     "hedge": _hedge,
     "water": _water,
+    "depths": _depths,
     "lava": _lava,
     "slime": _water,
     "stripes": _stripes,

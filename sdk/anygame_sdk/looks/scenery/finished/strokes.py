@@ -10,15 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from anygame_sdk.frame import Blit, Rgb, Shape
+from anygame_sdk.frame import Array, Blit, Rgb, Shape
 from anygame_sdk.frame.drawing import BakedBackdrop
-from anygame_sdk.frame.picture import Picture
+from anygame_sdk.frame.picture import MAX_UNTILED, Picture, words_of
+from anygame_sdk.looks.arrays import counts_within
 from anygame_sdk.looks.scenery.finished.figures import Coat, Placed, SceneryFigure
 
 Stroke = Shape | Blit
 
 THIN = 7  # pixels; a line narrower than this is a marking
 _BAND = 64  # the bands of a gradient are nearer in colour than this
+_RULED = 18  # pixels; a smaller tile with few colours is pixel art
 _PLAIN: dict[str, tuple[Rgb, Rgb] | None] = {}  # by hash, so that no picture is kept alive
 
 
@@ -38,7 +40,7 @@ def opened(parts: Sequence[BakedBackdrop]) -> list[Stroke]:
 
 
 def plain_colors(picture: Picture) -> tuple[Rgb, Rgb] | None:
-    """The top and bottom colours of a picture that is only a filled box or a gradient, and so is not art."""
+    """The top and bottom colours of a picture that is only a box, ruled or not, or a gradient."""
     if picture.hash not in _PLAIN:
         if len(_PLAIN) > 4096:
             _PLAIN.clear()
@@ -46,8 +48,30 @@ def plain_colors(picture: Picture) -> tuple[Rgb, Rgb] | None:
     return _PLAIN[picture.hash]
 
 
+def is_plain(stroke: Stroke) -> bool:
+    """Whether it is a shape, or a picture that is not art."""
+    return isinstance(stroke, Shape) or plain_colors(stroke.picture) is not None
+
+
+def _ruled_color(pixels: Array) -> Rgb | None:
+    """The colour of a tile that is only a box with thin lines ruled right across it, as for bricks."""
+    words = words_of(pixels)
+    inks, counts = np.unique(words, return_counts=True)
+    if len(inks) > 3 or inks[0] < 255 << 24 or counts.max() < 0.55 * words.size:
+        return None
+    lines = words != inks[counts.argmax()]
+    touched = [lines.any(axis=axis) for axis in (0, 1)]
+    is_ruled = len(inks) > 1 and all(np.ptp(np.flatnonzero(each)) > 0.7 * len(each) for each in touched)
+    is_ruled = is_ruled and max(lines.mean(axis=axis).max() for axis in (0, 1)) > 0.7
+    is_simple = len({row.tobytes() for row in lines}) <= 5 and counts_within(lines, 2).max() < 25
+    red, green, blue, _ = int(inks[counts.argmax()]).to_bytes(4, "little")
+    return (red, green, blue) if is_ruled and is_simple else None
+
+
 def _plain_colors(picture: Picture) -> tuple[Rgb, Rgb] | None:
     pixels, (width, height) = picture.pixels, picture.size
+    if min(width, height) >= _RULED and width * height <= MAX_UNTILED and (color := _ruled_color(pixels)):
+        return color, color
     inner = pixels[height // 8 : height - height // 8 : height // 48 + 1, width // 8 : width - width // 8]
     sample = inner[:, :: width // 48 + 1].astype(np.int16)
     rows = sample[:, sample.shape[1] // 2]
@@ -131,6 +155,15 @@ def _frond(width: int, height: int) -> tuple[tuple[float, float], ...]:
     return (*left, *right[::-1])
 
 
+@lru_cache(maxsize=256)
+def _puffs(width: int, height: int) -> tuple[tuple[float, float], ...]:
+    """The outline of a billowing cloud in a box."""
+    turns = np.linspace(0, 2 * np.pi, 84, endpoint=False)
+    reach = 0.41 + 0.09 * np.abs(np.sin(3.5 * turns + width))
+    xs, ys = width * (0.5 + reach * np.cos(turns)), height * (0.5 + np.minimum(reach * np.sin(turns), 0.34))
+    return tuple(zip(xs.tolist(), ys.tolist(), strict=True))
+
+
 def placed(stroke: Stroke, coat: Coat, *, as_box: bool = False) -> Placed | None:
     """The stroke as a figure in `coat`, or None if it is clipped away. `as_box` fills its whole box."""
     x, y, width, height = stroke.box
@@ -141,6 +174,8 @@ def placed(stroke: Stroke, coat: Coat, *, as_box: bool = False) -> Placed | None
     elif coat.surface == "kelp" and height > width:
         form, detail = "polygon", _frond(width + 6, height)
         x, width = x - 3, width + 6
+    elif coat[:2] == ("cloud", "prop") and getattr(stroke, "form", "") in ("circle", "ellipse"):
+        form, detail = "polygon", _puffs(width, height)
     elif isinstance(stroke, Blit):
         form, detail = "picture", stroke.picture
     elif stroke.form in ("polygon", "line"):

@@ -24,7 +24,7 @@ _BLOCKS, _WIDE_BLOCKS = PERIOD // BLOCK, WIDE_PERIOD // BLOCK
 #: How much of its pattern each role shows. Floors are calm, for the sake of what stands on them.
 _CONTRAST = {"ground": 0.72, "floor": 0.72, "path": 0.85}
 #: Games draw their own grids on these, so a finish adds little.
-_SMOOTH = ("wood", "felt", "plain")
+_SMOOTH = ("depths", "wood", "felt", "plain")
 #: For each surface, the first setting whose floor it is.
 _HOMES = {setting.floor.surface: setting for setting in reversed(SETTINGS.values())}
 
@@ -64,6 +64,9 @@ class Swatches:
         if is_floor:
             swell, patches = _patches(column % _WIDE_BLOCKS, row % _WIDE_BLOCKS, manner, self.zoom)
             light = light + swell
+        if coat.surface == "depths":
+            down = row * BLOCK + np.arange(0, BLOCK, manner.grain, dtype=np.float32)[:, None]
+            light = light + np.clip(0.8 - down / (420 * self.zoom), -0.7, 0.35)
         if coat.from_look:
             planes = self._tile(coat, column, row) * (1 + 0.45 * np.float32(light))
         else:

@@ -1,0 +1,153 @@
+"""Turns a backdrop picture that is only plain programmer art back into strokes, which can be finished."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from anygame_sdk.frame import Array, Blit, Box, Rgb, Shape
+from anygame_sdk.frame.picture import Picture
+from anygame_sdk.looks.arrays import islands
+from anygame_sdk.looks.scenery.finished.strokes import Stroke, plain_colors
+
+_NOISE = 22  # a pixel that differs from its band by no more than this is only its grain
+_BLOTCH = 3.0  # grain that does not even out to this is painting
+_MARKED = 0.08  # the most of a plain picture that is not its bands
+_MAX_BANDS, _MAX_MARKS, _MAX_KEPT = 9, 500, 16
+_SPECK = 12  # pixels; a thicker mark must be a simple shape
+_RESTLESS = 3  # frames in a row with a new picture; such a game paints its own canvas
+
+
+class _Trace(NamedTuple):
+    fill: Picture  # one pixel wide
+    marks: list[tuple[Box, Rgb | Picture]]  # back to front
+
+
+class Tracer:
+    """For one game. It gives up on one whose pictures change in every frame."""
+
+    def __init__(self) -> None:
+        self._traces: dict[str, _Trace | None] = {}
+        self._restless, self._is_new = 0, False
+
+    def end_frame(self) -> None:
+        if self._restless < _RESTLESS:
+            self._restless, self._is_new = (self._restless + 1) * self._is_new, False
+
+    def traced(self, strokes: Sequence[Stroke], size: tuple[int, int]) -> Sequence[Stroke]:
+        """`strokes`, without the plain pictures at their start that cover a surface of `size`."""
+        found = [(i, s) for i, s in enumerate(strokes[:6]) if type(s) is Blit and _is_backdrop(s, size)]
+        if not found or found[-1][0] - found[0][0] >= len(found) or not _cover([s for _, s in found], size):
+            return strokes
+        traces = [trace for _, blit in found if (trace := self._trace(blit.picture))]
+        if len(traces) < len(found):
+            return strokes
+        new: list[Stroke] = [
+            replace(found[0][1], box=(0, 0, *size), clip=None, material=None, picture=traces[0].fill)
+        ]
+        for (_, blit), trace in zip(found, traces, strict=True):
+            new += [_placed(blit, box, paint) for box, paint in trace.marks]
+        return [*new, *strokes[found[-1][0] + 1 :]]
+
+    def _trace(self, picture: Picture) -> _Trace | None:
+        if picture.hash not in self._traces and self._restless < _RESTLESS:
+            if len(self._traces) >= _MAX_KEPT:
+                del self._traces[next(iter(self._traces))]
+            self._traces[picture.hash], self._is_new = _trace(picture), True
+        return self._traces.get(picture.hash)
+
+
+def _is_backdrop(blit: Blit, size: tuple[int, int]) -> bool:
+    is_large = 2 * blit.box[2] * blit.box[3] >= size[0] * size[1]
+    return is_large and blit.alpha == 255 and blit.blend == "normal"
+
+
+def _cover(blits: Sequence[Blit], size: tuple[int, int]) -> bool:
+    """To within the few pixels by which a scrolling backdrop may slip."""
+    return all(
+        min(box[i] for box in boxes) <= 16 and max(box[i] + box[i + 2] for box in boxes) >= size[i] - 16
+        for boxes in ([blit.box for blit in blits], [blit.clip or blit.box for blit in blits])
+        for i in (0, 1)
+    )
+
+
+def _placed(blit: Blit, box: Box, paint: Rgb | Picture) -> Stroke:
+    across, down = (blit.box[2 + i] / blit.picture.size[i] for i in (0, 1))
+    x, y = blit.box[0] + round(box[0] * across), blit.box[1] + round(box[1] * down)
+    box = x, y, max(round(box[2] * across), 1), max(round(box[3] * down), 1)
+    if isinstance(paint, Picture):
+        return replace(blit, box=box, material=None, picture=paint)
+    corners = (x, y), (x + box[2], y + box[3])
+    return Shape(
+        "scenery", None, None, box, blit.clip, 255, "normal", "rect", paint, corners, 0, (), (), False, (1, 1)
+    )
+
+
+def _trace(picture: Picture) -> _Trace | None:
+    """A plain picture is bands, across it or down it, with a few simple marks on them."""
+    pixels = picture.pixels
+    sample = pixels[:: len(pixels) // 96 + 1, :: pixels.shape[1] // 96 + 1].astype(np.int16)
+    if min(sample.shape[:2]) < 24 or sample[..., 3].min() < 255:
+        return None
+    axis = min((1, 0), key=lambda axis: round(20 * float((_misfit(sample, axis) > _NOISE).mean())))
+    if not _is_banded(sample, axis):
+        return None
+    rows = pixels if axis else pixels.swapaxes(0, 1)
+    profile = np.median(rows[:, :: rows.shape[1] // 33 + 1], axis=1).astype(np.uint8)
+    cuts = np.flatnonzero(np.abs(np.diff(profile.astype(np.int16), axis=0)).max(axis=1) > _NOISE) + 1
+    spans = [(a, b) for a, b in pairwise([0, *cuts.tolist(), len(profile)]) if b - a > _SPECK]
+    if not 0 < len(spans) <= _MAX_BANDS:
+        return None
+    ends = [0, *(start for start, _ in spans[1:]), len(profile)]
+    for (start, stop), (first, last) in zip(spans, pairwise(ends), strict=True):  # thin bands are marks
+        profile[first:start], profile[stop:last] = profile[start], profile[stop - 1]
+    marks = _marks(pixels, profile[:, None] if axis else profile[None])
+    if marks is None:
+        return None
+    colors = [tuple(profile[(start + stop) // 2, :3].tolist()) for start, stop in pairwise(ends)]
+    fill = np.linspace(profile[0], profile[ends[1] - 1], 64).astype(np.uint8)[:, None]
+    bands: list[tuple[Box, Rgb | Picture]] = [
+        ((0, a, picture.size[0], b - a) if axis else (a, 0, b - a, picture.size[1]), color)
+        for (a, b), color in zip(pairwise(ends), colors, strict=True)
+        if np.abs(np.subtract(color, colors[0])).max() > _NOISE
+    ]
+    plain = Picture.of(fill if axis else fill[32:33])
+    return _Trace(plain, bands + marks) if plain_colors(plain) else None
+
+
+def _misfit(sample: Array, axis: int) -> Array:
+    return np.abs(sample - np.median(sample, axis=axis, keepdims=True)).max(axis=2)
+
+
+def _is_banded(sample: Array, axis: int) -> bool:
+    is_mark = _misfit(sample, axis) > _NOISE
+    grain = (sample - np.median(sample, axis=axis, keepdims=True)) * ~is_mark[..., None]
+    height, width = (side // 6 for side in is_mark.shape)
+    blotches = grain[: 6 * height, : 6 * width].reshape(height, 6, width, 6, 4).mean(axis=(1, 3))
+    return bool(is_mark.mean() < _MARKED and (np.abs(blotches).max(axis=2) > _BLOTCH).mean() < 0.03)
+
+
+def _marks(pixels: Array, bands: Array) -> list[tuple[Box, Rgb | Picture]] | None:
+    """What is drawn on the bands, or None if that is art."""
+    differs = np.maximum(pixels, bands) - np.minimum(pixels, bands) > _NOISE
+    mask = differs.view(np.uint32)[..., 0] != 0
+    if not mask.any():
+        return []
+    boxes, areas = islands(mask, diagonal=True)
+    if len(boxes) > _MAX_MARKS:
+        return None
+    marks: list[tuple[Box, Rgb | Picture]] = []
+    for (left, top, right, bottom), area in zip(boxes.tolist(), areas.tolist(), strict=True):
+        part, shown = pixels[top:bottom, left:right], mask[top:bottom, left:right]
+        inks = part[shown].astype(np.int16)
+        color = np.sort(inks[:: area // 64 + 1], axis=0)[len(inks[:: area // 64 + 1]) // 2]
+        is_flat = (np.abs(inks - color).max(axis=1) <= _NOISE).mean() > 0.9
+        if min(shown.shape) > _SPECK and not is_flat:
+            return None
+        box, is_rect = (left, top, right - left, bottom - top), is_flat and area > 0.97 * shown.size
+        marks.append((box, tuple(color[:3].tolist()) if is_rect else Picture.of(part * shown[..., None])))
+    return marks
