@@ -68,7 +68,7 @@ def game(screen, monkeypatch):
         eventually(
             lambda: play(x) is not None and not current.pipeline.preview.styler.latest().picture.pending
         )
-        return shown[-1]
+        return play(x)  # asking the styler composed a newer picture than the one that was shown
 
     return SimpleNamespace(play=play, settled=settled, hints=hints)
 
@@ -135,7 +135,7 @@ def test_a_painting_error_shows_the_raw_game_with_one_warning(game, monkeypatch,
 
 def test_without_keys_the_game_gets_f8_and_f9_and_no_hint_shows(game):
     with agr.Session(look="storybook", keys=False):
-        before = game.play()
+        before = game.settled()
         assert press(pygame.K_F8) + press(pygame.K_F9) == [pygame.K_F8, pygame.K_F9]
         assert np.array_equal(game.play(), before) and game.hints == []
 
@@ -158,13 +158,14 @@ def test_f9_and_reloading_need_no_thread(game, no_threads, tmp_path, monkeypatch
 def test_the_game_plays_on_in_the_old_look_while_the_next_loads(game, monkeypatch):
     loading, loaded, open_look = threading.Event(), threading.Event(), local_styler.open_look
     with agr.Session(look="storybook"):
-        old = game.play()
+        old = game.settled()
         monkeypatch.setattr(
             local_styler, "open_look", lambda n: (loading.set(), loaded.wait(30), open_look(n))[2]
         )
         press(pygame.K_F9)
-        assert loading.wait(30) and np.array_equal(game.play(), old)
+        meanwhile = loading.wait(30) and game.play()
         loaded.set()
+        assert np.array_equal(meanwhile, old)
         eventually(lambda: not np.array_equal(game.play(), old))
 
 
