@@ -1,6 +1,7 @@
 """A skin keeps every word, every bar's level and the colours that mean something, on any picture."""
 
 from dataclasses import replace
+from string import ascii_letters, digits
 
 import numpy as np
 import pygame
@@ -9,13 +10,15 @@ from scipy import ndimage
 
 from anygame_sdk import Frame
 from anygame_sdk.config import Config, parse_config
-from anygame_sdk.frame import Camera, Text
+from anygame_sdk.frame import Blit, Camera, Picture, Text
 from anygame_sdk.looks.cast import Cast, KindArt
 from anygame_sdk.looks.draw_list import Bitmap, DrawList
 from anygame_sdk.looks.format import open_look
 from anygame_sdk.looks.hud import HudComposer
 from anygame_sdk.looks.hud.colors import contrast
 from anygame_sdk.looks.hud.skins import SKINS
+from anygame_sdk.looks.hud.typeface import rewritten
+from anygame_sdk.looks.hud.unpacking import unpacked
 from anygame_sdk.looks.painting import ArrayPainter
 from anygame_sdk.sources.hints import HintValues
 from support.capture import SIZE, block, rigged, window
@@ -70,11 +73,18 @@ def texts(frame):
     return [stroke for stroke in frame.drawing if isinstance(stroke, Text)]
 
 
-def legibility(picture, text):
-    """The contrast of the weakest tenth of a text's strokes with the weakest tenth of what borders them."""
+def letters(text, finish=None):
+    """The alpha of a text in the window: in a finish's letters, or else as the game drew it."""
     x, y, width, height = text.box
-    alpha = np.zeros(picture.shape[:2])
-    alpha[y : y + height, x : x + width] = text.picture.pixels[..., 3]
+    glyphs, alpha = text.picture.pixels[..., 3] / 255, np.zeros(SIZE[::-1])
+    own = finish and rewritten(glyphs, text.words, SKINS[finish].pen)
+    alpha[y : y + height, x : x + width] = 255 * (glyphs if own is None else own)
+    return alpha
+
+
+def legibility(picture, text, finish=None):
+    """The contrast of the weakest tenth of a text's strokes with the weakest tenth of what borders them."""
+    alpha = letters(text, finish)
     strokes, border = alpha > 240, ndimage.binary_dilation(alpha > 160) & (alpha < 8)
     face, edge = (tuple(np.median(picture[part], axis=0).astype(int)) for part in (strokes, border))
     ratios = (
@@ -86,18 +96,19 @@ def legibility(picture, text):
 
 @every_finish
 @pytest.mark.parametrize("panel", [None, BLACK, WHITE, GREY, GREEN, (0, 0, 0, 100)])
-def test_every_word_reaches_4_5_to_1_on_any_picture(shoot, finish, panel):
+@pytest.mark.parametrize("word", ["ÆØ", "is near"])
+def test_every_word_reaches_4_5_to_1_on_any_picture(shoot, finish, panel, word):
     def hud(screen):
         if panel:
             screen.blit(block((260, 232), panel), (30, 4))
         for row, ink in enumerate(INKS):
-            write(screen, f"Wave {row}: ÆØ ?", ink, (70, 22 + 28 * row), 18 + 2 * row)
+            write(screen, f"Wave {row}: {word} ?", ink, (70, 22 + 28 * row), 18 + 2 * row)
 
     frame = shoot(hud=hud, effects=lambda screen: write(screen, "-5", RED, (296, 100)))
     assert len(texts(frame)) == len(INKS) + 1
     for ground in (BLACK, WHITE, GREY):
         picture = painted(finish, frame, ground)
-        assert [text.words for text in texts(frame) if legibility(picture, text) < 4.5] == []
+        assert [text.words for text in texts(frame) if legibility(picture, text, finish) < 4.5] == []
 
 
 @every_finish
@@ -108,8 +119,7 @@ def test_coloured_words_keep_their_hue(shoot, finish):
     )
     picture = painted(finish, frame)
     for channel, text in enumerate(texts(frame)):
-        x, y, width, height = text.box
-        face = picture[y : y + height, x : x + width][text.picture.pixels[..., 3] > 240].mean(axis=0)
+        face = picture[letters(text, finish) > 240].mean(axis=0)
         assert face[channel] > np.delete(face, channel).max() + 60
 
 
@@ -158,7 +168,7 @@ def test_a_title_screen_shows_the_setting_and_keeps_its_words(shoot, finish):
     frame = shoot(hud=title_screen)
     picture = painted(finish, frame, GREEN)
     assert all(green > max(red, blue) + 30 for red, green, blue in (picture[-1, 0], picture[120, -1]))
-    assert min(legibility(picture, text) for text in texts(frame)[1:]) >= 4.5
+    assert min(legibility(picture, text, finish) for text in texts(frame)[1:]) >= 4.5
 
 
 @every_finish
@@ -169,12 +179,116 @@ def test_a_title_is_lettered_and_stands_out(shoot, finish, ink):
         hud=lambda screen: write(screen, "QUEST", ink, (60, 80), 80),
     )
     (title,), picture = texts(frame), painted(finish, frame, WHITE)
-    x, y, width, height = title.box
-    letters = np.zeros(picture.shape[:2], bool)
-    letters[y : y + height, x : x + width] = title.picture.pixels[..., 3] > 240
-    face, near = picture[letters], picture[ndimage.binary_dilation(letters, iterations=5) & ~letters]
+    solid = letters(title, finish) > 240
+    face, near = picture[solid], picture[ndimage.binary_dilation(solid, iterations=5) & ~solid]
     edge = tuple(np.quantile(near, 0.25, axis=0).astype(int))
     assert contrast(tuple(np.median(face, axis=0).astype(int)), edge) >= 4.5 and face.std(axis=0).max() > 2
+
+
+def glyphs_of(words, size=40, underline=False):
+    font = pygame.font.Font(None, size)
+    font.set_underline(underline)
+    return pygame.surfarray.array_alpha(font.render(words, True, WHITE)).T / 255
+
+
+@every_finish
+def test_the_looks_letters_lie_on_the_games(shoot, finish):
+    for words in (*ascii_letters, *digits, "Score: 120", "Name        Wins 3", "(50%) $8, ok?"):
+        glyphs = glyphs_of(words)
+        own = rewritten(glyphs, words, SKINS[finish].pen)
+        near = [ndimage.binary_dilation(each > 0.5, iterations=5) for each in (own, glyphs)]
+        assert near[0][glyphs > 0.5].mean() > 0.9 and near[1][own > 0.5].mean() > 0.9, words
+
+
+def test_text_that_the_alphabet_cannot_match_keeps_its_glyphs(shoot):
+    for glyphs, words in (
+        (glyphs_of("Счёт 3"), "Счёт 3"),
+        (glyphs_of("Tiny", 11), "Tiny"),
+        (glyphs_of("Chosen", underline=True), "Chosen"),
+        (np.vstack([glyphs_of("HOLD")] * 2), "HOLD HOLD"),
+        (glyphs_of("Go"), "Words that it does not show"),
+    ):
+        assert rewritten(glyphs, words, SKINS["clay"].pen) is None, words
+
+
+def test_a_readout_gets_an_emblem_unless_that_would_hide_a_neighbour(shoot):
+    def reds(crowded):
+        def hud(screen):
+            write(screen, "Lives: 3", WHITE, (10, 10), 30)
+            if crowded:
+                pygame.draw.circle(screen, BLUE, (112, 20), 10)
+
+        picture = painted("neon", shoot(hud=hud))[8:34, 6:34]
+        return (picture[..., 0] > picture[..., 1] + 100).sum()
+
+    assert reds(crowded=False) > 100 and reds(crowded=True) == 0
+
+
+def test_copies_of_a_text_that_outline_it_give_way_to_it(shoot):
+    frame = shoot(hud=lambda screen: write(screen, "Ready", WHITE, (100, 100)))
+    (text,) = texts(frame)
+    rgba = text.picture.pixels.copy()
+    rgba[:, ::2] = 0  # a clip keeps only what showed of each
+    copy = Blit("hud", None, None, (101, 101, *text.box[2:]), None, 255, "normal", Picture.of(rgba), 0, False)
+    assert unpacked([copy, copy, copy, text]) == [(3, text)]
+
+
+def test_a_bar_under_the_huds_buttons_is_a_panel_wherever_it_was_sorted(shoot):
+    def bar(screen):
+        pygame.draw.rect(screen, (0, 100, 100), (40, 180, 240, 50))
+
+    def button(screen):
+        pygame.draw.rect(screen, WHITE, (140, 185, 40, 40))
+        write(screen, "machine gun", BLACK, (118, 198), 20)
+
+    picture = painted("storybook", shoot(effects=bar, hud=button))
+    assert (picture == painted("storybook", shoot(hud=bar, hud_=button))).all()
+    assert picture[192, 120].min() > 200  # the button holds its label
+
+
+@every_finish
+def test_a_range_and_a_blast_keep_their_circles(shoot, finish):
+    def effects(screen):
+        pygame.draw.circle(screen, BLACK, (80, 120), 60, 1)
+        pygame.draw.circle(screen, (255, 140, 0), (240, 120), 50)
+
+    picture = painted(finish, shoot(effects=effects), BLACK)
+    assert abs(picture[120, :80].sum(axis=1).argmax() - 20) <= 2 and picture[120, :80].max() > 150
+    rows, columns = np.nonzero(picture[:, 160:, 0] > 60)
+    assert 48 < np.hypot(rows - 120, columns - 80).max() < 54 and picture[120, 240].min() > 200
+
+
+def test_a_beam_glows_and_a_swing_tapers(shoot):
+    def effects(screen):
+        pygame.draw.line(screen, RED, (20, 20), (300, 20), 2)
+        pygame.draw.arc(screen, WHITE, (80, 70, 140, 140), 0, np.pi, 2)
+
+    picture = painted("storybook", shoot(effects=effects), BLACK)
+    assert 0 < picture[26, 160, 0] < 128 and picture[20, 160, 1] > 100
+    bright = picture.min(axis=2) > 220
+    assert bright[50:100, 150].sum() > 2 * bright[134, :150].sum() > 0
+
+
+class Cloud:
+    def __init__(self, x, color):
+        self.x, self.color = x, color
+
+    def draw(self, screen):
+        pygame.draw.circle(screen, self.color, (self.x, 100), 40)
+
+
+@every_finish
+def test_pale_discs_named_clouds_are_clouds_and_a_coloured_one_keeps_its_area(finish):
+    clouds = Cloud(80, WHITE), Cloud(230, GREEN)
+    with window(), rigged() as rig:
+        for _ in range(3):
+            rig.screen.fill(BLUE)
+            for cloud in clouds:
+                cloud.draw(rig.screen)
+            frame = rig.shoot()
+        shown = (painted(finish, frame) != GREY).any(axis=2)
+    pale, coloured = (np.ptp(np.nonzero(half), axis=1) for half in np.hsplit(shown, 2))
+    assert pale[1] > 1.3 * pale[0] > 60 and abs(coloured[1] - coloured[0]) <= 2
 
 
 def test_a_menus_board_holds_still_while_its_prompt_blinks(shoot):

@@ -15,14 +15,16 @@ from anygame_sdk.looks import draw_list
 from anygame_sdk.looks.cast import Cast
 from anygame_sdk.looks.draw_list import DrawList
 from anygame_sdk.looks.finishes import FINISHES
+from anygame_sdk.looks.hud.boxes import holds
 from anygame_sdk.looks.hud.effects import EffectComposer
 from anygame_sdk.looks.hud.layout import Layout
 from anygame_sdk.looks.hud.menus import backdrop_of
-from anygame_sdk.looks.hud.reading import read
+from anygame_sdk.looks.hud.reading import is_block, read
 from anygame_sdk.looks.hud.shop import Shop
 from anygame_sdk.looks.hud.skins import SKINS
 from anygame_sdk.looks.hud.unpacking import unpacked
-from anygame_sdk.looks.hud.widgets import Widgets
+from anygame_sdk.looks.hud.weather import Cloud, Speck, weather_in
+from anygame_sdk.looks.hud.widgets import Placement, Widgets
 from anygame_sdk.looks.look import Look
 
 Layer = tuple[Shape | Blit | BakedBackdrop, ...]
@@ -65,7 +67,9 @@ class HudComposer:
         layers = self._layer(frame, "effects"), self._layer(frame, "hud")
         if not frame.entities and layers[0] and layers[0][0].box == self._widgets.window:
             layers = (), layers[0] + layers[1]  # a menu that was taken for effects
-        hud, effects = self._skinned_hud(frame, layers[1]), self._skinned_effects(frame, layers[0])
+        panels = _panels_among(*layers)
+        hud = self._skinned_hud(frame, layers[1], tuple(panels.values()))
+        effects = self._skinned_effects(frame, layers[0], frozenset(panels))
         world = [] if hud.hides_sprites else [*hud.beneath, *effects.beneath, *bare.sprites, *effects.above]
         pending = bare.pending or hud.key is None or effects.key is None
         return replace(bare, sprites=[*world, *hud.above], has_hud=True, pending=pending)
@@ -77,15 +81,29 @@ class HudComposer:
         self._layout, self._marks = Layout(self._widgets, self._shop), EffectComposer(self._widgets)
         self._hud = self._effects = _Skinned()
 
-    def _skinned_effects(self, frame: Frame, strokes: Layer) -> _Skinned:
+    def _skinned_effects(self, frame: Frame, strokes: Layer, panels: frozenset[int]) -> _Skinned:
         order = frame.drawing.order("effects") if strokes else Order()
+        order = order._replace(hidden=order.hidden | panels)
         if order != self._effects.key or not _same(strokes, self._effects.strokes):
-            waiting = self._widgets.waiting
-            beneath, above = self._marked(strokes, order)
+            waiting, weather = self._widgets.waiting, weather_in(frame, strokes)
+            beneath, above = self._marked(strokes, order._replace(hidden=order.hidden.union(weather)))
+            shown = weather.keys() - order.hidden
+            beneath[:0] = self._weather({place: weather[place] for place in shown & order.beneath})
+            above[:0] = self._weather({place: weather[place] for place in shown - order.beneath})
             self._effects = _Skinned(
                 strokes, None if self._widgets.waiting > waiting else order, beneath, above
             )
         return self._effects
+
+    def _weather(self, weather: dict[int, list[Placement]]) -> list[draw_list.Blit]:
+        """What there is no time for yet is left out, since no rule depends on it."""
+        placements = [each for place in sorted(weather) for each in weather[place]]
+        placements.sort(key=lambda each: isinstance(each.widget, Cloud) and each.widget.is_lit)
+        return [
+            (bitmap, (each.x + x, each.y + y))
+            for each in placements
+            for bitmap, (x, y) in self._widgets.pieces(each.widget, each.alpha, may_wait=True) or ()
+        ]
 
     def _marked(self, strokes: Layer, order: Order) -> tuple[list[draw_list.Blit], list[draw_list.Blit]]:
         if order == Order():
@@ -98,21 +116,29 @@ class HudComposer:
         )
         return beneath, above
 
-    def _skinned_hud(self, frame: Frame, layer: Layer) -> _Skinned:
-        widgets, key = self._widgets, (bool(frame.entities), self._shop.version)
+    def _skinned_hud(self, frame: Frame, own: Layer, panels: Layer) -> _Skinned:
+        widgets, key, layer = self._widgets, (bool(frame.entities), self._shop.version), panels + own
         if key == self._hud.key and _same(layer, self._hud.strokes):
             return self._hud
-        opened = unpacked(layer)
-        strokes, order = [stroke for _, stroke in opened], Order()
-        if not all(isinstance(each, Text) for each in strokes) and layer is self._layer(frame, "hud"):
-            order = Order(*(_spread(places, opened) for places in frame.drawing.order("hud")))
-        waiting = widgets.waiting
-        backdrop = backdrop_of(strokes, widgets.window)
+        opened, order = unpacked(layer), Order()
+        waiting, backdrop = widgets.waiting, backdrop_of([each for _, each in opened], widgets.window)
+        # On a menu's backdrop clouds are weather, but a star may be a rating.
+        weather = {
+            place: placements
+            for place, placements in (weather_in(frame, layer) if backdrop else {}).items()
+            if not isinstance(placements[0].widget, Speck)
+        }
+        if weather:
+            opened = [(place, each) for place, each in opened if place not in weather]
+            backdrop = backdrop_of([each for _, each in opened], widgets.window)
+        strokes = [stroke for _, stroke in opened]
+        if not all(isinstance(each, Text) for each in strokes) and own is self._layer(frame, "hud"):
+            order = Order(*(_spread(places, opened, len(panels)) for places in frame.drawing.order("hud")))
         skipped = order.hidden | (backdrop.places if backdrop else frozenset())
         if len(strokes) - len(skipped) > _MOST_READ:
             backdrop, (beneath, above) = None, self._marked(tuple(strokes), order)
         else:
-            beneath, above = [], []
+            beneath, above = [], self._weather(weather)
             elements = read(strokes, skipped, widgets.window, widgets.skin.scale)
             for item in self._layout.items(elements, backdrop, order, bool(frame.entities)):
                 (beneath if item.place in order.beneath else above).extend(
@@ -132,9 +158,19 @@ class HudComposer:
         return last[1]
 
 
-def _spread(places: frozenset[int], opened: Sequence[tuple[int, object]]) -> frozenset[int]:
-    """Places in a layer, as places among the strokes that it was opened into."""
-    return places and frozenset(n for n, (place, _) in enumerate(opened) if place in places)
+def _panels_among(effects: Layer, hud: Layer) -> dict[int, Shape]:
+    """By their places, the broad opaque rects that were taken for effects but have the HUD's words on them."""
+    return {
+        place: each
+        for place, each in enumerate(effects)
+        if each.box[2] > 120 and each.box[3] > 20 and isinstance(each, Shape) and is_block(each)
+        if each.alpha == 255 and any(isinstance(text, Text) and holds(each.box, text.box) for text in hud)
+    }
+
+
+def _spread(places: frozenset[int], opened: Sequence[tuple[int, object]], before: int) -> frozenset[int]:
+    """Places in a layer, as places among the strokes that it was opened into with `before` others first."""
+    return places and frozenset(n for n, (place, _) in enumerate(opened) if place - before in places)
 
 
 def _same(strokes: Layer, others: Layer) -> bool:

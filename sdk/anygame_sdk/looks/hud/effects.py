@@ -9,13 +9,14 @@ from anygame_sdk.looks import draw_list
 from anygame_sdk.looks.hud.boxes import holds, meets, widened
 from anygame_sdk.looks.hud.canvas import Pieces, size_of
 from anygame_sdk.looks.hud.lettering import Lettering
-from anygame_sdk.looks.hud.marks import Area, Disc, Line, Spark, moved
+from anygame_sdk.looks.hud.marks import Area, Disc, Fireball, Line, Ring, Spark, moved
 from anygame_sdk.looks.hud.panels import Panel
 from anygame_sdk.looks.hud.pictures import disc_of
 from anygame_sdk.looks.hud.widgets import Placement, Widgets
 
 _SPARK = 28  # pixels: the widest particle
 _DISC = 512  # pixels: the widest disc that is painted whole
+_RING = 48  # pixels: the narrowest range
 _ROOM = 24 << 20  # bytes of pictures to remember
 _SMALL = 256  # pixels a side, of a stroke that is drawn whole wherever it lies
 
@@ -32,17 +33,17 @@ class EffectComposer:
         known, track = self._known, None
         key: object
         for stroke in strokes:
+            if not isinstance(stroke, (Shape, Blit)):
+                blits += self.compose(list(stroke))
+                continue
             x, y, width, height = box = stroke.box
-            is_level = False
+            manner, is_level = (stroke.alpha >> 3, stroke.blend, not stroke.entity), False
             if isinstance(stroke, Shape):
                 form, line = stroke.form, stroke.width
                 is_level = track is not None and form == "rect" and not line and _is_level(track, box)
-                key = form, width, height, stroke.color, stroke.alpha >> 3, line, stroke.blend, is_level
-            elif isinstance(stroke, Blit):
-                key = stroke.picture.hash, width, height, stroke.alpha >> 3, stroke.blend
+                key = form, width, height, stroke.color, manner, line, is_level
             else:
-                blits += self.compose(list(stroke))
-                continue
+                key = stroke.picture.hash, width, height, manner
             found = known.get(key)
             if found is None or (stroke.clip and not holds(stroke.clip, box)):
                 found = self._learn(stroke, key, is_level)
@@ -104,7 +105,7 @@ def mark(stroke: Shape | Blit, widgets: Widgets) -> list[Placement]:
     if stroke.blend != "normal" or min(view[2:]) <= 0:
         return widgets.as_drawn(stroke)
     if isinstance(stroke, Text):
-        return [Placement(Lettering(stroke.picture, size, stroke.color), x, y, alpha)]
+        return [Placement(Lettering.of(stroke), x, y, alpha)]
     if (
         (disc := _disc(stroke))
         and view[2:] == size
@@ -112,6 +113,9 @@ def mark(stroke: Shape | Blit, widgets: Widgets) -> list[Placement]:
         and max(disc[0]) >= 60
         and disc[1] >= 24
     ):
+        (red, green, blue), is_loose = disc[0], stroke.layer == "effects" and not stroke.entity
+        if is_loose and red >= 220 and 60 <= green <= 215 and blue <= 90 and disc[1] >= 110:
+            return [Placement(Fireball(width, (red | 7, green | 15, blue | 15)), x, y, disc[1])]
         return [Placement(Disc(width, disc[0], disc[1] | 7), x, y)]
     if isinstance(stroke, Blit):
         return widgets.as_drawn(stroke)
@@ -120,8 +124,11 @@ def mark(stroke: Shape | Blit, widgets: Widgets) -> list[Placement]:
         return bar[: 1 if max(stroke.color) < 110 else 2]
     if stroke.form == "rect" and stroke.width and height <= 14:
         return widgets.as_drawn(stroke)  # the border of a bar, which a wider line would fill
+    is_ring = stroke.form == "circle" and stroke.layer == "effects" and view[2:] == size
+    if is_ring and 0 < stroke.width <= 6 and _RING <= width == height <= _DISC:
+        return [Placement(Ring(width, stroke.color, stroke.width), x, y, alpha)]
     if stroke.width or stroke.form in ("line", "arc"):
-        return [Placement(Line(moved(stroke, x, y), view), x, y, alpha)]
+        return [Placement(Line(moved(stroke, x, y), view, stroke.layer == "effects"), x, y, alpha)]
     is_shade = max(stroke.color) < 60 or alpha < 40 or holds(stroke.box, widened(widgets.window, -8))
     if is_shade or min(size) < 6:
         return widgets.as_drawn(stroke)

@@ -55,6 +55,8 @@ class Layout:
         for glow in [each for each in menu.front for title in menu.titles if is_glow_of(each, title)]:
             elements = [each for each in elements if each is not glow]  # it would no longer fit its title
             menu = menu._replace(front=[each for each in menu.front if each is not glow])
+        for panel in (each for each in elements if each.role == "panel" and each.children):
+            panel.box = _holding_labels(panel, elements)
         behind = self._behind(elements, menu)
         chosen = self._lives.hearts(elements) | self._shop.portraits(elements)
         chosen |= {each: self._title(each, menu.front if menu.is_screen else None) for each in menu.titles}
@@ -85,12 +87,12 @@ class Layout:
         for first, plate in plates(
             [each for each in elements if each not in menu.titles], board, self._window
         ).items():
-            behind[first.place].append(self._panel(plate))
+            behind[first.place] += [self._panel(plate.backing), *plate.emblems]
         return behind
 
     def _title(self, element: Element, menu: list[Element] | None) -> Placement:
         text, (zoom, lift) = element.text, title_room(element, menu, self._window) if menu else (1, 0)
-        title = Lettering(text.picture, text.box[2:], text.color, None, True, zoom)
+        title = Lettering.of(text)._replace(is_title=True, zoom=zoom)
         return Placement(title, text.box[0], text.box[1] - lift, text.alpha)
 
     def _mascots(self, board: Element, others: list[Element]) -> Iterator[Placement]:
@@ -110,7 +112,7 @@ class Layout:
     def _placements(self, element: Element, order: Order) -> list[Placement]:
         (x, y, width, height), stroke = element.box, element.strokes[-1]
         if element.role == "text":
-            text = Lettering(element.text.picture, (width, height), element.text.color, self._ground(element))
+            text = Lettering.of(element.text)._replace(ground=self._ground(element))
             return [Placement(text, x, y, stroke.alpha)]
         if not holds(widened(self._window, max(self._window)), element.box) or element.role == "veil":
             return [each for stroke in element.strokes for each in self._widgets.as_drawn(stroke)]
@@ -221,6 +223,15 @@ class Layout:
         assert isinstance(stroke, Shape)
         color = stroke.color if is_light(stroke.color) else mixed(stroke.color, self._skin.finish.shade, 0.5)
         return Placement(Veil(self._window[2:], color), 0, 0, round(90 + (stroke.alpha - 90) * 0.45))
+
+
+def _holding_labels(panel: Element, elements: list[Element]) -> Box:
+    """Its box, widened to hold words that run off both ends, unless that would touch a neighbour."""
+    overhangs = (insets(panel.box, each.box) for each in panel.children if each.role == "text")
+    beyond = max((-max(left, right) for left, _, right, _ in overhangs), default=0)
+    wider = widened(panel.box, beyond + min(panel.box[3] // 5, 16), 0)
+    others = (each for each in elements if each.role in ("panel", "frame") and not meets(each.box, panel.box))
+    return wider if beyond > 0 and not any(meets(wider, each.box) for each in others) else panel.box
 
 
 def _has_marks(panel: Element) -> bool:

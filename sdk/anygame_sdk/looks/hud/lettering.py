@@ -1,4 +1,4 @@
-"""Text and titles, made from the game's own glyphs."""
+"""Text and titles, in the look's letters or else the game's own glyphs."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from anygame_sdk.frame import Array, Picture, Rgb
+from anygame_sdk.frame import Array, Picture, Rgb, Text
 from anygame_sdk.looks.finishes.colors import mixed
 from anygame_sdk.looks.finishes.masks import padded
 from anygame_sdk.looks.hud.canvas import Canvas, Pieces, grown, resized, trimmed, unit
@@ -15,9 +15,11 @@ from anygame_sdk.looks.hud.colors import contrast, greyness, is_light, lightness
 from anygame_sdk.looks.hud.panels import Panel
 from anygame_sdk.looks.hud.pictures import Outlined
 from anygame_sdk.looks.hud.skins import Skin
+from anygame_sdk.looks.hud.typeface import rewritten
 
 #: What text is given. It is more than 4.5 because shading and the edges of thin strokes take some away.
 _CONTRAST = 6.0
+_FINE = 20  # pixels high: a pale outline would choke smaller dark words
 _TALLEST = 120  # pixels: the trimmings of larger letters grow no further
 
 
@@ -32,9 +34,15 @@ class Lettering(NamedTuple):
     picture: Picture
     size: tuple[int, int]
     color: Rgb
+    words: str  # empty if the glyphs are to stay
     ground: Ground | None = None
     is_title: bool = False
     zoom: float = 1.0  # a title grows about the middle of its foot
+
+    @classmethod
+    def of(cls, text: Text) -> Lettering:
+        is_upright = not text.rotation and not text.flip
+        return cls(text.picture, text.box[2:], text.color, text.words if is_upright else "")
 
     def draw(self, skin: Skin) -> Pieces:
         rgba = self.picture.pixels
@@ -56,9 +64,14 @@ class Lettering(NamedTuple):
     def _text(self, glyphs: Array, skin: Skin) -> Pieces:
         height = min(*self.size[1:], max(self.size[0] * 2, 8), _TALLEST)
         margin = height // 3 + 2
-        glyphs = padded(glyphs * (1.5 - 0.5 * glyphs), margin)  # an outline makes strokes look thinner
+        own = rewritten(glyphs, self.words, skin.pen)
+        # An outline makes a font's strokes look thinner.
+        glyphs = padded(glyphs * (1.5 - 0.5 * glyphs) if own is None else own, margin)
         canvas = Canvas(glyphs.shape)
-        skin.text(canvas, glyphs, *inks(skin, self.color, self.ground), height)
+        face, edge = inks(skin, self.color, self.ground)
+        if edge == skin.light and height <= _FINE and sum(map(str.isalpha, self.words)) > 2:
+            face, edge = mixed(skin.dark, skin.light, 0.8), skin.dark  # still duller than white words
+        skin.text(canvas, glyphs, face, edge, height)
         return trimmed(canvas.pixels(), -margin, -margin)
 
     def _title(self, glyphs: Array, skin: Skin) -> Pieces:
@@ -66,13 +79,15 @@ class Lettering(NamedTuple):
         if zoom != 1:
             glyphs = resized(glyphs, (round(width * zoom), round(height * zoom)), Image.Resampling.BICUBIC)
             glyphs = unit((glyphs - 0.45) * zoom + 0.5)
+        own = rewritten(glyphs, self.words, skin.pen)
+        glyphs = glyphs if own is None else own
         left, top = (width - glyphs.shape[1]) // 2, round((height - len(glyphs)) * 0.8)
         rows = np.flatnonzero(glyphs.any(axis=1))
         glyphs, top = glyphs[rows[0] : rows[-1] + 1], top + int(rows[0])
         tall = min(max(len(glyphs), 16), _TALLEST)
         margin = round(tall * 0.75)
-        glyphs = grown(padded(glyphs, margin), round(tall / 80, 1))
-        is_plain = greyness(self.color) > 0.5 and not 0.25 < lightness(self.color) < 0.7
+        glyphs = grown(padded(glyphs, margin), round(tall / 80, 1)) if own is None else padded(glyphs, margin)
+        is_plain = greyness(self.color) > 0.5
         canvas = Canvas(glyphs.shape)
         skin.title(
             canvas,

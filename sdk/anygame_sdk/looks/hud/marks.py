@@ -13,8 +13,9 @@ from PIL import Image, ImageDraw
 from anygame_sdk.frame import Array, Box, Rgb, Shape
 from anygame_sdk.looks.draw_list import Bitmap
 from anygame_sdk.looks.finishes import contours_of
-from anygame_sdk.looks.finishes.colors import BLACK, WHITE, lighter
+from anygame_sdk.looks.finishes.colors import BLACK, WHITE, lighter, mixed
 from anygame_sdk.looks.hud.canvas import Canvas, Pieces, faded, unit
+from anygame_sdk.looks.hud.colors import greyness
 from anygame_sdk.looks.hud.pictures import blended
 from anygame_sdk.looks.hud.skins import Skin
 
@@ -22,6 +23,9 @@ _STRIP = 32  # rows of a plain rectangle that share one picture
 _TILE = 16  # pixels a side: a line is painted only in the tiles that it passes through
 _STEPS = 8  # to a pixel, in a line's table of colours by distance
 _LONGEST = 1024  # tiles to a segment
+_HALO = 7  # pixels that a beam glows beyond its edge
+_BEAM = 40  # pixels: a shorter line is a spark or a marker
+_SWING = 3.3  # radians: a longer arc is a gauge
 
 
 def moved(shape: Shape, x: int, y: int, alpha: int = 255) -> Shape:
@@ -102,14 +106,62 @@ def _spark(skin: Skin, size: tuple[int, int], is_round: bool) -> tuple[Array, Ar
 
 
 class Line(NamedTuple):
-    """A beam, a trail, an arc or a ring, as far as `view` shows it."""
+    """A beam, a trail or a ring, as far as `view` shows it. A bright beam glows, and a swing tapers."""
 
     shape: Shape
     view: Box
+    is_effect: bool
 
     def draw(self, skin: Skin) -> Pieces:
-        contour = contours_of([self.shape])[0]
-        return _traced(skin, contour.paths[0], max(contour.width, 1) / 2, self.shape.color, self.view)
+        contour, shape = contours_of([self.shape])[0], self.shape
+        path, half = contour.paths[0], max(contour.width, 1) / 2
+        is_lit = self.is_effect and max(shape.color) >= 200
+        if is_lit and shape.form == "arc" and (shape.angles[1] - shape.angles[0]) % math.tau < _SWING:
+            half = max(half * 1.5, min(max(shape.box[2:]) / 12, 8))
+            return _traced(skin, path, half, shape.color, self.view, glows=True, taper=half - 0.5)
+        if is_lit and shape.form == "line" and greyness(shape.color) < 0.5 and max(shape.box[2:]) > _BEAM:
+            return _traced(skin, path, max(half, 2), shape.color, self.view, glows=True)
+        return _traced(skin, path, half, shape.color, self.view)
+
+
+class Ring(NamedTuple):
+    """A range or a shockwave: a bright edge that fades inward. A black one would be a scratch, so is pale."""
+
+    side: int
+    color: Rgb
+    width: float
+
+    def draw(self, skin: Skin) -> Pieces:
+        color = skin.light if max(self.color) < 60 else self.color
+        radius, distance = (self.side - self.width) / 2, _radii(self.side, skin)
+        canvas, fade = Canvas(distance.shape), unit(1 - (radius - distance) / min(radius * 0.45, 40))
+        canvas.lay(color, (distance < radius) * _banded(fade**2, skin) * 0.3)
+        skin.line(canvas, np.abs(distance - radius), max(self.width / 2, 0.8), color)
+        return _turned(canvas, self.side, skin)
+
+
+class Fireball(NamedTuple):
+    """A blast in a fire's colour: billows within its circle, hotter toward a star at the middle."""
+
+    side: int
+    color: Rgb
+
+    def draw(self, skin: Skin) -> Pieces:
+        step = max(skin.block, 1 + self.side // 160)
+        x = (np.arange(-2, self.side // step + 2, dtype=np.float32) + 0.5) * step - self.side / 2
+        away, turn = np.hypot(x, x[:, None]), np.arctan2(x[:, None], x)
+        canvas, color, radius = Canvas(away.shape), skin.tone(self.color), self.side / 2
+        sharpness = 8 if skin.block > 1 else 1 / step
+        billows = radius * (0.86 + 0.14 * np.abs(np.sin(turn * 4.5))) - away
+        canvas.lay(mixed(color, skin.dark, 0.6), unit((billows + skin.scale) * sharpness + 0.5))
+        for paint, depth in (
+            (mixed(color, (226, 52, 30), 0.4), billows - skin.scale),
+            (mixed(color, (255, 170, 40), 0.5), radius * (0.64 + 0.14 * np.abs(np.cos(turn * 3.5))) - away),
+            ((255, 226, 96), radius * (0.62 - 0.26 * np.abs(np.sin(turn * 4 + 0.5)) ** 0.7) - away),
+            (skin.light, radius * (0.34 - 0.14 * np.abs(np.cos(turn * 4 + 0.5))) - away),
+        ):
+            canvas.lay(paint, unit(depth * sharpness + 0.5))
+        return ((Bitmap(canvas.pixels().repeat(step, 0).repeat(step, 1)), (-2 * step,) * 2),)
 
 
 class Area(NamedTuple):
@@ -135,10 +187,8 @@ class Disc(NamedTuple):
     alpha: int
 
     def draw(self, skin: Skin) -> Pieces:
-        radius, opacity, reach = self.side / 2, self.alpha / 255, math.ceil(self.side / 2) + skin.glow + 2
-        distance = np.arange(reach * _STEPS, dtype=np.float32) / _STEPS
-        inside, share = unit(radius + 0.5 - distance), distance / radius
-        share = share if skin.block == 1 else np.round(share * 4) / 4
+        radius, opacity, distance = self.side / 2, self.alpha / 255, _radii(self.side, skin)
+        inside, share = unit(radius + 0.5 - distance), _banded(distance / radius, skin)
         canvas, rim = Canvas(distance.shape), Canvas(distance.shape)
         canvas.lay(
             skin.tone(self.color), inside * unit(opacity * (1 + (1 - opacity) * (share**3 * 0.9 - 0.3)))
@@ -147,25 +197,47 @@ class Disc(NamedTuple):
         skin.line(rim, np.abs(distance - radius + 1), 0.7 * skin.scale, lighter(self.color, 0.3))
         rim.planes *= min(2 * opacity, 1)
         canvas.planes += rim.planes - canvas.planes * (rim.planes[3] / 255)
-        squares = ((np.arange(reach, dtype=np.float32) // skin.block + 0.5) * (skin.block * _STEPS)) ** 2
-        steps = np.sqrt(squares + squares[:, None]).astype(np.intp)
-        quarter = canvas.pixels().view("<u4")[:, 0].take(steps, mode="clip")
-        half = np.hstack([quarter[:, ::-1], quarter])
-        pixels = np.vstack([half[::-1], half])[..., None].view(np.uint8)
-        return ((Bitmap(pixels), (self.side // 2 - reach,) * 2),)
+        return _turned(canvas, self.side, skin)
+
+
+def _radii(side: int, skin: Skin) -> Array:
+    """Each step from the middle of a circle to the end of its glow."""
+    return np.arange((math.ceil(side / 2) + skin.glow + 2) * _STEPS, dtype=np.float32) / _STEPS
+
+
+def _banded(share: Array, skin: Skin) -> Array:
+    return share if skin.block == 1 else np.round(share * 4) / 4
+
+
+def _turned(canvas: Canvas, side: int, skin: Skin) -> Pieces:
+    """The circle that has this paint at each of its `_radii`."""
+    reach = canvas.planes.shape[1] // _STEPS
+    squares = ((np.arange(reach, dtype=np.float32) // skin.block + 0.5) * (skin.block * _STEPS)) ** 2
+    steps = np.sqrt(squares + squares[:, None]).astype(np.intp)
+    quarter = canvas.pixels().view("<u4")[:, 0].take(steps, mode="clip")
+    half = np.hstack([quarter[:, ::-1], quarter])
+    return ((Bitmap(np.vstack([half[::-1], half])[..., None].view(np.uint8)), (side // 2 - reach,) * 2),)
 
 
 @lru_cache(maxsize=512)
-def _profile(skin: Skin, half: float, color: Rgb) -> Array:
+def _profile(skin: Skin, half: float, color: Rgb, glows: bool) -> Array:
     """A line's BGRA word at each step from its middle. The last is clear."""
-    distance = np.arange(math.ceil(half + max(skin.glow, 2 * skin.block)) * _STEPS, dtype=np.float32) / _STEPS
+    beyond = _HALO if glows else max(skin.glow, 2 * skin.block)
+    distance = np.arange(math.ceil(half + beyond) * _STEPS, dtype=np.float32) / _STEPS
     canvas = Canvas(distance.shape)
+    if glows:
+        canvas.lay(color, _banded(unit(1 - (distance - half) / beyond) ** 2, skin) * 0.6)
     skin.line(canvas, distance, half, color)
+    if glows:
+        canvas.lay(WHITE, unit(1.6 - distance / (half * 0.4)) * 0.65)
     return np.append(canvas.pixels().view("<u4")[:, 0], np.uint32(0))
 
 
-def _traced(skin: Skin, path: Array, half: float, color: Rgb, view: Box) -> Pieces:
-    profile = _profile(skin, min(half, 128), color)
+def _traced(
+    skin: Skin, path: Array, half: float, color: Rgb, view: Box, *, glows: bool = False, taper: float = 0
+) -> Pieces:
+    """`taper` is how much less `half` is at its ends."""
+    profile = _profile(skin, min(half, 128), color, glows)
     reach = len(profile) / _STEPS
     starts, spans = _segments(path)
     # Pair each segment with the tiles that its paint may reach.
@@ -196,6 +268,9 @@ def _traced(skin: Skin, path: Array, half: float, color: Rgb, view: Box) -> Piec
     inverse = 1 / np.maximum(np.abs(span) ** 2, 1e-6)
     share = (x * (span.real * inverse) + y * (span.imag * inverse)).clip(0, 1)
     squares = ((x - share * span.real) ** 2 + (y - share * span.imag) ** 2).reshape(len(segment), -1)
+    if taper:
+        thinning = taper * np.linspace(-1, 1, len(starts), dtype=np.float32) ** 2
+        squares = (np.sqrt(squares) + thinning[segment, None]) ** 2
     firsts = np.flatnonzero(np.diff(rows * (1 << 24) + columns, prepend=-(1 << 60)))
     steps = np.sqrt(np.minimum.reduceat(squares, firsts)) * _STEPS
     tiles = profile.take(steps.astype(np.intp), mode="clip").reshape(-1, _TILE, _TILE)

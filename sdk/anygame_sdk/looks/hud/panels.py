@@ -11,11 +11,12 @@ from anygame_sdk.frame import Array, Rgb
 from anygame_sdk.looks.draw_list import Bitmap
 from anygame_sdk.looks.finishes.colors import mixed
 from anygame_sdk.looks.hud.canvas import Canvas, Pieces, unit
-from anygame_sdk.looks.hud.colors import is_light
+from anygame_sdk.looks.hud.colors import greyness, is_light, lightness
 from anygame_sdk.looks.hud.skins.skin import Skin, Slab, Sort
 
 OPAQUE = 235  # the least alpha at which a panel decides what lies behind its text
 _CORNER = 48  # pixels at a scale of 1, beyond which a slab only repeats
+_BROAD = 360  # pixels at a scale of 1, beyond which a panel keeps only a cast of its colour
 _PERIOD = 128  # pixels, after which noise repeats
 
 
@@ -32,6 +33,9 @@ class Panel(NamedTuple):
     def fill(self, skin: Skin) -> Rgb:
         """One that has marks, or that the game shows through, stays as dark or light as it was."""
         fill, light = skin.fill(self.color, self.sort), is_light(self.color)
+        if self.sort == "panel" and max(self.size) > _BROAD * skin.scale and not self.has_marks:
+            grey = skin.fill((round(255 * lightness(self.color)),) * 3, self.sort)
+            fill = mixed(fill, grey, 0.55 * (1 - greyness(self.color)))
         if (self.has_marks or self.alpha < OPAQUE) and is_light(fill) != light:
             return mixed(self.color, skin.light if light else skin.greys[0], 0.5)
         return fill

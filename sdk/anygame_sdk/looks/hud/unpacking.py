@@ -6,7 +6,6 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -45,23 +44,26 @@ class _Sign(NamedTuple):
 
 def unpacked(layer: Sequence[Shape | Blit | BakedBackdrop]) -> list[tuple[int, Shape | Blit]]:
     """Strokes, each with the place in `layer` that it came from."""
+    shadows, text = set(), None
+    for place, part in reversed(list(enumerate(layer))):
+        if text and type(part) is Blit and _shadows(part, text):
+            shadows.add(place)
+        else:
+            text = part if isinstance(part, Text) else None
     return [
         (place, stroke)
-        for place, (part, following) in enumerate(zip_longest(layer, layer[1:]))
-        if not (type(part) is Blit and _shadows(part, following))
+        for place, part in enumerate(layer)
+        if place not in shadows
         for stroke in _unpacked(part)
     ]
 
 
-def _shadows(picture: Blit, text: object) -> bool:
-    """Whether it is the same glyphs a little way behind `text`, which gets a shadow of its own."""
-    if (
-        not isinstance(text, Text)
-        or text.picture.size != picture.picture.size
-        or not holds(text.box, picture.box, 8)
-    ):
+def _shadows(picture: Blit, text: Text) -> bool:
+    """Whether it is what shows of the same glyphs a little way behind `text`, which gets its own shadow."""
+    if text.picture.size != picture.picture.size or not holds(text.box, picture.box, 8):
         return False
-    return bool(np.mean((text.picture.pixels[..., 3] > 0) == (picture.picture.pixels[..., 3] > 0)) > 0.85)
+    shown, glyphs = picture.picture.pixels[..., 3] > 0, text.picture.pixels[..., 3] > 0
+    return bool(np.mean(shown & ~glyphs) < 0.1)
 
 
 def _unpacked(part: Shape | Blit | BakedBackdrop) -> Iterable[Shape | Blit]:

@@ -10,6 +10,7 @@ from anygame_sdk.looks.finishes.masks import noise
 from anygame_sdk.looks.hud.canvas import Canvas, blurred, facing, grown, lowered, unit
 from anygame_sdk.looks.hud.colors import along, greyness, lightness
 from anygame_sdk.looks.hud.skins.skin import Skin, Slab
+from anygame_sdk.looks.hud.typeface import Pen
 
 _CREAM: Rgb = (255, 246, 228)
 _TERRACOTTA: Rgb = (214, 130, 92)
@@ -21,6 +22,7 @@ class Clay(Skin):
     dark, light, accent = (54, 30, 36), _CREAM, (255, 190, 92)
     greys = (50, 36, 50), (106, 74, 88), (196, 146, 126), (238, 204, 168), (255, 248, 232)
     roundness, rays = 16, 0.12
+    pen = Pen(0.2, 0.68)
 
     def outline(self, x: Array, y: Array, radius: float) -> Array:
         depth = super().outline(x, y, radius)

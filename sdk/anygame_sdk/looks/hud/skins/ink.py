@@ -10,6 +10,7 @@ from anygame_sdk.looks.finishes.masks import noise
 from anygame_sdk.looks.hud.canvas import Canvas, grown, lowered, streaks, unit
 from anygame_sdk.looks.hud.colors import greyness, lightness
 from anygame_sdk.looks.hud.skins.skin import Skin, Slab, Sort
+from anygame_sdk.looks.hud.typeface import Pen
 
 _PAPER: Rgb = (244, 234, 208)
 _STAIN: Rgb = (150, 116, 70)
@@ -20,6 +21,7 @@ class Ink(Skin):
     dark, light, accent = (30, 26, 28), (250, 243, 224), (250, 243, 224)
     greys = (38, 36, 40), (92, 90, 92), (158, 148, 132), (222, 206, 172), (253, 248, 232)
     roundness = 4
+    pen = Pen(0.17, 0.7, slant=0.1, swell=0.7)
 
     def fill(self, color: Rgb, sort: Sort) -> Rgb:
         if sort == "track" and greyness(color) > 0.5:
@@ -84,6 +86,11 @@ class Ink(Skin):
     def line(self, canvas: Canvas, distance: Array, half: float, color: Rgb) -> None:
         canvas.lay(self.dark, unit(half + 1.4 - distance) * 0.7)
         canvas.lay(color, unit(half + 0.5 - distance))
+
+    def cloud(self, canvas: Canvas, depth: Array, color: Rgb, is_lit: bool) -> None:
+        if not is_lit:
+            canvas.lay(self.dark, unit(depth + 1.6 + noise(depth.shape, 20) * 0.4) * 0.7)
+        canvas.lay(mixed(color, _PAPER if is_lit else _STAIN, 0.6 if is_lit else 0.35), unit(depth + 0.5))
 
     def spark(self, canvas: Canvas, depth: Array, radius: float, color: Rgb) -> None:
         blot = depth + noise(depth.shape, 6) * min(radius * 0.12, 0.7)

@@ -9,6 +9,7 @@ from anygame_sdk.looks.finishes.colors import WHITE, mixed
 from anygame_sdk.looks.hud.canvas import Canvas, blurred, grown, unit
 from anygame_sdk.looks.hud.colors import along, greyness, lightness, vivid
 from anygame_sdk.looks.hud.skins.skin import Skin, Slab, Sort
+from anygame_sdk.looks.hud.typeface import Pen
 
 #: A grey's edge changes hue with its lightness, so that greys stay apart although their glass is all dark.
 _TUBES = (132, 72, 255), (70, 104, 255), (20, 150, 255), (30, 226, 255), (214, 255, 255)
@@ -19,6 +20,7 @@ class Neon(Skin):
     dark, light, accent = (8, 4, 24), (226, 250, 255), (70, 236, 255)
     greys = (10, 7, 30), (28, 26, 74), (26, 50, 116), (14, 76, 146), (26, 110, 164)
     roundness = 9
+    pen = Pen(0.15, 2.2, slant=0.16)
     glow = 6
 
     def fill(self, color: Rgb, sort: Sort) -> Rgb:
@@ -87,6 +89,12 @@ class Neon(Skin):
         )
         canvas.lay(tube, unit(half + 0.6 - distance))
         canvas.lay(WHITE, unit(1 - distance / (half * 0.8)) * min(half * 0.5, 0.8))
+
+    def cloud(self, canvas: Canvas, depth: Array, color: Rgb, is_lit: bool) -> None:
+        if not is_lit:
+            canvas.lay(_TUBES[0], unit(1 + depth / self.glow) ** 2 * 0.4)
+            canvas.lay(mixed(_TUBES[0], color, 0.4), unit(depth + 1.5))
+        canvas.lay(mixed(self.greys[1], color, 0.22 if is_lit else 0.08), unit(depth + 0.5))
 
     def spark(self, canvas: Canvas, depth: Array, radius: float, color: Rgb) -> None:
         canvas.lay(color, unit(1 + depth / min(radius + 2, self.glow)) ** 2 * 0.45)

@@ -11,6 +11,7 @@ from anygame_sdk.looks.finishes.colors import WHITE, mixed
 from anygame_sdk.looks.hud.canvas import Canvas, facing, grown, lowered, resized, unit
 from anygame_sdk.looks.hud.colors import along, greyness, lightness
 from anygame_sdk.looks.hud.skins.skin import Skin, Slab
+from anygame_sdk.looks.hud.typeface import Pen
 
 _STEEL = (58, 68, 102), (110, 128, 164), (176, 192, 216), WHITE  # for grey borders
 
@@ -19,6 +20,7 @@ class Pixel(Skin):
     dark, light, accent = (22, 16, 36), (250, 250, 240), (255, 214, 64)
     greys = (28, 32, 72), (58, 80, 148), (118, 140, 184), (190, 204, 224), (250, 250, 244)
     roundness, rays = 6, 0.14
+    pen = Pen(0.2, 4)
 
     def __init__(self, finish: Finish, scale: float) -> None:
         super().__init__(finish, scale)

@@ -12,6 +12,7 @@ from anygame_sdk.looks.finishes import Finish
 from anygame_sdk.looks.finishes.colors import mixed
 from anygame_sdk.looks.hud.canvas import Canvas, grown, lowered, unit
 from anygame_sdk.looks.hud.colors import along, greyness, lightness
+from anygame_sdk.looks.hud.typeface import Pen
 
 #: A plate is put behind loose text. A track is the back of a bar, and a frame is a border with no fill.
 Sort = Literal["panel", "button", "plate", "track", "level", "frame"]
@@ -48,6 +49,7 @@ class Skin(ABC):
     accent: ClassVar[Rgb]  # for a white title
     greys: ClassVar[tuple[Rgb, ...]]  # what takes the place of a grey fill, from black to white
     roundness: ClassVar[float]  # the radius of a panel's corners
+    pen: ClassVar[Pen]  # that it writes with
     block: int = 1  # pixels to a side of the smallest thing that it paints
     rays: ClassVar[float] = 0.0  # the opacity of the sunburst behind a title screen
     glow: ClassVar[int] = 2  # how far a line's paint reaches beyond it
@@ -81,6 +83,10 @@ class Skin(ABC):
             )
             canvas.lay(edge, border)
         canvas.lay(face, glyphs)
+
+    def cloud(self, canvas: Canvas, depth: Array, color: Rgb, is_lit: bool) -> None:
+        """Paint a cloud's shaded body, or the lit top that goes over it."""
+        canvas.lay(self.tone(color if is_lit else mixed(color, (140, 165, 224), 0.36)), unit(depth + 0.5))
 
     @abstractmethod
     def title(self, canvas: Canvas, glyphs: Array, face: Rgb, height: int) -> None:

@@ -9,6 +9,7 @@ from anygame_sdk.looks.finishes.colors import WHITE, mixed
 from anygame_sdk.looks.hud.canvas import Canvas, blurred, facing, grown, lowered, streaks, unit
 from anygame_sdk.looks.hud.colors import along, greyness, lightness
 from anygame_sdk.looks.hud.skins.skin import Skin, Slab
+from anygame_sdk.looks.hud.typeface import Pen
 
 _WOOD = (92, 56, 38), (132, 88, 54), (214, 170, 116), (255, 246, 224)  # for grey borders
 _OAK: Rgb = (176, 116, 62)
@@ -19,6 +20,7 @@ class Storybook(Skin):
     dark, light, accent = (34, 20, 38), (255, 248, 230), (255, 204, 56)
     greys = (26, 24, 54), (50, 66, 132), (112, 146, 214), (240, 208, 150), (255, 250, 232)
     roundness, rays = 11, 0.16
+    pen = Pen(0.21)
 
     def slab(self, canvas: Canvas, slab: Slab) -> None:
         scale, inside, height = self.scale, slab.within(0), slab.size[1]
