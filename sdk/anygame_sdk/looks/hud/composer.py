@@ -159,7 +159,7 @@ class HudComposer:
 
 
 def _panels_among(effects: Layer, hud: Layer) -> dict[int, Shape]:
-    """By their places, the broad opaque rects that were taken for effects but have the HUD's words on them."""
+    """By place, the broad opaque rects that were taken for effects but have the HUD's words on them."""
     return {
         place: each
         for place, each in enumerate(effects)
