@@ -237,6 +237,14 @@ def test_a_long_way_that_is_walked_is_a_path_in_any_colour(color):
     assert role(scene, color, [(60, 250), (150, 150)]) == "path"
 
 
+def test_a_thin_line_that_winds_across_a_field_is_a_path_but_a_box_of_lines_is_not():
+    way = (0, 200), (120, 200), (120, 90), (300, 90), (300, 200), (480, 200)
+    for points, is_path in ((way, True), ((*way[:5], (300, 260), (0, 260), (0, 200)), False)):
+        picture = Stage().paint(Scene().fill(GREEN).polygon(WHITE, *points, line=3).frame())
+        red, green, _ = mean(picture, 150, 94, 120, 6)
+        assert (red > green) == is_path
+
+
 def test_grey_tiles_round_the_room_that_is_stood_in_are_walls():
     scene = Scene().fill(BLACK)
     for x, y in np.ndindex(15, 9):

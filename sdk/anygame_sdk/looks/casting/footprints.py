@@ -125,7 +125,7 @@ def _drawn(strokes: list[Stroke]) -> Footprint:
     is_hollow = not areas and is_tiled and is_cell and count >= 24 and covered < 0.8 and is_bold
     is_slices = not areas and covered > 0.9 and count > 12 and len({s.box[1] for s in sample}) > 12
     across, down = (sum(s.box[2 + i] > 40 * s.box[3 - i] for s in sample) for i in (0, 1))
-    is_ruled = min(across, down) >= 7
+    is_ruled = min(across, down) >= 5
 
     def mostly(found: Iterable[object]) -> bool:
         return 2 * sum(map(bool, found)) > len(areas)

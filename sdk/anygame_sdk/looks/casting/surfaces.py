@@ -97,7 +97,8 @@ class Chooser:
             name = SPACE if self._setting.name == SPACE else SKY
             return MaterialArt(name, source="library", role="backdrop", reason="the backdrop")
         if self._print.is_thin:
-            return replace(self._own("marking", "a marking"), hollow=self._print.is_grid)
+            is_board = self._setting.abstract and luma(self._color) < 0.3  # whose dark lines are the game
+            return replace(self._own("marking", "a marking"), hollow=self._print.is_grid and not is_board)
         if surface := next((_NAMED[word] for word in reversed(self._words) if word in _NAMED), None):
             return self.named(surface, "by name")
         role = self._role_named()

@@ -15,7 +15,7 @@ from anygame_sdk.looks.scenery.finished.strokes import Stroke, is_plain, is_thin
 from anygame_sdk.looks.settings import SURFACES
 from anygame_sdk.looks.settings.palette import at_luma, is_dark, is_neutral, softened
 
-_GRID = 84  # how far from a dark ground the colour of a grid may be
+_GRID = 84  # how far from its ground the colour of a grid may be
 _STOUT = 26  # pixels; a marking's material is a zone where it is thicker than this
 
 
@@ -36,7 +36,7 @@ def coat_of(art: MaterialArt, color: Rgb) -> Coat:
 class Coats:
     """`under` is the colour that the game fills its window with, and `filled` the materials of that fill.
 
-    `bands` gives the coat of a large box that has no material, as those of a traced picture do.
+    `traced` may give the coat of a large shape that has no material, as those from tracing have none.
     """
 
     def __init__(
@@ -46,9 +46,9 @@ class Coats:
         arts: Mapping[str, MaterialArt],
         under: Rgb,
         filled: Sequence[int],
-        bands: Callable[[Shape], Coat] | None = None,
+        traced: Callable[[Shape], Coat | None],
     ) -> None:
-        self._bands = bands
+        self._traced = traced
         self._manner, self._under, self._filled = manner, under, filled
         self._materials = [(material.color, arts.get(material.name)) for material in materials]
         self._choices: dict[object, Choice] = {}
@@ -99,8 +99,8 @@ class Coats:
             return Choice(Coat("plain", "marking", self._manner.finish.tone(art.color or shape.color)))
         if art and art.role == "marking" and art.hollow and not stout and is_neutral(shape.color):
             return Choice(self._mark(_quieted(shape.color, self._under)))
-        if art is None and stout and shape.form == "rect" and not is_outline and self._bands:
-            return Choice(self._bands(shape))
+        if art is None and stout and not is_outline and (coat := self._traced(shape)):
+            return Choice(coat)
         if art is None or art.role == "marking":
             return Choice(self._area(None, shape.color) if stout else self._mark(shape.color))
         if is_thin(shape):
@@ -153,8 +153,8 @@ class Coats:
 
 
 def _quieted(color: Rgb, under: Rgb) -> Rgb:
-    """A pale grid on a dark ground, brought near enough to it to be faint."""
-    return mixed(under, color, min(_GRID / max(math.dist(color, under), 1), 1)) if is_dark(under) else color
+    """The colour of a grid, brought near enough to its ground to be faint."""
+    return mixed(under, color, min(_GRID / max(math.dist(color, under), 1), 1))
 
 
 def _blend(stroke: Stroke) -> str:

@@ -15,7 +15,7 @@ from anygame_sdk.frame.drawing import BakedBackdrop
 from anygame_sdk.looks.arrays import Box
 from anygame_sdk.looks.cast import Cast
 from anygame_sdk.looks.draw_list import Bitmap, Blit
-from anygame_sdk.looks.finishes.colors import luma, mixed
+from anygame_sdk.looks.finishes.colors import darker, luma, mixed
 from anygame_sdk.looks.look import Look
 from anygame_sdk.looks.scenery.finished.base import Base
 from anygame_sdk.looks.scenery.finished.blocks import Spot, scattered
@@ -31,10 +31,10 @@ from anygame_sdk.looks.scenery.finished.sorting import ScenerySorter
 from anygame_sdk.looks.scenery.finished.strokes import Fill, Stroke, find_fill, opened
 from anygame_sdk.looks.scenery.finished.swatches import Swatches
 from anygame_sdk.looks.scenery.finished.terrain import PassTerrain, TerrainBlocks, cells_in
-from anygame_sdk.looks.scenery.finished.tracing import Tracer
+from anygame_sdk.looks.scenery.finished.tracing import Tracer, widened
 from anygame_sdk.looks.scenery.finished.workshop import Workshop
 from anygame_sdk.looks.settings import SETTINGS
-from anygame_sdk.looks.settings.palette import floor_for, harmonised
+from anygame_sdk.looks.settings.palette import floor_for, harmonised, is_dark
 
 _SLICE = 0.002  # seconds of new painting in a live frame, and half as much again to catch up
 _UNFILLED = Fill(0, (0, 0, 0), (0, 0, 0), ())
@@ -176,7 +176,7 @@ class _Stage:
             if canvas:
                 surface = self._canvas(run, camera)
             else:
-                run = list(self._tracer.traced(run, self._size))
+                run = self._redrawn(run, self._size)
                 number = sum(isinstance(each.key, int) for each in surfaces)
                 surface = _Surface(number, run, find_fill(run, self._size), window, window, camera)
             if surface.fill and surface.view == window:
@@ -189,11 +189,18 @@ class _Stage:
             (x, y), (left, top, _, _) = self._shown[0][0].origin, filled.box
             self._origin = x - left, y - top
 
+    def _redrawn(self, strokes: Sequence[Stroke], size: tuple[int, int]) -> list[Stroke]:
+        strokes, setting = self._tracer.traced(strokes, size), self._setting
+        has_ways = (
+            setting.natural and not self._side_on and setting.path.surface in ("dirt", "cobbles", "ice")
+        )
+        return list(widened(strokes, size) if has_ways else strokes)
+
     def _canvas(self, parts: list[BakedBackdrop], camera: tuple[int, int]) -> _Surface:
         box, (x, y, width, height) = parts[0].box, parts[0].view
         key = box[2:], *(part.table.hash for part in parts)
         if key not in self._canvases:
-            strokes = list(self._tracer.traced(opened(parts), box[2:]))
+            strokes = self._redrawn(opened(parts), box[2:])
             self._canvases[key] = (
                 strokes,
                 find_fill(strokes, box[2:]),
@@ -206,11 +213,15 @@ class _Stage:
     def _coats_for(self, frame: Frame, cast: Cast) -> Coats:
         given = frame.materials, cast.materials, self._fill.top, self._fill.materials
         if self._coats is None or self._coats[0] != given:
-            bands = None if self._fill.materials or self._setting.floorless else self._band
-            self._coats = given, Coats(self._manner, *given, bands)
+            self._coats = given, Coats(self._manner, *given, self._traced_coat)
         return self._coats[1]
 
-    def _band(self, shape: Shape) -> Coat:
+    def _traced_coat(self, shape: Shape) -> Coat | None:
+        if shape.form == "line" and self._setting.natural and not self._side_on:
+            surface, color = self._setting.path
+            return Coat(surface, "path", darker(color, 0.25) if is_dark(self._fill.top) else color)
+        if shape.form != "rect" or self._fill.materials or self._setting.floorless:
+            return None
         if self._side_on:
             surface, color = self._setting.ledge
             return Coat(surface, "ledge", harmonised(shape.color, color), self._setting.trim)

@@ -56,6 +56,8 @@ def is_plain(stroke: Stroke) -> bool:
 def _ruled_color(pixels: Array) -> Rgb | None:
     """The colour of a tile that is only a box with thin lines ruled right across it, as for bricks."""
     words = words_of(pixels)
+    if len(set(words.ravel()[:: words.size // 61 + 1].tolist())) > 3:  # most art is told at once
+        return None
     inks, counts = np.unique(words, return_counts=True)
     if len(inks) > 3 or inks[0] < 255 << 24 or counts.max() < 0.55 * words.size:
         return None

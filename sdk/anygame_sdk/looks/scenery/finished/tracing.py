@@ -1,7 +1,8 @@
-"""Turns a backdrop picture that is only plain programmer art back into strokes, which can be finished."""
+"""Turns plain backdrop pictures, and routes that are only a line, into strokes that can be finished."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -12,13 +13,14 @@ import numpy as np
 from anygame_sdk.frame import Array, Blit, Box, Rgb, Shape
 from anygame_sdk.frame.picture import Picture
 from anygame_sdk.looks.arrays import islands
-from anygame_sdk.looks.scenery.finished.strokes import Stroke, plain_colors
+from anygame_sdk.looks.scenery.finished.strokes import THIN, Stroke, plain_colors
 
 _NOISE = 22  # a pixel that differs from its band by no more than this is only its grain
 _BLOTCH = 3.0  # grain that does not even out to this is painting
 _MARKED = 0.08  # the most of a plain picture that is not its bands
 _MAX_BANDS, _MAX_MARKS, _MAX_KEPT = 9, 500, 16
 _SPECK = 12  # pixels; a thicker mark must be a simple shape
+_WAY, _MAX_SEARCHED = 30, 300  # pixels across a widened line, and strokes that are searched for one
 _RESTLESS = 3  # frames in a row with a new picture; such a game paints its own canvas
 
 
@@ -59,6 +61,35 @@ class Tracer:
                 del self._traces[next(iter(self._traces))]
             self._traces[picture.hash], self._is_new = _trace(picture), True
         return self._traces.get(picture.hash)
+
+
+def widened(strokes: Sequence[Stroke], size: tuple[int, int]) -> Sequence[Stroke]:
+    """`strokes`, in which a thin line that winds in from the edge and across the surface is a broad way."""
+    runs: list[list[tuple[int, Shape]]] = []
+    for index, stroke in enumerate(strokes if len(strokes) <= _MAX_SEARCHED else ()):
+        if type(stroke) is Shape and stroke.form == "line" and stroke.width < THIN and stroke.alpha == 255:
+            if not runs or runs[-1][-1][1].points[-1] != stroke.points[0]:
+                runs.append([])
+            runs[-1].append((index, stroke))
+    for run in runs:
+        points = (run[0][1].points[0], *(point for _, line in run for point in line.points[1:]))
+        if _is_way(points, size):
+            (left, top), (right, bottom) = (
+                np.min(points, axis=0) - _WAY // 2,
+                np.max(points, axis=0) + _WAY // 2,
+            )
+            box = int(left), int(top), int(right - left) + 1, int(bottom - top) + 1
+            way = replace(run[0][1], material=None, box=box, points=points, width=_WAY)
+            parts = {index for index, _ in run[1:]}
+            return [way if i == run[0][0] else s for i, s in enumerate(strokes) if i not in parts]
+    return strokes
+
+
+def _is_way(points: Sequence[tuple[float, float]], size: tuple[int, int]) -> bool:
+    if not 5 <= len(points) <= 40 or min(math.dist(*leg) for leg in pairwise(points)) < _WAY:
+        return False
+    from_edge = [min(x, y, size[0] - x, size[1] - y) for x, y in points]
+    return from_edge[0] <= 60 < max(from_edge) and math.dist(points[0], points[-1]) > 0.5 * min(size)
 
 
 def _is_backdrop(blit: Blit, size: tuple[int, int]) -> bool:
