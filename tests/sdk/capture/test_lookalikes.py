@@ -13,6 +13,7 @@ from support.capture import (
     WATER,
     WHITE,
     Enemy,
+    block,
     kinds,
     layer_at,
     material_at,
@@ -313,3 +314,40 @@ def test_a_lone_shape_keeps_its_id_through_a_countdown(rig):
             pygame.draw.circle(screen, RED, (paddle_x, 100), 10)
 
     assert {entity.id for frame in rig.play(draw, 72) for entity in frame.entities} == {1}
+
+
+def test_pictures_in_one_grid_are_told_apart(rig):
+    pictures = {" ": block((30, 30), DIRT), "#": block((30, 30), BLUE), "$": block((30, 30), GOLD)}
+
+    def draw(screen, n):
+        level = [
+            "########",
+            "#      #",
+            "# $    #" if n < 2 else "#  $   #",
+            "#      #",
+            "#      #",
+            "########",
+        ]
+        screen.fill(GRASS)
+        for r, row in enumerate(level):
+            for c, mark in enumerate(row):
+                screen.blit(pictures[mark], (30 * c, 30 * r))
+
+    frame = rig.play(draw, 4)[-1]
+    assert [entity.box for entity in frame.entities] == [(90, 60, 30, 30)]
+
+
+def test_an_object_that_is_drawn_as_the_next_piece_is_hud_and_spots_on_a_table_are_scenery(rig):
+    current, next_piece = Enemy(50, 150), Enemy(280, 30)
+
+    def draw_table(screen, x):
+        pygame.draw.circle(screen, WHITE, (x, 100), 10)
+
+    def draw(screen, n):
+        screen.fill(GRASS)
+        draw_table(screen, 100)
+        current.draw(screen)
+        next_piece.draw(screen)
+
+    frame = rig.play(draw, 1)[0]
+    assert [layer_at(frame, *at) for at in [(100, 100), (50, 150), (280, 30)]] == ["scenery", "entity", "hud"]

@@ -61,13 +61,13 @@ def signs(group: Group, bodies: list[Stroke], window: Rect) -> set[str]:
     boxes = [figure.mosaic or figure.body.rect for figure in group.figures] or [s.rect for s in bodies]
     side = sorted(max(box.size) for box in sample(boxes))[len(sample(boxes)) // 2]
     faint = most(bodies, lambda stroke: min(strength(stroke), stroke.alpha) < 128 or _is_haze(stroke))
+    still = "moves" not in group.behaviour.signs
+    hollow = ("round", "rect", "line") if still and unnamed else ("round", "rect")
     bare = not any(figure.parts[1:] for figure in group.figures[:1])
     found = {
         "no body": not solid,
         "an object with a body": solid and group.owned,
-        "only an outline": solid
-        and bare
-        and most(bodies, lambda s: not s.filled and form(s) in ("round", "rect")),
+        "only an outline": solid and bare and most(bodies, lambda s: not s.filled and form(s) in hollow),
         "built by its own function": solid and _is_prop(group, window),
         "a speck": side <= SPECK and unnamed and not group.site.grid,
         "named like scenery": side <= (3 if len(bodies) > MANY else 2) * SPECK

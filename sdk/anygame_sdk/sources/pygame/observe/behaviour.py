@@ -55,8 +55,8 @@ class Behaviour:
         before, self._members = self._members, members
         following, self._seen = self._seen == frame - 1, frame
         earlier = len(before) if following else 0
-        if len(members) >= earlier + 4 and max(members[-1].rect.size) <= _SPARK and frame:
-            self._bursts = True
+        if len(members) >= earlier + 4 and max((last := members[-1].rect).size) <= _SPARK:
+            self._bursts |= max(last.unionall([stroke.rect for stroke in members[-4:]]).size) <= _STEP
         if not (following and before and members):
             self._probes = []
             return False
@@ -88,7 +88,10 @@ class Behaviour:
                 self._faded += 1
         if any(steps):
             self._few += 2 * len(gone) < len(before)
-            self._moves += 1
+            hop = (
+                len(gone) == len(arrivals) == 1 and members[0].source.site.grid
+            )  # one step on a board says enough
+            self._moves += MOVES if hop and len(members) <= _SHOWER else 1
             self._together += len(steps) > 2 and len(set(steps)) == 1
         signs, self.signs = self.signs, self._signs(len(members))
         return signs != self.signs
@@ -121,8 +124,9 @@ class Behaviour:
         lively = self._moves >= MOVES and not (fades or self._bursts)
         turns = any((direction + n) % 8 in self._directions for direction in self._directions for n in (3, 4))
         side = max(self._members[len(self._members) // 2].rect.size)
+        floor = self._members[0].source.site.grid and count > _SHOWER and 2 * self._few > self._moves
         found = {
-            "moves": self._moves >= (1 if self._members[0].text > 2 else MOVES),
+            "moves": not floor and self._moves >= (1 if self._members[0].text > 2 else MOVES),
             "fades away": fades,
             "comes in bursts": self._bursts and side <= _SMALL and self._moves >= MOVES,
             "roams": lively

@@ -47,6 +47,8 @@ class Boards:
             full = family.site.grid and len(cells) >= 2 * _FLOOR and is_lattice(cells)
             floors = [group for group in groups if full and len(bodies[group]) >= 0.35 * len(cells)]
             vivid = [group for group in groups if group not in floors and is_vivid(bodies[group][0])]
+            heap = family.site.grid and not full and cells[0].w in self._sides  # of pieces that have landed
+            vivid = groups if heap and vivid else vivid
             for group in groups:
                 if group in vivid and (
                     cells[0].w in self._sides or (full and not floors and vivid[_SUITS - 1 :])

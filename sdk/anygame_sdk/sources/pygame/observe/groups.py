@@ -110,12 +110,13 @@ class Source:
 
     def shaded(self, stroke: Stroke) -> Source:
         """The source for that stroke's colour, if this is a grid's."""
-        if self.shades is None or stroke.shape is None:
+        if self.shades is None or stroke.text or stroke.ground:
             return self
-        if stroke.color not in self.shades and len(self.shades) < _MAX_SHADES:
+        color = stroke.picture.measures.color if stroke.picture else stroke.color
+        if color not in self.shades and len(self.shades) < _MAX_SHADES:
             group = Group(self.group.code, self.group.site, family=self.group)
-            self.shades[stroke.color] = replace(self, group=group, shades=None, aside=None)
-        return self.shades.get(stroke.color, self)
+            self.shades[color] = replace(self, group=group, shades=None, aside=None)
+        return self.shades.get(color, self)
 
     def side_group(self) -> Group:
         if self.aside is None:

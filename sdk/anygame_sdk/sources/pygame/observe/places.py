@@ -216,7 +216,13 @@ class Layout:
         """Whether they are small and compact, stand apart, and differ in colour from the ground."""
         site, window, members = group.site, self._window, self._bodies[group]
         first, family = members[0], group.family or group
-        if site.backdrop or site.waypoint or first.source.hud_class or first.ground or not is_solid(first):
+        if (
+            site.backdrop
+            or (site.painted and not (site.grid or site.series or group.named))
+            or first.source.hud_class
+            or first.ground
+            or not is_solid(first)
+        ):
             return False
         rects = [
             s.rect
@@ -228,7 +234,8 @@ class Layout:
             return False
         if site.counted and not site.grid and rects[0].unionall(rects).w > 0.6 * window.w:
             return False  # a stripe, such as a finish line
-        piece = site.grid and form(first) == "round"  # discs tile nothing
+        cut_out = first.picture is not None and not first.picture.is_tile and len(members) <= MANY
+        piece = site.grid and (form(first) == "round" or cut_out)  # they tile nothing
         least, largest = 1 if site.grid else SPECK + 1, _LARGEST_PIECE if piece else _LARGEST_PELLET
         sizes = [sorted(rect.size) for rect in sample(rects)]
         if not all(

@@ -12,6 +12,7 @@ from anygame_sdk.sources.classify import spellings
 from anygame_sdk.sources.pygame.observe import objects, vocabulary
 from anygame_sdk.sources.pygame.observe.bytecode import Chain, Inputs, Item, inputs_of
 from anygame_sdk.sources.pygame.observe.vocabulary import CAMERAS, PLACES, stem, words
+from anygame_sdk.sources.pygame.strokes import HUD
 
 LOOP, SELF, OTHER = range(3)
 _HOSTS = {"anygame_sdk", "anygame_cli", "runpy", "threading"}  # they run the game, and are no part of it
@@ -53,7 +54,7 @@ class Site:
     grid: bool = False  # it draws the cells of a level, in a loop within a loop
     figurine: bool = False  # its function draws one thing at the place that it is given
     scenic: bool = False  # it uses a variable named like a path or a wall
-    waypoint: bool = False  # its place is a point of a path
+    painted: bool = False  # it draws a board or a path, or at a point of one
     backdrop: bool = False  # it is named like scenery that is only there to be looked at
     copies: bool = False  # it has variables that it may rebind, which a copy of them would keep alive
     sole: str = ""  # the variable that has held its owner, and is looked at before all others
@@ -92,7 +93,9 @@ def read_site(frame: FrameType, layers: NameTable[str]) -> Site:
     site.accent = any(not vocabulary.EFFECT_WORDS.isdisjoint(words(name)) for name in names)
     site.shadow = any("shadow" in words(name) for name in (function, *names))
     site.scenic = any(not vocabulary.WAYS.isdisjoint(words(name)[:1]) for name in names if "GRID" not in name)
-    site.waypoint = any(words(name) == ("path",) for chain in inputs.indirect for name in _names(chain))
+    ways = [name for chain in inputs.indirect for name in _names(chain) if "path" in words(name)]
+    site.painted = bool(ways) or not vocabulary.SURFACES.isdisjoint(words(f"{holder} {function}"))
+    site.named = HUD if any(map(vocabulary.is_shown_piece, names)) and not site.named else site.named
     site.constant = (
         not any(set(words(name)) & PLACES for name in names if name != "rect") and not inputs.loops
     )

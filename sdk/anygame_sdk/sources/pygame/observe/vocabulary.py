@@ -15,6 +15,8 @@ HUD_WORDS = word_set("pygame", "menus", "hud")
 EFFECT_WORDS = word_set("pygame", "effects")
 WAYS = word_set("pygame", "ways")
 SCENERY_WORDS = word_set("pygame", "ways", "scenery")
+SURFACES = word_set("pygame", "surfaces")
+_SHOWN = word_set("pygame", "shown")
 PROPS = word_set("pygame", "props")
 SHOTS = word_set("pygame", "shots")
 ACTORS = word_set("pygame", "props", "shots", "actors")
@@ -85,6 +87,12 @@ def layer_of_thing(name: str) -> str | None:
 def is_actor(name: str) -> bool:
     found = words(name)
     return not ACTORS.isdisjoint(found) and found[-1] not in _ABOUT
+
+
+def is_shown_piece(name: str) -> bool:
+    """Whether it is the piece to come, or one that is put aside."""
+    found = words(name)
+    return len(found) > 1 and found[0] in _SHOWN and (found[-1] in PIECES or found[-1] in ACTORS)
 
 
 def is_crowd(name: str) -> bool:

@@ -166,6 +166,8 @@ class QuickRecorder(Recorder):
         stroke = Stroke(
             rect, source, count, None, (), BLACK, alpha, True, owner, again, None, None, content, picture
         )
+        if source.shades is not None:
+            stroke.source = source.shaded(stroke)
         strokes.append(stroke)
         run.strokes.append(stroke)
         return True
