@@ -12,6 +12,7 @@ import numpy as np
 from anygame_sdk.frame import Entity, EntityDrawing, Frame, Text
 from anygame_sdk.frame import table as forms
 from anygame_sdk.frame.drawing import Drawing, ReadLayer, opened
+from anygame_sdk.frame.evidence import Evidence
 from anygame_sdk.frame.order import Order, order_of
 from anygame_sdk.frame.rows import Part, part_of
 from anygame_sdk.frame.strokes import LAYERS
@@ -51,6 +52,20 @@ class LiveDrawing(Drawing):
                 opened(filter(None, strokes)), opened(filter(None, effects))
             )
         return super().of(entity)
+
+    def evidence_of(self, thing: Entity | Part) -> Evidence | None:
+        """That of an effect or a part of the HUD is found without making the frame's table."""
+        if not isinstance(thing, Entity) and id(thing) in self._overlaid:
+            return self._overlaid[id(thing)]
+        return super().evidence_of(thing)
+
+    @cached_property
+    def _overlaid(self) -> dict[int, Evidence | None]:
+        """By the identity of each part of the effects and the HUD."""
+        found: dict[int, Evidence | None] = dict.fromkeys(map(id, self.layer(EFFECTS) + self.layer(HUD)))
+        for evidence, strokes in self._sorting.groups.values():
+            found.update((id(each.value), evidence) for each in strokes if id(each.value) in found)
+        return found
 
     def order(self, name: str) -> Order:
         """From rows that have only what `order_of` reads."""
