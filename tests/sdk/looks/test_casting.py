@@ -169,7 +169,7 @@ def filled(screen, rect):
 
 def detailed(screen, rect):
     faced(screen, rect)
-    for x in rect.left - 4, rect.right:
+    for x in rect.left - 4, rect.centerx, rect.right:
         pygame.draw.rect(screen, BLUE, (x, rect.bottom - 6, 4, 12))
 
 
@@ -207,6 +207,10 @@ def bent(screen, rect):
         (Thing("Enemy", draw=faced), "goblin"),
         (Thing("Enemy", draw=detailed), "game"),
         (Thing("Enemy", size=(30, 20), draw=faced_picture), "goblin"),
+        (Thing("Pillar", size=(20, 30)), "pillar"),
+        (Thing("Pillar", size=(20, 90)), "game"),
+        (Thing("Arrow", size=(14, 16)), "game"),
+        (Thing("PacMan", color=YELLOW), "chomper"),
         (Thing("Car", size=(120, 16)), "game"),
         (Thing("Zombie", draw=detailed), "zombie"),
         (Thing("Car", size=(150, 90), draw=faced), "game"),

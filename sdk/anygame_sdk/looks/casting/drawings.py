@@ -129,11 +129,9 @@ def own_shape_rule(name: KindName, figure: Figure, part: str) -> str:
     """Why no drawing may play a kind, whatever the scores; or nothing."""
     if figure.detail == "sprite":
         return SPRITE
-    if (
-        name.is_shape
-        or name.is_pipe
-        or (name.noun in _CHAINS and not name.hostile and figure.detail == "bare" and figure.elongation < 1.2)
-    ):
+    is_link = name.noun in _CHAINS and not name.hostile and figure.detail == "bare"
+    is_pipe = name.is_pipe and (name.noun == "pipe" or figure.elongation > 2)  # a pillar may be a prop
+    if name.is_shape or is_pipe or (is_link and figure.elongation < 1.2):
         return "its shape is the rule"
     excuses = {
         LINES: part == "shot",
@@ -165,6 +163,8 @@ def choose_drawing(call: Call) -> tuple[str, str]:
     for other in call.taken:
         if name.words or not _comes_in_colors(other):
             wanted[f"name:{other}"] = wanted.get(f"name:{other}", 0.0) - _TAKEN / (1 + call.is_named)
+    if part != "tower" and name.noun in LIBRARY and LIBRARY[name.noun].role != "tower":
+        wanted["role:tower"] = -_NOUN  # an `Arrow` is no arrow tower, however ill an arrow fits
     is_exact = f"is:{name.noun}" in drawings()
     wanted["#own"] = (
         _OWN_ACTOR

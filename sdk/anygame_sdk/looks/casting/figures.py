@@ -28,7 +28,7 @@ LINES, CELLS, VARIED, GRID = (
 
 PIECES = "it is in separate pieces"
 
-_DETAILED = 7  # shapes
+_DETAILED = 12  # shapes. Fewer are only a body, a head, eyes and limbs
 _BOXED = 0.62  # the share of a figure that its body fills, if the rest is only a face and stubs
 _FEW_COLORS = 7
 _SAMPLE = 48  # pixels a side that are read of a picture
