@@ -209,7 +209,7 @@ def bent(screen, rect):
         (Thing("Enemy", size=(30, 20), draw=faced_picture), "goblin"),
         (Thing("Pillar", size=(20, 30)), "pillar"),
         (Thing("Pillar", size=(20, 90)), "game"),
-        (Thing("Arrow", size=(14, 16)), "game"),
+        (Thing("Arrow", size=(14, 16)), "arrow"),
         (Thing("PacMan", color=YELLOW), "chomper"),
         (Thing("Car", size=(120, 16)), "game"),
         (Thing("Zombie", draw=detailed), "zombie"),

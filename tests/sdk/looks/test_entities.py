@@ -356,3 +356,10 @@ def test_a_tower_that_does_not_aim_stands_upright(finish, shoot):
     frame, art = shoot(body(rect=(100, 100, 40, 40))), drawn("arrow_tower", "tower")
     side, top = (paint(finish, frame, art, view)[1] for view in ("side", "top"))
     assert (side != top).sum() < 0.12 * side.sum()  # only its shadow differs
+
+
+def test_the_nearer_figure_of_a_crowd_is_in_front_whichever_was_drawn_first(shoot):
+    near, far = body(rect=BODY.move(6, 14)), body()
+    frames = shoot(near, far, id=1), shoot(far, near, id=1)
+    one, other = (paint("storybook", frame, drawn("knight"), "top")[0] for frame in frames)
+    assert np.array_equal(one, other)

@@ -42,7 +42,7 @@ _UNSUITED = 3.5
 _STEP = 0.15  # between the proportions that have a tag, as a logarithm
 _STEPS = range(-16, 17)
 _LOOSE = math.log(1.55)  # proportions may differ by this much at no cost
-_ABSURD = math.log(2.4)  # and by this much, it is some other thing
+_ABSURD = math.log(2.4)  # a body that is this much longer is some other thing
 _TINY = (11, 8)  # pixels below which a drawing would be a smudge, and the same for a kind that names one
 _VEHICLES = ("wheeled", "craft")
 _GENERAL = stems("parts") | stems("game_words", "routine")
@@ -230,7 +230,6 @@ def _misfits(call: Call) -> Tags:
     wide, long = math.log(figure.width / figure.height), math.log(figure.elongation)
     for step in _STEPS:
         for pose, gap in (("upright", abs(step * _STEP - wide)), ("turning", abs(abs(step) * _STEP - long))):
-            tags[f"{view}:{pose}:{step}"] = (
-                -0.5 * gap - 7.0 * max(gap - _LOOSE, 0.0) - _NOUN * (gap > _ABSURD and call.part != "shot")
-            )
+            is_other = gap > _ABSURD and long > abs(step) * _STEP and call.part != "shot"
+            tags[f"{view}:{pose}:{step}"] = -0.5 * gap - 7.0 * max(gap - _LOOSE, 0.0) - _NOUN * is_other
     return tags

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Container, Hashable, Mapping
 
 from anygame_sdk.frame import Entity, EntityDrawing, Frame
@@ -26,6 +27,7 @@ SLICE_SECONDS = 0.002
 _STROKE_SECONDS = 2.5e-5  # reckoned, for deciding what to do with one
 _CROWD = 300  # with more entities than this, they take half as many poses and headings
 _CHAINS = stems("kind_words", "chains")
+_STANDING = ("hero", "enemy", "tower")
 _FLOORLESS = ("space", "sky", "underwater")
 _NOTHING_DRAWN = EntityDrawing((), ())
 _MAX_STALE = 0.1  # game seconds for which an entity may keep an old outfit, in a frame with too many new ones
@@ -74,7 +76,8 @@ class EntityComposer:
             request = actor.request(gone, time, sides, step)
             if stamp := known_stamp(request) or self._cache.missing(request):
                 blits.append((stamp[0], (x + stamp[1], y + stamp[2])))
-        for entity in (e for e in frame.entities if e.id not in painted) if painted else frame.entities:
+        ordered = frame.entities if step > 1 or self._stage.side_on else self._by_depth(frame)
+        for entity in (e for e in ordered if e.id not in painted) if painted else ordered:
             key = entity.kind, entity.appearance, entity.color, entity.state, entity.box[1] > 0
             outfit = known_outfit(key) or self._outfit(frame, entity, key)
             x, y, _, _ = entity.box
@@ -94,6 +97,19 @@ class EntityComposer:
                 blits[first:] = [(uncovered(*blit, covers[entity.id]), blit[1]) for blit in blits[first:]]
         self._cache.end_frame()
         return blits
+
+    def _by_depth(self, frame: Frame) -> list[Entity]:
+        """Drawn figures of one role swap places, so that in a crowd each face is clear of those behind."""
+        entities, crowds = list(frame.entities), defaultdict[str, list[int]](list)
+        for place, entity in enumerate(entities):
+            part = self._kinds.get(entity.kind, UNCAST)
+            if part.source == "library" and part.role in _STANDING and not part.marked:
+                crowds[part.role].append(place)
+        for places in crowds.values():
+            crowd = sorted((entities[place] for place in places), key=lambda each: each.box[1] + each.box[3])
+            for place, entity in zip(places, crowd, strict=True):
+                entities[place] = entity
+        return entities
 
     def _follow(self, frame: Frame, cast: Cast) -> None:
         """Forget what a new Cast or window has made wrong."""
