@@ -48,7 +48,7 @@ class MaterialArt:
     role: MaterialRole = "ground"
     reason: str = field(default="", compare=False)
     color: Rgb | None = None  # in a setting: its colour, before the finish tones it
-    trim: Rgb | None = None  # the colour of what grows or lies on top of a ledge
+    trim: Rgb | None = None  # the colour of what grows or lies on top of a ledge, or under a marking
     hollow: bool = False  # the game only outlines its cells, which are filled; a marking is a quiet grid
     drifts: bool = False  # its shapes move through the world, so each takes its pattern along
     is_chosen: bool = False  # agr.toml asked for it

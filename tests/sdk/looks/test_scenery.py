@@ -319,6 +319,29 @@ def test_a_painted_backdrop_is_kept(painting):
     assert np.array_equal(Stage().paint(Scene().picture(rgb, 0, 0).frame()), rgb)
 
 
+def test_a_picture_loses_the_backing_that_only_matched_the_floor():
+    rgb = np.full((60, 60, 3), GREY, np.uint8)
+    rgb[15:45, 25:35] = YELLOW
+    scene = Scene().fill(GREY)
+    bare, picture = Stage().paint(scene.frame()), Stage().paint(scene.picture(rgb, 100, 100).frame())
+    assert np.array_equal(picture[100:112], bare[100:112]) and tuple(picture[130, 130]) == YELLOW
+
+
+def test_a_map_that_is_a_flat_field_with_a_daub_of_a_lake_gets_a_floor():
+    rgb, lake = np.full((288, 480, 3), GREEN, np.uint8), np.s_[100:160, 200:280]
+    rgb[lake], rgb[115:145, 220:260] = SKY, BLUE
+    picture = Stage().paint(Scene().picture(rgb, 0, 0).frame())
+    assert picture[:80].std(axis=(0, 1)).min() > 2 and np.array_equal(picture[lake], rgb[lake])
+
+
+def test_a_dark_grid_stays_dark_on_bright_tiles_that_hide_a_black_window():
+    scene = Scene().fill(BLACK)
+    for x, y in np.ndindex(10, 6):
+        scene.rect((140, 200, 80), 48 * x, 48 * y, 48, 48).rect(DARK, 48 * x, 48 * y, 48, 48, line=1)
+    picture = Stage().paint(scene.frame())
+    assert mean(picture, 95, 54, 2, 36).sum() < 0.8 * mean(picture, 104, 54, 20, 36).sum()
+
+
 def test_a_pale_grid_in_the_dark_is_quiet():
     scene = Scene().fill(BLACK)
     for x, y in np.ndindex(10, 10):

@@ -98,7 +98,10 @@ class Chooser:
             return MaterialArt(name, source="library", role="backdrop", reason="the backdrop")
         if self._print.is_thin:
             is_board = self._setting.abstract and luma(self._color) < 0.3  # whose dark lines are the game
-            return replace(self._own("marking", "a marking"), hollow=self._print.is_grid and not is_board)
+            main = max(self._others, key=lambda other: other.footprint.share, default=None)
+            under = main.color if main and not main.footprint.is_fill and self._print.is_grid else None
+            art = self._own("marking", "a marking")
+            return replace(art, hollow=self._print.is_grid and not is_board, trim=under)
         if surface := next((_NAMED[word] for word in reversed(self._words) if word in _NAMED), None):
             return self.named(surface, "by name")
         role = self._role_named()

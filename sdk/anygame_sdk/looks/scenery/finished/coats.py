@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from anygame_sdk.frame import Material, Rgb, Shape
+from anygame_sdk.frame import Blit, Material, Rgb, Shape
 from anygame_sdk.looks.cast import MaterialArt
 from anygame_sdk.looks.finishes.colors import WHITE, lighter, luma, mixed
 from anygame_sdk.looks.scenery.finished.figures import HOLE, Coat
 from anygame_sdk.looks.scenery.finished.manners import SceneryManner
 from anygame_sdk.looks.scenery.finished.strokes import Stroke, is_plain, is_thin
+from anygame_sdk.looks.scenery.finished.tracing import unbacked
 from anygame_sdk.looks.settings import SURFACES
 from anygame_sdk.looks.settings.palette import at_luma, is_dark, is_neutral, softened
 
@@ -84,6 +86,12 @@ class Coats:
                 return Choice(self._area(stroke.material, color), True, art.drifts)
         return Choice(Coat("plain", "marking", WHITE, alpha=stroke.alpha, blend=_blend(stroke)))
 
+    def unbacked(self, blit: Blit) -> Blit:
+        """Without a backing that only matched the window's fill, which is about to change."""
+        if blit.picture.tiles is not None or (picture := unbacked(blit.picture, self._under)) == blit.picture:
+            return blit
+        return replace(blit, picture=picture)
+
     def _art(self, index: int | None) -> MaterialArt | None:
         return self._materials[index][1] if index is not None and index < len(self._materials) else None
 
@@ -97,8 +105,10 @@ class Coats:
             return Choice(Coat("felt", "ground", softened(shape.color)))
         if art and art.role == "marking" and art.color not in (None, self._materials[shape.material or 0][0]):
             return Choice(Coat("plain", "marking", self._manner.finish.tone(art.color or shape.color)))
-        if art and art.role == "marking" and art.hollow and not stout and is_neutral(shape.color):
-            return Choice(self._mark(_quieted(shape.color, self._under)))
+        if art and art.role == "marking" and not stout:
+            under = art.trim or self._under
+            is_quiet = art.hollow and is_neutral(shape.color) and (is_neutral(under) or is_dark(under))
+            return Choice(self._mark(_quieted(shape.color, under) if is_quiet else shape.color, under))
         if art is None and stout and not is_outline and (coat := self._traced(shape)):
             return Choice(coat)
         if art is None or art.role == "marking":
@@ -132,20 +142,19 @@ class Coats:
         )
         return coat._replace(color=(red, green, blue))
 
-    def _mark(self, color: Rgb) -> Coat:
+    def _mark(self, color: Rgb, under: Rgb | None = None) -> Coat:
         """A faint line stays faint whatever the floor has become, and a bold one keeps its colour."""
-        manner, apart = self._manner, math.dist(color, self._under)
+        under = under or self._under
+        manner, apart = self._manner, math.dist(color, under)
         is_faint = 6 < apart < 110 and (is_neutral(color) or is_dark(color) or apart < 60)
         if manner.glows and (is_faint or luma(color) < 0.2 > max(color) / 600):
             return Coat("plain", "marking", manner.edge(color), alpha=round(min(50 + apart / 2, 150)))
         if is_faint:
-            if luma(color) > luma(self._under):
+            if luma(color) > luma(under):
                 return Coat("plain", "marking", lighter(color, 0.9), alpha=round(26 + 0.55 * apart))
             return Coat("plain", "marking", mixed(color, manner.finish.outline, 0.7), alpha=round(50 + apart))
         toned = manner.finish.tone(color)
-        if (
-            is_dark(self._under) and luma(color) > luma(self._under) + 0.05
-        ):  # the floor is lighter than it was
+        if is_dark(under) and luma(color) > luma(under) + 0.05:  # the floor is lighter than it was
             return Coat("plain", "marking", at_luma(toned, 0.3 + 0.7 * luma(toned)), alpha=236)
         if is_neutral(color) and luma(color) < 0.55:
             return Coat("plain", "marking", mixed(toned, manner.finish.outline, 0.3), alpha=185)

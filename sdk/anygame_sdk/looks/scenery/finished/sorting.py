@@ -95,7 +95,8 @@ class ScenerySorter:
 
     def _read(self, stroke: Stroke, crowded: bool) -> tuple[Stroke, int, Placed | None]:
         coat, as_box, drifts = self._coats.choose(stroke, crowded)
-        item = placed(stroke, coat, as_box=as_box)
+        shown = stroke if as_box or isinstance(stroke, Shape) else self._coats.unbacked(stroke)
+        item = placed(shown, coat, as_box=as_box)
         if item is None:
             return stroke, _MARK, None
         figure, (width, height) = item[0], self._size

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -162,6 +163,25 @@ def _is_banded(sample: Array, axis: int) -> bool:
     return bool(is_mark.mean() < _MARKED and (np.abs(blotches).max(axis=2) > _BLOTCH).mean() < 0.03)
 
 
+def _is_daub(inks: Array, width: int, whole: int) -> bool:
+    """Whether a mark is a patch of up to three flat colours, and not a skyline across the `whole` width."""
+    counts = np.unique(inks[:: len(inks) // 500 + 1], axis=0, return_counts=True)[1]
+    return bool(width < 0.6 * whole and np.sort(counts)[-3:].sum() > 0.85 * counts.sum())
+
+
+@lru_cache(maxsize=256)
+def unbacked(picture: Picture, under: Rgb) -> Picture:
+    """A small picture without the box of the game's `under` colour that it was drawn on, if it has one."""
+    pixels = picture.pixels
+    is_backing = np.abs(pixels - np.array((*under, 255), np.int16)).max(axis=2) <= 12
+    rim = np.concatenate([is_backing[0], is_backing[-1], is_backing[:, 0], is_backing[:, -1]])
+    return (
+        Picture.of(pixels * ~is_backing[..., None])
+        if rim.mean() > 0.6 and 0.4 < is_backing.mean() < 1
+        else picture
+    )
+
+
 def _marks(pixels: Array, bands: Array) -> list[tuple[Box, Rgb | Picture]] | None:
     """What is drawn on the bands, or None if that is art."""
     differs = np.maximum(pixels, bands) - np.minimum(pixels, bands) > _NOISE
@@ -177,7 +197,7 @@ def _marks(pixels: Array, bands: Array) -> list[tuple[Box, Rgb | Picture]] | Non
         inks = part[shown].astype(np.int16)
         color = np.sort(inks[:: area // 64 + 1], axis=0)[len(inks[:: area // 64 + 1]) // 2]
         is_flat = (np.abs(inks - color).max(axis=1) <= _NOISE).mean() > 0.9
-        if min(shown.shape) > _SPECK and not is_flat:
+        if min(shown.shape) > _SPECK and not (is_flat or _is_daub(inks, right - left, len(mask[0]))):
             return None
         box, is_rect = (left, top, right - left, bottom - top), is_flat and area > 0.97 * shown.size
         marks.append((box, tuple(color[:3].tolist()) if is_rect else Picture.of(part * shown[..., None])))
