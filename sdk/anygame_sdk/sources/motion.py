@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
+from dataclasses import dataclass
 
 from anygame_sdk.frame import Vec3
 
@@ -12,39 +14,48 @@ SURVEY_FRAMES = 15  # between measurements of what hides each entity, when no pa
 _LEAP = 4  # strides
 
 
+@dataclass(slots=True, eq=False)
+class Motion:
+    """One entity's."""
+
+    x: float = 0.0
+    y: float = 0.0
+    z: float = 0.0
+    time: float | None = None  # when it was there
+    velocity: Vec3 = STILL  # world units a second
+    distance: float = 0.0  # travelled in all
+
+    def advance(self, x: float, y: float, z: float, time: float, span: float) -> None:
+        """A sudden leap of `span` or more by something that was moving, as when it wraps around the window,
+        counts as one more stride, so that animation by distance keeps its beat.
+        """
+        if self.time is not None:
+            across, down, deep, elapsed = x - self.x, y - self.y, z - self.z, time - self.time
+            step = math.hypot(across, down, deep)
+            if step >= span and 0 < _LEAP * (stride := math.hypot(*self.velocity) * elapsed) < step:
+                step = stride
+            self.distance += step
+            if elapsed > 0:
+                self.velocity = (across / elapsed, down / elapsed, deep / elapsed)
+        self.x, self.y, self.z, self.time = x, y, z, time
+
+
 class MotionTracker:
     """Remembers where each entity was last seen."""
 
     def __init__(self) -> None:
-        self._last: dict[int, tuple[Vec3, float, Vec3, float]] = {}
+        self._motions: dict[int, Motion] = defaultdict(Motion)
         self._swept = 0.0
 
     def update(self, id: int, position: Vec3, time: float, span: float = math.inf) -> tuple[Vec3, float]:
-        """The entity's velocity in world units a second, and how far it has travelled in all.
-
-        A sudden leap of `span` or more by something that was moving, as when it wraps around the window,
-        counts as one more stride, so that animation by distance keeps its beat.
-        """
-        last = self._last.get(id)
-        velocity, distance = STILL, 0.0
-        if last is not None:
-            before, then, velocity, distance = last
-            step, elapsed = math.dist(position, before), time - then
-            if step >= span and 0 < _LEAP * (stride := math.hypot(*velocity) * elapsed) < step:
-                distance += stride
-            else:
-                distance += step
-            if elapsed > 0:
-                velocity = (
-                    (position[0] - before[0]) / elapsed,
-                    (position[1] - before[1]) / elapsed,
-                    (position[2] - before[2]) / elapsed,
-                )
-        self._last[id] = (position, time, velocity, distance)
-        return velocity, distance
+        """The entity's velocity, and how far it has travelled."""
+        motion = self._motions[id]
+        motion.advance(*position, time, span)
+        return motion.velocity, motion.distance
 
     def sweep(self, time: float) -> None:
         """Forget entities that have not been seen for ten seconds."""
         if abs(time - self._swept) >= 1.0:
             self._swept = time
-            self._last = {id: last for id, last in self._last.items() if time - last[1] <= FORGET_SECONDS}
+            for id in [id for id, last in self._motions.items() if time - (last.time or 0) > FORGET_SECONDS]:
+                del self._motions[id]

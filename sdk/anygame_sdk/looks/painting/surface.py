@@ -23,10 +23,10 @@ def paint_surface(target: Surface, draw_list: DrawList) -> None:
 
     Capture does not see this drawing. Any thread may do it, while no other uses `target`.
     """
-    blits = [
+    blits = (  # one at a time, for a crowd of them would set off the garbage collector
         (bitmap.surface or _surface(bitmap), corner, None, _FLAGS[bitmap.blend])
         for bitmap, corner in ((draw_list.scenery, (0, 0)), *draw_list.sprites)
-    ]
+    )
     native.blits(target, blits, False)
 
 

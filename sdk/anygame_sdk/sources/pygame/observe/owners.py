@@ -25,6 +25,7 @@ _MAX_SITES = 20_000  # and likewise routes, classes and kinds
 _WITNESSES = 64  # owners whose places are read at each flip, for the camera
 _HOLD_FRAMES = 600  # how long an undrawn object that takes no weak reference keeps its id
 _SWEEP_FRAMES = 16
+_CROWD, _CROWD_FRAMES = 500, 4  # with this many owners, each one's kind and state are read this seldom
 _NOTHING, _VALUE, _INSTANCE, _BODY = range(4)
 
 
@@ -134,7 +135,8 @@ class Owners:
         owner.seen = self.frame
         if len(self._drawn) < _WITNESSES and (owner.track or not owner.surveyed):
             self._drawn.append(owner)
-        if (owner.splitters or owner.probes) and (obj := owner.obj) is not None:
+        due = len(self.known) < _CROWD or not (self.frame + owner.number) % _CROWD_FRAMES
+        if due and (owner.splitters or owner.probes) and (obj := owner.obj) is not None:
             values = objects.fields(obj)
             for name, variety in zip(owner.splitters, owner.varieties, strict=False):
                 if values.get(name, variety) is not variety:

@@ -24,11 +24,11 @@ from anygame_sdk.sources.pygame.record.recorder import (
     rgba,
 )
 from anygame_sdk.sources.pygame.record.surfaces import MIN_CANVAS
-from anygame_sdk.sources.pygame.shapes import FILL, Args, DrawFunction
+from anygame_sdk.sources.pygame.shapes import DRAW, FILL, Args, DrawFunction
 from anygame_sdk.sources.pygame.strokes import ENTITY, Content, Stroke
 
 _PLACES, _NUMBERS = {tuple, list, pygame.Vector2, *RECTS}, {int, float}
-_BARE = Content()
+_BARE, _RECT = Content(), DRAW["rect"]
 
 
 class QuickRecorder(Recorder):
@@ -84,10 +84,14 @@ class QuickRecorder(Recorder):
                 return False
         if rubs and color == history.backdrop:
             return False
-        args, at, clip = shape.freeze(call[2:]), shape.width_at, target.get_clip()
-        width = args[at] if at is not None and len(args) > at else 0
-        rect = changed = changed.copy()
-        if shape.soft or not (changed and clip.contains(changed.inflate(2, 2))):
+        clip, rect = target.get_clip(), changed.copy()
+        changed, inside = rect, rect and clip.contains(rect.inflate(2, 2))
+        if inside and shape is _RECT and len(call) == 3:
+            args, width = (rect,), 0  # type: (Args, int)
+        else:
+            args, at = shape.freeze(call[2:]), shape.width_at
+            width = args[at] if at is not None and len(args) > at else 0
+        if shape.soft or not inside:
             rect = shape.bounds(args)
             if is_far(rect, clip):
                 run.strokes.append(None)
@@ -96,8 +100,19 @@ class QuickRecorder(Recorder):
                 return False
         source, owner = self._hinted(frame) if self.blocks else owners.find(frame)
         filled, again = not (width or shape.hollow), None if self.blocks else changed
+        moving = old is not None and old.changed != changed  # so its call is unlikely to be repeated
         stroke = Stroke(
-            rect, source, owners.frame, shape, args, color, 255, filled, owner, again, (ink, *args)
+            rect,
+            source,
+            owners.frame,
+            shape,
+            args,
+            color,
+            255,
+            filled,
+            owner,
+            again,
+            None if moving else (ink, *args),
         )
         if self._spent:
             self._spent.pop()

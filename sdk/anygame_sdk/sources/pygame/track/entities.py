@@ -14,7 +14,6 @@ from anygame_sdk.frame_limits import MAX_NAME_LENGTH
 from anygame_sdk.names import with_class
 from anygame_sdk.rules import Rules
 from anygame_sdk.sources.hints import Hint, HintValues
-from anygame_sdk.sources.motion import MotionTracker
 from anygame_sdk.sources.pygame import native
 from anygame_sdk.sources.pygame.observe.attributes import TEAMS
 from anygame_sdk.sources.pygame.observe.figures import Figure
@@ -27,7 +26,7 @@ if TYPE_CHECKING:
 
 _NO_HINT = Hint(HintValues())
 _MAX_KINDS = 1000
-_MAX_APPEARANCES = 50_000
+_MAX_APPEARANCES, _MAX_SHARED = 50_000, 64
 _COVER_CELLS = 320  # the width of the grid on which overlaps are counted
 
 
@@ -36,7 +35,8 @@ class EntityBuilder:
         self._spent = spent
         self.names: dict[str, None] = {}  # every kind so far, in order
         self._kinds: dict[str, KindHistory] = defaultdict(KindHistory)
-        self._motion, self._states = MotionTracker(), StateTracker()
+        self._states = StateTracker()
+        self._shared: dict[Appearance, Appearance] = {}
         self._numbers: dict[int, int] = {}  # of the appearances so far, by the hash of their strokes
         self._count = self._appearances = 0
         self._era = 0  # how many configs there have been
@@ -53,14 +53,14 @@ class EntityBuilder:
         if newborns := [figure for figure in figures if not figure.track.id]:
             self._meet(newborns, figures)
         entities, states = [], {}
-        (left, top), move, era, spent = offset, self._motion.update, self._era, self._spent
-        turn = poses.heading
+        (left, top), turn, era, spent = offset, poses.heading, self._era, self._spent
         for order, figure in enumerate(figures):
             track, body, hint = figure.track, figure.body, figure.hint or _NO_HINT
-            x, y, width, height = figure.box
+            box = figure.box
+            x, y, width, height = box.x, box.y, box.w, box.h
             track.rect, track.seen = body.rect, frame
             shown = track.appearance
-            if shown is None or shown.figure is not figure:
+            if shown is None or track.figure is not figure:
                 if len(figure.parts) > 1 or body.shape is None or body.shape.layout not in ("R", "Pr"):
                     strokes = _strokes(figure, x, y)
                 else:
@@ -68,22 +68,19 @@ class EntityBuilder:
                 drawing = (strokes, figure.kind, hint.values, era)
                 if shown is None or shown.drawing != drawing:
                     shown = self._appearance(figure, drawing, time)
-                shown.figure = None if body.owner else figure  # an owner would be in a cycle
-            position = (x + shown.across + left, y + shown.down + top, 0.0)
-            velocity, distance = move(track.id, position, time, shown.span)
-            heading = hint.heading
-            if heading is None:
-                heading = turn(track, shown, position)
+                track.figure = None if body.owner else figure  # an owner would be in a cycle
+            across, down = x + shown.across + left, y + shown.down + top
+            track.advance(across, down, 0.0, time, shown.span)
             if state := hint.values.state or (body.owner and body.owner.state):
                 states[track.id] = state
             if spent:
                 spent.pop()
             entities.append(Entity(
-                track.id, shown.kind, (x, y, width, height), order, position, shown.size, heading, shown.flip,
-                shown.height, velocity, distance, track.visible, shown.color, shown.tint, shown.opacity, None,
+                track.id, shown.kind, (x, y, width, height), order, (across, down, 0.0), shown.size,
+                turn(track, shown) if hint.heading is None else hint.heading, shown.flip, shown.height,
+                track.velocity, track.distance, track.visible, shown.color, shown.tint, shown.opacity, None,
                 "idle", 0.0, 0.0, track.team, shown.number,
             ))  # fmt: skip
-        self._motion.sweep(time)
         self._states.fill(entities, time, states)
         return tuple(entities)
 
@@ -127,6 +124,9 @@ class EntityBuilder:
             flip, height, color, told_tint or tint, opacity, poses.barrel(figure, centre),
             body.content is not None and body.content.half_turn, kind, self._number(drawing[0]),
         )  # fmt: skip
+        if len(self._shared) > _MAX_SHARED:
+            self._shared.clear()
+        shown = self._shared.setdefault(shown, shown)
         track.appearance = shown if steady and track.variety is not None else None
         return shown
 

@@ -8,7 +8,6 @@ from itertools import pairwise
 
 from pygame import Rect
 
-from anygame_sdk.frame import Vec3
 from anygame_sdk.sources.pygame.observe.figures import Figure, is_line
 from anygame_sdk.sources.pygame.pictures import FrozenSurface
 from anygame_sdk.sources.pygame.strokes import Stroke
@@ -45,16 +44,16 @@ def has_corners(body: Stroke) -> bool:
     return body.shape is not None and body.shape.form in ("polygon", "line")
 
 
-def heading(track: FigureTrack, shown: Appearance, world: Vec3) -> float:
+def heading(track: FigureTrack, shown: Appearance) -> float:
     """From the game's rotation, else a barrel, else the way that it last travelled.
 
     That is measured from a tail that it drags behind it, so that a wobble is not travel.
     """
-    tail = track.tail = track.tail or world
-    dx, dy = world[0] - tail[0], world[1] - tail[1]
-    if moving := (gap := math.hypot(dx, dy)) > _TAIL + 1e-6:
-        track.tail = (world[0] - dx * _TAIL / gap, world[1] - dy * _TAIL / gap, 0.0)
-        track.travel = math.atan2(dy, dx)
+    here = complex(track.x, track.y)
+    if track.tail is None:
+        track.tail = here
+    if moving := (gap := abs(way := here - track.tail)) > _TAIL + 1e-6:
+        track.tail, track.travel = here - way * (_TAIL / gap), cmath.phase(way)
     if shown.turn is not None:
         turn = shown.turn + math.pi * shown.half_turn
         return math.remainder(turn + _nose(shown.history, turn, track.travel if moving else None), math.tau)

@@ -8,6 +8,7 @@ from typing import Any
 from pygame import Rect
 
 from anygame_sdk.frame import Rgb, Vec3
+from anygame_sdk.sources.motion import Motion
 
 Point = tuple[float, float]
 
@@ -26,9 +27,9 @@ class KindHistory:
     nose_votes: list[int] = field(default_factory=lambda: [0] * 5)  # by quarter turn; the last is "none"
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Appearance:
-    """All of an entity that does not depend on where it is."""
+    """All of an entity that does not depend on where it is. The members of a crowd share one."""
 
     drawing: tuple[Any, ...]  # what it was worked out from
     kind: str
@@ -46,11 +47,10 @@ class Appearance:
     half_turn: bool
     history: KindHistory
     number: int
-    figure: Any = None  # the last that had it
 
 
 @dataclass(slots=True, eq=False)
-class FigureTrack:
+class FigureTrack(Motion):
     id: int = 0  # given when it first counts as an entity
     variety: str | None = None  # what its colour at birth adds to its kind's name, such as ".red"
     team: Rgb | None = None
@@ -59,11 +59,12 @@ class FigureTrack:
     claimed: int = -1  # the frame in which an owner last took it
     rect: Rect | None = None  # its body in the window, when last seen
     appearance: Appearance | None = None  # while it is drawn the same from frame to frame
+    figure: Any = None  # the last that had that, unless an object owns it
     place: Point | None = None  # where the game said it was
     trims: dict[tuple[int, int], Rect] = field(default_factory=dict)  # its pictures' solid part, by size
     size: Point = (0.0, 0.0)
     visible: float = 1.0  # when last measured
-    tail: Vec3 | None = None  # a point dragged behind it, which steadies its direction of travel
+    tail: complex | None = None  # a point dragged behind it, which steadies its direction of travel
     travel: float | None = None
     color: Rgb | None = None
     since: float = 0.0  # when it took that colour
