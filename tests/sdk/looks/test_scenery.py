@@ -12,7 +12,9 @@ from anygame_sdk.clip import open_clip
 from anygame_sdk.config import parse_config
 from anygame_sdk.errors import LookError
 from anygame_sdk.frame import Camera
+from anygame_sdk.frame.picture import Picture
 from anygame_sdk.looks.cast import Cast
+from anygame_sdk.looks.casting.layout import layout_of
 from anygame_sdk.looks.casting.scenery import SceneryCasting
 from anygame_sdk.looks.draw_list import DrawList
 from anygame_sdk.looks.finishes import FINISHES
@@ -25,6 +27,7 @@ from anygame_sdk.looks.scenery.finished.painter import SettingPainter
 from anygame_sdk.looks.scenery.finished.patterns import PATTERNS
 from anygame_sdk.looks.scenery.finished.silhouettes import SILHOUETTES
 from anygame_sdk.looks.scenery.finished.skies import LIGHTS
+from anygame_sdk.looks.scenery.finished.tracing import Tracer
 from anygame_sdk.looks.settings import SETTINGS, SURFACES
 from support.meadow import entity
 from support.playing import agr
@@ -561,3 +564,70 @@ def test_a_captured_game_with_a_baked_and_scrolling_world_keeps_its_lava_path_an
                 apart(picture, (20, 136, 120, 24), grass) > 40
                 and apart(picture, (204, 42, 88, 16), grass) > 30
             )
+
+
+@every_look
+@pytest.mark.parametrize("is_ruled", [False, True])
+def test_a_play_area_that_is_only_lines_gets_a_rail_outside_it(look, is_ruled):
+    scene = Scene().fill(BLACK)
+    if is_ruled:
+        for x, y in ((x, y) for x in range(160, 320, 20) for y in range(40, 240, 20)):
+            scene.rect((40, 40, 40), x, y, 20, 20, line=1)
+    else:
+        scene.rect(WHITE, 158, 38, 164, 204, line=2)
+    picture = Stage(look, "arcade").paint(scene.frame())
+    rail, field = mean(picture, 152, 100, 7, 80), mean(picture, 224, 124, 12, 12)
+    assert rail.sum() > field.sum() + 60 and field.max() < 80
+
+
+def test_a_net_gets_an_inlay_and_other_lines_do_not():
+    def change(*columns):
+        scene = Scene().fill(BLACK)
+        for x in columns:
+            scene.rect(WHITE, x, 0, 2, 288)
+        pictures = [Stage(setting="arcade").paint(each.frame()) for each in (scene, Scene().fill(BLACK))]
+        return np.abs(pictures[0] - pictures[1])[130:160, 200:228].mean()
+
+    assert change(239) > 2 > change(139, 239, 339)
+
+
+def test_small_things_on_the_ground_keep_their_colours_from_the_side():
+    pipe, trap = (0, 180, 0), (120, 60, 0)
+    scene = Scene().fill(SKY).rect((80, 50, 20), 0, 260, 480, 28).rect(pipe, 300, 224, 40, 36)
+    stage = Stage(view="side")
+    picture = stage.paint(scene.rect(trap, 60, 240, 30, 20).rect(trap, 160, 240, 30, 20).frame())
+    assert math.dist(mean(picture, 310, 232, 20, 20), pipe) < 80
+    assert stage.art(pipe) == stage.art(trap) == ("game", "wall")
+
+
+def test_a_maze_keeps_the_contrast_of_its_walls_and_floor():
+    scene, stage = Scene().fill(BLACK), Stage(setting="dungeon")
+    for column, row in ((column, row) for column in range(15) for row in range(9)):
+        is_wall = column in (0, 14) or row in (0, 8) or (column % 2 == 0 and row != column % 7 + 1)
+        scene.rect((100,) * 3 if is_wall else (200,) * 3, 32 * column, 32 * row, 32, 32)
+    picture = stage.paint(scene.frame())
+    assert mean(picture, 236, 70, 18, 100).mean() > mean(picture, 262, 100, 20, 100).mean() + 45
+
+
+def test_a_backdrop_from_a_clip_is_finished_although_its_hidden_pixels_are_missing():
+    pixels = np.full((288, 480, 4), (44, 62, 80, 255), np.uint8)
+    whole = Scene().picture(pixels[..., :3], 0, 0).frame().drawing.layer("scenery")[0]
+    pixels[:2] = pixels[100:160, 50:120] = pixels[:, :3] = 0
+    (fill,) = Tracer().traced([replace(whole, picture=Picture.of(pixels))], (480, 288))
+    assert (fill.picture.pixels == (44, 62, 80, 255)).all()
+
+
+@pytest.mark.parametrize(("top", "is_level"), [(110, False), (228, True)])
+def test_a_broad_trail_is_no_floor_of_a_side_view(top, is_level):
+    labels = np.zeros((288, 480), np.uint8)
+    labels[top : top + 60] = 1
+    frame = replace(Scene().fill(SKY).rect(BROWN, 0, top, 480, 60).frame(), stored={"material": labels})
+    assert ("#level" in layout_of(frame, None, [])) == is_level
+
+
+def test_a_gradient_with_gaps_leaves_no_lines_in_the_sky():
+    scene = Scene().fill(SKY)
+    for y in range(0, 288, 5):
+        scene.rect((140, 200, 250 - y // 2), 0, y, 480, 1)
+    pictures = [Stage(view="side").paint(each.frame()) for each in (scene, Scene().fill(SKY))]
+    assert np.array_equal(*pictures)

@@ -40,9 +40,15 @@ def layout_of(frame: Frame, hero: Entity | None, actors: Sequence[Entity]) -> Ta
     tags |= _colors([(frame.materials[i].color, shares[i]) for i in np.argsort(-shares)[:6]])
     facts = {"#dark": max(behind) < _DARK, "#open": shares[air].sum() > 0.85}
     facts["#stars"] = facts["#dark"] and _has_stars(frame)
-    if suggested(behind) in (None, "water") and not (hero and is_inside(hero, solid)):
+    walkers = [hero] if hero else actors  # nothing walks inside the ground of a side view
+    is_walked = 2 * sum(is_inside(each, solid) for each in walkers) > len(walkers)
+    facts["#trail"] = _has_trail(solid[::4, ::4])
+    if suggested(behind) in (None, "water") and not is_walked and not facts["#trail"]:
         facts["#level"] = is_level(solid, behind)
         facts["#standing"] = sum(stands(entity, solid) for entity in actors) > max(0.7 * len(actors), 1)
+    facts["#neon"] = facts["#dark"] and _has_neon(frame)
+    is_bare = facts["#open"] and not facts.get("#level") and not facts["#trail"]
+    facts["#blue"] = is_bare and is_day_sky(behind) and not is_walked and "#upwards" not in tags
     facts["#horizon"] = _has_horizon(coarse, colors)
     facts["#seabed"] = bool(facts.get("#level")) and suggested(behind) == "water"
     tarmac = (np.ptp(colors, axis=1) < 20) & (colors.max(axis=1) > 30) & (colors.max(axis=1) < 150)
@@ -79,6 +85,24 @@ def _has_horizon(labels: Array, colors: Array) -> bool:
     middles = np.median(colors[labels[:, ::8]], axis=1)
     is_sharp = np.abs(middles[3:] - middles[:-3]).sum(axis=1).max(initial=0) > 90
     return bool(is_sharp and is_day_sky(sky) and suggested(water) == "water" and sum(sky) > sum(water) + 90)
+
+
+def _has_trail(solid: Array) -> bool:
+    """A broad band from side to side, with plenty of the same open ground below it as above."""
+    rows = np.flatnonzero(solid.mean(axis=1) > 0.97)
+    if len(rows) < 0.07 * len(solid) or len(rows) != np.ptp(rows) + 1:
+        return False
+    return all(
+        len(part) > 0.2 * len(solid) and part.mean() < 0.1
+        for part in (solid[: rows[0]], solid[rows[-1] + 1 :])
+    )
+
+
+def _has_neon(frame: Frame) -> bool:
+    """Lines in several pure colours."""
+    parts = frame.drawing.layer("scenery")[:_MAX_SHAPES] if frame.has_strokes("scenery") else ()
+    colors = {part.color for part in parts if isinstance(part, Shape) and part.form == "line"}
+    return sum(max(color) - min(color) > 215 for color in colors) >= 3
 
 
 def _has_stars(frame: Frame) -> bool:

@@ -24,6 +24,7 @@ _BETTER = 1.5  # one that leads by this much replaces a guess
 _HABIT = 0.4  # the lead that the setting on screen starts with
 _MENU = 0.4  # what a menu's colours and layout count for
 _ORDERED = 100.0
+_NOBODY = 0.6  # how abstract a game is taken to be while it has shown no entity
 _COLORS = 2.5
 _INHABITANT = 0.8  # what a drawing's name says, shared among the settings that it suits
 _WAIT = 2.0  # game seconds of play in which the lead that is needed falls to nothing
@@ -143,7 +144,8 @@ def _company(survey: Survey) -> Tags:
     names = [seen.name for seen in survey.kinds.values()]
     parts = {name.part for name in names}
     if parts.isdisjoint((*ACTORS, "tower")):
-        return {"#abstract": float(any(name.is_shape for name in names) or bool(parts & {"ball", "piece"}))}
+        is_abstract = any(name.is_shape for name in names) or bool(parts & {"ball", "piece"})
+        return {"#abstract": float(is_abstract) if names else _NOBODY}
     is_shooter = survey.layout.keys() >= {"#upwards", "#dark", "#open"}
     return {
         "#actors": 1.0,

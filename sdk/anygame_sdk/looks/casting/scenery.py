@@ -15,6 +15,7 @@ from anygame_sdk.looks.casting.footprints import Footprint, measure_pass, measur
 from anygame_sdk.looks.casting.names import chosen
 from anygame_sdk.looks.casting.surfaces import Chooser, Neighbour
 from anygame_sdk.looks.finishes import FINISHES
+from anygame_sdk.looks.finishes.colors import from_hsv, hsv
 from anygame_sdk.looks.look import SKY, SPACE, Look
 from anygame_sdk.looks.scenery.finished.strokes import Stroke, opened
 from anygame_sdk.looks.settings import SETTINGS, SURFACES, MaterialRole
@@ -28,6 +29,9 @@ _REVIEW = 0.25  # game seconds between looks for what drifts, and for materials 
 #: the ledges that go with the look's own backdrop.
 _OWN_MANNER, _UNDER_OWN_SKY = ("clay", "neon", "ink"), ("cliff", "brick")
 _LOOSE = 60  # strokes; a material with more is a map, which stays joined up
+
+_BLACK = 36  # a darker fill has no hue to speak of
+_NAVY = 0.61
 
 _Boxes = dict[int, set[tuple[int, int, int, int]]]  # by material, in the world
 
@@ -51,11 +55,17 @@ class SceneryCasting:
         self._reviewed = -math.inf
         self._boxes: _Boxes | None = None
         self._notes: dict[str, str] = {}
+        self._hue: float | None = None  # of the first entities
 
     def see(self, frame: Frame) -> None:
         """Learn how the game draws its materials. Show it a whole clip first, and nothing changes later."""
         if self._has_strokes is None or self._has_strokes[0] is not type(frame.stored):
             self._has_strokes = type(frame.stored), frame.has_strokes("scenery")
+        if self._hue is None and frame.entities:
+            self._hue, self.grounds = (
+                _hue_of(frame),
+                {n: a for n, a in self.grounds.items() if not _is_hued(a)},
+            )
         is_due, is_new = abs(frame.time - self._reviewed) >= _REVIEW, len(frame.materials) != self._count
         if not (is_due or is_new or self._boxes is not None):
             return
@@ -138,6 +148,8 @@ class SceneryCasting:
             art = chooser.named(choice if choice in (*SURFACES, SKY, SPACE) else "plain", "agr.toml")
         else:
             art = chooser.choose()
+        if art.role == "backdrop" and SETTINGS[setting].abstract and max(material.color) < _BLACK:
+            art = replace(art, color=from_hsv(_NAVY if self._hue is None else self._hue, 0.8, 0.2))
         is_own = self._look.finish in _OWN_MANNER and art.art in (
             "water",
             *_UNDER_OWN_SKY * (setting == "meadow"),
@@ -150,6 +162,19 @@ class SceneryCasting:
         if own and is_fine and art.art in (own.name, "plain") and art.role != "backdrop":
             art = replace(art, art=own.name, source="look", color=own.color)
         return replace(art, is_chosen=bool(choice))
+
+
+def _is_hued(art: MaterialArt) -> bool:
+    return art.role == "backdrop" and art.color is not None
+
+
+def _hue_of(frame: Frame) -> float:
+    """For an abstract game's backdrop: near its entities' one hue. Dark yellow is mud, so that gets navy."""
+    hues = [hue for hue, strength, _ in (hsv(each.color) for each in frame.entities[:60]) if strength > 0.4]
+    main = sorted(hues)[len(hues) // 2] if hues else _NAVY
+    if 2 * sum(abs(hue - main) < 0.08 for hue in hues) < len(hues):
+        return 0.72
+    return 0.92 if main < 0.04 else _NAVY if main < 0.22 else min(max(main, 0.45), 0.92)
 
 
 def _feet(frame: Frame, left: int, top: int) -> list[tuple[float, float]]:

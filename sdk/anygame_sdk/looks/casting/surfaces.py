@@ -33,6 +33,7 @@ _ROLE_WORDS: dict[MaterialRole, frozenset[str]] = {
 _SHADE = 64  # colours nearer than this may be shades of one thing
 _APART = 56  # materials that the game drew this far apart stay most of that apart
 _WALL_APART = 0.2  # in luma, from a floor of its own hue
+_MAZE = ({"wall", "floor"}, {"wall", "ground"})
 _HOT = ("volcano", "dungeon", "cave")
 
 
@@ -95,7 +96,8 @@ class Chooser:
             return MaterialArt(GAME, source="game", role="ground", reason="the game's own pictures")
         if SKY in self._words or (self._print.is_fill and self._is_air()):
             name = SPACE if self._setting.name == SPACE else SKY
-            return MaterialArt(name, source="library", role="backdrop", reason="the backdrop")
+            art = MaterialArt(name, source="library", role="backdrop", reason="the backdrop")
+            return replace(art, hollow=self._print.is_grid and self._print.share > 0.95)
         if self._print.is_thin:
             is_board = self._setting.abstract and luma(self._color) < 0.3  # whose dark lines are the game
             main = max(self._others, key=lambda other: other.footprint.share, default=None)
@@ -141,6 +143,9 @@ class Chooser:
                 paint = paint._replace(color=darker(paint.color, 0.2))
             return self._art(paint, "liquid" if paint.surface == "water" else "ground", "the floor")
         is_ring = print_.ring > 0.72 and print_.density < 0.62 and print_.reach > 0.3 and not print_.is_curved
+        walls = (other.footprint for other in self._others if other.art.role == "wall")
+        if is_ring and print_.share > 0.25 and any(w.ring > 0.72 and w.reach > print_.reach for w in walls):
+            return self._floor()  # a maze's corridors run round it too
         if print_.is_hollow or (is_ring and not print_.walkers and not print_.is_checkered):
             return self._wall("it encloses the floor")
         if twin := self._twin():
@@ -182,7 +187,7 @@ class Chooser:
                 print_.is_boxy
                 and print_.thickness < 70
                 and not is_dark(self._color)
-                and not is_neutral(self._color)
+                and not (is_neutral(self._color) and print_.share > 0.05)
             ):
                 return self._wall("by shape") if print_.length > 60 and print_.share > 0.15 else self._prop()
             if print_.density > 0.8 or not is_neutral(self._color):
@@ -259,7 +264,19 @@ class Chooser:
             and (print_.thickness < 24 or self._is_vivid or self._natural == "grass")
         ):
             return self._prop()
+        if self._stands_out():
+            return self._own("wall", "small things in a colour of their own")
         return self._ledge("solid, from the side")
+
+    def _stands_out(self) -> bool:
+        """Whether it is a few squat things on the ground, or specks such as windows, and so is no terrain."""
+        print_, ledges = self._print, [other for other in self._others if other.art.role == "ledge"]
+        if print_.share > 0.025 or not any(other.footprint.share > 2 * print_.share for other in ledges):
+            return False
+        if any(math.dist(other.color, self._color) < 0.5 * _SHADE for other in ledges):
+            return False
+        is_squat = print_.length < 7.5 * print_.parts and print_.footing < 0.3
+        return is_squat and (print_.level > 0.78 or print_.thickness < 12)
 
     def _prop(self) -> MaterialArt:
         print_, reason = self._print, "the game's own shapes"
@@ -276,8 +293,9 @@ class Chooser:
         return self._own("prop", reason)
 
     def _is_under_blue_sky(self) -> bool:
-        skies = (other.color for other in self._others if other.art.art == SKY)
-        return self._print.level < 0.6 and self._setting.lights == "sun" and any(map(is_day_sky, skies))
+        skies = [other.color for other in self._others if other.art.art == SKY]
+        is_day = any(map(is_day_sky, skies)) if skies else self._side_on
+        return self._print.level < 0.6 and self._setting.lights == "sun" and is_day
 
     def _liquid(self) -> MaterialArt | None:
         if self._setting.abstract or (self._print.is_traced and not self._setting.natural):
@@ -322,6 +340,8 @@ class Chooser:
                 surface,
                 harmonised(self._color, darker(self._setting.dusk, 0.4))
                 if is_well
+                else darker(self._color, 0.3)
+                if is_dark(self._color)
                 else softened(self._color),
             )
         elif max(self._color) < 24:  # what has not been explored, or lies outside
@@ -437,4 +457,15 @@ class Chooser:
                 is_lighter = luma(other.art.color) < 0.2 or luma(other.color) < luma(self._color)
                 level = luma(other.art.color) + wanted / 441 * (1 if is_lighter else -1)
                 art = replace(art, color=at_luma(art.color, min(max(level, 0.06), 0.96)))
-        return art
+        return self._contrasted(art)
+
+    def _contrasted(self, art: MaterialArt) -> MaterialArt:
+        """A maze's walls and floor stay nearly as far apart in lightness as the game drew them."""
+        pairs = (other for other in self._others if {art.role, other.art.role} in _MAZE)
+        other = max(pairs, key=lambda other: other.footprint.share, default=None)
+        if other is None or art.color is None or other.art.color is None or art.source == "game":
+            return art
+        gap = min(max(luma(self._color) - luma(other.color), -0.32), 0.32)
+        if abs(gap) < 0.2 or (luma(art.color) - luma(other.art.color)) / gap >= 1:
+            return art
+        return replace(art, color=at_luma(art.color, min(max(luma(other.art.color) + gap, 0.12), 0.88)))

@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 
 from anygame_sdk.frame import Array, Rgb
 from anygame_sdk.looks.draw_list import Bitmap
-from anygame_sdk.looks.finishes.colors import darker, hsv, lighter, luma, mixed, multiplied
+from anygame_sdk.looks.finishes.colors import darker, from_hsv, hsv, lighter, luma, mixed, multiplied
 from anygame_sdk.looks.finishes.finish import Steps
 from anygame_sdk.looks.finishes.masks import as_image, blurred
 from anygame_sdk.looks.scenery.finished.figures import bitmap_of
@@ -27,7 +27,9 @@ def sky_colors(manner: SceneryManner, setting: Setting, top: Rgb, bottom: Rgb) -
     is_night = is_dark(mixed(top, bottom, 0.3))
     colors = []
     for own, usual in zip((top, bottom), setting.night if is_night else setting.day, strict=True):
-        if not is_neutral(own):
+        if setting.abstract and is_night and hsv(own)[1] > 0.4 and max(own) > 30:
+            usual = at_luma(from_hsv(hsv(own)[0], *hsv(usual)[1:]), luma(usual))
+        elif not is_neutral(own):
             apart = abs((hsv(own)[0] - hsv(usual)[0] + 0.5) % 1 - 0.5)
             share = 0.5 if top != bottom else 0.7 if setting.abstract and apart > 0.12 else 0.25
             usual = mixed(usual, softened(own), share)

@@ -292,6 +292,8 @@ _WITHIN = {"path": 0.07, "wall": 0.16}
 
 def _joins(coat: Coat, other: Coat) -> bool:
     """Whether `coat` has no edge where it meets `other`. A road goes on under whatever stands on it."""
+    if coat[:2] == ("plain", "wall"):
+        return other == coat or other.role == "marking"
     if coat.role in ("wall", "ledge"):
         return other.role in (coat.role, "marking")
     if coat.role == "floor":

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from anygame_sdk.frame import Blit, Material, Rgb, Shape
 from anygame_sdk.looks.cast import MaterialArt
 from anygame_sdk.looks.finishes.colors import WHITE, lighter, luma, mixed
+from anygame_sdk.looks.scenery.finished.fields import Fitting
 from anygame_sdk.looks.scenery.finished.figures import HOLE, Coat
 from anygame_sdk.looks.scenery.finished.manners import SceneryManner
 from anygame_sdk.looks.scenery.finished.strokes import Stroke, is_plain, is_thin
@@ -66,6 +67,8 @@ class Coats:
 
     def choose(self, stroke: Stroke, crowded: bool) -> Choice:
         """In a `crowded` layer, boxes with no material are the weave of a floor."""
+        if type(stroke) is Fitting:
+            return Choice(stroke.coat)
         if isinstance(stroke, Shape):
             stout = min(stroke.box[2], stroke.box[3], stroke.width or _STOUT + 1) > _STOUT
             key: object = (
@@ -114,6 +117,8 @@ class Coats:
         if art is None or art.role == "marking":
             return Choice(self._area(None, shape.color) if stout else self._mark(shape.color))
         if is_thin(shape):
+            if art.hollow and art.role == "backdrop":  # a grid that the game's own fill hid
+                return Choice(Coat("plain", "marking", self._manner.finish.light, alpha=7))
             if art.hollow and is_outline and shape.form == "rect":
                 return Choice(self._area(shape.material, shape.color), True, art.drifts)
             is_fill = shape.material in self._filled or art.role == "backdrop"
@@ -136,6 +141,8 @@ class Coats:
                 else Coat("plain", "ground", softened(color))
             )
         coat = coat_of(art, usual)
+        if coat.surface == "cloud":  # its highlights would each get a rim
+            return coat
         red, green, blue = (
             min(max(own + 4 * round((now - was) / 5), 0), 255)
             for own, now, was in zip(coat.color, color, usual, strict=True)
@@ -152,7 +159,8 @@ class Coats:
         if is_faint:
             if luma(color) > luma(under):
                 return Coat("plain", "marking", lighter(color, 0.9), alpha=round(26 + 0.55 * apart))
-            return Coat("plain", "marking", mixed(color, manner.finish.outline, 0.7), alpha=round(50 + apart))
+            alpha = round(12 + 0.45 * apart if luma(under) > 0.7 else 50 + apart)
+            return Coat("plain", "marking", mixed(color, manner.finish.outline, 0.7), alpha=alpha)
         toned = manner.finish.tone(color)
         if is_dark(under) and luma(color) > luma(under) + 0.05:  # the floor is lighter than it was
             return Coat("plain", "marking", at_luma(toned, 0.3 + 0.7 * luma(toned)), alpha=236)

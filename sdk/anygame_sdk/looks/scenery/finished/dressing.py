@@ -9,7 +9,7 @@ import numpy as np
 
 from anygame_sdk.frame import Array, Rgb
 from anygame_sdk.looks.draw_list import Bitmap, Blit
-from anygame_sdk.looks.finishes.colors import darker, lighter, luma, mixed
+from anygame_sdk.looks.finishes.colors import darker, from_hsv, hsv, lighter, luma, mixed
 from anygame_sdk.looks.finishes.finish import Steps
 from anygame_sdk.looks.scenery.finished.blocks import Spot
 from anygame_sdk.looks.scenery.finished.figures import Coat, bitmap_of
@@ -62,7 +62,7 @@ def paint_shade(manner: SceneryManner, strength: float, size: tuple[int, int]) -
 
 def paint_frame(manner: SceneryManner, style: str, floor: Rgb, size: tuple[int, int]) -> Steps[list[Blit]]:
     """An inlaid moulding, or a lit tube."""
-    blits, unit = [], min(max(min(size) / 600, 0.6), 1.6)
+    blits, unit, hue = [], min(max(min(size) / 600, 0.6), 1.6), hsv(floor)[0]
     for left, top, x, y in _border(size, round(44 * unit), manner.grain):
         yield
         x, y = x / unit, y / unit
@@ -82,10 +82,10 @@ def paint_frame(manner: SceneryManner, style: str, floor: Rgb, size: tuple[int, 
         else:
             along = step((np.arange(x.size, dtype=np.float32)[None] * manner.grain + left) / size[0], 0.5)
             planes = np.empty((3, *inset.shape), np.float32)
-            planes[:] = np.array(manner.finish.tone((70, 200, 255)))[:, None, None]
-            tint(planes, manner.finish.tone((255, 96, 200)), along)
-            off, heavy = np.abs(np.minimum(inset, (x + y - 8) * 0.707) - 5), step(np.maximum(x, y), 42, -1)
-            core = step(off - 1.2 * heavy, 1, -1)
+            planes[:] = np.array(manner.finish.tone(from_hsv(hue - 0.07, 0.7, 1)))[:, None, None]
+            tint(planes, manner.finish.tone(from_hsv(hue + 0.07, 0.62, 1)), along)
+            off, heavy = np.abs(np.minimum(inset, (x + y - 5) * 0.707) - 2.5), step(np.maximum(x, y), 42, -1)
+            core = step(off - 0.6 * heavy, 1, -1)
             tint(planes, manner.finish.light, 0.45 * core * heavy)
             alpha = np.maximum(core * (0.65 + 0.35 * heavy), 0.3 * np.exp(-off / 6) * step(inset, 30, -20))
         blits.append((_laid(planes, np.minimum(alpha, 1), manner.grain), (left, top)))

@@ -17,10 +17,12 @@ from anygame_sdk.looks.cast import Cast
 from anygame_sdk.looks.draw_list import Bitmap, Blit
 from anygame_sdk.looks.finishes.colors import darker, luma, mixed
 from anygame_sdk.looks.look import Look
+from anygame_sdk.looks.scenery.finished.backdrops import sky_colors
 from anygame_sdk.looks.scenery.finished.base import Base
 from anygame_sdk.looks.scenery.finished.blocks import Spot, scattered
 from anygame_sdk.looks.scenery.finished.coats import Coats, coat_of
 from anygame_sdk.looks.scenery.finished.dressing import PHASE_RATE, paint_frame, paint_shade, ripples
+from anygame_sdk.looks.scenery.finished.fields import FieldFitter, has_net
 from anygame_sdk.looks.scenery.finished.figures import Coat, Placed
 from anygame_sdk.looks.scenery.finished.grid import BLOCK
 from anygame_sdk.looks.scenery.finished.manners import MANNERS
@@ -103,12 +105,12 @@ class _Stage:
             Merger(self.workshop),
         )
         self._pieces = PiecePainter(self._swatches, self.workshop, self._side_on)
-        self._tracer = Tracer()
+        self._tracer, self._fitter = Tracer(), FieldFitter(frame.size)
         self._canvases: dict[Hashable, tuple[list[Stroke], Fill | None, tuple[int, int]]] = {}
         self._sheets: dict[Hashable, tuple[Sheet, object]] = {}  # each with what it was last given
         self._shown: list[tuple[Sheet, _Surface]] = []
         self._coats: tuple[object, Coats] | None = None
-        self._fill, self._origin = _UNFILLED, (0, 0)
+        self._fill, self._origin, self._is_court = _UNFILLED, (0, 0), False
         self._seen: tuple[object, object] = None, None
         self._still: _Picture | None = None
         self._ripples: tuple[object, int, list[Blit], list[Blit]] = None, 0, [], []
@@ -118,7 +120,8 @@ class _Stage:
         self.workshop.begin_frame(_SLICE * (1.5 if was_behind else 1))
         camera = round(frame.camera.offset[0]), round(frame.camera.offset[1])
         drawn = frame.drawing.layer("scenery") if self._has_strokes else frame.passes["material"]
-        given, (last, last_given) = (camera, cast.materials, frame.materials), self._seen
+        self._is_court = self._setting.abstract and self._has_strokes and has_net(frame)
+        given, (last, last_given) = (camera, cast.materials, frame.materials, self._is_court), self._seen
         is_new = given != last_given or not (drawn is last or _equal(drawn, last))
         self._seen = drawn, given
         if is_new and isinstance(drawn, tuple):
@@ -178,7 +181,10 @@ class _Stage:
             else:
                 run = self._redrawn(run, self._size)
                 number = sum(isinstance(each.key, int) for each in surfaces)
-                surface = _Surface(number, run, find_fill(run, self._size), window, window, camera)
+                fill = find_fill(run, self._size)
+                if fill and self._setting.abstract and not self._side_on:
+                    run = self._fitter.fitted(run, fill, self._tone(fill, frame, cast), self._is_court)
+                surface = _Surface(number, run, fill, window, window, camera)
             if surface.fill and surface.view == window:
                 surfaces, self._fill, filled = [], surface.fill, surface
             surfaces.append(surface)
@@ -188,6 +194,20 @@ class _Stage:
         if filled:
             (x, y), (left, top, _, _) = self._shown[0][0].origin, filled.box
             self._origin = x - left, y - top
+
+    def _behind(self, fill: Fill, frame: Frame, cast: Cast) -> tuple[Rgb, Rgb]:
+        """The top and bottom of the game's fill, or the colour that was cast in place of its black."""
+        art = cast.materials.get(frame.materials[fill.materials[0]].name) if fill.materials else None
+        if art and art.role == "backdrop" and art.color and is_dark(fill.top):
+            return art.color, art.color
+        return _coarse(fill.top), _coarse(fill.bottom)
+
+    def _tone(self, fill: Fill, frame: Frame, cast: Cast) -> Rgb:
+        """The colour that is painted in place of a fill, on the whole."""
+        colors = self._behind(fill, frame, cast)
+        if self._setting.floorless:
+            return sky_colors(self._manner, self._setting, *colors)[1]
+        return floor_for(self._setting, colors[0]).color
 
     def _redrawn(self, strokes: Sequence[Stroke], size: tuple[int, int]) -> list[Stroke]:
         strokes, setting = self._tracer.traced(strokes, size), self._setting
@@ -257,23 +277,23 @@ class _Stage:
         if any(sheet.is_tiled_over and surface.box == window for sheet, surface in self._shown):
             base, behind = self._base.hidden, list[Blit]()
         elif floor:
-            base, behind = self._base.floor(floor, self._origin), self._dressing(floor)
+            base, behind = self._base.floor(floor, self._origin), self._dressing(floor, floor.color)
             under = self._stirring(floor, self._size[1]) if floor.role == "liquid" else []
         else:
-            colors = _coarse(self._fill.top), _coarse(self._fill.bottom)
+            colors = self._behind(self._fill, frame, cast)
             base, behind = self._base.backdrop(colors, self._origin, self._side_on)
-            behind += self._dressing(None)
+            behind += self._dressing(None, self._tone(self._fill, frame, cast))
             if self._setting.lights == "water":
                 spots += self._stirring(Coat("water", "liquid", self._setting.night[1]), 1)
         return _Picture(base, under, behind + blits, spots)
 
-    def _dressing(self, floor: Coat | None) -> list[Blit]:
+    def _dressing(self, floor: Coat | None, tone: Rgb) -> list[Blit]:
         setting, manner, size, jobs = self._setting, self._manner, self._size, []
         color = floor.color if floor else setting.dusk
         if setting.shade > 0.3 or (floor and not floor.from_look):
             jobs.append(partial(paint_shade, manner, setting.shade * (0.6 if luma(color) > 0.6 else 1), size))
         if setting.frame:
-            jobs.append(partial(paint_frame, manner, setting.frame, color, size))
+            jobs.append(partial(paint_frame, manner, setting.frame, tone, size))
         return [blit for job in jobs for blit in self.workshop.get(job.args, size[0] * size[1], job) or ()]
 
     def _floor(self, frame: Frame, cast: Cast) -> Coat | None:

@@ -17,6 +17,7 @@ from anygame_sdk.looks.finishes.masks import noise
 from anygame_sdk.looks.scenery.finished.figures import bitmap_of
 from anygame_sdk.looks.scenery.finished.grid import step
 from anygame_sdk.looks.scenery.finished.manners import SceneryManner, tint
+from anygame_sdk.looks.settings.palette import at_luma
 
 NIGHT = 0.3  # the luma of the lightest sky that counts as one
 _STRIP = 24_000  # pixels painted at a time
@@ -108,10 +109,12 @@ def _nebula(strip: _Strip) -> None:
 
 def _grid(strip: _Strip) -> None:
     hue = hsv(strip.bottom)[0]
-    warm, cool = (from_hsv(hue + turn, 0.7, 0.9) for turn in (0.09, -0.2))
+    warm, cool = (at_luma(from_hsv(hue + turn, 0.75, 0.9), 0.45) for turn in (0.04, -0.07))
     strength = 1.0 if strip.is_night else 0.6
-    tint(strip.planes, warm, 0.3 * strength * np.exp(-2.6 * strip.distance(0.9, 1.1)))
-    tint(strip.planes, cool, 0.3 * strength * np.exp(-2.6 * strip.distance(0.05, -0.05)))
+    tint(strip.planes, warm, 0.26 * strength * np.exp(-3.2 * strip.distance(0.9, 1.1)))
+    tint(strip.planes, cool, 0.26 * strength * np.exp(-3.2 * strip.distance(0.05, -0.05)))
+    if strip.is_night:  # the middle is where the game is played
+        tint(strip.planes, (4, 6, 16), 0.5 * step(strip.distance(0.5, 0.5), 0.42, -0.7))
     x, pitch = strip.x - strip.width / 2, 0.085
     along, across = (np.abs((x + sign * strip.y) / pitch % 1 - 0.5) for sign in (1, -1))
     facets = (
@@ -119,7 +122,7 @@ def _grid(strip: _Strip) -> None:
     )
     lines = step(np.maximum(along, across), 0.5 - strip.pixel / pitch, strip.pixel / pitch)
     outward = step(strip.distance(0.5, 0.5), 0.5, 0.8)
-    tint(strip.planes, mixed(cool, (170, 150, 255), 0.6), (0.1 * lines + 0.07 * facets**2) * (0.2 + outward))
+    tint(strip.planes, mixed(cool, (200, 210, 255), 0.4), (0.07 * lines + 0.09 * facets**2) * (0.1 + outward))
 
 
 LIGHTS: dict[str, Callable[[_Strip], None]] = {

@@ -20,6 +20,7 @@ Stroke = Shape | Blit
 
 THIN = 7  # pixels; a line narrower than this is a marking
 _BAND = 64  # the bands of a gradient are nearer in colour than this
+_SCAN = 10  # pixels; lines this close, over a fill, may be a gradient with gaps
 _RULED = 18  # pixels; a smaller tile with few colours is pixel art
 _PLAIN: dict[str, tuple[Rgb, Rgb] | None] = {}  # by hash, so that no picture is kept alive
 
@@ -105,6 +106,8 @@ def find_fill(strokes: Sequence[Stroke], size: tuple[int, int]) -> Fill | None:
         return fill
     first, last = sorted((bands[0], bands[-1]), key=lambda band: band.box[1])
     materials = dict.fromkeys(band.material for band in bands if band.material is not None)
+    if fill and math.dist(bands[0].box[:2], bands[1].box[:2]) > min(bands[0].box[2:]) + 1:  # it shows through
+        return fill._replace(end=start + len(bands), materials=(*fill.materials, *materials))
     return Fill(start + len(bands), first.color, last.color, (*materials, *(fill.materials if fill else ())))
 
 
@@ -124,7 +127,8 @@ def _bands(strokes: Sequence[Stroke], start: int, size: tuple[int, int], axis: i
             break
         if bands:
             last, pitch = bands[-1], bands[0].box[2 + axis]
-            if abs(band.box[axis] - last.box[axis]) > pitch + 1 or band.box[2 + axis] > pitch + 2:
+            reach = max(pitch + 1, _SCAN if start else 0)
+            if abs(band.box[axis] - last.box[axis]) > reach or band.box[2 + axis] > pitch + 2:
                 break
             if band.color != last.color:
                 if band.color == before:

@@ -35,6 +35,7 @@ class Tracer:
 
     def __init__(self) -> None:
         self._traces: dict[str, _Trace | None] = {}
+        self._mended: dict[str, Picture | None] = {}
         self._restless, self._is_new = 0, False
 
     def end_frame(self) -> None:
@@ -46,6 +47,9 @@ class Tracer:
         found = [(i, s) for i, s in enumerate(strokes[:6]) if type(s) is Blit and _is_backdrop(s, size)]
         if not found or found[-1][0] - found[0][0] >= len(found) or not _cover([s for _, s in found], size):
             return strokes
+        if found[0][0] == 0:  # nothing is behind them
+            found = [(i, replace(blit, picture=self._whole(blit.picture))) for i, blit in found]
+            strokes = [*(blit for _, blit in found), *strokes[len(found) :]]
         traces = [trace for _, blit in found if (trace := self._trace(blit.picture))]
         if len(traces) < len(found):
             return strokes
@@ -56,12 +60,32 @@ class Tracer:
             new += [_placed(blit, box, paint) for box, paint in trace.marks]
         return [*new, *strokes[found[-1][0] + 1 :]]
 
+    def _whole(self, picture: Picture) -> Picture:
+        if picture.hash not in self._mended and self._restless < _RESTLESS:
+            if len(self._mended) >= _MAX_KEPT:
+                del self._mended[next(iter(self._mended))]
+            self._mended[picture.hash], self._is_new = _without_holes(picture), True
+        return self._mended.get(picture.hash) or picture
+
     def _trace(self, picture: Picture) -> _Trace | None:
         if picture.hash not in self._traces and self._restless < _RESTLESS:
             if len(self._traces) >= _MAX_KEPT:
                 del self._traces[next(iter(self._traces))]
             self._traces[picture.hash], self._is_new = _trace(picture), True
         return self._traces.get(picture.hash)
+
+
+def _without_holes(picture: Picture) -> Picture | None:
+    """A clip leaves out the pixels that never showed. An opaque picture gets them from above or below."""
+    alpha = picture.pixels[..., 3]
+    if alpha.min() == 255 or (known := alpha == 255).mean() < 0.6 or alpha[~known].any():
+        return None
+    rows = np.where(known, np.arange(len(alpha))[:, None], known.argmax(axis=0))
+    pixels = np.take_along_axis(picture.pixels, np.maximum.accumulate(rows, axis=0)[..., None], axis=0)
+    seen = np.flatnonzero(known.any(axis=0))  # columns
+    return Picture.of(
+        pixels[:, seen[np.searchsorted(seen, np.arange(alpha.shape[1])).clip(max=len(seen) - 1)]].copy()
+    )
 
 
 def widened(strokes: Sequence[Stroke], size: tuple[int, int]) -> Sequence[Stroke]:
@@ -87,7 +111,7 @@ def widened(strokes: Sequence[Stroke], size: tuple[int, int]) -> Sequence[Stroke
 
 
 def _is_way(points: Sequence[tuple[float, float]], size: tuple[int, int]) -> bool:
-    if not 5 <= len(points) <= 40 or min(math.dist(*leg) for leg in pairwise(points)) < _WAY:
+    if not 5 <= len(points) <= 120 or min(math.dist(*leg) for leg in pairwise(points)) < _WAY:
         return False
     from_edge = [min(x, y, size[0] - x, size[1] - y) for x, y in points]
     return from_edge[0] <= 60 < max(from_edge) and math.dist(points[0], points[-1]) > 0.5 * min(size)

@@ -1,0 +1,129 @@
+"""Gives an abstract game's play area, which it only outlined or ruled, a calm field and a rail."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby
+
+from anygame_sdk.frame import Box, Frame, Rgb, Shape
+from anygame_sdk.looks.finishes.colors import darker, from_hsv, hsv, luma, mixed
+from anygame_sdk.looks.scenery.finished.figures import Coat
+from anygame_sdk.looks.scenery.finished.strokes import THIN, Fill, Stroke
+from anygame_sdk.looks.settings.palette import is_dark, is_neutral
+
+_RAIL = 9  # pixels
+_LEAST = 0.12  # of the window
+_MAX_SEARCHED = 2500  # strokes
+_MAX_NET = 80  # strokes
+_WOOD = (140, 92, 56)
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Fitting(Shape):
+    """A shape that the game did not draw."""
+
+    coat: Coat
+
+
+class FieldFitter:
+    """For one window. It searches again only when the number of strokes or the first few have changed."""
+
+    def __init__(self, size: tuple[int, int]) -> None:
+        self._size = size
+        self._key: object = None
+        self._found: tuple[int, Box, bool] | None = None
+
+    def fitted(self, strokes: list[Stroke], fill: Fill, tone: Rgb, is_court: bool) -> list[Stroke]:
+        """`tone` is the colour that is painted behind them."""
+        key = len(strokes), strokes[fill.end : fill.end + 3]
+        if key != self._key or (self._found and not _is_rule(strokes[self._found[0]])):
+            self._key, self._found = key, _find(strokes, fill.end, self._size)
+        if self._found is None:
+            court = _court(self._size, tone) if is_court and is_dark(fill.top) else ()
+            return [*strokes[: fill.end], *court, *strokes[fill.end :]] if court else strokes
+        index, box, is_outline = self._found
+        own = getattr(strokes[index], "color", tone) if is_outline else (0, 0, 0)
+        field, rail = _fittings(box, tone, own, is_dark(fill.top))
+        before, after = strokes[fill.end : index], strokes[index + is_outline :]
+        return [*strokes[: fill.end], field, *before, rail, *after]
+
+
+def _is_rule(stroke: Stroke) -> bool:
+    if type(stroke) is not Shape or stroke.alpha < 255 or not 0 < stroke.width < THIN:
+        return False
+    return stroke.form == "rect" or (stroke.form == "line" and min(stroke.box[2:]) <= THIN)
+
+
+def _find(strokes: Sequence[Stroke], start: int, size: tuple[int, int]) -> tuple[int, Box, bool] | None:
+    """The play area's first stroke and box, and whether that stroke is its outline and not a grid's."""
+    if len(strokes) > _MAX_SEARCHED:
+        return None
+    rules = [(i, s) for i, s in enumerate(strokes) if i >= start and isinstance(s, Shape) and _is_rule(s)]
+    found = [(i, _inside(s), True) for i, s in rules if s.form == "rect" and min(s.box[2:]) > 0.2 * min(size)]
+    for _, group in groupby(sorted(rules, key=lambda r: r[1].color), lambda r: r[1].color):
+        alike = list(group)
+        if box := _grid([shape for _, shape in alike]):
+            found.append((alike[0][0], box, False))
+    areas = [
+        each
+        for each in found
+        if each[1][2] * each[1][3] > _LEAST * size[0] * size[1]
+        and max(size[0] - each[1][2], size[1] - each[1][3]) > 2 * _RAIL
+    ]
+    return max(areas, key=lambda each: each[1][2] * each[1][3] * (1 + 0.2 * each[2]), default=None)
+
+
+def has_net(frame: Frame) -> bool:
+    """A line or dashes down the middle, and no other lines beside it."""
+    layers = (frame.drawing.layer(name) for name in ("scenery", "hud") if frame.has_strokes(name))
+    few = (some for some in (*layers, frame.entities) if len(some) <= _MAX_NET)
+    boxes, size = (each.box for some in few for each in some), frame.size
+    uprights = [b for b in boxes if b[2] <= 12 and b[3] >= max(1.5 * b[2], 8) and 0.2 < b[0] / size[0] < 0.8]
+    net = [height for x, _, width, height in uprights if abs(x + width / 2 - size[0] / 2) < 7]
+    return sum(net) > 0.35 * size[1] and len(net) > 0.8 * len(uprights)
+
+
+@lru_cache(maxsize=16)
+def _court(size: tuple[int, int], tone: Rgb) -> tuple[Fitting, ...]:
+    """A dim inlay under a net: a strip and two rings."""
+    (width, height), color = size, from_hsv(hsv(tone)[0] - 0.05, 0.65, 1)
+    inlay = [_fitting((width // 2 - 9, 0, 18, height), 0, Coat("plain", "marking", color, alpha=34))]
+    for radius, line, alpha in ((min(size) // 6, 0, 12), (min(size) // 6, 3, 64)):
+        box = width // 2 - radius, height // 2 - radius, 2 * radius, 2 * radius
+        inlay.append(_fitting(box, line, Coat("plain", "marking", color, alpha=alpha), "ellipse"))
+    return tuple(inlay)
+
+
+def _inside(outline: Shape) -> Box:
+    (x, y, width, height), line = outline.box, round(outline.width)
+    return x + line, y + line, width - 2 * line, height - 2 * line
+
+
+def _grid(rules: list[Shape]) -> Box | None:
+    """The box of lines that cross, or of cells that fill it."""
+    left, top = (min(s.box[i] for s in rules) for i in (0, 1))
+    width, height = (max(s.box[i] + s.box[i + 2] for s in rules) - at for i, at in enumerate((left, top)))
+    lines = [s.box for s in rules if s.form == "line"]
+    across, down = sum(b[2] > 0.9 * width for b in lines), sum(b[3] > 0.9 * height for b in lines)
+    cells = [s.box[2] * s.box[3] for s in rules if s.form == "rect"]
+    is_tiled = len(cells) >= 40 and 0.95 < sum(cells) / max(width * height, 1) < 1.1
+    return (left, top, width, height) if is_tiled or min(across, down) >= 4 else None
+
+
+@lru_cache(maxsize=16)
+def _fittings(box: Box, tone: Rgb, own: Rgb, is_night: bool) -> tuple[Fitting, Fitting]:
+    """The rail lies outside the area, and keeps any hue that the game's `own` outline had."""
+    x, y, width, height = box
+    field = darker(tone, 0.62) if is_night else mixed(tone, (255, 250, 238), 0.55)
+    metal = from_hsv(hsv(tone)[0], 0.42, 0.8) if luma(tone) < 0.4 else _WOOD
+    rail = Coat("plain", "wall", metal if is_neutral(own) else mixed(own, metal, 0.25))
+    outer = x - _RAIL, y - _RAIL, width + 2 * _RAIL, height + 2 * _RAIL
+    return _fitting(box, 0, Coat("plain", "floor", field)), _fitting(outer, _RAIL, rail)
+
+
+def _fitting(box: Box, line: int, coat: Coat, form: str = "rect") -> Fitting:
+    corners = box[:2], (box[0] + box[2], box[1] + box[3])
+    placing = "scenery", None, None, box, None, 255, "normal"
+    return Fitting(*placing, form, coat.color, corners, line, (line,) * 4, (), False, (1, 1), coat)
