@@ -1,6 +1,7 @@
 """A skin keeps every word, every bar's level and the colours that mean something, on any picture."""
 
 from dataclasses import replace
+from functools import partial
 from string import ascii_letters, digits
 
 import numpy as np
@@ -92,6 +93,15 @@ def legibility(picture, text, finish=None):
         for part, other in ((strokes, edge), (border, face))
     )
     return min(np.quantile(each, 0.1) for each in ratios)
+
+
+def moved_back(picture, text):
+    """So that a text which moved with its plate lies where the game drew it."""
+    strokes = letters(text) > 240
+    border = ndimage.binary_dilation(strokes, iterations=2) & (letters(text) < 8)
+    rolls = (np.roll(picture[..., 0], (-y, -x), (0, 1)) for y in range(12) for x in range(44))
+    y, x = divmod(np.argmax([abs(each[strokes].mean() - each[border].mean()) for each in rolls]), 44)
+    return np.roll(picture, (-y, -x), (0, 1))
 
 
 @every_finish
@@ -222,6 +232,60 @@ def test_a_readout_gets_an_emblem_unless_that_would_hide_a_neighbour(shoot):
         return (picture[..., 0] > picture[..., 1] + 100).sum()
 
     assert reds(crowded=False) > 100 and reds(crowded=True) == 0
+
+
+@pytest.mark.parametrize("corner", [(0, 0), (236, 2), (2, 222), (236, 222)])
+def test_a_plate_lies_inside_the_window(shoot, corner):
+    changed = painted("pixel", shoot(hud=lambda screen: write(screen, "Score: 10", WHITE, corner))) != GREY
+    assert changed.any(axis=2).sum() > 2500
+    assert not changed[[0, 1, -2, -1]].any() and not changed[:, [0, 1, -2, -1]].any()
+
+
+def test_an_entity_shows_through_a_plate(shoot):
+    frame = shoot(hud=lambda screen: write(screen, "Dist:          1", BLACK, (30, 8)))
+    picture = painted("storybook", frame, sprites=[(solid(RED, (10, 10)), (85, 20))])
+    assert picture[25, 90, 0] > 200 > 60 > picture[25, 90, 1]
+
+
+def test_readouts_in_a_row_are_all_on_plates(shoot):
+    def hud(screen):
+        write(screen, "A: 1", WHITE, (8, 180))
+        write(screen, "B: 2", WHITE, (146, 180))
+
+    assert (painted("storybook", shoot(hud=hud), WHITE)[188, 141] < 200).all()
+
+
+def test_a_menus_board_does_not_outlive_its_words(shoot):
+    def hud(screen, prompt):
+        write(screen, "SCORE", WHITE, (100, 20), 64)
+        if prompt:
+            write(screen, "press a key", WHITE, (115, 160))
+
+    skinner, bare = composer("clay"), DrawList(solid(GREEN), [])
+    over, play = (
+        ArrayPainter().paint(skinner.compose(shoot(hud=partial(hud, prompt=prompt)), Cast(), bare))
+        for prompt in (True, False)
+    )
+    assert (over[150:190, 100] != GREEN).any() and (play[130:] == GREEN).all()
+
+
+def test_a_menus_selected_line_is_highlighted(shoot):
+    def menu(screen, chosen):
+        screen.fill(BLACK)
+        write(screen, "QUEST", WHITE, (90, 20), 64)
+        for row, words in enumerate(("Play", "Help", "Quit")):
+            write(screen, words, RED if row == chosen else WHITE, (140, 110 + 34 * row))
+
+    picture = painted("storybook", shoot(hud=partial(menu, chosen=1)))[:, 118:134]
+    rows = np.flatnonzero((picture[..., 0] > picture[..., 1] + 150).any(axis=1))
+    assert 134 < rows[0] < 144 and 160 < rows[-1] < 170
+
+
+def test_an_icon_loses_the_box_that_matched_the_ground(shoot):
+    icon = block((20, 20), (60, 120, 60))
+    icon.fill(RED, (5, 5, 10, 10))
+    picture = painted("clay", shoot(hud=lambda screen: screen.blit(icon, (10, 10))))
+    assert tuple(picture[11, 11]) == GREY and tuple(picture[20, 20]) == RED
 
 
 def test_copies_of_a_text_that_outline_it_give_way_to_it(shoot):
@@ -392,7 +456,7 @@ def test_text_in_a_cut_out_hud_is_legible(shoot, ink, ground):
 
     drawn = shoot(hud=hud)
     picture = painted("pixel", Frame(0, 0, SIZE, {"hud": drawn.passes["hud"]}), ground)
-    assert min(legibility(picture, text) for text in texts(drawn)) >= 4.5
+    assert min(legibility(moved_back(picture, text), text) for text in texts(drawn)) >= 4.5
     assert (picture[205:225, 210:230] == BLUE).all()
 
 

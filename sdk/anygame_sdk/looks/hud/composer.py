@@ -17,7 +17,7 @@ from anygame_sdk.looks.draw_list import DrawList
 from anygame_sdk.looks.finishes import FINISHES
 from anygame_sdk.looks.hud.boxes import holds
 from anygame_sdk.looks.hud.effects import EffectComposer
-from anygame_sdk.looks.hud.layout import Layout
+from anygame_sdk.looks.hud.layout import Layout, Stage
 from anygame_sdk.looks.hud.menus import backdrop_of
 from anygame_sdk.looks.hud.reading import is_block, read
 from anygame_sdk.looks.hud.shop import Shop
@@ -30,6 +30,7 @@ from anygame_sdk.looks.look import Look
 Layer = tuple[Shape | Blit | BakedBackdrop, ...]
 
 _MOST_READ = 1500  # strokes: a HUD with more is taken stroke by stroke, as effects are
+_FEW = 64  # entities, among which a backdrop is looked for
 
 
 class _Skinned(NamedTuple):
@@ -117,7 +118,10 @@ class HudComposer:
         return beneath, above
 
     def _skinned_hud(self, frame: Frame, own: Layer, panels: Layer) -> _Skinned:
-        widgets, key, layer = self._widgets, (bool(frame.entities), self._shop.version), panels + own
+        quarter = math.prod(frame.size) // 4
+        is_covered = any(each.box[2] * each.box[3] > quarter for each in frame.entities[:_FEW])
+        stage = Stage(bool(frame.entities), is_covered, frame.materials[0].color if frame.materials else None)
+        widgets, key, layer = self._widgets, (stage, self._shop.version), panels + own
         if key == self._hud.key and _same(layer, self._hud.strokes):
             return self._hud
         opened, order = unpacked(layer), Order()
@@ -140,8 +144,8 @@ class HudComposer:
         else:
             beneath, above = [], self._weather(weather)
             elements = read(strokes, skipped, widgets.window, widgets.skin.scale)
-            for item in self._layout.items(elements, backdrop, order, bool(frame.entities)):
-                (beneath if item.place in order.beneath else above).extend(
+            for item in self._layout.items(elements, backdrop, order, stage):
+                (beneath if item.is_low or item.place in order.beneath else above).extend(
                     widgets.blits(item.placements, item.strokes)
                 )
         hides = backdrop is not None and backdrop.last not in order.beneath and bool(frame.entities)

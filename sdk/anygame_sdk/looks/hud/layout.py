@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple, TypeGuard
 
-from anygame_sdk.frame import Blit, Box, Shape
+from anygame_sdk.frame import Blit, Box, Rgb, Shape
 from anygame_sdk.frame.order import Order
-from anygame_sdk.looks.finishes.colors import BLACK, mixed
-from anygame_sdk.looks.hud.backings import Boards, plates
+from anygame_sdk.looks.finishes.colors import BLACK, WHITE, mixed
+from anygame_sdk.looks.hud.backings import Boards, selected
 from anygame_sdk.looks.hud.boxes import holds, insets, meets, middle, widened
-from anygame_sdk.looks.hud.colors import contrast, is_light
+from anygame_sdk.looks.hud.colors import contrast, is_light, vivid
 from anygame_sdk.looks.hud.effects import mark
 from anygame_sdk.looks.hud.icons import Icon, Lives
 from anygame_sdk.looks.hud.lettering import Ground, Lettering
-from anygame_sdk.looks.hud.marks import moved
+from anygame_sdk.looks.hud.marks import Spark, moved
 from anygame_sdk.looks.hud.menus import (
     Backdrop,
     Menu,
@@ -27,16 +29,32 @@ from anygame_sdk.looks.hud.menus import (
 )
 from anygame_sdk.looks.hud.panels import OPAQUE, Panel
 from anygame_sdk.looks.hud.pictures import Outlined
+from anygame_sdk.looks.hud.plates import plates
 from anygame_sdk.looks.hud.reading import Element, Stroke
 from anygame_sdk.looks.hud.shop import Shop
 from anygame_sdk.looks.hud.skins.skin import Sort
 from anygame_sdk.looks.hud.widgets import Placement, Widgets
+from anygame_sdk.looks.painting.own_pictures import unboxed
+
+_unboxed = lru_cache(maxsize=64)(unboxed)
+
+_ICON = 96  # pixels a side at a scale of 1, of a picture that may be an icon
+_OVER_PLAY = 80  # the alpha of what a plate lays over entities; the rest of it is beneath them
+
+
+class Stage(NamedTuple):
+    """What a HUD lies over."""
+
+    has_entities: bool
+    is_covered: bool  # an entity is so large that it would hide a plate put beneath it
+    ground: Rgb | None  # the game's first colour behind everything
 
 
 class Item(NamedTuple):
     placements: list[Placement]
     strokes: list[Stroke]  # that they stand for
     place: int  # in the layer
+    is_low: bool = False  # it goes beneath the entities, wherever its place is
 
 
 class Layout:
@@ -46,25 +64,33 @@ class Layout:
         self._widgets, self._skin, self._window, self._shop = widgets, widgets.skin, widgets.window, shop
         self._boards, self._lives = Boards(self._window, self._skin.scale), Lives(self._window)
         self._grounds: dict[Element, Ground] = {}  # the opaque panels of the HUD in hand
+        self._shifts: dict[Element, tuple[int, int]] = {}  # of what lies on its plates
 
     def items(
-        self, elements: list[Element], backdrop: Backdrop | None, order: Order, has_entities: bool
+        self, elements: list[Element], backdrop: Backdrop | None, order: Order, stage: Stage
     ) -> Iterator[Item]:
         """Back to front. Text waits until something hides it, so that no shadow or rim creeps over a word."""
-        menu, self._grounds = menu_of(elements, backdrop, self._window, has_entities), {}
+        elements = [each for each in elements if not _is_unseen(each, elements, backdrop)]
+        menu, self._grounds, self._shifts = (
+            menu_of(elements, backdrop, self._window, stage.has_entities),
+            {},
+            {},
+        )
         for glow in [each for each in menu.front for title in menu.titles if is_glow_of(each, title)]:
             elements = [each for each in elements if each is not glow]  # it would no longer fit its title
             menu = menu._replace(front=[each for each in menu.front if each is not glow])
         for panel in (each for each in elements if each.role == "panel" and each.children):
             panel.box = _holding_labels(panel, elements)
-        behind = self._behind(elements, menu)
+        behind = self._behind(elements, menu, stage)
         chosen = self._lives.hearts(elements) | self._shop.portraits(elements)
         chosen |= {each: self._title(each, menu.front if menu.is_screen else None) for each in menu.titles}
         chosen |= {menu.veil: self._veil(menu.veil)} if menu.veil else {}
         waiting: list[tuple[Box, Item]] = []
         for element in elements:
-            yield from (Item([each], [], element.place) for each in behind.get(element.place, ()))
-            placements = [chosen[element]] if element in chosen else self._placements(element, order)
+            yield from behind.get(element.place, ())
+            placements = [chosen[element]] if element in chosen else self._placements(element, order, stage)
+            if shift := self._shifts.get(element) or self._shifts.get(element.parent or element):
+                placements = [each._replace(x=each.x + shift[0], y=each.y + shift[1]) for each in placements]
             item = Item(placements, [] if element is menu.veil else element.strokes, element.place)
             if element.role == "text" and element not in menu.titles:
                 x, y, width, height = element.box
@@ -76,19 +102,39 @@ class Layout:
             yield item
         yield from (text for _, text in waiting)
 
-    def _behind(self, elements: list[Element], menu: Menu) -> dict[int, list[Placement]]:
+    def _behind(self, elements: list[Element], menu: Menu, stage: Stage) -> dict[int, list[Item]]:
         """What the game did not draw, by the place of the element that it goes just behind."""
-        behind: dict[int, list[Placement]] = defaultdict(list)
+        behind: dict[int, list[Item]] = defaultdict(list)
+
+        def add(place: int, *placements: Placement, is_low: bool = False) -> None:
+            behind[place].append(Item(list(placements), [], place, is_low))
+
         if menu.backdrop and menu.titles:
-            behind[elements[0].place].append(Placement(Spotlight(self._window[2:]), 0, 0))
+            add(elements[0].place, Placement(Spotlight(self._window[2:]), 0, 0))
+        if not menu.is_screen:
+            self._boards.forget()
         if board := self._boards.board(menu) if menu.is_screen else None:
-            behind[board.place] += self._mascots(board, menu.front) if menu.titles and not menu.veil else ()
-            behind[board.place].append(self._panel(board))
-        for first, plate in plates(
-            [each for each in elements if each not in menu.titles], board, self._window
-        ).items():
-            behind[first.place] += [self._panel(plate.backing), *plate.emblems]
+            mascots = self._mascots(board, menu.front) if menu.titles and not menu.veil else ()
+            add(board.place, *mascots, self._panel(board))
+        rest = [each for each in elements if each not in menu.titles]
+        if board and (line := selected([each for each in menu.front if each not in menu.titles], board)):
+            add(line.place, self._highlight(line))
+        is_open = not (menu.backdrop or stage.is_covered) and all(each.role != "veil" for each in elements)
+        for plate in plates(rest, board, self._window, self._skin.scale):
+            place, panel = min(each.place for each in plate.backing.children), self._panel(plate.backing)
+            add(place, panel, is_low=is_open)
+            add(place, panel._replace(alpha=_OVER_PLAY), *plate.emblems)
+            self._shifts |= dict.fromkeys(plate.backing.children, plate.shift)
         return behind
+
+    def _highlight(self, line: Element) -> Placement:
+        """A dark button, edged in the colour of the menu's selected line."""
+        scale, color = self._skin.scale, line.text.color
+        x, y, width, height = widened(line.box, 20 * scale, 5 * scale)
+        line.parent = None
+        return Placement(
+            Panel("button", (width, height), BLACK, trim=vivid(color), trim_width=3 * scale), x, y
+        )
 
     def _title(self, element: Element, menu: list[Element] | None) -> Placement:
         text, (zoom, lift) = element.text, title_room(element, menu, self._window) if menu else (1, 0)
@@ -109,7 +155,7 @@ class Layout:
             ):
                 yield Placement(portrait, x, top)
 
-    def _placements(self, element: Element, order: Order) -> list[Placement]:
+    def _placements(self, element: Element, order: Order, stage: Stage) -> list[Placement]:
         (x, y, width, height), stroke = element.box, element.strokes[-1]
         if element.role == "text":
             text = Lettering.of(element.text)._replace(ground=self._ground(element))
@@ -130,13 +176,19 @@ class Layout:
             )
             return [Placement(Icon(shapes, (width, height)), x, y)]
         if isinstance(stroke, Blit) and element.role == "picture":
+            if stage.ground and not element.parent and max(width, height) <= _ICON * self._skin.scale:
+                stroke = replace(stroke, picture=_unboxed(stroke.picture, stage.ground))
             return self._picture(stroke)
         parent = element.parent
+        if not parent and _is_dim_dot(stroke):
+            return [Placement(Spark((width, height), True, mixed(stroke.color, WHITE, 0.45)), x, y)]
         is_plain = parent and (min(width, height) <= 6 or parent.box[2] < 4 * width or _has_marks(parent))
         return self._widgets.as_drawn(stroke) if is_plain else mark(stroke, self._widgets)
 
     def _ground(self, text: Element) -> Ground | None:
         """The opaque panel that has all of it, with nothing else between."""
+        if text in self._shifts:  # on a plate, which is dark whatever the game's words were on
+            return Ground(BLACK if is_light(text.text.color) else WHITE, self._skin.dark)
         if text.parent not in self._grounds or not holds(
             text.parent.box, widened(text.box, 0, -text.box[3] / 6)
         ):
@@ -177,6 +229,8 @@ class Layout:
         is_strip = width >= self._window[2] or height >= self._window[3]
         if not element.strokes:
             return "plate" if element.role == "mark" else "panel"
+        if any(_covers_edge(each, element) for each in children):
+            return "plate"  # only a part of a frame would show
         if _has_marks(element) and not texts:
             return "panel"
         if (
@@ -232,6 +286,30 @@ def _holding_labels(panel: Element, elements: list[Element]) -> Box:
     wider = widened(panel.box, beyond + min(panel.box[3] // 5, 16), 0)
     others = (each for each in elements if each.role in ("panel", "frame") and not meets(each.box, panel.box))
     return wider if beyond > 0 and not any(meets(wider, each.box) for each in others) else panel.box
+
+
+def _is_unseen(text: Element, elements: list[Element], backdrop: Backdrop | None) -> bool:
+    """Text that is clear or blank, or that the game hides by giving it its backdrop's colour."""
+    if text.role != "text":
+        return False
+    if text.text.alpha < 8 or text.text.words.isspace():
+        return not text.text.words.isspace() or not text.text.picture.pixels[..., 3].any()
+    is_alike = backdrop and len(text.strokes) == 1 and text.text.color == backdrop.color
+    if not is_alike or text.text.picture.pixels[..., 3].all():
+        return False
+    return not any(each is not text and meets(each.box, text.box) for each in elements)
+
+
+def _is_dim_dot(stroke: Stroke) -> TypeGuard[Shape]:
+    """Such as marks a menu's other pages. It showed on black, and would not on a painted setting."""
+    is_dot = isinstance(stroke, Shape) and stroke.form == "circle" and 4 <= stroke.box[2] <= 6
+    return is_dot and isinstance(stroke, Shape) and stroke.alpha == 255 and 30 < max(stroke.color) < 90
+
+
+def _covers_edge(picture: Element, panel: Element) -> bool:
+    """Whether it runs from side to side of a card, over a part of it."""
+    left, _, right, _ = insets(panel.box, picture.box)
+    return picture.role == "picture" and max(left, right) <= 3 and 0.2 < picture.box[3] / panel.box[3] < 0.8
 
 
 def _has_marks(panel: Element) -> bool:

@@ -150,6 +150,7 @@ def _headings(elements: Sequence[Element], window: Box, is_menu: bool) -> list[E
         if text.box[3] >= least
         and text.box[2] > 1.4 * text.box[3]
         and not text.text.rotation
+        and not any(_is_value_of(each, text) for each in texts)
         and text.box[1] <= median(each.box[1] for each in texts)
         and (text.parent is None or text.parent.box[3] > 3 * text.box[3])
         and is_central(text.box, window)
@@ -157,6 +158,13 @@ def _headings(elements: Sequence[Element], window: Box, is_menu: bool) -> list[E
     tallest = max((text.box[3] for text in found), default=0)
     found = [text for text in found if text.box[3] > 0.9 * tallest]
     return found if len(found) < 3 else []  # more are the entries of a menu
+
+
+def _is_value_of(number: Element, name: Element) -> bool:
+    """Whether it follows on the same line, so that the two are a readout."""
+    x, y, width, height = name.box
+    is_next = number.box[1::2] == (y, height) and -height < number.box[0] - x - width < height
+    return is_next and number.text.words.strip().isdigit()
 
 
 def _is_captioned(texts: Sequence[Element]) -> bool:

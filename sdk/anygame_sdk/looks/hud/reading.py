@@ -69,7 +69,17 @@ def read(strokes: Sequence[Stroke], skipped: Collection[int], window: Box, scale
         if element.role in ("panel", "bar"):
             panels.append(element)
         elements.append(element)
+    _read_empty_bars(elements)
     return elements
+
+
+def _read_empty_bars(elements: Sequence[Element]) -> None:
+    """A bare border of the same size as a bar is a bar with nothing in it."""
+    sizes = {each.box[2:] for each in elements if each.role == "bar" and each.border}
+    for each in elements if sizes else ():
+        inside = (other is not each and holds(each.box, other.box) for other in elements)
+        if each.box[2:] in sizes and _is_border(border := each.strokes[0]) and not any(inside):
+            each.role, each.border = "bar", border
 
 
 def is_block(stroke: Stroke | None) -> TypeGuard[Shape]:

@@ -103,9 +103,7 @@ class Shop:
         found: list[Portrait] = []
         for roles in (("hero", "tower", "vehicle"), ("enemy", "vehicle", "pickup")):
             kinds = (kind for role in roles for kind, art in self._cast.kinds.items() if art.role == role)
-            portraits = (
-                each._replace(view="side") for kind in kinds if (each := self._art(kind, side, None))
-            )
+            portraits = (_as_mascot(each) for kind in kinds if (each := self._art(kind, side, None)))
             if drawn := next(
                 (each for each in portraits if isinstance(each.art, str) and each not in found), None
             ):
@@ -146,6 +144,12 @@ class Shop:
             )
             score += 2 * (is_sold and main.color == (body.color if isinstance(body, Shape) else sample.color))
         return score
+
+
+def _as_mascot(portrait: Portrait) -> Portrait:
+    """A creature shows its face. A machine is seen as in play, where from the side it would be another."""
+    is_machine = isinstance(portrait.art, str) and library.LIBRARY[portrait.art].plan in ("craft", "wheeled")
+    return portrait if is_machine else portrait._replace(view="side")
 
 
 def _paints(strokes: Sequence[Stroke]) -> tuple[object, ...]:
