@@ -38,3 +38,4 @@ class DrawList:
     sprites: list[Blit]  # back to front
     has_hud: bool = False  # the effects and the HUD are among the sprites, and so are not to be laid on top
     pending: bool = False  # some art is plainer for want of time, so composing the frame again improves it
+    scenic: int = 0  # how many of the first sprites are scenery, such as clouds

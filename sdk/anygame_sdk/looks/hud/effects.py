@@ -17,6 +17,7 @@ from anygame_sdk.looks.hud.widgets import Placement, Widgets
 _SPARK = 28  # pixels: the widest particle
 _DISC = 512  # pixels: the widest disc that is painted whole
 _RING = 48  # pixels: the narrowest range
+_HALO = 20  # and the narrowest bright ring round an entity
 _ROOM = 24 << 20  # bytes of pictures to remember
 _SMALL = 256  # pixels a side, of a stroke that is drawn whole wherever it lies
 
@@ -125,7 +126,8 @@ def mark(stroke: Shape | Blit, widgets: Widgets) -> list[Placement]:
     if stroke.form == "rect" and stroke.width and height <= 14:
         return widgets.as_drawn(stroke)  # the border of a bar, which a wider line would fill
     is_ring = stroke.form == "circle" and stroke.layer == "effects" and view[2:] == size
-    if is_ring and 0 < stroke.width <= 6 and _RING <= width == height <= _DISC:
+    least = _HALO if stroke.entity and max(stroke.color) >= 200 else _RING
+    if is_ring and 0 < stroke.width <= 6 and least <= width == height <= _DISC:
         return [Placement(Ring(width, stroke.color, stroke.width), x, y, alpha)]
     if stroke.width or stroke.form in ("line", "arc"):
         return [Placement(Line(moved(stroke, x, y), view, stroke.layer == "effects"), x, y, alpha)]

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeGuard
 from anygame_sdk.frame import Blit, Box, Rgb, Shape
 from anygame_sdk.frame.order import Order
 from anygame_sdk.looks.finishes.colors import BLACK, WHITE, mixed
-from anygame_sdk.looks.hud.backings import Boards, selected
+from anygame_sdk.looks.hud.backings import Boards, backing, selected
 from anygame_sdk.looks.hud.boxes import holds, insets, meets, middle, widened
 from anygame_sdk.looks.hud.colors import contrast, is_light, vivid
 from anygame_sdk.looks.hud.effects import mark
@@ -38,6 +38,7 @@ from anygame_sdk.looks.painting.own_pictures import unboxed
 
 _unboxed = lru_cache(maxsize=64)(unboxed)
 
+_PLATE: Rgb = (72, 72, 88)  # about as light as a plate gets, over a bright sky
 _ICON = 96  # pixels a side at a scale of 1, of a picture that may be an icon
 _OVER_PLAY = 80  # the alpha of what a plate lays over entities; the rest of it is beneath them
 
@@ -131,9 +132,11 @@ class Layout:
         """A dark button, edged in the colour of the menu's selected line."""
         scale, color = self._skin.scale, line.text.color
         x, y, width, height = widened(line.box, 20 * scale, 5 * scale)
-        line.parent = None
+        fill = mixed(vivid(color), BLACK, 0.68)
+        button = backing("panel", (x, y, width, height), fill, 255, [line])
+        self._grounds[button] = Ground(fill, _PLATE)
         return Placement(
-            Panel("button", (width, height), BLACK, trim=vivid(color), trim_width=3 * scale), x, y
+            Panel("button", (width, height), fill, trim=vivid(color), trim_width=3 * scale), x, y
         )
 
     def _title(self, element: Element, menu: list[Element] | None) -> Placement:
@@ -188,7 +191,7 @@ class Layout:
     def _ground(self, text: Element) -> Ground | None:
         """The opaque panel that has all of it, with nothing else between."""
         if text in self._shifts:  # on a plate, which is dark whatever the game's words were on
-            return Ground(BLACK if is_light(text.text.color) else WHITE, self._skin.dark)
+            return Ground(BLACK if is_light(text.text.color) else WHITE, _PLATE)
         if text.parent not in self._grounds or not holds(
             text.parent.box, widened(text.box, 0, -text.box[3] / 6)
         ):

@@ -108,7 +108,7 @@ def inks(skin: Skin, color: Rgb, ground: Ground | None = None) -> tuple[Rgb, Rgb
     face = mixed(color, mixed(skin.dark, skin.light, lightness(color)), grey * 0.8)
     if ground and luminance(ground.after) > max(0.36, luminance(face)) and contrast(face, ground.after) > 2.2:
         return standing_out(face, ground.after, _CONTRAST), None
-    if ground and luminance(ground.after) < min(0.18, luminance(face)):
-        face = standing_out(face, ground.after, 3 + 1.5 * grey)
+    if ground and luminance(ground.after) < min(0.18, max(luminance(face), 0.1 * (grey <= 0.3))):
+        face = standing_out(face, ground.after, 3.8 + 1.2 * grey)
     edge = skin.light if grey > 0.3 and luminance(face) < 0.06 else skin.dark
     return standing_out(face, edge, _CONTRAST), edge

@@ -150,6 +150,7 @@ def _headings(elements: Sequence[Element], window: Box, is_menu: bool) -> list[E
         if text.box[3] >= least
         and text.box[2] > 1.4 * text.box[3]
         and not text.text.rotation
+        and (is_menu or not (is_marginal(text.box, window) and any(map(str.isdigit, text.text.words))))
         and not any(_is_value_of(each, text) for each in texts)
         and text.box[1] <= median(each.box[1] for each in texts)
         and (text.parent is None or text.parent.box[3] > 3 * text.box[3])

@@ -50,7 +50,7 @@ class Plate(NamedTuple):
 def plates(elements: Sequence[Element], board: Element | None, window: Box, scale: float) -> list[Plate]:
     """Readouts, such as a score, get a framed badge with emblems, and sentences a plain plate.
 
-    If one readout has no room for a badge, those in its row go without too.
+    If one readout has no room for a badge, those in its row or next to it go without too.
     """
     elements = [each for each in elements if each.role != "veil"][:_MOST]
     groups = _groups(elements, window, scale)
@@ -66,7 +66,8 @@ def plates(elements: Sequence[Element], board: Element | None, window: Box, scal
         ]
         others += [widened(box, 2) for _, box, _, _ in fitted] + ([board.box] if board else [])
         others = [box for box in others if meets(box, widened(own, 120 * scale))]
-        fits = () if any(meets(own, box) for box in others) else _fits(members, window, scale)
+        is_cut = not holds(window, own, 4)  # words that run off the window are not pulled in over play
+        fits = () if is_cut or any(meets(own, box) for box in others) else _fits(members, window, scale)
         if fit := next((each for each in fits if not any(meets(each[0], box) for box in others)), None):
             fitted.append((members, *fit))
         else:
@@ -76,7 +77,7 @@ def plates(elements: Sequence[Element], board: Element | None, window: Box, scal
             backing("panel" if _readouts(members) else "mark", box, _SLATE, _ALPHA, members), emblems, shift
         )
         for members, box, emblems, shift in fitted
-        if not any(_is_level(one, other) for one in _readouts(members) for other in bare)
+        if not any(_is_peer(one, other) for one in _readouts(members) for other in bare)
     ]
 
 
@@ -135,6 +136,11 @@ def _is_level(one: Element, other: Element) -> bool:
     return abs(middle(one.box)[1] - middle(other.box)[1]) <= min(one.box[3], other.box[3]) / 2
 
 
+def _is_peer(one: Element, other: Element) -> bool:
+    is_near = meets(widened(one.box, 0, 2 * one.box[3]), other.box)
+    return _is_level(one, other) or (is_near and abs(one.box[0] - other.box[0]) < 4)
+
+
 def _is_in_line(one: Element, other: Element) -> bool:
     """Whether they are in one row or column. A plate round staggered lines would be mostly empty."""
     left, _, right, _ = insets(one.box, other.box)
@@ -158,13 +164,16 @@ def _fits(
     ways = [(side, 1.0)] * bool(emblems) + [(0, 1.0), (0, 0.7)]
     for (extra, share), margin in product(ways, _MARGINS):
         x, y, width, height = _room(members, scale, share)
-        box, inner = (x - extra, y, width + extra, height), widened(window, -margin * scale)
+        away = extra * (2 * x > window[2])  # it grows away from the middle, where play is, if it can
+        box, inner = (x - extra + away, y, width + extra, height), widened(window, -margin * scale)
         left, top, right, bottom = insets(inner, box)
         for step in steps:
             across, down = max(-left, 0) + min(right, 0), max(-top, 0) + min(bottom, 0) + step
             if holds(inner, moved := (box[0] + across, y + down, *box[2:])):
-                shown = [each._replace(x=each.x + across, y=each.y + down) for each in emblems if extra]
-                yield moved, shown, (across, down)
+                shown = [
+                    each._replace(x=each.x + across + away, y=each.y + down) for each in emblems if extra
+                ]
+                yield moved, shown, (across + away, down)
 
 
 def _emblems(members: Sequence[Element]) -> tuple[int, list[Placement]]:

@@ -51,7 +51,10 @@ class Composer:
             pending = not self._setting.is_ready
             entities = self._entities
             return lambda: DrawList(
-                base, nearer + entities.compose(frame, cast, pools), pending=pending or not entities.is_ready
+                base,
+                nearer + entities.compose(frame, cast, pools),
+                pending=pending or not entities.is_ready,
+                scenic=len(nearer),
             )
         grounds = [cast.materials.get(material.name, self._main) for material in frame.materials]
         scenery = self._scenery().paint(frame, grounds)
