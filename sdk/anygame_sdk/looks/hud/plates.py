@@ -15,7 +15,8 @@ from anygame_sdk.looks.hud.widgets import Placement
 from anygame_sdk.names import split_words
 
 _SLATE: Rgb = (30, 30, 30)  # the grey that a skin turns into its dark panel
-_ALPHA = 150
+_ALPHA, _DENSE = 160, 215  # of a plate, and of one for fine print
+_FINE = 18  # pixels high at a scale of 1
 _MOST = 200  # elements that are looked at
 _MARGINS = 10, 3  # pixels at a scale of 1 between a plate and the window's edge: at best, and at least
 #: The library's drawing for each word of a readout's name. The earliest here wins.
@@ -73,12 +74,17 @@ def plates(elements: Sequence[Element], board: Element | None, window: Box, scal
         else:
             bare += _readouts(members)
     return [
-        Plate(
-            backing("panel" if _readouts(members) else "mark", box, _SLATE, _ALPHA, members), emblems, shift
-        )
+        Plate(_backing(members, box, scale), emblems, shift)
         for members, box, emblems, shift in fitted
         if not any(_is_peer(one, other) for one in _readouts(members) for other in bare)
     ]
+
+
+def _backing(members: list[Element], box: Box, scale: float) -> Element:
+    is_fine = any(each.role == "text" and each.box[3] < _FINE * scale for each in members)
+    return backing(
+        "panel" if _readouts(members) else "mark", box, _SLATE, _DENSE if is_fine else _ALPHA, members
+    )
 
 
 def _groups(elements: Sequence[Element], window: Box, scale: float) -> list[list[Element]]:
@@ -151,7 +157,10 @@ def _room(members: Sequence[Element], scale: float, share: float = 1) -> Box:
     """Their box, with this `share` of the usual padding."""
     tall = min(max(each.box[3] for each in members if each.role == "text"), 36 * scale)
     across, down = max(tall * 0.45, 11 * scale), max(tall * 0.2, 6 * scale)
-    x, y, width, height = widened(around(each.box for each in members), across * share, down * share)
+    box = around(each.box for each in members)
+    if box[3] > 2.5 * tall:  # a tall plate has a heavier frame
+        across, down = across + 4 * scale, down + 5 * scale
+    x, y, width, height = widened(box, across * share, down * share)
     return x, y, width + -width % 4, height
 
 
