@@ -7,6 +7,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from anygame_sdk.config import Config
@@ -33,7 +34,8 @@ class _CastLook:
     """A look, with what it has learnt of one game."""
 
     def __init__(self, look: Look, config: Config, caster: Caster, live: bool) -> None:
-        self.look, self.caster, self._composer = look, caster, Composer(look, live=live)
+        behind = partial(start_thread, name="anygame-decode") if live else None
+        self.look, self.caster, self._composer = look, caster, Composer(look, live=live, behind=behind)
         self._mender = LiveMender(caster)
         self._hud = HudComposer(look, config, _HUD_SECONDS if live else math.inf)
 

@@ -187,6 +187,22 @@ def faced(screen, rect):
         pygame.draw.circle(screen, color, (rect.x + 5 + n, rect.y + 6 + n), 1 + n % 3)
 
 
+def mouthed(screen, rect):
+    turns = [0.6 + n * (math.tau - 1.2) / 20 for n in range(21)]
+    rim = [(rect.centerx + 10 * math.cos(turn), rect.centery + 10 * math.sin(turn)) for turn in turns]
+    pygame.draw.polygon(screen, YELLOW, [rect.center, *rim])
+
+
+def disc(screen, rect):
+    pygame.draw.ellipse(screen, YELLOW, rect)
+
+
+def starred(screen, rect):
+    disc(screen, rect)
+    bolt = [(1, -6), (-4, 1), (0, 1), (-1, 6), (4, -1), (0, -1)]
+    pygame.draw.polygon(screen, BLUE, [(rect.centerx + x, rect.centery + y) for x, y in bolt])
+
+
 def bent(screen, rect):
     for x, y in (0, 0), (0, 10), (0, 20), (10, 20):
         pygame.draw.rect(screen, RED, (rect.x + x, rect.y + y, 10, 10))
@@ -211,6 +227,13 @@ def bent(screen, rect):
         (Thing("Pillar", size=(20, 90)), "game"),
         (Thing("Arrow", size=(14, 16)), "arrow"),
         (Thing("PacMan", color=YELLOW), "chomper"),
+        (Thing("PacMan", draw=disc), "game"),
+        (Thing("Player", draw=mouthed), "game"),
+        (Thing("PowerUp", draw=starred), "game"),
+        (Thing("Coin", draw=starred), "coin"),
+        (Thing("Obstacle", draw=faced), "game"),
+        (Thing("Puck", draw=disc), "puck"),
+        (Thing("BearAnimal"), "bear"),
         (Thing("Car", size=(120, 16)), "game"),
         (Thing("Zombie", draw=detailed), "zombie"),
         (Thing("Car", size=(150, 90), draw=faced), "game"),

@@ -70,7 +70,7 @@ def over(level, sprites):
 
 def paint(finish, frame, art, view="side", using=None):
     """The picture on grey, and where it is solid."""
-    sprites = (using or composer(finish)).compose(frame, Cast(view=view, kinds={"It": art}))
+    sprites = (using or composer(finish)).compose(frame, Cast(view=view, kinds={"It": art, "Paddle": art}))
     return over(GREY, sprites), (over(255, sprites) - over(0, sprites)).max(axis=2) < 70
 
 
@@ -333,6 +333,63 @@ def test_a_sprites_margin_goes_if_it_was_hidden_on_the_ground(finish, shoot, mar
     draw.circle(picture, RED, (20, 20), 12)
     _, solid = paint(finish, shoot(lambda screen: screen.blit(picture, (100, 100))), OWN)
     assert solid[120, 120] and solid[104, 104] == shows
+
+
+def test_a_margin_goes_from_round_a_corner_too(shoot):
+    picture = pygame.Surface((60, 60))
+    picture.fill(GRASS)
+    draw.lines(picture, RED, False, [(30, 8), (8, 8), (8, 52), (52, 52), (52, 8), (46, 8)], 5)
+    _, solid = paint("storybook", shoot(lambda screen: screen.blit(picture, (100, 100))), OWN)
+    assert solid[130, 108] and not solid[135, 120]
+
+
+@pytest.mark.parametrize("reach", [35, 55])
+def test_a_punch_keeps_its_reach(finish, shoot, reach):
+    def punching(screen):
+        draw.rect(screen, RED, BODY)
+        draw.line(screen, RED, BODY.center, (BODY.centerx + reach, BODY.centery), 5)
+
+    _, solid = paint(finish, shoot(punching), drawn("boxer", "hero"))
+    assert abs(box(solid).right - BODY.centerx - reach) <= 4
+
+
+def test_a_scaled_letter_on_a_body_stays_on_its_art(finish, shoot):
+    pygame.font.init()
+    letter = pygame.transform.scale(pygame.font.Font(None, 40).render("S", True, BLUE), (18, 28))
+
+    def lettered(screen):
+        draw.rect(screen, RED, BODY)
+        screen.blit(letter, letter.get_rect(center=BODY.center))
+
+    picture, _ = paint(finish, shoot(lettered), drawn("apple", "pickup"))
+    assert count(picture, BLUE) > 30
+
+
+def test_art_shows_through_a_full_tint(shoot):
+    plain, solid = paint("storybook", shoot(body()), drawn("knight"))
+    tinted, _ = paint("storybook", shoot(body(), tint=(255, 255, 0, 255)), drawn("knight"))
+    assert tinted[solid].std(axis=0).mean() > 0.7 * plain[solid].std(axis=0).mean()
+    assert count(tinted, (255, 255, 0)) > count(plain, (255, 255, 0)) + 100
+
+
+def test_a_white_paddle_is_as_large_as_it_was_and_has_end_caps(finish, shoot):
+    bar = pygame.Rect(100, 60, 15, 90)
+    picture, solid = paint(finish, shoot(body(WHITE, bar), kind="Paddle"), OWN)
+    assert box(solid).inflate(2, 2).contains(bar)
+    assert np.ptp(picture[66, 107]) > 50 > np.ptp(picture[105, 107])
+
+
+def test_in_play_a_subject_is_decoded_behind_its_own_shapes(shoot):
+    jobs, frame, knight = [], shoot(body()), KindArt("Knight", "hero")
+    subjects = dict(open_look("storybook").subjects)
+    using = EntityComposer(FINISHES["storybook"], subjects, behind=lambda job: not jobs.append(job))
+    for _ in range(3):
+        early, _ = paint("storybook", frame, knight, using=using)
+    assert not using.is_ready and len(jobs) == 1
+    assert np.array_equal(early, paint("storybook", frame, replace(OWN, role="hero"))[0])
+    jobs[0]()
+    late, _ = paint("storybook", frame, knight, using=using)
+    assert using.is_ready and np.array_equal(late, paint("storybook", frame, knight)[0])
 
 
 def test_a_coloured_ring_round_a_body_stays_round_its_art(finish, shoot):

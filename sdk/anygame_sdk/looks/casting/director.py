@@ -32,6 +32,7 @@ from anygame_sdk.names import with_class
 ALIKE = 25.0  # colours that differ by less do not tell two kinds apart
 
 _ABSTRACT = ("board", "arcade")  # settings in which what has no name is a shape
+_DOWN = 2  # in eighths of a turn. What only goes this way is falling
 _HUGE = 0.18  # of the window's height; too large for a character, unless its name says so
 _VAST = 0.33  # a figure that is larger is seen from some angle of its own
 _MODELLED = 44  # pixels. A smaller subject is a blur beside the drawings, which have a line
@@ -153,7 +154,8 @@ class Director:
         is_named, is_abstract = self._is_named(kind), self._is_abstract()
         if not (seen.name.part or is_named) and seen.traits.bulk > _HUGE:
             return ""
-        if kind == self.survey.hero and (seen.name.part or (seen.directions and not is_abstract) or is_named):
+        is_steered = bool(seen.directions - {_DOWN}) and not is_abstract
+        if kind == self.survey.hero and (seen.name.part or is_steered or is_named):
             return "hero"
         if seen.name.part or is_named or is_abstract or role_named(kind) not in (None, "hero", "enemy"):
             return seen.name.part
@@ -168,6 +170,7 @@ class Director:
         rule = rule or (
             "it fills much of the window" if seen.traits.bulk > _VAST and figure.detail != "bare" else ""
         )
+        rule = rule or ("it is a piece of a larger figure" if self._is_piece(seen) else "")
         if not rule and (mate := self._teammate(kind)):
             return Part(mate.art, figure, color, seen.description, mate.takes_subject)
         drawn = [other for other in self.parts.values() if other.art.source == "library"]
@@ -208,6 +211,13 @@ class Director:
             with_class(other)[1] == with_class(kind)[1] or "" != name.noun == seen.name.noun
             for other, seen in kinds.items()
             if seen.figure.detail == "sprite" or (seen.figure.pictured and not seen.figure.boxed)
+        )
+
+    def _is_piece(self, seen: Sighting) -> bool:
+        """Whether it is a bare scrap beside a figure of its own name, as a wheel that `draw_car` drew is."""
+        kin = (other.figure for other in self.survey.kinds.values() if other.name.family == seen.name.family)
+        return seen.figure.detail == "bare" and any(
+            figure.detail != "bare" and figure.length > 3 * seen.figure.length for figure in kin
         )
 
     def _teammate(self, kind: str) -> Part | None:

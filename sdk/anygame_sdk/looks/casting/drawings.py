@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 from anygame_sdk.lexicon import LEXICON
 from anygame_sdk.looks.cast import GAME
 from anygame_sdk.looks.casting.choices import Place
-from anygame_sdk.looks.casting.figures import GRID, LINES, VARIED, Figure
+from anygame_sdk.looks.casting.figures import GRID, LINES, MOUTH, VARIED, Figure
 from anygame_sdk.looks.casting.kind_names import KindName
 from anygame_sdk.looks.casting.scoring import Candidates, Tags, fading, want, weighted
 from anygame_sdk.looks.casting.survey import KIND, PROMPT, TITLE
@@ -35,6 +35,8 @@ _HEARD = {PROMPT: 9.0, TITLE: 4.0}
 _GUNS = stems("game_words", "guns")
 _SHAPES, _ROWS = stems("kind_words", "shapes"), stems("kind_words", "rows")
 _CHAINS = stems("kind_words", "chains")
+_CLASSES = stems("kind_words", "classes")
+_SYNONYM = 0.75  # a drawing that offers a word this strongly is that thing, and not only something like it
 _VERY_THING = 5.0  # more, for being what such a word names, or one that stands in for a noun
 _EXACT = 1.5  # more, for being what the noun names
 _TAKEN = 3.0
@@ -44,6 +46,8 @@ _STEPS = range(-16, 17)
 _LOOSE = math.log(1.55)  # proportions may differ by this much at no cost
 _ABSURD = math.log(2.4)  # a body that is this much longer is some other thing
 _TINY = (11, 8)  # pixels below which a drawing would be a smudge, and the same for a kind that names one
+_DUELLIST = 48  # pixels. A fighter that is taller belongs to a fighting game, and not to an army
+_MOUTHED = ("chomper",)
 _VEHICLES = ("wheeled", "craft")
 _GENERAL = stems("parts") | stems("game_words", "routine")
 
@@ -133,6 +137,9 @@ def own_shape_rule(name: KindName, figure: Figure, part: str) -> str:
     is_pipe = name.is_pipe and (name.noun == "pipe" or figure.elongation > 2)  # a pillar may be a prop
     if name.is_shape or is_pipe or (is_link and figure.elongation < 1.2):
         return "its shape is the rule"
+    is_token = part in ("pickup", "food", "piece") or not (part or figure.pictured or is_person(name.noun))
+    if figure.marked and is_token and f"is:{name.noun}" not in drawings():
+        return "it bears a mark"
     excuses = {
         LINES: part == "shot",
         VARIED: name.noun in _ROWS,
@@ -153,9 +160,19 @@ def choose_drawing(call: Call) -> tuple[str, str]:
     for word in name.words:  # a `TankEnemy` is a sturdy one, except in a game of tanks
         if part and f"like:{word}" in drawings() and call.words.get(word, 0.0) < TITLE:
             said[f"like:{word}"], said[word] = said[word], _QUALIFIER
-        elif not call.is_named and part in _ACTORS[:-1]:
+        elif (not call.is_named and part in _ACTORS[:-1]) or name.noun in _CLASSES:
             said[f"is:{word}"] = _VERY_THING
     said[f"{name.noun}@{call.place.setting}"] = _NOUN
+    if (
+        name.part_word == "fighter"
+        and call.view == "side"
+        and call.figure.height > max(call.figure.width, _DUELLIST)
+    ):
+        said["name:boxer"] = _STAND_IN
+    if part == "ball" and name.part_word != part:
+        said[f"is:{name.part_word}"] = 2 * _NOUN  # a puck, though it does not roll
+    if part == "obstacle" and call.figure.pointed and call.view == "side":
+        said["name:spikes"] = _NOUN
     misfits = _misfits(call)
     wanted = _suggested(call, misfits) | said
     want(wanted, [name.part_word], _QUALIFIER if part in ("tower", "shot", "ball") else 0.5)
@@ -178,11 +195,32 @@ def choose_drawing(call: Call) -> tuple[str, str]:
     best = drawings().ranked(wanted)[0][0]
     if best == GAME:
         return GAME, "its maker drew it in detail" if detail == "detailed" else "no drawing is that thing"
+    if call.figure.is_disc and best in _MOUTHED:  # its own may only be shut just now
+        return GAME, MOUTH
+    if call.figure.is_disc and best == "ball" and call.place.setting == "arcade":
+        return GAME, "it is a ball already, and is lit"
+    if not _is_sure(call, best, detail):
+        return GAME, "its name does not say what its maker drew"
     tag = next(iter(drawings().grounds(best, wanted)), "")
     if said.get(tag, 0.0) > _QUALIFIER:
         return best, "by name"
     tag = tag.removeprefix("is:")
     return best, f"the game says '{tag}'" if tag in call.words else f"the {part} of this setting"
+
+
+def _is_sure(call: Call, drawing: str, detail: str) -> bool:
+    """A guess may replace a bare shape or a plain actor. What else the maker drew must be named."""
+    offer, name = drawings().offers[drawing], call.name
+    words = [word for word in (name.noun, name.part_word, *name.words) if word not in _CLASSES]
+    if any(offer.get(word, 0.0) >= _SYNONYM for word in words if word != name.part_word or word in LIBRARY):
+        return call.place.setting != "board" or LIBRARY[drawing].plan != "biped" or f"is:{name.noun}" in offer
+    if call.part == "obstacle" and LIBRARY[drawing].plan == "wheeled":  # on a road, that is what it is
+        return True
+    return (
+        detail == "bare"
+        or call.part in (*_ACTORS, "food", "goal")
+        or f"{name.noun}@{call.place.setting}" in offer
+    )
 
 
 def _suggested(call: Call, misfits: Tags) -> Tags:

@@ -27,6 +27,7 @@ LINES, CELLS, VARIED, GRID = (
 )
 
 PIECES = "it is in separate pieces"
+MOUTH = "its mouth shows its heading"
 
 _DETAILED = 12  # shapes. Fewer are only a body, a head, eyes and limbs
 _BOXED = 0.62  # the share of a figure that its body fills, if the rest is only a face and stubs
@@ -44,7 +45,9 @@ class Figure:
     pictured: bool = False  # it is a picture, and not only shapes
     boxed: bool = False  # it is one box or disc, with at most a face and stubby limbs
     pointed: bool = False  # its body shows which way it faces, as a triangle does
-    outline: str = ""  # why its outline matters, if it does: LINES, CELLS, VARIED, GRID or PIECES
+    outline: str = ""  # why its outline matters, if it does: one of the reasons above
+    marked: bool = False  # it bears a sign that art would hide, or has a ring round it
+    is_disc: bool = False
 
     @property
     def length(self) -> float:
@@ -61,9 +64,9 @@ def figure_of(frame: Frame, entities: Sequence[Entity]) -> Figure | None:
     entity = max(entities, key=lambda each: (each.state != "die", round(each.visible, 1)))
     try:
         drawn = frame.drawing.of(entity)
-        strokes, body = drawn.strokes, drawn.body
+        strokes, body, effects = drawn.strokes, drawn.body, drawn.effects
     except KeyError:  # the frame has neither strokes nor the passes to cut them from
-        strokes = body = ()
+        strokes = body = effects = ()
     if not strokes and frame.has_strokes("entities"):
         return None
     shapes = [stroke for stroke in body if isinstance(stroke, Shape)]
@@ -75,7 +78,9 @@ def figure_of(frame: Frame, entities: Sequence[Entity]) -> Figure | None:
         pictured,
         _is_boxed(strokes),
         pointed,
-        PIECES if _is_in_pieces(strokes) else _outline(shapes, entities),
+        PIECES if _is_in_pieces(strokes) else MOUTH if _has_mouth(strokes) else _outline(shapes, entities),
+        bool(body) and frame.has_strokes("entities") and _is_marked(body[0], [*strokes, *effects]),
+        any(shape.form in ("circle", "ellipse") or len(shape.points) > 8 for shape in shapes[:1]),
     )
 
 
@@ -147,6 +152,45 @@ def _outline(body: Sequence[Shape], entities: Sequence[Entity]) -> str:
     if ratios and max(ratios) > max(_UNLIKE * min(ratios), 2):
         return VARIED
     return GRID if _is_tiled(whole) else ""
+
+
+def _has_mouth(strokes: Sequence[Shape | Blit]) -> bool:
+    """Whether it is a disc that lacks a wedge, which is either left out or painted over in black."""
+    shapes = [stroke for stroke in strokes[:3] if isinstance(stroke, Shape) and stroke.points]
+    if not shapes or shapes[0].form not in ("circle", "ellipse", "polygon"):
+        return False
+    (x, y, width, height), is_cut = shapes[0].box, shapes[0].form == "polygon"
+    for shape in shapes[:1] if is_cut else shapes[1:]:
+        if shape.form == "polygon" and (len(shape.points) > 8 if is_cut else max(shape.color) < 40):
+            reach = np.hypot(*(np.array(shape.points) - (x + width / 2, y + height / 2)).T)
+            reach = np.sort(reach) / max(width, height, 1)
+            if reach[0] < 0.15 and reach[min(2, len(reach) - 1)] > 0.38:
+                return True
+    return False
+
+
+def _is_marked(body: Shape | Blit, strokes: Sequence[Shape | Blit]) -> bool:
+    if isinstance(body, Blit):
+        rgb = _sampled(body.picture.pixels)[..., :3].astype(np.int32)
+        middle = rgb[len(rgb) // 4 : -(len(rgb) // 4), rgb.shape[1] // 4 : -(rgb.shape[1] // 4)]
+        if middle.size and (np.abs(middle - np.median(middle, (0, 1))).max(axis=2) > 100).mean() > 0.08:
+            return True
+    return any(_is_sign(stroke, body) for stroke in strokes)
+
+
+def _is_sign(stroke: Shape | Blit, body: Shape | Blit) -> bool:
+    """Whether it is a ring round `body`, or a polygon on it such as a bolt or a star."""
+    if not isinstance(stroke, Shape) or not _is_centred(stroke, body):
+        return False
+    wider = stroke.box[2] - body.box[2]
+    if stroke.form == "polygon":
+        return len(stroke.points) > 4 and wider < -0.2 * body.box[2]
+    return stroke.form == "circle" and bool(stroke.width) and 2 < wider < 0.5 * body.box[2]
+
+
+def _is_centred(stroke: Shape | Blit, body: Shape | Blit) -> bool:
+    one, other = stroke.box, body.box
+    return all(abs(2 * (one[i] - other[i]) + one[i + 2] - other[i + 2]) < 0.5 * other[i + 2] for i in (0, 1))
 
 
 def _is_boxed(strokes: Sequence[Shape | Blit]) -> bool:

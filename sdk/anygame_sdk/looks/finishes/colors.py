@@ -51,5 +51,11 @@ def lighter(color: Rgb, share: float) -> Rgb:
     return from_hsv(_toward(hue, goal, 0.05 * share), saturation * (1 - 0.8 * share), value + 0.6 * share)
 
 
+def lifted(color: Rgb) -> Rgb:
+    """A deep hue made lighter, or shading and lines would be lost in it."""
+    is_deep = luma(color) < 0.32 and hsv(color)[1] > 0.4
+    return lighter(color, min(2.2 * (0.32 - luma(color)), 0.34)) if is_deep else color
+
+
 def _toward(hue: float, goal: float, step: float) -> float:
     return hue + min(max((goal - hue + 0.5) % 1 - 0.5, -step), step)

@@ -21,6 +21,7 @@ class Anatomy(NamedTuple):
     behind: list[Stroke]  # tethers, shields, swings, markers and labels, drawn before the body
     before: list[Stroke]  # and after it
     barrel: complex | None  # the far end of what it aims with, if the art replaces that
+    arm: Stroke | None  # the stroke that has that end
 
 
 def sort_strokes(drawing: EntityDrawing, usual: Collection[Hashable] | None, attacking: bool) -> Anatomy:
@@ -28,12 +29,13 @@ def sort_strokes(drawing: EntityDrawing, usual: Collection[Hashable] | None, att
     main = max(drawing.body, key=lambda stroke: stroke.box[2] * stroke.box[3])
     body = figure = main.box
     twins, kept, barrel = list[Box](), set[int](), None
+    arm = None
     reached, others = [body], [stroke for stroke in drawing.strokes if stroke is not main]
     for stroke in sorted(others, key=lambda stroke: gap(stroke.box, body)):
         box = stroke.box
         if likeness(stroke) == likeness(main) and box[2:] == body[2:] and _within(box, body) < 0.3:
             twins.append(box)
-        elif isinstance(stroke, Text):
+        elif isinstance(stroke, Text) or _is_glyph(stroke, main):
             kept.add(id(stroke))
         elif any(_within(box, _inflated(other, 2)) > 0.8 for other in (body, *twins)):
             continue  # an eye, a stripe or a border
@@ -42,16 +44,17 @@ def sort_strokes(drawing: EntityDrawing, usual: Collection[Hashable] | None, att
         else:
             reached.append(box)
             if (tip := _tip(stroke, body)) is not None:
-                barrel = tip
+                barrel, arm = tip, stroke
             elif isinstance(stroke, Shape) and stroke.form == "line":
-                figure = union([figure, (body[0], box[1], body[2], box[3])]) if box[1] > body[1] else figure
+                if box[1] >= body[1]:  # a leg or a pole
+                    figure = union([figure, (body[0], box[1], body[2], box[3])])
             else:
                 figure = union([figure, box])
     split = next(index for index, stroke in enumerate(drawing.strokes) if stroke is main)
     behind, before = (
         [s for s in part if id(s) in kept] for part in (drawing.strokes[:split], drawing.strokes[split:])
     )
-    return Anatomy(body, figure, twins, behind, before, barrel)
+    return Anatomy(body, figure, twins, behind, before, barrel, arm)
 
 
 def ring_of(drawing: EntityDrawing, color: Rgb) -> Rgb | None:
@@ -89,6 +92,14 @@ def gap(one: Box, other: Box) -> int:
 
 def is_inside(box: Box, other: Box) -> bool:
     return _within(box, _inflated(other, 1)) > 0.95
+
+
+def _is_glyph(stroke: Stroke, main: Stroke) -> bool:
+    """Whether it is a narrow picture on the middle of a shape, as text that the game has scaled is."""
+    if not (isinstance(stroke, Blit) and isinstance(main, Shape) and stroke.blend == "normal"):
+        return False
+    is_narrow = stroke.box[2] < 0.9 * min(main.box[2], stroke.box[3])
+    return is_narrow and abs(centre(stroke.box) - centre(main.box)) < 0.25 * max(main.box[2:])
 
 
 def _stands_apart(

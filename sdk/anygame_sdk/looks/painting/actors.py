@@ -18,6 +18,8 @@ from anygame_sdk.looks.painting.stances import ENTRANCE, FALL, GAITS, Stance
 SIDEWAYS = 0.15
 ENTRANCE_SECONDS = 0.15
 _BEATS_A_SECOND = {"idle": 5.0, "move": 12.0, "jump": 7.0, "attack": 16.0, "hurt": 14.0, "die": 16.0}
+#: The strongest washes, of white and of a colour. A colour may last, so the art has to show through it.
+_FLASH, _TINT = 0xA0, 0x40
 _LOOPED = ("idle", "move")
 
 #: `fixed` art ignores the heading, `mirrored` art faces left or right, and `turned` art points along it.
@@ -110,7 +112,12 @@ class Actor:
             entrance = 1 + int(max(age, 0) / ENTRANCE_SECONDS * len(ENTRANCE))
         if self.washed and (entity.tint[3] or entity.opacity < 1.0):
             red, green, blue, strength = entity.tint
-            tint = red & 0xF8, green & 0xF8, blue & 0xF8, min(strength & 0xF0, 0xC0)
+            tint = (
+                red & 0xF8,
+                green & 0xF8,
+                blue & 0xF8,
+                min(strength & 0xF0, _FLASH if min(red, green, blue) > 240 else _TINT),
+            )
             return (
                 self,
                 action,
@@ -138,6 +145,8 @@ class Actor:
         moved = moved.then(rotation(lean)._replace(shift=shift)).then(self._turn(direction))
         if trim.pool and (action == "jump" or is_falling):
             trim = trim._replace(pool=None)
+        if wash and wash[0][3] >= _TINT:
+            trim = trim._replace(outline=wash[0][:3])
         washes = [wash] if wash else []
         if flash and not (wash and wash[0][3]):
             level = 255 * (flash > 0)

@@ -9,12 +9,13 @@ import cmath
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
 from anygame_sdk.frame import Array, Box, Rgb, Shape
 from anygame_sdk.looks.finishes import Contour, contours_of
-from anygame_sdk.looks.finishes.colors import WHITE, darker, lighter, luma, mixed
+from anygame_sdk.looks.finishes.colors import WHITE, darker, hsv, lifted, lighter, luma, mixed
 from anygame_sdk.looks.finishes.contours import bounds, ellipse, rectangle, signed_area
 from anygame_sdk.looks.painting.accessories import centre, gap, is_inside
 
@@ -23,7 +24,11 @@ SWINGS = {"swing right": 1 + 0j, "swing left": -1 + 0j, "swing down": 1j, "swing
 MOSAIC = "mosaic"  # the role of squares that are the pixels of a picture
 #: The roles of a pipe's shapes: with a lip at the top, at the bottom, or as the game drew it.
 STANDING, HANGING, PIPE = "standing pipe", "hanging pipe", "pipe"
+PADDLE, WALL, ARM = "paddle", "wall", "arm"  # the roles of a bat, of masonry, and of a limb that strikes
+_COURSE = 17  # pixels, the height of a wall's stones
+_MAX_STONES = 400
 _HALO = (13, 11, 9, 7, 5, 3)  # the widths of the veils that make a glow fade out
+_CAPS = (70, 190, 255)  # of a paddle that has no colour of its own
 _LAMP = cmath.rect(1, -2.15)  # the way to the light
 _SPECK = 7  # pixels. A smaller detail is only painted on
 
@@ -34,7 +39,9 @@ def carved(shapes: Sequence[Shape], role: str, line: float) -> list[Contour]:
         return [replace(contour, flat=True) for contour in contours_of(shapes)]
     if role in (STANDING, HANGING, PIPE):
         return [contour for shape in shapes for contour in _pipe(shape, role, line)]
-    shapes = _without_borders(shapes)
+    shapes = [_brightened(shape) for shape in _without_borders(shapes)]
+    if role == ARM and shapes and shapes[0].form == "line":
+        return _arm(shapes[0])
     if len(shapes) > 1 and shapes[0].form != "polygon" and _surrounds(shapes[1], shapes[0]):
         return _framed(shapes, role, line)
     contours: list[Contour] = []
@@ -131,19 +138,62 @@ def _lone(shape: Shape, contour: Contour, role: str, line: float, bare: bool) ->
         return _slash(box, color, SWINGS[role])
     if contour.opacity < 1:
         return [replace(contour, flat=True)]
-    if role in ("shot", "burst") and bare and luma(color) > 0.25:
+    if role in ("shot", "burst") and (bare or shape.form == "circle") and luma(color) > 0.25:
         core = replace(_limb(shape, contour, roundness=0.5), glow=True)
-        halo = (replace(core, width=wide, glow=False, flat=True, opacity=0.3 / wide) for wide in _HALO)
-        return [*halo, core]
+        return [*_halo(core), core]
+    if shape.form == "rect" and long > 3.2 * short >= 20 and role in (PADDLE, "hero", "enemy", "vehicle"):
+        return _paddle(*_inset(box, 0), color)
+    if shape.form == "rect" and role == WALL and bare and short >= 12:
+        return _masonry(*_inset(box, line / 2), color)
     line *= min(max((short - 6) / 10, 0), 1)
     low, high = _inset(box, line)
     if shape.form == "polygon":
         return list(_gem(contour)) if short >= 10 else [replace(contour, bevel=max(short / 5, 2))]
     if shape.form != "rect":
         return [replace(contour, paths=(ellipse(centre(box), (high - low).real / 2, (high - low).imag / 2),))]
-    if role in ("hero", "enemy", "vehicle") and long > 3.2 * short >= 20:
-        return _paddle(low, high, color)
     return block(box, color, line, bare=bare, radius=max(shape.radii))
+
+
+def _brightened(shape: Shape) -> Shape:
+    """Shading takes light away, which a deep blue cannot spare. Browns and shadows are meant to be dark."""
+    hue, _, value = hsv(shape.color)
+    return replace(shape, color=lifted(shape.color)) if 0.55 < hue < 0.8 and value > 0.45 else shape
+
+
+def _halo(core: Contour) -> list[Contour]:
+    return [replace(core, width=wide, glow=False, flat=True, opacity=0.3 / wide) for wide in _HALO]
+
+
+def _arm(shape: Shape) -> list[Contour]:
+    """A line from a body's middle. If it is thick enough for a limb, it ends in a fist."""
+    (contour,) = contours_of([shape])
+    if shape.width < 4:
+        return _wire(shape, contour, alone=True)
+    (start, *_, end), fist = contour.paths[0], 1.5 * shape.width
+    end -= fist * (end - start) / max(abs(end - start), 1)
+    limb = replace(contour, paths=(np.array([start, end]),), width=1.5 * shape.width)
+    return [limb, Contour((ellipse(end, fist, fist),), shape.color)]
+
+
+def _masonry(low: complex, high: complex, color: Rgb) -> list[Contour]:
+    """Matte stones in courses, which fill a box."""
+    size = high - low
+    course = max(_COURSE, math.sqrt(size.real * size.imag / _MAX_STONES / 1.7))
+    rows, columns = max(round(size.imag / course), 1), max(round(size.real / course / 1.7), 1)
+    across, down = size.real / columns, size.imag / rows
+    stones = [Contour((rectangle(low, high, (2,) * 4),), darker(color, 0.5), flat=True)]
+    for row in range(rows):
+        joints = np.unique(((np.arange(columns + 2) - row % 2 / 2) * across).clip(0, size.real))
+        for column, (left, right) in enumerate(pairwise(joints.tolist())):
+            start, stop = low + complex(left + 0.7, row * down + 0.7), low + complex(right, (row + 1) * down)
+            paint = (color, lighter(color, 0.09), darker(color, 0.08))[
+                (row * row + 2 * column + row // 2) % 3
+            ]
+            stones += [
+                Contour((rectangle(start, stop - 0.7 - 0.7j, (2,) * 4),), lighter(paint, 0.25), flat=True),
+                Contour((rectangle(start + 0.8 + 1.6j, stop - 0.7 - 0.7j, (2,) * 4),), paint, flat=True),
+            ]
+    return stones
 
 
 def _slash(box: Box, color: Rgb, ahead: complex) -> list[Contour]:
@@ -168,10 +218,14 @@ def _paddle(low: complex, high: complex, color: Rgb) -> list[Contour]:
     short, along = min(size.real, size.imag), 1 if size.real > size.imag else 1j
     cap, radii = min(1.05 * short, 0.16 * abs(size)), (0.42 * short,) * 4
     middle, half = (low + high) / 2, along * (max(size.real, size.imag) / 2 - cap - 0.6 * short)
-    steel = mixed((214, 220, 234), color, 0.15) if luma(color) < 0.85 else (120, 132, 166)
+    steel = mixed((214, 220, 234), color, 0.15) if hsv(color)[1] > 0.2 else _CAPS
+    whole = Contour((rectangle(low, high, radii),), steel)
     return [
-        Contour((rectangle(low, high, radii),), steel),
-        Contour((rectangle(low + cap * along, high - cap * along, (0.15 * short,) * 4),), color),
+        *_halo(replace(whole, color=color if hsv(color)[1] > 0.2 else _CAPS)),
+        whole,
+        Contour(
+            (rectangle(low + cap * along, high - cap * along, (0.15 * short,) * 4),), color, bevel=0.3 * short
+        ),
         Contour(
             (np.array([middle - half, middle + half]) - 0.16 * short * (1 + 1j - along),),
             mixed(color, WHITE, 0.7),

@@ -10,7 +10,7 @@ from anygame_sdk.looks.cast import Cast, MaterialArt
 from anygame_sdk.looks.draw_list import Blit, DrawList
 from anygame_sdk.looks.finishes import FINISHES
 from anygame_sdk.looks.look import SKY, SPACE, Look
-from anygame_sdk.looks.painting.entities import EntityComposer
+from anygame_sdk.looks.painting.entities import Behind, EntityComposer
 from anygame_sdk.looks.painting.headings import Headings
 from anygame_sdk.looks.painting.pools import joined, pools_in
 from anygame_sdk.looks.painting.sprites import SpriteComposer
@@ -26,13 +26,15 @@ class Composer:
 
     passes = frozenset({"material", "scenery_depth"})  # the stored passes that it reads
 
-    def __init__(self, look: Look, *, live: bool = False) -> None:
+    def __init__(self, look: Look, *, live: bool = False, behind: Behind | None = None) -> None:
         self._main = MaterialArt(next(iter(look.materials)))
         self._scenery = cache(lambda: SceneryPainter(look))  # a 2D game in a finish needs no network
         self._setting = look.finish and SettingPainter(look, look.finish, live)
         self._headings = Headings(look)
         self._sprites = SpriteComposer(look)
-        self._entities = look.finish and EntityComposer(FINISHES[look.finish], look.subjects, live=live)
+        self._entities = look.finish and EntityComposer(
+            FINISHES[look.finish], look.subjects, live=live, behind=behind
+        )
 
     def compose(self, frame: Frame, cast: Cast) -> DrawList:
         """`frame` as `cast` says. The Cast must have all of the frame's kinds.

@@ -14,7 +14,7 @@ from PIL import ImageFilter
 from anygame_sdk.frame import Array, Rgb
 from anygame_sdk.looks.cast import KindArt
 from anygame_sdk.looks.finishes import Finish
-from anygame_sdk.looks.finishes.colors import hsv, lighter, luma
+from anygame_sdk.looks.finishes.colors import hsv, lifted, lighter, mixed
 from anygame_sdk.looks.finishes.contours import bounds
 from anygame_sdk.looks.finishes.finish import Steps
 from anygame_sdk.looks.finishes.masks import as_picture
@@ -39,6 +39,7 @@ _GAITS = {
 }
 _GROUNDED = ("biped", "quadruped", "crawler", "blob", "wheeled", "turret", "still")
 _UP = -math.pi / 2
+_STONE = (128, 126, 136)
 _LIVING = ("hero", "enemy")
 _ENTERING = ("hero", "enemy", "tower", "pickup")
 _LEAST = {"shot": 16.0, "pickup": 24.0}  # pixels along its longer side; smaller art could not be told apart
@@ -95,9 +96,13 @@ def drawing_actor(finish: Finish, part: KindArt, stage: Stage, build: Build) -> 
             width, height = height, width
     size = _fitted(width, height, aspect, part.role, entry.plan, stage.largest)
     tint = part.keeps_color or build.has_team or part.dye is not None
-    color = _wearable(part.dye or build.color)
+    color = lifted(part.dye or build.color)
     if part.role == "tower" and hsv(color)[1] < 0.15 and not build.has_team:  # grey on stone is a smudge
         color, tint = TEAM_BLUE, False
+    is_stone = entry.role == "prop" and "stone" in (entry.name, *entry.tags) and hsv(color)[1] > 0.5
+    ring = build.ring or (color if is_stone and tint else None)
+    if is_stone:  # in a vivid colour it would be a gem to collect
+        color = mixed(color, _STONE, 0.8)
     stands = upright and entry.plan in _GROUNDED and part.role not in ("shot", "burst")
     gait = "beckons" if part.role == "pickup" and entry.plan != "ball" else _GAITS.get(entry.plan, "stands")
     if gait == "spins" and part.role in ("tower", "prop") and read_artwork(entry.file(view)).limbs:
@@ -107,7 +112,7 @@ def drawing_actor(finish: Finish, part: KindArt, stage: Stage, build: Build) -> 
     needs_color = tint and (build.has_team or part.role != "tower")  # towers are told apart by their build
     key = part.art, view, size, color, tint
     outline = (
-        build.ring
+        ring
         or part.outline
         or (
             lighter(color, 0.1)
@@ -244,15 +249,6 @@ def _fixed_heading(part: KindArt, build: Build, is_craft: bool) -> float | None:
     return _UP if part.facing is None and is_unsteered else part.facing
 
 
-def _wearable(color: Rgb) -> Rgb:
-    """A deep hue is lifted, or the drawing's shading and lines would be lost in it."""
-    return (
-        lighter(color, min(2.2 * (0.32 - luma(color)), 0.34))
-        if luma(color) < 0.32 and hsv(color)[1] > 0.4
-        else color
-    )
-
-
 def _facing(entry: Entry, part: KindArt, view: str, stage: Stage, build: Build) -> Facing:
     if entry.plan in ("ball", "spinner") or part.role == "burst":
         return "fixed"
@@ -297,7 +293,8 @@ def _fitted(width: float, height: float, aspect: float, role: str, plan: str, la
     overhang = (
         _OVERHANG_OTHERWISE if plan in ("wheeled", "spinner") else _OVERHANG.get(role, _OVERHANG_OTHERWISE)
     )
-    zoom *= 1.04 if exact else float(np.interp(span, (20, 64), overhang))
+    overhang = (1.04, 1.04) if plan == "ball" else (1.25, 1.04) if exact else overhang
+    zoom *= float(np.interp(span, (20, 64), overhang))
     least = min(_LEAST.get("shot" if exact else role, _LEAST_OTHERWISE), 2 * max(width, height))
     longer = max(across, down)
     zoom = min(max(zoom, least / longer), largest / longer)

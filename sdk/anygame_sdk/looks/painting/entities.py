@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Container, Hashable, Mapping
+from collections.abc import Callable, Container, Hashable, Mapping
+from contextlib import suppress
 
 from anygame_sdk.frame import Entity, EntityDrawing, Frame
 from anygame_sdk.frame.drawing import DrawnPasses
 from anygame_sdk.looks.cache import BoundedCache
-from anygame_sdk.looks.cast import Cast, KindArt
+from anygame_sdk.looks.cast import GAME, Cast, KindArt
 from anygame_sdk.looks.casting.words import stems, words_in
 from anygame_sdk.looks.draw_list import Blit
 from anygame_sdk.looks.finishes import Finish
@@ -23,6 +24,9 @@ from anygame_sdk.looks.painting.own_actors import as_cell, is_cell
 from anygame_sdk.looks.painting.snakes import Cell
 from anygame_sdk.looks.painting.stamp_cache import StampCache
 
+#: Starts work on another thread, and says whether it could.
+Behind = Callable[[Callable[[], object]], bool]
+
 SLICE_SECONDS = 0.002
 _STROKE_SECONDS = 2.5e-5  # reckoned, for deciding what to do with one
 _CROWD = 300  # with more entities than this, they take half as many poses and headings
@@ -35,10 +39,21 @@ _MAX_REMEMBERED = 100_000  # entities and appearances
 
 
 class EntityComposer:
-    """With `live`, a frame spends only `SLICE_SECONDS` on new art, and shows plainer art in its place."""
+    """With `live`, a frame spends only `SLICE_SECONDS` on new art, and shows plainer art in its place.
 
-    def __init__(self, finish: Finish, subjects: Mapping[str, Subject], *, live: bool = False) -> None:
-        self._finish, self._subjects = finish, subjects
+    With `behind`, a subject's sheet is decoded there, and its entities keep their own shapes meanwhile.
+    """
+
+    def __init__(
+        self,
+        finish: Finish,
+        subjects: Mapping[str, Subject],
+        *,
+        live: bool = False,
+        behind: Behind | None = None,
+    ) -> None:
+        self._finish, self._subjects, self._behind = finish, subjects, behind
+        self._decoded: dict[str, bool] = {}  # for each subject that has been asked for
         self._seconds = SLICE_SECONDS if live else math.inf
         self._cache = StampCache(finish, self._seconds)
         self._exits = Exits(finish)
@@ -149,6 +164,8 @@ class EntityComposer:
         if self._deciding > self._seconds and worn and 0 <= frame.time - worn[1] < _MAX_STALE:
             return worn[0]
         part = self._kinds.get(entity.kind, UNCAST)
+        if is_early := part.source == "look" and not self._is_decoded(part.art):
+            part, self._cache.stood_in = KindArt(GAME, part.role, source="game"), True
         is_cut_out = part.source == "game" and "color" in frame.stored and "instance" in frame.stored
         is_known = entity.appearance or is_cut_out or frame.has_strokes("entities")
         drawing = frame.drawing.of(entity) if is_known else _NOTHING_DRAWN
@@ -156,12 +173,26 @@ class EntityComposer:
         middle = complex(entity.position[0] - left, entity.position[1] - top)
         self._outfitter.ground = frame.materials[0].color if frame.materials else None
         outfit = self._outfitter.outfit(entity, part, drawing, middle)
+        if is_early:
+            return outfit
         if entity.appearance and hash(key) in self._seen:  # many never recur, and would burden the collector
             self._outfits.put(key, outfit)
         self._seen.add(hash(key))
         self._worn[entity.id] = outfit, frame.time
         self._deciding += _STROKE_SECONDS * (2 + len(drawing.strokes))
         return outfit
+
+    def _is_decoded(self, name: str) -> bool:
+        def decode() -> None:
+            with suppress(Exception):  # the frame that reads the sheet next will report it
+                self._subjects[name].sheet  # noqa: B018
+            self._decoded[name] = True
+
+        if name not in self._decoded:
+            self._decoded[name] = False
+            if not (self._behind and self._behind(decode)):
+                self._decoded[name] = True
+        return self._decoded[name]
 
     def _plain(self, outfit: Outfit, x: int, y: int) -> list[Blit]:
         stamps = [

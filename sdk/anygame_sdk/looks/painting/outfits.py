@@ -6,7 +6,7 @@ import cmath
 import math
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from anygame_sdk.frame.picture import Picture
 from anygame_sdk.looks.cache import BoundedCache
 from anygame_sdk.looks.cast import GAME, KindArt
 from anygame_sdk.looks.casting.kind_names import read_name
+from anygame_sdk.looks.casting.words import stems
 from anygame_sdk.looks.finishes import Contour, Finish
 from anygame_sdk.looks.finishes.colors import WHITE
 from anygame_sdk.looks.library import LIBRARY
@@ -28,9 +29,10 @@ from anygame_sdk.looks.painting.accessories import (
     likeness,
     ring_of,
     sort_strokes,
+    union,
 )
 from anygame_sdk.looks.painting.actors import Actor, Placed
-from anygame_sdk.looks.painting.carving import HANGING, PIPE, STANDING, SWINGS
+from anygame_sdk.looks.painting.carving import ARM, HANGING, MOSAIC, PADDLE, PIPE, STANDING, SWINGS, WALL
 from anygame_sdk.looks.painting.drawn_actors import Build, Stage, drawing_actor, subject_actor
 from anygame_sdk.looks.painting.masters import Trim
 from anygame_sdk.looks.painting.own_actors import Manner, OwnActors
@@ -40,7 +42,14 @@ from anygame_sdk.looks.painting.stamps import Stamper
 
 UNCAST = KindArt(GAME, "prop", source="game")
 _GOLD = (255, 208, 56)
-_ROW = {"prop": 1.9, "pickup": 2.6}  # a body this many times longer than its art is a row of them
+_ROW = {"prop": 2.2, "pickup": 2.6}  # a body this many times longer than its art is a row of them
+_CRAFTS = {
+    PADDLE: stems("kind_words", "paddles"),
+    WALL: stems("kind_words", "walls"),
+    MOSAIC: stems("kind_words", "flats"),
+}
+_FLUSH = Trim(edged=False)
+_PENNANT = 1.25  # a polygon on a pole is as sparse as a drawing, and all colour
 _MAX_ROW = 200
 _SIZE_STEP = 0.07  # sizes this close share their art
 
@@ -71,11 +80,14 @@ class Outfitter:
         if part.source in ("look", "library"):
             actors = self._drawn(entity, part, drawing, middle, corner)
         else:
-            strokes = drawing.strokes or (_stand_in(entity),)
+            strokes, manner = drawing.strokes or (_stand_in(entity),), self._manner(part)
+            if craft := _craft(entity.kind):
+                strokes = _as_one(strokes) if craft == PADDLE else strokes
+                manner = manner._replace(role=craft, trim=_FLUSH if craft == MOSAIC else manner.trim)
             if self._stage.side_on and (pipe := _pipe(entity, strokes)):
                 actors = self._own.place(pipe[0], Manner(pipe[1], Trim(part.outline)), corner)
             else:
-                actors = self._own.place([self._bared(each) for each in strokes], self._manner(part), corner)
+                actors = self._own.place([self._bared(each) for each in strokes], manner, corner)
         if part.marked and not _has_marker(drawing):
             top = min([0, *(down - round(actor.size.imag / 2) for actor, _, down in actors)])
             marker = self._own.figure("marker", partial(_arrow, math.pi / 2, 7, _GOLD), 1.2)
@@ -113,10 +125,13 @@ class Outfitter:
             (width, height), middle = (max(side, 1) for side in entity.box[2:]), centre(entity.box)
         anatomy = self._anatomy(entity, drawing)
         turning = _turning(drawing.body[0]) if drawing.strokes else ""
+        is_planted = turning == "polygon" and part.source == "library" and _is_planted(part)
+        turning = "" if is_planted else turning
         body = anatomy.body if anatomy else entity.box
         if anatomy and anatomy.figure != body and not turning:
             x, y, width, height = self._steady(entity.kind, anatomy)
             middle = centre((body[0] + x, body[1] + y, width, height))
+            width, height = (_PENNANT * width, _PENNANT * height) if is_planted else (width, height)
         is_lying = self._stage.side_on and width > (1.2 if entity.state == "die" else 2.2) * height
         count, step = self._row(part, width, height) if not turning else (1, 0j)
         size = (abs(step.real) or width, abs(step.imag) or height)
@@ -145,8 +160,12 @@ class Outfitter:
         ]
         if anatomy is None:
             return actors
-        if anatomy.barrel is not None and part.role == "hero" and actor.facing not in ("turned", "tilted"):
-            actors.append(self._pointer(anatomy.barrel - middle, abs(actor.size) * 0.48, middle - corner))
+        if anatomy.arm and anatomy.barrel is not None and actor.facing not in ("turned", "tilted"):
+            aim = anatomy.barrel - middle
+            if abs(aim) > 0.6 * actor.size.real:  # a punch or a blade: its reach is a rule
+                actors = self._own.place([anatomy.arm], Manner(ARM), corner) + actors
+            elif part.role == "hero":
+                actors.append(self._pointer(aim, abs(actor.size) * 0.48, middle - corner))
         behind, before = (
             self._own.place(strokes, Manner(_accessory_role(strokes, body)), corner)
             for strokes in (anatomy.behind, anatomy.before)
@@ -201,6 +220,30 @@ class Outfitter:
         if part.source == "library":
             return drawing_actor(self._finish, part, self._stage, build)
         return subject_actor(self._finish, self._stamper, self._subjects[part.art], part, self._stage, build)
+
+
+@lru_cache(maxsize=1024)
+def _craft(kind: str) -> str:
+    """The role in which a kind's own boxes are carved, if its name gives one."""
+    name = read_name(kind)
+    return next((role for role, words in _CRAFTS.items() if (name.noun or name.part_word) in words), "")
+
+
+def _as_one(strokes: tuple[Stroke, ...]) -> tuple[Stroke, ...]:
+    """A rounded bar that the game pieced together from boxes and discs of one colour, as one box."""
+    solids = [stroke for stroke in strokes if isinstance(stroke, Shape) and stroke.alpha == 255]
+    if len(solids) < 3 or solids[0].form != "rect" or len({solid.color for solid in solids}) > 1:
+        return strokes
+    x, y, width, height = box = union([solid.box for solid in solids])
+    if math.prod(max((solid.box[2:] for solid in solids), key=math.prod)) < 0.4 * width * height:
+        return strokes
+    return (replace(solids[0], box=box, points=((x, y), (x + width, y + height))),)
+
+
+def _is_planted(part: KindArt) -> bool:
+    """Whether it stands as it is, like a flag, so that a polygon is only a piece of it."""
+    entry = LIBRARY[part.art]
+    return entry.plan == "still" and part.role != "shot" and entry.view_for("top") == "side"
 
 
 def _pipe(entity: Entity, strokes: tuple[Stroke, ...]) -> tuple[list[Stroke], str] | None:

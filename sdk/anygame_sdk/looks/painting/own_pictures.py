@@ -12,7 +12,7 @@ from anygame_sdk.frame import Array, Blit, Rgb
 from anygame_sdk.frame.picture import Picture, words_of
 from anygame_sdk.looks.finishes import Finish, Part, rasterised
 from anygame_sdk.looks.finishes.finish import Steps
-from anygame_sdk.looks.finishes.masks import as_image, blurred, padded, thickness
+from anygame_sdk.looks.finishes.masks import as_image, blurred, grown, padded, thickness
 from anygame_sdk.looks.library.pictures import scale_for
 from anygame_sdk.looks.painting.carving import block
 from anygame_sdk.looks.painting.masters import Master
@@ -20,6 +20,7 @@ from anygame_sdk.looks.painting.masters import Master
 _MAX_COLORS = 7
 _MAX_CROSSINGS = 3.2  # changes of colour along an average line through it. Real art has more
 _MAX_FLAT_AREA = 400 * 400
+_SWEEPS = 8
 _ROOM = 4  # window pixels around a picture
 _CONTRAST = ((np.arange(256) - 128) * 3 + 128).clip(0, 255).astype(np.uint8)
 
@@ -40,9 +41,14 @@ def unboxed(picture: Picture, ground: Rgb) -> Picture:
     bare = (np.abs(pixels[..., :3].astype(np.int16) - ground) < 14).all(axis=2)
     if bare[[0, 0, -1, -1], [0, -1, 0, -1]].sum() < 3:
         return picture
-    outside = np.zeros_like(bare)
-    for turns in range(4):  # what can be seen from an edge
-        np.rot90(outside, turns)[np.logical_and.accumulate(np.rot90(bare, turns))] = True
+    outside = bare.copy()
+    outside[1:-1, 1:-1] = False
+    for turns in range(_SWEEPS):  # each carries the outside along runs of bare pixels, and so round a corner
+        reached, free = np.rot90(outside, turns), np.rot90(bare, turns)
+        rows = np.arange(1, len(free) + 1, dtype=np.int32)[:, None]
+        reached |= np.maximum.accumulate(rows * reached) > np.maximum.accumulate(rows * ~free)
+    fringe = grown(outside * np.uint8(255), 1) > 127  # where the figure was blended into its backing
+    outside |= fringe & (np.abs(pixels[..., :3].astype(np.int16) - ground) < 45).all(axis=2)
     return picture if outside.mean() > 0.92 else Picture.of(pixels * ~outside[..., None])
 
 
