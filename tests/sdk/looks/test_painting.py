@@ -64,7 +64,7 @@ def test_later_entities_cover_earlier_ones(render):
 
 
 def test_walkers_turn_and_animate(render):
-    goblin = entity(1, "Goblin", 90, 60, body=30)
+    goblin = entity(1, "Goblin", 90, 60, body=48)  # large enough for the subject, which strides
     poses = [goblin, replace(goblin, heading=3.1), replace(goblin, distance=15)]
     assert len({render(frame([pose])).tobytes() for pose in poses}) == 3
 
