@@ -34,6 +34,7 @@ WEIGHTS = NAMES | {
     "light":                        (0, 0, 9, 0),
     "faint":                        (0, 0, 4, 2),
     "a glow":                       (0, 0, 2, 0),
+    "a cloud of puffs":             (0, -9, 3, 0),
     "labelled":                     (0, 0, 0, 7),
     "paves the ground":             (8, 0, 0, 0),
     "recedes like a road":          (14, 0, 0, 0),

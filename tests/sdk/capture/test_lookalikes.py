@@ -351,3 +351,24 @@ def test_an_object_that_is_drawn_as_the_next_piece_is_hud_and_spots_on_a_table_a
 
     frame = rig.play(draw, 1)[0]
     assert [layer_at(frame, *at) for at in [(100, 100), (50, 150), (280, 30)]] == ["scenery", "entity", "hud"]
+
+
+def test_a_cloud_is_known_by_its_puffs_and_eyes_in_a_loop_belong_to_their_head(rig):
+    class Wolke(Enemy):
+        def draw(self, screen):
+            for shift in (0, 14):
+                pygame.draw.ellipse(screen, WHITE, (self.x + shift, self.y - shift // 2, 40, 20))
+
+    cloud = Wolke(50, 30)
+
+    def draw(screen, n):
+        cloud.x, a = 50 + n, 100 + 3 * n
+        screen.fill(BLUE)
+        cloud.draw(screen)
+        pygame.draw.circle(screen, GOLD, (a, 150), 14)
+        spots = [(a - 5, 146), (a + 5, 146)]
+        for spot in spots:
+            pygame.draw.circle(screen, RED, spot, 3)
+
+    frame = rig.play(draw, 8)[-1]
+    assert [len(frame.drawing.of(entity).strokes) for entity in frame.entities] == [3]

@@ -9,7 +9,7 @@ from pygame import Rect
 
 from anygame_sdk.frame import Rgb
 from anygame_sdk.sources.pygame.observe import vocabulary
-from anygame_sdk.sources.pygame.observe.figures import glyph, is_solid, is_symbol, strength
+from anygame_sdk.sources.pygame.observe.figures import Figure, glyph, is_solid, is_symbol, strength
 from anygame_sdk.sources.pygame.observe.groups import Group
 from anygame_sdk.sources.pygame.pictures import LIGHTING
 from anygame_sdk.sources.pygame.strokes import Stroke
@@ -75,6 +75,7 @@ def signs(group: Group, bodies: list[Stroke], window: Rect) -> set[str]:
         "light": not solid and most(bodies, lambda stroke: stroke.blend in LIGHTING),
         "faint": not solid and faint,
         "a glow": not solid and faint and most(bodies, lambda s: form(s) != "rect" and s.rect.w == s.rect.h),
+        "a cloud of puffs": unnamed and any(map(_is_puffy, group.figures[:1])),
         "labelled": unnamed and _is_labelled(group, bodies[0]),
         "paves the ground": unnamed and len(bodies) >= MANY and _pave(boxes, window, group.owned),
         "recedes like a road": unnamed and len(bodies) >= MANY and _recede(bodies),
@@ -109,6 +110,12 @@ def _is_prop(group: Group, window: Rect) -> bool:
         return False
     short, long = sorted(figure.body.rect.unionall([part.rect for part in figure.parts]).size)
     return len(figure.parts) > 1 and _SMALLEST_PROP * max(window.size) <= long <= 3 * short
+
+
+def _is_puffy(figure: Figure) -> bool:
+    """Whether it is several round shapes of one pale colour, and nothing else."""
+    pale = len({part.color for part in figure.parts}) == 1 and min(figure.body.color) >= 200
+    return pale and len(figure.parts) > 1 and all(form(part) == "round" for part in figure.parts)
 
 
 def _is_labelled(group: Group, body: Stroke) -> bool:

@@ -119,7 +119,10 @@ def _is_detail(
         return False
     cells = families[family_of(head)]
     paired = families[family_of(stroke)] == cells
-    if (site.series or site.grid) and not (paired or (site.code, site.loop) == (host.code, host.loop)):
+    pair = families[family_of(stroke)] <= 4 * cells and 6 * area < room and not site.grid  # as eyes are
+    if (site.series or site.grid) and not (
+        paired or pair or (site.code, site.loop) == (host.code, host.loop)
+    ):
         return False
     floor = cells >= _FLOOR and 4 * counts[head.source.group] >= cells and head.source.group.layer != ENTITY
     return not (floor and is_solid(stroke)) or (paired and form(stroke) == "rect" and area >= 0.45 * room)
