@@ -224,7 +224,7 @@ def test_a_thing_on_the_road_is_not_the_road_and_one_lift_leaves_the_platforms_s
 
 
 def test_a_level_behind_a_game_over_screen_is_scenery_and_a_bar_over_a_grid_is_hud(rig):
-    GRID_HEIGHT = 200  # noqa: N806
+    GRID_HEIGHT = 200
 
     def draw_ground(screen):
         pygame.draw.rect(screen, DIRT, (0, 150, 320, 50))
@@ -362,7 +362,8 @@ def test_a_cloud_is_known_by_its_puffs_and_eyes_in_a_loop_belong_to_their_head(r
     cloud = Wolke(50, 30)
 
     def draw(screen, n):
-        cloud.x, a = 50 + n, 100 + 3 * n
+        cloud.x = 50 + n
+        a = 100 + 3 * n
         screen.fill(BLUE)
         cloud.draw(screen)
         pygame.draw.circle(screen, GOLD, (a, 150), 14)

@@ -66,7 +66,7 @@ def revived(table: StrokeTable, count: int = 0) -> list[Stroke]:
 
 def figure_of(id: int, body: Stroke, parts: list[Stroke]) -> Figure:
     """The figure of an entity that has its id already."""
-    return replace(Figure.of(body, parts), track=FigureTrack(id))
+    return replace(Figure.of(body, parts), track=FigureTrack(id=id))
 
 
 def _stroke(row: Row, layer: str, material: int, count: int) -> Stroke:
