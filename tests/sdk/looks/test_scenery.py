@@ -572,7 +572,7 @@ def test_a_play_area_that_is_only_lines_gets_a_rail_outside_it(look, is_ruled):
     scene = Scene().fill(BLACK)
     if is_ruled:
         for x, y in ((x, y) for x in range(160, 320, 20) for y in range(40, 240, 20)):
-            scene.rect((40, 40, 40), x, y, 20, 20, line=1)
+            scene.rect(BLACK, x, y, 20, 20).rect((40, 40, 40), x, y, 20, 20, line=1)
     else:
         scene.rect(WHITE, 158, 38, 164, 204, line=2)
     picture = Stage(look, "arcade").paint(scene.frame())

@@ -47,7 +47,17 @@ class FieldFitter:
         own = getattr(strokes[index], "color", tone) if is_outline else (0, 0, 0)
         field, rail = _fittings(box, tone, own, is_dark(fill.top))
         before, after = strokes[fill.end : index], strokes[index + is_outline :]
-        return [*strokes[: fill.end], field, *before, rail, *after]
+        rest = (_on_field(stroke, fill.top, field) for stroke in (*before, rail, *after))
+        return [*strokes[: fill.end], field, *rest]
+
+
+def _on_field(stroke: Stroke, under: Rgb, field: Fitting) -> Stroke:
+    """An empty cell in the window's colour would be a hole in the field."""
+    if type(stroke) is not Shape or stroke.color != under or stroke.width or stroke.form != "rect":
+        return stroke
+    (x, y, width, height), (left, top, across, down) = stroke.box, field.box
+    is_inside = left - 2 <= x <= left + across - width + 2 and top - 2 <= y <= top + down - height + 2
+    return _fitting(stroke.box, 0, field.coat) if is_inside and stroke.alpha == 255 else stroke
 
 
 def _is_rule(stroke: Stroke) -> bool:
@@ -77,7 +87,7 @@ def _find(strokes: Sequence[Stroke], start: int, size: tuple[int, int]) -> tuple
 
 def has_net(frame: Frame) -> bool:
     """A line or dashes down the middle, and no other lines beside it."""
-    layers = (frame.drawing.layer(name) for name in ("scenery", "hud") if frame.has_strokes(name))
+    layers = (frame.drawing.layer(name) for name in ("scenery", "effects", "hud") if frame.has_strokes(name))
     few = (some for some in (*layers, frame.entities) if len(some) <= _MAX_NET)
     boxes, size = (each.box for some in few for each in some), frame.size
     uprights = [b for b in boxes if b[2] <= 12 and b[3] >= max(1.5 * b[2], 8) and 0.2 < b[0] / size[0] < 0.8]
@@ -116,13 +126,14 @@ def _grid(rules: list[Shape]) -> Box | None:
 def _fittings(box: Box, tone: Rgb, own: Rgb, is_night: bool) -> tuple[Fitting, Fitting]:
     """The rail lies outside the area, and keeps any hue that the game's `own` outline had."""
     x, y, width, height = box
-    field = darker(tone, 0.62) if is_night else mixed(tone, (255, 250, 238), 0.55)
+    field = darker(tone, 0.62) if is_night else mixed(tone, (255, 250, 238), 0.55 * (luma(tone) > 0.72))
     metal = from_hsv(hsv(tone)[0], 0.42, 0.8) if luma(tone) < 0.4 else _WOOD
     rail = Coat("plain", "wall", metal if is_neutral(own) else mixed(own, metal, 0.25))
     outer = x - _RAIL, y - _RAIL, width + 2 * _RAIL, height + 2 * _RAIL
     return _fitting(box, 0, Coat("plain", "floor", field)), _fitting(outer, _RAIL, rail)
 
 
+@lru_cache(maxsize=_MAX_SEARCHED)
 def _fitting(box: Box, line: int, coat: Coat, form: str = "rect") -> Fitting:
     corners = box[:2], (box[0] + box[2], box[1] + box[3])
     placing = "scenery", None, None, box, None, 255, "normal"

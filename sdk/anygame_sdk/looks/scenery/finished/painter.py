@@ -177,7 +177,7 @@ class _Stage:
         for canvas, group in groupby(parts, lambda p: (p.box, p.view) if type(p) is BakedBackdrop else None):
             run: list = list(group)
             if canvas:
-                surface = self._canvas(run, camera)
+                surface = self._canvas(run, camera, frame, cast)
             else:
                 run = self._redrawn(run, self._size)
                 number = sum(isinstance(each.key, int) for each in surfaces)
@@ -216,16 +216,17 @@ class _Stage:
         )
         return list(widened(strokes, size) if has_ways else strokes)
 
-    def _canvas(self, parts: list[BakedBackdrop], camera: tuple[int, int]) -> _Surface:
+    def _canvas(
+        self, parts: list[BakedBackdrop], camera: tuple[int, int], frame: Frame, cast: Cast
+    ) -> _Surface:
         box, (x, y, width, height) = parts[0].box, parts[0].view
         key = box[2:], *(part.table.hash for part in parts)
         if key not in self._canvases:
             strokes = self._redrawn(opened(parts), box[2:])
-            self._canvases[key] = (
-                strokes,
-                find_fill(strokes, box[2:]),
-                (box[0] + camera[0], box[1] + camera[1]),
-            )
+            fill = find_fill(strokes, box[2:])
+            if fill and self._setting.abstract and not self._side_on:
+                strokes = FieldFitter(self._size).fitted(strokes, fill, self._tone(fill, frame, cast), False)
+            self._canvases[key] = strokes, fill, (box[0] + camera[0], box[1] + camera[1])
             _trim(self._canvases)
         strokes, fill, origin = self._canvases[key]
         return _Surface(key, strokes, fill, box, (x, y, x + width, y + height), origin)
