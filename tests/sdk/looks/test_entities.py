@@ -365,6 +365,20 @@ def test_a_scaled_letter_on_a_body_stays_on_its_art(finish, shoot):
     assert count(picture, BLUE) > 30
 
 
+def test_a_body_that_spins_as_it_jumps_does_not_turn_its_figure_round(shoot):
+    cube = pygame.Surface((36, 36), pygame.SRCALPHA)
+    cube.fill(RED)
+
+    def spun(screen):
+        screen.blit(pygame.transform.rotate(cube, 155), BODY)
+
+    frame, runner = shoot(spun), drawn("runner", "hero")
+    ahead, _ = paint("storybook", frame, runner)
+    frame.entities = (replace(frame.entities[0], heading=2.7),)
+    spinning, _ = paint("storybook", frame, runner)
+    assert np.array_equal(ahead, spinning)
+
+
 def test_art_shows_through_a_full_tint(shoot):
     plain, solid = paint("storybook", shoot(body()), drawn("knight"))
     tinted, _ = paint("storybook", shoot(body(), tint=(255, 255, 0, 255)), drawn("knight"))

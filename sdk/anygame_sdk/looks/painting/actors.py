@@ -63,6 +63,7 @@ class Actor:
     washed: bool = False  # it takes its entity's tint and opacity
     opacity: int = OPAQUE
     leftward: bool = False  # it faces left until its entity first goes sideways
+    spun: bool = False  # the game spins its body, so only its motion says which side it faces
     plain: Callable[[], Stamp] | None = None  # quickly, the game's own flat shapes
     _counts: dict[str, int] = field(init=False)
 
@@ -92,7 +93,8 @@ class Actor:
         if (facing := self.facing) != "fixed":
             heading = entity.heading if self.heading is None else self.heading
             if facing == "mirrored":
-                if (across := math.cos(heading)) > SIDEWAYS or across < -SIDEWAYS:
+                across = entity.velocity[0] if self.spun else math.cos(heading)
+                if across > SIDEWAYS or across < -SIDEWAYS:
                     direction = sides[entity.id] = across < 0
                 else:
                     direction = sides.get(entity.id, self.leftward or entity.flip)

@@ -42,6 +42,9 @@ def carved(shapes: Sequence[Shape], role: str, line: float) -> list[Contour]:
     shapes = [_brightened(shape) for shape in _without_borders(shapes)]
     if role == ARM and shapes and shapes[0].form == "line":
         return _arm(shapes[0])
+    if role == WALL and shapes and _is_slab(shapes):
+        solid = [shape for shape in shapes if not shape.width][-1]
+        return _masonry(*_inset(shapes[0].box, line / 2), solid.color)
     if len(shapes) > 1 and shapes[0].form != "polygon" and _surrounds(shapes[1], shapes[0]):
         return _framed(shapes, role, line)
     contours: list[Contour] = []
@@ -140,11 +143,12 @@ def _lone(shape: Shape, contour: Contour, role: str, line: float, bare: bool) ->
         return [replace(contour, flat=True)]
     if role in ("shot", "burst") and (bare or shape.form == "circle") and luma(color) > 0.25:
         core = replace(_limb(shape, contour, roundness=0.5), glow=True)
+        if shape.form != "rect" and short >= 10 and min(color) > 230:  # white alone would show no roundness
+            core = replace(core, color=mixed(color, _CAPS, 0.3))
+            return [*_halo(replace(core, color=_CAPS)) * 2, core]
         return [*_halo(core), core]
     if shape.form == "rect" and long > 3.2 * short >= 20 and role in (PADDLE, "hero", "enemy", "vehicle"):
         return _paddle(*_inset(box, 0), color)
-    if shape.form == "rect" and role == WALL and bare and short >= 12:
-        return _masonry(*_inset(box, line / 2), color)
     line *= min(max((short - 6) / 10, 0), 1)
     low, high = _inset(box, line)
     if shape.form == "polygon":
@@ -173,6 +177,21 @@ def _arm(shape: Shape) -> list[Contour]:
     end -= fist * (end - start) / max(abs(end - start), 1)
     limb = replace(contour, paths=(np.array([start, end]),), width=1.5 * shape.width)
     return [limb, Contour((ellipse(end, fist, fist),), shape.color)]
+
+
+def _is_slab(shapes: Sequence[Shape]) -> bool:
+    """Whether they are one opaque box, with at most borders."""
+    box = shapes[0].box
+    return (
+        not shapes[0].width
+        and min(box[2:]) >= 12
+        and all(
+            shape.form == "rect"
+            and shape.alpha == 255
+            and max(abs(a - b) for a, b in zip(shape.box, box, strict=True)) <= 10
+            for shape in shapes
+        )
+    )
 
 
 def _masonry(low: complex, high: complex, color: Rgb) -> list[Contour]:

@@ -135,6 +135,7 @@ def drawing_actor(finish: Finish, part: KindArt, stage: Stage, build: Build) -> 
         fallen=fallen,
         enters=part.role in _ENTERING,
         washed=True,
+        spun=stage.side_on and build.turning == "picture" and not build.aims,
         leftward=part.role == "enemy" and stage.side_on,
     )
 
