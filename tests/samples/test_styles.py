@@ -34,7 +34,7 @@ def test_a_posed_subject_plays_as_the_finished_pass_draws_it(scene):
             "RGBa", np.multiply(scene.size, SCALE).tolist(), finished.cut_out(scene).tobytes()
         )
     layer = np.asarray(layer.reduce(SCALE), float)
-    painter = Easel(replace(open_look(None), subjects=subjects))
+    painter = Easel(replace(open_look(None), subjects=subjects, finish=None))  # a finish would enlarge it
     truth = painter.paint(bare) * (1 - layer[..., 3:] / 255) + layer[..., :3]
     assert np.abs(painter.paint(scene) - truth)[layer[..., 3] > 0].mean() < 6
 

@@ -53,6 +53,7 @@ WEIGHTS = NAMES | {
     "the backdrop":                 (30, 0, 0, 0),
     "a stretch of land":            (12, 0, 0, 0),
     "a path":                       (12, 0, 0, 0),
+    "crosses the field":            (8, 0, 0, 0),
     "a marking":                    (4, 0, 0, 0),
     "beneath the entities":         (3, 0, 0, 0),
     "among the entities":           (0, 0, 1, 0),

@@ -373,3 +373,26 @@ def test_a_cloud_is_known_by_its_puffs_and_eyes_in_a_loop_belong_to_their_head(r
 
     frame = rig.play(draw, 8)[-1]
     assert [len(frame.drawing.of(entity).strokes) for entity in frame.entities] == [3]
+
+
+def test_a_net_and_a_labelled_board_are_scenery_and_wheels_belong_to_their_car(rig):
+    def draw_car(screen, x, y):
+        for dx, dy in ((0, 0), (24, 0), (0, 30), (24, 30)):
+            pygame.draw.rect(screen, BLUE, (x + dx, y + dy, 6, 10))
+        pygame.draw.rect(screen, RED, (x + 4, y, 22, 40))
+
+    def draw(screen, n):
+        screen.fill(WATER)
+        pygame.draw.rect(screen, (200, 200, 220), (10, 10, 130, 130))
+        for i in range(12):
+            pygame.draw.line(screen, BLUE, (20, 20 + 9 * i), (130, 20 + 9 * i))
+        screen.blit(rig.font.render("A", True, RED), (12, 12))
+        draw_car(screen, 220, 150)
+        pygame.draw.line(screen, WHITE, (160, 0), (160, 240), 2)
+
+    frame = rig.play(draw, 1)[0]
+    assert (kinds(frame), layer_at(frame, 135, 135), layer_at(frame, 160, 200)) == (
+        ["car"],
+        "scenery",
+        "scenery",
+    )

@@ -163,8 +163,10 @@ def _goes_on(clump: list[Stroke], stroke: Stroke, group: Group) -> bool:
     if stroke.source.group is not group:
         return True
     if stroke.source is first.source:
-        repeats = site.figurine and site.counted and clump[-1].source is stroke.source
-        return repeats and stroke.rect.inflate(stroke.rect.size).colliderect(clump[-1].rect)
+        repeats = site.figurine and bool(site.loop) and clump[-1].source is stroke.source  # as wheels do
+        return repeats and stroke.rect.inflate(8 * stroke.rect.w, 8 * stroke.rect.h).colliderect(
+            clump[-1].rect
+        )
     reach = first.rect.inflate(first.rect.size).unionall([other.rect for other in clump])
     return reach.colliderect(stroke.rect)
 

@@ -84,6 +84,7 @@ class Layout:
             "a stretch of land": (beneath or (own.scenic and not in_hud)) and self._is_land(stroke),
             "a path": not in_hud and self._is_path(stroke),
             "a marking": beneath and own.literal and form(stroke) not in ("rect", "picture"),
+            "crosses the field": not in_hud and self._crosses(group),
             "beneath the entities": beneath,
             "among the entities": not (beneath or above),
             "above the entities": above,
@@ -124,6 +125,22 @@ class Layout:
             stroke.filled and cell.rect == stroke.rect and bool(label.text) and cell.rect.contains(label.rect)
         )
 
+    def _crosses(self, group: Group) -> bool:
+        """Whether it is a fixed line, whole or dashed, right across the middle, as a net is."""
+        members, window = self._bodies[group], self._window
+        site, span = members[0].source.site, members[0].rect.unionall([s.rect for s in members[:64]])
+        thin = min(span.size) <= 3 * SPECK and (span.w > 0.7 * window.w or span.h > 0.7 * window.h)
+        middle = window.inflate(-0.8 * window.w, -0.8 * window.h).colliderect(span)
+        return thin and middle and (site.literal or site.counted) and members[0].alpha == 255
+
+    def _is_ruled(self, stroke: Stroke) -> bool:
+        """Whether many long lines are drawn on it, as on a board."""
+        area, later = stroke.rect, self._strokes[self._order[stroke] + 1 :][:200]
+        lines = [s for s in later if form(s) == "line" and 2 * max(s.rect.size) > max(area.size)]
+        return sum(area.contains(line.rect) for line in lines) > MANY + 2 and 2 * min(area.size) > max(
+            area.size
+        )
+
     def _is_gauge(self, stroke: Stroke) -> bool:
         thin = stroke.rect.h <= 10 and stroke.rect.w <= 96 and not stroke.source.site.constant
         return thin and stroke.rect.inflate(0, 32).collidelist(self._actors) >= 0
@@ -146,7 +163,7 @@ class Layout:
         many = self._counts[group.family or group] > MANY
         if (many and index <= self._last) or (group.site.grid and (many or self._is_numbered_tile(stroke))):
             return False
-        return most(members, self._backs_text)
+        return most(members, self._backs_text) and (index > self._first or not self._is_ruled(stroke))
 
     def _backs_text(self, stroke: Stroke) -> bool:
         area, index = stroke.rect.inflate(4, 4), self._order[stroke]
