@@ -54,6 +54,10 @@ def play(game, styled, look):
 def measure(game, styled, look):
     """Frames a second, CPU ms a frame, and the 99th percentile of a frame's length in ms."""
     with tempfile.TemporaryDirectory() as home:
+        if game.get("input"):  # without its seed, which would put the game on the virtual clock
+            keys, lines = Path(home, "input.txt"), Path(game["input"]).read_text().splitlines(keepends=True)
+            keys.write_text("".join(line for line in lines if not line.startswith("seed")))
+            game = game | {"input": str(keys)}
         environment = os.environ | game.get("env", {}) | {"HOME": home, "PYTHONHASHSEED": "0"}
         command = [sys.executable, os.path.abspath(__file__), "--play", json.dumps([game, styled, look])]
         run = subprocess.run(command, cwd=game.get("cwd"), env=environment, capture_output=True, text=True)
