@@ -128,6 +128,25 @@ def test_named_things_set_a_game_under_water_where_an_enemy_is_a_fish():
     assert not cast.kinds["Jellyfish"].keeps_color
 
 
+@pytest.mark.parametrize(("pellet", "keeps_color"), [(WHITE, True), (GREEN, False)])
+def test_a_creature_does_not_take_the_colour_of_another_kind(pellet, keeps_color):
+    cast = cast_of(film(PLAYER, Thing("Ghost", 60, 60), Thing("Pellet", 220, 60, (6, 6), pellet)))
+    assert (cast.kinds["Ghost"].art, cast.kinds["Ghost"].keeps_color) == ("ghost", keeps_color)
+
+
+def test_a_floor_stays_darker_than_the_games_own_dark_tiles():
+    tile = pygame.Surface((32, 32))
+    for n in range(64):
+        tile.fill((20 + n % 5 * 6, 40 + n % 7 * 6, 20 + n % 3 * 6), (n % 8 * 4, n // 8 * 4, 4, 4))
+
+    def walls(screen):
+        screen.blits([(tile, (x, y)) for x in range(0, 320, 32) for y in (0, 208)])
+
+    cast = cast_of(film(PLAYER, backdrop=(10, 10, 20), scenery=walls, title="Dungeon"))
+    (floor,) = (art for art in cast.materials.values() if art.source == "library")
+    assert floor.color[1] < 40
+
+
 def test_a_pipe_that_a_bird_flies_between_keeps_its_box():
     pipes = Thing("Pipe", 200, 30, (36, 60), GREEN), Thing("Pipe", 200, 180, (36, 130), GREEN)
     cast = cast_of(film(Thing("Bird", 60, color=YELLOW), *pipes, backdrop=SKY), look="clay")

@@ -94,6 +94,15 @@ def body(color=RED, rect=BODY):
     return lambda screen: draw.rect(screen, color, rect)
 
 
+@pytest.mark.parametrize("heading", [0, math.pi / 2])
+def test_a_car_lies_along_the_picture_that_the_game_turns(shoot, heading):
+    def car(screen):
+        screen.blit(pygame.transform.rotate(block((20, 40), (*RED, 255)), 5), (100, 100))
+
+    art = box(paint("storybook", shoot(car, heading=heading), drawn("car", "vehicle"), "top")[1])
+    assert art.height > 1.3 * art.width
+
+
 @pytest.mark.parametrize("name", [GAME, "knight", "cat", "Goblin"])
 def test_two_teams_of_one_kind_keep_their_colours(finish, shoot, name):
     art = OWN if name == GAME else drawn(name, keeps_color=True)

@@ -241,10 +241,16 @@ def test_a_plate_lies_inside_the_window(shoot, corner):
     assert not changed[[0, 1, -2, -1]].any() and not changed[:, [0, 1, -2, -1]].any()
 
 
-def test_an_entity_shows_through_a_plate(shoot):
+def test_words_that_the_window_crops_are_not_pulled_in(shoot):
+    drawn = shoot(hud=lambda screen: write(screen, "MMMMMMMMMMMM", WHITE, (SIZE[0] - 100, 210)))
+    picture = painted("pixel", Frame(0, 0, SIZE, {"hud": drawn.passes["hud"]}))
+    assert (picture[:, -1] != GREY).any()
+
+
+def test_an_entity_is_drawn_over_a_plate(shoot):
     frame = shoot(hud=lambda screen: write(screen, "Dist:          1", BLACK, (30, 8)))
     picture = painted("storybook", frame, sprites=[(solid(RED, (10, 10)), (85, 20))])
-    assert picture[25, 90, 0] > 200 > 60 > picture[25, 90, 1]
+    assert tuple(picture[25, 90]) == RED
 
 
 def test_readouts_in_a_row_are_all_on_plates(shoot):

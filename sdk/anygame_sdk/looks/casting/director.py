@@ -25,6 +25,8 @@ from anygame_sdk.looks.casting.prompts import Prompt
 from anygame_sdk.looks.casting.scoring import want
 from anygame_sdk.looks.casting.survey import PROMPT, Sighting, Survey
 from anygame_sdk.looks.library import LIBRARY
+from anygame_sdk.looks.library.pictures import area
+from anygame_sdk.looks.library.svg import read_artwork
 from anygame_sdk.looks.look import Role
 from anygame_sdk.looks.perception import difference
 from anygame_sdk.names import with_class
@@ -191,14 +193,25 @@ class Director:
             role = usual if usual == "vehicle" or not (name.part or (part and seen.directions)) else role
             # A creature is known by its own colours, but a player knows the hero by the game's.
             is_creature = is_thing and usual in ("hero", "enemy") and part != "hero"
-            keeps_color = (
-                "." in kind or usual == "pickup" or (max(color) - min(color) > _VIVID and not is_creature)
-            )
+            is_vivid = max(color) - min(color) > _VIVID
+            keeps_color = "." in kind or usual == "pickup"
+            keeps_color |= is_vivid and (not is_creature or self._is_color_taken(drawing, kind))
             art = KindArt(drawing, role, None, "library", reason, keeps_color)
         is_free = not rule and "." not in kind and figure.elongation < 1.7 and bool(name.noun)
         is_free &= figure.length >= _MODELLED or role == "burst"
         takes_subject = figure.detail != "sprite" if self.place.modelled else is_free
         return Part(art, figure, color, seen.description, takes_subject)
+
+    def _is_color_taken(self, drawing: str, kind: str) -> bool:
+        """Whether the drawing's natural colour is the game's for another kind that was there at the start."""
+        entry = LIBRARY[drawing]
+        tinted = [each for each in read_artwork(entry.file(entry.views[0])).contours if each.dye == "tint"]
+        if not tinted:
+            return False
+        natural, kinds = max(tinted, key=area).color, self.survey.kinds
+        others = (seen.traits.color for other, seen in kinds.items() if other != kind and seen.first)
+        is_own = difference(natural, kinds[kind].traits.color) < ALIKE
+        return not is_own and any(difference(natural, color) < ALIKE for color in others)
 
     def _has_sprite(self, kind: str) -> bool:
         """In a game that has sprites, a picture is another unless it is a plain box and unrelated to them."""

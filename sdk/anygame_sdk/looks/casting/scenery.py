@@ -8,14 +8,14 @@ from dataclasses import replace
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from anygame_sdk.frame import Frame, Material
+from anygame_sdk.frame import Frame, Material, Rgb
 from anygame_sdk.frame.drawing import BakedBackdrop
 from anygame_sdk.looks.cast import GAME, MaterialArt
 from anygame_sdk.looks.casting.footprints import Footprint, measure_pass, measure_strokes
 from anygame_sdk.looks.casting.names import chosen
 from anygame_sdk.looks.casting.surfaces import Chooser, Neighbour
 from anygame_sdk.looks.finishes import FINISHES
-from anygame_sdk.looks.finishes.colors import from_hsv, hsv
+from anygame_sdk.looks.finishes.colors import BLACK, from_hsv, hsv, luma, mixed
 from anygame_sdk.looks.look import SKY, SPACE, Look
 from anygame_sdk.looks.scenery.finished.strokes import Stroke, opened
 from anygame_sdk.looks.settings import SETTINGS, SURFACES, MaterialRole
@@ -32,6 +32,8 @@ _LOOSE = 60  # strokes; a material with more is a map, which stays joined up
 
 _BLACK = 36  # a darker fill has no hue to speak of
 _NAVY = 0.61
+_TILED = 0.1  # of the window; pictures that cover less are decoration
+_DARKER = 0.04  # of luma; less is not seen
 
 _Boxes = dict[int, set[tuple[int, int, int, int]]]  # by material, in the world
 
@@ -150,6 +152,8 @@ class SceneryCasting:
             art = chooser.choose()
         if art.role == "backdrop" and SETTINGS[setting].abstract and max(material.color) < _BLACK:
             art = replace(art, color=from_hsv(_NAVY if self._hue is None else self._hue, 0.8, 0.2))
+        if print_.is_fill and art.role == "ground" and art.color and not choice:
+            art = replace(art, color=self._beneath_pictures(material.color, art.color))
         is_own = self._look.finish in _OWN_MANNER and art.art in (
             "water",
             *_UNDER_OWN_SKY * (setting == "meadow"),
@@ -162,6 +166,14 @@ class SceneryCasting:
         if own and is_fine and art.art in (own.name, "plain") and art.role != "backdrop":
             art = replace(art, art=own.name, source="look", color=own.color)
         return replace(art, is_chosen=bool(choice))
+
+    def _beneath_pictures(self, was: Rgb, color: Rgb) -> Rgb:
+        """A floor that was darker than the game's own tiles stays so, or else they look like pits in it."""
+        tiles = (luma(each.color) for each, its in self._prints.values() if its.is_art and its.share > _TILED)
+        darkest = min((tile for tile in tiles if tile > luma(was) + _DARKER), default=math.inf)
+        if luma(color) < darkest:
+            return color
+        return mixed(color, BLACK, max(1 - (3 * luma(was) + darkest) / 4 / luma(color), 0))
 
 
 def _is_hued(art: MaterialArt) -> bool:

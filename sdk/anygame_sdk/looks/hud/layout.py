@@ -40,7 +40,6 @@ _unboxed = lru_cache(maxsize=64)(unboxed)
 
 _PLATE: Rgb = (72, 72, 88)  # about as light as a plate gets, over a bright sky
 _ICON = 96  # pixels a side at a scale of 1, of a picture that may be an icon
-_OVER_PLAY = 80  # the alpha of what a plate lays over entities; the rest of it is beneath them
 
 
 class Stage(NamedTuple):
@@ -123,8 +122,7 @@ class Layout:
         is_open = not (menu.backdrop or stage.is_covered) and all(each.role != "veil" for each in elements)
         for plate in plates(rest, board, self._window, self._skin.scale):
             place, panel = min(each.place for each in plate.backing.children), self._panel(plate.backing)
-            add(place, panel, is_low=is_open)
-            add(place, panel._replace(alpha=_OVER_PLAY), *plate.emblems)
+            add(place, panel, *plate.emblems, is_low=is_open)
             self._shifts |= dict.fromkeys(plate.backing.children, plate.shift)
         return behind
 

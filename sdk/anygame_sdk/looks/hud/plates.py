@@ -15,7 +15,7 @@ from anygame_sdk.looks.hud.widgets import Placement
 from anygame_sdk.names import split_words
 
 _SLATE: Rgb = (30, 30, 30)  # the grey that a skin turns into its dark panel
-_ALPHA, _DENSE = 160, 215  # of a plate, and of one for fine print
+_ALPHA, _DENSE = 179, 226  # of a plate, and of one for fine print
 _FINE = 18  # pixels high at a scale of 1
 _MOST = 200  # elements that are looked at
 _MARGINS = 10, 3  # pixels at a scale of 1 between a plate and the window's edge: at best, and at least
@@ -67,7 +67,8 @@ def plates(elements: Sequence[Element], board: Element | None, window: Box, scal
         ]
         others += [widened(box, 2) for _, box, _, _ in fitted] + ([board.box] if board else [])
         others = [box for box in others if meets(box, widened(own, 120 * scale))]
-        is_cut = not holds(window, own, 4)  # words that run off the window are not pulled in over play
+        # Words that run off the window are not pulled in over play, where they would pass for whole.
+        is_cut = not holds(window, own, 4) or any(_is_cropped(each, window) for each in members)
         fits = () if is_cut or any(meets(own, box) for box in others) else _fits(members, window, scale)
         if fit := next((each for each in fits if not any(meets(each[0], box) for box in others)), None):
             fitted.append((members, *fit))
@@ -78,6 +79,12 @@ def plates(elements: Sequence[Element], board: Element | None, window: Box, scal
         for members, box, emblems, shift in fitted
         if not any(_is_peer(one, other) for one in _readouts(members) for other in bare)
     ]
+
+
+def _is_cropped(element: Element, window: Box) -> bool:
+    """Whether it is words read from pixels, which end at the window's side even if the words go on."""
+    left, _, right, _ = insets(window, element.box)
+    return element.role == "text" and not element.text.words and min(left, right) <= 0
 
 
 def _backing(members: list[Element], box: Box, scale: float) -> Element:

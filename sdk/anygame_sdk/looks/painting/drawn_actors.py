@@ -71,6 +71,7 @@ class Build(NamedTuple):
     aims: bool  # it has a barrel
     is_lying: bool  # in a side view, it is dead or far wider than it is tall
     ring: Rgb | None = None  # the colour that the game drew round its body, as for a side or a selection
+    lie: float | None = None  # the angle of its length, if the game turns its picture across its heading
 
 
 def drawing_actor(finish: Finish, part: KindArt, stage: Stage, build: Build) -> Actor:
@@ -92,6 +93,8 @@ def drawing_actor(finish: Finish, part: KindArt, stage: Stage, build: Build) -> 
         is_long = max(width / height, height / width) > 1.25 and aspect > 1.15
         if is_long and not build.turning and part.role != "shot":
             axis = 0.0 if width > height else _UP
+        elif is_long and entry.plan == "wheeled" and view == "top":  # even if the game drives it sideways
+            axis = build.lie
         if (aspect > 1) != (width > height):
             width, height = height, width
     size = _fitted(width, height, aspect, part.role, entry.plan, stage.largest)

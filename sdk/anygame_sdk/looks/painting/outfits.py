@@ -51,6 +51,7 @@ _CRAFTS = {
 _FLUSH = Trim(edged=False)
 _PENNANT = 1.25  # a polygon on a pole is as sparse as a drawing, and all colour
 _MAX_ROW = 200
+_LIE_STEP = math.tau / 32
 _SIZE_STEP = 0.07  # sizes this close share their art
 
 
@@ -143,6 +144,7 @@ class Outfitter:
             self._aims.setdefault(entity.kind, bool(anatomy and anatomy.barrel)),
             is_lying,
             ring_of(drawing, entity.team or entity.color),
+            _crosswise_lie(entity, drawing.body[0], part) if turning == "picture" else None,
         )
         actor = self._actors[part, build]
         if actor.feet and part.source == "library":  # it stands on the bottom of its body
@@ -297,6 +299,16 @@ def _turning(body: Stroke) -> str:
     if isinstance(body, Blit):
         return "" if body.rotation is None else "picture"
     return "polygon" if body.form in ("polygon", "line") else ""
+
+
+def _crosswise_lie(entity: Entity, body: Stroke, part: KindArt) -> float | None:
+    """The angle of a wheeled body's length, if the game draws that across its heading."""
+    is_wheeled = part.source == "library" and LIBRARY[part.art].plan == "wheeled"
+    if not (is_wheeled and isinstance(body, Blit)) or body.rotation is None or body.flip:
+        return None
+    lie = body.rotation - math.pi / 2 * (entity.size[1] > entity.size[0])
+    is_across = abs(math.cos(lie - entity.heading)) < 0.5
+    return round(lie / _LIE_STEP) % round(math.tau / _LIE_STEP) * _LIE_STEP if is_across else None
 
 
 def _stand_in(entity: Entity) -> Shape:
