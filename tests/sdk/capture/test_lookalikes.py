@@ -235,7 +235,12 @@ def test_a_level_behind_a_game_over_screen_is_scenery_and_a_bar_over_a_grid_is_h
         for i in range(20):
             pygame.draw.line(screen, (40 + i,) * 3, (0, GRID_HEIGHT + i), (320, GRID_HEIGHT + i))
 
+    def draw_stars(screen):
+        for x, y in [(100 + 20 * n, 20) for n in range(10)]:
+            pygame.draw.circle(screen, WHITE, (x, y), 2)
+
     def show_game_over(screen):
+        draw_stars(screen)
         draw_ground(screen)
 
     def draw(screen, n):
@@ -246,6 +251,7 @@ def test_a_level_behind_a_game_over_screen_is_scenery_and_a_bar_over_a_grid_is_h
 
     frame = rig.play(draw, 1)[0]
     assert [layer_at(frame, 4, y) for y in (160, 180, 210)] == ["scenery", "scenery", "hud"]
+    assert layer_at(frame, 100, 20) == "scenery"
 
 
 def test_pieces_keep_their_ids_when_another_line_draws_the_board(rig):

@@ -136,7 +136,7 @@ class Behaviour:
             and 2 * max(self._together, self._few) < self._moves,
             "darts": lively and self._darts and count <= _SHOWER and side <= _SMALL / 2,
         }
-        return frozenset(sign for sign, holds in found.items() if holds)
+        return frozenset(sign for sign, holds in found.items() if holds) | self.signs & {"roams"}
 
 
 def _find(probe: _Probe, members: list[Stroke], arrivals: list[int], in_order: bool) -> int | None:

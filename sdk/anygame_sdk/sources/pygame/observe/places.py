@@ -76,7 +76,7 @@ class Layout:
         late = form(stroke) not in ("rect", "picture") and (many or not stroke.filled or max(rect.size) <= 8)
         fielded = not (many or in_hud or own.shadow or own.accent) and self._is_in_the_open(stroke)
         pellet = (site.grid or beneath or (many and not above) or fielded) and self._stands_out(group, index)
-        pellet = pellet or (site.grid and not in_hud and self._is_numbered_tile(stroke))
+        pellet = pellet or (site.grid and not (in_hud and self.peopled) and self._is_numbered_tile(stroke))
         pellet = pellet and stroke.source.prior != HUD
         icons = pellet and site.counted and not site.grid
         found = {

@@ -75,7 +75,7 @@ class Sources:
         signs = {_NAMED[prior]} if prior else set()
         if by_function and prior == SCENERY and not any(each.backdrop for each in (site, namer)):
             signs = {"drawn with the map"}
-        elif namer.named == HUD and any(each.named == SCENERY for each in sites):
+        elif namer.named == HUD and any(each.named == SCENERY or each.backdrop for each in sites):
             signs.add("drawn with the map")  # a minimap, or the level behind a game-over screen
         if site.counted and not (site.subject or site.grid or site.figurine):
             signs.add("counted out")
