@@ -85,7 +85,9 @@ class WrappedPasses(DrawnPasses):
         return self._passes.origins() if isinstance(self._passes, DrawnPasses) else super().origins()
 
     def has_strokes(self, layer: str) -> bool:
-        return (self._passes if isinstance(self._passes, DrawnPasses) else super()).has_strokes(layer)
+        if isinstance(self._passes, DrawnPasses):
+            return self._passes.has_strokes(layer)
+        return super().has_strokes(layer)
 
     def evidence(self) -> tuple[Evidence, ...]:
         return self._passes.evidence() if isinstance(self._passes, DrawnPasses) else super().evidence()
