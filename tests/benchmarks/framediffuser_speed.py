@@ -20,9 +20,7 @@ from diffusers import AutoencoderTiny
 from machine import AGR, describe
 
 from anygame_sdk import open_clip
-from anygame_server.framediffuser.cuts import FrameSummary
 from anygame_server.framediffuser.engine import DiffuserEngine, Past
-from anygame_server.framediffuser.gbuffer import frame_gbuffer
 from anygame_server.framediffuser.hardware import Tuning
 from anygame_server.framediffuser.presets import PRESETS
 from anygame_server.framediffuser.settings import DiffuserSettings
@@ -94,9 +92,7 @@ def measure(preset, device, changes, frames, warm):
         stream.warm_up()
     if device.type == "cpu" and not settings.compile:
         parts.watch(model)
-    channels = frame_gbuffer(frames[0], engine.card.size, engine.card.conventions)
-    gbuffer, latent = torch.tensor(channels)[None].to(device), torch.randn(1, *engine.latent_shape).to(device)
-    shot = FrameSummary.of(frames[0], frame_gbuffer(frames[0], frames[0].size, engine.card.conventions))
+    (shot, gbuffer, _), latent = stream.read(frames[0]), torch.randn(1, *engine.latent_shape).to(device)
     stream._last = shot, Past(gbuffer[:, :3], gbuffer, latent)
     clock, seconds = time.process_time if device.type == "cpu" else time.perf_counter, []
     for frame in frames[1:]:

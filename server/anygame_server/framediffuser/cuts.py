@@ -6,6 +6,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from torch import Tensor
 
 from anygame_sdk.frame import Array, Camera, Frame
 from anygame_sdk.frame.passes.camera import eye_position, matrices
@@ -28,10 +29,11 @@ class FrameSummary:
     distance: float
 
     @classmethod
-    def of(cls, frame: Frame, gbuffer: Array) -> FrameSummary:
-        depths = _sampled(frame.passes["depth"])
+    def of(cls, frame: Frame, gbuffer: Tensor) -> FrameSummary:
+        depths = frame.passes["depth"][_sample(frame)] if frame.camera.is_3d else np.zeros(0)
         distance = float(np.median(depths[depths > 0])) if (depths > 0).any() else math.inf
-        return cls(frame.time, frame.size, frame.camera, _sampled(gbuffer).astype(np.int16), distance)
+        thumbnail = gbuffer[:, *_sample(frame)].cpu().numpy().astype(np.int16)
+        return cls(frame.time, frame.size, frame.camera, thumbnail, distance)
 
     def follows(self, last: FrameSummary) -> bool:
         """False after a cut, or after so many dropped frames that it comes to the same."""
@@ -51,6 +53,5 @@ class FrameSummary:
         return bool(turned or travel > _TRAVEL * self.distance)
 
 
-def _sampled(values: Array) -> Array:
-    height, width = values.shape[-2:]
-    return values[..., :: max(height // _SAMPLES, 1), :: max(width // _SAMPLES, 1)]
+def _sample(frame: Frame) -> tuple[slice, ...]:
+    return tuple(slice(None, None, max(side // _SAMPLES, 1)) for side in frame.size[::-1])

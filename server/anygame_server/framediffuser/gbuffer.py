@@ -1,17 +1,22 @@
-"""A frame's passes as FrameDiffuser reads them. Training, inference and export all come through here."""
+"""A frame's passes as FrameDiffuser reads them, in NumPy, for training and export.
+
+Play derives the same values on the model's device: see `device_passes`.
+"""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
-from typing import Literal
+from types import ModuleType
+from typing import Any, Literal
 
 import numpy as np
 from PIL import Image
 from pydantic import BaseModel, ConfigDict, Field
 
 from anygame_sdk.frame import Array, Frame
-from anygame_sdk.frame.passes import view
 from anygame_sdk.frame.passes.camera import matrices
+from anygame_sdk.frame.passes.geometry import GROUND_DEPTH
 
 #: The authors' name for each pass, with its channels, in the order that the ControlNet takes them.
 PASSES: Mapping[str, int] = {"BaseColor": 3, "Normals": 3, "Depth": 1, "Roughness": 1, "Metallic": 1}
@@ -37,7 +42,7 @@ def frame_passes(frame: Frame, conventions: Conventions) -> dict[str, Array]:
     passes = {
         "BaseColor": frame.passes["basecolor"],
         "Normals": _normals(frame, conventions),
-        "Depth": _depth(frame, conventions),
+        "Depth": depth_levels(frame.passes["depth"], frame, conventions).astype(np.uint8)[..., None],
         "Roughness": frame.passes["roughness"],
         "Metallic": frame.passes["metallic"],
     }
@@ -82,27 +87,33 @@ def _stacked(passes: Mapping[str, Array], where: Array, sky: Array, size: tuple[
     return np.concatenate([stretched(layer, size).transpose(2, 0, 1) for layer in layers])
 
 
-def _normals(frame: Frame, conventions: Conventions) -> Array:
-    normals = frame.passes["normal"]
+def normal_axes(frame: Frame, conventions: Conventions) -> Array | None:
+    """The float32 3x3 matrix from the frame's normals to the model's, or None if they are the same."""
     if conventions.normals == "world" or not frame.camera.is_3d:  # in 2D they face the viewer already
-        return normals
-    if conventions.normals == "z-up":
-        return normals[..., [0, 2, 1]]
-    turn = matrices(frame.camera)[0][:3, :3].astype(np.float32)
-    turned = (normals.reshape(-1, 3) - np.float32(127.5)) @ turn.T + 128
-    return turned.clip(0, 255).astype(np.uint8).reshape(normals.shape)
+        return None
+    axes = np.eye(3)[[0, 2, 1]] if conventions.normals == "z-up" else matrices(frame.camera)[0][:3, :3]
+    return axes.astype(np.float32)
 
 
-def _depth(frame: Frame, conventions: Conventions) -> Array:
+def depth_levels(depth: Any, frame: Frame, conventions: Conventions, library: ModuleType = np) -> Any:
+    """Whole numbers up to 255, in float32. `library` is NumPy or PyTorch, whichever `depth` belongs to."""
     if not frame.camera.is_3d:
-        return view(frame, "depth")[..., :1]
-    distance = frame.passes["depth"].clip(min=0) / np.float32(conventions.depth_scale)
+        return ((1 - 0.8 * library.exp((depth - GROUND_DEPTH) / 30)).clip(0, 1) * 255).round()
+    distance = depth.clip(min=0) / conventions.depth_scale
     match conventions.depth:
         case "inverse":
             grey = 1 / (1 + distance)
         case "linear":
             grey = distance / 2
         case "log":
-            grey = np.log1p(15 * distance) / np.float32(np.log(256))
+            grey = library.log1p(15 * distance) / math.log(256)
     # Dark things must stay above the level that the authors' layout reads as sky.
-    return np.rint(grey * 255).clip(_BLACK, 255).astype(np.uint8)[..., None]
+    return (grey * 255).round().clip(_BLACK, 255)
+
+
+def _normals(frame: Frame, conventions: Conventions) -> Array:
+    normals = frame.passes["normal"]
+    if (axes := normal_axes(frame, conventions)) is None:
+        return normals
+    turned = (normals.reshape(-1, 3) - np.float32(127.5)) @ axes.T + 128
+    return turned.clip(0, 255).astype(np.uint8).reshape(normals.shape)

@@ -13,8 +13,9 @@ from anygame_sdk.frame import Array, Frame
 from anygame_sdk.frame.passes import over
 from anygame_server.framediffuser.card import Card
 from anygame_server.framediffuser.cuts import FrameSummary
+from anygame_server.framediffuser.device_passes import DevicePasses
 from anygame_server.framediffuser.engine import Cues, DiffuserEngine, Past
-from anygame_server.framediffuser.gbuffer import CHANNELS, frame_gbuffer, frame_motion, stretched
+from anygame_server.framediffuser.gbuffer import CHANNELS, stretched
 from anygame_server.framediffuser.settings import CONVENTIONS, DiffuserSettings
 
 
@@ -49,17 +50,24 @@ class DiffuserStream:
         self._engine.paint(gbuffer, cues, noise, self._text, self._card.steps)
 
     def render(self, frame: Frame) -> Array:
-        channels = frame_gbuffer(frame, frame.size, self._card.conventions, sky=self._settings.sky)
-        shot, gbuffer = FrameSummary.of(frame, channels), _resized(self._tensor(channels), self._card.size)
+        shot, gbuffer, motion = self.read(frame)
         if self._settings.fixed_noise:
             self._generator.manual_seed(self._settings.seed)
         noise, posterior_noise = self._noise(), self._noise()
-        cues = self._cues(frame, shot, gbuffer, posterior_noise)
+        cues = self._cues(frame, shot, gbuffer, motion, posterior_noise)
         if not self._card.irradiance:
             cues = cues._replace(light=torch.zeros_like(cues.light))
         past = self._engine.paint(gbuffer, cues, noise, self._text, self._card.steps)
         self._last = shot, past
-        return _resized(past.picture, frame.size, "bicubic")[0].permute(1, 2, 0).cpu().numpy().copy()
+        picture = _resized(past.picture, frame.size, "bicubic")[0].permute(1, 2, 0)
+        return picture.clone(memory_format=torch.contiguous_format).cpu().numpy()
+
+    def read(self, frame: Frame) -> tuple[FrameSummary, Tensor, Tensor | None]:
+        """All that is derived from a frame. Its G-buffer and, for a warp, motion are at the model's size."""
+        passes, size = DevicePasses(frame, self._engine.device), self._card.size
+        channels = passes.gbuffer(self._card.conventions, sky=self._settings.sky)
+        motion = _resized(passes.motion()[None], size) if self._card.warp else None
+        return FrameSummary.of(frame, channels), _resized(channels[None], size), motion
 
     def render_clip(self, frames: Sequence[Frame]) -> Iterator[Array]:
         return map(self.render, frames)
@@ -68,16 +76,16 @@ class DiffuserStream:
         notes, self._notes = self._notes, []
         return notes
 
-    def _cues(self, frame: Frame, shot: FrameSummary, gbuffer: Tensor, noise: Tensor) -> Cues:
+    def _cues(
+        self, frame: Frame, shot: FrameSummary, gbuffer: Tensor, motion: Tensor | None, noise: Tensor
+    ) -> Cues:
         if self._last and self._card.history and shot.follows(self._last[0]):
             past, seconds = self._last[1], shot.time - self._last[0].time
         elif (first := self._first_picture(frame)) is not None:
             past, seconds = self._engine.remember(self._tensor(first.transpose(2, 0, 1)), gbuffer), 0.0
         else:
             return Cues(torch.zeros_like(noise), torch.zeros_like(gbuffer[:, :1], dtype=torch.float32))
-        shift = None
-        if self._card.warp:
-            shift = _resized(self._tensor(frame_motion(frame, frame.size)), self._card.size) * seconds
+        shift = None if motion is None else motion * seconds
         return self._engine.recall(past, noise, shift, keep_latent=self._settings.keep_latent)
 
     def _first_picture(self, frame: Frame) -> Array | None:

@@ -9,9 +9,8 @@ import pytest
 import torch
 
 from anygame_sdk.frame import Camera, Material
-from anygame_server.framediffuser.cuts import FrameSummary
 from anygame_server.framediffuser.engine import DiffuserEngine
-from anygame_server.framediffuser.gbuffer import Conventions, frame_gbuffer, frame_motion
+from anygame_server.framediffuser.gbuffer import frame_gbuffer, frame_motion
 from anygame_server.framediffuser.hardware import Tuning
 from anygame_server.framediffuser.packing import irradiance, pack, warp
 from anygame_server.framediffuser.settings import DiffuserSettings
@@ -150,8 +149,8 @@ def seen_from(x=0.0, degrees=0.0):
         (seen_from(), seen_from(degrees=90), False),
     ],
 )
-def test_cuts_are_told_from_play(first, second, follows):
-    shots = [FrameSummary.of(each, frame_gbuffer(each, each.size, Conventions())) for each in (first, second)]
+def test_cuts_are_told_from_play(engine, first, second, follows):
+    shots = [stream(engine).read(each)[0] for each in (first, second)]
     assert shots[1].follows(shots[0]) == follows
 
 

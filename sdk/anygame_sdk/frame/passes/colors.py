@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import colorsys
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -102,21 +103,23 @@ def basecolor(frame: Frame) -> Array:
 
 
 def roughness(frame: Frame) -> Array:
-    return _by_name(frame, _SMOOTH | _METAL, hit=64, miss=217)
+    return _by_name(frame, 0)
 
 
 def metallic(frame: Frame) -> Array:
-    return _by_name(frame, _METAL, hit=255, miss=0)
+    return _by_name(frame, 1)
 
 
-def _by_name(frame: Frame, names: frozenset[str], *, hit: int, miss: int) -> Array:
-    """Games state no surface properties, so these are guessed from kind and material names."""
+@lru_cache(maxsize=1024)
+def surface_of(name: str) -> tuple[int, int]:
+    """Roughness and metallic, of 255. Games state neither, so they are guessed from a name."""
+    words = split_words(name)
+    return 217 if (_SMOOTH | _METAL).isdisjoint(words) else 64, 0 if _METAL.isdisjoint(words) else 255
 
-    def value(name: str) -> int:
-        return miss if names.isdisjoint(split_words(name)) else hit
 
-    scenery = np.array([value(material.name) for material in frame.materials], np.uint8)
-    return Coverage.of(frame).paint(_scenery(frame, scenery), lambda e: value(e.kind))[..., None]
+def _by_name(frame: Frame, which: int) -> Array:
+    scenery = np.array([surface_of(material.name)[which] for material in frame.materials], np.uint8)
+    return Coverage.of(frame).paint(_scenery(frame, scenery), lambda e: surface_of(e.kind)[which])[..., None]
 
 
 def _scenery(frame: Frame, palette: Array) -> Array:

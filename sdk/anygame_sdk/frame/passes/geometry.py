@@ -9,14 +9,15 @@ import numpy as np
 
 from anygame_sdk.frame.passes.camera import matrices, over_pixels, rays, unproject
 from anygame_sdk.frame.passes.coverage import Coverage
-from anygame_sdk.frame.values import Array, Entity
+from anygame_sdk.frame.values import Array, Camera, Entity
 
 if TYPE_CHECKING:
     from anygame_sdk.frame.frame import Frame
 
 #: How far a 2D game's flat ground lies from its overhead camera, in pixels.
 GROUND_DEPTH = 1000.0
-_SKY_DEPTH = 1e5
+#: How far a 3D sky is taken to be, for its motion.
+SKY_DEPTH = 1e5
 
 
 def scenery_depth(frame: Frame) -> Array:
@@ -26,10 +27,14 @@ def scenery_depth(frame: Frame) -> Array:
 
 
 def depth(frame: Frame) -> Array:
-    """2D depth: each entity is raised by its height, and by up to one pixel more for its draw order."""
-    rank = {e.id: (place + 1) / len(frame.entities) for place, e in enumerate(frame.entities)}
-    ground = frame.passes["scenery_depth"].copy()
-    return Coverage.of(frame).paint(ground, lambda e: max(GROUND_DEPTH - e.height - rank[e.id], 1.0))
+    depths = entity_depths(frame)
+    return Coverage.of(frame).paint(frame.passes["scenery_depth"].copy(), lambda entity: depths[entity.id])
+
+
+def entity_depths(frame: Frame) -> dict[int, float]:
+    """By id, in 2D: each entity is raised by its height, and by up to one pixel more for its draw order."""
+    ranked = enumerate(frame.entities, 1)
+    return {e.id: max(GROUND_DEPTH - e.height - rank / len(frame.entities), 1.0) for rank, e in ranked}
 
 
 def normal(frame: Frame) -> Array:
@@ -85,17 +90,26 @@ def motion(frame: Frame) -> Array:
     return speeds
 
 
+def clip_rates(camera: Camera, size: tuple[int, int]) -> tuple[Array, Array, Array]:
+    """Three 3x3 matrices. The clip coordinates x, y and w of what the pixel p = (column, row, 1) shows
+    change by `origins @ p + depth * directions @ p + by_velocity @ its velocity` a second.
+    """
+    view, lens = matrices(camera)
+    to_clip = lens[[0, 1, 3]]
+    by_camera = to_clip @ np.reshape(camera.view_rate or np.zeros(16), (4, 4))
+    origins, directions = (by_camera[:, :3] @ terms for terms in rays(camera, size))
+    origins[:, 2] += by_camera[:, 3]
+    return origins, directions, to_clip @ view[:, :3]
+
+
 def _motion_3d(frame: Frame, covered: Coverage, velocities: Array) -> Array:
     """The derivative of the projection: that of x / w is (x' - w' * x / w) / w, in clip coordinates."""
     camera, (width, height) = frame.camera, frame.size
-    view, lens = matrices(camera)
-    columns, rows, to_clip = np.arange(width), np.arange(height), lens[[0, 1, 3]]
-    by_camera = to_clip @ np.reshape(camera.view_rate or np.zeros(16), (4, 4))
-    origins, directions = (by_camera[:, :3] @ terms for terms in rays(camera, frame.size))
-    origins[:, 2] += by_camera[:, 3]
-    depths = np.where(frame.passes["depth"] > 0, frame.passes["depth"], np.float32(_SKY_DEPTH))
+    columns, rows, lens = np.arange(width), np.arange(height), matrices(camera)[1]
+    origins, directions, by_velocity = clip_rates(camera, frame.size)
+    depths = np.where(frame.passes["depth"] > 0, frame.passes["depth"], np.float32(SKY_DEPTH))
     rates = over_pixels(origins, columns, rows) + depths * over_pixels(directions, columns, rows)
-    rates[:, covered.ys, covered.xs] += to_clip @ view[:, :3] @ velocities.T
+    rates[:, covered.ys, covered.xs] += by_velocity @ velocities.T
     xs, ys = (columns + 0.5 - width / 2).astype(np.float32), (rows + 0.5 - height / 2).astype(np.float32)
     ws = np.maximum(float(lens[3, 3]) - float(lens[3, 2]) * depths, 1e-6)
     across, down = rates[0] * (width / 2) - rates[2] * xs, rates[1] * (-height / 2) - rates[2] * ys[:, None]
