@@ -120,11 +120,21 @@ def has_hud(renderer: Renderer, frame: Frame) -> bool:
 
 
 @dataclass(frozen=True)
+class Canvas:
+    """What an image model is given besides its prompt."""
+
+    size: tuple[int, int]  # width and height, in multiples of 16
+    references: Sequence[Array]  # RGB
+    seed: int
+
+
+@dataclass(frozen=True)
 class Backend:
     """What a backend offers. Reading it imports none of the backend's code."""
 
     open_offline: Callable[[Options], ClipRenderer] | None = None
     open_live: Callable[[Options], FrameRenderer] | None = None
+    draw: Callable[[Options, Canvas], Array] | None = None  # one RGB picture, for `agr art generate`
     drawing: bool = False  # its live renderer reads `frame.drawing`, so clients send their strokes
     keyframes: bool = False  # its offline renderer is also a KeyframeRenderer
     light: bool = False  # it needs no GPU or weights, and restyles a clip in about the time that it played

@@ -19,7 +19,7 @@ from anygame_server.service.restyle import tags_of
 from support.frames import make_frame
 
 
-@pytest.fixture(params=registry.BACKENDS)
+@pytest.fixture(params=[name for name, backend in registry.BACKENDS.items() if not backend.draw])
 def backend(request):
     return request.param
 

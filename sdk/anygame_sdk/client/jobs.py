@@ -1,4 +1,4 @@
-"""Restyle and Fit from the client's side: upload, submit, watch, fetch."""
+"""Restyle, Fit and Draw from the client's side: upload, submit, watch, fetch."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from anygame_sdk.client.channel import open_stub
 from anygame_sdk.client.embedded import EmbeddedServer
 from anygame_sdk.client.job_watcher import JobWatcher, OnDraft
 from anygame_sdk.client.link import Link
-from anygame_sdk.client.requests import FitSubmission, RestyleSubmission
+from anygame_sdk.client.requests import DrawSubmission, FitSubmission, RestyleSubmission
 from anygame_sdk.client.style import ArtDirection
 from anygame_sdk.client.transfer import ANSWER_SECONDS
 from anygame_sdk.config import Config
@@ -101,6 +101,11 @@ class JobClient:
         with claim(out_path, inputs=inputs, overwrite=overwrite):
             return self._run(work, watcher, out_path)
 
+    def draw(self, work: DrawSubmission, out_path: Path, on_progress: OnProgress | None = None) -> list[str]:
+        """Have an image model draw one PNG, into a scratch file of the caller's."""
+        job = Job(id=uuid.uuid4().hex, product=Job.PRODUCT_PICTURE, label=out_path.name)
+        return self._run(work, JobWatcher(self._link, job, self._options.on_job, on_progress), out_path)
+
     def jobs(self) -> list[Job]:
         """Oldest first, without their results or notes."""
         answer = self._link.run(lambda stub: stub.ListJobs(ListJobsRequest(), timeout=ANSWER_SECONDS))
@@ -134,7 +139,10 @@ class JobClient:
             embedded.stay()
 
     def _run(
-        self, work: RestyleSubmission | FitSubmission, watcher: JobWatcher, out_path: str | Path
+        self,
+        work: RestyleSubmission | FitSubmission | DrawSubmission,
+        watcher: JobWatcher,
+        out_path: str | Path,
     ) -> list[str]:
         notes, job = work.check(), watcher.job
         submission = Submission(id=job.id, label=job.label, fresh=self._options.fresh)
@@ -181,6 +189,9 @@ def _check_output(out_path: str | Path, job: Job) -> None:
     if job.product == Job.PRODUCT_LOOK:
         if os.path.exists(out_path) and Path(out_path).suffix.lower() != ".look":
             raise OutputError(f"This job makes a look, which would replace {out_path}. Name a .look file.")
+    elif job.product == Job.PRODUCT_PICTURE:
+        if Path(out_path).suffix.lower() != ".png":
+            raise OutputError(f"This job makes a picture, so it cannot be saved as {out_path}. Name a .png.")
     elif is_video_output(out_path) != (as_video := job.product == Job.PRODUCT_MP4):
         made, fix = ("a video", "an .mp4") if as_video else ("PNG frames", "a folder")
         raise OutputError(f"This job makes {made}, so it cannot be saved as {out_path}. Name {fix}.")

@@ -1,4 +1,4 @@
-"""Restyle and Fit requests: the checks that come before any upload, and the uploads."""
+"""Restyle, Fit and Draw requests: the checks that come before any upload, and the uploads."""
 
 from __future__ import annotations
 
@@ -17,7 +17,15 @@ from anygame_sdk.clip.codec import encode_config
 from anygame_sdk.config import Config
 from anygame_sdk.errors import LookError
 from anygame_sdk.file_limits import PICTURE, UPLOAD
-from anygame_sdk.proto.render_pb2 import Blob, Example, FitRequest, Job, RestyleRequest, Submission
+from anygame_sdk.proto.render_pb2 import (
+    Blob,
+    DrawRequest,
+    Example,
+    FitRequest,
+    Job,
+    RestyleRequest,
+    Submission,
+)
 from anygame_sdk.restyling import OnProgress
 from anygame_sdk.video.pictures import read_picture
 from anygame_sdk.video.reading import open_pictures, picture_files
@@ -99,6 +107,30 @@ class FitSubmission:
                 example.paintings.add(frame=frame, picture=upload(stub, file))
             request.examples.append(example)
         return stub.Fit(request, timeout=ANSWER_SECONDS)
+
+
+@dataclass(frozen=True)
+class DrawSubmission:
+    backend: str
+    direction: ArtDirection
+    references: Sequence[Path]
+    size: tuple[int, int]
+    seed: int
+
+    def check(self) -> list[str]:
+        check_style(None, self.direction)
+        return []
+
+    def submit(self, stub: RenderStub, submission: Submission, report: OnProgress) -> Job:
+        request = DrawRequest(
+            style=make_style(stub, None, self.backend, None, self.direction),
+            references=[upload(stub, path) for path in self.references],
+            width=self.size[0],
+            height=self.size[1],
+            seed=self.seed,
+            submission=submission,
+        )
+        return stub.Draw(request, timeout=ANSWER_SECONDS)
 
 
 def _damage_notes(paths: Sequence[Path]) -> list[str]:

@@ -42,6 +42,22 @@ class Draft(_message.Message):
     preview: Blob
     def __init__(self, look: _Optional[_Union[Blob, _Mapping]] = ..., preview: _Optional[_Union[Blob, _Mapping]] = ...) -> None: ...
 
+class DrawRequest(_message.Message):
+    __slots__ = ["height", "references", "seed", "style", "submission", "width"]
+    HEIGHT_FIELD_NUMBER: _ClassVar[int]
+    REFERENCES_FIELD_NUMBER: _ClassVar[int]
+    SEED_FIELD_NUMBER: _ClassVar[int]
+    STYLE_FIELD_NUMBER: _ClassVar[int]
+    SUBMISSION_FIELD_NUMBER: _ClassVar[int]
+    WIDTH_FIELD_NUMBER: _ClassVar[int]
+    height: int
+    references: _containers.RepeatedCompositeFieldContainer[Blob]
+    seed: int
+    style: Style
+    submission: Submission
+    width: int
+    def __init__(self, style: _Optional[_Union[Style, _Mapping]] = ..., references: _Optional[_Iterable[_Union[Blob, _Mapping]]] = ..., width: _Optional[int] = ..., height: _Optional[int] = ..., seed: _Optional[int] = ..., submission: _Optional[_Union[Submission, _Mapping]] = ...) -> None: ...
+
 class Example(_message.Message):
     __slots__ = ["clip", "paintings", "target_pictures", "target_video"]
     CLIP_FIELD_NUMBER: _ClassVar[int]
@@ -94,6 +110,7 @@ class Job(_message.Message):
     PRODUCT_FIELD_NUMBER: _ClassVar[int]
     PRODUCT_LOOK: Job.Product
     PRODUCT_MP4: Job.Product
+    PRODUCT_PICTURE: Job.Product
     PRODUCT_PNGS: Job.Product
     PROGRESS_FIELD_NUMBER: _ClassVar[int]
     RESULTS_FIELD_NUMBER: _ClassVar[int]

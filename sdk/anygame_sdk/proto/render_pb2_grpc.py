@@ -49,6 +49,11 @@ class RenderStub(object):
                 request_serializer=anygame_dot_v1_dot_render__pb2.FitRequest.SerializeToString,
                 response_deserializer=anygame_dot_v1_dot_render__pb2.Job.FromString,
                 )
+        self.Draw = channel.unary_unary(
+                '/anygame.v1.Render/Draw',
+                request_serializer=anygame_dot_v1_dot_render__pb2.DrawRequest.SerializeToString,
+                response_deserializer=anygame_dot_v1_dot_render__pb2.Job.FromString,
+                )
         self.Watch = channel.unary_stream(
                 '/anygame.v1.Render/Watch',
                 request_serializer=anygame_dot_v1_dot_render__pb2.JobId.SerializeToString,
@@ -117,6 +122,12 @@ class RenderServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Draw(self, request, context):
+        """Missing associated documentation comment in .proto file."""
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Watch(self, request, context):
         """The job now, and again whenever it changes, until it ends or the server stops.
         """
@@ -172,6 +183,11 @@ def add_RenderServicer_to_server(servicer, server):
             'Fit': grpc.unary_unary_rpc_method_handler(
                     servicer.Fit,
                     request_deserializer=anygame_dot_v1_dot_render__pb2.FitRequest.FromString,
+                    response_serializer=anygame_dot_v1_dot_render__pb2.Job.SerializeToString,
+            ),
+            'Draw': grpc.unary_unary_rpc_method_handler(
+                    servicer.Draw,
+                    request_deserializer=anygame_dot_v1_dot_render__pb2.DrawRequest.FromString,
                     response_serializer=anygame_dot_v1_dot_render__pb2.Job.SerializeToString,
             ),
             'Watch': grpc.unary_stream_rpc_method_handler(
@@ -314,6 +330,23 @@ class Render(object):
             metadata=None):
         return grpc.experimental.unary_unary(request, target, '/anygame.v1.Render/Fit',
             anygame_dot_v1_dot_render__pb2.FitRequest.SerializeToString,
+            anygame_dot_v1_dot_render__pb2.Job.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def Draw(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/anygame.v1.Render/Draw',
+            anygame_dot_v1_dot_render__pb2.DrawRequest.SerializeToString,
             anygame_dot_v1_dot_render__pb2.Job.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from anygame_sdk.errors import ServerError
-from anygame_sdk.proto.render_pb2 import FitRequest, Job, RestyleRequest
+from anygame_sdk.proto.render_pb2 import DrawRequest, FitRequest, Job, RestyleRequest
 from anygame_server import logs
 from anygame_server.service import registry
 from anygame_server.service.blobs import Blobs
@@ -222,6 +222,8 @@ class Jobs:
 def _new_job(job_id: str, request: Request) -> Job:
     if isinstance(request, FitRequest):
         title, product = "fit", Job.PRODUCT_LOOK
+    elif isinstance(request, DrawRequest):
+        title, product = f"draw with {request.style.backend}", Job.PRODUCT_PICTURE
     else:
         title = f"restyle with {request.style.backend}"
         product = Job.PRODUCT_MP4 if request.output == RestyleRequest.OUTPUT_MP4 else Job.PRODUCT_PNGS

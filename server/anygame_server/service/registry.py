@@ -12,7 +12,7 @@ import numpy as np
 
 from anygame_sdk.errors import ServerError
 from anygame_sdk.frame import Array
-from anygame_server.backend import Backend, ClipRenderer, FrameRenderer, Options
+from anygame_server.backend import Backend, Canvas, ClipRenderer, FrameRenderer, Options
 from anygame_server.service.passthrough import Passthrough
 
 
@@ -39,6 +39,7 @@ FITTER = "anygame_server.fitting"
 LOOK_MODULE = "anygame_server.look_backend"
 _H3 = "anygame_server.restyler.h3.backend"
 _VACE = "anygame_server.restyler.vace.backend"
+_KLEIN = "anygame_server.restyler.klein.backend"
 _FRAMEDIFFUSER = "anygame_server.framediffuser.backend"
 _VIDEO_SETTINGS = frozenset({"steps", "seed", "size", "window", "anchor_role", "hold_color"})
 
@@ -78,6 +79,11 @@ BACKENDS = {
         check=Deferred(_FRAMEDIFFUSER, "check_options"),
         unload=IfImported("anygame_server.framediffuser.loading", "unload"),
     ),
+    "klein": Backend(
+        draw=Deferred(_KLEIN, "draw"),
+        client_settings=frozenset({"steps"}),
+        check=Deferred(_KLEIN, "check_options"),
+    ),
     "passthrough": Backend(open_offline=Passthrough, open_live=Passthrough, light=True),
 }
 
@@ -101,6 +107,7 @@ def is_light(name: str) -> bool:
 def live_opener(name: str) -> Callable[[Options], FrameRenderer]:
     if opener := find(name).open_live:
         return opener
+    _refuse_image_model(name)
     raise ServerError(f"The {name} backend cannot render live. Record a clip and use `agr restyle`.")
 
 
@@ -108,10 +115,22 @@ def offline_opener(name: str, keyframes: int = 0) -> Callable[[Options], ClipRen
     """Refuses a backend that cannot restyle a clip or, if `keyframes` are wanted, parts of one."""
     backend = find(name)
     if not backend.open_offline:
+        _refuse_image_model(name)
         raise ServerError(f"The {name} backend renders live only. Use `agr preview`.")
     if keyframes and not backend.keyframes:
         raise ServerError(f"The {name} backend restyles whole clips. Leave out --keyframes.")
     return backend.open_offline
+
+
+def drawer(name: str) -> Callable[[Options, Canvas], Array]:
+    if draw := find(name).draw:
+        return draw
+    raise ServerError(f"The {name} backend draws no pictures. Use klein.")
+
+
+def _refuse_image_model(name: str) -> None:
+    if find(name).draw:
+        raise ServerError(f"The {name} backend draws sprites. Use `agr art generate --provider {name}`.")
 
 
 def open_live(name: str, options: Options) -> FrameRenderer:

@@ -16,9 +16,10 @@ import anygame_sdk
 import anygame_server
 from anygame_sdk.client.style import names_weights
 from anygame_sdk.proto.render_pb2 import Blob, FitRequest, RestyleRequest
+from anygame_server.service.store import Request
 
 
-def result_key(request: RestyleRequest | FitRequest, settings: Mapping[str, object]) -> str:
+def result_key(request: Request, settings: Mapping[str, object]) -> str:
     """Covers the request's files and words, the model, and anygame's own code and looks."""
     return _digest(type(request).__name__, _bare(request), _model(settings), _code())
 
@@ -39,11 +40,11 @@ def blobs_in(message: Message) -> Iterator[Blob]:
                 yield from blobs_in(part)
 
 
-def _bare(request: RestyleRequest | FitRequest) -> bytes:
+def _bare(request: Request) -> bytes:
     """Without what the resolved settings say better, or what says nothing of the result."""
     request = deepcopy(request)
     request.ClearField("submission")
-    if isinstance(request, RestyleRequest):
+    if not isinstance(request, FitRequest):
         request.style.SetInParent()
         request.style.ClearField("settings")
         request.style.ClearField("model")

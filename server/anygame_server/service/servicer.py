@@ -14,6 +14,7 @@ from anygame_sdk.config import Config
 from anygame_sdk.proto import render_pb2 as pb
 from anygame_sdk.proto.render_pb2_grpc import RenderServicer
 from anygame_server.service import live, registry
+from anygame_server.service.draw import check_canvas
 from anygame_server.service.jobs import Jobs
 from anygame_server.service.limits import MAX_STREAMS, BusyError
 from anygame_server.service.models import Models, settings_of
@@ -69,6 +70,15 @@ class Servicer(RenderServicer):
         for example in request.examples:
             check_clip_limits(self._blobs.path(example.clip))
         return self.jobs.submit(request, {})
+
+    def Draw(self, request: pb.DrawRequest, context: Context) -> pb.Job:
+        style = request.style
+        style.backend = registry.backend_name(style.backend)
+        registry.drawer(style.backend)
+        check_canvas(request)
+        options = options_of(style, Config(), self._blobs, self._models)
+        registry.check_options(style.backend, options)
+        return self.jobs.submit(request, options.settings)
 
     def Watch(self, request: pb.JobId, context: Context) -> Iterator[pb.Job]:
         yield from self.jobs.watch(request.id, context.is_active)

@@ -17,12 +17,13 @@ from anygame_sdk.client.embedded import STORE_FILE
 from anygame_sdk.errors import ServerError
 from anygame_sdk.folders import cache_folder
 from anygame_sdk.private import private_file, private_folder
-from anygame_sdk.proto.render_pb2 import FitRequest, Job, RestyleRequest
+from anygame_sdk.proto.render_pb2 import DrawRequest, FitRequest, Job, RestyleRequest
 
 VERSION = 1
 OPEN = (Job.STATE_QUEUED, Job.STATE_RUNNING)
-Request = RestyleRequest | FitRequest
+Request = RestyleRequest | FitRequest | DrawRequest
 
+_REQUESTS: Mapping[int, type[Request]] = {Job.PRODUCT_LOOK: FitRequest, Job.PRODUCT_PICTURE: DrawRequest}
 _PORT_FILE = "port"
 _SCHEMA = f"""
 BEGIN;
@@ -36,7 +37,7 @@ CREATE TABLE jobs (
     changed REAL NOT NULL,       -- Unix time
     summary BLOB NOT NULL,       -- a Job, without the fields of `results`
     results BLOB NOT NULL,       -- a Job with only `results` and `frames`
-    request BLOB NOT NULL,       -- a FitRequest for a look, or else a RestyleRequest; empty once ended
+    request BLOB NOT NULL,       -- of the type that makes the job's product; empty once ended
     settings TEXT NOT NULL       -- the model's, as JSON
 );
 CREATE INDEX jobs_by_key ON jobs (key);
@@ -102,7 +103,7 @@ class JobStore:
         columns = "summary, request, settings, key, starts, crashes"
         for summary, request, settings, *rest in self._select(columns, "state IN (?, ?)", *OPEN):
             job = Job.FromString(summary)
-            kind = FitRequest if job.product == Job.PRODUCT_LOOK else RestyleRequest
+            kind = _REQUESTS.get(job.product, RestyleRequest)
             records.append(JobRecord(job, kind.FromString(request), json.loads(settings), *rest))
         return records
 

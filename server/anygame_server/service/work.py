@@ -6,11 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from anygame_sdk.proto.render_pb2 import FitRequest, Job
+from anygame_sdk.proto.render_pb2 import DrawRequest, FitRequest, Job
 from anygame_server.backend import Backend
 from anygame_server.runner.work import Reporter
 from anygame_server.service import registry
 from anygame_server.service.blobs import Blobs
+from anygame_server.service.draw import draw
 from anygame_server.service.store import Request
 
 #: What a restyle with a look imports, for a worker that starts before its first job.
@@ -35,6 +36,8 @@ class RequestWork:
             from anygame_server.service.fit import fit
 
             job = fit(self.request, blobs, scratch, reporter)
+        elif isinstance(self.request, DrawRequest):
+            job = draw(self.request, self.settings, blobs, scratch, reporter)
         else:
             from anygame_server.service.restyle import restyle
 
