@@ -68,6 +68,7 @@ def _stamps(source: CheckpointSource) -> tuple[int, ...]:
 
 def _load(folder: Path, card: Card, tuning: Tuning, tiny: str | None) -> DiffuserEngine:
     model = load_checkpoint(folder, base=card.base, prompt=card.prompt)
+    model.card = card  # a published scene has none in its folder
     try:
         return DiffuserEngine(model, tuning, tiny and _tiny_autoencoder(tiny, model))
     except torch.OutOfMemoryError:

@@ -19,6 +19,22 @@ def irradiance(previous: Tensor, previous_gbuffer: Tensor) -> Tensor:
     return (ratio.clamp(0, 2) / 2 * 255).floor() / 255
 
 
+def as_exported(gbuffer: Tensor, *, clip_normals: bool, srgb: bool) -> Tensor:
+    """G-buffers as an engine writes them when told nothing more.
+
+    With `clip_normals`, 0 to 1 fills the range and what is below 0 is lost. With `srgb`, the passes that
+    are not colours get the sRGB curve too.
+    """
+    if not (clip_normals or srgb):
+        return gbuffer
+    values = gbuffer[:, 3:9] / 255
+    if clip_normals:
+        values[:, :3] = ((gbuffer[:, 3:6] - 128.0) / 127).clamp(min=0)
+    if srgb:
+        values = torch.where(values > 0.0031308, 1.055 * values ** (1 / 2.4) - 0.055, 12.92 * values)
+    return torch.cat([gbuffer[:, :3], (values * 255).round().byte(), gbuffer[:, 9:]], dim=1)
+
+
 def pack(gbuffer: Tensor, light: Tensor | None = None) -> Tensor:
     """The ten channels from -1 to 1. `light` is the irradiance, or None for black."""
     surface = gbuffer[:, :9].float() / 255

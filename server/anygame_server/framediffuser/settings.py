@@ -34,6 +34,8 @@ class DiffuserSettings(Settings):
     normals: Literal["world", "view", "z-up"] | None = None  # these three replace the card's conventions
     depth: Literal["inverse", "linear", "log"] | None = None
     depth_scale: float | None = Field(None, gt=0)
+    clip_normals: bool = False  # these two are what an engine's own export may have done to a model's data
+    srgb: bool = False
 
 
 CONVENTIONS = frozenset({"normals", "depth", "depth_scale"})

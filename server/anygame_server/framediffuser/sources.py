@@ -10,6 +10,7 @@ from huggingface_hub import snapshot_download
 from anygame_sdk.errors import first_line
 from anygame_server.backend import HUB_ID_FORM
 from anygame_server.framediffuser.card import CARD_FILE, Card, CheckpointError, read_card
+from anygame_server.framediffuser.gbuffer import Conventions
 
 PUBLISHED = "Obeisswenger/FrameDiffuser-Models"
 #: The prompt that goes with each scene's weights, from the authors' inference_configs.json (MIT licence).
@@ -53,9 +54,9 @@ def find_source(weights: str) -> CheckpointSource:
         return _in_folder(Path(weights).resolve())
     if Path(weights).exists():
         raise CheckpointError(f"{weights} is a file, and a checkpoint is a folder. {_CHOICES}")
-    for scene, prompt in SCENES.items():
+    for scene in SCENES:
         if scene.lower() == weights.lower():
-            return CheckpointSource(Card(prompt=prompt), Path(scene), PUBLISHED)
+            return CheckpointSource(_published_card(scene), Path(scene), PUBLISHED)
     if HUB_ID_FORM.fullmatch(weights) and weights != PUBLISHED:
         return CheckpointSource(read_card(_download(weights, [CARD_FILE])), Path(), weights)
     raise CheckpointError(f"There is no folder or scene named {weights}. {_CHOICES}")
@@ -65,7 +66,12 @@ def _in_folder(folder: Path) -> CheckpointSource:
     if not (folder / "controlnet").is_dir():
         raise CheckpointError(f"{folder} is not a checkpoint: it has no controlnet folder. {_CHOICES}")
     is_published = folder.name in SCENES and not (folder / CARD_FILE).exists()
-    return CheckpointSource(Card(prompt=SCENES[folder.name]) if is_published else read_card(folder), folder)
+    return CheckpointSource(_published_card(folder.name) if is_published else read_card(folder), folder)
+
+
+def _published_card(scene: str) -> Card:
+    """The authors exported Unreal's own normals, and there z is up."""
+    return Card(prompt=SCENES[scene], conventions=Conventions(normals="z-up"))
 
 
 def _download(repository: str, patterns: list[str]) -> Path:

@@ -16,6 +16,7 @@ from anygame_server.framediffuser.cuts import FrameSummary
 from anygame_server.framediffuser.device_passes import DevicePasses
 from anygame_server.framediffuser.engine import Cues, DiffuserEngine, Past
 from anygame_server.framediffuser.gbuffer import CHANNELS, stretched
+from anygame_server.framediffuser.packing import as_exported
 from anygame_server.framediffuser.settings import CONVENTIONS, DiffuserSettings
 
 
@@ -64,10 +65,11 @@ class DiffuserStream:
 
     def read(self, frame: Frame) -> tuple[FrameSummary, Tensor, Tensor | None]:
         """All that is derived from a frame. Its G-buffer and, for a warp, motion are at the model's size."""
-        passes, size = DevicePasses(frame, self._engine.device), self._card.size
-        channels = passes.gbuffer(self._card.conventions, sky=self._settings.sky)
+        passes, size, settings = DevicePasses(frame, self._engine.device), self._card.size, self._settings
+        channels = passes.gbuffer(self._card.conventions, sky=settings.sky)
+        gbuffer = as_exported(channels[None], clip_normals=settings.clip_normals, srgb=settings.srgb)
         motion = _resized(passes.motion()[None], size) if self._card.warp else None
-        return FrameSummary.of(frame, channels), _resized(channels[None], size), motion
+        return FrameSummary.of(frame, channels), _resized(gbuffer, size), motion
 
     def render_clip(self, frames: Sequence[Frame]) -> Iterator[Array]:
         return map(self.render, frames)

@@ -75,7 +75,7 @@ BACKENDS = {
         open_offline=Deferred(_FRAMEDIFFUSER, "open_live"),
         open_live=Deferred(_FRAMEDIFFUSER, "open_live"),
         client_settings=frozenset({"steps", "seed", "fixed_noise", "history", "irradiance", "warp", "sky"})
-        | {"keep_latent", "normals", "depth", "depth_scale"},
+        | {"keep_latent", "normals", "depth", "depth_scale", "clip_normals", "srgb"},
         check=Deferred(_FRAMEDIFFUSER, "check_options"),
         unload=IfImported("anygame_server.framediffuser.loading", "unload"),
     ),

@@ -87,7 +87,9 @@ def test_a_mistyped_folder_is_not_blamed_on_the_hub_alone():
         opened("runs/kart")
 
 
-def test_a_published_scene_is_fetched_alone_and_has_its_prompt(scene, tmp_path, monkeypatch):
+def test_a_published_scene_is_fetched_alone_and_has_its_prompt_and_a_blue_ground(
+    scene, tmp_path, monkeypatch
+):
     def download(repository, allow_patterns):
         assert repository == sources.PUBLISHED
         assert all(pattern.startswith("CityPark/") for pattern in allow_patterns)
@@ -95,9 +97,11 @@ def test_a_published_scene_is_fetched_alone_and_has_its_prompt(scene, tmp_path, 
         return str(tmp_path)
 
     monkeypatch.setattr(sources, "snapshot_download", download)
-    card = opened("citypark", base=str(scene.parent / "sd"))._card
+    stream = opened("citypark", base=str(scene.parent / "sd"))
+    card, gbuffer = stream._card, stream.read(make_frame(solid=True))[1]
+    assert gbuffer[0, 3:6, -1, -1].tolist() == [128, 128, 255]
     assert (card.prompt, card.size, card.steps) == (sources.SCENES["CityPark"], (512, 512), 10)
-    assert sources.find_source(str(tmp_path / "CityPark")).card.prompt == card.prompt
+    assert sources.find_source(str(tmp_path / "CityPark")).on_base(card.base).card == card
 
 
 def test_streams_share_a_model_and_keep_their_own_prompts(scene):

@@ -100,6 +100,23 @@ def test_a_frame_of_any_size_reaches_the_model_as_it_did_in_training(engine, siz
     assert np.abs(renderer._last[1].gbuffer[0].numpy() - trained_on).max() <= 1
 
 
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ({}, [37, 218, 128, 128, 217, 0]),
+        ({"clip_normals": True}, [0, 181, 0, 128, 217, 0]),
+        ({"srgb": True}, [106, 238, 188, 188, 238, 0]),
+        ({"clip_normals": True, "srgb": True}, [0, 219, 0, 188, 238, 0]),
+    ],
+)
+def test_passes_can_be_given_as_an_engine_exports_them(engine, settings, expected):
+    scene = frame(solid=True, entities=0)
+    scene.stored["normal"][:], scene.stored["depth"][:8], scene.stored["depth"][8:] = (37, 218, 128), 0, 10
+    gbuffer = stream(engine, **settings).read(scene)[1][0]
+    assert gbuffer[:, -1, 0].tolist() == [140, 100, 60, *expected, 140, 100, 60]
+    assert not gbuffer[3:, 0].any()
+
+
 def test_the_finished_picture_is_never_read(engine):
     blind, offered = ([frame(i, target=given, solid=True) for i in range(2)] for given in (False, True))
     np.testing.assert_array_equal(last(stream(engine), *blind), last(stream(engine), *offered))
