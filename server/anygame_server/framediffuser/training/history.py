@@ -58,7 +58,7 @@ class History:
         light = torch.zeros_like(gbuffers[:, :1], dtype=torch.float32)
         latents = torch.zeros(len(cues), *model.latent_shape, device=device)
         if warm := [place for place, cue in enumerate(cues) if cue.picture is not None]:
-            lit = torch.cat([self._lit(cues[place]) for place in warm]).to(device)
+            lit = self._lit([cues[place] for place in warm], device)
             latents[warm] = model.encode(lit[:, :3], None if noise is None else noise[warm]).float()
             light[warm] = lit[:, 3:] * self._conditioning.irradiance
         return pack(gbuffers, light), latents
@@ -97,8 +97,14 @@ class History:
         weights = np.array([offsets[offset] for offset in near])
         return index + int(rng.choice(near, p=weights / weights.sum()))
 
-    def _lit(self, cue: Cue) -> Tensor:
-        """The previous picture, with its irradiance as a fourth channel."""
-        assert cue.picture is not None
-        lit = torch.cat([cue.picture, irradiance(cue.picture, self._frames.gbuffers([cue.before]))], dim=1)
-        return warp(lit, self._frames.shift(cue.index, cue.before)) if cue.warped else lit
+    def _lit(self, cues: Sequence[Cue], device: torch.device) -> Tensor:
+        """The previous pictures, with their irradiance as a fourth channel."""
+        pictures = torch.cat([cue.picture for cue in cues if cue.picture is not None]).to(device)
+        gbuffers = self._frames.gbuffers([cue.before for cue in cues]).to(device)
+        lit = torch.cat([pictures, irradiance(pictures, gbuffers)], dim=1)
+        if warped := [place for place, cue in enumerate(cues) if cue.warped]:
+            shifts = torch.cat(
+                [self._frames.shift(cues[place].index, cues[place].before) for place in warped]
+            )
+            lit[warped] = warp(lit[warped], shifts.to(device))
+        return lit

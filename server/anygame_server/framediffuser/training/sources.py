@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 
 from anygame_sdk.clip import Clip, open_clip
-from anygame_sdk.frame import Array
+from anygame_sdk.frame import Array, Frame
 from anygame_sdk.video.reading import PictureFiles, open_pictures
 from anygame_sdk.video.targets import target_fault
 from anygame_server.framediffuser.card import Card
@@ -69,6 +69,11 @@ def read_examples(
             yield _stored_example(files, card, number, follows=number - 1 in frames), done / total
 
 
+def training_frame(frame: Frame, picture: Array, card: Card, *, follows: bool) -> TrainingFrame:
+    gbuffer, motion = frame_gbuffer(frame, card.size, card.conventions), frame_motion(frame, card.size)
+    return TrainingFrame(gbuffer, _planes(picture, card), motion, frame.time, follows)
+
+
 def _clip_examples(
     clip: Clip, target: Path | None, card: Card, split: str
 ) -> Iterator[tuple[TrainingFrame, float]]:
@@ -80,9 +85,7 @@ def _clip_examples(
         if picture is None:
             continue
         follows = last is not None and frame.index == last.index + 1 and frame.time - last.time <= pause
-        gbuffer, motion = frame_gbuffer(frame, card.size, card.conventions), frame_motion(frame, card.size)
-        example = TrainingFrame(gbuffer, _planes(picture, card), motion, frame.time, follows)
-        yield example, (place + 1) / len(clip)
+        yield training_frame(frame, picture, card, follows=follows), (place + 1) / len(clip)
         last = frame
     if last is None:
         raise TrainingError(f"{clip.path} has no target pass. {_NO_TARGET[split]}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
@@ -19,6 +20,7 @@ from anygame_server.framediffuser.training.validation import compared
 from anygame_server.training import Draw, Task, TrainingStage, Validation
 
 _KEPT_LATENTS = 4096  # 0.5 GB at 512x512
+_POOL_PIXELS = 4 * 512 * 512  # rendered at a time
 
 
 def prediction_target(schedule: DDPMScheduler, clean: Tensor, noise: Tensor, timesteps: Tensor) -> Tensor:
@@ -81,7 +83,8 @@ class Denoising(Task):
     def refresh(self, draw: Draw) -> None:
         stage, card = self._stage, self._diffuser.card
         size = min(self._conditioning.pool, stage.refresh_every * stage.batch)  # no more than can be used
-        self._history.refresh(draw, size, card.steps if card.distilled else self._conditioning.pool_steps, 4)
+        steps = card.steps if card.distilled else self._conditioning.pool_steps
+        self._history.refresh(draw, size, steps, max(_POOL_PIXELS // math.prod(card.size), 1))
 
     def state(self) -> Mapping[str, Tensor]:
         return self._history.pool

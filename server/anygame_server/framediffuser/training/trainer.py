@@ -92,14 +92,19 @@ class Trainer:
         warp = recipe.conditioning.warp if frames.has_motion else 0.0
         self._conditioning = recipe.conditioning.model_copy(update={"warp": warp})
 
-    def train(self, model: FrameDiffuser, rank: int) -> None:
-        """The three stages. The checkpoint goes in the run's folder."""
-        recipe, shares = self._recipe, self._conditioning
+    def train_without_history(self, model: FrameDiffuser) -> None:
+        """The stages that no `Conditioning` bears on."""
+        recipe = self._recipe
         if model.card.base == OWN_BASE:
             task = AutoencoderTask(model.vae, *self._data)
             train(task, recipe.stage("autoencoder", batch=2 * recipe.batch), self._run)
             task.calibrate()
         self._denoise(model, recipe.stage("stage1"), Conditioning(cold=1))
+
+    def train(self, model: FrameDiffuser, rank: int) -> None:
+        """The three stages. The checkpoint goes in the run's folder."""
+        recipe, shares = self._recipe, self._conditioning
+        self.train_without_history(model)
         torch.manual_seed(self._run.seed)  # whether or not the stages before were resumed
         model.add_control_lora(rank)
         real = shares.model_dump(include={"noise", "irradiance", "cold", "warp"})
