@@ -79,7 +79,7 @@ def letters(text, finish=None):
     x, y, width, height = text.box
     glyphs, alpha = text.picture.pixels[..., 3] / 255, np.zeros(SIZE[::-1])
     own = finish and rewritten(glyphs, text.words, SKINS[finish].pen)
-    alpha[y : y + height, x : x + width] = 255 * (glyphs if own is None else own)
+    alpha[y : y + height, x : x + width] = 255 * (glyphs if own is None else own.mask)
     return alpha
 
 
@@ -203,9 +203,17 @@ def glyphs_of(words, size=40, underline=False):
 
 @every_finish
 def test_the_looks_letters_lie_on_the_games(shoot, finish):
-    for words in (*ascii_letters, *digits, "Score: 120", "Name        Wins 3", "(50%) $8, ok?"):
+    for words in (
+        *ascii_letters,
+        *digits,
+        "Wähle Çiş",
+        "¿Más?",
+        "Score: 120",
+        "Name        Wins 3",
+        "(50%) $8, ok?",
+    ):
         glyphs = glyphs_of(words)
-        own = rewritten(glyphs, words, SKINS[finish].pen)
+        own = rewritten(glyphs, words, SKINS[finish].pen).mask
         near = [ndimage.binary_dilation(each > 0.5, iterations=5) for each in (own, glyphs)]
         assert near[0][glyphs > 0.5].mean() > 0.9 and near[1][own > 0.5].mean() > 0.9, words
 
@@ -235,10 +243,29 @@ def test_a_readout_gets_an_emblem_unless_that_would_hide_a_neighbour(shoot):
 
 
 @pytest.mark.parametrize("corner", [(0, 0), (236, 2), (2, 222), (236, 222)])
-def test_a_plate_lies_inside_the_window(shoot, corner):
+def test_a_readout_clears_the_windows_edge_and_hides_little(shoot, corner):
     changed = painted("pixel", shoot(hud=lambda screen: write(screen, "Score: 10", WHITE, corner))) != GREY
-    assert changed.any(axis=2).sum() > 2500
+    assert 800 < changed.any(axis=2).sum() < 1600
     assert not changed[[0, 1, -2, -1]].any() and not changed[:, [0, 1, -2, -1]].any()
+
+
+def test_a_column_has_an_emblem_on_every_line_or_on_none(shoot):
+    def reds(second):
+        def hud(screen):
+            write(screen, "Lives: 3", WHITE, (10, 10), 30)
+            write(screen, second, WHITE, (10, 40), 30)
+
+        picture = painted("neon", shoot(hud=hud))[8:34, 6:34]
+        return (picture[..., 0] > picture[..., 1] + 100).sum()
+
+    assert reds("Level: 2") > 100 and reds("Quirks: 2") == 0
+
+
+@pytest.mark.parametrize("ink", [WHITE, BLACK])
+def test_a_readout_has_a_pale_name_and_its_value_in_the_accent(shoot, ink):
+    picture = painted("storybook", shoot(hud=lambda screen: write(screen, "Quirks: 88", ink, (10, 10), 40)))
+    pale, gold = (np.nonzero(part)[1] for part in (picture.min(axis=2) > 220, np.ptp(picture, axis=2) > 150))
+    assert pale.min() < 20 and pale.max() < gold.min()
 
 
 def test_words_that_the_window_crops_are_not_pulled_in(shoot):
@@ -247,18 +274,54 @@ def test_words_that_the_window_crops_are_not_pulled_in(shoot):
     assert (picture[:, -1] != GREY).any()
 
 
-def test_an_entity_is_drawn_over_a_plate(shoot):
-    frame = shoot(hud=lambda screen: write(screen, "Dist:          1", BLACK, (30, 8)))
-    picture = painted("storybook", frame, sprites=[(solid(RED, (10, 10)), (85, 20))])
-    assert tuple(picture[25, 90]) == RED
+def test_an_entity_is_drawn_over_an_emblem(shoot):
+    frame = shoot(hud=lambda screen: write(screen, "Score: 1", BLACK, (10, 10), 30))
+    pictures = (
+        painted("storybook", frame, sprites=sprites) for sprites in ([], [(solid(BLUE, (9, 9)), (15, 15))])
+    )
+    assert [tuple(each[20, 20]) in (GREY, BLUE) for each in pictures] == [False, True]
 
 
-def test_readouts_in_a_row_are_all_on_plates(shoot):
+def test_words_leave_no_holes_in_the_panel_that_they_lie_on(shoot):
+    (text,) = texts(shoot(hud=lambda screen: write(screen, "TIME 12", WHITE, (110, 110))))
+    rgba = np.full((40, 100, 4), (0, 0, 90, 180), np.uint8)
+    rgba[10:, 10:][: text.box[3], : text.box[2]][text.picture.pixels[..., 3] > 0] = 0
+    panel = Blit("hud", None, None, (100, 100, 100, 40), None, 255, "normal", Picture.of(rgba), 0, False)
+    (_, fill), (_, words) = unpacked([panel, text])
+    assert (fill.color, fill.alpha, words) == ((0, 0, 90), 180, text)
+
+
+def test_a_board_is_centred_on_its_words_and_clear_of_the_title(shoot):
+    frame = shoot(
+        hud=lambda screen: (
+            screen.fill(BLACK),
+            write(screen, "QUEST", RED, (90, 76), 48),
+            write(screen, "Press any key", WHITE, (90, 112)),
+        )
+    )
+    picture, (_, (x, _, width, _)) = painted("storybook", frame, GREEN), (each.box for each in texts(frame))
+    board = np.flatnonzero(picture[120, :, 2] > picture[120, :, 1])
+    assert abs(board[0] + board[-1] - 2 * x - width) <= 8
+    title = np.flatnonzero((picture[..., 0] > picture[..., 1] + 130).any(axis=1))
+    assert (picture[title[-1] : 112, 140, 1] > picture[title[-1] : 112, 140, 0] + 50).any()
+
+
+@pytest.mark.parametrize(
+    ("first", "size", "second", "is_title"),
+    [
+        ("Frog Dash", 24, "Use the arrows to hop", True),
+        ("START GAME", 44, "Quit", False),
+        ("New Game", 24, "How to Play", False),
+    ],
+)
+def test_a_name_becomes_a_title_and_a_menus_entry_does_not(shoot, first, size, second, is_title):
     def hud(screen):
-        write(screen, "A: 1", WHITE, (8, 180))
-        write(screen, "B: 2", WHITE, (146, 180))
+        screen.fill(BLACK)
+        write(screen, first, WHITE, (100, 80), size)
+        write(screen, second, WHITE, (100, 140))
 
-    assert (painted("storybook", shoot(hud=hud), WHITE)[188, 141] < 200).all()
+    picture = painted("storybook", shoot(hud=hud), BLUE)
+    assert (((picture[..., 0] > 245) & (picture[..., 2] < 110)).sum() > 300) == is_title
 
 
 def test_a_menus_board_does_not_outlive_its_words(shoot):

@@ -11,9 +11,9 @@ from anygame_sdk.looks.finishes.colors import BLACK, WHITE
 from anygame_sdk.looks.hud.boxes import around, holds, insets, is_central, is_marginal, meets, middle, widened
 from anygame_sdk.looks.hud.colors import greyness, luminance
 from anygame_sdk.looks.hud.menus import Menu
-from anygame_sdk.looks.hud.reading import Element, Role
+from anygame_sdk.looks.hud.reading import Element
+from anygame_sdk.looks.hud.readouts import is_readout
 from anygame_sdk.looks.hud.unpacking import rect
-from anygame_sdk.names import split_words
 
 _TILES = 24  # pictures of one size, which make a background
 
@@ -29,33 +29,45 @@ class Boards:
         """A panel for what the game drew straight on its backdrop, its veil or its scenery."""
         window, loose = self._window, self._loose(menu)
         inner = [each for each in loose if not is_marginal(each.box, window)]
-        texts = [
-            each for each in inner if each.role == "text" and (menu.backdrop or is_central(each.box, window))
-        ]
+        texts = [each for each in inner if each.role == "text" and is_central(each.box, window)]
         if not (menu.backdrop or menu.veil or self._is_list(texts)):
             return None
-        things = (
-            [each for each in inner if each.role not in ("text", "panel", "bar")] if menu.backdrop else []
-        )
-        things = [each for each in things if each.role != "mark" or max(each.box[2:]) > 30 * self._scale]
-        buttons = [each for each in inner if each.role == "panel"] if menu.backdrop else []
-        first = next(((each.box, each.text.words) for each in menu.front if each.role == "text"), None)
-        name = first, menu.backdrop is None, menu.veil is None
-        boxes = [each.box for each in (*texts, *things, *(buttons if len(buttons) > 1 else ()))]
-        if not (texts or (boxes and menu.backdrop and any(each.children for each in buttons))):
+        drawn = inner if menu.backdrop else []
+        marks = [
+            each for each in drawn if each.role in ("mark", "frame") and max(each.box[2:]) > 30 * self._scale
+        ]
+        buttons = [each for each in drawn if each.role == "panel" and each.children]
+        members = self._together([*texts, *(buttons if len(buttons) > 1 else ())])
+        if not members:
             return None
+        first = next(((each.box, each.text.words) for each in menu.front if each.role == "text"), None)
+        name, is_diagram = (first, menu.backdrop is None, menu.veil is None), len(marks) > 3
+        boxes = [each.box for each in members + marks * is_diagram]
         box = around(boxes + (self._last[1] if self._last[0] == name else []))
-        near = (each for each in loose if each in inner or is_central(each.box, window))
-        for each in sorted(near, key=lambda each: each.box[1]):
-            if meets(widened(box, 50 * self._scale), each.box) and each.box[2] < 0.8 * window[2]:
+        for each in sorted(loose, key=lambda each: each.box[1]):
+            is_ornament = each.role in ("mark", "icon", "picture") and min(each.box[2:]) < 60 * self._scale
+            if not is_ornament and meets(self._padded(box), each.box) and each.box[2] < 0.8 * window[2]:
                 box = around([box, each.box])
-        self._last, box = (name, [box]), self._padded(box, texts)
-        color = menu.backdrop.color if menu.backdrop and len(things) > 3 else _opposite(texts)
-        board = backing("panel", box, color, 240, [each for each in loose if holds(box, middle(each.box))])
+        self._last, box = (name, [box]), self._padded(box)
+        color = menu.backdrop.color if menu.backdrop and is_diagram else _opposite(texts)
+        board = backing(box, color, 240, [each for each in loose if holds(box, middle(each.box))])
         board.place = min(
             (each.place for each in (*board.children, *menu.titles)), default=menu.front[0].place
         )
         return board
+
+    def _together(self, lines: list[Element]) -> list[Element]:
+        """The longest run of them with no great gap, which would leave a board mostly empty."""
+        runs: list[list[Element]] = []
+        for each in sorted(lines, key=lambda each: each.box[1]):
+            if (
+                not runs
+                or -insets(around(line.box for line in runs[-1]), each.box)[3] - each.box[3]
+                > self._window[3] / 5
+            ):
+                runs.append([])
+            runs[-1].append(each)
+        return max(runs, key=len, default=[])
 
     def forget(self) -> None:
         """The menu has gone."""
@@ -79,27 +91,17 @@ class Boards:
         is_prompt = not all(map(is_readout, texts))  # readouts alone are a frame of play
         return is_close and is_prompt and all(box[2] > 1.5 * box[3] for box in boxes)
 
-    def _padded(self, box: Box, texts: Sequence[Element]) -> Box:
-        """With a margin, centred if it nearly is or its text is, and inside the window."""
-        left, top, right, bottom = insets(self._window, widened(box, 34 * self._scale, 20 * self._scale))
-        centred = sum(abs(middle(each.box)[0] - middle(self._window)[0]) < 4 for each in texts)
-        if abs(left - right) < self._window[2] / 5 or centred > 1:
+    def _padded(self, box: Box) -> Box:
+        """With a margin, centred if it very nearly is, and inside the window."""
+        left, top, right, bottom = insets(self._window, widened(box, 34 * self._scale, 22 * self._scale))
+        if abs(left - right) < 16 * self._scale:
             left = right = min(left, right)
         left, top, right, bottom = (max(inset // 4 * 4, 4) for inset in (left, top, right, bottom))
         return left, top, max(self._window[2] - left - right, 8), max(self._window[3] - top - bottom, 8)
 
 
-def is_readout(text: Element) -> bool:
-    """A few words with a number among them, or a name and its value."""
-    words = text.text.words
-    count, (name, _, value) = len(split_words(words)), words.partition(":")
-    has_number = any(map(str.isdigit, words))
-    is_named = bool(value.strip()) and len(name.split()) <= 2 and count <= (6 if has_number else 2)
-    return len(words) <= 32 and (is_named or (has_number and count <= 3))
-
-
 def selected(elements: Sequence[Element], board: Element | None) -> Element | None:
-    """The one line in an evenly spaced list that is brighter or more colourful than the rest."""
+    """The one line in an evenly spaced list that is brighter, more colourful, or black among white."""
     lines = [each for each in elements if each.role == "text" and each.parent in (None, board)][:40]
     for odd in lines:
         (x, _, _, height), centre = odd.box, middle(odd.box)[0]
@@ -117,7 +119,8 @@ def selected(elements: Sequence[Element], board: Element | None) -> Element | No
             middle(odd.box)[1] in (a, b, c) and abs(a + c - 2 * b) <= 3 and height <= b - a <= 4 * height
             for a, b, c in zip(rows, rows[1:], rows[2:], strict=False)
         )
-        if is_even and _loudness(odd.text.color) > _loudness(*usual) + 30:
+        is_inked = max(odd.text.color) < 40 and min(next(iter(usual))) > 200  # one that is off would be grey
+        if is_even and (is_inked or _loudness(odd.text.color) > _loudness(*usual) + 30):
             return odd
     return None
 
@@ -132,9 +135,9 @@ def _opposite(texts: Sequence[Element]) -> Rgb:
     return WHITE if 2 * dark > len(texts) else BLACK
 
 
-def backing(role: Role, box: Box, color: Rgb, alpha: int, children: list[Element]) -> Element:
-    """A panel, or as a mark a plate, that the game did not draw. It becomes the parent of `children`."""
-    made = Element(role, -1, box, [], rect(box, color, alpha), children=children)
+def backing(box: Box, color: Rgb, alpha: int, children: list[Element]) -> Element:
+    """A panel that the game did not draw. It becomes the parent of `children`."""
+    made = Element("panel", -1, box, [], rect(box, color, alpha), children=children)
     for child in children:
         child.parent = made
     return made

@@ -39,7 +39,7 @@ class _Skinned(NamedTuple):
     beneath: Sequence[draw_list.Blit] = ()  # the sprites
     above: Sequence[draw_list.Blit] = ()
     hides_sprites: bool = False
-    plates: Sequence[draw_list.Blit] = ()  # over all scenery, and beneath the entities
+    emblems: Sequence[draw_list.Blit] = ()  # over all scenery, and beneath the entities
 
 
 class HudComposer:
@@ -72,7 +72,7 @@ class HudComposer:
         panels = _panels_among(*layers)
         hud = self._skinned_hud(frame, layers[1], tuple(panels.values()))
         effects = self._skinned_effects(frame, layers[0], frozenset(panels))
-        sprites = *bare.sprites[: bare.scenic], *hud.plates, *bare.sprites[bare.scenic :]
+        sprites = *bare.sprites[: bare.scenic], *hud.emblems, *bare.sprites[bare.scenic :]
         world = [] if hud.hides_sprites else [*hud.beneath, *effects.beneath, *sprites, *effects.above]
         pending = bare.pending or hud.key is None or effects.key is None
         return replace(bare, sprites=[*world, *hud.above], has_hud=True, pending=pending)
@@ -141,17 +141,19 @@ class HudComposer:
         if not all(isinstance(each, Text) for each in strokes) and own is self._layer(frame, "hud"):
             order = Order(*(_spread(places, opened, len(panels)) for places in frame.drawing.order("hud")))
         skipped = order.hidden | (backdrop.places if backdrop else frozenset())
-        plates: list[draw_list.Blit] = []
+        emblems: list[draw_list.Blit] = []
         if len(strokes) - len(skipped) > _MOST_READ:
             backdrop, (beneath, above) = None, self._marked(tuple(strokes), order)
         else:
             beneath, above = [], self._weather(weather)
             elements = read(strokes, skipped, widgets.window, widgets.skin.scale)
             for item in self._layout.items(elements, backdrop, order, stage):
-                side = beneath if item.place in order.beneath else plates if item.is_low else above
+                side = beneath if item.place in order.beneath else emblems if item.is_low else above
                 side.extend(widgets.blits(item.placements, item.strokes))
         hides = backdrop is not None and backdrop.last not in order.beneath and bool(frame.entities)
-        self._hud = _Skinned(layer, None if widgets.waiting > waiting else key, beneath, above, hides, plates)
+        self._hud = _Skinned(
+            layer, None if widgets.waiting > waiting else key, beneath, above, hides, emblems
+        )
         return self._hud
 
     def _layer(self, frame: Frame, name: str) -> Layer:

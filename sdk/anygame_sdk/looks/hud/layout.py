@@ -11,9 +11,9 @@ from typing import NamedTuple, TypeGuard
 from anygame_sdk.frame import Blit, Box, Rgb, Shape
 from anygame_sdk.frame.order import Order
 from anygame_sdk.looks.finishes.colors import BLACK, WHITE, mixed
-from anygame_sdk.looks.hud.backings import Boards, backing, selected
-from anygame_sdk.looks.hud.boxes import holds, insets, meets, middle, widened
-from anygame_sdk.looks.hud.colors import contrast, is_light, vivid
+from anygame_sdk.looks.hud.backings import Boards, selected
+from anygame_sdk.looks.hud.boxes import around, holds, insets, is_marginal, meets, middle, widened
+from anygame_sdk.looks.hud.colors import contrast, greyness, is_light, lightness, vivid
 from anygame_sdk.looks.hud.effects import mark
 from anygame_sdk.looks.hud.icons import Icon, Lives
 from anygame_sdk.looks.hud.lettering import Ground, Lettering
@@ -25,12 +25,12 @@ from anygame_sdk.looks.hud.menus import (
     Veil,
     is_glow_of,
     menu_of,
-    title_room,
+    title_rooms,
 )
 from anygame_sdk.looks.hud.panels import OPAQUE, Panel
 from anygame_sdk.looks.hud.pictures import Outlined
-from anygame_sdk.looks.hud.plates import plates
 from anygame_sdk.looks.hud.reading import Element, Stroke
+from anygame_sdk.looks.hud.readouts import columns, is_readout
 from anygame_sdk.looks.hud.shop import Shop
 from anygame_sdk.looks.hud.skins.skin import Sort
 from anygame_sdk.looks.hud.widgets import Placement, Widgets
@@ -38,15 +38,14 @@ from anygame_sdk.looks.painting.own_pictures import unboxed
 
 _unboxed = lru_cache(maxsize=64)(unboxed)
 
-_PLATE: Rgb = (72, 72, 88)  # about as light as a plate gets, over a bright sky
-_ICON = 96  # pixels a side at a scale of 1, of a picture that may be an icon
+_ICON = 400  # pixels a side at a scale of 1, of a picture that may be an icon or a logo
 
 
 class Stage(NamedTuple):
     """What a HUD lies over."""
 
     has_entities: bool
-    is_covered: bool  # an entity is so large that it would hide a plate put beneath it
+    is_covered: bool  # an entity is so large that it would hide an emblem put beneath it
     ground: Rgb | None  # the game's first colour behind everything
 
 
@@ -64,26 +63,37 @@ class Layout:
         self._widgets, self._skin, self._window, self._shop = widgets, widgets.skin, widgets.window, shop
         self._boards, self._lives = Boards(self._window, self._skin.scale), Lives(self._window)
         self._grounds: dict[Element, Ground] = {}  # the opaque panels of the HUD in hand
-        self._shifts: dict[Element, tuple[int, int]] = {}  # of what lies on its plates
+        self._shifts: dict[Element, tuple[int, int]] = {}  # of its readouts
+        self._selected: Element | None = None  # the line of its menu
+        self._pale: set[int] = set()  # the heights of its loose white words
 
     def items(
         self, elements: list[Element], backdrop: Backdrop | None, order: Order, stage: Stage
     ) -> Iterator[Item]:
         """Back to front. Text waits until something hides it, so that no shadow or rim creeps over a word."""
+        stage = stage._replace(ground=backdrop.color) if backdrop else stage
         elements = [each for each in elements if not _is_unseen(each, elements, backdrop)]
         menu, self._grounds, self._shifts = (
             menu_of(elements, backdrop, self._window, stage.has_entities),
             {},
             {},
         )
+        self._pale = {
+            each.box[3]
+            for each in elements
+            if each.role == "text" and not each.parent and min(each.text.color) > 200
+        }
         for glow in [each for each in menu.front for title in menu.titles if is_glow_of(each, title)]:
             elements = [each for each in elements if each is not glow]  # it would no longer fit its title
             menu = menu._replace(front=[each for each in menu.front if each is not glow])
         for panel in (each for each in elements if each.role == "panel" and each.children):
             panel.box = _holding_labels(panel, elements)
-        behind = self._behind(elements, menu, stage)
-        chosen = self._lives.hearts(elements) | self._shop.portraits(elements)
-        chosen |= {each: self._title(each, menu.front if menu.is_screen else None) for each in menu.titles}
+        if not menu.is_screen:
+            self._boards.forget()
+        board = self._boards.board(menu) if menu.is_screen else None
+        titles = self._titles(menu, board)
+        behind = self._behind(elements, menu, board, stage)
+        chosen = self._lives.hearts(elements) | self._shop.portraits(elements) | titles
         chosen |= {menu.veil: self._veil(menu.veil)} if menu.veil else {}
         waiting: list[tuple[Box, Item]] = []
         for element in elements:
@@ -102,7 +112,9 @@ class Layout:
             yield item
         yield from (text for _, text in waiting)
 
-    def _behind(self, elements: list[Element], menu: Menu, stage: Stage) -> dict[int, list[Item]]:
+    def _behind(
+        self, elements: list[Element], menu: Menu, board: Element | None, stage: Stage
+    ) -> dict[int, list[Item]]:
         """What the game did not draw, by the place of the element that it goes just behind."""
         behind: dict[int, list[Item]] = defaultdict(list)
 
@@ -111,36 +123,50 @@ class Layout:
 
         if menu.backdrop and menu.titles:
             add(elements[0].place, Placement(Spotlight(self._window[2:]), 0, 0))
-        if not menu.is_screen:
-            self._boards.forget()
-        if board := self._boards.board(menu) if menu.is_screen else None:
+        if board:
             mascots = self._mascots(board, menu.front) if menu.titles and not menu.veil else ()
             add(board.place, *mascots, self._panel(board))
-        rest = [each for each in elements if each not in menu.titles]
-        if board and (line := selected([each for each in menu.front if each not in menu.titles], board)):
+        lines = [
+            each for each in menu.front if each not in menu.titles and not is_marginal(each.box, self._window)
+        ]
+        if line := selected(lines, board):
             add(line.place, self._highlight(line))
+        rest = [each for each in elements if each not in menu.titles] + ([board] if board else [])
         is_open = not (menu.backdrop or stage.is_covered) and all(each.role != "veil" for each in elements)
-        for plate in plates(rest, board, self._window, self._skin.scale):
-            place, panel = min(each.place for each in plate.backing.children), self._panel(plate.backing)
-            add(place, panel, *plate.emblems, is_low=is_open)
-            self._shifts |= dict.fromkeys(plate.backing.children, plate.shift)
+        for column in columns(rest, self._window, self._skin.scale):
+            add(min(each.place for each in column.members), *column.emblems, is_low=is_open)
+            self._shifts |= dict.fromkeys(column.members, column.shift)
         return behind
 
     def _highlight(self, line: Element) -> Placement:
-        """A dark button, edged in the colour of the menu's selected line."""
+        """A bright button in the colour of the menu's selected line, whose words turn white."""
         scale, color = self._skin.scale, line.text.color
-        x, y, width, height = widened(line.box, 20 * scale, 5 * scale)
-        fill = mixed(vivid(color), BLACK, 0.68)
-        button = backing("panel", (x, y, width, height), fill, 255, [line])
-        self._grounds[button] = Ground(fill, _PLATE)
+        x, y, width, height = widened(line.box, 20 * scale, 4 * scale)
+        self._selected = line
         return Placement(
-            Panel("button", (width, height), fill, trim=vivid(color), trim_width=3 * scale), x, y
+            Panel("button", (width, height), self._skin.accent if greyness(color) > 0.5 else vivid(color)),
+            x,
+            y,
         )
 
-    def _title(self, element: Element, menu: list[Element] | None) -> Placement:
-        text, (zoom, lift) = element.text, title_room(element, menu, self._window) if menu else (1, 0)
-        title = Lettering.of(text)._replace(is_title=True, zoom=zoom)
-        return Placement(title, text.box[0], text.box[1] - lift, text.alpha)
+    def _titles(self, menu: Menu, board: Element | None) -> dict[Element, Placement]:
+        """On a menu they grow and rise clear of its board. If they cannot, the board grows to hold them."""
+        titles, rooms = menu.titles, None
+        if titles and menu.is_screen:
+            rooms = title_rooms(titles, menu.front, board.box if board else None, self._window)
+            whole = around(each.box for each in titles)
+            if board and not rooms and meets(board.box, whole):
+                board.box = around([board.box, widened(whole, 30 * self._skin.scale, 16 * self._skin.scale)])
+        zoom, moves = rooms or (1.0, [(0, 0)] * len(titles))
+        return {
+            each: Placement(
+                Lettering.of(each.text)._replace(is_title=True, zoom=zoom),
+                each.box[0] + x,
+                each.box[1] + y,
+                each.text.alpha,
+            )
+            for each, (x, y) in zip(titles, moves, strict=True)
+        }
 
     def _mascots(self, board: Element, others: list[Element]) -> Iterator[Placement]:
         """The hero and a foe stand on either side of a title screen's menu, if there is room."""
@@ -159,8 +185,7 @@ class Layout:
     def _placements(self, element: Element, order: Order, stage: Stage) -> list[Placement]:
         (x, y, width, height), stroke = element.box, element.strokes[-1]
         if element.role == "text":
-            text = Lettering.of(element.text)._replace(ground=self._ground(element))
-            return [Placement(text, x, y, stroke.alpha)]
+            return [Placement(self._text(element, stage), x, y, stroke.alpha)]
         if not holds(widened(self._window, max(self._window)), element.box) or element.role == "veil":
             return [each for stroke in element.strokes for each in self._widgets.as_drawn(stroke)]
         if element.role == "frame" and element.parent and _has_marks(element.parent):
@@ -186,10 +211,20 @@ class Layout:
         is_plain = parent and (min(width, height) <= 6 or parent.box[2] < 4 * width or _has_marks(parent))
         return self._widgets.as_drawn(stroke) if is_plain else mark(stroke, self._widgets)
 
+    def _text(self, element: Element, stage: Stage) -> Lettering:
+        """Dark grey words on no panel were meant for a pale ground that has gone, so they turn pale."""
+        text, ground = Lettering.of(element.text), self._ground(element)
+        if element is self._selected:
+            return text._replace(ink=WHITE)
+        level, is_grey = lightness(text.color), greyness(text.color) > 0.5
+        if ground is None and is_grey and level < (0.5 if stage.ground and is_light(stage.ground) else 0.22):
+            is_second = element.box[3] in self._pale  # they differed from white words of their size
+            text, level = text._replace(ink=mixed(WHITE, text.color, 0.3 if is_second else level / 2)), 1
+        has_value = ground is None and is_grey and level > 0.85 and element in self._shifts
+        return text._replace(ground=ground, has_value=has_value and is_readout(element))
+
     def _ground(self, text: Element) -> Ground | None:
         """The opaque panel that has all of it, with nothing else between."""
-        if text in self._shifts:  # on a plate, which is dark whatever the game's words were on
-            return Ground(BLACK if is_light(text.text.color) else WHITE, _PLATE)
         if text.parent not in self._grounds or not holds(
             text.parent.box, widened(text.box, 0, -text.box[3] / 6)
         ):
@@ -229,7 +264,7 @@ class Layout:
         texts = [each for each in children if each.role == "text"]
         is_strip = width >= self._window[2] or height >= self._window[3]
         if not element.strokes:
-            return "plate" if element.role == "mark" else "panel"
+            return "panel"
         if any(_covers_edge(each, element) for each in children):
             return "plate"  # only a part of a frame would show
         if _has_marks(element) and not texts:

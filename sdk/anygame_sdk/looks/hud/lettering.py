@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,11 @@ from anygame_sdk.looks.hud.typeface import rewritten
 #: What text is given. It is more than 4.5 because shading and the edges of thin strokes take some away.
 _CONTRAST = 6.0
 _FINE = 20  # pixels high: a pale outline would choke smaller dark words
+_NAME = re.compile(r"[^\W\d][^\d:]*[: ] *(?=[-+$x]?\d[^ ]*( ?/ ?\d+| \D+)?$)")  # before a readout's one value
+#: One at either end of a line is an ornament. In one colour it is nearly always the box for a missing glyph.
+_EMOJI = re.compile(
+    "^[\U0001f300-\U0001faff]\ufe0f? (?=.*[A-Za-z]{3})|(?<=[A-Za-z!]) [\U0001f300-\U0001faff]\ufe0f?$"
+)
 _TALLEST = 120  # pixels: the trimmings of larger letters grow no further
 
 
@@ -36,13 +42,16 @@ class Lettering(NamedTuple):
     color: Rgb
     words: str  # empty if the glyphs are to stay
     ground: Ground | None = None
+    ink: Rgb | None = None  # to write in, in place of `color`
+    has_value: bool = False  # its number is picked out in the accent
     is_title: bool = False
-    zoom: float = 1.0  # a title grows about the middle of its foot
+    zoom: float = 1.0  # a title grows about its middle
 
     @classmethod
     def of(cls, text: Text) -> Lettering:
         is_upright = not text.rotation and not text.flip
-        return cls(text.picture, text.box[2:], text.color, text.words if is_upright else "")
+        words = _EMOJI.sub("", text.words).strip() if is_upright else ""
+        return cls(text.picture, text.box[2:], text.color, words)
 
     def draw(self, skin: Skin) -> Pieces:
         rgba = self.picture.pixels
@@ -66,11 +75,16 @@ class Lettering(NamedTuple):
         margin = height // 3 + 2
         own = rewritten(glyphs, self.words, skin.pen)
         # An outline makes a font's strokes look thinner.
-        glyphs = padded(glyphs * (1.5 - 0.5 * glyphs) if own is None else own, margin)
+        glyphs = padded(glyphs * (1.5 - 0.5 * glyphs) if own is None else own.mask, margin)
         canvas = Canvas(glyphs.shape)
-        face, edge = inks(skin, self.color, self.ground)
+        face, edge = inks(skin, self.ink or self.color, self.ground)
         if edge == skin.light and height <= _FINE and sum(map(str.isalpha, self.words)) > 2:
             face, edge = mixed(skin.dark, skin.light, 0.8), skin.dark  # still duller than white words
+        if own and self.has_value and (name := _NAME.match(self.words)):
+            value = glyphs.copy()
+            value[:, : margin + own.starts[len(name[0].replace(" ", ""))] - 1] = 0
+            skin.text(canvas, value, skin.accent, edge, height)
+            glyphs = glyphs - value
         skin.text(canvas, glyphs, face, edge, height)
         return trimmed(canvas.pixels(), -margin, -margin)
 
@@ -80,8 +94,8 @@ class Lettering(NamedTuple):
             glyphs = resized(glyphs, (round(width * zoom), round(height * zoom)), Image.Resampling.BICUBIC)
             glyphs = unit((glyphs - 0.45) * zoom + 0.5)
         own = rewritten(glyphs, self.words, skin.pen)
-        glyphs = glyphs if own is None else own
-        left, top = (width - glyphs.shape[1]) // 2, round((height - len(glyphs)) * 0.8)
+        glyphs = glyphs if own is None else own.mask
+        left, top = (width - glyphs.shape[1]) // 2, (height - len(glyphs)) // 2
         rows = np.flatnonzero(glyphs.any(axis=1))
         glyphs, top = glyphs[rows[0] : rows[-1] + 1], top + int(rows[0])
         tall = min(max(len(glyphs), 16), _TALLEST)
@@ -111,4 +125,6 @@ def inks(skin: Skin, color: Rgb, ground: Ground | None = None) -> tuple[Rgb, Rgb
     if ground and luminance(ground.after) < min(0.18, max(luminance(face), 0.1 * (grey <= 0.3))):
         face = standing_out(face, ground.after, 3.8 + 1.2 * grey)
     edge = skin.light if grey > 0.3 and luminance(face) < 0.06 else skin.dark
-    return standing_out(face, edge, _CONTRAST), edge
+    if edge == skin.dark and max(face[:2]) < 0.45 * face[2]:
+        face = face[0], round(0.55 * face[2]), face[2]  # with white alone, blue would turn lilac
+    return standing_out(face, edge, _CONTRAST + 2 * grey), edge

@@ -11,15 +11,19 @@ from PIL import Image
 
 from anygame_sdk.frame import Blit, Box, Rgb, Shape, Text
 from anygame_sdk.looks.draw_list import Bitmap
-from anygame_sdk.looks.hud.boxes import holds, is_central, is_marginal, meets, widened
+from anygame_sdk.looks.hud.boxes import around, holds, is_central, is_marginal, meets, middle, widened
 from anygame_sdk.looks.hud.canvas import Canvas, Pieces, unit
 from anygame_sdk.looks.hud.colors import contrast, greyness
 from anygame_sdk.looks.hud.marks import filled
 from anygame_sdk.looks.hud.pictures import wash_of
 from anygame_sdk.looks.hud.reading import Element, Stroke, is_block
+from anygame_sdk.looks.hud.readouts import is_readout
 from anygame_sdk.looks.hud.skins import Skin
+from anygame_sdk.names import split_words
 
+_ZOOMS = 2.6, 2.1, 1.7, 1.5, 1.35, 1.2, 1.0
 _COARSE = 4  # window pixels to one of a spotlight's
+_PROMPTS = {"press", "click", "tap", "start", "play", "resume", "continue"}  # first words
 _FAINT = 1.45  # contrast, below which thin lines on a backdrop are only its pattern
 
 
@@ -59,7 +63,10 @@ class Spotlight(NamedTuple):
             np.linspace(-1, 1, height, dtype=np.float32)[:, None],
         )
         canvas, reach = Canvas((height, width)), np.hypot(x, y + 0.15)
-        rays = unit(np.cos(np.arctan2((y + 0.35) * height, x * width) * 16) * 6 * reach + 0.5)
+        ray = (x * width + 1j * (y + 0.35) * height) / 2
+        away = np.abs(ray)
+        rays = unit(np.cos(np.angle(ray) * 16) * away / 20 + 0.5) - 0.6
+        rays = 0.6 + rays * unit(away / height * 4 - 0.3)  # they merge into a glow before they get too fine
         canvas.lay(skin.finish.light, rays * unit(1.3 - reach) * skin.rays)
         canvas.lay(skin.finish.shade, unit((reach - 0.5) / 1.05) ** 1.7 * 0.6)
         resample = Image.Resampling.BILINEAR if skin.block == 1 else Image.Resampling.NEAREST
@@ -151,67 +158,90 @@ def _headings(elements: Sequence[Element], window: Box, is_menu: bool) -> list[E
         and text.box[2] > 1.4 * text.box[3]
         and not text.text.rotation
         and (is_menu or not (is_marginal(text.box, window) and any(map(str.isdigit, text.text.words))))
-        and not any(_is_value_of(each, text) for each in texts)
+        and not _is_prompt(text)
+        and not (":" in text.text.words and is_readout(text))
+        and not any(_is_beside(each, text) and each.text.words.strip().isdigit() for each in texts)
         and text.box[1] <= median(each.box[1] for each in texts)
         and (text.parent is None or text.parent.box[3] > 3 * text.box[3])
         and is_central(text.box, window)
     ]
     tallest = max((text.box[3] for text in found), default=0)
     found = [text for text in found if text.box[3] > 0.9 * tallest]
-    return found if len(found) < 3 else []  # more are the entries of a menu
+    if len(found) > 2:
+        return []  # they are the entries of a menu
+    return [each for each in texts if each in found or any(_is_beside(each, text) for text in found)]
 
 
-def _is_value_of(number: Element, name: Element) -> bool:
-    """Whether it follows on the same line, so that the two are a readout."""
-    x, y, width, height = name.box
-    is_next = number.box[1::2] == (y, height) and -height < number.box[0] - x - width < height
-    return is_next and number.text.words.strip().isdigit()
+def _is_prompt(text: Element) -> bool:
+    """Whether it is an instruction or a menu's entry, however large."""
+    words = text.text.words.split()
+    is_sentence = len(words) > 3 and text.text.words.islower()
+    return is_sentence or not _PROMPTS.isdisjoint(split_words(text.text.words)[:1])
+
+
+def _is_beside(one: Element, other: Element) -> bool:
+    """Whether they are parts of one line."""
+    is_level = abs(one.box[1] - other.box[1]) + abs(one.box[3] - other.box[3]) < other.box[3] * 0.6
+    return one is not other and is_level and meets(widened(other.box, other.box[3], 0), one.box)
 
 
 def _is_captioned(texts: Sequence[Element]) -> bool:
-    """Whether the first is a name in capitals, over a few sentences that are no larger."""
-    if not 1 < len(texts) <= 4 or texts[0].parent or not texts[0].text.words.isupper():
+    """Whether the first is a name, over a sentence and other lines that are no larger."""
+    if len(texts) < 2 or texts[0].parent or _is_prompt(texts[0]):
         return False
+    name, *rest = texts
+    words = name.text.words
     return (
-        all(
-            len(each.text.words.split()) > 2
-            and not each.text.words.isupper()
-            and each.box[1] > texts[0].box[1]
-            for each in texts[1:]
-        )
-        and max(each.box[3] for each in texts) <= texts[0].box[3] + 2
+        (words.isupper() or words.istitle())
+        and len(words.split()) <= 4
+        and ":" not in words
+        and len(rest[0].text.words.split()) > 3 - _is_prompt(rest[0])
+        and all(each.box[1] > name.box[1] and each.box[3] <= name.box[3] + 2 for each in rest)
     )
 
 
 def is_glow_of(mark: Element, heading: Element) -> bool:
     is_near = holds(widened(heading.box, heading.box[3]), mark.box) and holds(mark.box, heading.box)
-    return mark.role == "mark" and is_near and mark.strokes[0].alpha < 100
+    if not is_near or mark.role not in ("mark", "picture"):
+        return False
+    glow = mark.strokes[0]
+    return glow.alpha < 100 or (isinstance(glow, Blit) and glow.picture.pixels[::2, ::2, 3].mean() < 40)
 
 
-def title_room(heading: Element, elements: Sequence[Element], window: Box) -> tuple[float, int]:
-    """How much a title may grow, and how far it rises to clear what is beneath it."""
-    x, y, width, height = heading.box
-    room = heading.parent.box if heading.parent else window
+def title_rooms(
+    headings: Sequence[Element], elements: Sequence[Element], board: Box | None, window: Box
+) -> tuple[float, list[tuple[int, int]]] | None:
+    """How much the lines of a title grow, and how far each moves. None if they have no room."""
+    x, y, width, height = whole = around(each.box for each in headings)
+    line, parent = max(each.box[3] for each in headings), headings[0].parent
     others = [
         each.box
         for each in elements
-        if each is not heading
-        and each.role not in ("veil", "mark")
-        and (each.role != "picture" or each.place > heading.place or holds(each.box, heading.box))
+        if each not in headings and each.role not in ("veil", "mark")
+        if each.role != "picture" or each.place > headings[0].place or holds(each.box, whole)
     ]
-    banners = [box for box in others if holds(box, heading.box)]
-    if any(box[3] < 3 * height for box in banners):
-        return 1.0, 0
-    others = [box for box in others if box not in banners]
+    if any(holds(box, whole) and box[3] < 3 * line for box in others):
+        return None  # it is on a banner
+    others = [box for box in others if not holds(box, whole)] + ([board] if board else [])
     below = min(
-        (box[1] for box in others if meets(box, (x, y + height // 2, width, 2 * height))), default=1 << 20
+        (box[1] for box in others if meets(box, (x, y + height // 2, width, height + line))), default=1 << 20
     )
-    for zoom in (1.7, 1.5, 1.35, 1.2, 1.0):
-        across, tall = round(width * zoom), round(height * zoom)
-        top = y - round((tall - height) * 0.8)
-        lift = max(top + round(tall * 1.2) - below, 0)
-        box = x - (across - width) // 2, top - lift, across, tall
-        fits = tall <= max(window[3] / 6.5, height) and holds(room, widened(box, tall * 0.6, tall * 0.2))
+    off = middle(board)[0] - middle(whole)[0] if board and not parent else 0
+    centre = middle(whole)[0] + off * (abs(off) < window[2] / 6)
+    for zoom in _ZOOMS:
+        large = line * zoom
+        gap = large * 0.2 * (height > 1.5 * line)  # between its lines, for their outlines
+        across, tall = round(width * zoom), round(height * zoom + gap)
+        top = min(y - round((tall - height) * 0.8), below - tall - round(large * 0.22))
+        box = centre - across // 2, top, across, tall
+        is_modest = large <= max(window[3] / (6.5 if zoom < 2 else 8), line)
+        fits = is_modest and holds(parent.box if parent else window, widened(box, large * 0.5, large * 0.1))
         if fits and not any(meets(box, other) for other in others):
-            return zoom, lift
-    return 1.0, 0
+            return zoom, [
+                (
+                    round(box[0] + (left + wide / 2 - x) * zoom - wide / 2 - left),
+                    round(top + (up + high / 2 - y) * zoom - high / 2 - up + gap * (up > y + line / 2)),
+                )
+                for left, up, wide, high in (each.box for each in headings)
+            ]
+    return None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+import unicodedata
 from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -22,6 +23,9 @@ _SPACE, _GAP = 3.2, 1.15  # units: a space, and the room between letters
 _FIGURE = 5.6  # units: all digits are this wide, so that a counter holds still
 
 
+_Stroke = list[tuple[complex, bool]]  # each point, and whether it only pulls a curve toward it
+
+
 class Pen(NamedTuple):
     weight: float  # its width, as a share of a capital's height
     squareness: float = 0.8  # of curves: 0.7 is a circle, and 3 is nearly a corner
@@ -30,22 +34,26 @@ class Pen(NamedTuple):
 
 
 class _Letter(NamedTuple):
-    strokes: list[list[str]]
+    strokes: list[_Stroke]
     width: float
     top: float
     bottom: float
 
 
-def rewritten(glyphs: Array, words: str, pen: Pen) -> Array | None:
-    """The mask of `words` in the room that the game's `glyphs` take. None if those must stay."""
-    alphabet, solid = _alphabet(), glyphs > 0.4
+class Writing(NamedTuple):
+    mask: Array
+    starts: list[int]  # the column at which each character but a space starts
+
+
+def rewritten(glyphs: Array, words: str, pen: Pen) -> Writing | None:
+    """`words` in the room that the game's `glyphs` take. None if those must stay."""
+    solid, letters = glyphs > 0.4, [letter for each in words if (letter := _letter(each))]
     rows, columns = np.flatnonzero(solid.any(axis=1)), np.flatnonzero(solid.any(axis=0))
-    if not rows.size or not any(map(str.isalnum, words)) or not set(words) <= {" ", *alphabet}:
+    if not rows.size or not any(map(str.isalnum, words)) or len(letters) < len(words) - words.count(" "):
         return None
     span = solid[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
     if len(words) > 3 and (span.all(axis=1).any() or len(rows) < 0.85 * len(span)):
         return None  # it is underlined, struck out or wrapped
-    letters = [alphabet[each] for each in set(words) - {" "}]
     top, bottom = min(each.top for each in letters), max(each.bottom for each in letters)
     stem, tall = pen.weight * _CAPITAL, rows[-1] + 1 - rows[0]
     capital = round(tall * (_CAPITAL + stem) / (bottom - top + stem))
@@ -60,26 +68,28 @@ def rewritten(glyphs: Array, words: str, pen: Pen) -> Array | None:
     if len(gaps) < len(runs) - 1:
         return None
     mask = np.zeros((len(glyphs) + 4 * capital, glyphs.shape[1] + 4 * capital), np.float32)
+    starts = []
     for run, (start, stop) in zip(runs, pairwise([-1, *gaps, len(columns) - 1]), strict=True):
         room = int(columns[start + 1]), int(columns[stop]) + 1
         if (placed := _set(run, room, glyphs.shape[1], capital, pen)) is None:
             return None
-        for letter, x in placed:
+        for written, x in placed:
             column, phase = divmod(round(x * _PHASES), _PHASES)
-            part = letter[:, _PHASES - 1 - phase :: _PHASES]
-            area = mask[first + 2 * capital - 2 - capital // 8 :, column + 2 * capital - 2 - capital // 4 :]
+            starts.append(column)
+            part = written[:, _PHASES - 1 - phase :: _PHASES]
+            area = mask[first + 2 * capital - 2 - capital // 2 :, column + 2 * capital - 2 - capital // 4 :]
             area = area[: len(part), : part.shape[1]]
             np.maximum(area, part[: len(area), : area.shape[1]], out=area)
-    return mask[2 * capital : -2 * capital, 2 * capital : -2 * capital]
+    return Writing(mask[2 * capital : -2 * capital, 2 * capital : -2 * capital], starts)
 
 
 def _set(
     run: str, room: tuple[int, int], width: int, capital: int, pen: Pen
 ) -> list[tuple[Array, float]] | None:
     """Each letter and where it starts. None if they would be squeezed or spread beyond reading."""
-    alphabet, stem = _alphabet(), pen.weight * capital
+    letters, stem = [_letter(each) for each in run], pen.weight * capital
     down = (capital - stem) / _CAPITAL
-    widths = [_SPACE if each == " " else alphabet[each].width for each in run]
+    widths = [each.width if each else _SPACE for each in letters]
     count = len(run) - run.count(" ")
     natural = (sum(widths) + _GAP * (count - 1)) * down
     lean = pen.slant * capital / 2
@@ -104,9 +114,10 @@ def _set(
 @lru_cache(maxsize=768)
 def _written(character: str, capital: int, stretch: float, pen: Pen) -> Array:
     """Its mask, with `_PHASES` columns to a pixel and a margin above and to the left."""
-    letter, half = _alphabet()[character], pen.weight * capital / 2
+    letter, half = _letter(character), pen.weight * capital / 2
+    assert letter
     down = (capital - 2 * half) / _CAPITAL
-    above, before = 2 + capital // 8, 2 + capital // 4
+    above, before = 2 + capital // 2, 2 + capital // 4
     across = math.ceil(letter.width * down * stretch + 2 * half) + 2 * before
     x = (np.arange(across * _PHASES, dtype=np.float32) - (_PHASES - 1)) / _PHASES + (0.5 - before - half)
     y = np.arange(above + math.ceil(letter.bottom * down + 2 * half) + 2, dtype=np.float32)[:, None]
@@ -128,10 +139,9 @@ def _written(character: str, capital: int, stretch: float, pen: Pen) -> Array:
     return unit(depth + 0.5).astype(np.float16)
 
 
-def _path(stroke: list[str], squareness: float) -> Array:
+def _path(stroke: _Stroke, squareness: float) -> Array:
     """Two pulls in a row have a point of the curve midway between them, as in TrueType."""
-    points = [_point(each) for each in stroke]
-    pulls = [each[0] == "*" for each in stroke]
+    points, pulls = zip(*stroke, strict=True)
     t = np.linspace(0, 1, 6)[1:]
     shares = np.array([(1 - t) ** 2, 2 * squareness * t * (1 - t), t**2])
     path: list[complex] = []
@@ -149,15 +159,33 @@ def _point(text: str) -> complex:
     return complex(float(x), float(y))
 
 
+@lru_cache(maxsize=1024)
+def _letter(character: str) -> _Letter | None:
+    """One with an accent is put together from the two."""
+    alphabet, parts = _alphabet(), unicodedata.normalize("NFD", character)
+    base, accents = parts[0], parts[1:]
+    names = [unicodedata.name(each, "").removeprefix("COMBINING ") for each in accents]
+    if len(names) > 1 or not {base, *names} <= alphabet.keys():
+        return None
+    strokes = alphabet["\N{LATIN SMALL LETTER DOTLESS I}" if names and base == "i" else base]
+    if base.isdigit():
+        return _Letter(strokes, _FIGURE, 0, _CAPITAL)
+    width = max(point.real for stroke in strokes for point, _ in stroke)
+    for stroke in alphabet[names[0]] if names else ():
+        is_raised = base.isupper() and stroke[0][0].imag < _CAPITAL
+        offset = complex(width / 2 - 2, -3 * is_raised)
+        strokes = [*strokes, [(point + offset, is_pull) for point, is_pull in stroke]]
+    levels = [point.imag for stroke in strokes for point, _ in stroke]
+    return _Letter(strokes, width, min(levels), max(levels))
+
+
 @cache
-def _alphabet() -> dict[str, _Letter]:
-    letters = {}
+def _alphabet() -> dict[str, list[_Stroke]]:
+    alphabet = {}
     for line in Path(__file__).with_name("alphabet.txt").read_text(encoding="utf-8").splitlines():
-        if line[0] != "#":
-            strokes = [each.split() for each in line[2:].split("|")]
-            points = [_point(each) for stroke in strokes for each in stroke]
-            levels = [_point(each).imag for stroke in strokes for each in stroke]
-            width = _FIGURE if line[0].isdigit() else max(each.real for each in points)
-            box = (0, _CAPITAL) if line[0].isdigit() else (min(levels), max(levels))
-            letters[line[0]] = _Letter(strokes, width, *box)
-    return letters
+        if not line.startswith("//"):
+            name, _, strokes = line.partition("\t" if "\t" in line else " ")
+            alphabet[name] = [
+                [(_point(each), each[0] == "*") for each in stroke.split()] for stroke in strokes.split("|")
+            ]
+    return alphabet

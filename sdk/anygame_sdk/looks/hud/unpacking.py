@@ -44,12 +44,19 @@ class _Sign(NamedTuple):
 
 def unpacked(layer: Sequence[Shape | Blit | BakedBackdrop]) -> list[tuple[int, Shape | Blit]]:
     """Strokes, each with the place in `layer` that it came from."""
-    shadows, text = set(), None
+    layer, shadows, text = list(layer), set(), None
+    later: list[Box] = []  # of texts
     for place, part in reversed(list(enumerate(layer))):
         if text and type(part) is Blit and _shadows(part, text):
             shadows.add(place)
-        else:
-            text = part if isinstance(part, Text) else None
+            continue
+        text = part if isinstance(part, Text) else None
+        if text:
+            later.append(text.box)
+        elif type(part) is Blit and part.picture.size == part.box[2:] and part.picture.tiles is None:
+            (x, y, _, _), on_it = part.box, (box for box in later[-_MOST_THINGS:] if holds(part.box, box))
+            if boxes := tuple((left - x, top - y, *size) for left, top, *size in on_it):
+                layer[place] = replace(part, picture=_whole(part.picture, boxes))
     return [
         (place, stroke)
         for place, part in enumerate(layer)
@@ -64,6 +71,18 @@ def _shadows(picture: Blit, text: Text) -> bool:
         return False
     shown, glyphs = picture.picture.pixels[..., 3] > 0, text.picture.pixels[..., 3] > 0
     return bool(np.mean(shown & ~glyphs) < 0.1)
+
+
+@lru_cache(maxsize=64)
+def _whole(picture: Picture, texts: tuple[tuple[int, ...], ...]) -> Picture:
+    """A plain panel without the holes that its words leave, since a clip keeps only what showed of it."""
+    rgba = picture.pixels.copy()
+    for x, y, width, height in texts:
+        area = words_of(rgba)[y : y + height + 2, x : x + width + 2]
+        shown = area[area >> 24 > 0]
+        if shown.size > area.size / 2 and (shown == shown[0]).all():
+            area[...] = shown[0]
+    return picture if np.array_equal(rgba, picture.pixels) else Picture.of(rgba)
 
 
 def _unpacked(part: Shape | Blit | BakedBackdrop) -> Iterable[Shape | Blit]:

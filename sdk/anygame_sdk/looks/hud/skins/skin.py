@@ -14,7 +14,7 @@ from anygame_sdk.looks.hud.canvas import Canvas, grown, lowered, unit
 from anygame_sdk.looks.hud.colors import along, greyness, lightness
 from anygame_sdk.looks.hud.typeface import Pen
 
-#: A plate is put behind loose text. A track is the back of a bar, and a frame is a border with no fill.
+#: A plate is a flat fill with no frame. A track is the back of a bar, and a frame is a border with no fill.
 Sort = Literal["panel", "button", "plate", "track", "level", "frame"]
 
 

@@ -80,6 +80,15 @@ class Storybook(Skin):
     def _trim(self, color: Rgb) -> Rgb:
         return mixed(color, along(_WOOD, lightness(color)), greyness(color))
 
+    def text(self, canvas: Canvas, glyphs: Array, face: Rgb, edge: Rgb | None, height: int) -> None:
+        if edge == self.dark:
+            border = grown(unit(glyphs * 2.5), round(max(height / 15, 1), 1))
+            border = np.maximum(border, lowered(border, max(height // 15, 1)))
+            canvas.lay(edge, np.maximum(border, blurred(lowered(border, height // 12), height / 14) * 0.4))
+        elif edge:
+            canvas.lay(edge, grown(unit(glyphs * 2.5), max(round(height / 30), 1)))
+        canvas.lay(face, glyphs)
+
     def title(self, canvas: Canvas, glyphs: Array, face: Rgb, height: int) -> None:
         line, drop = max(round(height / 11), 2), max(round(height / 9), 2)
         side = glyphs
