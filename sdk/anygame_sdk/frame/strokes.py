@@ -67,3 +67,9 @@ class Text(Blit):
 
     words: str
     color: Rgb
+
+
+def is_radial(near: complex, far: complex) -> bool:
+    """Whether a line with these ends, from a body's centre, points straight away from that centre."""
+    turn = (far - near) * near.conjugate()
+    return abs(turn.imag) < 0.25 * turn.real

@@ -225,6 +225,18 @@ def test_a_barrel_turns_the_heading_and_leaves_the_body(rig):
         assert entity.heading == pytest.approx(n * 0.5)
 
 
+@pytest.mark.parametrize(("swing", "heading"), [(0.5, 2.5), (0, math.pi / 2)])
+def test_a_line_out_from_the_rim_is_a_barrel_only_if_it_swings(rig, swing, heading):
+    def draw(screen, n):
+        screen.fill(GRASS)
+        ends = [(100 + far * math.cos(n * swing), 100 + far * math.sin(n * swing)) for far in (20, 34)]
+        with rig.capture.entity(1, HintValues(kind="Player")):
+            pygame.draw.circle(screen, RED, (100, 100), 20)
+            pygame.draw.line(screen, WHITE, *ends, 3)
+
+    assert rig.play(draw, 6)[-1].entities[0].heading == pytest.approx(heading, abs=0.05)
+
+
 def padded(color=RED, width=30):
     image = pygame.Surface((48, 48), pygame.SRCALPHA)
     image.fill(color, (24 - width // 2, 19, width, 10))

@@ -246,7 +246,7 @@ def bent(screen, rect):
         (Thing("Pillar", size=(20, 90)), "game"),
         (Thing("Arrow", size=(14, 16)), "arrow"),
         (Thing("PacMan", color=YELLOW), "chomper"),
-        (Thing("PacMan", draw=disc), "game"),
+        (Thing("PacMan", draw=disc), "chomper"),
         (Thing("Player", draw=mouthed), "game"),
         (Thing("PowerUp", draw=starred), "game"),
         (Thing("Coin", draw=starred), "coin"),
@@ -400,3 +400,46 @@ def test_agr_art_list_prints_what_the_api_finds():
     assert run("shark").splitlines()[1].startswith("shark")
     assert json.loads(run("shark", "--json"))["drawings"][0]["name"] == "shark"
     assert "No drawing" in run("qqq")
+
+
+def test_off_a_road_a_vehicle_points_its_own_way_though_play_starts_at_the_bottom():
+    tanks = Thing("PlayerTank", 160, 220, color=BLUE), Thing("EnemyTank", 60, 30)
+    cast = cast_of(film(*tanks, Thing("Bullet", 160, 150, (4, 8)), backdrop=BLACK))
+    assert [(cast.kinds[tank.kind].art, cast.kinds[tank.kind].facing) for tank in tanks] == [
+        ("tank", None)
+    ] * 2
+
+
+def test_a_tile_with_a_symbol_is_no_hero_though_the_player_steers_it():
+    def symbol(screen, rect):
+        tile = pygame.Surface(rect.size)
+        tile.fill((200, 60, 210))
+        pygame.draw.circle(tile, (230, 140, 240), (10, 10), 4)
+        screen.blit(tile, rect)
+
+    assert arts(cast_of(film(Thing("Quux", path=lambda time: (90 * time, 0), draw=symbol)))) == {
+        "Quux": "game"
+    }
+
+
+def test_a_number_across_an_enemy_keeps_its_tile():
+    def numbered(screen, rect):
+        screen.fill(RED, rect)
+        digits = pygame.font.Font(None, 22).render("10", True, WHITE)
+        screen.blit(digits, digits.get_rect(center=rect.center))
+
+    assert arts(cast_of(film(Thing("Enemy", size=(30, 30), draw=numbered)))) == {"Enemy": "game"}
+
+
+def test_from_the_side_a_round_player_stays_round_and_a_spike_stays_pointed():
+    def spike(screen, rect):
+        pygame.draw.polygon(screen, RED, [rect.bottomleft, rect.midtop, rect.bottomright])
+
+    things = Thing("Player", 60, 200, draw=disc), Thing("Obstacle", 200, 200, draw=spike)
+    cast = cast_of(film(*things, backdrop=SKY, scenery=draw_ground))
+    assert arts(cast) == {"Player": "smiley", "Obstacle": "game"}
+
+
+def test_a_player_and_an_enemy_of_one_class_do_not_share_a_drawing():
+    cast = cast_of(film(Thing("Character.player", color=BLUE), Thing("Character.enemy", 60, 60)))
+    assert len(set(arts(cast).values()) - {"game"}) == 2

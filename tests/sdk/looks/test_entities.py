@@ -443,3 +443,44 @@ def test_the_nearer_figure_of_a_crowd_is_in_front_whichever_was_drawn_first(shoo
     frames = shoot(near, far, id=1), shoot(far, near, id=1)
     one, other = (paint("storybook", frame, drawn("knight"), "top")[0] for frame in frames)
     assert np.array_equal(one, other)
+
+
+@pytest.mark.parametrize("size", [(6, 6), (14, 4), (20, 20)])
+def test_a_shot_in_flight_has_a_tail_behind_it_and_none_ahead(finish, shoot, size):
+    rect, art = pygame.Rect((100, 100), size), KindArt(GAME, "shot", source="game")
+    still, flying = (
+        paint(finish, shoot(body(RED, rect), velocity=(speed, 0, 0), state=state), art)[0]
+        for speed, state in ((0, "idle"), (400, "move"))
+    )
+    behind, ahead = (
+        within(pygame.Rect(x, rect.centery - 1, 2, 2)) for x in (rect.left - 11, rect.right + 11)
+    )
+    assert (flying - still)[behind][..., 0].min() > 8
+    assert np.abs(flying - GREY)[ahead].max() < 8
+
+
+def test_on_dark_ground_a_figure_glows_in_the_games_colour(finish, shoot):
+    frame = shoot(body(RED))
+    lit, solid = paint(finish, frame, drawn("skeleton"))
+    frame.materials = tuple(replace(each, color=(10, 10, 20)) for each in frame.materials)
+    glowing, _ = paint(finish, frame, drawn("skeleton"))
+    rim = ndimage.binary_dilation(solid, iterations=2) & ~solid
+    redness = [(each[rim][:, 0] - each[rim][:, 2]).mean() for each in (lit, glowing)]
+    assert redness[1] > redness[0] + 10
+
+
+def test_from_the_side_nothing_casts_a_shadow_on_the_air(shoot):
+    picture, solid = paint("storybook", shoot(body()), drawn("apple", "pickup"))
+    assert (picture[box(solid).bottom + 2 :] == GREY).all()
+
+
+@pytest.mark.parametrize("bearing", [0, math.pi / 2, math.pi])
+def test_a_chomper_opens_where_the_games_own_mouth_does(shoot, bearing):
+    def mouthed(screen):
+        lips = [100 + 100j + cmath.rect(20, bearing + side) for side in (-0.6, 0.6)]
+        draw.circle(screen, GOLD, (100, 100), 20)
+        draw.polygon(screen, (0, 0, 0), [(100, 100), *((lip.real, lip.imag) for lip in lips)])
+
+    _, solid = paint("storybook", shoot(mouthed, heading=-math.pi / 2), drawn("chomper", "hero"), "top")
+    mouth, back = (100 + 100j + cmath.rect(reach, bearing) for reach in (14, -14))
+    assert solid[round(back.imag), round(back.real)] > solid[round(mouth.imag), round(mouth.real)]

@@ -163,7 +163,8 @@ class Director:
             return seen.name.part
         if seen.traits.pace > 10 and seen.traits.bulk < 0.04:
             return "shot"
-        return "enemy" if len(seen.directions) > 1 and seen.figure.elongation < 2 else ""
+        has_towers = any(other.name.part == "tower" for other in self.survey.kinds.values())
+        return "enemy" if len(seen.directions) > (not has_towers) and seen.figure.elongation < 2 else ""
 
     def _cast(self, kind: str) -> Part:
         seen = self.survey.kinds[kind]
@@ -237,7 +238,9 @@ class Director:
         """The part of a kind that differs from this one only by its side."""
         seen = self.survey.kinds[kind]
         for other, part in self.parts.items():
-            is_family = read_name(other).family == seen.name.family and part.description == seen.description
+            name = read_name(other)
+            is_family = name.family == seen.name.family and part.description == seen.description
+            is_family &= self._is_named(kind) or {name.part, seen.name.part} != {"hero", "enemy"}
             if is_family and (self._is_named(kind) or 0.8 < part.figure.length / seen.figure.length < 1.25):
                 return part
         return None

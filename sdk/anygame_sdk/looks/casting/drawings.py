@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 from anygame_sdk.lexicon import LEXICON
 from anygame_sdk.looks.cast import GAME
 from anygame_sdk.looks.casting.choices import Place
-from anygame_sdk.looks.casting.figures import GRID, LINES, MOUTH, VARIED, Figure
+from anygame_sdk.looks.casting.figures import GRID, LINES, VARIED, Figure
 from anygame_sdk.looks.casting.kind_names import KindName
 from anygame_sdk.looks.casting.scoring import Candidates, Tags, fading, want, weighted
 from anygame_sdk.looks.casting.survey import KIND, PROMPT, TITLE
@@ -47,7 +47,7 @@ _LOOSE = math.log(1.55)  # proportions may differ by this much at no cost
 _ABSURD = math.log(2.4)  # a body that is this much longer is some other thing
 _TINY = (11, 8)  # pixels below which a drawing would be a smudge, and the same for a kind that names one
 _DUELLIST = 48  # pixels. A fighter that is taller belongs to a fighting game, and not to an army
-_MOUTHED = ("chomper",)
+_ROUND_HERO = "smiley"  # from the side, a disc that jumps is a ball and no walker
 _VEHICLES = ("wheeled", "craft")
 _GENERAL = stems("parts") | stems("game_words", "routine")
 
@@ -133,12 +133,13 @@ def own_shape_rule(name: KindName, figure: Figure, part: str) -> str:
     """Why no drawing may play a kind, whatever the scores; or nothing."""
     if figure.detail == "sprite":
         return SPRITE
-    is_link = name.noun in _CHAINS and not name.hostile and figure.detail == "bare"
+    is_link = name.noun in _CHAINS and not name.hostile and (figure.detail == "bare" or figure.boxed)
     is_pipe = name.is_pipe and (name.noun == "pipe" or figure.elongation > 2)  # a pillar may be a prop
     if name.is_shape or is_pipe or (is_link and figure.elongation < 1.2):
         return "its shape is the rule"
     is_token = part in ("pickup", "food", "piece") or not (part or figure.pictured or is_person(name.noun))
-    if figure.marked and is_token and f"is:{name.noun}" not in drawings():
+    is_token |= figure.pictured and not name.part and name.noun not in drawings()
+    if (figure.numbered or (figure.marked and is_token)) and f"is:{name.noun}" not in drawings():
         return "it bears a mark"
     excuses = {
         LINES: part == "shot",
@@ -171,8 +172,10 @@ def choose_drawing(call: Call) -> tuple[str, str]:
         said["name:boxer"] = _STAND_IN
     if part == "ball" and name.part_word != part:
         said[f"is:{name.part_word}"] = 2 * _NOUN  # a puck, though it does not roll
-    if part == "obstacle" and call.figure.pointed and call.view == "side":
-        said["name:spikes"] = _NOUN
+    if part == "obstacle" and call.figure.pointed and call.view == "side" and not call.is_named:
+        return GAME, "it is a spike"
+    if call.figure.is_disc and call.place.setting == "board" and part != "hero":
+        return GAME, "it is a piece on a board"
     misfits = _misfits(call)
     wanted = _suggested(call, misfits) | said
     want(wanted, [name.part_word], _QUALIFIER if part in ("tower", "shot", "ball") else 0.5)
@@ -195,8 +198,6 @@ def choose_drawing(call: Call) -> tuple[str, str]:
     best = drawings().ranked(wanted)[0][0]
     if best == GAME:
         return GAME, "its maker drew it in detail" if detail == "detailed" else "no drawing is that thing"
-    if call.figure.is_disc and best in _MOUTHED:  # its own may only be shut just now
-        return GAME, MOUTH
     if call.figure.is_disc and best == "ball" and call.place.setting == "arcade":
         return GAME, "it is a ball already, and is lit"
     if not _is_sure(call, best, detail):
@@ -230,6 +231,8 @@ def _suggested(call: Call, misfits: Tags) -> Tags:
     keys = [f"any_{word}" for word, weight in call.words.items() if weight >= KIND]
     keys += [*(f"{place.setting}_{case}" for case in (call.lead, armed, call.view)), place.setting, "any"]
     stock = next((table[key] for key in keys if key in table), ())
+    if call.part == "hero" and call.figure.is_disc and call.view == "side" and stock and is_person(stock[0]):
+        stock = (_ROUND_HERO,)
     tags = fading((f"name:{name}" for name in stock), _STOCK, 0.3, 3.0)
     for name in stock:  # it is stock for this part in this setting, whatever its own tags say
         excused = (f"role:{LIBRARY[name].role}", f"unsuited:{place.setting}")

@@ -48,6 +48,7 @@ class Figure:
     outline: str = ""  # why its outline matters, if it does: one of the reasons above
     marked: bool = False  # it bears a sign that art would hide, or has a ring round it
     is_disc: bool = False
+    numbered: bool = False  # a number is written across it
 
     @property
     def length(self) -> float:
@@ -78,9 +79,14 @@ def figure_of(frame: Frame, entities: Sequence[Entity]) -> Figure | None:
         pictured,
         _is_boxed(strokes),
         pointed,
-        PIECES if _is_in_pieces(strokes) else MOUTH if _has_mouth(strokes) else _outline(shapes, entities),
+        PIECES
+        if _is_in_pieces(strokes)
+        else MOUTH
+        if mouth_of(strokes) is not None
+        else _outline(shapes, entities),
         bool(body) and frame.has_strokes("entities") and _is_marked(body[0], [*strokes, *effects]),
         any(shape.form in ("circle", "ellipse") or len(shape.points) > 8 for shape in shapes[:1]),
+        bool(body) and any(_is_number(stroke, body[0]) for stroke in (*strokes, *effects)),
     )
 
 
@@ -154,26 +160,28 @@ def _outline(body: Sequence[Shape], entities: Sequence[Entity]) -> str:
     return GRID if _is_tiled(whole) else ""
 
 
-def _has_mouth(strokes: Sequence[Shape | Blit]) -> bool:
-    """Whether it is a disc that lacks a wedge, which is either left out or painted over in black."""
+def mouth_of(strokes: Sequence[Shape | Blit]) -> float | None:
+    """The bearing of a wedge that a disc lacks, which is either left out or painted over in black."""
     shapes = [stroke for stroke in strokes[:3] if isinstance(stroke, Shape) and stroke.points]
     if not shapes or shapes[0].form not in ("circle", "ellipse", "polygon"):
-        return False
+        return None
     (x, y, width, height), is_cut = shapes[0].box, shapes[0].form == "polygon"
     for shape in shapes[:1] if is_cut else shapes[1:]:
         if shape.form == "polygon" and (len(shape.points) > 8 if is_cut else max(shape.color) < 40):
-            reach = np.hypot(*(np.array(shape.points) - (x + width / 2, y + height / 2)).T)
-            reach = np.sort(reach) / max(width, height, 1)
+            corners = (np.array(shape.points) @ (1, 1j) - complex(x + width / 2, y + height / 2)) / max(
+                width, height, 1
+            )
+            reach = np.sort(abs(corners))
             if reach[0] < 0.15 and reach[min(2, len(reach) - 1)] > 0.38:
-                return True
-    return False
+                return float(np.angle(-corners.mean() if is_cut else corners.mean()))
+    return None
 
 
 def _is_marked(body: Shape | Blit, strokes: Sequence[Shape | Blit]) -> bool:
     if isinstance(body, Blit):
         rgb = _sampled(body.picture.pixels)[..., :3].astype(np.int32)
         middle = rgb[len(rgb) // 4 : -(len(rgb) // 4), rgb.shape[1] // 4 : -(rgb.shape[1] // 4)]
-        if middle.size and (np.abs(middle - np.median(middle, (0, 1))).max(axis=2) > 100).mean() > 0.08:
+        if middle.size and (np.abs(middle - np.median(middle, (0, 1))).max(axis=2) > 60).mean() > 0.08:
             return True
     return any(_is_sign(stroke, body) for stroke in strokes)
 
@@ -186,6 +194,13 @@ def _is_sign(stroke: Shape | Blit, body: Shape | Blit) -> bool:
     if stroke.form == "polygon":
         return len(stroke.points) > 4 and wider < -0.2 * body.box[2]
     return stroke.form == "circle" and bool(stroke.width) and 2 < wider < 0.5 * body.box[2]
+
+
+def _is_number(stroke: Shape | Blit, body: Shape | Blit) -> bool:
+    is_large = stroke.box[3] > 0.35 * body.box[3]
+    return (
+        isinstance(stroke, Text) and stroke.words.strip().isdigit() and is_large and _is_centred(stroke, body)
+    )
 
 
 def _is_centred(stroke: Shape | Blit, body: Shape | Blit) -> bool:

@@ -81,6 +81,8 @@ class KindCasting:
             if is_subject
             else LIBRARY[art.art].plan
         )
+        if plan == "wheeled" and self.director.place.setting not in ("highway", "racetrack"):
+            return None  # off a road, it goes its own way
         is_oncoming = plan == "craft" and self.director.survey.kinds[kind].name.hostile
         return ahead + math.pi * is_oncoming if plan in ("wheeled", "craft") else None
 

@@ -7,6 +7,7 @@ from collections.abc import Collection, Hashable, Sequence
 from typing import NamedTuple
 
 from anygame_sdk.frame import Blit, Box, EntityDrawing, Rgb, Shape, Text
+from anygame_sdk.frame.strokes import is_radial
 from anygame_sdk.looks.finishes.colors import hsv
 
 Stroke = Shape | Blit
@@ -129,13 +130,15 @@ def _stands_apart(
 
 
 def _tip(stroke: Stroke, body: Box) -> complex | None:
-    """The far end of a line or polygon that starts near the body's centre."""
+    """The far end of a line or polygon that starts near the body's centre, or of a line out from its rim."""
     if not isinstance(stroke, Shape) or stroke.form not in ("line", "polygon") or len(stroke.points) < 2:
         return None
     near, *_, far = sorted(
         (complex(*point) for point in stroke.points), key=lambda end: abs(end - centre(body))
     )
-    return far if abs(near - centre(body)) < 0.25 * max(body[2:]) < abs(far - centre(body)) else None
+    start, stop, size = near - centre(body), far - centre(body), max(body[2:])
+    is_spoke = stroke.form == "line" and abs(start) < 0.6 * size and is_radial(start, stop)
+    return far if abs(start) < 0.25 * size < abs(stop) or (is_spoke and abs(stop) > 0.7 * size) else None
 
 
 def _color(stroke: Stroke) -> Hashable:

@@ -145,8 +145,8 @@ def _lone(shape: Shape, contour: Contour, role: str, line: float, bare: bool) ->
         core = replace(_limb(shape, contour, roundness=0.5), glow=True)
         if shape.form != "rect" and short >= 10 and min(color) > 230:  # white alone would show no roundness
             core = replace(core, color=mixed(color, _CAPS, 0.3))
-            return [*_halo(replace(core, color=_CAPS)) * 2, core]
-        return [*_halo(core), core]
+            return [*halo(replace(core, color=_CAPS)) * 2, core]
+        return [*halo(core), core]
     if shape.form == "rect" and long > 3.2 * short >= 20 and role in (PADDLE, "hero", "enemy", "vehicle"):
         return _paddle(*_inset(box, 0), color)
     line *= min(max((short - 6) / 10, 0), 1)
@@ -164,7 +164,7 @@ def _brightened(shape: Shape) -> Shape:
     return replace(shape, color=lifted(shape.color)) if 0.55 < hue < 0.8 and value > 0.45 else shape
 
 
-def _halo(core: Contour) -> list[Contour]:
+def halo(core: Contour) -> list[Contour]:
     return [replace(core, width=wide, glow=False, flat=True, opacity=0.3 / wide) for wide in _HALO]
 
 
@@ -240,7 +240,7 @@ def _paddle(low: complex, high: complex, color: Rgb) -> list[Contour]:
     steel = mixed((214, 220, 234), color, 0.15) if hsv(color)[1] > 0.2 else _CAPS
     whole = Contour((rectangle(low, high, radii),), steel)
     return [
-        *_halo(replace(whole, color=color if hsv(color)[1] > 0.2 else _CAPS)),
+        *halo(replace(whole, color=color if hsv(color)[1] > 0.2 else _CAPS)),
         whole,
         Contour(
             (rectangle(low + cap * along, high - cap * along, (0.15 * short,) * 4),), color, bevel=0.3 * short

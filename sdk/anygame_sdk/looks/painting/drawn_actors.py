@@ -14,7 +14,7 @@ from PIL import ImageFilter
 from anygame_sdk.frame import Array, Rgb
 from anygame_sdk.looks.cast import KindArt
 from anygame_sdk.looks.finishes import Finish
-from anygame_sdk.looks.finishes.colors import hsv, lifted, lighter, mixed
+from anygame_sdk.looks.finishes.colors import hsv, lifted, lighter, luma, mixed
 from anygame_sdk.looks.finishes.contours import bounds
 from anygame_sdk.looks.finishes.finish import Steps
 from anygame_sdk.looks.finishes.masks import as_picture
@@ -40,13 +40,15 @@ _GAITS = {
 _GROUNDED = ("biped", "quadruped", "crawler", "blob", "wheeled", "turret", "still")
 _UP = -math.pi / 2
 _STONE = (128, 126, 136)
+_MOONLIGHT = (150, 160, 200)
 _LIVING = ("hero", "enemy")
 _ENTERING = ("hero", "enemy", "tower", "pickup")
-_LEAST = {"shot": 16.0, "pickup": 24.0}  # pixels along its longer side; smaller art could not be told apart
+_LEAST = {"shot": 16.0, "pickup": 21.0}  # pixels along its longer side; smaller art could not be told apart
 _LEAST_OTHERWISE = 26.0
 #: How much larger than its body art is, at 20 pixels and from 64. A drawing is sparser than a box.
-_OVERHANG = {"hero": (1.42, 1.1), "enemy": (1.38, 1.1), "tower": (1.5, 1.2), "pickup": (1.35, 1.08)}
+_OVERHANG = {"hero": (1.42, 1.1), "enemy": (1.38, 1.1), "tower": (1.5, 1.2), "pickup": (1.25, 1.08)}
 _OVERHANG_OTHERWISE = (1.3, 1.08)
+_OVERHANG_SOLID = {"ball": (1.04, 1.04), "blob": (1.22, 1.06)}
 #: From above these are hard to make out, which is worth it only where the game shows a direction.
 _BEST_IN_PROFILE = ("biped", "quadruped", "swimmer", "turret")
 #: A drawing with a smaller share in the game's colour is outlined in it. The second is for a side's colour.
@@ -59,6 +61,7 @@ class Stage(NamedTuple):
     side_on: bool
     has_floor: bool  # shadows can fall
     largest: int  # the window's longer side
+    is_dark: bool = False  # most of its ground is
 
 
 class Build(NamedTuple):
@@ -123,12 +126,13 @@ def drawing_actor(finish: Finish, part: KindArt, stage: Stage, build: Build) -> 
             else None
         )
     )
+    aura, base = _lights(stage, part, build, color, stands)
     return Actor(
         _drawing_art(finish, entry, view, key, size, color, tint),
         (part.art, color, fallen, round(2 * math.log2(abs(size)))),
         size,
         gait,
-        _trim(stage, part, size, upright, stands)._replace(outline=outline),
+        _trim(stage, part, size, upright, stands)._replace(outline=outline, aura=aura, base=base),
         facing,
         2 if facing == "mirrored" else 32 if abs(size) < 70 else 64,
         heading=heading,
@@ -247,9 +251,9 @@ def _drawing_art(
 
 def _fixed_heading(part: KindArt, build: Build, is_craft: bool) -> float | None:
     """The Cast's, unless the game turns the picture. Failing that, a player's craft points up."""
-    if build.turning == "picture":
+    if build.turning == "picture" or build.aims:
         return None
-    is_unsteered = is_craft and part.role == "hero" and not (build.turning or build.aims)
+    is_unsteered = is_craft and part.role == "hero" and not build.turning
     return _UP if part.facing is None and is_unsteered else part.facing
 
 
@@ -297,7 +301,7 @@ def _fitted(width: float, height: float, aspect: float, role: str, plan: str, la
     overhang = (
         _OVERHANG_OTHERWISE if plan in ("wheeled", "spinner") else _OVERHANG.get(role, _OVERHANG_OTHERWISE)
     )
-    overhang = (1.04, 1.04) if plan == "ball" else (1.25, 1.04) if exact else overhang
+    overhang = _OVERHANG_SOLID.get(plan) or ((1.25, 1.04) if exact else overhang)
     zoom *= float(np.interp(span, (20, 64), overhang))
     least = min(_LEAST.get("shot" if exact else role, _LEAST_OTHERWISE), 2 * max(width, height))
     longer = max(across, down)
@@ -308,15 +312,24 @@ def _fitted(width: float, height: float, aspect: float, role: str, plan: str, la
 
 
 def _trim(stage: Stage, part: KindArt, size: complex, upright: bool, stands: bool) -> Trim:
-    if not stage.has_floor or part.role == "burst":
+    if not stage.has_floor or stage.side_on or part.role == "burst":  # from the side, it may be in the air
         return Trim()
     if stands:
         return Trim(pool=(round(0.85 * size.real), round(0.48 * size.imag)))
-    if stage.side_on:
-        return Trim()
     if upright:
         return Trim(pool=(round(0.6 * size.real), round(0.66 * size.imag)))
     return Trim(drop=min(2 + round(abs(size) / 36), 6))
+
+
+def _lights(
+    stage: Stage, part: KindArt, build: Build, color: Rgb, stands: bool
+) -> tuple[Rgb | None, Rgb | None]:
+    """Its aura and its base. Art is less bright and less of one colour than the shape was."""
+    is_actor = part.role in (*_LIVING, "vehicle")
+    light = lighter(color, 0.2) if luma(color) > 0.2 else _MOONLIGHT
+    has_side = part.role == "hero" or (is_actor and build.has_team)
+    glows = stage.is_dark and (is_actor or part.role == "pickup")
+    return light if glows else None, lighter(color, 0.1) if has_side and stands else None
 
 
 @cache

@@ -14,6 +14,7 @@ from anygame_sdk.looks.cast import GAME, Cast, KindArt
 from anygame_sdk.looks.casting.words import stems, words_in
 from anygame_sdk.looks.draw_list import Blit
 from anygame_sdk.looks.finishes import Finish
+from anygame_sdk.looks.finishes.colors import luma
 from anygame_sdk.looks.look import Subject
 from anygame_sdk.looks.painting.actors import Placed
 from anygame_sdk.looks.painting.covers import uncovered
@@ -33,6 +34,7 @@ _CROWD = 300  # with more entities than this, they take half as many poses and h
 _CHAINS = stems("kind_words", "chains")
 _STANDING = ("hero", "enemy", "tower")
 _FLOORLESS = ("space", "sky", "underwater")
+_DARK = 0.33
 _NOTHING_DRAWN = EntityDrawing((), ())
 _MAX_STALE = 0.1  # game seconds for which an entity may keep an old outfit, in a frame with too many new ones
 _MAX_REMEMBERED = 100_000  # entities and appearances
@@ -128,8 +130,9 @@ class EntityComposer:
 
     def _follow(self, frame: Frame, cast: Cast) -> None:
         """Forget what a new Cast or window has made wrong."""
-        side_on = cast.view == "side"
-        stage = Stage(side_on, cast.setting not in _FLOORLESS, max(frame.size))
+        stage = Stage(
+            cast.view == "side", cast.setting not in _FLOORLESS, max(frame.size), _is_dark(frame, cast)
+        )
         if stage != self._stage:
             self._stage, self._outfits = stage, _no_outfits()
             self._outfitter, self._snakes = Outfitter(self._finish, self._subjects, stage), ([], [])
@@ -201,6 +204,13 @@ class EntityComposer:
             if actor.plain
         ]
         return [(bitmap, (x + across + left, y + down + top)) for (bitmap, left, top), across, down in stamps]
+
+
+def _is_dark(frame: Frame, cast: Cast) -> bool:
+    if not frame.materials:
+        return False
+    art = cast.materials.get(frame.materials[0].name)
+    return luma((art and art.color) or frame.materials[0].color) < _DARK
 
 
 def _no_outfits() -> BoundedCache[Hashable, Outfit]:

@@ -24,6 +24,7 @@ from anygame_sdk.looks.finishes.masks import as_image, blurred, faded, grown
 from anygame_sdk.looks.library.pictures import scale_for
 from anygame_sdk.looks.painting.stamps import Stamp, Wash, apply_wash
 
+_AURA = 4  # pixels, its blur
 _MAX_SIDE = 2048  # window pixels each way from an anchor. Whatever lies further out is cut off
 
 
@@ -62,6 +63,8 @@ class Trim(NamedTuple):
     drop: int = 0  # how far below it its silhouette's shadow falls, in pixels
     pool: tuple[int, int] | None = None  # the width of a round shadow, and its depth below the anchor
     edged: bool = True
+    aura: Rgb | None = None  # a soft light round it, which parts it from dark ground
+    base: Rgb | None = None  # the colour of a ring round its pool
 
 
 NO_TRIM = Trim()
@@ -86,6 +89,7 @@ def stamped(
     size = complex(picture.width, picture.height) / scale
     ends = [transform(corner + end) for end in (0, size.real, 1j * size.imag, size)]
     margin = (finish.reach(line) if line else 0) + 2 * bool(trim.outline) + 2 * trim.drop
+    margin += 2 * _AURA * bool(trim.aura)
     if trim.pool:
         width, depth = trim.pool
         ends += [complex(side * 0.7 * width, depth + side * 0.3 * width) for side in (-1, 1)]
@@ -96,6 +100,12 @@ def stamped(
     pixels = finish.edged(moved, scale, line, bare=not (line and trim.edged))
     if trim.outline:
         pixels = laid_under(pixels, grown((pixels[..., 3] > 150) * np.uint8(235), 1.5), trim.outline)
+    if trim.aura:
+        pixels = laid_under(pixels, _aura(pixels, finish.grain), trim.aura)
+    if trim.pool and trim.base:
+        pixels = laid_under(
+            pixels, _placed(_base(trim.pool[0], finish.grain), pixels, trim, left, top), trim.base
+        )
     if trim.drop or trim.pool:
         pixels = laid_under(pixels, _shadow(pixels, finish, trim, left, top), mixed(finish.shade, BLACK, 0.6))
     for wash in washes:
@@ -129,23 +139,48 @@ def _moved(
 
 
 def _shadow(pixels: Array, finish: Finish, trim: Trim, left: int, top: int) -> Array:
-    height, width, _ = pixels.shape
-    mask = Image.new("L", (width, height))
     if trim.pool:
-        pool = _pool(trim.pool[0], finish.grain)
-        mask.paste(pool, (-left - pool.width // 4 * 2, trim.pool[1] // 2 * 2 - top - pool.height // 4 * 2))
-    else:
-        solid = as_image((pixels[..., 3] > 150) * np.uint8(255))
-        mask.paste(solid, (trim.drop // 2, trim.drop))
-        mask = mask if finish.grain > 1 else blurred(mask, 0.45 * trim.drop)
-    return faded(np.asarray(mask), finish.shadow)
+        return faded(_placed(_pool(trim.pool[0], finish.grain), pixels, trim, left, top), finish.shadow)
+    mask = Image.new("L", pixels.shape[1::-1])
+    mask.paste(as_image((pixels[..., 3] > 150) * np.uint8(255)), (trim.drop // 2, trim.drop))
+    return faded(np.asarray(mask if finish.grain > 1 else blurred(mask, 0.45 * trim.drop)), finish.shadow)
+
+
+def _aura(pixels: Array, grain: int) -> Array:
+    solid = (pixels[..., 3] > 150) * np.uint8(255)
+    if grain > 1:
+        return faded(grown(solid, grain), 0.4)
+    return faded(np.asarray(blurred(as_image(grown(solid, 1.5)), _AURA)), 0.62)
+
+
+def _placed(oval: Image.Image, pixels: Array, trim: Trim, left: int, top: int) -> Array:
+    """A mask as large as `pixels`, with `oval` on the floor beneath the figure."""
+    assert trim.pool
+    mask = Image.new("L", pixels.shape[1::-1])
+    mask.paste(oval, (-left - oval.width // 4 * 2, trim.pool[1] // 2 * 2 - top - oval.height // 4 * 2))
+    return np.asarray(mask)
 
 
 @lru_cache(maxsize=256)
 def _pool(width: int, grain: int) -> Image.Image:
-    """A round shadow on the floor, seen at a slant."""
+    """A round shadow on the floor."""
+    far = _oval(width, grain)
+    return _coarsened((far < 0.82) if grain > 1 else ((1 - far) * 2.6).clip(0, 1), grain)
+
+
+@lru_cache(maxsize=256)
+def _base(width: int, grain: int) -> Image.Image:
+    far = _oval(width, grain)
+    rim = (far > 0.72) if grain > 1 else ((far - 0.7) * 8).clip(0, 1)
+    return _coarsened((0.25 + 0.65 * rim) * ((1 - far) * (99 if grain > 1 else 10)).clip(0, 1), grain)
+
+
+def _oval(width: int, grain: int) -> Array:
+    """How far each cell is from the middle of a circle on the floor, seen at a slant. Its edge is at 1."""
     across, down = math.ceil(0.62 * width / grain), math.ceil(0.24 * width / grain)
     rows, columns = np.ogrid[-down:down, -across:across]
-    far = np.hypot((rows + 0.5) / down, (columns + 0.5) / across)
-    cover = (far < 0.82) if grain > 1 else ((1 - far) * 2.6).clip(0, 1)
+    return np.hypot((rows + 0.5) / down, (columns + 0.5) / across)
+
+
+def _coarsened(cover: Array, grain: int) -> Image.Image:
     return Image.fromarray((cover * 255).astype(np.uint8).repeat(grain, 0).repeat(grain, 1))

@@ -15,6 +15,7 @@ from anygame_sdk.frame import Blit, Box, Entity, EntityDrawing, Rgb, Shape
 from anygame_sdk.frame.picture import Picture
 from anygame_sdk.looks.cache import BoundedCache
 from anygame_sdk.looks.cast import GAME, KindArt
+from anygame_sdk.looks.casting.figures import mouth_of
 from anygame_sdk.looks.casting.kind_names import read_name
 from anygame_sdk.looks.casting.words import stems
 from anygame_sdk.looks.finishes import Contour, Finish
@@ -39,6 +40,7 @@ from anygame_sdk.looks.painting.own_actors import Manner, OwnActors
 from anygame_sdk.looks.painting.own_pictures import unboxed
 from anygame_sdk.looks.painting.snakes import Cell, snakes
 from anygame_sdk.looks.painting.stamps import Stamper
+from anygame_sdk.looks.painting.streaks import streak_of
 
 UNCAST = KindArt(GAME, "prop", source="game")
 _GOLD = (255, 208, 56)
@@ -50,6 +52,7 @@ _CRAFTS = {
 }
 _FLUSH = Trim(edged=False)
 _PENNANT = 1.25  # a polygon on a pole is as sparse as a drawing, and all colour
+_MOUTHED = "chomper"  # it was cast while the game's own mouth was shut, and must agree when that opens
 _MAX_ROW = 200
 _LIE_STEP = math.tau / 32
 _SIZE_STEP = 0.07  # sizes this close share their art
@@ -87,6 +90,10 @@ class Outfitter:
                 manner = manner._replace(role=craft, trim=_FLUSH if craft == MOSAIC else manner.trim)
             if self._stage.side_on and (pipe := _pipe(entity, strokes)):
                 actors = self._own.place(pipe[0], Manner(pipe[1], Trim(part.outline)), corner)
+            elif part.role == "shot" and not craft and (streak := streak_of(entity, strokes)):
+                spot = centre(strokes[0].box) - corner
+                actors = [(self._own.streak(streak), round(spot.real), round(spot.imag))]
+                actors += self._own.place(strokes, manner, corner) if streak.is_ball else ()
             else:
                 actors = self._own.place([self._bared(each) for each in strokes], manner, corner)
         if part.marked and not _has_marker(drawing):
@@ -125,6 +132,8 @@ class Outfitter:
         if width < 1 or height < 1:
             (width, height), middle = (max(side, 1) for side in entity.box[2:]), centre(entity.box)
         anatomy = self._anatomy(entity, drawing)
+        if part.art == _MOUTHED and (mouth := mouth_of(drawing.strokes)) is not None:
+            part = replace(part, facing=round(mouth / _LIE_STEP) * _LIE_STEP)
         turning = _turning(drawing.body[0]) if drawing.strokes else ""
         is_planted = turning == "polygon" and part.source == "library" and _is_planted(part)
         turning = "" if is_planted else turning
@@ -141,15 +150,16 @@ class Outfitter:
             entity.team or entity.color,
             entity.team is not None,
             turning,
-            self._aims.setdefault(entity.kind, bool(anatomy and anatomy.barrel)),
+            self._aims.setdefault(entity.kind, _faces_its_barrel(entity, anatomy)),
             is_lying,
             ring_of(drawing, entity.team or entity.color),
             _crosswise_lie(entity, drawing.body[0], part) if turning == "picture" else None,
         )
         actor = self._actors[part, build]
         if actor.feet and part.source == "library":  # it stands on the bottom of its body
-            is_level = self._stage.side_on or part.role == "tower"  # or else it keeps clear of a bar overhead
-            middle += 1j * (size[1] / 2 - actor.feet) * (1 if is_level else 0.3)
+            is_level = self._stage.side_on or part.role == "tower"
+            rise = 1 if is_level else -0.8 if _has_bar(drawing, body) else 0.3
+            middle += 1j * (size[1] / 2 - actor.feet) * rise
         elif actor.fallen:
             middle += 1j * (size[1] / 2 - actor.feet)
         elif self._stage.side_on and part.role in ("hero", "enemy"):  # its feet must not sink into the floor
@@ -276,6 +286,17 @@ def _has_marker(drawing: EntityDrawing) -> bool:
     top = min((stroke.box[1] for stroke in drawing.body), default=0)
     shapes = (stroke for stroke in (*drawing.strokes, *drawing.effects) if isinstance(stroke, Shape))
     return any(shape.form == "polygon" and shape.box[1] + shape.box[3] < top for shape in shapes)
+
+
+def _faces_its_barrel(entity: Entity, anatomy: Anatomy | None) -> bool:
+    if anatomy is None or anatomy.barrel is None:
+        return False
+    return math.cos(cmath.phase(anatomy.barrel - centre(anatomy.body)) - entity.heading) > 0.9
+
+
+def _has_bar(drawing: EntityDrawing, body: Box) -> bool:
+    """Whether the game draws a gauge or a label just over the body."""
+    return any(-0.5 * body[3] < each.box[1] + each.box[3] - body[1] <= 1 for each in drawing.effects)
 
 
 def _accessory_role(strokes: list[Stroke], body: Box) -> str:

@@ -27,6 +27,7 @@ from anygame_sdk.looks.painting.masters import NO_TRIM, Master, Trim, lit_master
 from anygame_sdk.looks.painting.own_pictures import as_drawn, picture_master
 from anygame_sdk.looks.painting.snakes import Cell, are_joined, pieces
 from anygame_sdk.looks.painting.stamps import OPAQUE, Stamp
+from anygame_sdk.looks.painting.streaks import Streak, streak_contours
 
 _FIT = 1.7  # pixels by which a polygon may differ from a turned one, since games round their corners
 _MAX_ZOOM = 0.2
@@ -94,6 +95,12 @@ class OwnActors:
                 self._art(key, contours, line), key, trim=trim, plain=cache(lambda: flat_stamp(contours()))
             ),
         )
+
+    def streak(self, streak: Streak) -> Actor:
+        """An actor that points along its entity's heading."""
+        actor = self.figure(streak, partial(streak_contours, streak), 1.0, Trim(edged=False))
+        actor.facing, actor.directions, actor.washed, actor.plain = "turned", 32, True, None
+        return actor
 
     def _art(self, key: Hashable, contours: Callable[[], list[Contour]], line: float) -> Art:
         return Art(key, _one_pose, lambda _: lit_master(self._finish, contours(), line))

@@ -121,7 +121,7 @@ class EntityBuilder:
             flip = body.content is not None and body.content.flip
         shown = Appearance(
             drawing, name, centre[0] - figure.box.x, centre[1] - figure.box.y, (*size, 0.0), min(size), turn,
-            flip, height, color, told_tint or tint, opacity, poses.barrel(figure, centre),
+            flip, height, color, told_tint or tint, opacity, poses.barrel(figure, centre, kind),
             body.content is not None and body.content.half_turn, kind, self._number(drawing[0]),
         )  # fmt: skip
         if len(self._shared) > _MAX_SHARED:

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from pygame import Rect
 
+from anygame_sdk.frame.strokes import is_radial
 from anygame_sdk.sources.pygame.observe.figures import Figure, is_line
 from anygame_sdk.sources.pygame.pictures import FrozenSurface
 from anygame_sdk.sources.pygame.strokes import Stroke
@@ -129,15 +130,24 @@ def _nose(kind: KindHistory, turn: float, travel: float | None) -> float:
     return votes.index(best) * math.pi / 2 if best > 0.7 * sum(votes) else 0.0
 
 
-def barrel(figure: Figure, centre: Point) -> float | None:
-    """The bearing of a line from the body's centre. Several that disagree are limbs."""
+def barrel(figure: Figure, centre: Point, kind: KindHistory) -> float | None:
+    """The bearing of a line from the body's centre. Several that disagree are limbs.
+
+    A line out from its rim may be a tail or an aerial, so that counts once the kind has swung it.
+    """
     span = max(figure.body.rect.size)
-    spokes = []
+    spokes, rays = [], []
     for part in figure.parts:
         if is_line(part) and part is not figure.body and len(ends := part.points()) == 2:
-            near, far = sorted(ends, key=lambda end: math.dist(end, centre))
-            if math.dist(near, centre) <= 0.2 * span + 1 and math.dist(near, far) >= 0.3 * span:
-                spokes.append(math.atan2(far[1] - near[1], far[0] - near[0]))
+            near, far = sorted((complex(*end) - complex(*centre) for end in ends), key=abs)
+            if abs(near) <= 0.2 * span + 1 and abs(far - near) >= 0.3 * span:
+                spokes.append(cmath.phase(far - near))
+            elif abs(near) < 0.6 * span and abs(far) > 0.7 * span and is_radial(near, far):
+                rays.append(cmath.phase(far))
+    if len(rays) == 1 and not spokes:
+        kind.ray = rays[0] if kind.ray is None else kind.ray
+        kind.aims = kind.aims or abs(math.sin(rays[0] - kind.ray)) > 0.3
+        return rays[0] if kind.aims else None
     if spokes and all(abs(math.remainder(spoke - spokes[0], math.tau)) < 0.4 for spoke in spokes):
         return spokes[0]
     return None

@@ -24,6 +24,8 @@ class KindHistory:
     corner: float | None = None  # the bearing of its polygon's first corner when first seen
     axis: float = 0.0  # how far its polygon's line of symmetry is from that corner
     turns: bool = False  # that bearing changes
+    ray: float | None = None  # the bearing of a line out from its rim when first seen
+    aims: bool = False  # that bearing changes
     nose_votes: list[int] = field(default_factory=lambda: [0] * 5)  # by quarter turn; the last is "none"
 
 
