@@ -111,6 +111,12 @@ config_option = click.option(
 look_option = click.option(
     "--look", metavar="NAME|FILE", help="A bundled look or a .look file.  [default: storybook]"
 )
+art_option = click.option(
+    "--art",
+    type=PATH,
+    metavar="FOLDER",
+    help="Your own pictures, named for what they play.  [default: agr-art beside the game or clip]",
+)
 target_option = click.option(
     "--target",
     "targets",

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 import anygame_sdk
-from anygame_cli._options import PATH, config_option, look_option, recast_option
+from anygame_cli._options import PATH, art_option, config_option, look_option, recast_option
 from anygame_cli._progress import job_progress
 from anygame_cli._terminal import shown, table
 
@@ -20,6 +20,7 @@ _EXAMPLES = """\b
 Examples:
   agr cast run.agr
   agr cast run.agr --look clay --config agr.toml --json
+  agr cast run.agr --art my_pictures
   agr cast run.agr --prompt "haunted pirate ship, in clay"
 """
 
@@ -27,17 +28,24 @@ Examples:
 @click.command("cast", epilog=_EXAMPLES)
 @click.argument("clip", metavar="CLIP|VIDEO", type=PATH)
 @look_option
+@art_option
 @click.option("--prompt", default="", metavar="TEXT", help="Words that choose the look, setting and cast.")
 @recast_option
 @config_option
 @click.option("--json", "as_json", is_flag=True, help="Print it as JSON.")
 def command(
-    clip: Path, look: str | None, prompt: str, recast: bool, config_path: Path | None, as_json: bool
+    clip: Path,
+    look: str | None,
+    art: Path | None,
+    prompt: str,
+    recast: bool,
+    config_path: Path | None,
+    as_json: bool,
 ) -> None:
     """Show the art that `agr restyle` gives each kind and material of CLIP, and why."""
     with job_progress("The cast") as bar:
         cast = anygame_sdk.cast(
-            clip, look=look, prompt=prompt, recast=recast, config=config_path, on_progress=bar
+            clip, look=look, art=art, prompt=prompt, recast=recast, config=config_path, on_progress=bar
         )
     click.echo(json.dumps(cast.to_json(), indent=2) if as_json else _listing(cast))
 

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from anygame_cli._direction import direction_options, take_direction
-from anygame_cli._options import overwrite_option, recast_option
+from anygame_cli._options import art_option, overwrite_option, recast_option
 from anygame_cli._playing import FILE, GameCommand, make_plan, print_ending, tidy_ending
 from anygame_cli._terminal import shell_line
 from anygame_sdk.play.commands import preview_game
@@ -28,6 +28,7 @@ Examples:
 
 @click.command("preview", cls=GameCommand, epilog=_EXAMPLES)
 @click.option("--look", metavar="NAME|FILE", help="A bundled look or a .look file.  [default: storybook]")
+@art_option
 @click.option("--backend", default="look", show_default=True, metavar="NAME", help="What styles the frames.")
 @direction_options
 @recast_option
@@ -37,6 +38,7 @@ Examples:
 @overwrite_option
 def command(
     look: str | None,
+    art: Path | None,
     backend: str,
     server: str | None,
     stats: Path | None,
@@ -47,7 +49,7 @@ def command(
 ) -> None:
     """Play a game styled, in its own window. F8 cycles styled, split and raw; F9 cycles the looks.
 
-    The look's file and agr.toml are reloaded whenever they are saved.
+    Your art, the look's file and agr.toml are reloaded whenever they are saved.
 
     GAME is a script, -m MODULE, a Godot project's folder, or a sample: tower_defense, survivor, kart,
     crowd_runner, godot_2d or godot_3d.
@@ -81,7 +83,7 @@ def command(
 
     with tidy_ending(plan):
         status = preview_game(
-            plan, report, look=look, server=server, backend=backend, direction=direction, stats=stats,
-            screenshot=screenshot, overwrite=overwrite, recast=recast,
+            plan, report, look=look, art=art, server=server, backend=backend, direction=direction,
+            stats=stats, screenshot=screenshot, overwrite=overwrite, recast=recast,
         )  # fmt: skip
     raise SystemExit(status)

@@ -14,6 +14,7 @@ from anygame_cli._groups import collect_rarely
 from anygame_cli._jobs import job_options, keep_job, print_receipt
 from anygame_cli._options import (
     PATH,
+    art_option,
     config_option,
     describe_option,
     licence_option,
@@ -42,6 +43,7 @@ Examples:
 @click.argument("clip", metavar="CLIP|VIDEO", type=PATH)
 @click.option("-o", "--output", required=True, metavar="VIDEO|FOLDER", help="An .mp4, or a folder for PNGs.")
 @look_option
+@art_option
 @click.option(
     "--backend",
     default="look",

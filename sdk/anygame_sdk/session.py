@@ -37,6 +37,7 @@ class Session:
         record: The clip to write. An older clip there is kept under a numbered name.
         look: A bundled look's name, or a .look file. It turns on styled play in the game's window.
         server: "host:port" of an `agr serve` that styles the frames. It turns on styled play too.
+        art: A folder of your own art, in place of `agr-art` beside the main script. It turns on styled play.
         backend: What styles the frames. A "look" is painted in this process. Any other needs `server`, or
             starts one in the background.
         config: A file to use in place of the `agr.toml` beside the main script.
@@ -52,6 +53,7 @@ class Session:
         look: str | Path | None = None,
         server: str | None = None,
         *,
+        art: str | Path | None = None,
         backend: str = "look",
         config: str | Path | None = None,
         wait: float = 0.0,
@@ -60,10 +62,11 @@ class Session:
     ) -> None:
         freeze_support()  # or each copy of a frozen game would start another
         self._record, self._look, self._server, self._keys = record, look, server, keys
+        self._art, self._shows = art, any(each is not None for each in (look, server, art))
         self._backend, self._config, self._wait, self._overwrite = backend, config, wait, overwrite
 
     def __enter__(self) -> Self:
-        if self._record is None and self._look is None and self._server is None:
+        if self._record is None and not self._shows:
             return self
         if current.pipeline is not None:
             note(
@@ -156,7 +159,7 @@ class Session:
 
         import_pygame()
         from anygame_sdk.play.pipeline import FramePipeline
-        from anygame_sdk.play.preview import Preview, open_styler
+        from anygame_sdk.play.preview import Preview, art_for_game, open_styler
 
         if not isinstance(self._wait, int | float) or not 0 <= self._wait <= _MAX_WAIT:
             raise ValueError(f"wait={self._wait!r:.60} must be a number of seconds from 0 to {_MAX_WAIT}.")
@@ -172,11 +175,14 @@ class Session:
                 clip = Path(self._record).expanduser()
                 refuse_inputs(clip, script, config_file, look)
                 pipeline.record(clip, game=Path(script or "").stem, overwrite=self._overwrite)
-        if self._look is not None or self._server is not None:
+        if self._shows:
             with faults.catching("The game is shown unstyled."):
-                styler = open_styler(look, config, self._server, str(self._backend))
+                art = art_for_game(
+                    _found(self._art, folder, os.path.isdir), [folder / FILE_NAME], str(self._backend)
+                )
+                styler = open_styler(look, config, self._server, str(self._backend), art=art)
                 watched = [folder / FILE_NAME if config_file is None else Path(config_file)]
-                preview = Preview(styler, look, config, watched, faults, keys=self._keys)
+                preview = Preview(styler, look, config, watched, faults, keys=self._keys, art=art)
                 pipeline.show(preview)
                 preview.wait(self._wait)
         return pipeline
@@ -192,9 +198,11 @@ def hud_strokes(size: tuple[int, int]) -> list[list[Any]]:
     return [] if current.pipeline is None else current.pipeline.capture.hud_strokes(size)
 
 
-def _found(name: str | Path | None, folder: Path) -> str | Path | None:
+def _found(
+    name: str | Path | None, folder: Path, exists: Callable[[Any], bool] = os.path.isfile
+) -> str | Path | None:
     """A file that the current folder lacks may be in the game's `folder`, as it is in a frozen game."""
-    if name is None or os.path.isfile(name) or not os.path.isfile(folder / name):
+    if name is None or exists(name) or not exists(folder / name):
         return name
     return folder.absolute() / name
 

@@ -1,9 +1,16 @@
 """`anygame_sdk.restyle`, `.cast` and `.fit`: see docs/api.md."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from anygame_sdk.config import Config, load_config
+from anygame_sdk.looks.art.locating import art_folders
+
+if TYPE_CHECKING:
+    from anygame_sdk.looks.format.art import ArtReader
 
 
 @dataclass(frozen=True)
@@ -17,3 +24,11 @@ class Receipt:
 
 def config_in(file: str | Path | None) -> Config | None:
     return None if file is None else load_config(file)
+
+
+def art_for_clip(art: str | Path | None, clip: str | Path, config: str | Path | None) -> ArtReader:
+    """For the folder `art`, or else `agr-art` beside the clip or beside its `agr.toml`."""
+    from anygame_sdk.looks.format.art import ArtReader
+
+    folders = art_folders(art, [Path(file) for file in (clip, config) if file])
+    return ArtReader(folders, Path(clip).absolute().parent)

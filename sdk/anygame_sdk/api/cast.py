@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from anygame_sdk.api import config_in
+from anygame_sdk.api import art_for_clip, config_in
 from anygame_sdk.client.clip_limits import open_limited
 from anygame_sdk.clip import Playback
 from anygame_sdk.looks.cast import Cast
@@ -20,6 +20,7 @@ def cast(
     clip: str | Path,
     *,
     look: str | Path | None = None,
+    art: str | Path | None = None,
     prompt: str = "",
     recast: bool = False,
     config: str | Path | None = None,
@@ -30,15 +31,18 @@ def cast(
     Args:
         clip: An .agr file, or a blockout video.
         look: A bundled look's name, or a .look file. By default storybook.
+        art: A folder of your own art. By default `agr-art` beside the clip, or beside `config`.
         prompt: Words that choose the setting and the cast, and the look if `look` does not.
         recast: Cast afresh, and not as the game's last preview did.
         config: An agr.toml to use in place of the clip's own.
         on_progress: Told a stage's name and a share from 0 to 1 while a video is imported.
     """
-    art = find_look(Prompt(prompt).look(look))
+    base, reader = find_look(Prompt(prompt).look(look)), art_for_clip(art, clip, config)
     with open_limited(Path(clip), config_in(config), on_progress) as frames:
         choices = None if recast else recall_for_clip(frames.game, frames)
-        found = LookRenderer(art, frames.config, prompt, choices, hud=True).cast_clip(Playback(frames))
+        found = LookRenderer(
+            base.with_art(reader.read(frames.config)), frames.config, prompt, choices, hud=True
+        ).cast_clip(Playback(frames))
         damage = [f"{clip} {frames.damage}"] if frames.damage else []
         problems = [*damage, *found.problems, *frames.idle_entries, frames.doubts]
     return replace(found, problems=tuple(filter(None, problems)))

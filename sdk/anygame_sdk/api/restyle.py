@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from anygame_sdk.api import Receipt, config_in
+from anygame_sdk.api import Receipt, art_for_clip, config_in
 from anygame_sdk.client.clip_limits import open_limited
 from anygame_sdk.client.style import ArtDirection
 from anygame_sdk.client.transfer import blob_of, reading
@@ -16,6 +16,7 @@ from anygame_sdk.restyling import Meter, OnProgress, import_notes, output_tags, 
 from anygame_sdk.video.writing import claim_pictures
 
 if TYPE_CHECKING:
+    from anygame_sdk.looks.format.art import ArtReader
     from anygame_sdk.proto.render_pb2 import Job
 
 
@@ -24,6 +25,7 @@ def restyle(
     output: str | Path,
     *,
     look: str | Path | None = None,
+    art: str | Path | None = None,
     config: str | Path | None = None,
     anchor: str | Path | None = None,
     backend: str = "look",
@@ -53,6 +55,7 @@ def restyle(
         clip: An .agr file, or a blockout video.
         output: An .mp4 file, or a folder for PNGs.
         look: A bundled look's name, or a .look file. By default storybook.
+        art: A folder of your own art. By default `agr-art` beside the clip, or beside `config`.
         config: An agr.toml to use in place of the clip's own.
         anchor: Artwork to follow: any picture for a look, or a styled first frame for a diffusion backend.
         backend: look, h3, vace, framediffuser or passthrough.
@@ -77,9 +80,9 @@ def restyle(
     chosen = {**(settings or {}), "lora": lora} if lora else dict(settings or {})
     chosen |= {"accept_licence": "true"} if accept_licence else {}
     words = {name: str(value) for name, value in chosen.items()}
-    art = Path(anchor) if anchor else None
-    direction = ArtDirection(prompt, caption, art, str(model), words, descriptions or {})
-    corrections = config_in(config)
+    picture = Path(anchor) if anchor else None
+    direction = ArtDirection(prompt, caption, picture, str(model), words, descriptions or {})
+    corrections, reader = config_in(config), art_for_clip(art, clip, config)
     with claim_pictures(output, [clip, look_file(look), anchor, config, lora], overwrite=overwrite):
         if (
             backend.strip().lower() == "look"
@@ -87,7 +90,9 @@ def restyle(
             and server is None
             and not (keyframes or detach)
         ):
-            notes = _paint(Path(clip), output, look, corrections, direction, recast, on_progress, on_note)
+            notes = _paint(
+                Path(clip), output, look, reader, corrections, direction, recast, on_progress, on_note
+            )
             return Receipt(notes, [Path(output)])
         from anygame_sdk.api.submitting import Submitting  # loads gRPC
 
@@ -112,6 +117,7 @@ def _paint(
     path: Path,
     output: str | Path,
     look: str | Path | None,
+    reader: ArtReader,
     config: Config | None,
     direction: ArtDirection,
     recast: bool,
@@ -124,7 +130,7 @@ def _paint(
     from anygame_sdk.looks.renderer import LookRenderer, has_pygame
 
     look = Prompt(direction.prompt).look(look)
-    art, notes = find_look(look), list[str]()
+    base, notes = find_look(look), list[str]()
     with open_limited(path, config, on_progress) as clip:
         if clip.damage and not clip.imported:
             notes.append(f"{path} {clip.damage}")
@@ -132,6 +138,7 @@ def _paint(
             (on_note or notes.append)(line)
         choices = None if recast else recall_for_clip(clip.game, clip)
         described = clip.config.with_descriptions(direction.descriptions)
+        art = base.with_art(reader.read(clip.config))
         renderer = LookRenderer(art, described, direction.prompt, choices, hud=True)
         with reading(path):
             tags = output_tags(

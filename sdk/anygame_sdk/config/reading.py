@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 
 from anygame_sdk.config.values import FILE_NAME, Config
@@ -23,7 +24,7 @@ def parse_config(text: str, source: str = FILE_NAME) -> Config:
 
 def load_config(path: str | Path) -> Config:
     """Read an `agr.toml` from disk."""
-    return parse_config(read_text(Path(path)), str(path))
+    return replace(parse_config(read_text(Path(path)), str(path)), folder=Path(path).absolute().parent)
 
 
 def read_text(path: Path, limit: int = MAX_BYTES) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass, replace
+from pathlib import Path
 from typing import Any, Literal
 
 from anygame_sdk.names import NameTable
@@ -40,7 +41,7 @@ class LookOptions:
 
 @dataclass(frozen=True)
 class Casting:
-    """The art that plays a kind (a drawing, a subject or "game"), and the art that plays a material."""
+    """The art that plays a kind (a file, a drawing, a subject or "game"), and that plays a material."""
 
     kinds: Renames = field(default_factory=dict)
     materials: Renames = field(default_factory=dict)
@@ -69,6 +70,7 @@ class Config:
     descriptions: dict[str, str] = field(default_factory=dict)  # kind or material -> what it is, in words
     caption: CaptionHints = CaptionHints()
     text: str = field(default="", compare=False, repr=False)  # the file as written, which clips embed
+    folder: Path | None = field(default=None, compare=False)  # where its paths start, unless a clip held it
 
     def with_descriptions(self, lines: Mapping[str, str]) -> Config:
         """With more descriptions, each of which replaces any of its own for that name."""

@@ -8,6 +8,7 @@ from types import MappingProxyType
 from typing import Any, Literal
 
 from anygame_sdk.frame import Rgb
+from anygame_sdk.looks.art.naming import Tags
 from anygame_sdk.looks.look import Role
 from anygame_sdk.looks.settings.surfaces import MaterialRole
 
@@ -22,7 +23,7 @@ GAME = "game"
 class KindArt:
     """What plays a kind. Two are equal if they paint alike, whatever their reasons."""
 
-    art: str  # the name of a library drawing or of one of the look's subjects, or GAME
+    art: str  # the name of a library drawing or of one of the look's subjects, a user's file, or GAME
     role: Role
     dye: Rgb | None = None  # tells apart kinds that share a subject
     source: ArtSource = "look"
@@ -31,6 +32,7 @@ class KindArt:
     outline: Rgb | None = None  # a line round the art, where it would be lost against what lies behind it
     marked: bool = False  # it is the player among others with the same art, so it needs a marker
     facing: float | None = None  # the heading that art from above always has, if the game never turns it
+    files: tuple[tuple[str, Tags], ...] = ()  # the user's, each with what its name says
 
     @property
     def label(self) -> str:
@@ -80,7 +82,7 @@ class Cast:
         return {
             "setting": self.setting,
             "view": self.view,
-            "kinds": {kind: asdict(art) for kind, art in self.kinds.items()},
+            "kinds": {kind: asdict(art) | {"files": [*dict(art.files)]} for kind, art in self.kinds.items()},
             "materials": {material: asdict(art) for material, art in self.materials.items()},
             "problems": list(self.problems),
         }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -9,6 +10,7 @@ from typing import Literal
 import numpy as np
 
 from anygame_sdk.frame import Array, Rgb
+from anygame_sdk.looks.art.values import UserArt
 
 Role = Literal["hero", "enemy", "tower", "vehicle", "shot", "pickup", "prop", "burst"]
 #: Art is modelled in one of the samples' styles, or fitted to pictures of a game.
@@ -130,8 +132,17 @@ class Look:
     backdrop: Array | None = None  # uint8 RGB: the sky of a side view, a window high, wrapping left to right
     origin: Origin = "fitted"  # of its scenery
     finish: FinishName | None = None  # how it paints drawings and a game's own shapes. A fitted look has none
+    art: UserArt = field(default_factory=UserArt)  # the user's files, which win over all of that
     #: Known for a stored look. It is no argument, so that a copy with other art is measured afresh.
     calibration: Calibration | None = field(default=None, init=False, repr=False)
+
+    def with_art(self, art: UserArt) -> Look:
+        """With `art` over any that it has. Nothing is decoded or measured again."""
+        if not (art or art.named):
+            return self
+        look = copy(self)
+        vars(look)["art"] = art.over(self.art)
+        return look
 
     @cached_property
     def has_sky(self) -> bool:

@@ -19,7 +19,7 @@ from anygame_sdk.messages import Faults, note
 from anygame_sdk.outputs import claim, whole_file
 from anygame_sdk.play.game import Game
 from anygame_sdk.play.plan import PlayPlan, PlayResult
-from anygame_sdk.play.preview import Preview, open_styler
+from anygame_sdk.play.preview import Preview, art_for_game, open_styler
 from anygame_sdk.play.stats import Stats
 from anygame_sdk.styler import Styler
 
@@ -83,6 +83,7 @@ def preview_game(
     report: Callable[[PlayResult, Stats], None],
     *,
     look: str | None = None,
+    art: str | Path | None = None,
     server: str | None = None,
     backend: str = "look",
     direction: ArtDirection | None = None,
@@ -93,9 +94,9 @@ def preview_game(
 ) -> int:
     """Play as `plan` says, styled. A look keeps the cast of the game's last preview, unless told to `recast`.
 
-    `look`, `server` and `backend` are as for `Session`, and `direction` has any prompt and model. The frame
-    rates go to `stats` as JSON and the last picture to `screenshot` as a PNG; both are absolute paths. A file
-    there that anygame did not write is refused, unless `overwrite` is true.
+    `look`, `art`, `server` and `backend` are as for `Session`, and `direction` has any prompt and model. The
+    frame rates go to `stats` as JSON and the last picture to `screenshot` as a PNG; both are absolute paths.
+    A file there that anygame did not write is refused, unless `overwrite` is true.
     """
     from anygame_sdk.looks import remembered
     from anygame_sdk.looks.casting import Prompt
@@ -103,15 +104,18 @@ def preview_game(
 
     prompt = direction.prompt if direction else ""
     look = Prompt(prompt).look(look) if backend.strip().lower() == "look" else look
+    reader = art_for_game(art, plan.game.config_files, backend)
     memory = remembered.file_for(plan.game.name, plan.game.source)
     choices = None if recast or prompt else remembered.recall(memory)
     used = [*plan.inputs, Path(look).expanduser() if look else None, direction.anchor if direction else None]
     threads = plan.seed is None  # with them, a picture would depend on the real clock
     with claim(stats, screenshot, inputs=used, overwrite=overwrite) as held, ExitStack() as unplayed:
-        styler = open_styler(look, plan.config, server, backend, direction, threads=threads, choices=choices)
+        styler = open_styler(
+            look, plan.config, server, backend, direction, threads=threads, choices=choices, art=reader
+        )
         unplayed.callback(styler.close)
         faults = Faults()
-        preview = Preview(styler, look, plan.config, plan.config_files, faults, threads=threads)
+        preview = Preview(styler, look, plan.config, plan.config_files, faults, threads=threads, art=reader)
         preview.keep_screenshot = screenshot is not None
         _wait_for(styler, remote=server is not None)
 

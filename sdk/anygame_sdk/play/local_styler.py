@@ -16,6 +16,7 @@ from anygame_sdk.frame import Frame
 from anygame_sdk.looks.casting import Caster, Choices
 from anygame_sdk.looks.draw_list import DrawList
 from anygame_sdk.looks.format import default_first, open_look
+from anygame_sdk.looks.format.art import ArtReader
 from anygame_sdk.looks.hud import HudComposer
 from anygame_sdk.looks.locating import check_look_file, name_or_file
 from anygame_sdk.looks.look import Look
@@ -58,7 +59,7 @@ class LocalStyler:
     Behind, a thread runs the scenery network of a 3D game or a fitted look, outside the interpreter lock.
     `look` is a bundled name, a file, or None for the default, and `config` is the game's agr.toml.
     Without `threads`, no picture depends on the clock: each is whole at once.
-    `prompt` and `choices` are for its `Caster`.
+    `prompt` and `choices` are for its `Caster`, and `art` is read again at each `change`.
     """
 
     passes = Composer.passes
@@ -72,8 +73,10 @@ class LocalStyler:
         threads: bool = True,
         prompt: str = "",
         choices: Choices | None = None,
+        art: ArtReader | None = None,
     ) -> None:
-        self._prompt, self._choices = prompt, choices
+        self._prompt, self._choices, self._art = prompt, choices, art
+        self._base: Look | None = None  # the look that is playing, without the user's art
         self.error: str | None = None
         self.trouble: str | None = None
         self.looks = tuple(default_first())
@@ -135,8 +138,8 @@ class LocalStyler:
             with self._changing:
                 if self._closed:
                     return False
-                kept = None if look else self._playing  # its file may have been spoiled since it was read
-                art = kept.look if kept else _open(name)
+                base = (None if look else self._base) or _open(name)  # its file may have been spoiled since
+                art = base.with_art(self._art.read(config)) if self._art else base
                 caster = Caster(art, config, self._prompt, self.choices)
                 new = _CastLook(art, config, caster, live=self._judge is not None)
                 if newest := self._newest:
@@ -146,7 +149,7 @@ class LocalStyler:
         except Exception as error:
             raise LookError(_cause(error)) from None
         with self._composing:
-            self._playing, self._name, self._config = new, name, config
+            self._playing, self._base, self._name, self._config = new, base, name, config
             self._composed = self.error = None  # the game may never make another frame
         return True
 
@@ -154,7 +157,7 @@ class LocalStyler:
         self._closed, self._choices = True, self.choices
         self._wake.set()
         with self._changing, self._composing:  # so that no thread is inside ONNX Runtime as Python exits
-            self._playing = None
+            self._playing = self._base = None
 
     def _uses_network(self) -> bool:
         playing, newest = self._playing, self._newest

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from anygame_sdk.config import Config
 from anygame_sdk.errors import AnygameError
 from anygame_sdk.frame import Array, Frame
+from anygame_sdk.looks.art.locating import art_folders, refuse_art
 from anygame_sdk.messages import Faults, note
 from anygame_sdk.play.reloader import Reloader
 from anygame_sdk.play.stats import Stats
@@ -20,12 +21,23 @@ from anygame_sdk.styler import Styled, Styler
 if TYPE_CHECKING:
     from anygame_sdk.client.style import ArtDirection
     from anygame_sdk.looks.casting import Choices
+    from anygame_sdk.looks.format.art import ArtReader
 
 MODES = ("styled", "split", "raw")
 KEYS = ("F8", "F9")
 STALE_SECONDS = 1.0  # a styled picture that has been out of date for longer gives way to the game's own
 HINT_SECONDS = 1.5
 _POLL_SECONDS = 0.005
+
+
+def art_for_game(art: str | Path | None, beside: Sequence[Path], backend: str) -> ArtReader | None:
+    """For the folder `art`, or else `agr-art` beside the first of some files that has one."""
+    if backend.strip().lower() != "look":
+        refuse_art(art, backend)
+        return None
+    from anygame_sdk.looks.format.art import ArtReader
+
+    return ArtReader(art_folders(art, beside))
 
 
 def open_styler(
@@ -37,14 +49,14 @@ def open_styler(
     *,
     threads: bool = True,
     choices: Choices | None = None,
+    art: ArtReader | None = None,
 ) -> Styler:
     """A look plays in this process, and keeps `choices`. Anything else goes to `server`, or to a new one."""
     if server is None and backend.strip().lower() == "look" and (direction is None or direction.is_plain):
         from anygame_sdk.play.local_styler import LocalStyler
 
-        return LocalStyler(
-            look, config, threads=threads, prompt=direction.prompt if direction else "", choices=choices
-        )
+        prompt = direction.prompt if direction else ""
+        return LocalStyler(look, config, threads=threads, prompt=prompt, choices=choices, art=art)
     from anygame_sdk.client import LiveClient
 
     return LiveClient(server=server, look=look, backend=backend, config=config, direction=direction)
@@ -53,8 +65,8 @@ def open_styler(
 class Preview:
     """Drives `styler`, which was opened with `look` and `config`, and reports its failures to `faults`.
 
-    The look's file, and the first of `config_files` that exists, are reloaded whenever they are saved, on a
-    thread if `threads` allows one. Without `keys`, the window has no F8 or F9 and shows no hint.
+    The look's file, the styler's `art` and the first of `config_files` that exists are reloaded whenever they
+    are saved, on a thread if `threads` allows one. Without `keys`, there is no F8, F9 or hint.
     """
 
     def __init__(
@@ -67,6 +79,7 @@ class Preview:
         *,
         keys: bool = True,
         threads: bool = True,
+        art: ArtReader | None = None,
     ) -> None:
         self.styler, self.stats = styler, Stats()
         self.keys = KEYS if keys else ()
@@ -74,7 +87,7 @@ class Preview:
         self.first_hint = "F8: view    F9: look"  # shown with the first picture
         self.keep_screenshot = False
         self.screenshot: Callable[[], Array] | None = None  # gives the last picture shown, as RGB
-        self._faults, self._reloader = faults, Reloader(styler, look, config, config_files, threads)
+        self._faults, self._reloader = faults, Reloader(styler, look, config, config_files, threads, art)
         self._ended = False
         self._hint, self._hint_until = "", 0.0
         self._unanswered: deque[tuple[int, float]] = deque(maxlen=4096)  # each frame's index and time

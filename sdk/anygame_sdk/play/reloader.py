@@ -1,4 +1,4 @@
-"""Keeps a preview in the look and the agr.toml that the user wants now."""
+"""Keeps a preview in the look, the art and the agr.toml that the user wants now."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from anygame_sdk.config import FILE_NAME, Casting, Config, load_config
 from anygame_sdk.errors import AnygameError
@@ -16,7 +17,11 @@ from anygame_sdk.play.file_watch import FileWatch
 from anygame_sdk.play.threads import start_thread
 from anygame_sdk.styler import Styler
 
+if TYPE_CHECKING:
+    from anygame_sdk.looks.format.art import ArtReader
+
 POLL_SECONDS = 0.2
+_LISTING = 20  # times as long as listing the art took, before it is listed again
 
 
 class Reloader:
@@ -29,7 +34,10 @@ class Reloader:
         config: Config,
         config_files: Sequence[Path],
         threads: bool,
+        art: ArtReader | None = None,
     ) -> None:
+        self._art, self._list_at = art, 0.0
+        self._listed: object = None
         self._styler, self._threads = styler, threads
         self._reconfigure: Callable[[Config], bool] = lambda _: False
         self._polled_at = 0.0
@@ -92,7 +100,21 @@ class Reloader:
         self._wake.clear()
         self._follow_config()
         self._follow_look()
+        self._follow_art()
         self._polled_at = time.monotonic()
+
+    def _follow_art(self) -> None:
+        """Files are read once they have stayed the same for a poll. A large folder is listed less often."""
+        if self._art is None or (began := time.monotonic()) < self._list_at:
+            return
+        before, self._listed = self._listed, self._art.list(self._config)
+        self._list_at = began + _LISTING * (time.monotonic() - began)
+        if self._listed == before and before != self._art.listing:
+            try:
+                if self._styler.change():
+                    self._tell("Reloaded your art", "Reloaded your art.")
+            except AnygameError as error:
+                self._refused("your art", error)
 
     def _follow_look(self) -> None:
         saved = self._look_watch.poll() and self._look is self._file

@@ -15,6 +15,7 @@ from anygame_sdk.looks.casting.kinds import suggestion
 from anygame_sdk.looks.casting.materials import MaterialCasting
 from anygame_sdk.looks.casting.prompts import Prompt
 from anygame_sdk.looks.casting.subjects import SubjectCasting
+from anygame_sdk.looks.casting.user_art import UserCasting, without_files
 from anygame_sdk.looks.library import LIBRARY
 from anygame_sdk.looks.look import SKY, SPACE, Look
 from anygame_sdk.looks.settings import SETTINGS
@@ -31,7 +32,7 @@ class Caster:
     """
 
     def __init__(self, look: Look, config: Config, prompt: str = "", choices: Choices | None = None) -> None:
-        self._look, self._config, self._prompt = look, _checked(config), Prompt(prompt)
+        self._look, self._config, self._prompt = look, _checked(without_files(config)), Prompt(prompt)
         self._prompt.check()
         self._given = choices or Choices()
         self._problems: tuple[str, ...] = ()
@@ -43,6 +44,8 @@ class Caster:
             else self._in_subjects()
         )
         self.cast = Cast()  # as `watch` last gave it
+        self._user, self._asked = UserCasting(look.art, config), config.casting
+        self.tell(*self._user.problems)
 
     @property
     def drawn(self) -> DrawnCasting | None:
@@ -56,6 +59,10 @@ class Caster:
     def watch(self, frame: Frame) -> Cast:
         """The Cast for `frame`, the game's next. It is the same object for as long as nothing changes."""
         cast = self._for(frame).watch(frame)
+        if self.drawn:
+            cast = *cast[:2], *self._user.over(frame, *cast[1:])
+        if self._user.is_due(frame):
+            self.tell(*self._user.unmatched())
         if not self._has_begun:
             self._begin(None if self.drawn else Cast(""))
         old = self.cast
@@ -70,8 +77,9 @@ class Caster:
             self._for(frame).see(frame)
             materials.update(material.name for material in frame.materials)
         cast = self._casting.conclude()
-        self.tell(*_absent(self._config.casting.kinds, cast.kinds, "kind"))
-        self.tell(*_absent(self._config.casting.materials, materials, "material"))
+        self.tell(*_absent(self._asked.kinds, cast.kinds, "kind"))
+        self.tell(*_absent(self._asked.materials, materials, "material"))
+        self._user.has_seen_all = True
         self._begin(cast)
 
     def tell(self, *problems: str) -> None:
@@ -83,7 +91,7 @@ class Caster:
     def take_notes(self) -> list[str]:
         """A line for the user on each choice and problem since the last call."""
         notes, self._notes = self._notes, []
-        return self._casting.take_notes() + notes
+        return self._user.noted(self._casting.take_notes()) + notes
 
     def _begin(self, cast: Cast | None) -> None:
         self._has_begun = True

@@ -21,6 +21,7 @@ from safetensors import SafetensorError, safe_open
 from anygame_sdk.errors import LookError
 from anygame_sdk.file_limits import LOOK
 from anygame_sdk.frame import Array
+from anygame_sdk.looks.art.values import UserArt
 from anygame_sdk.looks.format.manifest import (
     VERSION,
     CalibrationEntry,
@@ -233,6 +234,7 @@ def _assemble(manifest: Manifest, tensors: dict[str, Array]) -> Look:
         materials=materials,
         network=network,
         murals=murals,
+        art=UserArt(),
         calibration=manifest.calibration and Calibration(**manifest.calibration.model_dump()),
         has_sky="sky" in tensors,
         has_backdrop="backdrop" in tensors,

@@ -33,7 +33,7 @@ class Composer:
         self._headings = Headings(look)
         self._sprites = SpriteComposer(look)
         self._entities = look.finish and EntityComposer(
-            FINISHES[look.finish], look.subjects, live=live, behind=behind
+            FINISHES[look.finish], look.subjects, look.art, live=live, behind=behind
         )
 
     def compose(self, frame: Frame, cast: Cast) -> DrawList:

@@ -29,7 +29,7 @@ from anygame_sdk.looks.painting.masters import Master, Trim, lit_master
 from anygame_sdk.looks.painting.sprites import Scene, figure_for
 from anygame_sdk.looks.painting.stamps import Stamp, Stamper
 
-_GAITS = {
+PLAN_GAITS = {
     **dict.fromkeys(("biped", "quadruped"), "walks"),
     **dict.fromkeys(("flyer", "swimmer"), "floats"),
     "blob": "wobbles",
@@ -37,7 +37,7 @@ _GAITS = {
     "spinner": "spins",
     "ball": "rolls",
 }
-_GROUNDED = ("biped", "quadruped", "crawler", "blob", "wheeled", "turret", "still")
+GROUNDED = ("biped", "quadruped", "crawler", "blob", "wheeled", "turret", "still")
 _UP = -math.pi / 2
 _STONE = (128, 126, 136)
 _MOONLIGHT = (150, 160, 200)
@@ -87,7 +87,7 @@ def drawing_actor(finish: Finish, part: KindArt, stage: Stage, build: Build) -> 
     fallen = build.is_lying and entry.plan == "biped" and upright
     (width, height), aspect, axis = build.size, entry.aspects[view], None
     points = facing in ("turned", "tilted")
-    heading = _fixed_heading(part, build, entry.plan == "craft" and view == "top") if points else None
+    heading = fixed_heading(part, build, entry.plan == "craft" and view == "top") if points else None
     if fallen and width > height:
         width, height = min(0.9 * width * aspect, max(1.5 * height, 0.5 * width)), 0.92 * width
     elif points and heading is not None:
@@ -100,7 +100,7 @@ def drawing_actor(finish: Finish, part: KindArt, stage: Stage, build: Build) -> 
             axis = build.lie
         if (aspect > 1) != (width > height):
             width, height = height, width
-    size = _fitted(width, height, aspect, part.role, entry.plan, stage.largest)
+    size = fitted_size(width, height, aspect, part.role, entry.plan, stage.largest)
     tint = part.keeps_color or build.has_team or part.dye is not None
     color = lifted(part.dye or build.color)
     if part.role == "tower" and hsv(color)[1] < 0.15 and not build.has_team:  # grey on stone is a smudge
@@ -109,8 +109,10 @@ def drawing_actor(finish: Finish, part: KindArt, stage: Stage, build: Build) -> 
     ring = build.ring or (color if is_stone and tint else None)
     if is_stone:  # in a vivid colour it would be a gem to collect
         color = mixed(color, _STONE, 0.8)
-    stands = upright and entry.plan in _GROUNDED and part.role not in ("shot", "burst")
-    gait = "beckons" if part.role == "pickup" and entry.plan != "ball" else _GAITS.get(entry.plan, "stands")
+    stands = upright and entry.plan in GROUNDED and part.role not in ("shot", "burst")
+    gait = (
+        "beckons" if part.role == "pickup" and entry.plan != "ball" else PLAN_GAITS.get(entry.plan, "stands")
+    )
     if gait == "spins" and part.role in ("tower", "prop") and read_artwork(entry.file(view)).limbs:
         gait = "stands"
     if not upright and gait not in ("spins", "rolls"):
@@ -126,13 +128,13 @@ def drawing_actor(finish: Finish, part: KindArt, stage: Stage, build: Build) -> 
             else None
         )
     )
-    aura, base = _lights(stage, part, build, color, stands)
+    aura, base = lights_for(stage, part, build, color, stands)
     return Actor(
         _drawing_art(finish, entry, view, key, size, color, tint),
         (part.art, color, fallen, round(2 * math.log2(abs(size)))),
         size,
         gait,
-        _trim(stage, part, size, upright, stands)._replace(outline=outline, aura=aura, base=base),
+        trim_for(stage, part, size, upright, stands)._replace(outline=outline, aura=aura, base=base),
         facing,
         2 if facing == "mirrored" else 32 if abs(size) < 70 else 64,
         heading=heading,
@@ -197,7 +199,7 @@ def subject_actor(
         Trim(build.ring or part.outline or (dye if is_livery else None)),
         facing,
         {"turned": 64, "mirrored": 2}.get(facing, facings),
-        heading=_fixed_heading(part, build, "points_up" in subject.tags) if subject.turns else None,
+        heading=fixed_heading(part, build, "points_up" in subject.tags) if subject.turns else None,
         stride=body * subject.stride / phases,
         cycle=phases,
         feet=0.0 if subject.turns else figure.height * _foot(subject),
@@ -249,7 +251,7 @@ def _drawing_art(
     return Art(key, lambda action, beat, _: pose_of(read_artwork(file), view, action, beat), master, True)
 
 
-def _fixed_heading(part: KindArt, build: Build, is_craft: bool) -> float | None:
+def fixed_heading(part: KindArt, build: Build, is_craft: bool) -> float | None:
     """The Cast's, unless the game turns the picture. Failing that, a player's craft points up."""
     if build.turning == "picture" or build.aims:
         return None
@@ -285,7 +287,7 @@ def _faces_the_viewer(name: str) -> bool:
     return sum(map(abs, moments.values())) < 0.02 * art.size.real * sum(map(area, art.contours))
 
 
-def _fitted(width: float, height: float, aspect: float, role: str, plan: str, largest: int) -> complex:
+def fitted_size(width: float, height: float, aspect: float, role: str, plan: str, largest: int) -> complex:
     """The size of art that fills a body. It stretches only so far, and is larger, being sparser."""
     most = 1.22 if plan in ("biped", "ball", "spinner", "turret") else 1.35 if role in _LIVING else 1.7
     most = 1.25 if role == "shot" else most
@@ -311,7 +313,7 @@ def _fitted(width: float, height: float, aspect: float, role: str, plan: str, la
     return complex(max(round(across * zoom), 2), max(round(down * zoom), 2))
 
 
-def _trim(stage: Stage, part: KindArt, size: complex, upright: bool, stands: bool) -> Trim:
+def trim_for(stage: Stage, part: KindArt, size: complex, upright: bool, stands: bool) -> Trim:
     if not stage.has_floor or stage.side_on or part.role == "burst":  # from the side, it may be in the air
         return Trim()
     if stands:
@@ -321,7 +323,7 @@ def _trim(stage: Stage, part: KindArt, size: complex, upright: bool, stands: boo
     return Trim(drop=min(2 + round(abs(size) / 36), 6))
 
 
-def _lights(
+def lights_for(
     stage: Stage, part: KindArt, build: Build, color: Rgb, stands: bool
 ) -> tuple[Rgb | None, Rgb | None]:
     """Its aura and its base. Art is less bright and less of one colour than the shape was."""

@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from anygame_sdk.frame import Entity, EntityDrawing, Frame
 from anygame_sdk.frame.drawing import DrawnPasses
+from anygame_sdk.looks.art.values import UserArt
 from anygame_sdk.looks.cache import BoundedCache
 from anygame_sdk.looks.cast import GAME, Cast, KindArt
 from anygame_sdk.looks.casting.words import stems, words_in
@@ -50,17 +51,19 @@ class EntityComposer:
         self,
         finish: Finish,
         subjects: Mapping[str, Subject],
+        art: UserArt | None = None,
         *,
         live: bool = False,
         behind: Behind | None = None,
     ) -> None:
         self._finish, self._subjects, self._behind = finish, subjects, behind
+        self._art = art or UserArt()
         self._decoded: dict[str, bool] = {}  # for each subject that has been asked for
         self._seconds = SLICE_SECONDS if live else math.inf
         self._cache = StampCache(finish, self._seconds)
         self._exits = Exits(finish)
         self._stage = Stage(False, False, 0)
-        self._outfitter = Outfitter(finish, subjects, self._stage)
+        self._outfitter = Outfitter(finish, subjects, self._art, self._stage)
         self._kinds: Mapping[str, KindArt] = {}
         self._outfits: BoundedCache[Hashable, Outfit] = _no_outfits()
         self._snake_kinds: set[str] = set()
@@ -120,7 +123,7 @@ class EntityComposer:
         entities, crowds = list(frame.entities), defaultdict[str, list[int]](list)
         for place, entity in enumerate(entities):
             part = self._kinds.get(entity.kind, UNCAST)
-            if part.source == "library" and part.role in _STANDING and not part.marked:
+            if part.source in ("library", "user") and part.role in _STANDING and not part.marked:
                 crowds[part.role].append(place)
         for places in crowds.values():
             crowd = sorted((entities[place] for place in places), key=lambda each: each.box[1] + each.box[3])
@@ -135,7 +138,10 @@ class EntityComposer:
         )
         if stage != self._stage:
             self._stage, self._outfits = stage, _no_outfits()
-            self._outfitter, self._snakes = Outfitter(self._finish, self._subjects, stage), ([], [])
+            self._outfitter, self._snakes = (
+                Outfitter(self._finish, self._subjects, self._art, stage),
+                ([], []),
+            )
         if cast.kinds is not self._kinds and cast.kinds != self._kinds:
             self._outfits = _no_outfits()
             own = (kind for kind, part in cast.kinds.items() if part.source == "game")

@@ -13,6 +13,7 @@ import numpy as np
 
 from anygame_sdk.frame import Blit, Box, Entity, EntityDrawing, Rgb, Shape
 from anygame_sdk.frame.picture import Picture
+from anygame_sdk.looks.art.values import UserArt
 from anygame_sdk.looks.cache import BoundedCache
 from anygame_sdk.looks.cast import GAME, KindArt
 from anygame_sdk.looks.casting.figures import mouth_of
@@ -41,6 +42,7 @@ from anygame_sdk.looks.painting.own_pictures import unboxed
 from anygame_sdk.looks.painting.snakes import Cell, snakes
 from anygame_sdk.looks.painting.stamps import Stamper
 from anygame_sdk.looks.painting.streaks import streak_of
+from anygame_sdk.looks.painting.user_actors import box_actors, boxed, user_actor
 
 UNCAST = KindArt(GAME, "prop", source="game")
 _GOLD = (255, 208, 56)
@@ -66,8 +68,9 @@ class Outfit(NamedTuple):
 
 
 class Outfitter:
-    def __init__(self, finish: Finish, subjects: Mapping[str, Subject], stage: Stage) -> None:
+    def __init__(self, finish: Finish, subjects: Mapping[str, Subject], art: UserArt, stage: Stage) -> None:
         self._finish, self._subjects, self._stage = finish, subjects, stage
+        self._art, self._boxes = art, box_actors(finish, art)
         self._own, self._stamper = OwnActors(finish), Stamper()
         self._actors = BoundedCache(self._actor, lambda _: 2000, 8 << 20)
         self._usual: dict[str, set[Hashable]] = {}  # the strokes of each kind's plainest appearance
@@ -81,7 +84,9 @@ class Outfitter:
     def outfit(self, entity: Entity, part: KindArt, drawing: EntityDrawing, middle: complex) -> Outfit:
         """`middle` is the centre of the entity's body in the window. `drawing` may have no strokes."""
         corner = complex(*entity.box[:2])
-        if part.source in ("look", "library"):
+        if part.source == "user" and (boxes := boxed(self._boxes, entity, part, drawing)):
+            actors = boxes
+        elif part.source != "game":
             actors = self._drawn(entity, part, drawing, middle, corner)
         else:
             strokes, manner = drawing.strokes or (_stand_in(entity),), self._manner(part)
@@ -156,7 +161,7 @@ class Outfitter:
             _crosswise_lie(entity, drawing.body[0], part) if turning == "picture" else None,
         )
         actor = self._actors[part, build]
-        if actor.feet and part.source == "library":  # it stands on the bottom of its body
+        if actor.feet and part.source != "look":  # it stands on the bottom of its body
             is_level = self._stage.side_on or part.role == "tower"
             rise = 1 if is_level else -0.8 if _has_bar(drawing, body) else 0.3
             middle += 1j * (size[1] / 2 - actor.feet) * rise
@@ -209,7 +214,7 @@ class Outfitter:
 
     def _row(self, part: KindArt, width: float, height: float) -> tuple[int, complex]:
         """How many figures a body holds, and the step from one to the next."""
-        if part.source == "look" and self._subjects[part.art].stretched:
+        if part.source == "user" or (part.source == "look" and self._subjects[part.art].stretched):
             return 1, 0j
         length = width / height / (LIBRARY[part.art].aspect if part.source == "library" else 1)
         if max(length, 1 / length) < _ROW.get(part.role, math.inf):
@@ -229,6 +234,8 @@ class Outfitter:
 
     def _actor(self, key: tuple[KindArt, Build]) -> Actor:
         part, build = key
+        if part.source == "user":
+            return user_actor(self._finish, self._art, part, self._stage, build)
         if part.source == "library":
             return drawing_actor(self._finish, part, self._stage, build)
         return subject_actor(self._finish, self._stamper, self._subjects[part.art], part, self._stage, build)

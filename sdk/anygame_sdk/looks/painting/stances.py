@@ -54,6 +54,7 @@ GAITS: Mapping[str, Gait] = {
         "move": tuple(Stance(0.03 - 0.06 * hop, 0.06, 0.035 * hop) for hop in _HOP),
         "jump": (Stance(-0.12, 0.05), Stance(-0.05, 0.08)),
     },
+    "hops": {**_REACTS, "move": tuple(Stance(lift=0.05 * hop) for hop in _HOP)},  # pixel art is not squashed
     "strides": {**_REACTS, "jump": (Stance(-0.12), Stance(-0.05))},  # its walk is modelled
     "wobbles": {
         **_REACTS,

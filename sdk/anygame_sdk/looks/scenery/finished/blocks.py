@@ -20,6 +20,7 @@ from anygame_sdk.looks.scenery.finished.grid import BLOCK, step
 from anygame_sdk.looks.scenery.finished.manners import shaded, tint
 from anygame_sdk.looks.scenery.finished.sketches import is_overlay, sketch
 from anygame_sdk.looks.scenery.finished.swatches import Swatches
+from anygame_sdk.looks.scenery.finished.user_art import with_edge
 
 MARGIN = 16  # a figure alters the picture this far from itself
 _RANKS = {
@@ -138,7 +139,9 @@ def _path(job: _Job) -> Array:
         kerb = manner.color(mixed(job.coat.color, (226, 222, 214), 0.62), "path")
         tint(planes, shaded(kerb, manner.stepped(0.4 * region.bevel(2))), region.rim(4))
         return job.outlined(planes, 0.7)
-    if manner.dents and job.coat.from_look:  # the look's sweet colours are piped with icing
+    if (
+        manner.dents and job.coat.from_look and job.coat.surface not in job.swatches.art.files
+    ):  # the look's sweet colours are piped with icing
         planes = job.paint(-0.5 * step(region.inset, 6.5, -4))
         tone = 0.5 * np.sin(np.minimum(region.inset, 5) * (np.pi / 5)) - 0.25 + 0.3 * region.bevel(2)
         tint(planes, shaded(_ICING, tone), step(region.inset + 0.6 * job.noise(7), 5.2, -1))
@@ -185,6 +188,9 @@ def _wall(job: _Job) -> Array:
 def _ledge(job: _Job) -> Array:
     region, manner, trim = job.region, job.swatches.manner, job.coat.trim
     above, light = region.run(1), 0.6 * region.bevel(manner.bevel) - 0.3 * step(region.run(-1), 4, -7)
+    if job.coat.surface in job.swatches.art.files:
+        planes = job.paint(light)
+        return job.outlined(with_edge(planes, job.swatches.art, job.coat, job.column, above, manner.grain))
     if trim and manner.glows:
         planes = job.outlined(job.paint(light))
         tint(planes, (255, 70, 190), step(above, 5.5, -3))

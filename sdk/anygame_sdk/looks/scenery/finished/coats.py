@@ -31,7 +31,7 @@ class Choice(NamedTuple):
 def coat_of(art: MaterialArt, color: Rgb) -> Coat:
     """`color` stands in for any that `art` lacks."""
     red, green, blue = (min(round(channel * art.shade), 255) for channel in art.color or color)
-    from_look = art.source == "look" and art.role != "backdrop"
+    from_look = art.source in ("look", "user") and art.role != "backdrop"
     surface = art.art if art.art in SURFACES or from_look else "plain"
     return Coat(surface, art.role, (red, green, blue), art.trim, from_look)
 

@@ -34,6 +34,7 @@ from anygame_sdk.looks.scenery.finished.strokes import Fill, Stroke, find_fill, 
 from anygame_sdk.looks.scenery.finished.swatches import Swatches
 from anygame_sdk.looks.scenery.finished.terrain import PassTerrain, TerrainBlocks, cells_in
 from anygame_sdk.looks.scenery.finished.tracing import Tracer, widened
+from anygame_sdk.looks.scenery.finished.user_art import UserScenery
 from anygame_sdk.looks.scenery.finished.workshop import Workshop
 from anygame_sdk.looks.settings import SETTINGS
 from anygame_sdk.looks.settings.palette import floor_for, harmonised, is_dark
@@ -97,6 +98,8 @@ class _Stage:
 
     def __init__(self, look: Look, finish: str, frame: Frame, cast: Cast, live: bool) -> None:
         self._setting, self._side_on, self._size = SETTINGS[cast.setting], cast.view == "side", frame.size
+        self._user = UserScenery(look.art, self._size, self._side_on)
+        self._setting = self._user.setting(self._setting)
         self._manner, self._has_strokes = MANNERS[finish], frame.has_strokes("scenery")
         zoom = min(max(round(4 * (frame.size[0] * frame.size[1]) ** 0.5 / 720) / 4, 0.75), 1.75)
         self._swatches, self.workshop = Swatches(look, self._manner, self._setting, zoom), Workshop(live)
@@ -214,7 +217,7 @@ class _Stage:
         has_ways = (
             setting.natural and not self._side_on and setting.path.surface in ("dirt", "cobbles", "ice")
         )
-        return list(widened(strokes, size) if has_ways else strokes)
+        return self._user.unhidden(list(widened(strokes, size) if has_ways else strokes), size)
 
     def _canvas(
         self, parts: list[BakedBackdrop], camera: tuple[int, int], frame: Frame, cast: Cast
@@ -234,7 +237,7 @@ class _Stage:
     def _coats_for(self, frame: Frame, cast: Cast) -> Coats:
         given = frame.materials, cast.materials, self._fill.top, self._fill.materials
         if self._coats is None or self._coats[0] != given:
-            self._coats = given, Coats(self._manner, *given, self._traced_coat)
+            self._coats = given, Coats(self._manner, *given, lambda s: self._user.coat(self._traced_coat(s)))
         return self._coats[1]
 
     def _traced_coat(self, shape: Shape) -> Coat | None:
@@ -277,6 +280,8 @@ class _Stage:
         floor, under = self._floor(frame, cast), list[Spot]()
         if any(sheet.is_tiled_over and surface.box == window for sheet, surface in self._shown):
             base, behind = self._base.hidden, list[Blit]()
+        elif given := self._user.base(floor, self._origin, self._setting.floorless):
+            base, behind = given
         elif floor:
             base, behind = self._base.floor(floor, self._origin), self._dressing(floor, floor.color)
             under = self._stirring(floor, self._size[1]) if floor.role == "liquid" else []
@@ -286,7 +291,7 @@ class _Stage:
             behind += self._dressing(None, self._tone(self._fill, frame, cast))
             if self._setting.lights == "water":
                 spots += self._stirring(Coat("water", "liquid", self._setting.night[1]), 1)
-        return _Picture(base, under, behind + blits, spots)
+        return _Picture(base, under, behind + self._user.scattered(self._origin) + blits, spots)
 
     def _dressing(self, floor: Coat | None, tone: Rgb) -> list[Blit]:
         setting, manner, size, jobs = self._setting, self._manner, self._size, []

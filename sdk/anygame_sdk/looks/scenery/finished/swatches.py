@@ -17,6 +17,7 @@ from anygame_sdk.looks.scenery.finished.figures import Coat
 from anygame_sdk.looks.scenery.finished.grid import BLOCK, PERIOD, WIDE_PERIOD, Grid, step
 from anygame_sdk.looks.scenery.finished.manners import SceneryManner, shaded, tint
 from anygame_sdk.looks.scenery.finished.patterns import PATTERNS
+from anygame_sdk.looks.scenery.finished.user_art import tile_block
 from anygame_sdk.looks.settings import SETTINGS, SURFACES, Setting
 from anygame_sdk.looks.settings.palette import at_luma
 
@@ -40,7 +41,7 @@ class Swatches:
 
     def __init__(self, look: Look, manner: SceneryManner, setting: Setting, zoom: float) -> None:
         self.manner, self.setting, self.zoom = manner, setting, zoom
-        self._look = look
+        self._look, self.art = look, look.art
         self._tiles: dict[str, Array] = {}
 
     def color(self, coat: Coat) -> Rgb:
@@ -111,6 +112,8 @@ class Swatches:
         return planes
 
     def _tile(self, coat: Coat, column: int, row: int) -> Array:
+        if file := self.art.files.get(coat.surface):
+            return tile_block(file, coat, column, row, self.manner.grain)
         texture, period = self._look.materials[coat.surface], self._look.period
         if coat.surface not in self._tiles:
             tile = np.asarray(Image.fromarray(texture.tile).resize((period, period), Image.Resampling.BOX))

@@ -1,0 +1,1 @@
+"""The user's own art, and what its files' names say. `looks.format.art` reads it."""
