@@ -132,3 +132,12 @@ describe_option = pairs_option(
     '"Goblin=a cave troll"',
     "What a kind or a material is, as under [descriptions] in agr.toml. Repeat it for more.",
 )
+
+
+template_option = click.option(
+    "--template",
+    "template_path",
+    type=PATH,
+    metavar="FILE",
+    help="Your own sentences for captions. `agr caption --show-template` prints one to start from.",
+)

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from anygame_cli._options import PATH, config_option, describe_option, overwrite_option
+from anygame_cli._options import PATH, config_option, describe_option, overwrite_option, template_option
 from anygame_cli._progress import job_progress
 
 if TYPE_CHECKING:
-    from anygame_server.captions import AnchorRole, Caption
+    from anygame_server.captions import AnchorRole, Caption, Template
 
 _EXAMPLES = """\b
 Examples:
@@ -23,6 +23,8 @@ Examples:
   agr caption run.agr --prompt "a rainy city in oil paint" > caption.txt
   agr caption run.agr --describe "Goblin=a rat in a tin helmet"
   agr caption blockout.mp4 --describe "red=a pirate" --describe "blue=a crab"
+  agr caption run.agr --spec --reference primitive.mp4 > spec.json
+  agr caption run.agr --template mine.toml
   agr caption spec.json
   agr caption jobs.jsonl       (a line of JSON for each job, with its caption)
   agr caption caption.txt      (checks a ready-made caption)
@@ -40,6 +42,14 @@ def _list_presets(context: click.Context, _: click.Parameter, wanted: bool) -> N
         context.exit()
 
 
+def _show_template(context: click.Context, _: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        from anygame_server.captions.template import OWN_TEXT
+
+        click.echo(OWN_TEXT, nl=False)
+        context.exit()
+
+
 @click.command("caption", epilog=_EXAMPLES)
 @click.argument("path", metavar="CLIP|VIDEO|spec.json|jobs.jsonl", type=PATH)
 @click.option(
@@ -52,6 +62,16 @@ def _list_presets(context: click.Context, _: click.Parameter, wanted: bool) -> N
     help="Word it for an anchor picture that is the finished first frame, or art in the wanted style.",
 )
 @click.option("--prose", is_flag=True, help="Print the plain prose that vace gets, not the six sections.")
+@click.option("--spec", is_flag=True, help="Print a spec.json for AnyGameRenderer's make_caption.py.")
+@template_option
+@click.option(
+    "--show-template",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_template,
+    help="Print anygame's own template.",
+)
 @click.option(
     "--reference", metavar="VIDEO|FOLDER", help="Also write the blockout that the caption describes."
 )
@@ -71,6 +91,8 @@ def command(
     descriptions: dict[str, str],
     anchor_as: str | None,
     prose: bool,
+    spec: bool,
+    template_path: Path | None,
     reference: str | None,
     config_path: Path | None,
     overwrite: bool,
@@ -81,22 +103,26 @@ def command(
     anchor: AnchorRole | None = (
         "first_frame" if anchor_as == "first-frame" else "style" if anchor_as else None
     )
+    if prose + spec + bool(template_path) > 1 or (spec and anchor):
+        raise click.UsageError("Give one of --prose, --spec and --template. A spec has no anchor.")
     suffix = path.suffix.lower()
     if suffix in (".json", ".jsonl", ".txt") and (descriptions or reference or config_path):
         raise click.UsageError(
             f"--describe, --reference and --config are for a clip or a video. Edit {path}."
         )
     if suffix in (".jsonl", ".txt"):
-        if prompt or anchor or prose:
+        if prompt or anchor or prose or spec or template_path:
             raise click.UsageError(
-                f"{path} is already worded, so it takes no --prompt, --anchor-as or --prose."
+                f"{path} is already worded, so it takes no --prompt, --anchor-as, --prose, --spec "
+                "or --template."
             )
         return _print_jobs(path) if suffix == ".jsonl" else _print_file(path)
+    template = captions.read_template(template_path)
     if suffix == ".json":
-        caption = captions.write_caption(captions.read_spec(path), prompt, anchor)
+        caption = captions.write_caption(captions.read_spec(path), prompt, anchor, template)
     else:
-        caption = _of_clip(path, config_path, descriptions, prompt, anchor, reference, overwrite)
-    _print(caption.prose if prose else caption.text, caption.warnings)
+        caption = _of_clip(path, config_path, descriptions, prompt, anchor, template, reference, overwrite)
+    _print(caption.prose if prose else caption.spec if spec else caption.text, caption.warnings)
 
 
 def _print(text: str, warnings: Iterable[str]) -> None:
@@ -135,6 +161,7 @@ def _of_clip(
     descriptions: dict[str, str],
     prompt: str,
     anchor: AnchorRole | None,
+    template: Template,
     reference: str | None,
     overwrite: bool,
 ) -> Caption:
@@ -147,4 +174,4 @@ def _of_clip(
         read_clip(path, config_path) as clip,
         job_progress(reference or "The caption") as report,
     ):
-        return caption_clip(clip, descriptions, prompt, anchor, reference, report)
+        return caption_clip(clip, descriptions, prompt, anchor, template, reference, report)

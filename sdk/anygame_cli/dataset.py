@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from anygame_cli._options import PATH, overwrite_option, pair_size_option
+from anygame_cli._options import PATH, overwrite_option, pair_size_option, template_option
 from anygame_cli._progress import job_progress
 from anygame_cli._terminal import say, shell_line
 from anygame_cli._workers import raise_failures, worker_options
@@ -77,6 +77,7 @@ def _parse_mix(_: click.Context, __: click.Parameter, text: str) -> tuple[float,
 @click.option("--hold-out", multiple=True, metavar="GAME", help="A game for validation. Repeat it for more.")
 @click.option("--no-samples", is_flag=True, help="Leave the sample games out.")
 @click.option("--detector", metavar="FOLDER|NAME", help="For footage.  [default: facebook/detr-resnet-50]")
+@template_option
 @worker_options
 @overwrite_option
 def command(
@@ -91,6 +92,7 @@ def command(
     hold_out: tuple[str, ...],
     no_samples: bool,
     detector: str | None,
+    template_path: Path | None,
     ray: str | None,
     workers: int | None,
     overwrite: bool,
@@ -100,6 +102,7 @@ def command(
     Pairs come from the sample games and your recorded clips, from scripted blockouts, and from your videos of
     real scenes.
     """
+    from anygame_server.captions import read_template
     from anygame_server.cluster.pair_jobs import pair_jobs
     from anygame_server.cluster.pool import run_in_turn, run_jobs
     from anygame_server.cluster.report import BatchReport
@@ -121,6 +124,7 @@ def command(
                 () if no_samples else SAMPLES,
                 detector=detector or DETECTOR,
                 inputs=find_inputs(inputs),
+                template=read_template(template_path).text or None,
             )
         )
         orders = plan(recipe, frames, pairs)

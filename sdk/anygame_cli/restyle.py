@@ -21,6 +21,7 @@ from anygame_cli._options import (
     look_option,
     overwrite_option,
     recast_option,
+    template_option,
 )
 from anygame_cli._progress import job_progress
 from anygame_cli._terminal import say
@@ -62,6 +63,7 @@ Examples:
     metavar="FILE",
     help="A ready-made caption or a spec.json, in place of the one that `agr caption` prints.",
 )
+@template_option
 @click.option(
     "--keyframes",
     type=click.IntRange(1, 1000),
@@ -73,17 +75,32 @@ Examples:
 @job_options
 @overwrite_option
 def command(
-    output: str, caption_path: Path | None, accepted: bool, config_path: Path | None, **options: Any
+    output: str,
+    caption_path: Path | None,
+    template_path: Path | None,
+    accepted: bool,
+    config_path: Path | None,
+    **options: Any,
 ) -> None:
     """Render CLIP in finished art, with its effects and HUD on top."""
     collect_rarely()
-    if caption_path:
+    if template_path and (options["backend"].strip().lower() != "h3" or _is_worded(caption_path)):
+        raise click.UsageError("--template is for --backend h3, with a clip's own caption or a spec.json.")
+    if caption_path or template_path:
         from anygame_sdk.outputs import refuse_inputs
-        from anygame_server.captions import read_caption
+        from anygame_server.captions import read_caption, read_template
 
-        refuse_inputs(output, caption_path)
-        options["caption"] = read_caption(caption_path)
+        refuse_inputs(output, caption_path, template_path)
+        template = read_template(template_path)
+        if caption_path:
+            options["caption"] = read_caption(caption_path, template)
+        else:
+            options["settings"] = {**options["settings"], "template": template.text}
     with job_progress(output) as bar:
         options |= {"on_progress": bar, "on_note": say, "on_job": bar.see, "keep_job": partial(keep_job, bar)}
         receipt = anygame_sdk.restyle(output=output, accept_licence=accepted, config=config_path, **options)
     print_receipt(receipt)
+
+
+def _is_worded(caption_path: Path | None) -> bool:
+    return caption_path is not None and caption_path.suffix.lower() != ".json"

@@ -20,6 +20,7 @@ _SUBJECTS = {
     "[heights]": "kind in a 2D game",
     "[descriptions]": "kind or material",
     "[caption] scenery": "kind",
+    "[caption] subjects": "kind",
 }
 _MAX_LINES = 20
 _MAX_ATTRIBUTES = 200
@@ -37,9 +38,12 @@ class Rules:
         self.split, self.heights = NameTable(config.split), NameTable(config.heights)
         self.kinds, self.materials = NameTable(config.kinds), NameTable(config.materials)
         self._descriptions = NameTable(config.descriptions)
-        self._scenery = NameTable(dict.fromkeys(config.caption.scenery))
+        hints = config.caption
+        self._captioned = [NameTable(dict.fromkeys(kinds)) for kinds in (hints.scenery, hints.subjects)]
         tables = self.layers, self.split, self.kinds, self.materials, self.heights, self._descriptions
-        self.tables: dict[str, NameTable[Any]] = dict(zip(_SUBJECTS, (*tables, self._scenery), strict=True))
+        self.tables: dict[str, NameTable[Any]] = dict(
+            zip(_SUBJECTS, (*tables, *self._captioned), strict=True)
+        )
         self.frames = 0  # that it has seen
         self._names: tuple[object, object] = ((), ())
         self._splitting: set[str] = set()  # the [split] entries whose attributes have named a kind
@@ -60,7 +64,8 @@ class Rules:
             for name in (*kinds, *materials):
                 self._descriptions.find(*with_class(name))
             for name in kinds:
-                self._scenery.find(*with_class(name))
+                for table in self._captioned:
+                    table.find(*with_class(name))
 
     def see_split(self, name: str, worked: bool, attributes: Iterable[object]) -> None:
         """Note whether an object of the class `name` had all that [split] asks of it."""

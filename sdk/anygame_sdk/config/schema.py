@@ -74,6 +74,7 @@ _TYPES: dict[str, Any] = {
     "str": str,
     "Literal['', 'top', 'side']": Literal["top", "side"],
     "Literal['', 'look', 'game']": Literal["look", "game"],
+    "Literal['', 'box', 'wire', 'cylinder', 'sphere']": Literal["box", "wire", "cylinder", "sphere"],
     "list[str]": Annotated[list[str], BeforeValidator(lambda it: [it] if isinstance(it, str) else it)],
     "Renames": Annotated[dict[str, Annotated[str, Field(max_length=MAX_NAME)]], BeforeValidator(_undotted)],
     "Splits": Annotated[dict[str, Annotated[Any, AfterValidator(_attributes)]], BeforeValidator(_undotted)],
@@ -87,10 +88,14 @@ _TYPES |= {table.__name__: _table(table) for table in _TABLES.values()}
 _FILE = TypeAdapter[Config](_table(Config, version=(Literal[1], 1)))
 
 
-def checked(text: str, source: str) -> Config:
+def refuse_long_keys(text: str, source: str) -> None:
     if key := _LONG_KEY.search(text):
         line = text.count("\n", 0, key.start()) + 1
         raise ConfigError(f"{source}, line {line}: a name may have up to 16 dotted parts. Put it in quotes.")
+
+
+def checked(text: str, source: str) -> Config:
+    refuse_long_keys(text, source)
     try:
         found = tomllib.loads(text)
         config = _FILE.validate_python(found)

@@ -55,6 +55,8 @@ class CaptionHints:
     camera: str = ""
     sound: str = ""
     scenery: list[str] = field(default_factory=list)  # kinds to leave grey, as part of the setting
+    subjects: list[str] = field(default_factory=list)  # kinds to give a colour, though they are inert
+    shape: Literal["", "box", "wire", "cylinder", "sphere"] = ""  # of every subject's solid
     art: str = ""  # the style of the game's own finished art, for the captions of a paired set
 
 

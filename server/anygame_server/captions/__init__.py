@@ -7,6 +7,7 @@ from anygame_server.captions.legend import Legend, survey, with_absentees
 from anygame_server.captions.phrases import subject_phrases
 from anygame_server.captions.presets import PRESETS, is_default_style
 from anygame_server.captions.scene import AnchorRole, Caption, CaptionScene
+from anygame_server.captions.template import Template, read_template
 from anygame_server.captions.wording import write_caption
 
 __all__ = [
@@ -16,11 +17,13 @@ __all__ = [
     "CaptionScene",
     "JobLine",
     "Legend",
+    "Template",
     "caption_warnings",
     "is_default_style",
     "read_caption",
     "read_jobs",
     "read_spec",
+    "read_template",
     "subject_phrases",
     "survey",
     "with_absentees",

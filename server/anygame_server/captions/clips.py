@@ -10,6 +10,7 @@ from anygame_sdk.video import write_pictures
 from anygame_server.backend import Progress
 from anygame_server.captions.legend import survey
 from anygame_server.captions.scene import AnchorRole, Caption
+from anygame_server.captions.template import Template
 
 
 def caption_clip(
@@ -17,13 +18,14 @@ def caption_clip(
     descriptions: Mapping[str, str],
     prompt: str,
     anchor: AnchorRole | None,
+    template: Template,
     reference: str | None,
     report: Progress,
 ) -> Caption:
     """The blockout is written to `reference`, if that is given."""
     config = clip.config.with_descriptions(descriptions)
     legend = survey(clip, config, on_share=lambda share: report("Reading the clip", share))
-    caption = legend.caption(prompt, anchor=anchor)
+    caption = legend.caption(prompt, anchor=anchor, template=template)
 
     def pictures() -> Iterator[Array]:
         for index, frame in enumerate(clip):

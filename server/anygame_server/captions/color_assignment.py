@@ -21,7 +21,9 @@ def is_imported(frames: Sequence[Frame]) -> bool:
     return isinstance(frames, Clip) and frames.imported
 
 
-def own_colors(frames: Sequence[Frame], cast: dict[str, KindStats], config: Config) -> dict[str, str] | None:
+def own_colors(
+    frames: Sequence[Frame], subjects: dict[str, KindStats], config: Config
+) -> dict[str, str] | None:
     """A video's own colours, if its world is grey and no colour word would mean two things."""
     if not is_imported(frames):
         return None
@@ -30,7 +32,7 @@ def own_colors(frames: Sequence[Frame], cast: dict[str, KindStats], config: Conf
         return None
     colors: dict[str, str] = {}
     meanings: dict[str, str] = {}
-    for kind, stats in cast.items():
+    for kind, stats in subjects.items():
         word, meaning = (
             scenery_words.color_word(stats.first.color),
             described(kind, config) or kind_noun(kind, config),
@@ -44,21 +46,24 @@ def own_colors(frames: Sequence[Frame], cast: dict[str, KindStats], config: Conf
 
 def assigned_colors(
     frames: Sequence[Frame],
-    cast: dict[str, KindStats],
-    descriptions: dict[str, str],
+    subjects: dict[str, KindStats],
+    player: str | None,
     config: Config,
     room: int,
 ) -> dict[str, str]:
-    """Those that matter most get a colour: the one that they have already, wherever that can be."""
+    """Those that matter most get a colour: blue for the `player`, and else their own wherever that can be."""
     groups: dict[str, list[str]] = {}
-    for kind in sorted(cast, key=lambda kind: _importance(kind, cast[kind], config), reverse=True):
-        shares_a_colour = len(cast) > room and (described(kind, config) or kind_noun(kind, config))
-        groups.setdefault(descriptions[kind] if shares_a_colour else f".{kind}", []).append(kind)
+    for kind in sorted(subjects, key=lambda kind: (kind != player, _rank(kind, subjects[kind], config))):
+        shared = (
+            len(subjects) > room and kind != player and (described(kind, config) or kind_noun(kind, config))
+        )
+        groups.setdefault(shared or f".{kind}", []).append(kind)
     chosen = list(groups.values())[:room]
     if is_imported(frames):
-        own = {kind: scenery_words.color_word(stats.first.color) for kind, stats in cast.items()}
+        own = {kind: scenery_words.color_word(stats.first.color) for kind, stats in subjects.items()}
     else:
         own = dict(zip(frames[-1].kinds, COLORS, strict=False))
+        own |= {player: "blue"} if player else {}
     holders: dict[str, list[str]] = {}
     waiting = []
     for kinds in chosen:
@@ -70,8 +75,8 @@ def assigned_colors(
     return {kind: color for color, kinds in holders.items() for kind in kinds}
 
 
-def _importance(kind: str, stats: KindStats, config: Config) -> tuple[bool, bool, bool, float]:
-    """Lone movers lead and crowds of inert things, such as trees, come last."""
-    lively = stats.moves or stats.turns or stats.spawns
-    is_hero = stats.moves and stats.most == 1 == stats.fewest
-    return is_hero, lively, bool(described(kind, config)), stats.area if lively else -stats.most
+def _rank(kind: str, stats: KindStats, config: Config) -> tuple[bool, bool, bool, float]:
+    """Lone movers come first, and crowds of inert things last."""
+    is_alone = stats.moves and stats.most == 1 == stats.fewest
+    size = -stats.area if stats.is_lively else stats.most
+    return not is_alone, not stats.is_lively, not described(kind, config), size

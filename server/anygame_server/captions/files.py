@@ -13,10 +13,10 @@ from anygame_server.captions.advice import plain
 from anygame_server.captions.fields import Fields, Filled
 from anygame_server.captions.scene import CaptionScene, CaptionSubject
 from anygame_server.captions.scenery_words import HUES
+from anygame_server.captions.template import Template
 from anygame_server.captions.wording import write_caption
 
 MAX_CAPTION = 50_000  # characters
-_SHAPES = {"box": "box", "wire": "wireframe box", "cylinder": "cylinder", "sphere": "ellipsoid"}
 _SYNONYMS = {"wireframe": "wire", "wireframe-box": "wire", "ellipsoid": "sphere", "lime": "yellow-green"}
 
 
@@ -46,10 +46,7 @@ class _Spec(Fields):
 def read_spec(path: str | Path) -> CaptionScene:
     spec = _Spec.parse(read_text(Path(path)), str(path))
     subjects = tuple(
-        CaptionSubject(
-            s.desc, plain(s.color, "colour"), _SHAPES[spec.shape], bool(s.many), motion=s.motion or ""
-        )
-        for s in spec.subjects
+        CaptionSubject(s.desc, plain(s.color, "colour"), bool(s.many), s.motion or "") for s in spec.subjects
     )
     colors = [subject.color for subject in subjects]
     warnings = [  # other tools may add fields, so only a likely slip of the pen is pointed out
@@ -66,6 +63,7 @@ def read_spec(path: str | Path) -> CaptionScene:
     return CaptionScene(
         subjects,
         spec.setting,
+        spec.shape,
         sound=spec.sound or "",
         style=spec.style or "",
         occlusion=spec.occlusion is not False,
@@ -73,11 +71,11 @@ def read_spec(path: str | Path) -> CaptionScene:
     )
 
 
-def read_caption(path: str | Path) -> str:
+def read_caption(path: str | Path, template: Template | None = None) -> str:
     """The text of a caption file, or the caption of a `.json` spec."""
     path = Path(path)
     if path.suffix.lower() == ".json":
-        return write_caption(read_spec(path)).text
+        return write_caption(read_spec(path), template=template).text
     return tidied(read_text(path), str(path))
 
 

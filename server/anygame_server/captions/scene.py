@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import Literal
+
+from anygame_server.captions.phrases import with_article
 
 #: What a picture that goes with a caption is: the finished first frame, or any art in the wanted style.
 AnchorRole = Literal["first_frame", "style"]
@@ -16,6 +19,8 @@ SECTIONS = (
     "overall_soundscape",
     "non_diegetic_music",
 )
+#: A caption's word for each solid, by its name in a `spec.json` or in `agr.toml`.
+SHAPE_WORDS = {"box": "box", "wire": "wireframe box", "cylinder": "cylinder", "sphere": "ellipsoid"}
 
 
 @dataclass(frozen=True)
@@ -24,18 +29,27 @@ class CaptionSubject:
 
     description: str
     color: str
-    shape: str = "shape"
     many: bool = True
-    count: tuple[int, int] | None = None  # the fewest and the most in view at once
     motion: str = ""
     followed: bool = False  # by the camera
+    role: str = ""  # what it is to the player, such as "an enemy"
+    paint: str = ""  # the colour that the game gives it
+
+    @property
+    def in_full(self) -> str:
+        words = self.description
+        if self.paint:
+            bare = re.sub(r"^an? ", "", words)
+            painted = f"{self.paint}-coloured {bare}"
+            words = painted if bare == words else with_article(painted)
+        return f"{self.role}: {words}" if self.role else words
 
 
 @dataclass(frozen=True)
 class CaptionScene:
     subjects: tuple[CaptionSubject, ...]
     setting: str
-    areas: tuple[tuple[str, str], ...] = ()  # a shade of the scenery, and what it stands for
+    shape: str = "box"  # of every subject's solid: one of SHAPE_WORDS
     camera: str = ""
     sound: str = ""
     style: str = ""  # used when there is no prompt
@@ -47,4 +61,5 @@ class CaptionScene:
 class Caption:
     text: str  # in the six sections
     prose: str  # for a model that sees no colours
+    spec: str  # AnyGameRenderer's spec.json
     warnings: tuple[str, ...]

@@ -19,8 +19,6 @@ from anygame_server.captions.phrases import described, noun
 _SAMPLES = 6
 _MIN_SHARE = 0.005  # of the window, for a material to be named
 _SIDE_WORDS = word_set("settings", "side_view")
-_GREYS = {60: "near-black", 88: "charcoal", 110: "dark grey", 130: "slate grey", 152: "mid grey"}
-_GREYS |= {178: "silver grey", 198: "light grey", 212: "pale grey", 256: "near-white"}
 #: The colours that a video model tells apart, in the order of `kind_color`, and their hues in degrees.
 HUES = {"blue": 226, "red": 0, "green": 120, "yellow": 54, "magenta": 304, "cyan": 184}
 HUES |= {"orange": 26, "purple": 270, "yellow-green": 80}
@@ -39,9 +37,7 @@ def nearest_hues(color: Sequence[float]) -> list[str]:
 
 
 def color_word(color: Sequence[float]) -> str:
-    if is_grey(color):
-        return next(word for limit, word in _GREYS.items() if sum(color) / 3 < limit)
-    return nearest_hues(color)[0]
+    return "grey" if is_grey(color) else nearest_hues(color)[0]
 
 
 def material_shares(frames: Sequence[Frame]) -> list[tuple[int, Material, float]]:

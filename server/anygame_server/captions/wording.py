@@ -1,35 +1,29 @@
-"""Puts a scene into words: the six sections that H3 reads, and plain prose. Every sentence is affirmative."""
+"""Puts a scene into words: the six sections that H3 reads, plain prose, and a `spec.json`."""
 
 from __future__ import annotations
 
+import json
 from dataclasses import replace
 from textwrap import shorten
 
+from anygame_sdk.client.style import check_text
 from anygame_server.captions.advice import plain, warnings_on, warnings_on_subject
 from anygame_server.captions.phrases import listed
 from anygame_server.captions.presets import DEFAULT, PRESETS, PromptPreset, style_of
-from anygame_server.captions.scene import SECTIONS, AnchorRole, Caption, CaptionScene, CaptionSubject
+from anygame_server.captions.scene import SHAPE_WORDS, AnchorRole, Caption, CaptionScene, CaptionSubject
+from anygame_server.captions.template import Template
 
-_TASKS = {None: "", "first_frame": " + keyframe completion", "style": " + reference generation"}
-_NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
-_SOUND = "The quiet ambience of the setting, with the sounds of whatever moves in it"
-_OCCLUSION = "Grey volumes stay solid and opaque, and hide just what they hide in <Video 1>."
+_SOUND = "the quiet ambience of the setting, with the sounds of whatever moves in it"
 
 
-def write_caption(scene: CaptionScene, prompt: str = "", anchor: AnchorRole | None = None) -> Caption:
+def write_caption(
+    scene: CaptionScene, prompt: str = "", anchor: AnchorRole | None = None, template: Template | None = None
+) -> Caption:
     """`prompt` is a style in words or a preset's name. Without one, an anchor picture sets the style."""
     scene, prompt = _cleaned(scene), plain(prompt, "prompt")
     style = _style(scene, prompt, anchor)
-    bodies = (
-        _definitions(scene, style, anchor),
-        _summary(scene, anchor),
-        _retention(scene, anchor),
-        _description(scene, style, anchor),
-        f"{_capital(scene.sound or _SOUND)}.",
-        "N/A",
-    )
-    text = "\n\n".join(f"{name}:\n{body}" for name, body in zip(SECTIONS, bodies, strict=True))
-    return Caption(text, _prose(scene, style), _warnings(scene, prompt))
+    text = _sections(scene, style, anchor, template or Template())
+    return Caption(text, _prose(scene, style), _spec(scene, style), _warnings(scene, prompt))
 
 
 def _cleaned(scene: CaptionScene) -> CaptionScene:
@@ -44,18 +38,16 @@ def _cleaned(scene: CaptionScene) -> CaptionScene:
     return replace(
         scene,
         subjects=subjects,
-        areas=tuple((shade, plain(what, f"description of the {shade}")) for shade, what in scene.areas),
         setting=plain(scene.setting, "setting"),
         camera=plain(scene.camera, "camera"),
-        sound=plain(scene.sound, "sound"),
+        sound=plain(scene.sound, "sound") or _SOUND,
         style=plain(scene.style, "style"),
     )
 
 
 def _warnings(scene: CaptionScene, prompt: str) -> tuple[str, ...]:
     found = [*scene.warnings, *warnings_on(prompt or scene.style, "prompt" if prompt else "style")]
-    setting = " ".join([scene.setting, *(what for _, what in scene.areas)])
-    for name, text in (("setting", setting), ("camera", scene.camera), ("sound", scene.sound)):
+    for name, text in (("setting", scene.setting), ("camera", scene.camera), ("sound", scene.sound)):
         found += warnings_on(text, name)
     for subject in scene.subjects:
         name = f'description "{shorten(subject.description, 40, placeholder="...")}"'
@@ -73,117 +65,70 @@ def _style(scene: CaptionScene, prompt: str, anchor: AnchorRole | None) -> Promp
     return PRESETS[DEFAULT]
 
 
-def _labelled(scene: CaptionScene) -> list[tuple[str, CaptionSubject]]:
-    return [(f"<Subject {number}>", subject) for number, subject in enumerate(scene.subjects, 1)]
+def _styled(subject: CaptionSubject, style: PromptPreset) -> str:
+    """The LoRA keeps a subject photoreal unless its own line says otherwise."""
+    return subject.in_full + f", {style.figure}" * (style.figure != PRESETS[DEFAULT].figure)
 
 
-def _art_label(scene: CaptionScene) -> str:
-    return f"<Subject {len(scene.subjects) + 1}>"
+def _sections(scene: CaptionScene, style: PromptPreset, anchor: AnchorRole | None, template: Template) -> str:
+    word = SHAPE_WORDS[scene.shape]
+    shape = {"shape": word, "shapes": f"{word}es" if word.endswith("x") else f"{word}s"}
+    sentences: dict[str, list[str]] = {"definition": [], "retention": [], "shot": []}
+    camera = f": {scene.camera}" * bool(scene.camera)
+    for number, subject in enumerate(scene.subjects, 1):
+        label = f"<Subject {number}>"
+        camera += f", following {label}" * subject.followed
+        for name, lines in sentences.items():
+            line = template.fill(
+                f"{'group' if subject.many else 'lone'}.{name}",
+                subject=label,
+                description=_styled(subject, style),
+                color=subject.color,
+                motion=subject.motion or template.fill("motion"),
+                **shape,
+            )
+            lines.append(line)
+            check_text("", "".join(lines))
 
+    def of_anchor(name: str) -> str:
+        label = f"<Subject {len(scene.subjects) + 1}>"
+        return template.fill(f"{anchor}.{name}", subject=label) if anchor else ""
 
-def _stand_in(subject: CaptionSubject) -> str:
-    return f"{'each' if subject.many else 'the'} {subject.color} {subject.shape}"
-
-
-def _definitions(scene: CaptionScene, style: PromptPreset, anchor: AnchorRole | None) -> str:
-    lines = [
-        f"{label} is {subject.description}, {style.figure}. In <Video 1>, {_stand_in(subject)} stands in for "
-        + ("one of them, and they all look alike." if subject.many else "it.")
-        for label, subject in _labelled(scene)
-    ]
-    if anchor == "style":
-        lines.append(
-            f"{_art_label(scene)} is the art style of <Picture 1>: its palette, materials and light."
-        )
-    elif anchor:
-        lines.append("<Picture 1> is the finished first frame of [Shot 1].")
-    lines.append(
-        "<Video 1> is the source video that this edit repaints: a blockout with grey scenery and plain "
-        "coloured stand-ins, one colour for each kind of subject, filmed with the final camera."
+    text = template.fill(
+        "caption",
+        definitions="\n".join(filter(None, [*sentences["definition"], of_anchor("definition")])),
+        retentions="\n".join(filter(None, [*sentences["retention"], of_anchor("retention")])),
+        shots=" ".join(sentences["shot"]),
+        setting=scene.setting,
+        style=template.fill("photoreal", style=style.look) if style == PRESETS[DEFAULT] else style.look,
+        sound=scene.sound,
+        camera=camera,
+        occlusion=template.fill("occlusion", **shape) * scene.occlusion,
+        **{name: of_anchor(name) for name in ("task", "picture", "opening")},
+        **shape,
     )
-    return "\n".join(lines)
-
-
-def _summary(scene: CaptionScene, anchor: AnchorRole | None) -> str:
-    picture = {
-        None: "",
-        "first_frame": ", opening on <Picture 1>",
-        "style": f", styled as {_art_label(scene)}",
-    }
-    return (
-        f"[video editing{_TASKS[anchor]}] The target video is <Video 1> edited into finished art, frame for "
-        f"frame{picture[anchor]}. The setting is {scene.setting}."
-    )
-
-
-def _retention(scene: CaptionScene, anchor: AnchorRole | None) -> str:
-    lines = [
-        f"{label}: partially_preserved - it takes over the position, size, heading and movement of "
-        f"{_stand_in(subject)} in every frame, and gains its own form and colours. {_head_count(subject)}"
-        for label, subject in _labelled(scene)
-    ]
-    if anchor == "style":
-        lines.append(f"{_art_label(scene)}: attribute_transfer - it colours the setting and every subject.")
-    elif anchor:
-        lines.append(
-            "<Picture 1> ([Shot 1] first frame): fully_preserved - its art holds for the whole shot."
-        )
-    lines.append(
-        "<Video 1> (source video editing): partially_preserved - the camera, the layout and the timing carry "
-        "over exactly. A subject enters on the frame where its stand-in enters, and leaves on the frame "
-        "where its stand-in leaves. Every character comes from a stand-in, and empty space remains empty."
-        + f" {_OCCLUSION}"
-        * scene.occlusion
-    )
-    return "\n".join(lines)
-
-
-def _head_count(subject: CaptionSubject) -> str:
-    if not subject.many:
-        return "There is exactly one, for as long as its stand-in is in view."
-    rule = f"The head count always equals that of the {subject.color} stand-ins"
-    return f"{rule}: {_how_many(*subject.count)}." if subject.count else f"{rule}."
-
-
-def _how_many(fewest: int, most: int) -> str:
-    low, high = (_NUMBERS[count] if count < len(_NUMBERS) else str(count) for count in (fewest, most))
-    if fewest == most:
-        return f"{high} throughout"
-    return f"between {low} and {high} at a time" if fewest else f"up to {high} at a time"
-
-
-def _description(scene: CaptionScene, style: PromptPreset, anchor: AnchorRole | None) -> str:
-    followed = "".join(f", following {label}" for label, subject in _labelled(scene) if subject.followed)
-    shot = [
-        "[Shot 1] One unbroken take" + ", starting from <Picture 1>" * (anchor == "first_frame") + ".",
-        f"The camera is that of <Video 1>{': ' * bool(scene.camera)}{scene.camera}{followed}.",
-        "The grey scenery turns into the setting, with every outline where it was.",
-        *(f"The {shade} are {what}." for shade, what in scene.areas),
-        *(
-            f"{_capital(_stand_in(subject))} turns into {'one ' * subject.many}{label}, "
-            f"{subject.motion or 'moving just as its stand-in moves'}."
-            for label, subject in _labelled(scene)
-        ),
-    ]
-    return (
-        f"The art direction is {style.look}. <Video 1> has the last word on where things are and when they "
-        "happen." + f" {_OCCLUSION}" * scene.occlusion + "\n" + " ".join(shot)
-    )
+    check_text("", text)
+    text = "\n".join(line.rstrip() for line in text.strip().splitlines())
+    return text.replace(":\n\n", ":\n")  # under a header, where there is no subject
 
 
 def _prose(scene: CaptionScene, style: PromptPreset) -> str:
     """The style comes first, because a text encoder cuts a long prompt short."""
     sentences = [style.look, f"the setting is {scene.setting}"]
     if scene.subjects:
-        cast = (
-            subject.description
-            + (f" ({_how_many(*subject.count)})" if subject.many and subject.count else "")
-            for subject in scene.subjects
-        )
+        cast = (replace(subject, role="").in_full + " (several)" * subject.many for subject in scene.subjects)
         sentences.append(f"in view: {listed(cast)}, {'each ' * (len(scene.subjects) > 1)}{style.figure}")
     sentences.append(", ".join(filter(None, ["one unbroken take", scene.camera])))
-    return " ".join(f"{_capital(sentence)}." for sentence in sentences)
+    return " ".join(f"{sentence[:1].upper()}{sentence[1:]}." for sentence in sentences)
 
 
-def _capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
+def _spec(scene: CaptionScene, style: PromptPreset) -> str:
+    """The default style and motion are left out, so that AnyGameRenderer's script gives those of training."""
+    subjects = [
+        {"color": each.color, "desc": _styled(each, style), "many": each.many}
+        | ({"motion": each.motion} if each.motion else {})
+        for each in scene.subjects
+    ]
+    spec = {"shape": scene.shape, "setting": scene.setting, "subjects": subjects, "sound": scene.sound}
+    rest = {"style": None if style == PRESETS[DEFAULT] else style.look, "occlusion": scene.occlusion}
+    return json.dumps(spec | rest, indent=2)  # in ASCII, since that script reads the system's encoding

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
 from anygame_sdk.clip import Clip, ClipWriter
 from anygame_sdk.config import Config
@@ -24,7 +25,7 @@ from anygame_server.datasets.take import Take, Unusable
 
 #: The seconds of autopilot play within which a stretch of each sample starts.
 _SKIPS = {"tower_defense": (20, 200), "survivor": (10, 150), "kart": (4, 60)}
-_SHAPES = {"box": "box", "cylinder": "cylinder", "sphere": "ellipsoid"}
+_SHAPES: tuple[Literal["box", "cylinder", "sphere"], ...] = ("box", "cylinder", "sphere")
 _EXTRAS = (
     "an archer",
     "a wizard",
@@ -89,7 +90,7 @@ def sample(order: PairOrder, dataset: Dataset) -> Iterator[Take]:
 @contextmanager
 def blockout(order: PairOrder, dataset: Dataset) -> Iterator[Take]:
     rng = random.Random(order.seed)
-    style, shape = rng.choice(modelled_names()), rng.choice(list(_SHAPES))
+    style, shape = rng.choice(modelled_names()), rng.choice(_SHAPES)
     with dataset.workspace(order.index) as folder:
         path, (width, height) = folder / "crowd.agr", dataset.size
         options = [f"--seed={order.start}", f"--size={width}x{height}", f"--frames={dataset.frames}"]
@@ -98,7 +99,8 @@ def blockout(order: PairOrder, dataset: Dataset) -> Iterator[Take]:
             config, extras = _cast(clip.config, style)
             targets = Lazy(lambda frame: frame.stored["target"], clip)
             details = {"style": style, "shape": shape, "camera": clip.game.removeprefix("crowd-")}
-            yield Take(clip, targets, config, style, extras, "color", _SHAPES[shape], True, details)
+            config = replace(config, caption=replace(config.caption, shape=shape))
+            yield Take(clip, targets, config, style, extras, keeps_colors=True, details=details)
 
 
 def _pick(played: Path, picked: Path, frames: int) -> None:

@@ -5,14 +5,15 @@ from __future__ import annotations
 import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import replace
 from functools import partial
 
 from anygame_sdk.frame import Array, Frame
 from anygame_sdk.frame.passes import view
+from anygame_sdk.frame.passes.colors import muted_scenery
 from anygame_sdk.lazy import Lazy
 from anygame_sdk.video import VideoError
 from anygame_server import captions
+from anygame_server.captions.cast_words import NO_CAST, cast_of
 from anygame_server.captions.phrases import kind_noun, with_article
 from anygame_server.datasets import games
 from anygame_server.datasets.footage.filming import footage
@@ -52,12 +53,12 @@ def _open(
 def _write(dataset: Dataset, order: PairOrder, take: Take, on_share: Callable[[float], None]) -> None:
     rng = random.Random(f"{order.seed} caption")
     frames = Lazy(partial(cropped, shape=dataset.size), take.frames)
-    legend = captions.survey(frames, take.config, spare=1)
+    cast = cast_of(take.frames, take.config) if take.is_game else NO_CAST
+    legend = captions.survey(frames, take.config, cast=cast, spare=1)
     if not legend.colors:
         raise Unusable("no entity is in view")
     legend = legend if take.keeps_colors else legend.shuffled(rng)
-    if take.shape:
-        legend = replace(legend, shapes=dict.fromkeys(legend.shapes, take.shape))
+    template = captions.Template(order.template)
     scene = captions.with_absentees(legend.scene(), _absent(take, frames[-1], legend, rng), rng)
     details = take.details | {
         "colors": legend.colors,
@@ -72,14 +73,15 @@ def _write(dataset: Dataset, order: PairOrder, take: Take, on_share: Callable[[f
         source=order.source,
         game=order.game,
         split=order.split,
-        caption=captions.write_caption(scene, take.style).text,
-        anchored_caption=captions.write_caption(scene, take.style, "first_frame").text,
+        caption=captions.write_caption(scene, take.style, None, template).text,
+        anchored_caption=captions.write_caption(scene, take.style, "first_frame", template).text,
         details=details,
     )
-    videos = {"primitive": Lazy(legend.reference, frames), "target": take.targets}
+    # Drawn on whole frames, as for a restyle, since a cropped one has lost its camera and strokes.
+    videos = {"primitive": Lazy(legend.reference, take.frames), "target": take.targets}
     if take.coarse:
         videos["coarse"] = Lazy(partial(view, name=take.coarse), frames)
-        videos["semantic"] = Lazy(partial(legend.reference, scenery="semantic"), frames)
+        videos["semantic"] = Lazy(lambda frame: legend.reference(frame, muted_scenery(frame)), take.frames)
         videos["depth"] = Lazy(partial(view, name="depth"), frames)
 
     def sized(done: int, pictures: Sequence[Array]) -> Iterator[Array]:
@@ -96,9 +98,9 @@ def _absent(take: Take, last: Frame, legend: captions.Legend, rng: random.Random
     own = [
         config.descriptions.get(kind) or with_article(words)
         for kind in last.kinds
-        if kind not in legend.descriptions and (words := kind_noun(kind, config))
+        if kind not in legend.words and (words := kind_noun(kind, config))
     ]
     candidates = dict.fromkeys([*rng.sample(own, len(own)), *rng.sample(take.extras, len(take.extras))])
-    seen = " ".join([*legend.descriptions.values(), *legend.descriptions]).lower()
+    seen = " ".join([*(each.description for each in legend.words.values()), *legend.words]).lower()
     unseen = [words for words in candidates if words.split()[-1].lower() not in seen]
     return unseen[: rng.randint(1, _MOST_ABSENT)]

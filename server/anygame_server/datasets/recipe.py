@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import count, cycle
 from typing import Any
 
@@ -29,6 +29,7 @@ class DatasetRecipe:
     blockouts: bool = True
     detector: str = DETECTOR
     inputs: tuple[Input, ...] = ()
+    template: str | None = None  # the text of the user's own
 
     def settings(self) -> dict[str, Any]:
         """What a resumed run must repeat. Inputs count by their contents, so they may move."""
@@ -48,6 +49,7 @@ class PairOrder:
     input: Input | None = None
     start: int = 0  # the first frame in an input, at 24 a second; or the number of a blockout's script
     detector: str = DETECTOR
+    template: str = ""
 
 
 _Stretch = tuple[str, Input | None, int]  # a game, and where in which input
@@ -71,11 +73,8 @@ def plan(recipe: DatasetRecipe, frames: int, pairs: int) -> list[PairOrder]:
             continue
         game, origin, start = stretch
         seed = random.Random(f"{recipe.seed} {len(orders)}").randrange(_SEEDS)
-        orders.append(
-            PairOrder(
-                len(orders), source, game, split, seed, made[source, split], origin, start, recipe.detector
-            )
-        )
+        order = PairOrder(len(orders), source, game, split, seed, made[source, split], origin, start)
+        orders.append(replace(order, detector=recipe.detector, template=recipe.template or ""))
         made.update([source, (source, split)])
     return orders
 

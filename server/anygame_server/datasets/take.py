@@ -28,8 +28,8 @@ class Take:
     style: str  # of the targets, as a prompt
     extras: Sequence[str]  # characters that would suit it, for its caption to list in vain
     coarse: str | None = "color"  # the pass with its programmer art. Footage has none, nor a true depth
-    shape: str | None = None  # the word for its stand-ins, where they do not tell it themselves
     keeps_colors: bool = False
+    is_game: bool = True  # so that it has a Cast
     details: dict[str, Any] = field(default_factory=dict)
 
 

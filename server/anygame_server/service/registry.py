@@ -55,7 +55,7 @@ BACKENDS = {
     "h3": Backend(
         open_offline=Deferred(_H3, "open_offline"),
         keyframes=True,
-        client_settings=_VIDEO_SETTINGS | {"lora_scale"},
+        client_settings=_VIDEO_SETTINGS | {"lora_scale", "template"},
         tags={
             "anygame_model": "MiniMax H3",
             "anygame_notice": "This was made with the h3 backend. MiniMax H3's licence is reported to bar "

@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from anygame_cli import main
+from anygame_sdk.config import Config
 from anygame_sdk.errors import ConfigError
 from anygame_sdk.video import open_pictures
 from anygame_server import captions
@@ -17,10 +18,11 @@ from anygame_server.captions.scene import SECTIONS, CaptionScene, CaptionSubject
 from support.frames import make_frame, write_clip
 
 SPEC = Path(__file__).parents[2] / "fixtures" / "spec.json"
+TEMPLATE = SPEC.with_name("template-v1.toml")
 SCENE = CaptionScene(
     (
-        CaptionSubject("a knight", "blue", "box", many=False),
-        CaptionSubject("a rat", "red", "box", count=(2, 5)),
+        CaptionSubject("a knight", "blue", many=False),
+        CaptionSubject("a rat", "red"),
     ),
     "a moor",
 )
@@ -29,6 +31,10 @@ SCENE = CaptionScene(
 def structure(text):
     labels = re.findall(r"<[^<>\n]*>|\[[^]\n]*\]|\w+_\w+|\bsummary ?:", text, re.IGNORECASE)
     return len(text.splitlines()), labels
+
+
+def bound(text):
+    return re.findall(r"(?m)^<Subject.*", text)
 
 
 def agr(*arguments):
@@ -51,7 +57,6 @@ def test_retention_locks_position_size_timing_head_count_and_empty_space():
         "position, size",
         "timing",
         "head count",
-        "between two and five",
         "empty space remains empty",
     ):
         assert words in retention
@@ -62,14 +67,14 @@ def test_a_dozen_presets_reach_every_subject_and_raise_no_warning():
     for name, style in captions.PRESETS.items():
         caption = captions.write_caption(SCENE, f"{name.upper()}, at dusk")
         assert f"{style.look}, at dusk." in caption.text
-        assert caption.text.count(style.figure) == 2
+        assert caption.text.count(style.figure) == 2 * (name != "photoreal")
         assert not warnings_on(caption.text, name)
         assert captions.is_default_style(name) == (name == "photoreal")
 
 
 def test_prose_has_the_style_first_and_no_stand_ins():
     assert captions.write_caption(SCENE, "oil paint").prose == (
-        "Oil paint. The setting is a moor. In view: a knight and a rat (between two and five at a time), "
+        "Oil paint. The setting is a moor. In view: a knight and a rat (several), "
         "each in this style: oil paint. One unbroken take."
     )
 
@@ -87,9 +92,7 @@ def test_prose_has_the_style_first_and_no_stand_ins():
 def test_users_words_cannot_forge_structure(text):
     def written(words):
         subject = CaptionSubject(words, "red", motion=words)
-        return captions.write_caption(
-            CaptionScene((subject,), words, (("grey areas", words),), words, words), words
-        ).text
+        return captions.write_caption(CaptionScene((subject,), words, "box", words, words), words).text
 
     assert structure(written(text)) == structure(written("a cat"))
     assert written(text).replace("\n", "").isprintable()
@@ -120,12 +123,67 @@ def test_an_endless_prompt_is_refused():
 
 
 def test_absentees_take_free_colours_and_the_wording_does_not_tell_them_apart():
-    counted = set()
+    scene = replace(SCENE, subjects=(CaptionSubject("a rat", "red", role="an enemy", paint="gold"),))
     for seed in range(30):
-        scene = captions.with_absentees(SCENE, ["a bee", "a cow"], random.Random(seed))
-        assert len({subject.color for subject in scene.subjects}) == 4
-        counted |= {(s.description == "a rat", bool(s.count)) for s in scene.subjects if s.many}
-    assert len(counted) == 4
+        subjects = captions.with_absentees(scene, ["a bee", "an ox"], random.Random(seed)).subjects
+        assert len({subject.color for subject in subjects}) == 3
+        assert {s.in_full for s in subjects} == {
+            f"an enemy: a gold-coloured {n}" for n in ("rat", "bee", "ox")
+        }
+
+
+def test_a_clip_is_exported_as_a_spec(tmp_path):
+    clip = write_clip(tmp_path / "run.agr", 3)
+    result = agr(clip, "--spec", "--describe", "slime=une gelée")
+    spec = json.loads(result.stdout.encode("ascii"))
+    assert list(spec) == ["shape", "setting", "subjects", "sound", "style", "occlusion"]
+    assert (spec["shape"], spec["style"]) == ("box", None) and spec["sound"]
+    assert spec["subjects"][1] == {"color": "red", "desc": "une gelée", "many": False}
+    styled = json.loads(agr(clip, "--spec", "--prompt", "ink").stdout)
+    assert styled["style"] == captions.PRESETS["ink"].look
+    assert styled["subjects"][0]["desc"].endswith(captions.PRESETS["ink"].figure)
+    (tmp_path / "spec.json").write_text(result.stdout)
+    assert bound(agr(tmp_path / "spec.json").stdout) == bound(
+        agr(clip, "--describe", "slime=une gelée").stdout
+    )
+
+
+def test_a_template_replaces_the_sentences_that_it_gives(tmp_path):
+    text = 'caption = """$definitions\n${shots}$$ $setting"""\n'
+    text += '[group]\ndefinition = "$color $shapes: $description"'
+    (tmp_path / "mine.toml").write_text(text, "utf-8-sig", newline="\r\n")
+    scene = replace(SCENE, subjects=(CaptionSubject("a $setting {0} rat", "red"),))
+    template = captions.read_template(tmp_path / "mine.toml")
+    first, anchor, last = captions.write_caption(scene, "", "first_frame", template).text.splitlines()
+    assert first == "red boxes: a $setting {0} rat, in the picture's style"
+    assert anchor.startswith("<Picture 1> is") and last.startswith("Each red") and last.endswith("$ a moor")
+    assert "yellow-green wireframe boxes: a frog" in agr(SPEC, "--template", tmp_path / "mine.toml").stdout
+
+
+def test_the_printed_template_and_version_1_give_captions(tmp_path):
+    (tmp_path / "own.toml").write_text(agr("--show-template").stdout, "utf-8")
+    assert agr(SPEC, "--template", tmp_path / "own.toml").stdout == agr(SPEC).stdout
+    assert "The blue wireframe box is <Subject 1>." in agr(SPEC, "--template", TEMPLATE).stdout
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Dear model,", "not valid TOML.*--show-template"),
+        ("version = 2", "reads version 1"),
+        ("[lone]\nshots = 'x'", "Did you mean lone.shot"),
+        ("caption = '$seting'", "Did you mean setting"),
+        ("caption = '$color'", "Use one of"),
+        ("caption = 'for $5'", r"Write \$\$"),
+        ("caption = 3", "in quotes"),
+        (f"caption = '{'$shots' * 9}'", "up to 8"),
+        ("#" * 20_001, "Shorten"),
+    ],
+    ids=range(9),
+)
+def test_mistakes_in_a_template_are_named(text, message):
+    with pytest.raises(ConfigError, match=message):
+        captions.Template(text)
 
 
 def test_a_spec_is_expanded():
@@ -201,5 +259,6 @@ def test_the_command_prints_only_the_caption_and_can_write_its_reference(tmp_pat
     assert result.stdout.startswith("subject_definitions:\n") and result.stdout.endswith("\nN/A\n")
     assert "<Subject 2> is a jelly" in result.stdout
     assert "Warning: The prompt says 'no'" in result.stderr
-    assert np.array_equal(open_pictures(tmp_path / "ref")[2], make_frame(2).passes["primitive"])
+    blockout = captions.survey([make_frame(2)], Config()).reference(make_frame(2))
+    assert np.array_equal(open_pictures(tmp_path / "ref")[2], blockout)
     assert "also an input" in agr(clip, "--reference", clip).stderr

@@ -10,7 +10,9 @@ import pytest
 from click.testing import CliRunner
 
 from anygame_cli import main
+from anygame_sdk.clip import open_clip
 from anygame_sdk.video import write_pictures
+from anygame_server.captions import Legend, survey
 from anygame_server.captions.scenery_words import color_word
 from anygame_server.datasets import DatasetError, Pair, building, create_dataset, games, making, open_dataset
 from anygame_server.datasets.inputs import Input, find_inputs
@@ -94,10 +96,10 @@ def test_a_clips_pair_is_aligned_at_24_a_second_and_its_caption_is_true(clip, tm
                 color_word(dataset.video(pair, n)[2, y + 5, x + 5].tolist())
                 for n in ("primitive", "semantic")
             }
-            assert re.search(f"is a {entity.kind.lower()}, .* In <Video 1>, the {color} ", pair.caption)
+            assert re.search(f"-coloured {entity.kind.lower()}, .* In <Video 1>, the {color} ", pair.caption)
         assert dataset.video(pair, "depth").shape == (4, 64, 96, 3)
         assert pair.details["absent"] and all(
-            words in pair.caption for words in pair.details["absent"].values()
+            words.split()[-1] in pair.caption for words in pair.details["absent"].values()
         )
         assert "<Picture 1>" in pair.anchored_caption and "<Picture 1>" not in pair.caption
     assert len({pair.details["colors"]["Knight"] for pair in dataset.pairs()}) > 1
@@ -176,6 +178,26 @@ def test_child_processes_draw_pairs_whose_captions_name_the_styles_own_cast(
     assert ("<Subject 1> is a chef" if source == "blockouts" else "a gingerbread house") in pair.caption
     assert np.abs(dataset.video(pair, "target").astype(int) - dataset.video(pair, "coarse")).mean() > 10
     assert [path.name for path in (dataset.folder / "pairs").iterdir()] == ["000000"]
+
+
+def test_training_gets_the_blockout_and_the_template_that_a_restyle_does(clip, tmp_path, monkeypatch):
+    monkeypatch.setattr(Legend, "shuffled", lambda legend, rng: legend)
+    agr(clip, "-o", tmp_path, *OWN, "--pairs", "1", "--template", FIXTURE.with_name("template-v1.toml"))
+    dataset = open_dataset(tmp_path)
+    (pair,) = dataset.pairs()
+    with open_clip(clip) as frames:
+        blockout = survey(frames, frames.config).reference(frames[pair.details["first_frame"]])
+    assert np.abs(dataset.video(pair, "primitive")[0].astype(int) - blockout).mean() < 3
+    assert all("The blue box is <Subject 1>." in text for text in (pair.caption, pair.anchored_caption))
+
+
+def test_a_set_that_was_begun_before_templates_resumes(clip, tmp_path):
+    agr(clip, "-o", tmp_path, *OWN, "--pairs", "1")
+    header = json.loads((tmp_path / "dataset.json").read_text())
+    del header["recipe"]["template"]
+    (tmp_path / "dataset.json").write_text(json.dumps(header))
+    agr(clip, "-o", tmp_path, *OWN, "--pairs", "2")
+    assert len(open_dataset(tmp_path).pairs()) == 2
 
 
 def test_version_1_opens():

@@ -11,8 +11,8 @@ from anygame_sdk.video import write_pictures
 from anygame_server.datasets import DatasetError, open_dataset
 from anygame_server.datasets.box_files import read_boxes
 from anygame_server.datasets.footage.lifting import Viewpoint, find_viewpoint, lift
-from anygame_server.datasets.footage.solids import SHAPES, Solid, bounds, distances
 from anygame_server.datasets.tracks import BoxSighting, BoxTrack, tracks_of
+from anygame_server.solids import SHAPES, Solid, bounds, distances
 
 SIZE = (320, 180)
 VIEW = Viewpoint(SIZE, 448, 0.25, 5.0)

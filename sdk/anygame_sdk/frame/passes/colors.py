@@ -91,9 +91,13 @@ def primitive(frame: Frame) -> Array:
 
 def semantic(frame: Frame) -> Array:
     """Like `primitive`, with a muted colour for each material in place of grey."""
-    muted = np.array([kind_color(i + 2) for i in range(len(frame.materials))], np.uint8) // 4 + 64
     colors = _kind_colors(frame)
-    return Coverage.of(frame).paint(_scenery(frame, muted), lambda e: colors[e.kind])
+    return Coverage.of(frame).paint(muted_scenery(frame), lambda e: colors[e.kind])
+
+
+def muted_scenery(frame: Frame) -> Array:
+    muted = np.array([kind_color(i + 2) for i in range(len(frame.materials))], np.uint8) // 4 + 64
+    return _scenery(frame, muted)
 
 
 def basecolor(frame: Frame) -> Array:

@@ -15,14 +15,15 @@ from anygame_sdk.frame import Array, Entity, Frame, Material
 from anygame_sdk.lazy import Lazy
 from anygame_sdk.video.blockout.passes import LazyPasses
 from anygame_sdk.video.reading import Video
+from anygame_server.captions.scene import SHAPE_WORDS
 from anygame_server.datasets.box_files import read_boxes
 from anygame_server.datasets.footage.lifting import Viewpoint, find_viewpoint, heading_of, lift
-from anygame_server.datasets.footage.solids import SHAPES, Solid, bounds, distances
 from anygame_server.datasets.inputs import Input, shown_frames
 from anygame_server.datasets.recipe import PairOrder
 from anygame_server.datasets.store import FPS, Dataset
 from anygame_server.datasets.take import Size, Take, Unusable
 from anygame_server.datasets.tracks import BoxTrack, tracks_of
+from anygame_server.solids import SHAPES, Solid, bounds, distances
 
 _EVERY = 4  # the detector sees six frames a second
 _MIN_SIGHTINGS = 3
@@ -55,7 +56,8 @@ def footage(
     solids = _solids(tracks, [video.times[place] for place in places], view, shape)
     kinds = [track.kind for track in tracks]
     config = origin.config() or Config()
-    hints = CaptionHints(**_HINTS | settings_in(config.caption))
+    drawn: dict[str, Any] = {"shape": next(name for name, word in SHAPE_WORDS.items() if word == shape)}
+    hints = CaptionHints(**_HINTS | settings_in(config.caption) | drawn)
     yield Take(
         Lazy(lambda index: _frame(index, solids, kinds, view, shape, size), range(len(places))),
         Lazy(video.__getitem__, places),
@@ -63,7 +65,7 @@ def footage(
         hints.art or _STYLE,
         _EXTRAS,
         coarse=None,
-        shape=shape,
+        is_game=False,
         details={"file": origin.path.name, "first_frame": places[0], "shape": shape, "tracks": len(tracks)},
     )
 

@@ -12,8 +12,8 @@ from scipy.optimize import least_squares
 
 from anygame_sdk.frame import Array, Camera
 from anygame_sdk.frame.passes.camera import project
-from anygame_server.datasets.footage.solids import Solid, outline
 from anygame_server.datasets.tracks import BoxTrack
+from anygame_server.solids import Solid, outline
 
 #: Usual length, height and width in metres. These are also the kinds that are kept of a detector's.
 BODIES = {

@@ -19,7 +19,7 @@ _RIMS = np.array([(math.cos(angle), y, math.sin(angle)) for angle in _TURN for y
 _GLOBE = np.array(
     [(math.cos(a) * math.cos(b), math.sin(b), math.sin(a) * math.cos(b)) for a in _TURN[:12] for b in _TURN]
 )
-_WIRE = 1 / 200  # of the picture's height
+WIRE = 1 / 200  # of the picture's height
 _NEAR = 0.05  # metres
 
 
@@ -28,10 +28,13 @@ class Solid:
     centre: Array  # (3,)
     sides: Array  # length, height, width
     heading: float
+    rotation: Array | None = None  # 3x3, in place of the heading
 
     @property
     def axes(self) -> Array:
         """Its own x, y and z in the world, as rows."""
+        if self.rotation is not None:
+            return self.rotation.T
         cos, sin = math.cos(self.heading), math.sin(self.heading)
         return np.array([(cos, 0, sin), (0, 1, 0), (-sin, 0, cos)])
 
@@ -72,7 +75,7 @@ def distances(
         hit = (enter < leave) & (enter > _NEAR)
         if shape != "wireframe box":
             return np.where(hit, enter, np.inf)
-        thickness = max(_WIRE * size[1], 1.5) * np.linalg.norm(directions[:, 0])  # metres, a metre away
+        thickness = max(WIRE * size[1], 1.5) * np.linalg.norm(directions[:, 0])  # metres, a metre away
         front, back = (_on_edge(start + way * at, solid.sides, thickness * at) for at in (enter, leave))
         return np.where(hit & front, enter, np.where(hit & back, leave, np.inf))
 
