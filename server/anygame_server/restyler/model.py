@@ -8,7 +8,7 @@ from typing import Protocol
 
 from anygame_sdk.frame import Array, Frame
 from anygame_server.backend import Progress
-from anygame_server.captions import Caption, Legend
+from anygame_server.captions import Caption, Legend, Template
 from anygame_server.restyler.anchors import Anchor, Role
 from anygame_server.timeline import Windowing
 
@@ -22,9 +22,9 @@ class Window:
     frames: Sequence[Frame]
     seed: int
 
-    def caption(self, prompt: str, anchor: Role | None) -> Caption:
+    def caption(self, prompt: str, anchor: Role | None, template: Template | None = None) -> Caption:
         """It names only the kinds in this window, since naming one summons it."""
-        return self.legend.caption(prompt, frames=self.frames, anchor=anchor)
+        return self.legend.caption(prompt, frames=self.frames, anchor=anchor, template=template)
 
 
 class VideoModel(Protocol):

@@ -76,6 +76,7 @@ class _Run:
         self._anchor = self._users_anchor()
         if not self._options.caption:
             renderer.notes += self._legend.caption(self._options.prompt).warnings
+        renderer.notes += self._legend.mismatches(self._options.caption)
 
     def joined(self) -> Iterator[Array]:
         """The whole clip. Each window continues the end of the one before, and fades in over it."""

@@ -166,10 +166,11 @@ def test_a_later_window_is_anchored_on_the_one_before(paint, monkeypatch):
     monkeypatch.setattr(
         sampling, "encode", lambda p, *given: calls.append(given) or encode(p, "clay", *given[1:])
     )
-    paint(25, {"prompt": "origami"})
+    paint(25, {"prompt": "origami"}, template="[lone]\nshot = 'Fold the $color $shape.'")
     (first_caption, _, no_anchor), (second_caption, _, anchor) = calls
     assert no_anchor is None and "origami" in first_caption and "<Picture 1>" not in first_caption
     assert anchor.shape == (32, 64, 3) and "<Picture 1>" in second_caption
+    assert "Fold the blue box." in first_caption and "Fold the blue box." in second_caption
 
 
 @pytest.mark.parametrize("memory", PRESETS)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from anygame_sdk.extras import require_extra
 from anygame_server.backend import Options
+from anygame_server.captions import Template
 from anygame_server.restyler import ModelError
 from anygame_server.restyler.h3.layout import REPOSITORY
 from anygame_server.restyler.h3.licence import require_licence
@@ -18,6 +19,7 @@ from anygame_server.restyler.weights import Weights, is_safetensors
 
 def check_options(options: Options) -> H3Settings:
     settings = H3Settings.of(options)
+    Template(settings.template)
     if settings.lora not in (None, NO_LORA):
         _check_lora(Path(settings.lora))
     return settings

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from anygame_sdk.frame import Array, Frame
 from anygame_server.backend import Options, Progress
-from anygame_server.captions import Legend, caption_warnings, is_default_style
+from anygame_server.captions import Legend, Template, caption_warnings, is_default_style
 from anygame_server.restyler.anchors import Anchor
 from anygame_server.restyler.h3.layout import CHUNK, FPS, TAIL, canvas_multiple, trained_at
 from anygame_server.restyler.h3.settings import NO_LORA, PRESETS, H3Settings
@@ -62,7 +62,8 @@ class H3:
 
         pipeline, anchor, steps = self._pipeline(progress), self._anchor(window), self._settings.steps
         role, picture = (anchor.role, anchor.picture) if anchor else (None, None)
-        caption = self._options.caption or window.caption(self._options.prompt, role).text
+        template = Template(self._settings.template)
+        caption = self._options.caption or window.caption(self._options.prompt, role, template).text
         progress("reading the caption", 0.0)
         state = sampling.encode(pipeline, caption, window.guide, picture)
         opening = None if window.opening is None else sampling.encode_video(pipeline, window.opening)

@@ -28,4 +28,5 @@ class H3Settings(VideoSettings):
     lora: str | None = None  # a file, NO_LORA, or None for the published one on a full-size model
     lora_scale: Annotated[float, Field(ge=0, le=2)] | None = None
     memory: Literal["auto", "resident", "offload", "int8", "minimal"] = "auto"
+    template: str = ""  # the text of the user's own, for captions
     accept_licence: bool = False
