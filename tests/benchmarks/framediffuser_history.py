@@ -150,7 +150,7 @@ def errors(pictures, truth, extremes):
         "wrong time": sum(against(truth.roll(by, 1)) for by in range(1, len(TIMES))) / (len(TIMES) - 1),
         "wrong clouds": against(truth.roll(1, 0)),
         "any light": nearest.values,
-        "time kept": nearest.indices == torch.arange(len(TIMES), device=pictures.device),
+        "time shown": nearest.indices,
     }
     return {name: values.flatten().tolist() for name, values in found.items()}
 
@@ -234,7 +234,8 @@ def tables(folder):
     yield row(*["---"] * (len(SPANS) + 5))
     for arm, (title, _) in ARMS.items():
         scores = read(arm, "rollout")
-        each, kept = decibels(scores, "true"), np.all([one["time kept"] for one in scores.values()], axis=0)
+        each, shown = decibels(scores, "true"), np.array([one["time shown"] for one in scores.values()])
+        kept = (shown == np.arange(len(each)) % len(TIMES)).all(axis=0)
         spans = (decibels(scores, "true", *span).mean() for span in SPANS)
         rest = f"{each.min():.1f}-{each.max():.1f}", decibels(scores, "any light").mean()
         yield row(title, *spans, each.mean(), *rest, f"{kept.sum()} of {len(kept)}")

@@ -74,12 +74,12 @@ class LookRenderer:
     def cast_clip(self, frames: Sequence[Frame]) -> Cast:
         """The Cast that a clip's `frames` settle on, without rendering them all."""
         self._read_ahead(frames)
-        for frame in _skimmed(frames):
+        for frame in skimmed(frames):
             self._caster.watch(frame)
         return self._caster.cast
 
     def _read_ahead(self, frames: Sequence[Frame]) -> None:
-        self._caster.read_ahead(_skimmed(frames))
+        self._caster.read_ahead(skimmed(frames))
         self._mender = None
         mend_clip(self._caster, frames, self._compose_both)
 
@@ -106,5 +106,5 @@ def has_pygame() -> bool:
     return True
 
 
-def _skimmed(frames: Sequence[Frame]) -> Iterator[Frame]:
+def skimmed(frames: Sequence[Frame]) -> Iterator[Frame]:
     return frames.skim(WATCHED) if isinstance(frames, Playback) else iter(frames)

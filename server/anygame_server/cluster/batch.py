@@ -156,7 +156,7 @@ def _check_style(
     caption: bool,
     settings: tuple[tuple[str, object], ...],
 ) -> None:
-    if look and not registry.find(backend).looks:
+    if look and not registry.find(backend).drawing:
         raise LookError(f'The {backend} backend takes no look. Leave out "look" or "backend".')
     options = Options(look=look, prompt="x" * prompt, caption="x" * caption, settings=dict(settings))
     registry.check_options(backend, options)

@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING
 
 from anygame_sdk.errors import ConfigError
 from anygame_sdk.extras import require_extra
+from anygame_sdk.names import printable
 from anygame_sdk.video.pictures import read_picture
 from anygame_server.backend import Options
 from anygame_server.framediffuser.settings import DiffuserSettings
 
 if TYPE_CHECKING:
+    from anygame_sdk.looks.gbuffer import LookPasses
     from anygame_server.framediffuser.stream import DiffuserStream
 
 
@@ -21,8 +23,8 @@ def check_options(options: Options) -> DiffuserSettings:
             "The framediffuser backend needs a model. Give --model FOLDER from `agr train framediffuser` "
             "or, with a GPU, a published scene: --model DowntownWest outdoors, --model Hillside indoors."
         )
-    if options.look or options.caption:
-        raise ConfigError("The framediffuser backend takes no look or caption. Use --prompt and --anchor.")
+    if options.caption:
+        raise ConfigError("The framediffuser backend takes no caption. Use --prompt, --anchor and --look.")
     return settings
 
 
@@ -34,6 +36,7 @@ def open_live(options: Options) -> DiffuserStream:
     from anygame_server.framediffuser.sources import find_source
 
     source = find_source(settings.weights).on_base(settings.base)
+    art = _art(options, source.card.look)
 
     from anygame_server.framediffuser.hardware import choose_tuning, is_large
 
@@ -44,4 +47,20 @@ def open_live(options: Options) -> DiffuserStream:
     stream = open_stream(source, tuning, settings, options.prompt.strip(), options.progress)
     if anchor is not None:
         stream.start_from(anchor)
+    if art is not None:
+        stream.paint_passes_with(art)
     return stream
+
+
+def _art(options: Options, trained_on: str) -> LookPasses | None:
+    """By default, the look that the model was trained on."""
+    if not (options.look or trained_on):
+        return None
+    from anygame_sdk.looks.format import bundled_names, open_look
+    from anygame_sdk.looks.gbuffer import LookPasses
+
+    if not options.look and trained_on not in bundled_names():
+        raise ConfigError(
+            f"This model was trained on the look {printable(trained_on)}. Give that with --look."
+        )
+    return LookPasses(open_look(options.look or trained_on), options.config)

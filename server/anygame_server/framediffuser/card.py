@@ -30,12 +30,18 @@ class Card(BaseModel, frozen=True):
     size: tuple[Side, Side] = (512, 512)  # width, height
     prompt: str = "A photorealistic scene"
     conventions: Conventions = Conventions()
+    look: str = ""  # whose art its passes were: a bundled look's name, or the name of a file
     steps: int = Field(default=10, ge=1, le=1000)
     distilled: bool = False  # trained for exactly `steps` steps
     history: bool = True  # False if it never saw a previous frame
     irradiance: bool = True  # False if that channel was always black
     warp: bool = False  # it has seen warped previous frames
     cold_start: bool = False  # it has seen frames with no previous one: a zero latent and black irradiance
+
+
+def look_on_card(look: str | Path | None) -> str:
+    """`look` comes from `name_or_file`. A file is never taken for a bundled look of the same name."""
+    return f"{look.stem}.look" if isinstance(look, Path) else (look or "").lower()
 
 
 def base_on_card(base: str) -> str:

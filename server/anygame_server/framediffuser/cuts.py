@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from torch import Tensor
+from torch.nn import functional
 
 from anygame_sdk.frame import Array, Camera, Frame
 from anygame_sdk.frame.passes.camera import eye_position, matrices
@@ -30,9 +31,10 @@ class FrameSummary:
 
     @classmethod
     def of(cls, frame: Frame, gbuffer: Tensor) -> FrameSummary:
-        depths = frame.passes["depth"][_sample(frame)] if frame.camera.is_3d else np.zeros(0)
+        across, down = (max(side // _SAMPLES, 1) for side in frame.size)
+        depths = frame.passes["depth"][::down, ::across] if frame.camera.is_3d else np.zeros(0)
         distance = float(np.median(depths[depths > 0])) if (depths > 0).any() else math.inf
-        thumbnail = gbuffer[:, *_sample(frame)].cpu().numpy().astype(np.int16)
+        thumbnail = functional.avg_pool2d(gbuffer.float(), (down, across)).cpu().numpy()  # texture evens out
         return cls(frame.time, frame.size, frame.camera, thumbnail, distance)
 
     def follows(self, last: FrameSummary) -> bool:
@@ -51,7 +53,3 @@ class FrameSummary:
         turned = now @ then < math.cos(_TURN) * np.linalg.norm(now) * np.linalg.norm(then)
         travel = np.linalg.norm(eye_position(self.camera) - eye_position(last.camera))
         return bool(turned or travel > _TRAVEL * self.distance)
-
-
-def _sample(frame: Frame) -> tuple[slice, ...]:
-    return tuple(slice(None, None, max(side // _SAMPLES, 1)) for side in frame.size[::-1])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
@@ -19,6 +20,9 @@ from anygame_server.framediffuser.gbuffer import CHANNELS, stretched
 from anygame_server.framediffuser.packing import as_exported
 from anygame_server.framediffuser.settings import CONVENTIONS, DiffuserSettings
 
+if TYPE_CHECKING:
+    from anygame_sdk.looks.gbuffer import LookPasses
+
 
 class DiffuserStream:
     passes = frozenset(
@@ -33,12 +37,17 @@ class DiffuserStream:
         self._text = (engine.text if text is None else text).to(engine.device)
         self._generator = torch.Generator().manual_seed(settings.seed)
         self._anchor: Array | None = None
+        self._art: LookPasses | None = None
         self._last: tuple[FrameSummary, Past] | None = None
         self._notes = list(_cautions(engine.card, self._card))
 
     def start_from(self, picture: Array) -> None:
         """Begin again, with the next frame as it should look. Where that is transparent, the game shows."""
         self._anchor, self._last = stretched(picture, self._card.size), None
+
+    def paint_passes_with(self, art: LookPasses) -> None:
+        """Give the model a look's unlit art, in place of the game's flat shapes."""
+        self._art, self.passes = art, self.passes | art.passes
 
     def warm_up(self) -> None:
         """Compile and capture now, so that no frame has to wait for it."""
@@ -51,7 +60,7 @@ class DiffuserStream:
         self._engine.paint(gbuffer, cues, noise, self._text, self._card.steps)
 
     def render(self, frame: Frame) -> Array:
-        shot, gbuffer, motion = self.read(frame)
+        shot, gbuffer, motion = self.read(self._art.paint(frame) if self._art else frame)
         if self._settings.fixed_noise:
             self._generator.manual_seed(self._settings.seed)
         noise, posterior_noise = self._noise(), self._noise()
@@ -72,11 +81,13 @@ class DiffuserStream:
         return FrameSummary.of(frame, channels), _resized(gbuffer, size), motion
 
     def render_clip(self, frames: Sequence[Frame]) -> Iterator[Array]:
+        if self._art:
+            self._art.read_ahead(frames)
         return map(self.render, frames)
 
     def take_notes(self) -> list[str]:
         notes, self._notes = self._notes, []
-        return notes
+        return notes + (self._art.take_notes() if self._art else [])
 
     def _cues(
         self, frame: Frame, shot: FrameSummary, gbuffer: Tensor, motion: Tensor | None, noise: Tensor
@@ -94,7 +105,7 @@ class DiffuserStream:
         """What stands for the previous picture where there is none, if the model needs one."""
         if self._anchor is None and self._card.cold_start:
             return None
-        own = stretched(frame.passes["color"], self._card.size)
+        own = stretched(self._art.lit(frame) if self._art else frame.passes["color"], self._card.size)
         if self._anchor is None:
             return own
         if self._anchor.shape[-1] == 4:

@@ -74,6 +74,7 @@ BACKENDS = {
     "framediffuser": Backend(
         open_offline=Deferred(_FRAMEDIFFUSER, "open_live"),
         open_live=Deferred(_FRAMEDIFFUSER, "open_live"),
+        drawing=True,
         client_settings=frozenset({"steps", "seed", "fixed_noise", "history", "irradiance", "warp", "sky"})
         | {"keep_latent", "normals", "depth", "depth_scale", "clip_normals", "srgb"},
         check=Deferred(_FRAMEDIFFUSER, "check_options"),

@@ -171,6 +171,15 @@ def test_cuts_are_told_from_play(engine, first, second, follows):
     assert shots[1].follows(shots[0]) == follows
 
 
+def test_a_texture_that_scrolls_is_no_cut(engine):
+    speckled = np.random.default_rng(0).integers(256, size=(360, 648, 3), dtype=np.uint8)
+    frames = [frame(index, size=(640, 360)) for index in range(2)]
+    for each in frames:
+        each.stored["basecolor"] = speckled[:, 8 * each.index :][:, :640]
+    first, second = (stream(engine).read(each)[0] for each in frames)
+    assert second.follows(first)
+
+
 @pytest.mark.parametrize("after", [replace(frame(1), materials=DESERT), frame(1, size=(64, 40))])
 def test_after_a_cut_nothing_of_the_past_remains(engine, after):
     np.testing.assert_array_equal(last(stream(engine), frame(0), after), stream(engine).render(after))

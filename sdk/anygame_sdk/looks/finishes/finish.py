@@ -121,6 +121,10 @@ class Finish:
         np.minimum(pixels, pixels[..., 3:], out=pixels)
         return as_picture(pixels)
 
+    def turned(self, picture: Image.Image, right: complex, down: complex) -> Image.Image:
+        """A picture from `lit`, once its axes have been turned to `right` and `down`."""
+        return picture
+
     def edged(self, picture: Image.Image, scale: int, line: float, *, bare: bool = False) -> Array:
         """The second half of `apply`: the picture at its final size, with a line around it unless `bare`."""
         return np.asarray(picture.reduce(scale)) if bare else self._edged(picture, scale, line)
@@ -159,7 +163,7 @@ class Finish:
         if self._inner_line and not part.glow:
             width = min(self._inner_line * line, 0.3 * radius)
             paint(self._line_color(color), grown(mask, width), around)
-        across, down = _slopes(wide, near, room, relief)
+        across, down = slopes(wide, near, room, relief)
         table = self._glow_table(color) if part.glow else self._table(color)
         texels = table.take(self._slope_index(across, down, line))
         paint(
@@ -220,7 +224,7 @@ def over(top: Array, bottom: Array) -> Array:
     return top + ((bottom * clear.astype(np.uint16) + bottom) >> 8).astype(np.uint8)
 
 
-def _slopes(wide: Array, near: Array, room: int, relief: float) -> tuple[Array, Array]:
+def slopes(wide: Array, near: Array, room: int, relief: float) -> tuple[Array, Array]:
     """A surface's normal, right and down, from two blurs of its mask that have `room` around them."""
     height, width = wide.shape[0] - 2 * room, wide.shape[1] - 2 * room
     across, down = np.zeros((2, height, width), np.float32)

@@ -8,13 +8,14 @@ from functools import cache
 from anygame_sdk.frame import Frame
 from anygame_sdk.looks.cast import Cast, MaterialArt
 from anygame_sdk.looks.draw_list import Blit, DrawList
-from anygame_sdk.looks.finishes import FINISHES
+from anygame_sdk.looks.finishes import FINISHES, Finish
 from anygame_sdk.looks.look import SKY, SPACE, Look
 from anygame_sdk.looks.painting.entities import Behind, EntityComposer
 from anygame_sdk.looks.painting.headings import Headings
 from anygame_sdk.looks.painting.pools import joined, pools_in
 from anygame_sdk.looks.painting.sprites import SpriteComposer
 from anygame_sdk.looks.scenery.finished.painter import SettingPainter
+from anygame_sdk.looks.scenery.finished.swatches import MakeSwatches, Swatches
 from anygame_sdk.looks.scenery.painter import SceneryPainter
 
 
@@ -26,14 +27,23 @@ class Composer:
 
     passes = frozenset({"material", "scenery_depth"})  # the stored passes that it reads
 
-    def __init__(self, look: Look, *, live: bool = False, behind: Behind | None = None) -> None:
+    def __init__(
+        self,
+        look: Look,
+        *,
+        live: bool = False,
+        behind: Behind | None = None,
+        finish: Finish | None = None,  # these three paint something other than the look's lit colours
+        swatches: MakeSwatches = Swatches,
+        scenery: type[SceneryPainter] = SceneryPainter,
+    ) -> None:
         self._main = MaterialArt(next(iter(look.materials)))
-        self._scenery = cache(lambda: SceneryPainter(look))  # a 2D game in a finish needs no network
-        self._setting = look.finish and SettingPainter(look, look.finish, live)
+        self._scenery = cache(lambda: scenery(look))  # a 2D game in a finish needs no network
+        self._setting = look.finish and SettingPainter(look, look.finish, live, swatches)
         self._headings = Headings(look)
         self._sprites = SpriteComposer(look)
         self._entities = look.finish and EntityComposer(
-            FINISHES[look.finish], look.subjects, look.art, live=live, behind=behind
+            finish or FINISHES[look.finish], look.subjects, look.art, live=live, behind=behind
         )
 
     def compose(self, frame: Frame, cast: Cast) -> DrawList:

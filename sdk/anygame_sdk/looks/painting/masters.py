@@ -97,7 +97,9 @@ def stamped(
     left, top = (2 * math.floor((min(axis) - margin) / 2) for axis in (across, down))
     right, bottom = (math.ceil(max(axis)) + margin for axis in (across, down))
     moved = _moved(master, transform, complex(left, top), (right - left, bottom - top), finish.grain > 1)
-    pixels = finish.edged(moved, scale, line, bare=not (line and trim.edged))
+    pixels = finish.edged(
+        finish.turned(moved, transform.right, transform.down), scale, line, bare=not (line and trim.edged)
+    )
     if trim.outline:
         pixels = laid_under(pixels, grown((pixels[..., 3] > 150) * np.uint8(235), 1.5), trim.outline)
     if trim.aura:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from pathlib import Path
 
 from pydantic import ValidationError
 
-from anygame_server.framediffuser.card import Card, base_on_card
+from anygame_server.framediffuser.card import Card, base_on_card, look_on_card
 from anygame_server.framediffuser.gbuffer import Conventions
 from anygame_server.framediffuser.presets import PRESETS, Preset
 from anygame_server.framediffuser.training.recipes import RECIPES, Conditioning, DiffuserRecipe
@@ -23,6 +24,7 @@ def chosen(
     base: str | None = None,
     prompt: str | None = None,
     size: tuple[int, int] | None = None,
+    look: str | Path | None = None,
 ) -> tuple[Preset, DiffuserRecipe]:
     card, recipe = PRESETS[name].card.model_dump(), RECIPES[name].model_dump()
     homes: list[tuple[dict[str, object], Iterable[str]]] = [
@@ -37,7 +39,8 @@ def chosen(
             raise TrainingError(f"The {name} preset has no setting '{key}'. It has: {', '.join(home_of)}.")
         home_of[key][key] = value
     base = base and base_on_card(base)
-    card |= {key: value for key, value in {"base": base, "prompt": prompt, "size": size}.items() if value}
+    given = {"base": base, "prompt": prompt, "size": size, "look": look_on_card(look)}
+    card |= {key: value for key, value in given.items() if value}
     try:
         return replace(PRESETS[name], card=Card.model_validate(card)), DiffuserRecipe.model_validate(recipe)
     except ValidationError as error:

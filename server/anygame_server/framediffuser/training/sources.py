@@ -12,6 +12,8 @@ from PIL import Image
 
 from anygame_sdk.clip import Clip, open_clip
 from anygame_sdk.frame import Array, Frame
+from anygame_sdk.looks.gbuffer import LookPasses
+from anygame_sdk.looks.look import Look
 from anygame_sdk.video.reading import PictureFiles, open_pictures
 from anygame_sdk.video.targets import target_fault
 from anygame_server.framediffuser.card import Card
@@ -37,6 +39,7 @@ _NO_TARGET = {
 class FrameSource:
     path: Path  # a clip, or a folder in the authors' layout
     target: Path | None = None  # a clip's finished pictures, in place of its target pass
+    look: Look | None = None  # whose unlit art stands for a clip's own passes
 
 
 @dataclass(frozen=True)
@@ -56,10 +59,14 @@ def read_examples(
     """Each frame that has a finished picture, with the share of the source read so far."""
     if not source.path.is_dir():
         with open_clip(source.path) as clip:
-            yield from _clip_examples(clip, source.target, card, split)
+            yield from _clip_examples(clip, source, card, split)
         return
     if source.target:
         raise TrainingError(f"{source.path} is a folder with its own {TARGET} pictures. Leave out --target.")
+    if source.look:
+        raise TrainingError(
+            f"{source.path} is a folder with its own passes. Give clips, or leave out --look."
+        )
     root = source.path / split if (source.path / split).is_dir() else source.path
     sequences = [_files(folder) for folder in _sequence_folders(root)]
     total, done = sum(map(len, sequences)), 0
@@ -75,9 +82,11 @@ def training_frame(frame: Frame, picture: Array, card: Card, *, follows: bool) -
 
 
 def _clip_examples(
-    clip: Clip, target: Path | None, card: Card, split: str
+    clip: Clip, source: FrameSource, card: Card, split: str
 ) -> Iterator[tuple[TrainingFrame, float]]:
-    pictures = _pictures(target, clip) if target else None
+    pictures = _pictures(source.target, clip) if source.target else None
+    if art := source.look and LookPasses(source.look, clip.config):
+        art.read_ahead(clip)
     pause = _PAUSE * float(np.median(np.diff(clip.times))) if len(clip) > 1 else 0
     last = None
     for place, frame in enumerate(clip):
@@ -85,7 +94,10 @@ def _clip_examples(
         if picture is None:
             continue
         follows = last is not None and frame.index == last.index + 1 and frame.time - last.time <= pause
-        yield training_frame(frame, picture, card, follows=follows), (place + 1) / len(clip)
+        yield (
+            training_frame(art.paint(frame) if art else frame, picture, card, follows=follows),
+            (place + 1) / len(clip),
+        )
         last = frame
     if last is None:
         raise TrainingError(f"{clip.path} has no target pass. {_NO_TARGET[split]}")

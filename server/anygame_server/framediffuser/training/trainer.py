@@ -54,7 +54,9 @@ def read_frames(
 
     validation = validation or next((s.path for s in sources if (s.path / "validation").is_dir()), None)
     if validation:
-        first = islice(read_examples(FrameSource(validation), card, "validation"), _VALIDATED)
+        first = islice(
+            read_examples(FrameSource(validation, look=sources[0].look), card, "validation"), _VALIDATED
+        )
         held_out = Frames((example for example, _ in first), card.size, run.folder)
         return Frames(examples(), card.size, run.folder), held_out
     frames = Frames(examples(), card.size, run.folder)

@@ -264,7 +264,7 @@ def paint_block(swatches: Swatches, figures: Sequence[Placed], column: int, row:
         job = _Job(swatches, coat, column, row, _Region(joined, grain))
         has_edges = coat.role in _EDGES and not job.region.is_whole
         group = coat.role if coat.role in ("wall", "ledge") else coat
-        if has_edges and group not in shadowed:
+        if has_edges and group not in shadowed and swatches.manner.finish.shadow:
             shadowed.add(group)
             caster = (
                 job._replace(region=_Region(mask, grain)) if coat.role in ("floor", "path", "liquid") else job
@@ -276,6 +276,7 @@ def paint_block(swatches: Swatches, figures: Sequence[Placed], column: int, row:
         cover = job.region.crop(mask)
         if cover.any():
             colors = _EDGES[coat.role](job) if has_edges else job.paint(_WITHIN.get(coat.role, 0.0))
+            colors = swatches.edged(colors, coat.role, job.region.inset) if has_edges else colors
             planes[:3] += colors * (cover * np.float32(1 / 255))
             planes[3] += cover
             if coat.role == "liquid":

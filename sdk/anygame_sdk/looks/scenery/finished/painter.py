@@ -31,7 +31,7 @@ from anygame_sdk.looks.scenery.finished.pieces import PiecePainter
 from anygame_sdk.looks.scenery.finished.sheet import Sheet
 from anygame_sdk.looks.scenery.finished.sorting import ScenerySorter
 from anygame_sdk.looks.scenery.finished.strokes import Fill, Stroke, find_fill, opened
-from anygame_sdk.looks.scenery.finished.swatches import Swatches
+from anygame_sdk.looks.scenery.finished.swatches import MakeSwatches, Swatches
 from anygame_sdk.looks.scenery.finished.terrain import PassTerrain, TerrainBlocks, cells_in
 from anygame_sdk.looks.scenery.finished.tracing import Tracer, widened
 from anygame_sdk.looks.scenery.finished.user_art import UserScenery
@@ -47,8 +47,10 @@ _KEPT_CANVASES = 48
 class SettingPainter:
     """Paints one game in a look that has a finish. When `live`, new scenery is plain for a moment."""
 
-    def __init__(self, look: Look, finish: str, live: bool = False) -> None:
-        self._look, self._finish, self._live = look, finish, live
+    def __init__(
+        self, look: Look, finish: str, live: bool = False, swatches: MakeSwatches = Swatches
+    ) -> None:
+        self._look, self._live, self._swatches = look, live, partial(swatches, look, MANNERS[finish])
         self._sources: dict[type, bool] = {}  # whether each has strokes
         self._stage: _Stage | None = None
         self._key: object = None
@@ -59,7 +61,7 @@ class SettingPainter:
             self._sources[type(frame.stored)] = frame.has_strokes("scenery")
         key = cast.setting, cast.view, frame.size, self._sources[type(frame.stored)]
         if self._stage is None or key != self._key:
-            self._stage, self._key = _Stage(self._look, self._finish, frame, cast, self._live), key
+            self._stage, self._key = _Stage(self._look, self._swatches, frame, cast, self._live), key
         return self._stage.paint(frame, cast)
 
     def pools(self, pools: Iterable[list[Placed]]) -> list[Blit]:
@@ -96,13 +98,14 @@ class _Picture(NamedTuple):
 class _Stage:
     """One setting, view and window."""
 
-    def __init__(self, look: Look, finish: str, frame: Frame, cast: Cast, live: bool) -> None:
+    def __init__(self, look: Look, swatches: partial[Swatches], frame: Frame, cast: Cast, live: bool) -> None:
         self._setting, self._side_on, self._size = SETTINGS[cast.setting], cast.view == "side", frame.size
         self._user = UserScenery(look.art, self._size, self._side_on)
         self._setting = self._user.setting(self._setting)
-        self._manner, self._has_strokes = MANNERS[finish], frame.has_strokes("scenery")
+        self._has_strokes = frame.has_strokes("scenery")
         zoom = min(max(round(4 * (frame.size[0] * frame.size[1]) ** 0.5 / 720) / 4, 0.75), 1.75)
-        self._swatches, self.workshop = Swatches(look, self._manner, self._setting, zoom), Workshop(live)
+        self._swatches, self.workshop = swatches(self._setting, zoom), Workshop(live)
+        self._manner, self._setting = self._swatches.manner, self._swatches.setting
         self._base, self._merger = (
             Base(look, self._swatches, self.workshop, frame.size),
             Merger(self.workshop),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import lru_cache
 from random import Random
 from typing import NamedTuple
@@ -34,6 +35,7 @@ class _Lit(NamedTuple):
     tone: Array
     seam: Array | None
     accent: Array | None
+    height: Array | None  # with a pixel of margin
 
 
 class Swatches:
@@ -92,10 +94,18 @@ class Swatches:
             planes += lit
         return planes
 
+    def edged(self, planes: Array, role: str, inset: Array) -> Array:
+        """The last word on a block of a coat that has edges. `inset` is how far inside them each pixel is."""
+        return planes
+
+    def _layers(self, coat: Coat, column: int, row: int) -> _Lit:
+        return _lit(
+            coat.surface, column % _BLOCKS, row % _BLOCKS, self.manner, self.zoom, coat.role == "ground"
+        )
+
     def _pattern(self, coat: Coat, color: Rgb, column: int, row: int, light: Array | float) -> Array:
         manner, contrast = self.manner, _CONTRAST.get(coat.role, 1.0) + 0.22 * (luma(coat.color) < 0.3)
-        is_floor = coat.role == "ground"
-        tone, seam, accent = _lit(coat.surface, column % _BLOCKS, row % _BLOCKS, manner, self.zoom, is_floor)
+        is_floor, (tone, seam, accent, _) = coat.role == "ground", self._layers(coat, column, row)
         planes = shaded(color, manner.stepped(tone * contrast + light))
         if seam is not None:
             strength = manner.seams * contrast**2 * (0.7 if manner.glows and is_floor else 1)
@@ -135,6 +145,9 @@ class Swatches:
             under += stamp[:3]
 
 
+MakeSwatches = Callable[[Look, SceneryManner, Setting, float], Swatches]
+
+
 @lru_cache(maxsize=256)
 def _lit(surface: str, column: int, row: int, manner: SceneryManner, zoom: float, is_floor: bool) -> _Lit:
     grid = Grid(column, row, manner.grain, zoom, margin=1)
@@ -157,7 +170,7 @@ def _lit(surface: str, column: int, row: int, manner: SceneryManner, zoom: float
     ]
     if manner.steps:
         planes = [None if p is None else np.rint(p * 3) / 3 for p in planes]
-    return _Lit(tone.astype(np.float32), *planes)
+    return _Lit(tone.astype(np.float32), planes[0], planes[1], height)
 
 
 def _washes(grid: Grid) -> Array:
