@@ -34,6 +34,8 @@ class VideoModel(Protocol):
     multiple: int
     windowing: Windowing
     notes: list[str]
+    #: Whether it can take only the style of a picture. If not, it tends to copy what the picture shows.
+    takes_style: bool
 
     def guide(self, frames: Sequence[Frame], legend: Legend) -> Callable[[Frame], Array]:
         """How to draw each of this clip's frames for the model, as RGB."""

@@ -93,7 +93,7 @@ class _Run:
             del video
 
     def stretches(self, count: int) -> Iterator[tuple[int, Array]]:
-        """A few windows, as places and pictures. With no anchor, the first sets the style of the rest."""
+        """A few windows, as places and pictures. With no anchor, the first may set the style of the rest."""
         shown = self.timeline.shown.tolist()
         windows, left = choose_windows(
             self._frames_at(range(len(shown))), self._model.windowing.longest, count
@@ -105,7 +105,7 @@ class _Run:
             if anchor and ticks.start:
                 anchor = Anchor(anchor.picture, "style")
             video = self._paint(ticks, number, len(windows), anchor, None)
-            if not anchor and not self._options.caption:
+            if not anchor and not self._options.caption and self._model.takes_style:
                 anchor = Anchor(video[len(video) // 2].copy(), "style")
             yield from ((shown[tick], picture.copy()) for tick, picture in zip(ticks, video, strict=True))
             del video
@@ -150,6 +150,11 @@ class _Run:
             self._renderer.notes.append(
                 "The anchor has the clip's size, so it was taken as its first frame, repainted. "
                 "If it only shows a style, add --set anchor_role=style."
+            )
+        if role != "first_frame" and not self._model.takes_style:
+            self._renderer.notes.append(
+                "This model takes the anchor as a subject to show, so its content may appear in the video. "
+                f"For a style alone, use --prompt, or repaint the first frame at {size[0]}x{size[1]}."
             )
         return place_anchor(picture, "style" if role == "auto" else role, size, self._canvas)
 

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 from diffusers import WanVACEPipeline
@@ -38,18 +39,40 @@ def test_the_anchor_and_each_opening_are_kept_by_the_mask(tiny_settings, tmp_pat
 
     def recorded(pipeline, **given):
         calls.append(given)
-        assert pipeline.scheduler.config.flow_shift == 3
+        assert pipeline.scheduler.config.flow_shift == 16
         return call(pipeline, **given)
 
     monkeypatch.setattr(WanVACEPipeline, "__call__", recorded)
     Image.new("RGB", (96, 64), (200, 30, 30)).save(tmp_path / "first.png")
-    paint(tiny_settings("vace") | {"window": 25}, 26, prompt="origami", anchor=tmp_path / "first.png")
+    paint(
+        tiny_settings("vace") | {"window": 25, "shift": 16},
+        26,
+        prompt="origami",
+        anchor=tmp_path / "first.png",
+    )
     for given, kept in zip(calls, (1, 5), strict=True):
         assert [mask.getextrema() for mask in given["mask"]] == [(0, 0)] * kept + [(255, 255)] * (25 - kept)
         is_grey = [not np.ptp(np.array(picture), axis=-1).any() for picture in given["video"]]
         assert is_grey == [False] * kept + [True] * (25 - kept)
-        assert given["reference_images"][0].getpixel((0, 0)) == (200, 30, 30)
+        assert given["reference_images"] is None
         assert "origami" in given["prompt"].lower() and "<" not in given["prompt"]
+
+
+def test_only_a_picture_that_the_user_gave_is_a_reference(tiny_settings, tmp_path, monkeypatch):
+    references = []
+
+    def recorded(_, reference_images, video, **__):
+        references.append(reference_images and reference_images[0].getpixel((0, 0)))
+        return SimpleNamespace(frames=[np.array(video) / 255])
+
+    monkeypatch.setattr(WanVACEPipeline, "__call__", recorded)
+    frames = [make_frame(index, fps=16) for index in range(30)]
+    list(open_offline(Options(settings=tiny_settings("vace"))).render_keyframes(frames, 2))
+    Image.new("RGB", (70, 70), (200, 30, 30)).save(tmp_path / "hero.png")
+    renderer = open_offline(Options(settings=tiny_settings("vace"), anchor=tmp_path / "hero.png"))
+    list(renderer.render_clip(frames[:1]))
+    assert references == [None, None, (200, 30, 30)]
+    assert any("as a subject" in note for note in renderer.take_notes())
 
 
 def test_the_prompt_changes_the_video_and_offloading_does_not(tiny_settings):

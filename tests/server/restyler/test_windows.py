@@ -23,7 +23,7 @@ SMALL = (32, 32)
 
 
 class StandIn:
-    multiple, notes = 32, ()
+    multiple, notes, takes_style = 32, (), True
 
     def __init__(self, windowing=SHORT, *, fps=24, size=SMALL, paint=lambda window: window.guide.copy()):
         self.windowing, self.fps, self.size, self._paint = windowing, fps, size, paint

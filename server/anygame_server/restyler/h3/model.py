@@ -30,6 +30,7 @@ _TEXT_ONLY_SCALE = 0.7  # AnyGameRenderer's advice for a style that has no ancho
 
 class H3:
     fps = FPS
+    takes_style = True
 
     def __init__(
         self, options: Options, settings: H3Settings, weights: Weights, device: str, preset: str

@@ -25,6 +25,7 @@ _TRAINED_SIZE = (832, 480)
 class Vace:
     fps = 16
     multiple = 16
+    takes_style = False
 
     def __init__(self, options: Options, settings: VaceSettings) -> None:
         self._options, self._settings = options, settings

@@ -17,8 +17,6 @@ from anygame_server.restyler.networks import load_part, offload_blocks, offload_
 from anygame_server.restyler.vace.settings import REPOSITORY, VaceSettings
 from anygame_server.restyler.weights import Weights
 
-_FLOW_SHIFT = 3.0  # for 480 lines
-
 
 def load_onto(device: str, preset: MemoryPreset, weights: Weights) -> Any:
     folder = weights.fetch()
@@ -27,7 +25,7 @@ def load_onto(device: str, preset: MemoryPreset, weights: Weights) -> Any:
         tokenizer=load_part(folder, REPOSITORY, "tokenizer"),
         text_encoder=load_part(folder, REPOSITORY, "text_encoder", dtype=text),
         vae=load_part(folder, REPOSITORY, "vae", dtype=torch.float32),
-        scheduler=load_part(folder, REPOSITORY, "scheduler", flow_shift=_FLOW_SHIFT),
+        scheduler=load_part(folder, REPOSITORY, "scheduler"),
         transformer=load_part(folder, REPOSITORY, "transformer", dtype=video),
     )
     pipeline.set_progress_bar_config(disable=True)
@@ -51,6 +49,11 @@ def sample(
     if kept is None:
         kept = anchor.picture[None] if anchor and anchor.role == "first_frame" else window.guide[:0]
 
+    # A reference brings its subjects with it, so a frame of this very clip must not be one.
+    references = [Image.fromarray(anchor.picture)] if anchor and anchor.role == "style" else None
+    scheduler = pipeline.scheduler
+    pipeline.scheduler = type(scheduler).from_config(dict(scheduler.config), flow_shift=settings.shift)
+
     def after_step(_: object, step: int, __: object, tensors: dict[str, Any]) -> dict[str, Any]:
         on_step(step + 1)
         return tensors
@@ -60,7 +63,7 @@ def sample(
         negative_prompt=settings.negative_prompt,
         video=[Image.fromarray(picture) for picture in (*kept, *window.guide[len(kept) :])],
         mask=[Image.new("L", (width, height), 0 if tick < len(kept) else 255) for tick in range(frames)],
-        reference_images=[Image.fromarray(anchor.picture)] if anchor else None,
+        reference_images=references,
         num_frames=frames,
         height=height,
         width=width,

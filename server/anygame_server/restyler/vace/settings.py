@@ -41,5 +41,6 @@ class VaceSettings(VideoSettings):
     weights: Annotated[str, Field(min_length=1)] = REPOSITORY.hub_id
     steps: Annotated[int, Field(ge=1, le=200)] = 30
     guidance: Annotated[float, Field(ge=1, le=20)] = 5.0
+    shift: Annotated[float, Field(ge=1, le=32)] = 3.0  # diffusers' choice for 480 lines
     negative_prompt: Annotated[str, Field(max_length=2000)] = _NEGATIVE_PROMPT
     memory: Literal["auto", "resident", "offload", "minimal"] = "auto"
