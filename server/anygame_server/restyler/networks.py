@@ -65,7 +65,21 @@ def offload_blocks(transformer: Any, device: str) -> None:
 
 def offload_layers(network: Any, device: str) -> None:
     """For a network that runs once a window, or is entered through its parts."""
-    apply_group_offloading(network, device, offload_type="leaf_level")
+    # Otherwise each layer is copied back after it has run, which takes longer than sending it.
+    apply_group_offloading(network, device, offload_type="leaf_level", low_cpu_mem_usage=True)
+
+
+@contextmanager
+def visiting(device: torch.device, *networks: torch.nn.Module) -> Iterator[None]:
+    """For networks that run many times in a row, and then not for minutes."""
+    homes = [next(network.parameters()).device for network in networks]
+    try:
+        for network in networks:
+            network.to(device)
+        yield
+    finally:
+        for network, home in zip(networks, homes, strict=True):
+            network.to(home)
 
 
 def kept(key: Hashable, load: Callable[[], _Loaded]) -> _Loaded:

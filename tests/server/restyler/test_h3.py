@@ -176,11 +176,12 @@ def test_a_later_window_is_anchored_on_the_one_before(paint, monkeypatch):
 @pytest.mark.parametrize("memory", PRESETS)
 def test_every_layer_that_runs_was_given_a_device(pipeline, tiny_settings, monkeypatch, memory):
     """On a GPU, one that was left on the CPU would crash. Here it is only noted."""
-    device, placed, strays = "a GPU", set(), set()
+    device, placed, strays = "cpu:1", set(), set()
     move = torch.nn.Module.to
 
     def place(network, *args, **kwargs):
-        if args != (device,):
+        if [str(each) for each in args] != [device]:
+            placed.difference_update(network.modules())
             return move(network, *args, **kwargs)
         placed.update(network.modules())
         return network
@@ -192,14 +193,37 @@ def test_every_layer_that_runs_was_given_a_device(pipeline, tiny_settings, monke
     loaded = loading.load_onto(device, replace(PRESETS[memory], int8=False), weights, None)
     for part in REPOSITORY.networks:
         for name, module in getattr(loaded, part).named_modules(prefix=part):
-            if module not in placed and list(module.parameters(recurse=False)):
-                module.register_forward_pre_hook(lambda *_, name=name: strays.add(name))
+            if list(module.parameters(recurse=False)):
+                module.register_forward_pre_hook(
+                    lambda module, _, name=name: None if module in placed else strays.add(name)
+                )
     state = sampling.encode(loaded, "clay", VIDEO, VIDEO[0])
     whole = sampling.encode(pipeline, "clay", VIDEO, VIDEO[0])
     assert torch.equal(state.get("prompt_embeds"), whole.get("prompt_embeds"))
     opening = sampling.encode_video(loaded, VIDEO[:5])
     sampling.decode(loaded, sampling.denoise(loaded, state, steps=1, seed=0, opening=opening))
     assert strays == set()
+    assert "vae" not in PRESETS[memory].offloaded or loaded.vae.decoder not in placed
+
+
+@pytest.mark.parametrize(
+    ("given", "seen"), [((64, 128), (64, 128)), ((32, 64), (32, 64)), ((512, 256), (128, 64))]
+)
+def test_an_anchor_is_shrunk_to_the_canvas_area_and_never_enlarged(pipeline, given, seen):
+    video = VIDEO.repeat(2, 1).repeat(2, 2)
+    state = sampling.encode(pipeline, "clay", video, np.zeros((*given, 3), np.uint8))
+    assert state.get("normalized_references")[0].image.size == seen[::-1]
+
+
+def test_the_feed_forward_layers_give_the_same_in_parts(tiny_settings, monkeypatch):
+    monkeypatch.setattr(loading, "_ROWS_AT_ONCE", 4)
+    transformer = load_pipeline(tiny_settings("h3")["weights"], without=["text_encoder"]).transformer_ref
+    layer, rows, seen = transformer.transformer_blocks[0].ff, torch.randn(1, 10, SIZES.hidden), []
+    whole = layer(rows)
+    loading.split_feed_forward(transformer)
+    layer.net[0].register_forward_pre_hook(lambda _, given: seen.append(given[0].shape[1]))
+    torch.testing.assert_close(layer(rows), whole)
+    assert seen == [4, 4, 2]
 
 
 def test_offloading_gives_the_same_video(paint, tmp_path):

@@ -21,12 +21,7 @@ PARTS = {
 }
 REPOSITORY = Repository("H3", HUB_ID, INDEX, PARTS, ("text_encoder", "vae", "audio_vae", "transformer_ref"))
 #: What the published model was trained at. A model's index may say otherwise.
-_TRAINED_AT = {
-    "canvas_short_edge": 768,
-    "canvas_max_pixels": 768 * 1344,
-    "reference_image_short_edge": 2048,
-    "window_frames": 124,
-}
+_TRAINED_AT = {"canvas_short_edge": 768, "canvas_max_pixels": 768 * 1344, "window_frames": 124}
 FPS = 24
 #: A video has CHUNK * n + TAIL frames, where n is at least 1.
 CHUNK, TAIL = 17, 5

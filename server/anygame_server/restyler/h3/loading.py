@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,8 @@ from anygame_server.restyler.hardware import MemoryPreset
 from anygame_server.restyler.networks import offload_blocks, offload_layers
 from anygame_server.restyler.weights import Weights
 
+_ROWS_AT_ONCE = 8192
+
 
 def load_onto(device: str, preset: MemoryPreset, weights: Weights, lora: Path | None) -> Pipeline:
     if lora:  # find a misfit now, and not after minutes of loading
@@ -26,21 +30,39 @@ def load_onto(device: str, preset: MemoryPreset, weights: Weights, lora: Path | 
     pipeline = load_pipeline(weights.fetch(), dtype=dtype, quantization=_int8() if preset.int8 else None)
     if lora:
         load_lora(pipeline, lora)
-    # diffusers may run the language head, but reads only hidden states.
-    pipeline.text_encoder.lm_head = torch.nn.Identity()
-    # The vision tower is small. The audio VAE never runs.
-    qwen = pipeline.text_encoder.model
-    qwen.visual.to(device)
-    for name, network, offload in (
-        ("text_encoder", qwen.language_model, offload_layers),
-        ("transformer_ref", pipeline.transformer_ref, offload_blocks),
-        ("vae", pipeline.vae, offload_layers),
-    ):
-        if name in preset.offloaded:
-            offload(network, device)
-        else:
-            network.to(device)
+    pipeline.runs_on = torch.device(device)
+    place_text_encoder(pipeline, offloaded="text_encoder" in preset.offloaded)
+    transformer = pipeline.transformer_ref
+    split_feed_forward(transformer)
+    if "transformer_ref" in preset.offloaded:
+        offload_blocks(transformer, device)
+    else:
+        transformer.to(pipeline.device)
+    if "vae" not in preset.offloaded:  # or each half visits while it works. The audio VAE never runs
+        pipeline.vae.to(pipeline.device)
     return pipeline
+
+
+def place_text_encoder(pipeline: Pipeline, *, offloaded: bool) -> None:
+    """Only one hidden state is read, so the head and the layers after it are dropped: 14 GB of 67."""
+    pipeline.text_encoder.lm_head = torch.nn.Identity()
+    qwen = pipeline.text_encoder.model
+    del qwen.language_model.layers[pipeline.text_encoder_layer + 1 :]  # the last state would be normalised
+    qwen.visual.to(pipeline.device)  # it is small
+    if offloaded:
+        offload_layers(qwen.language_model, str(pipeline.device))
+    else:
+        qwen.language_model.to(pipeline.device)
+
+
+def split_feed_forward(transformer: Any) -> None:
+    """Its rows are independent. All of a window's at once would take twice the memory of its attention."""
+    for block in transformer.transformer_blocks:
+        block.ff.forward = partial(_in_parts, block.ff.forward)
+
+
+def _in_parts(layer: Callable[[torch.Tensor], torch.Tensor], rows: torch.Tensor) -> torch.Tensor:
+    return torch.cat([layer(part) for part in rows.split(_ROWS_AT_ONCE, dim=1)], dim=1)
 
 
 def _int8() -> dict[str, Any]:

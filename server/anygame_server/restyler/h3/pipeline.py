@@ -20,7 +20,14 @@ class Pipeline(MiniMaxH3ModularPipeline):
     def __init__(self, parts: Mapping[str, Any], trained_at: Mapping[str, int]) -> None:
         super().__init__(workflow="ref2va")
         self.trained_at = dict(trained_at)
-        self.update_components(**parts, reference_image_short_edge=trained_at["reference_image_short_edge"])
+        self.update_components(**parts)
+        self.stages = self.blocks.sub_blocks  # `blocks` is a new copy each time
+        self.runs_on = torch.device("cpu")
+
+    @property
+    def device(self) -> torch.device:
+        """diffusers would take the first network's, which may be waiting in RAM."""
+        return self.runs_on
 
     @property
     def min_duration(self) -> float:

@@ -12,14 +12,14 @@ from anygame_server.restyler.settings import VideoSettings
 
 NO_LORA = "none"
 
-_LARGE = ("text_encoder", "transformer_ref")
+_ALL = ("text_encoder", "transformer_ref", "vae")
 #: In bfloat16 each large network is about 66 GB, and a window's 80,000 tokens add about 15. So even an
 #: 80 GB card cannot hold the transformer whole.
 PRESETS = {
     "resident": MemoryPreset(gpu=170, ram=140),
-    "offload": MemoryPreset(gpu=40, ram=160, offloaded=_LARGE),
-    "int8": MemoryPreset(gpu=32, ram=90, offloaded=_LARGE, int8=True),
-    "minimal": MemoryPreset(gpu=16, ram=90, offloaded=(*_LARGE, "vae"), int8=True, size=(960, 544)),
+    "offload": MemoryPreset(gpu=40, ram=160, offloaded=_ALL),
+    "int8": MemoryPreset(gpu=32, ram=90, offloaded=_ALL, int8=True),
+    "minimal": MemoryPreset(gpu=16, ram=90, offloaded=_ALL, int8=True, size=(960, 544)),
 }
 
 

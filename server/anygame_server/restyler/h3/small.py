@@ -68,11 +68,9 @@ def build_pipeline(sizes: Sizes, *, seed: int = 0, tokenizer: Any = None) -> Pip
         "scheduler": MiniMaxH3Scheduler(shift=12.0),
         "audio_scheduler": MiniMaxH3Scheduler(shift=3.0),
     }
-    short_edge = min(sizes.width, sizes.height)
     trained_at = {
-        "canvas_short_edge": short_edge,
+        "canvas_short_edge": min(sizes.width, sizes.height),
         "canvas_max_pixels": sizes.width * sizes.height,
-        "reference_image_short_edge": short_edge,
         "window_frames": sizes.frames,
     }
     return Pipeline(parts, trained_at)

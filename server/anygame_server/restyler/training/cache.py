@@ -22,13 +22,19 @@ from safetensors.torch import load_file
 
 from anygame_server.datasets import Dataset, Pair
 from anygame_server.restyler.h3.layout import PARTS
+from anygame_server.restyler.h3.loading import place_text_encoder
 from anygame_server.restyler.h3.pipeline import Pipeline, load_pipeline
 from anygame_server.restyler.h3.sampling import encode, encode_video
+from anygame_server.restyler.networks import visiting, within_memory
 from anygame_server.training import TrainingError, TrainingRun
 from anygame_server.training.checkpoint import write_tensors
 
-_VERSION = 1  # part of every file's name, so that an older cache is passed over and never misread
+_VERSION = 2  # part of every file's name, so that an older cache is passed over and never misread
 _SAMPLED_BYTES = 1 << 20
+_MEMORY_ADVICE = (
+    "The pairs that were encoded are kept. Close other programs that use the GPU, or build the set with "
+    "fewer frames or smaller pictures."
+)
 
 
 @dataclass(frozen=True)
@@ -89,9 +95,7 @@ class EncodedPairs:
         processes.wait_for_everyone()  # so that all of them share out the same list
         if mine := missing[processes.process_index :: processes.num_processes]:
             self._run.report("Loading the encoders", 0)
-            pipeline = load_pipeline(self._weights, dtype=self._run.dtype, without=["transformer_ref"])
-            self._encode(pipeline.to(self._run.device), mine)
-            del pipeline
+            within_memory(lambda: self._encode(mine), _MEMORY_ADVICE)
             release_memory()
 
     def example(self, pair: Pair, anchored: bool) -> EncodedPair:
@@ -103,7 +107,10 @@ class EncodedPairs:
                 f"{path} is missing or damaged. Delete it, and run the same command again."
             ) from None
 
-    def _encode(self, pipeline: Pipeline, pairs: list[Pair]) -> None:
+    def _encode(self, pairs: list[Pair]) -> None:
+        pipeline = load_pipeline(self._weights, dtype=self._run.dtype, without=["transformer_ref"])
+        pipeline.runs_on = self._run.device
+        place_text_encoder(pipeline, offloaded=False)
         sound = _silence(pipeline, self.dataset.frames)
         for done, pair in enumerate(pairs):
             self._run.report("Encoding the pairs", done / len(pairs))
@@ -152,7 +159,10 @@ def _silence(pipeline: Pipeline, frames: int) -> torch.Tensor:
     """H3 always makes sound beside the picture, so a sample needs sound rows though pairs have none."""
     vae = pipeline.audio_vae
     hop = pipeline.audio_sampling_rate // MINIMAX_H3_AUDIO_LATENTS_PER_SECOND
-    wave = torch.zeros(pipeline.audio_channels, 1, audio_latent_num_frames(frames) * hop, device=vae.device)
-    latents = vae.encode(wave, return_dict=False)[0].mode().float().cpu().transpose(1, 2)
+    wave = torch.zeros(pipeline.audio_channels, 1, audio_latent_num_frames(frames) * hop)
+    with visiting(pipeline.device, vae):
+        latents = (
+            vae.encode(wave.to(pipeline.device), return_dict=False)[0].mode().float().cpu().transpose(1, 2)
+        )
     mean, deviation = torch.tensor(vae.config.latents_mean), torch.tensor(vae.config.latents_std)
     return ((latents - mean) / deviation).flatten(0, 1)

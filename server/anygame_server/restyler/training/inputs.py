@@ -15,7 +15,7 @@ from anygame_server.restyler.training.recipe import LoraRecipe
 from anygame_server.restyler.weights import GB, Weights
 from anygame_server.training import TrainingError, TrainingRun
 
-_LEAST_GPU = 70 * GB  # the published text encoder is 62 GB, and runs whole on each GPU
+_LEAST_GPU = 70 * GB  # each GPU holds 52 GB of text encoder while it encodes
 _SIDE_MULTIPLE = 32
 _MOST_FRAMES = 345
 

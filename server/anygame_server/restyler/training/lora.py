@@ -49,13 +49,14 @@ def prepare(cache: EncodedPairs, weights: Path, run: TrainingRun) -> Pipeline:
 
 
 def add_lora(transformer: Any, recipe: LoraRecipe, run: TrainingRun) -> None:
+    # Loading left some layers in float32. They compute in it, as when sampling, which has no autocast.
+    for layer in transformer.children():
+        if all(tensor.dtype == torch.float32 for tensor in layer.parameters()):
+            layer.forward = torch.autocast(run.device.type, enabled=False)(layer.forward)
     torch.manual_seed(run.seed)
     transformer.add_adapter(LoraConfig(r=recipe.rank, lora_alpha=recipe.rank, target_modules=_LAYERS))
     if recipe.gradient_checkpointing:
         transformer.enable_gradient_checkpointing()
-    for name in transformer._keep_in_fp32_modules:  # as when sampling, which has no autocast
-        layer = transformer.get_submodule(name)
-        layer.forward = torch.autocast(run.device.type, enabled=False)(layer.forward)
 
 
 def _write_lora(checkpoint: Checkpoint, path: Path) -> None:

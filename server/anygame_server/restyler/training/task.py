@@ -28,7 +28,7 @@ class RestyleTask(Task):
         self, pipeline: Pipeline, cache: EncodedPairs, base: str, run: TrainingRun, *, offload: bool = False
     ) -> None:
         """`base` is the fingerprint of the transformer's starting weights."""
-        self.model = pipeline.transformer_ref
+        self.model, pipeline.runs_on = pipeline.transformer_ref, run.device
         self.pairs = [pair for pair in cache.pairs if pair.split == "train"]
         self._held_out = [pair for pair in cache.pairs if pair.split == "validation"]
         self._pipeline, self._cache, self._base = pipeline, cache, base
@@ -74,9 +74,7 @@ class RestyleTask(Task):
         """Rows of the primitive video, the model's version of it, and the target."""
         dataset, pipeline, device = self._cache.dataset, self._pipeline, self._run.device
         state = self._cache.example(pair, anchored=self._cache.anchor_share == 1).state(dataset, device)
-        pipeline.vae.to(device)
         made = decode(pipeline, denoise(pipeline, state, steps=SAMPLING_STEPS, seed=0))
-        pipeline.vae.to("cpu")
         frames = np.linspace(0, dataset.frames - 1, _SHEET_FRAMES).round().astype(int)
         videos = dataset.video(pair, "primitive"), made, dataset.video(pair, "target")
         sheet = Image.fromarray(np.vstack([np.hstack(list(video[frames])) for video in videos]))

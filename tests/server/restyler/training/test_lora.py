@@ -11,6 +11,7 @@ from click.testing import CliRunner
 from safetensors.torch import load_file
 
 from anygame_cli import main
+from anygame_sdk.errors import AnygameError
 from anygame_sdk.video import write_pictures
 from anygame_server.backend import Options
 from anygame_server.datasets import create_dataset
@@ -79,6 +80,16 @@ def test_only_the_blocks_attention_and_feed_forward_layers_learn(done):
     assert all(torch.equal(after[name], value) for name, value in before.items())
     assert done.task.model.is_gradient_checkpointing
     assert done.task._pipeline.text_encoder is None
+
+
+def test_running_out_of_memory_while_encoding_says_what_to_do(done, tmp_path, monkeypatch):
+    def too_large(pipeline, *_):
+        assert not list(pipeline.text_encoder.lm_head.parameters())
+        raise torch.cuda.OutOfMemoryError
+
+    monkeypatch.setattr(cache, "encode", too_large)
+    with pytest.raises(AnygameError, match=r"ran out of memory.*fewer frames"):
+        lora.train_lora(done.dataset, done.model, RECIPE, TrainingRun(tmp_path))
 
 
 def test_the_backends_loader_gives_the_model_that_was_trained(done):

@@ -55,7 +55,6 @@ def train_base(dataset: Dataset, vae: TrainingStage, transformer: TrainingStage,
     encoders = _save_once(pipeline, run.folder / vae.name / "model")
     cache = EncodedPairs(dataset, encoders, 0, run)
     pipeline.update_components(transformer_ref=prepare(cache, encoders, run).transformer_ref)
-    pipeline.to(run.device)
     train(_Pretraining(pipeline, cache, fingerprint(encoders, ["transformer_ref"]), run), transformer, run)
     return _save_once(pipeline, run.folder / transformer.name / "model")
 

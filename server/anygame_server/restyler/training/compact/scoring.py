@@ -66,6 +66,7 @@ def compare(
     ((caption, style),) = NEW_STYLE.items()
     references, targets = ([scene.draw(each) for scene in scenes] for each in (PRIMITIVE, style))
     pipeline = load_pipeline(base).to(run.device)
+    pipeline.runs_on = run.device
     videos = {BASE: _sample(pipeline, caption, references, "the base", run)}
     load_lora(pipeline, lora)
     videos[TRAINED] = _sample(pipeline, caption, references, "with the LoRA", run)
