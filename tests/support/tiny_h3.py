@@ -19,7 +19,7 @@ def settings(folder):
     return {"weights": str(folder), "steps": 2}
 
 
-def published_lora(sizes=SIZES):
+def published_lora(sizes=SIZES, rank=RANK):
     """Stacked query, key and value, stacked gate and value, and an alpha for each layer."""
     inner, chance = sizes.heads * sizes.head_width, torch.Generator().manual_seed(0)
     layers = {
@@ -32,9 +32,9 @@ def published_lora(sizes=SIZES):
     for block in range(sizes.layers):
         for layer, (inputs, outputs) in layers.items():
             name = f"lora_unet_blocks_{block}_{layer}"
-            tensors[f"{name}.lora_down.weight"] = torch.randn(RANK, inputs, generator=chance) / 2
-            tensors[f"{name}.lora_up.weight"] = torch.randn(outputs, RANK, generator=chance) / 2
-            tensors[f"{name}.alpha"] = torch.tensor(float(RANK))
+            tensors[f"{name}.lora_down.weight"] = torch.randn(rank, inputs, generator=chance) / 2
+            tensors[f"{name}.lora_up.weight"] = torch.randn(outputs, rank, generator=chance) / 2
+            tensors[f"{name}.alpha"] = torch.tensor(float(rank))
     return tensors
 
 

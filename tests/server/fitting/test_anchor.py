@@ -2,7 +2,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-import safetensors.numpy
 from PIL import Image
 
 from anygame_sdk.config import Config
@@ -22,6 +21,7 @@ hub_settings = pytest.importorskip("huggingface_hub.constants")
 from anygame_server import features  # noqa: E402
 from anygame_server.fitting.anchor import brushwork, repainting  # noqa: E402
 from anygame_server.fitting.anchor.artwork import study  # noqa: E402
+from support.tiny_features import save_features  # noqa: E402
 
 FRAMES = [frame([entity(1, "Goblin", 60, 30, body=24)])]
 CPU = torch.device("cpu")
@@ -53,13 +53,8 @@ def small_look():
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     """An anchor picture, and narrow random weights in the model's layout."""
-    folder, random, tensors = tmp_path_factory.mktemp("anchor"), np.random.default_rng(0), {}
-    for name, norm in features.LAYERS.items():
-        shape = (4, 3, 7, 7) if name == "conv1" else (4, 4, 1, 1) if "down" in name else (4, 4, 3, 3)
-        tensors[f"{name}.weight"] = random.normal(0, 0.2, shape).astype("f4")
-        for part, value in {"weight": 1, "bias": 0.1, "running_mean": 0, "running_var": 1}.items():
-            tensors[f"{norm}.{part}"] = np.full(4, value, "f4")
-    safetensors.numpy.save_file(tensors, folder / "model.safetensors")
+    folder = tmp_path_factory.mktemp("anchor")
+    save_features(folder)
     Image.fromarray(hatching()).save(folder / "art", "PNG")
     return folder
 
