@@ -402,6 +402,37 @@ def test_a_beam_glows_and_a_swing_tapers(shoot):
     assert bright[50:100, 150].sum() > 2 * bright[134, :150].sum() > 0
 
 
+def test_a_hairline_does_not_glow_and_a_full_gauge_does_not_taper(shoot):
+    def effects(screen):
+        pygame.draw.line(screen, RED, (20, 20), (300, 20))
+        pygame.draw.arc(screen, WHITE, (80, 70, 140, 140), 0, 2 * np.pi, 4)
+
+    picture = painted("storybook", shoot(effects=effects), BLACK)
+    bright = picture.min(axis=2) > 220
+    assert picture[:40, 160].any(axis=1).sum() <= 4 and bright[50:100, 150].sum() == bright[140, 200:].sum()
+
+
+@every_finish
+@pytest.mark.parametrize("layer", ["hud", "effects"])
+def test_a_dark_digit_on_a_tile_stays_dark_and_thin(shoot, finish, layer):
+    frame = shoot(**{layer: lambda screen: write(screen, "8", (110, 105, 100), (150, 110), 30)})
+    (digit,), picture = texts(frame), painted(finish, frame, WHITE)
+    assert legibility(picture, digit, finish) >= 4.5
+    assert (picture.max(axis=2) < 128).sum() <= (letters(digit, finish) > 64).sum()
+
+
+def test_clouds_that_pass_behind_scenery_do_not_hide_it():
+    cloud = Cloud(80, WHITE)
+    with window(), rigged() as rig:
+        for _ in range(3):
+            rig.screen.fill(BLUE)
+            cloud.draw(rig.screen)
+            with rig.capture.scenery("board"):
+                pygame.draw.line(rig.screen, BLACK, (80, 0), (80, 200), 3)
+            frame = rig.shoot()
+        assert frame.drawing.layer("effects") and (painted("storybook", frame)[100, 80] == GREY).all()
+
+
 class Cloud:
     def __init__(self, x, color):
         self.x, self.color = x, color

@@ -7,6 +7,8 @@ from functools import lru_cache
 from anygame_sdk.frame import Rgb
 from anygame_sdk.looks.finishes.colors import BLACK, WHITE, mixed
 
+_PRIMARIES = (240, 52, 48), (76, 214, 60), (36, 100, 250)
+_SECONDARIES = (44, 220, 236), (236, 64, 210), (255, 220, 48)  # without red, green and blue
 _LINEAR = [v / 255 / 12.92 if v <= 10 else ((v / 255 + 0.055) / 1.055) ** 2.4 for v in range(256)]
 
 
@@ -38,6 +40,19 @@ def along(ramp: tuple[Rgb, ...], share: float) -> Rgb:
     """The colour `share` of the way through evenly spaced colours."""
     place = min(int(share * (len(ramp) - 1)), len(ramp) - 2)
     return mixed(ramp[place], ramp[place + 1], share * (len(ramp) - 1) - place)
+
+
+@lru_cache(maxsize=1024)
+def mellowed(color: Rgb) -> Rgb:
+    """A screen's pure primaries become a painter's. Softer colours stay as they are."""
+    low, middle, high = sorted(range(3), key=color.__getitem__)
+    first, second = color[high] - color[middle], color[middle] - color[low]
+    red, green, blue = (
+        color[low] + (first * one + second * other) // 255
+        for one, other in zip(_PRIMARIES[high], _SECONDARIES[low], strict=True)
+    )
+    purity = 1 - 2.5 * color[low] / max(color[high], 1)
+    return mixed(color, (red, green, blue), max(purity, 0))
 
 
 def vivid(color: Rgb) -> Rgb:

@@ -83,6 +83,7 @@ class HudComposer:
         self._size, self._widgets = size, Widgets(SKINS[self._finish](FINISHES[self._finish], scale), size)
         self._layout, self._marks = Layout(self._widgets, self._shop), EffectComposer(self._widgets)
         self._hud = self._effects = _Skinned()
+        self._has_far_clouds = False  # they have passed behind scenery, which they would now hide
 
     def _skinned_effects(self, frame: Frame, strokes: Layer, panels: frozenset[int]) -> _Skinned:
         order = frame.drawing.order("effects") if strokes else Order()
@@ -90,7 +91,9 @@ class HudComposer:
         if order != self._effects.key or not _same(strokes, self._effects.strokes):
             waiting, weather = self._widgets.waiting, weather_in(frame, strokes)
             beneath, above = self._marked(strokes, order._replace(hidden=order.hidden.union(weather)))
-            shown = weather.keys() - order.hidden
+            clouds = {place for place, (first, *_) in weather.items() if isinstance(first.widget, Cloud)}
+            self._has_far_clouds |= not clouds.isdisjoint(order.covered)
+            shown = weather.keys() - order.hidden - (clouds if self._has_far_clouds else set())
             beneath[:0] = self._weather({place: weather[place] for place in shown & order.beneath})
             above[:0] = self._weather({place: weather[place] for place in shown - order.beneath})
             self._effects = _Skinned(

@@ -111,7 +111,7 @@ def mark(stroke: Shape | Blit, widgets: Widgets) -> list[Placement]:
         (disc := _disc(stroke))
         and view[2:] == size
         and width <= _DISC
-        and max(disc[0]) >= 60
+        and max(disc[0]) >= (60 if disc[1] < 240 else 200)
         and disc[1] >= 24
     ):
         (red, green, blue), is_loose = disc[0], stroke.layer == "effects" and not stroke.entity

@@ -16,7 +16,7 @@ from anygame_sdk.looks.hud.boxes import around, holds, insets, is_marginal, meet
 from anygame_sdk.looks.hud.colors import contrast, greyness, is_light, lightness, vivid
 from anygame_sdk.looks.hud.effects import mark
 from anygame_sdk.looks.hud.icons import Icon, Lives
-from anygame_sdk.looks.hud.lettering import Ground, Lettering
+from anygame_sdk.looks.hud.lettering import Ground, Lettering, is_tag
 from anygame_sdk.looks.hud.marks import Spark, moved
 from anygame_sdk.looks.hud.menus import (
     Backdrop,
@@ -216,6 +216,8 @@ class Layout:
         text, ground = Lettering.of(element.text), self._ground(element)
         if element is self._selected:
             return text._replace(ink=WHITE)
+        if is_tag(text.words, text.color) and not is_marginal(element.box, self._window):
+            return text._replace(ground=ground)
         level, is_grey = lightness(text.color), greyness(text.color) > 0.5
         if ground is None and is_grey and level < (0.5 if stage.ground and is_light(stage.ground) else 0.22):
             is_second = element.box[3] in self._pale  # they differed from white words of their size

@@ -20,7 +20,6 @@ from anygame_sdk.looks.hud.typeface import rewritten
 
 #: What text is given. It is more than 4.5 because shading and the edges of thin strokes take some away.
 _CONTRAST = 6.0
-_FINE = 20  # pixels high: a pale outline would choke smaller dark words
 _NAME = re.compile(r"[^\W\d][^\d:]*[: ] *(?=[-+$x]?\d[^ ]*( ?/ ?\d+| \D+)?$)")  # before a readout's one value
 #: One at either end of a line is an ornament. In one colour it is nearly always the box for a missing glyph.
 _EMOJI = re.compile(
@@ -77,9 +76,10 @@ class Lettering(NamedTuple):
         # An outline makes a font's strokes look thinner.
         glyphs = padded(glyphs * (1.5 - 0.5 * glyphs) if own is None else own.mask, margin)
         canvas = Canvas(glyphs.shape)
-        face, edge = inks(skin, self.ink or self.color, self.ground)
-        if edge == skin.light and height <= _FINE and sum(map(str.isalpha, self.words)) > 2:
-            face, edge = mixed(skin.dark, skin.light, 0.8), skin.dark  # still duller than white words
+        color = skin.hue(self.ink or self.color)
+        face, edge = inks(skin, color, self.ground)
+        if not (self.ground or self.ink) and is_tag(self.words, self.color):
+            face, edge = standing_out(color, skin.light, _CONTRAST + 3 * greyness(color)), skin.light
         if own and self.has_value and (name := _NAME.match(self.words)):
             value = glyphs.copy()
             value[:, : margin + own.starts[len(name[0].replace(" ", ""))] - 1] = 0
@@ -106,10 +106,15 @@ class Lettering(NamedTuple):
         skin.title(
             canvas,
             glyphs,
-            skin.accent if is_plain else standing_out(skin.tone(self.color), skin.dark, 4.8),
+            skin.accent if is_plain else standing_out(skin.tone(skin.hue(self.color)), skin.dark, 4.8),
             tall,
         )
         return trimmed(canvas.pixels(), left - margin, top - margin)
+
+
+def is_tag(words: str, color: Rgb) -> bool:
+    """Whether it is a dark number or letter, as on a pale tile or card, which a dark outline would clog."""
+    return luminance(color) < 0.22 and (len(words) == 1 or (words.isdigit() and len(words) <= 4))
 
 
 def inks(skin: Skin, color: Rgb, ground: Ground | None = None) -> tuple[Rgb, Rgb | None]:
@@ -124,7 +129,8 @@ def inks(skin: Skin, color: Rgb, ground: Ground | None = None) -> tuple[Rgb, Rgb
         return standing_out(face, ground.after, _CONTRAST), None
     if ground and luminance(ground.after) < min(0.18, max(luminance(face), 0.1 * (grey <= 0.3))):
         face = standing_out(face, ground.after, 3.8 + 1.2 * grey)
-    edge = skin.light if grey > 0.3 and luminance(face) < 0.06 else skin.dark
-    if edge == skin.dark and max(face[:2]) < 0.45 * face[2]:
+    if grey > 0.3 and luminance(face) < 0.06:  # a pale outline would choke it
+        face = mixed(skin.dark, skin.light, 0.92)
+    elif max(face[:2]) < 0.45 * face[2]:
         face = face[0], round(0.55 * face[2]), face[2]  # with white alone, blue would turn lilac
-    return standing_out(face, edge, _CONTRAST + 2 * grey), edge
+    return standing_out(face, skin.dark, _CONTRAST + 2 * grey), skin.dark

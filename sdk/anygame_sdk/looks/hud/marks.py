@@ -25,6 +25,7 @@ _STEPS = 8  # to a pixel, in a line's table of colours by distance
 _LONGEST = 1024  # tiles to a segment
 _HALO = 7  # pixels that a beam glows beyond its edge
 _BEAM = 40  # pixels: a shorter line is a spark or a marker
+_LIT = 200  # the brightest channel of a colour that shines
 _SWING = 3.3  # radians: a longer arc is a gauge
 
 
@@ -82,13 +83,13 @@ class Spark(NamedTuple):
     color: Rgb
 
     def draw(self, skin: Skin) -> Pieces:
-        base, gain, margin = _spark(skin, self.size, self.is_round)
+        base, gain, margin = _spark(skin, self.size, self.is_round, max(self.color) >= _LIT)
         pixels = (base + gain * np.array((*self.color[::-1], 0), np.float32)).astype(np.uint8)
         return ((Bitmap(pixels), (-margin, -margin)),)
 
 
 @lru_cache(maxsize=256)
-def _spark(skin: Skin, size: tuple[int, int], is_round: bool) -> tuple[Array, Array, int]:
+def _spark(skin: Skin, size: tuple[int, int], is_round: bool, is_lit: bool) -> tuple[Array, Array, int]:
     """A black particle, what each level of colour adds to it, and the margin round both."""
     radius = min(size) / 2
     margin = min(skin.glow, math.ceil(radius) + 1)
@@ -100,13 +101,13 @@ def _spark(skin: Skin, size: tuple[int, int], is_round: bool) -> tuple[Array, Ar
     ends = []
     for color in (BLACK, WHITE):
         canvas = Canvas(depth.shape)
-        skin.spark(canvas, depth.astype(np.float32), max(radius, 1), color)
+        (skin.ember if is_lit else skin.spark)(canvas, depth.astype(np.float32), max(radius, 1), color)
         ends.append(canvas.pixels().astype(np.float32))
     return ends[0] + 0.01, (ends[1] - ends[0]) / 255, margin
 
 
 class Line(NamedTuple):
-    """A beam, a trail or a ring, as far as `view` shows it. A bright beam glows, and a swing tapers."""
+    """As far as `view` shows it. A bright beam glows and a swing tapers, but a hairline is only a guide."""
 
     shape: Shape
     view: Box
@@ -115,8 +116,8 @@ class Line(NamedTuple):
     def draw(self, skin: Skin) -> Pieces:
         contour, shape = contours_of([self.shape])[0], self.shape
         path, half = contour.paths[0], max(contour.width, 1) / 2
-        is_lit = self.is_effect and max(shape.color) >= 200
-        if is_lit and shape.form == "arc" and (shape.angles[1] - shape.angles[0]) % math.tau < _SWING:
+        is_lit = self.is_effect and max(shape.color) >= _LIT and shape.width > 1
+        if is_lit and shape.form == "arc" and 0.01 < (shape.angles[1] - shape.angles[0]) % math.tau < _SWING:
             half = max(half * 1.5, min(max(shape.box[2:]) / 12, 8))
             return _traced(skin, path, half, shape.color, self.view, glows=True, taper=half - 0.5)
         if is_lit and shape.form == "line" and greyness(shape.color) < 0.5 and max(shape.box[2:]) > _BEAM:

@@ -57,15 +57,19 @@ class Skin(ABC):
     def __init__(self, finish: Finish, scale: float) -> None:
         self.finish, self.tone, self.scale = finish, finish.tone, scale
 
+    def hue(self, color: Rgb) -> Rgb:
+        """What it writes and fills with in place of one of the game's colours, before any toning."""
+        return color
+
     def fill(self, color: Rgb, sort: Sort) -> Rgb:
         """The colour of a slab. Greys take the palette's, and stay as far apart as they were."""
         if sort == "level":
-            return self.tone(color)
+            return self.tone(self.hue(color))
         grey = along(self.greys, level := lightness(color))
         red, green, blue = (
             min(max(round(g + c - 255 * level), 0), 255) for g, c in zip(grey, color, strict=True)
         )
-        fill = mixed(self.tone(color), (red, green, blue), greyness(color))
+        fill = mixed(self.tone(self.hue(color)), (red, green, blue), greyness(color))
         return mixed(fill, self.dark, 0.5 * greyness(color)) if sort == "track" and level < 0.5 else fill
 
     def outline(self, x: Array, y: Array, radius: float) -> Array:
@@ -83,6 +87,10 @@ class Skin(ABC):
             )
             canvas.lay(edge, border)
         canvas.lay(face, glyphs)
+
+    def ember(self, canvas: Canvas, depth: Array, radius: float, color: Rgb) -> None:
+        """Paint a bright particle, under the same terms as `spark`."""
+        self.spark(canvas, depth, radius, color)
 
     def cloud(self, canvas: Canvas, depth: Array, color: Rgb, is_lit: bool) -> None:
         """Paint a cloud's shaded body, or the lit top that goes over it."""

@@ -7,7 +7,7 @@ import numpy as np
 from anygame_sdk.frame import Array, Rgb
 from anygame_sdk.looks.finishes.colors import WHITE, mixed
 from anygame_sdk.looks.hud.canvas import Canvas, blurred, facing, grown, lowered, streaks, unit
-from anygame_sdk.looks.hud.colors import along, greyness, lightness
+from anygame_sdk.looks.hud.colors import along, greyness, lightness, mellowed
 from anygame_sdk.looks.hud.skins.skin import Skin, Slab
 from anygame_sdk.looks.hud.typeface import Pen
 
@@ -19,8 +19,11 @@ _SUN: Rgb = (255, 250, 222)
 class Storybook(Skin):
     dark, light, accent = (34, 20, 38), (255, 248, 230), (255, 204, 56)
     greys = (26, 24, 54), (50, 66, 132), (112, 146, 214), (240, 208, 150), (255, 250, 232)
-    roundness, rays = 11, 0.16
+    roundness, rays, glow = 11, 0.16, 4
     pen = Pen(0.21)
+
+    def hue(self, color: Rgb) -> Rgb:
+        return mellowed(color)
 
     def slab(self, canvas: Canvas, slab: Slab) -> None:
         scale, inside, height = self.scale, slab.within(0), slab.size[1]
@@ -34,7 +37,9 @@ class Storybook(Skin):
             canvas.lay(WHITE, slab.within(height * 0.12) * unit(height * 0.42 - slab.y) * 0.4)
         elif slab.sort == "track":
             canvas.lay(self.dark, slab.within(-slab.rim))
-            if height > 7:
+            if height <= 7:
+                canvas.lay(self.dark, slab.within(-slab.rim - 0.6))
+            else:
                 rim = self._trim(slab.trim) if slab.trim else _WOOD[2]
                 canvas.lay(self.dark, slab.within(-slab.rim - 1.2))
                 canvas.lay(rim, slab.band(-slab.rim, -0.7))
@@ -107,10 +112,16 @@ class Storybook(Skin):
         canvas.light(glyphs * np.clip(relief, -0.35, 0.8), WHITE, mixed(face, self.dark, 0.6))
 
     def line(self, canvas: Canvas, distance: Array, half: float, color: Rgb) -> None:
-        canvas.lay(mixed(color, self.dark, 0.72), unit(half + 1.7 - distance) * 0.55)
-        canvas.lay(color, unit(half + 0.7 - distance))
+        canvas.lay(mixed(color, self.dark, 0.72), unit(half + 1.5 - distance) * min(half * 0.5, 0.55))
+        canvas.lay(color, unit(half + 0.6 - distance))
         if half >= 1.5:
             canvas.lay(WHITE, unit(1 - distance / (half * 0.7)) * 0.6)
+
+    def ember(self, canvas: Canvas, depth: Array, radius: float, color: Rgb) -> None:
+        """Light, with no outline or gloss that would make it a bead to pick up."""
+        canvas.lay(mixed(color, self.dark, 0.12), unit(1 + depth / (min(radius, self.glow) + 0.5)) ** 2 * 0.7)
+        canvas.lay(color, unit(depth + 0.5))
+        canvas.lay(_SUN, unit((depth / radius - 0.2) * 1.4) * 0.8)
 
     def spark(self, canvas: Canvas, depth: Array, radius: float, color: Rgb) -> None:
         body = unit(depth + 0.7)
