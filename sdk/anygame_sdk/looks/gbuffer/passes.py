@@ -41,8 +41,8 @@ class LookPasses:
             self._unlit = Composer(look, finish=finish, swatches=swatches, scenery=TexturePainter)
             for sign in (1, -1):
                 finish = finishes.normals(look.finish, sign)
-                swatches = partial(NormalSwatches, sign, finish)
-                self._normals.append(Composer(look, finish=finish, swatches=swatches))
+                normals = partial(NormalSwatches, sign, finish)
+                self._normals.append(Composer(look, finish=finish, swatches=normals))
         self._shadowless = BoundedCache(shadowless, lambda bitmap: 2 * bitmap.pixels.nbytes, 32 << 20)
         self._reliefs = BoundedCache(relief_of, lambda relief: 12 * relief.mask.size, 48 << 20)
         self._still: tuple[object, dict[str, Array]] = None, {}
