@@ -163,7 +163,7 @@ def test_figures_that_stand_under_a_blue_sky_are_on_land():
     ("title", "setting", "player", "enemy"),
     [
         ("Zombie Night", "graveyard", "survivor", "zombie"),
-        ("Tank Battle", "meadow", "tank", "tank"),
+        ("Tank Battle", "battlefield", "tank", "tank"),
         ("Fútbol", "pitch", "footballer", "footballer"),
     ],
 )

@@ -13,7 +13,7 @@ from anygame_sdk.config import parse_config
 from anygame_sdk.errors import LookError
 from anygame_sdk.frame import Camera
 from anygame_sdk.frame.picture import Picture
-from anygame_sdk.looks.cast import Cast
+from anygame_sdk.looks.cast import Cast, KindArt
 from anygame_sdk.looks.casting.layout import layout_of
 from anygame_sdk.looks.casting.scenery import SceneryCasting
 from anygame_sdk.looks.draw_list import DrawList
@@ -76,7 +76,7 @@ def level(ground=GREEN):
 
 
 def test_every_setting_is_made_of_things_that_exist():
-    assert len(SETTINGS) == 20 and PATTERNS.keys() == SURFACES.keys()
+    assert len(SETTINGS) == 22 and PATTERNS.keys() == SURFACES.keys()
     for setting in SETTINGS.values():
         paints = setting.floor, setting.path, setting.wall, setting.ledge
         assert {paint.surface for paint in paints} | {setting.behind or "plain"} <= SURFACES.keys()
@@ -337,12 +337,23 @@ def test_a_map_that_is_a_flat_field_with_a_daub_of_a_lake_gets_a_floor():
     assert picture[:80].std(axis=(0, 1)).min() > 2 and np.array_equal(picture[lake], rgb[lake])
 
 
-def test_a_dark_grid_stays_dark_on_bright_tiles_that_hide_a_black_window():
-    scene = Scene().fill(BLACK)
-    for x, y in np.ndindex(10, 6):
-        scene.rect((140, 200, 80), 48 * x, 48 * y, 48, 48).rect(DARK, 48 * x, 48 * y, 48, 48, line=1)
-    picture = Stage().paint(scene.frame())
-    assert mean(picture, 95, 54, 2, 36).sum() < 0.8 * mean(picture, 104, 54, 20, 36).sum()
+@pytest.mark.parametrize("is_tiled", [False, True])
+def test_a_grid_on_the_ground_becomes_a_chequer_that_scrolls_with_it(is_tiled):
+    def shading(stage, shift):
+        scene = Scene().fill(GREEN)
+        for x, y in np.ndindex(12, 7):
+            if is_tiled:
+                scene.rect(BLACK, 48 * x - shift % 48, 48 * y, 48, 48, line=1)
+            else:
+                scene.polygon(BLACK, (48 * x - shift % 48, 0), (48 * x - shift % 48, 288), line=1)
+                scene.polygon(BLACK, (0, 48 * y), (480, 48 * y), line=1)
+        bare = Stage().paint(Scene().fill(GREEN).frame())
+        return (stage.paint(scene.frame())[100:140, :, 1] / bare[100:140, :, 1]).mean(axis=0)
+
+    stage = Stage()
+    before, after = shading(stage, 44), shading(stage, 52)
+    assert before.min() > 0.85 and abs(before[110] - before[158]) > 0.05
+    assert np.allclose(before[108:400], after[100:392], atol=0.02)
 
 
 def test_a_pale_grid_in_the_dark_is_quiet():
@@ -580,15 +591,13 @@ def test_a_play_area_that_is_only_lines_gets_a_rail_outside_it(look, is_ruled):
     assert rail.sum() > field.sum() + 60 and field.max() < 80
 
 
-def test_a_net_gets_an_inlay_and_other_lines_do_not():
-    def change(*columns):
-        scene = Scene().fill(BLACK)
-        for x in columns:
-            scene.rect(WHITE, x, 0, 2, 288)
-        pictures = [Stage(setting="arcade").paint(each.frame()) for each in (scene, Scene().fill(BLACK))]
-        return np.abs(pictures[0] - pictures[1])[130:160, 200:228].mean()
-
-    assert change(239) > 2 > change(139, 239, 339)
+def test_a_maze_has_a_plain_floor_where_an_open_game_has_a_view():
+    scene = Scene()
+    stage = Stage(setting="arcade")
+    assert stage.paint(scene.fill(BLACK).frame())[60:240, 60:420, 0].std() > 10
+    for box in ((0, 0, 480, 30), (0, 258, 480, 30), (0, 0, 30, 288), (450, 0, 30, 288)):
+        scene.rect(BLUE, *box)
+    assert stage.paint(scene.frame(1.0))[60:240, 60:420, 0].std() < 3
 
 
 def test_small_things_on_the_ground_keep_their_colours_from_the_side():
@@ -631,3 +640,44 @@ def test_a_gradient_with_gaps_leaves_no_lines_in_the_sky():
         scene.rect((140, 200, 250 - y // 2), 0, y, 480, 1)
     pictures = [Stage(view="side").paint(each.frame()) for each in (scene, Scene().fill(SKY))]
     assert np.array_equal(*pictures)
+
+
+@pytest.mark.parametrize("fill", [BLACK, WHITE, GREEN])
+def test_a_window_with_no_road_drawn_is_all_road_until_one_is(fill):
+    stage, scene = Stage(setting="highway"), Scene().fill(fill)
+    stage.compose(scene.frame())
+    assert stage.art(fill) == ("road", "ground")
+    stage.compose(scene.rect(DARK, 120, 0, 240, 288).frame(1.0))
+    assert (stage.art(fill)[0], stage.art(DARK)[0]) == ("grass", "road")
+
+
+def test_a_road_gets_lanes_and_runs_past_a_car_that_dodges():
+    painter, casting = (
+        SettingPainter(looks("storybook"), "storybook"),
+        SceneryCasting(looks("storybook"), parse_config("")),
+    )
+    kinds, pictures = {"car": KindArt("car", "vehicle", facing=-math.pi / 2)}, []
+    cars = entity(1, "car", 240, 250), replace(entity(2, "car", 100, 50), velocity=(0, 200, 0))
+    for time in (0.1, 0.2):
+        frame = replace(Scene().fill(WHITE).frame(time), entities=cars)
+        cast = Cast("highway", "top", kinds, casting.watch(frame, "highway", "top"))
+        pictures.append(ArrayPainter().paint(DrawList(*painter.paint(frame, cast))))
+    assert np.array_equal(pictures[0][60:200, 60:420], pictures[1][80:220, 60:420])
+    assert pictures[0][:, 60:420].max() > 180
+
+
+def test_a_platform_picture_with_only_a_grain_is_finished():
+    plank = np.full((20, 150, 3), BROWN, np.uint8)
+    plank[6:8, 10:60] = plank[12:14, 70:140] = 50
+    stage, scene = Stage(view="side"), Scene().fill(SKY).picture(plank, 100, 150)
+    stage.compose(scene.frame())
+    assert stage.cast.materials[scene.frame().materials[1].name].role == "ledge"
+
+
+def test_white_dashes_on_a_road_are_paint_even_in_a_white_window():
+    scene = Scene().fill(WHITE).rect(DARK, 0, 100, 480, 80).rect(WHITE, 200, 135, 40, 10)
+    assert mean(Stage().paint(scene.frame()), 204, 138, 30, 4).min() > 200
+
+
+def test_a_deep_blue_sky_is_night():
+    assert Stage(view="side").paint(Scene().fill((25, 25, 112)).frame()).mean() < 90

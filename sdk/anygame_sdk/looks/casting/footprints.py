@@ -15,7 +15,14 @@ from anygame_sdk.frame import Array, Blit, Shape
 from anygame_sdk.frame.picture import words_of
 from anygame_sdk.looks.arrays import islands
 from anygame_sdk.looks.scenery.finished.figures import HOLE, draw_figures
-from anygame_sdk.looks.scenery.finished.strokes import THIN, Stroke, find_fill, is_plain, is_thin, placed
+from anygame_sdk.looks.scenery.finished.strokes import (
+    THIN,
+    Stroke,
+    find_fill,
+    is_plain_within,
+    is_thin,
+    placed,
+)
 
 _SIDE = 220  # pixels along the longer side of the map that is measured
 _SAMPLE = 120  # strokes of a material that are looked at closely
@@ -34,6 +41,7 @@ class Footprint:
     level: float = 0.5  # its mean height: 0 at the top and 1 at the bottom
     footing: float = 0.0  # its share of the bottom edge
     walkers: int = 0  # entities that stand on it
+    crosses: bool = False  # it runs from one edge to the other, and along neither of the other two
     is_fill: bool = False  # the surface was first covered with it
     is_gradient: bool = False  # and in bands
     is_thin: bool = False
@@ -48,6 +56,8 @@ class Footprint:
     is_spiky: bool = False  # small triangles
     is_traced: bool = False  # thick lines
     is_upright: bool = False  # taller than wide
+    is_peaked: bool = False  # polygons
+    words: tuple[str, ...] = ()  # of the class, variable or function that draws it, which may draw more
 
     @property
     def is_checkered(self) -> bool:
@@ -63,7 +73,7 @@ def measure_strokes(
     for stroke in strokes[fill.end if fill else 0 :]:
         if stroke.material is not None and stroke.material < _NONE and stroke.alpha >= 240:
             own.setdefault(stroke.material, []).append(stroke)
-    drawn = {material: _drawn(some) for material, some in own.items()}
+    drawn = {material: _drawn(some, size) for material, some in own.items()}
     ground = fill.materials[0] if fill and fill.materials else _NONE
     labels = Image.new(
         "L", (max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)), min(ground, _NONE)
@@ -105,7 +115,7 @@ def measure_pass(labels: Array, feet: Iterable[tuple[float, float]]) -> dict[int
     return found | {behind: replace(found[behind], is_fill=True, is_thin=False)}
 
 
-def _drawn(strokes: list[Stroke]) -> Footprint:
+def _drawn(strokes: list[Stroke], size: tuple[int, int]) -> Footprint:
     """What the strokes alone say."""
     count, sample = len(strokes), strokes[:: len(strokes) // _SAMPLE + 1]
     areas = [stroke for stroke in sample if not is_thin(stroke)]
@@ -134,7 +144,7 @@ def _drawn(strokes: list[Stroke]) -> Footprint:
     return Footprint(
         thickness=median(widths) if widths else 0.0,
         is_thin=not areas and not is_hollow and not (is_slices and not is_cell),
-        is_art=mostly(not is_plain(s) for s in areas),
+        is_art=mostly(not is_plain_within(s, size) for s in areas),
         is_lined=is_tiled
         and isinstance(sample[0], Blit)
         and bool(np.ptp(words_of(sample[0].picture.pixels))),
@@ -145,6 +155,7 @@ def _drawn(strokes: list[Stroke]) -> Footprint:
         is_hollow=is_hollow,
         is_curved=mostly(s.form in ("circle", "ellipse", "polygon", "arc") for s in shapes),
         is_spiky=mostly(s.form == "polygon" and len(s.points) == 3 and max(s.box[2:]) <= 64 for s in shapes),
+        is_peaked=mostly(s.form == "polygon" for s in shapes),
         is_traced=mostly(s.form == "line" for s in shapes),
         is_upright=mostly(s.box[3] > 1.3 * s.box[2] for s in areas),
     )
@@ -178,6 +189,10 @@ def _measured(
             ring=float(outline.mean()),
             level=float(mask.sum(axis=1) @ np.arange(height)) / area / height,
             footing=float(mask[-1].mean()),
+            crosses=bool(
+                (right - left == width and top > 0 and bottom < height)
+                or (bottom - top == height and left > 0 and right < width)
+            ),
             walkers=walkers[material],
         )
     return found

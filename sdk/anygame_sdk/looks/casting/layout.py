@@ -24,6 +24,7 @@ _MAX_SHAPES = 600  # that are searched for stars
 _DARK = 72
 _STARS = 20  # specks on a dark backdrop
 _SPECK = 6  # pixels
+_BLANK = 0.4  # what black or white counts for, since a maker with no place in mind fills with those
 _NEAR = 14.0  # colours that differ by this much are no longer alike
 
 
@@ -72,6 +73,7 @@ def _start(hero: Entity, window: tuple[int, int]) -> list[str]:
 def _colors(shares: Sequence[tuple[Rgb, float]]) -> Tags:
     """For each setting, how much of the picture has its colours, from -1 to 1."""
     tags: Tags = {}
+    shares = [(c, share * (_BLANK if max(c) < 16 or min(c) > 236 else 1)) for c, share in shares]
     for name, setting in SETTINGS.items():
         gaps = ((min(difference(color, its) for its in setting.colors), share) for color, share in shares)
         tags[f"#colors:{name}"] = float(sum(share * (2 * math.exp(-gap / _NEAR) - 1) for gap, share in gaps))
@@ -109,7 +111,7 @@ def _has_stars(frame: Frame) -> bool:
     """Tiny pale shapes that are scattered, and not in rows as a maze's dots are."""
     boxes = [entity.box for entity in frame.entities[:_MAX_SHAPES] if min(entity.color) > 90]
     parts = (
-        (*frame.drawing.layer("scenery"), *frame.drawing.layer("effects"))
+        [part for layer in ("scenery", "effects", "hud") for part in frame.drawing.layer(layer)]
         if frame.has_strokes("scenery")
         else ()
     )

@@ -144,6 +144,9 @@ def _company(survey: Survey) -> Tags:
     names = [seen.name for seen in survey.kinds.values()]
     parts = {name.part for name in names}
     if parts.isdisjoint((*ACTORS, "tower")):
+        roles = {LIBRARY[name.noun].role for name in names if name.noun in LIBRARY and not name.is_shape}
+        if not roles.isdisjoint(("hero", "enemy", "vehicle")):
+            return {"#figures": 1.0}
         is_abstract = any(name.is_shape for name in names) or bool(parts & {"ball", "piece"})
         return {"#abstract": float(is_abstract) if names else _NOBODY}
     is_shooter = survey.layout.keys() >= {"#upwards", "#dark", "#open"}

@@ -13,9 +13,10 @@ from anygame_sdk.frame.drawing import BakedBackdrop
 from anygame_sdk.looks.cast import GAME, MaterialArt
 from anygame_sdk.looks.casting.footprints import Footprint, measure_pass, measure_strokes
 from anygame_sdk.looks.casting.names import chosen
-from anygame_sdk.looks.casting.surfaces import Chooser, Neighbour
+from anygame_sdk.looks.casting.surfaces import Candidate, Neighbour, choose, named
+from anygame_sdk.looks.casting.words import words_in
 from anygame_sdk.looks.finishes import FINISHES
-from anygame_sdk.looks.finishes.colors import BLACK, from_hsv, hsv, luma, mixed
+from anygame_sdk.looks.finishes.colors import BLACK, luma, mixed
 from anygame_sdk.looks.look import SKY, SPACE, Look
 from anygame_sdk.looks.scenery.finished.strokes import Stroke, opened
 from anygame_sdk.looks.settings import SETTINGS, SURFACES, MaterialRole
@@ -30,10 +31,8 @@ _REVIEW = 0.25  # game seconds between looks for what drifts, and for materials 
 _OWN_MANNER, _UNDER_OWN_SKY = ("clay", "neon", "ink"), ("cliff", "brick")
 _LOOSE = 60  # strokes; a material with more is a map, which stays joined up
 
-_BLACK = 36  # a darker fill has no hue to speak of
-_NAVY = 0.61
-_TILED = 0.1  # of the window; pictures that cover less are decoration
-_DARKER = 0.04  # of luma; less is not seen
+_TILED = 0.05  # of the window; pictures that cover less are decoration
+_DARKER, _CLEARLY = 0.04, 0.2  # of luma: the least that is seen, and plenty
 
 _Boxes = dict[int, set[tuple[int, int, int, int]]]  # by material, in the world
 
@@ -57,17 +56,11 @@ class SceneryCasting:
         self._reviewed = -math.inf
         self._boxes: _Boxes | None = None
         self._notes: dict[str, str] = {}
-        self._hue: float | None = None  # of the first entities
 
     def see(self, frame: Frame) -> None:
         """Learn how the game draws its materials. Show it a whole clip first, and nothing changes later."""
         if self._has_strokes is None or self._has_strokes[0] is not type(frame.stored):
             self._has_strokes = type(frame.stored), frame.has_strokes("scenery")
-        if self._hue is None and frame.entities:
-            self._hue, self.grounds = (
-                _hue_of(frame),
-                {n: a for n, a in self.grounds.items() if not _is_hued(a)},
-            )
         is_due, is_new = abs(frame.time - self._reviewed) >= _REVIEW, len(frame.materials) != self._count
         if not (is_due or is_new or self._boxes is not None):
             return
@@ -84,7 +77,7 @@ class SceneryCasting:
         if self._place != (place := (setting, view == "side")):
             self._place, self.grounds = place, {}
         if len(self.grounds) < len(self._prints):
-            grounds = dict(self.grounds)
+            grounds = {name: art for name, art in self.grounds.items() if not self._is_outdated(name, art)}
             for name in self._prints:
                 if name not in grounds:
                     grounds[name] = art = self._cast(name, grounds, *place)
@@ -101,6 +94,12 @@ class SceneryCasting:
         notes, self._notes = list(self._notes.values()), {}
         return notes
 
+    def _is_outdated(self, name: str, art: MaterialArt) -> bool:
+        """Whether a fill was cast before a road or maze was drawn on it, which changes what it is."""
+        if not self._prints[name][1].is_fill or not self._place:
+            return False
+        return art.art != self._cast(name, {}, *self._place).art
+
     def _see_strokes(self, frame: Frame, unknown: set[int], is_due: bool) -> None:
         parts = frame.drawing.layer("scenery")
         direct = (
@@ -108,7 +107,9 @@ class SceneryCasting:
         )
         if unknown and parts is not self._last:
             if any(stroke.material in unknown for stroke in direct):
-                self._learn(frame, measure_strokes(direct, frame.size, _feet(frame, 0, 0)))
+                prints = measure_strokes(direct, frame.size, _feet(frame, 0, 0))
+                words = _words(frame, [stroke for stroke in direct if stroke.material in unknown])
+                self._learn(frame, {i: replace(each, words=words.get(i, ())) for i, each in prints.items()})
             for canvas in self._new_canvases(parts):
                 x, y, width, height = canvas[0].box
                 self._learn(frame, measure_strokes(opened(canvas), (width, height), _feet(frame, x, y)))
@@ -139,19 +140,16 @@ class SceneryCasting:
     ) -> MaterialArt:
         material, print_ = self._prints[name]
         others = [Neighbour(self._prints[n][0].color, art, self._prints[n][1]) for n, art in grounds.items()]
-        chooser, choice = (
-            Chooser(SETTINGS[setting], side_on, material, print_, others),
-            self._chosen.get(name),
-        )
+        rest = [(each.color, its) for each, its in self._prints.values() if not its.is_fill]
+        candidate = Candidate(SETTINGS[setting], side_on, material, print_, others, rest)
+        choice = self._chosen.get(name)
         if choice == GAME:
             role: MaterialRole = "ground" if print_.is_fill else "marking" if print_.is_thin else "zone"
             art = MaterialArt(GAME, source="game", role=role, color=material.color, reason="agr.toml")
         elif choice:
-            art = chooser.named(choice if choice in (*SURFACES, SKY, SPACE) else "plain", "agr.toml")
+            art = named(candidate, choice if choice in (*SURFACES, SKY, SPACE) else "plain", "agr.toml")
         else:
-            art = chooser.choose()
-        if art.role == "backdrop" and SETTINGS[setting].abstract and max(material.color) < _BLACK:
-            art = replace(art, color=from_hsv(_NAVY if self._hue is None else self._hue, 0.8, 0.2))
+            art = choose(candidate)
         if print_.is_fill and art.role == "ground" and art.color and not choice:
             art = replace(art, color=self._beneath_pictures(material.color, art.color))
         is_own = self._look.finish in _OWN_MANNER and art.art in (
@@ -171,22 +169,15 @@ class SceneryCasting:
         """A floor that was darker than the game's own tiles stays so, or else they look like pits in it."""
         tiles = (luma(each.color) for each, its in self._prints.values() if its.is_art and its.share > _TILED)
         darkest = min((tile for tile in tiles if tile > luma(was) + _DARKER), default=math.inf)
-        if luma(color) < darkest:
-            return color
-        return mixed(color, BLACK, max(1 - (3 * luma(was) + darkest) / 4 / luma(color), 0))
+        level = max((3 * luma(was) + darkest) / 4, darkest - _CLEARLY)
+        return mixed(color, BLACK, 1 - level / luma(color)) if level < luma(color) else color
 
 
-def _is_hued(art: MaterialArt) -> bool:
-    return art.role == "backdrop" and art.color is not None
-
-
-def _hue_of(frame: Frame) -> float:
-    """For an abstract game's backdrop: near its entities' one hue. Dark yellow is mud, so that gets navy."""
-    hues = [hue for hue, strength, _ in (hsv(each.color) for each in frame.entities[:60]) if strength > 0.4]
-    main = sorted(hues)[len(hues) // 2] if hues else _NAVY
-    if 2 * sum(abs(hue - main) < 0.08 for hue in hues) < len(hues):
-        return 0.72
-    return 0.92 if main < 0.04 else _NAVY if main < 0.22 else min(max(main, 0.45), 0.92)
+def _words(frame: Frame, strokes: Sequence[Stroke]) -> dict[int | None, tuple[str, ...]]:
+    """By material, the name that its largest stroke goes by."""
+    largest = {s.material: s for s in sorted(strokes, key=lambda s: s.box[2] * s.box[3])}
+    found = ((material, frame.drawing.evidence_of(stroke)) for material, stroke in largest.items())
+    return {material: words_in(evidence.name) for material, evidence in found if evidence}
 
 
 def _feet(frame: Frame, left: int, top: int) -> list[tuple[float, float]]:

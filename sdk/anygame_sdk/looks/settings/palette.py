@@ -19,6 +19,12 @@ def is_day_sky(color: Rgb) -> bool:
     return color[2] > max(color[0] + 30, 190) and luma(color) > 0.45
 
 
+def is_night_sky(top: Rgb, bottom: Rgb) -> bool:
+    """Deep blue is night, but a pure bright one is only a programmer's day."""
+    color = mixed(top, bottom, 0.3)
+    return luma(color) < _DARK and max(color) < 170
+
+
 def is_neutral(color: Rgb) -> bool:
     return max(color) - min(color) < 24 + 0.04 * max(color)
 

@@ -50,6 +50,7 @@ class Setting:
     shade: float = 0.26  # how much the window's corners are darkened
     floorless: bool = False  # from above too, what lies behind everything is the backdrop
     natural: bool = False  # green is grass here, blue is water and orange is lava
+    driven: bool = False  # with no road drawn, it is all road
     abstract: bool = False  # colours stand for nothing but themselves
 
 

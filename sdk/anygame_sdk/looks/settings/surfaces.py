@@ -25,9 +25,11 @@ def _surface(role: MaterialRole, color: str, words: str = "", accent: str = "") 
 
 
 SURFACES: dict[str, Surface] = {
-    "grass": _surface("ground", "#62a844", "lawn meadow"),
+    "grass": _surface("ground", "#62a844", "meadow"),
+    "lawn": _surface("ground", "#8cc850"),
     "turf": _surface("ground", "#4ca444", "pitch"),
-    "dirt": _surface("path", "#c0945c", "mud earth trail"),
+    "dirt": _surface("path", "#c0945c", "earth trail"),
+    "mud": _surface("path", "#a88c60"),
     "soil": _surface("path", "#7c5434", "farmland plot"),
     "sand": _surface("path", "#e8d094", "beach desert shore"),
     "snow": _surface("ground", "#e8f0fa", "", "#9cbcf0"),
@@ -47,6 +49,7 @@ SURFACES: dict[str, Surface] = {
     "felt": _surface("ground", "#38845c", "carpet rug"),
     "wallpaper": _surface("ground", "#e0d0b0"),
     "cloud": _surface("prop", "#f4f8ff"),
+    "glow": _surface("prop", "#fff4c8"),
     "kelp": _surface("prop", "#38a464", "seaweed"),
     "brick": _surface("wall", "#b0644c"),
     "boulders": _surface("wall", "#84786c", "boulder"),

@@ -16,7 +16,7 @@ from anygame_sdk.looks.scenery.finished.manners import SceneryManner, tint
 from anygame_sdk.looks.scenery.finished.silhouettes import SILHOUETTES, WIDTH, LayerPen
 from anygame_sdk.looks.scenery.finished.skies import NIGHT, surfaced
 from anygame_sdk.looks.settings import Setting
-from anygame_sdk.looks.settings.palette import at_luma, is_dark, is_neutral, softened
+from anygame_sdk.looks.settings.palette import at_luma, is_neutral, is_night_sky, softened
 
 _EDGE = 8  # pixels round a strip, so that strips join
 _STRIP = 20_000  # pixels painted at a time
@@ -24,10 +24,10 @@ _STRIP = 20_000  # pixels painted at a time
 
 def sky_colors(manner: SceneryManner, setting: Setting, top: Rgb, bottom: Rgb) -> tuple[Rgb, Rgb]:
     """The setting's sky by day or by night, as the game's is, and with some of the game's colours."""
-    is_night = is_dark(mixed(top, bottom, 0.3))
+    is_night = is_night_sky(top, bottom)
     colors = []
     for own, usual in zip((top, bottom), setting.night if is_night else setting.day, strict=True):
-        if setting.abstract and is_night and hsv(own)[1] > 0.4 and max(own) > 30:
+        if setting.abstract and is_night and hsv(own)[1] > 0.4 and max(own) > 40:
             usual = at_luma(from_hsv(hsv(own)[0], *hsv(usual)[1:]), luma(usual))
         elif not is_neutral(own):
             apart = abs((hsv(own)[0] - hsv(usual)[0] + 0.5) % 1 - 0.5)

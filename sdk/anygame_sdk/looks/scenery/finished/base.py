@@ -17,8 +17,9 @@ from anygame_sdk.looks.scenery.finished.skies import paint_sky
 from anygame_sdk.looks.scenery.finished.swatches import Swatches
 from anygame_sdk.looks.scenery.finished.terrain import cells_in
 from anygame_sdk.looks.scenery.finished.workshop import Workshop
-from anygame_sdk.looks.settings.palette import is_dark
+from anygame_sdk.looks.settings.palette import is_night_sky
 
+LAND = 0.88  # of the window's height: where layers expect the ground
 _LAPS = WIDE_PERIOD // BLOCK
 _OWN_BACKDROP = "meadow"  # the setting that a look's own backdrop shows
 
@@ -66,12 +67,16 @@ class Base:
         return bitmap
 
     def backdrop(
-        self, colors: tuple[Rgb, Rgb], origin: tuple[int, int], side_on: bool
+        self, colors: tuple[Rgb, Rgb], origin: tuple[int, int], horizon: int | None, has_sun: bool
     ) -> tuple[Bitmap, list[Blit]]:
-        """The sky and its layers, for a game whose own runs between `colors` from top to bottom."""
+        """The sky and its layers, for a game whose own runs between `colors` from top to bottom.
+
+        If the game `has_sun` or a moon of its own, the sky has none.
+        """
         manner, setting, (width, height) = self._swatches.manner, self._swatches.setting, self._size
         sky, get, size = sky_colors(manner, setting, *colors), self._workshop.get, 4 * width * height
-        is_night = is_dark(colors[0])
+        is_night = is_night_sky(*colors)
+        side_on = horizon is not None
         is_own = setting.name == _OWN_BACKDROP and self._look.has_backdrop and manner.grain == 1
         if is_own and (manner.glows or not is_night):
             far: Bitmap | None = self._gradient(sky)
@@ -82,9 +87,9 @@ class Base:
                     Coat(setting.behind, "ground", sky[0], from_look=False), (origin[0] // 3, origin[1] // 3)
                 )
             else:
-                far = get(
-                    ("sky", sky), size, partial(paint_sky, manner, setting.lights, sky, self._size), wait=True
-                )
+                lights = "" if has_sun and setting.lights in ("sun", "moon") else setting.lights
+                paint = partial(paint_sky, manner, lights, sky, self._size)
+                far = get(("sky", sky, lights), size, paint, wait=True)
             shown = [i for i, layer in enumerate(setting.layers) if side_on or layer.silhouette == "clouds"]
             layers = [
                 get((i, sky), size, partial(paint_layer, manner, setting, i, sky, height), wait=True)
@@ -101,8 +106,10 @@ class Base:
             )
             period = bitmap.pixels.shape[1]
             shift = round(origin[0] * pace / manner.grain) * manner.grain % period
-            if not side_on:  # from above, clouds pass under the player
+            if horizon is None:  # from above, clouds pass under the player
                 top = (top + index * height // 6 - round(origin[1] * pace)) % (3 * height // 2) - height // 3
+            elif top > 0.1 * height or is_own:
+                top += min(horizon - round(LAND * height), 0) // manner.grain * manner.grain
             blits += [(bitmap, (x, top)) for x in range(-shift, width, period)]
         return far or self._gradient(sky), blits
 

@@ -209,6 +209,8 @@ def _ledge(job: _Job) -> Array:
 
 
 def _prop(job: _Job) -> Array:
+    if job.coat.surface == "glow":
+        return job.paint()
     strength = 0.3 if luma(job.coat.color) > 0.8 else 0.8
     return job.outlined(job.paint(strength * 1.2 * job.region.bevel(9)), strength)
 
@@ -230,6 +232,8 @@ def _halo(job: _Job) -> tuple[Rgb, Array] | None:
     manner, region, role = job.swatches.manner, job.region, job.coat.role
     if job.coat.surface == "lava":
         return (255, 110, 30), 0.6 * region.spread(4)
+    if job.coat.surface == "glow":
+        return job.swatches.color(job.coat), 0.9 * region.spread(4.5)
     if manner.glows:
         return manner.edge(job.coat.color, role), (0.3 if role in ("prop", "path") else 0.55) * region.spread(
             3.5

@@ -10,15 +10,15 @@ from typing import NamedTuple
 from anygame_sdk.frame import Blit, Material, Rgb, Shape
 from anygame_sdk.looks.cast import MaterialArt
 from anygame_sdk.looks.finishes.colors import WHITE, lighter, luma, mixed
-from anygame_sdk.looks.scenery.finished.fields import Fitting
-from anygame_sdk.looks.scenery.finished.figures import HOLE, Coat
+from anygame_sdk.looks.scenery.finished.figures import HOLE, STAR, Coat
 from anygame_sdk.looks.scenery.finished.manners import SceneryManner
-from anygame_sdk.looks.scenery.finished.strokes import Stroke, is_plain, is_thin
+from anygame_sdk.looks.scenery.finished.strokes import Fitting, Stroke, is_plain, is_plain_within, is_thin
 from anygame_sdk.looks.scenery.finished.tracing import unbacked
 from anygame_sdk.looks.settings import SURFACES
 from anygame_sdk.looks.settings.palette import at_luma, is_dark, is_neutral, softened
 
 _GRID = 84  # how far from its ground the colour of a grid may be
+_DASH = 12  # pixels across
 _STOUT = 26  # pixels; a marking's material is a zone where it is thicker than this
 
 
@@ -40,6 +40,7 @@ class Coats:
     """`under` is the colour that the game fills its window with, and `filled` the materials of that fill.
 
     `traced` may give the coat of a large shape that has no material, as those from tracing have none.
+    A speck of up to `star` pixels is a star.
     """
 
     def __init__(
@@ -50,8 +51,10 @@ class Coats:
         under: Rgb,
         filled: Sequence[int],
         traced: Callable[[Shape], Coat | None],
+        size: tuple[int, int],
+        star: int,
     ) -> None:
-        self._traced = traced
+        self._traced, self._size, self._star = traced, size, star
         self._manner, self._under, self._filled = manner, under, filled
         self._materials = [(material.color, arts.get(material.name)) for material in materials]
         self._choices: dict[object, Choice] = {}
@@ -69,8 +72,13 @@ class Coats:
         """In a `crowded` layer, boxes with no material are the weave of a floor."""
         if type(stroke) is Fitting:
             return Choice(stroke.coat)
+        if self._star and stroke.material is None and (star := self._speck(stroke)):
+            return star
         if isinstance(stroke, Shape):
             stout = min(stroke.box[2], stroke.box[3], stroke.width or _STOUT + 1) > _STOUT
+            is_dash = 3 * min(stroke.box[2:]) <= min(max(stroke.box[2:]), 3 * _DASH)
+            if is_dash and stroke.material in self._filled and min(*stroke.color, *self._under) > 200:
+                return Choice(self._mark(stroke.color))  # white paint, and no gap down to a white window
             key: object = (
                 *(stroke.material, stroke.color, stroke.form, stroke.alpha, stroke.blend),
                 *(bool(stroke.width), is_thin(stroke), stout, crowded),
@@ -82,7 +90,7 @@ class Coats:
             return self._choices[key]
         art = self._art(stroke.material)
         is_clear = stroke.alpha < 255 or stroke.blend != "normal"
-        if art and not is_clear and (art.is_chosen or is_plain(stroke)):
+        if art and not is_clear and (art.is_chosen or is_plain_within(stroke, self._size)):
             color = self._materials[stroke.material or 0][0]
             is_among_art = art.source == "game" and art.color is None
             if art.role != "marking" and not is_among_art and (art.source != "game" or is_plain(stroke)):
@@ -94,6 +102,13 @@ class Coats:
         if blit.picture.tiles is not None or (picture := unbacked(blit.picture, self._under)) == blit.picture:
             return blit
         return replace(blit, picture=picture)
+
+    def _speck(self, stroke: Stroke) -> Choice | None:
+        width, height = stroke.box[2:]
+        if max(width, height) > self._star or abs(width - height) > 1 or stroke.blend != "normal":
+            return None
+        red, green, blue = (channel | 31 for channel in getattr(stroke, "color", WHITE))
+        return Choice(Coat(STAR, "marking", (red, green, blue), alpha=stroke.alpha | 31), True)
 
     def _art(self, index: int | None) -> MaterialArt | None:
         return self._materials[index][1] if index is not None and index < len(self._materials) else None
@@ -141,7 +156,7 @@ class Coats:
                 else Coat("plain", "ground", softened(color))
             )
         coat = coat_of(art, usual)
-        if coat.surface == "cloud":  # its highlights would each get a rim
+        if coat.surface in ("cloud", "glow"):  # its highlights would each get a rim
             return coat
         red, green, blue = (
             min(max(own + 4 * round((now - was) / 5), 0), 255)

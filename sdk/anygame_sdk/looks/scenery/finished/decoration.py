@@ -183,11 +183,38 @@ def _shrub(pen: _Pen) -> None:
             pen.oval(at + drop, size, size, color)
 
 
+def _sprig(pen: _Pen) -> None:
+    for count, length, color in ((9, 19, pen.dark), (7, 15, pen.ground), (5, 10, pen.light)):
+        start = pen.between(0, 1)
+        for i in range(count):
+            reach = _ray(start + math.tau * i / count, length * pen.between(0.85, 1))
+            pen.leaf(0.6 + 1.2j, 1.04 * reach, 0.25 * length, pen.deep)
+            pen.leaf(0j, reach, 0.22 * length, color)
+
+
+def _crater(pen: _Pen) -> None:
+    size = pen.between(10, 14)
+    for at in pen.around(14, 20)[6:]:
+        pen.oval(at, 1.3, 1, pen.dark)
+    pen.oval(0.8 + 1.2j, size + 3.5, 0.8 * size + 3.2, darker(pen.ground, 0.1))
+    pen.oval(0j, size + 3, 0.8 * size + 2.6, pen.light)
+    pen.oval(0j, size, 0.8 * size, darker(pen.ground, 0.27))
+    pen.oval(1 + 1.8j, size - 1.8, 0.8 * size - 2, darker(pen.ground, 0.13))
+
+
+def _tracks(pen: _Pen) -> None:
+    along = _ray(pen.between(0, math.pi), 1)
+    for i in range(-5, 6):
+        for side in (-6, 6):
+            at = along * complex(3.4 * i, side + 0.05 * i * i)
+            pen.line(darker(pen.ground, 0.22 - 0.025 * abs(i)), 1.8, at - 2.4j * along, at + 2.4j * along)
+
+
 DECORATIONS: dict[str, Callable[[_Pen], None]] = {
     draw.__name__[1:]: draw
     for draw in (
         *(_tuft, _flowers, _clover, _pebbles, _fern, _leaves, _twig, _moss),
-        *(_crack, _puddle, _slab, _grate, _straw, _drift, _weed, _shrub),
+        *(_crack, _puddle, _slab, _grate, _straw, _drift, _weed, _shrub, _sprig, _crater, _tracks),
     )
 }
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from functools import lru_cache
+from random import Random
 
 import numpy as np
 
@@ -12,11 +13,13 @@ from anygame_sdk.looks.draw_list import Bitmap, Blit
 from anygame_sdk.looks.finishes.colors import darker, from_hsv, hsv, lighter, luma, mixed
 from anygame_sdk.looks.finishes.finish import Steps
 from anygame_sdk.looks.scenery.finished.blocks import Spot
-from anygame_sdk.looks.scenery.finished.figures import Coat, bitmap_of
+from anygame_sdk.looks.scenery.finished.decoration import decoration
+from anygame_sdk.looks.scenery.finished.figures import Coat, SceneryFigure, bitmap_of
 from anygame_sdk.looks.scenery.finished.grid import step
 from anygame_sdk.looks.scenery.finished.manners import SceneryManner, shaded, tint
 
 PHASES, PHASE_RATE = 24, 10  # of a ripple's life, and how many of them pass in a second
+STAR_GLOW = 6  # pixels round a star
 _RIPPLE = 22  # pixels a side
 
 
@@ -90,6 +93,48 @@ def paint_frame(manner: SceneryManner, style: str, floor: Rgb, size: tuple[int, 
             alpha = np.maximum(core * (0.65 + 0.35 * heavy), 0.3 * np.exp(-off / 6) * step(inset, 30, -20))
         blits.append((_laid(planes, np.minimum(alpha, 1), manner.grain), (left, top)))
     return blits
+
+
+def paint_foliage(manner: SceneryManner, floor: Rgb, size: tuple[int, int]) -> Steps[list[Blit]]:
+    """The leaves of a hedge just outside the window."""
+    unit, grain, luck = min(max(min(size) / 600, 0.6), 1.6), manner.grain, Random(3)
+    (width, height), reach = size, round(40 * unit) // grain * grain
+    blits, green = [], manner.color(mixed(floor, (70, 150, 60), 0.6), "wall")
+    sides = (
+        (0, 1, width),
+        (width, 1j, height),
+        (complex(width, height), -1, width),
+        (height * 1j, -1j, height),
+    )
+    for shade, inset in ((0.4, 9), (0.05, 0)):
+        color, sprigs = darker(green, shade), []
+        for variant in range(6):
+            yield
+            planes = decoration("sprig", variant, color, 2 * reach * 3 // 4 // grain, manner).copy()
+            planes[3] *= 255
+            sprigs.append(bitmap_of(planes, grain))
+        half = len(sprigs[0].pixels) // 2
+        for corner, along, length in sides:
+            for step_ in range(0, length, round(26 * unit)):
+                at = corner + along * complex(
+                    step_ + luck.uniform(-6, 6), unit * (inset - luck.uniform(4, 13))
+                )
+                x, y = (round(each - half) // grain * grain for each in (at.real, at.imag))
+                blits.append((luck.choice(sprigs), (x, y)))
+    return blits
+
+
+@lru_cache(maxsize=512)
+def star(manner: SceneryManner, figure: SceneryFigure) -> Bitmap:
+    """A soft point of light, with rays if it is large. It is dimmer than a shot."""
+    side, coat = figure.width + 2 * STAR_GLOW, figure.coat
+    y, x = np.abs(np.mgrid[: side : manner.grain, : side : manner.grain].astype(np.float32) - side // 2)
+    size, distance = 0.45 + 0.17 * figure.width, np.hypot(x, y)
+    rays = np.exp(-2.4 * np.minimum(x, y)) * step(distance, 0.7 * figure.width, -1.4 * figure.width)
+    light = 0.8 * np.exp(-((distance / size) ** 2)) + 0.2 * np.exp(-distance / (1.5 * size))
+    light = np.maximum(light * step(distance, side / 2 - 2, -4), 0.8 * rays * (figure.width > 3))
+    strength = coat.alpha / 255 * (0.3 + 0.6 * max(coat.color) / 255)
+    return _laid(mixed(lighter(coat.color, 0.8), (190, 210, 255), 0.3), light * strength, manner.grain)
 
 
 def ripples(manner: SceneryManner, spots: list[Spot], origin: tuple[int, int], tick: int) -> list[Blit]:

@@ -3,28 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 
-from anygame_sdk.frame import Box, Frame, Rgb, Shape
+from anygame_sdk.frame import Box, Rgb, Shape
 from anygame_sdk.looks.finishes.colors import darker, from_hsv, hsv, luma, mixed
 from anygame_sdk.looks.scenery.finished.figures import Coat
-from anygame_sdk.looks.scenery.finished.strokes import THIN, Fill, Stroke
+from anygame_sdk.looks.scenery.finished.strokes import THIN, Fill, Fitting, Stroke, fitting
 from anygame_sdk.looks.settings.palette import is_dark, is_neutral
 
 _RAIL = 9  # pixels
 _LEAST = 0.12  # of the window
 _MAX_SEARCHED = 2500  # strokes
-_MAX_NET = 80  # strokes
 _WOOD = (140, 92, 56)
-
-
-@dataclass(slots=True, unsafe_hash=True)
-class Fitting(Shape):
-    """A shape that the game did not draw."""
-
-    coat: Coat
 
 
 class FieldFitter:
@@ -35,14 +26,13 @@ class FieldFitter:
         self._key: object = None
         self._found: tuple[int, Box, bool] | None = None
 
-    def fitted(self, strokes: list[Stroke], fill: Fill, tone: Rgb, is_court: bool) -> list[Stroke]:
+    def fitted(self, strokes: list[Stroke], fill: Fill, tone: Rgb) -> list[Stroke]:
         """`tone` is the colour that is painted behind them."""
         key = len(strokes), strokes[fill.end : fill.end + 3]
         if key != self._key or (self._found and not _is_rule(strokes[self._found[0]])):
             self._key, self._found = key, _find(strokes, fill.end, self._size)
         if self._found is None:
-            court = _court(self._size, tone) if is_court and is_dark(fill.top) else ()
-            return [*strokes[: fill.end], *court, *strokes[fill.end :]] if court else strokes
+            return strokes
         index, box, is_outline = self._found
         own = getattr(strokes[index], "color", tone) if is_outline else (0, 0, 0)
         field, rail = _fittings(box, tone, own, is_dark(fill.top))
@@ -57,7 +47,7 @@ def _on_field(stroke: Stroke, under: Rgb, field: Fitting) -> Stroke:
         return stroke
     (x, y, width, height), (left, top, across, down) = stroke.box, field.box
     is_inside = left - 2 <= x <= left + across - width + 2 and top - 2 <= y <= top + down - height + 2
-    return _fitting(stroke.box, 0, field.coat) if is_inside and stroke.alpha == 255 else stroke
+    return fitting(stroke.box, field.coat) if is_inside and stroke.alpha == 255 else stroke
 
 
 def _is_rule(stroke: Stroke) -> bool:
@@ -85,27 +75,6 @@ def _find(strokes: Sequence[Stroke], start: int, size: tuple[int, int]) -> tuple
     return max(areas, key=lambda each: each[1][2] * each[1][3] * (1 + 0.2 * each[2]), default=None)
 
 
-def has_net(frame: Frame) -> bool:
-    """A line or dashes down the middle, and no other lines beside it."""
-    layers = (frame.drawing.layer(name) for name in ("scenery", "effects", "hud") if frame.has_strokes(name))
-    few = (some for some in (*layers, frame.entities) if len(some) <= _MAX_NET)
-    boxes, size = (each.box for some in few for each in some), frame.size
-    uprights = [b for b in boxes if b[2] <= 12 and b[3] >= max(1.5 * b[2], 8) and 0.2 < b[0] / size[0] < 0.8]
-    net = [height for x, _, width, height in uprights if abs(x + width / 2 - size[0] / 2) < 7]
-    return sum(net) > 0.35 * size[1] and len(net) > 0.8 * len(uprights)
-
-
-@lru_cache(maxsize=16)
-def _court(size: tuple[int, int], tone: Rgb) -> tuple[Fitting, ...]:
-    """A dim inlay under a net: a strip and two rings."""
-    (width, height), color = size, from_hsv(hsv(tone)[0] - 0.05, 0.65, 1)
-    inlay = [_fitting((width // 2 - 9, 0, 18, height), 0, Coat("plain", "marking", color, alpha=34))]
-    for radius, line, alpha in ((min(size) // 6, 0, 12), (min(size) // 6, 3, 64)):
-        box = width // 2 - radius, height // 2 - radius, 2 * radius, 2 * radius
-        inlay.append(_fitting(box, line, Coat("plain", "marking", color, alpha=alpha), "ellipse"))
-    return tuple(inlay)
-
-
 def _inside(outline: Shape) -> Box:
     (x, y, width, height), line = outline.box, round(outline.width)
     return x + line, y + line, width - 2 * line, height - 2 * line
@@ -126,15 +95,8 @@ def _grid(rules: list[Shape]) -> Box | None:
 def _fittings(box: Box, tone: Rgb, own: Rgb, is_night: bool) -> tuple[Fitting, Fitting]:
     """The rail lies outside the area, and keeps any hue that the game's `own` outline had."""
     x, y, width, height = box
-    field = darker(tone, 0.62) if is_night else mixed(tone, (255, 250, 238), 0.55 * (luma(tone) > 0.72))
+    field = darker(tone, 0.7) if is_night else mixed(tone, (255, 250, 238), 0.55 * (luma(tone) > 0.72))
     metal = from_hsv(hsv(tone)[0], 0.42, 0.8) if luma(tone) < 0.4 else _WOOD
     rail = Coat("plain", "wall", metal if is_neutral(own) else mixed(own, metal, 0.25))
     outer = x - _RAIL, y - _RAIL, width + 2 * _RAIL, height + 2 * _RAIL
-    return _fitting(box, 0, Coat("plain", "floor", field)), _fitting(outer, _RAIL, rail)
-
-
-@lru_cache(maxsize=_MAX_SEARCHED)
-def _fitting(box: Box, line: int, coat: Coat, form: str = "rect") -> Fitting:
-    corners = box[:2], (box[0] + box[2], box[1] + box[3])
-    placing = "scenery", None, None, box, None, 255, "normal"
-    return Fitting(*placing, form, coat.color, corners, line, (line,) * 4, (), False, (1, 1), coat)
+    return fitting(box, Coat("plain", "floor", field)), fitting(outer, rail, _RAIL)

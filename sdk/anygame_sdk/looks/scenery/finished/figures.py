@@ -27,6 +27,7 @@ class Coat(NamedTuple):
 
 
 HOLE = Coat("plain", "hole", (0, 0, 0))
+STAR = "star"  # the surface of a marking that is a point of light
 
 
 class SceneryFigure(NamedTuple):

@@ -18,21 +18,30 @@ from anygame_sdk.looks.draw_list import Bitmap, Blit
 from anygame_sdk.looks.finishes.colors import darker, luma, mixed
 from anygame_sdk.looks.look import Look
 from anygame_sdk.looks.scenery.finished.backdrops import sky_colors
-from anygame_sdk.looks.scenery.finished.base import Base
+from anygame_sdk.looks.scenery.finished.base import LAND, Base
 from anygame_sdk.looks.scenery.finished.blocks import Spot, scattered
 from anygame_sdk.looks.scenery.finished.coats import Coats, coat_of
-from anygame_sdk.looks.scenery.finished.dressing import PHASE_RATE, paint_frame, paint_shade, ripples
-from anygame_sdk.looks.scenery.finished.fields import FieldFitter, has_net
+from anygame_sdk.looks.scenery.finished.dressing import (
+    PHASE_RATE,
+    paint_foliage,
+    paint_frame,
+    paint_shade,
+    ripples,
+)
+from anygame_sdk.looks.scenery.finished.fields import FieldFitter
 from anygame_sdk.looks.scenery.finished.figures import Coat, Placed
 from anygame_sdk.looks.scenery.finished.grid import BLOCK
 from anygame_sdk.looks.scenery.finished.manners import MANNERS
 from anygame_sdk.looks.scenery.finished.merging import Merger
 from anygame_sdk.looks.scenery.finished.pieces import PiecePainter
+from anygame_sdk.looks.scenery.finished.roads import Roadway
+from anygame_sdk.looks.scenery.finished.rulings import GridSoftener
 from anygame_sdk.looks.scenery.finished.sheet import Sheet
 from anygame_sdk.looks.scenery.finished.sorting import ScenerySorter
 from anygame_sdk.looks.scenery.finished.strokes import Fill, Stroke, find_fill, opened
 from anygame_sdk.looks.scenery.finished.swatches import MakeSwatches, Swatches
 from anygame_sdk.looks.scenery.finished.terrain import PassTerrain, TerrainBlocks, cells_in
+from anygame_sdk.looks.scenery.finished.titles import TitleFinder
 from anygame_sdk.looks.scenery.finished.tracing import Tracer, widened
 from anygame_sdk.looks.scenery.finished.user_art import UserScenery
 from anygame_sdk.looks.scenery.finished.workshop import Workshop
@@ -54,11 +63,13 @@ class SettingPainter:
         self._sources: dict[type, bool] = {}  # whether each has strokes
         self._stage: _Stage | None = None
         self._key: object = None
+        self._titles = TitleFinder()
 
     def paint(self, frame: Frame, cast: Cast) -> tuple[Bitmap, list[Blit]]:
         """An opaque picture of the frame's size, and the rest of the scenery, to be blitted over it."""
         if type(frame.stored) not in self._sources:
             self._sources[type(frame.stored)] = frame.has_strokes("scenery")
+        cast = cast if self._look.art else self._titles.cast_for(frame, cast)
         key = cast.setting, cast.view, frame.size, self._sources[type(frame.stored)]
         if self._stage is None or key != self._key:
             self._stage, self._key = _Stage(self._look, self._swatches, frame, cast, self._live), key
@@ -116,7 +127,9 @@ class _Stage:
         self._sheets: dict[Hashable, tuple[Sheet, object]] = {}  # each with what it was last given
         self._shown: list[tuple[Sheet, _Surface]] = []
         self._coats: tuple[object, Coats] | None = None
-        self._fill, self._origin, self._is_court = _UNFILLED, (0, 0), False
+        self._fill, self._origin = _UNFILLED, (0, 0)
+        self._softener = GridSoftener(chequer=not (self._side_on or self._setting.floorless))
+        self._roadway = Roadway()
         self._seen: tuple[object, object] = None, None
         self._still: _Picture | None = None
         self._ripples: tuple[object, int, list[Blit], list[Blit]] = None, 0, [], []
@@ -126,8 +139,10 @@ class _Stage:
         self.workshop.begin_frame(_SLICE * (1.5 if was_behind else 1))
         camera = round(frame.camera.offset[0]), round(frame.camera.offset[1])
         drawn = frame.drawing.layer("scenery") if self._has_strokes else frame.passes["material"]
-        self._is_court = self._setting.abstract and self._has_strokes and has_net(frame)
-        given, (last, last_given) = (camera, cast.materials, frame.materials, self._is_court), self._seen
+        if self._setting.driven and not self._side_on:
+            self._roadway.watch(frame, cast)
+        given = camera, cast.materials, frame.materials, self._roadway.axis, self._roadway.shift
+        last, last_given = self._seen
         is_new = given != last_given or not (drawn is last or _equal(drawn, last))
         self._seen = drawn, given
         if is_new and isinstance(drawn, tuple):
@@ -183,13 +198,15 @@ class _Stage:
         for canvas, group in groupby(parts, lambda p: (p.box, p.view) if type(p) is BakedBackdrop else None):
             run: list = list(group)
             if canvas:
-                surface = self._canvas(run, camera, frame, cast)
+                surface = self._canvas(run, camera)
             else:
                 run = self._redrawn(run, self._size)
                 number = sum(isinstance(each.key, int) for each in surfaces)
                 fill = find_fill(run, self._size)
                 if fill and self._setting.abstract and not self._side_on:
-                    run = self._fitter.fitted(run, fill, self._tone(fill, frame, cast), self._is_court)
+                    run = self._fitter.fitted(run, fill, self._tone(fill))
+                if fill and fill.end == len(parts) and self._is_road(fill, frame, cast):
+                    run += self._roadway.markings(self._size)
                 surface = _Surface(number, run, fill, window, window, camera)
             if surface.fill and surface.view == window:
                 surfaces, self._fill, filled = [], surface.fill, surface
@@ -201,37 +218,33 @@ class _Stage:
             (x, y), (left, top, _, _) = self._shown[0][0].origin, filled.box
             self._origin = x - left, y - top
 
-    def _behind(self, fill: Fill, frame: Frame, cast: Cast) -> tuple[Rgb, Rgb]:
-        """The top and bottom of the game's fill, or the colour that was cast in place of its black."""
-        art = cast.materials.get(frame.materials[fill.materials[0]].name) if fill.materials else None
-        if art and art.role == "backdrop" and art.color and is_dark(fill.top):
-            return art.color, art.color
-        return _coarse(fill.top), _coarse(fill.bottom)
-
-    def _tone(self, fill: Fill, frame: Frame, cast: Cast) -> Rgb:
+    def _tone(self, fill: Fill) -> Rgb:
         """The colour that is painted in place of a fill, on the whole."""
-        colors = self._behind(fill, frame, cast)
+        colors = _coarse(fill.top), _coarse(fill.bottom)
         if self._setting.floorless:
             return sky_colors(self._manner, self._setting, *colors)[1]
         return floor_for(self._setting, colors[0]).color
+
+    def _is_road(self, fill: Fill, frame: Frame, cast: Cast) -> bool:
+        art = cast.materials.get(frame.materials[fill.materials[0]].name) if fill.materials else None
+        return art is not None and art.art == "road"
 
     def _redrawn(self, strokes: Sequence[Stroke], size: tuple[int, int]) -> list[Stroke]:
         strokes, setting = self._tracer.traced(strokes, size), self._setting
         has_ways = (
             setting.natural and not self._side_on and setting.path.surface in ("dirt", "cobbles", "ice")
         )
-        return self._user.unhidden(list(widened(strokes, size) if has_ways else strokes), size)
+        strokes = self._user.unhidden(list(widened(strokes, size) if has_ways else strokes), size)
+        return strokes if setting.abstract and not self._side_on else self._softener.softened(strokes)
 
-    def _canvas(
-        self, parts: list[BakedBackdrop], camera: tuple[int, int], frame: Frame, cast: Cast
-    ) -> _Surface:
+    def _canvas(self, parts: list[BakedBackdrop], camera: tuple[int, int]) -> _Surface:
         box, (x, y, width, height) = parts[0].box, parts[0].view
         key = box[2:], *(part.table.hash for part in parts)
         if key not in self._canvases:
             strokes = self._redrawn(opened(parts), box[2:])
             fill = find_fill(strokes, box[2:])
             if fill and self._setting.abstract and not self._side_on:
-                strokes = FieldFitter(self._size).fitted(strokes, fill, self._tone(fill, frame, cast), False)
+                strokes = FieldFitter(self._size).fitted(strokes, fill, self._tone(fill))
             self._canvases[key] = strokes, fill, (box[0] + camera[0], box[1] + camera[1])
             _trim(self._canvases)
         strokes, fill, origin = self._canvases[key]
@@ -240,14 +253,20 @@ class _Stage:
     def _coats_for(self, frame: Frame, cast: Cast) -> Coats:
         given = frame.materials, cast.materials, self._fill.top, self._fill.materials
         if self._coats is None or self._coats[0] != given:
-            self._coats = given, Coats(self._manner, *given, lambda s: self._user.coat(self._traced_coat(s)))
+            is_sky = is_dark(self._fill.top) and (self._side_on or self._setting.floorless)
+            star = is_sky * (4 if self._setting.abstract and self._fill.materials else 7)
+            coats = Coats(
+                self._manner, *given, lambda s: self._user.coat(self._traced_coat(s)), self._size, star
+            )
+            self._coats = given, coats
         return self._coats[1]
 
     def _traced_coat(self, shape: Shape) -> Coat | None:
         if shape.form == "line" and self._setting.natural and not self._side_on:
             surface, color = self._setting.path
             return Coat(surface, "path", darker(color, 0.25) if is_dark(self._fill.top) else color)
-        if shape.form != "rect" or self._fill.materials or self._setting.floorless:
+        is_footing = self._side_on and shape.box[2] >= self._size[0] and shape.box[1] > 0.6 * self._size[1]
+        if shape.form != "rect" or ((self._fill.materials or self._setting.floorless) and not is_footing):
             return None
         if self._side_on:
             surface, color = self._setting.ledge
@@ -286,22 +305,36 @@ class _Stage:
         elif given := self._user.base(floor, self._origin, self._setting.floorless):
             base, behind = given
         elif floor:
-            base, behind = self._base.floor(floor, self._origin), self._dressing(floor, floor.color)
+            (x, y), (right, down) = self._origin, self._roadway.shift
+            base, behind = self._base.floor(floor, (x - right, y - down)), self._dressing(floor, floor.color)
             under = self._stirring(floor, self._size[1]) if floor.role == "liquid" else []
         else:
-            colors = self._behind(self._fill, frame, cast)
-            base, behind = self._base.backdrop(colors, self._origin, self._side_on)
-            behind += self._dressing(None, self._tone(self._fill, frame, cast))
+            colors = _coarse(self._fill.top), _coarse(self._fill.bottom)
+            has_sun = any(art.art == "glow" for art in cast.materials.values())
+            base, behind = self._base.backdrop(colors, self._origin, self._horizon(), has_sun)
+            behind += self._dressing(None, self._tone(self._fill))
             if self._setting.lights == "water":
                 spots += self._stirring(Coat("water", "liquid", self._setting.night[1]), 1)
         return _Picture(base, under, behind + self._user.scattered(self._origin) + blits, spots)
+
+    def _horizon(self) -> int | None:
+        """The row at which a backdrop's land meets the game's, or None if it is seen from overhead."""
+        width, height = self._size
+        if self._side_on or self._setting.floorless:
+            return round(LAND * height) if self._side_on else None
+        boxes = (s.box for _, each in self._shown for s in each.strokes[each.fill.end if each.fill else 0 :])
+        return min(
+            (y for _, y, across, _ in boxes if across >= 0.9 * width and y > 0.15 * height), default=None
+        )
 
     def _dressing(self, floor: Coat | None, tone: Rgb) -> list[Blit]:
         setting, manner, size, jobs = self._setting, self._manner, self._size, []
         color = floor.color if floor else setting.dusk
         if setting.shade > 0.3 or (floor and not floor.from_look):
             jobs.append(partial(paint_shade, manner, setting.shade * (0.6 if luma(color) > 0.6 else 1), size))
-        if setting.frame:
+        if setting.frame == "leaves":
+            jobs.append(partial(paint_foliage, manner, tone, size))
+        elif setting.frame:
             jobs.append(partial(paint_frame, manner, setting.frame, tone, size))
         return [blit for job in jobs for blit in self.workshop.get(job.args, size[0] * size[1], job) or ()]
 

@@ -56,6 +56,16 @@ def _turf(grid: Grid) -> Pattern:
     return Pattern(stripes + _mottle(grid, 0.6) + 0.06 * grid.noise(2, 5, 4) + 0.13 * _blades(grid, 14, 0))
 
 
+def _lawn(grid: Grid) -> Pattern:
+    return Pattern(_mottle(grid, 0.7) + 0.05 * grid.noise(2, 5, 4) + 0.22 * _blades(grid, 21, 0))
+
+
+def _mud(grid: Grid) -> Pattern:
+    clods = step(grid.noise(30, 20, 5) + 0.4 * grid.noise(8, seed=6), 0.35, 0.25)
+    stones = _pebbles(grid, 47, 2.6) + _pebbles(grid, 19, 1.2, 4)
+    return Pattern(_mottle(grid) + 0.04 * grid.noise(2, seed=7) + 0.05 * clods, 0.45 * clods + 0.7 * stones)
+
+
 def _dirt(grid: Grid) -> Pattern:
     stones = _pebbles(grid, 27, 2.8) + _pebbles(grid, 13, 1.3, 4)
     scuffs = step(grid.noise(22, 9, 5) + 0.3 * grid.noise(5, seed=6), 0.55, 0.15)
@@ -188,6 +198,8 @@ def _stripes(grid: Grid) -> Pattern:
 PATTERNS: dict[str, Callable[[Grid], Pattern]] = {
     "grass": _grass,
     "turf": _turf,
+    "lawn": _lawn,
+    "mud": _mud,
     "dirt": _dirt,
     "soil": _soil,
     "sand": _sand,
@@ -218,5 +230,6 @@ PATTERNS: dict[str, Callable[[Grid], Pattern]] = {
     "lava": _lava,
     "slime": _water,
     "stripes": _stripes,
+    "glow": _plain,
     "plain": _plain,
 }

@@ -14,7 +14,8 @@ from anygame_sdk.looks.draw_list import Bitmap, Blit
 from anygame_sdk.looks.finishes import Part
 from anygame_sdk.looks.finishes.finish import Steps
 from anygame_sdk.looks.scenery.finished.blocks import MARGIN, paint_block
-from anygame_sdk.looks.scenery.finished.figures import Placed, SceneryFigure, draw_figures, extent
+from anygame_sdk.looks.scenery.finished.dressing import STAR_GLOW, star
+from anygame_sdk.looks.scenery.finished.figures import STAR, Placed, SceneryFigure, draw_figures, extent
 from anygame_sdk.looks.scenery.finished.grid import BLOCK
 from anygame_sdk.looks.scenery.finished.sketches import sketch
 from anygame_sdk.looks.scenery.finished.swatches import Swatches
@@ -38,7 +39,9 @@ class PiecePainter:
         for piece in pieces:
             figure, x, y = piece[0]
             if len(piece) == 1 and figure.coat.role == "marking":
-                if x < right and y < bottom and x + figure.width > left and y + figure.height > top:
+                if figure.coat.surface == STAR:
+                    blits.append((star(self._swatches.manner, figure), (x - STAR_GLOW, y - STAR_GLOW)))
+                elif x < right and y < bottom and x + figure.width > left and y + figure.height > top:
                     if figure.width > right - left or figure.height > bottom - top:
                         figure, x, y = _shortened(figure, x, y, view)
                     if figure.form != "picture" and figure.width * figure.height > 3 * (right - left) * (

@@ -17,9 +17,9 @@ from anygame_sdk.looks.finishes.masks import noise
 from anygame_sdk.looks.scenery.finished.figures import bitmap_of
 from anygame_sdk.looks.scenery.finished.grid import step
 from anygame_sdk.looks.scenery.finished.manners import SceneryManner, tint
-from anygame_sdk.looks.settings.palette import at_luma
 
 NIGHT = 0.3  # the luma of the lightest sky that counts as one
+_HORIZON, _TALLEST = 0.76, 0.28  # of the window's height
 _STRIP = 24_000  # pixels painted at a time
 _DITHER = (np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]], np.float32) + 0.5) / 16
 
@@ -107,26 +107,65 @@ def _nebula(strip: _Strip) -> None:
         tint(strip.planes, globe, strip.disc(distance, 0.36))
 
 
-def _grid(strip: _Strip) -> None:
-    hue = hsv(strip.bottom)[0]
-    warm, cool = (at_luma(from_hsv(hue + turn, 0.75, 0.9), 0.45) for turn in (0.04, -0.07))
-    strength = 1.0 if strip.is_night else 0.6
-    tint(strip.planes, warm, 0.26 * strength * np.exp(-3.2 * strip.distance(0.9, 1.1)))
-    tint(strip.planes, cool, 0.26 * strength * np.exp(-3.2 * strip.distance(0.05, -0.05)))
-    if strip.is_night:  # the middle is where the game is played
-        tint(strip.planes, (4, 6, 16), 0.5 * step(strip.distance(0.5, 0.5), 0.42, -0.7))
-    x, pitch = strip.x - strip.width / 2, 0.085
-    along, across = (np.abs((x + sign * strip.y) / pitch % 1 - 0.5) for sign in (1, -1))
-    facets = (
-        np.sin(np.floor((x + strip.y) / pitch) * 12.99 + np.floor((x - strip.y) / pitch) * 78.23) * 43.7 % 1
+def _vista(strip: _Strip) -> None:
+    """A low sun behind mountains, and a ruled plain before them: all dim, since the game is played on it."""
+    hue, is_night = hsv(strip.bottom)[0], strip.is_night
+    warm, cool = ((236, 84, 150), (56, 196, 232)) if is_night else ((255, 214, 200), (255, 255, 255))
+    land = from_hsv(hue - 0.04, 0.72, 0.2) if is_night else from_hsv(0.66, 0.42, 0.84)
+    if strip.y[0, 0] < _HORIZON:
+        _low_sun(strip, warm, cool)
+        if strip.y[-1, 0] > _HORIZON - _TALLEST:
+            _mountains(strip, land, warm)
+    if strip.y[-1, 0] > _HORIZON:
+        _ruled_plain(strip, land if is_night else mixed(land, strip.bottom, 0.4), warm, cool)
+
+
+def _low_sun(strip: _Strip, warm: Rgb, cool: Rgb) -> None:
+    above, distance = np.maximum(_HORIZON - strip.y, 0), strip.distance(0.5, _HORIZON - 0.08)
+    wisps = strip.clouds(0.26, 1) + 0.4 * strip.clouds(0.09, 2) + 0.16 * strip.clouds(0.03, 3)
+    veil = np.exp(-((strip.y - 0.36 + 0.16 * strip.x + 0.09 * wisps) ** 2) * 60) * step(wisps, 0, 2)
+    tint(strip.planes, cool, (0.15 if strip.is_night else 0.6) * veil)
+    glow = 0.3 * np.exp(-9 * above) + 0.2 * np.exp(-4.5 * distance)
+    tint(strip.planes, warm, glow * (1 if strip.is_night else 2))
+    sun = strip.disc(distance, 0.2) * step(np.sin(above**0.8 * 130), 0.5 - 6.5 * above, 0.3)
+    tint(
+        strip.planes,
+        (244, 132, 136) if strip.is_night else (255, 250, 224),
+        sun * (0.8 - 0.6 * strip.is_night),
     )
-    lines = step(np.maximum(along, across), 0.5 - strip.pixel / pitch, strip.pixel / pitch)
-    outward = step(strip.distance(0.5, 0.5), 0.5, 0.8)
-    tint(strip.planes, mixed(cool, (200, 210, 255), 0.4), (0.07 * lines + 0.09 * facets**2) * (0.1 + outward))
+
+
+def _mountains(strip: _Strip, land: Rgb, warm: Rgb) -> None:
+    """They are lit on the side toward the middle, and part there."""
+    between, middle = Random(4).uniform, strip.width / 2
+    for tallest, haze, gap in ((_TALLEST, 0.24, 0.23), (0.16, 0.0, 0.17)):
+        color = mixed(land, warm, haze)
+        for place in sorted(np.arange(-middle, middle + gap, gap) + 0.03, key=lambda _: between(0, 1)):
+            tall, spread = tallest * between(0.7, 1) * min(0.1 + 1.6 * abs(place), 1), between(1, 1.3)
+            ends = (max(round((middle + place + side * spread * tall) / strip.pixel), 0) for side in (-1, 1))
+            columns = slice(*ends)
+            planes, x = strip.planes[:, :, columns], strip.x[:, columns] - np.float32(middle + place)
+            down = strip.y - np.float32(_HORIZON - tall)
+            inside = step(down - np.abs(x) / spread, 0, strip.pixel)
+            crest = x + 0.3 * down * (np.abs(down * 14 % 2 - 1) - 0.5)
+            lit = step(crest if place < 0 else -crest, 0, strip.pixel) * step(down, 0.6 * tall, -1.5 * tall)
+            tint(planes, color, inside)
+            tint(planes, warm, inside * lit * (0.2 if strip.is_night else 0.55))
+
+
+def _ruled_plain(strip: _Strip, land: Rgb, warm: Rgb, cool: Rgb) -> None:
+    x, down = strip.x - strip.width / 2, np.maximum(strip.y - _HORIZON, 0) + 0.035
+    plain = step(strip.y, _HORIZON, strip.pixel)
+    tint(strip.planes, land, plain)
+    tint(strip.planes, warm, plain * np.exp(-9 * down) * (0.2 + 0.4 * np.exp(-22 * x * x)))
+    rays = np.abs((x / down * 1.5 + 0.5) % 1 - 0.5) * down / 1.5 / np.hypot(1, x / down)
+    off = np.minimum(rays, np.abs(np.log(down) * 3.4 % 1 - 0.5) * down / 3.4) / strip.pixel
+    lines = (step(off, 0.7, -1) + 0.3 * step(off, 2, -4)) * step(down, 0.12, 0.22)
+    tint(strip.planes, cool, plain * lines * (0.19 if strip.is_night else 0.45))
 
 
 LIGHTS: dict[str, Callable[[_Strip], None]] = {
-    draw.__name__[1:]: draw for draw in (_sun, _moon, _shafts, _water, _glow, _nebula, _grid)
+    draw.__name__[1:]: draw for draw in (_sun, _moon, _shafts, _water, _glow, _nebula, _vista)
 }
 
 
@@ -143,8 +182,8 @@ def paint_sky(
         yield
         treated = bitmap_of(surfaced(manner, strip.planes, 0, top), grain)
         pixels[top * grain : (top + rows) * grain] = treated.pixels
-    if lights == "nebula" or (lights in ("sun", "moon") and luma(colors[0]) < NIGHT):
-        _scatter_stars(pixels, grain, 1.0 if lights == "nebula" else 0.6)
+    if lights == "nebula" or (lights in ("sun", "moon", "vista") and luma(colors[0]) < NIGHT):
+        _scatter_stars(pixels, grain, {"nebula": 1.0, "vista": 0.35}.get(lights, 0.6))
     return Bitmap(np.ascontiguousarray(pixels[: size[1], : size[0]]))
 
 

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from anygame_sdk.frame import Array, Blit, Rgb, Shape
+from anygame_sdk.frame import Array, Blit, Box, Rgb, Shape
 from anygame_sdk.frame.drawing import BakedBackdrop
 from anygame_sdk.frame.picture import MAX_UNTILED, Picture, words_of
-from anygame_sdk.looks.arrays import counts_within
+from anygame_sdk.looks.arrays import counts_within, islands
 from anygame_sdk.looks.scenery.finished.figures import Coat, Placed, SceneryFigure
 
 Stroke = Shape | Blit
@@ -21,6 +21,7 @@ Stroke = Shape | Blit
 THIN = 7  # pixels; a line narrower than this is a marking
 _BAND = 64  # the bands of a gradient are nearer in colour than this
 _SCAN = 10  # pixels; lines this close, over a fill, may be a gradient with gaps
+_FAINT = 40  # levels; marks that differ from their tile by less are only its grain
 _RULED = 18  # pixels; a smaller tile with few colours is pixel art
 _PLAIN: dict[str, tuple[Rgb, Rgb] | None] = {}  # by hash, so that no picture is kept alive
 
@@ -32,6 +33,20 @@ class Fill(NamedTuple):
     top: Rgb
     bottom: Rgb
     materials: tuple[int, ...]
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Fitting(Shape):
+    """A rect that the game did not draw."""
+
+    coat: Coat
+
+
+@lru_cache(maxsize=4096)
+def fitting(box: Box, coat: Coat, line: int = 0) -> Fitting:
+    corners = box[:2], (box[0] + box[2], box[1] + box[3])
+    placing = "scenery", None, None, box, None, 255, "normal"
+    return Fitting(*placing, "rect", coat.color, corners, line, (line,) * 4, (), False, (1, 1), coat)
 
 
 def opened(parts: Sequence[BakedBackdrop]) -> list[Stroke]:
@@ -54,13 +69,33 @@ def is_plain(stroke: Stroke) -> bool:
     return isinstance(stroke, Shape) or plain_colors(stroke.picture) is not None
 
 
+def is_plain_within(stroke: Stroke, size: tuple[int, int]) -> bool:
+    """The same of as much of it as lies on a surface of `size`, which may be all that a clip has kept."""
+    if isinstance(stroke, Shape) or is_plain(stroke):
+        return True
+    x, y, width, height = stroke.box
+    shown = max(-y, 0), min(size[1] - y, height), max(-x, 0), min(size[0] - x, width)
+    is_cut = shown != (0, height, 0, width) and stroke.picture.size == (width, height)
+    return is_cut and width * height <= MAX_UNTILED and _has_few_inks(stroke.picture)
+
+
+@lru_cache(maxsize=256)
+def _has_few_inks(picture: Picture) -> bool:
+    """Whether all that is not clear is one box of up to three colours."""
+    shown = picture.pixels[..., 3] > 0
+    inks = words_of(picture.pixels)[shown.any(axis=1)][:, shown.any(axis=0)]
+    return 0 < inks.size < shown.size and inks.min() >= 255 << 24 and len(np.unique(inks)) <= 3
+
+
 def _ruled_color(pixels: Array) -> Rgb | None:
-    """The colour of a tile that is only a box with thin lines ruled right across it, as for bricks."""
+    """The colour of a box that has only thin lines ruled across it, as for bricks, or flecks all over it."""
     words = words_of(pixels)
-    if len(set(words.ravel()[:: words.size // 61 + 1].tolist())) > 3:  # most art is told at once
+    most = 4 if words.shape[1] >= 3 * len(words) else 3  # inks; a platform may have a rim too
+    if len(set(words.ravel()[:: words.size // 61 + 1].tolist())) > most:  # most art is told at once
         return None
-    inks, counts = np.unique(words, return_counts=True)
-    if len(inks) > 3 or inks[0] < 255 << 24 or counts.max() < 0.55 * words.size:
+    is_hidden = pixels[..., 3] == 0  # a clip lacks the pixels that never showed
+    inks, counts = np.unique(words[~is_hidden], return_counts=True)
+    if is_hidden.mean() > 0.05 or len(inks) > most or inks[0] < 255 << 24 or counts.max() < 0.55 * words.size:
         return None
     lines = words != inks[counts.argmax()]
     touched = [lines.any(axis=axis) for axis in (0, 1)]
@@ -68,12 +103,35 @@ def _ruled_color(pixels: Array) -> Rgb | None:
     is_ruled = is_ruled and max(lines.mean(axis=axis).max() for axis in (0, 1)) > 0.7
     is_simple = len({row.tobytes() for row in lines}) <= 5 and counts_within(lines, 2).max() < 25
     red, green, blue, _ = int(inks[counts.argmax()]).to_bytes(4, "little")
-    return (red, green, blue) if is_ruled and is_simple else None
+    bold = np.abs(pixels[..., :3] - np.array((red, green, blue), np.int16)).max(axis=2) > _FAINT
+    is_texture = (is_ruled and is_simple) or (len(inks) > 1 and _is_flecked(bold))
+    return (red, green, blue) if is_texture else None
+
+
+def _is_flecked(marks: Array) -> bool:
+    """Whether `marks` repeat, or are small ones, apart from any band right across. A sign is neither."""
+    flecks = marks[marks.mean(axis=1) < 0.9][:, marks.mean(axis=0) < 0.9]
+    if not flecks.any():
+        return True
+    height, width = marks.shape
+    if width >= 3 * height:  # a platform
+        return bool(np.ptp(np.flatnonzero(flecks.any(axis=0))) > 0.6 * width)
+    if any(
+        (marks[:, by:] != marks[:, :-by]).mean() < 0.1 * marks.mean()
+        for by in range(4, min(width // 2, 48) + 1)
+    ):
+        return True
+    areas = islands(flecks, diagonal=True)[1]
+    return len(areas) >= 2 and areas.max() < 0.03 * marks.size
 
 
 def _plain_colors(picture: Picture) -> tuple[Rgb, Rgb] | None:
     pixels, (width, height) = picture.pixels, picture.size
-    if min(width, height) >= _RULED and width * height <= MAX_UNTILED and (color := _ruled_color(pixels)):
+    if (
+        min(width, height) >= _RULED - 8 * (width >= 3 * height)
+        and width * height <= MAX_UNTILED
+        and (color := _ruled_color(pixels))
+    ):
         return color, color
     inner = pixels[height // 8 : height - height // 8 : height // 48 + 1, width // 8 : width - width // 8]
     sample = inner[:, :: width // 48 + 1].astype(np.int16)
