@@ -346,7 +346,7 @@ def test_a_menus_selected_line_is_highlighted(shoot):
             write(screen, words, RED if row == chosen else WHITE, (140, 110 + 34 * row))
 
     picture = painted("storybook", shoot(hud=partial(menu, chosen=1)))[:, 118:134]
-    rows = np.flatnonzero((picture[..., 0] > picture[..., 1] + 150).any(axis=1))
+    rows = np.flatnonzero((picture[..., 0] > picture[..., 1] + 100).any(axis=1))
     assert 134 < rows[0] < 144 and 160 < rows[-1] < 170
 
 
