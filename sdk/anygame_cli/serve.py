@@ -91,7 +91,6 @@ def command(
         raise click.BadParameter("give a number of GB above 0, such as 50.", param_hint="--disk-budget")
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # it would log a busy port before we explain it
     from anygame_server import logs
-    from anygame_server.service import registry
     from anygame_server.service.jobs import Hosting, Jobs
     from anygame_server.service.models import TeamModels, load_models
     from anygame_server.service.server import serving
@@ -99,8 +98,6 @@ def command(
 
     models = load_models(models_path) if models_path else {}
     keys = team_keys(new_token=new_invite) if team else None
-    if team:
-        registry.bundled_looks(registry.DEFAULT)  # loads the backend, which the first teammate would wait for
     wanted = Address((host or (_EVERYWHERE[0] if team else _LOOPBACK)).strip("[] ").lower(), port)
     with ExitStack() as stack:
         stack.enter_context(logs.to_stderr(level or ("info" if team else "warning")))

@@ -32,6 +32,10 @@ def is_short_of_memory(error: BaseException) -> bool:
     return isinstance(error, MemoryError) or bool(re.search(words, str(error), re.IGNORECASE))
 
 
+def _ignore_progress(stage: str, share: float) -> None:
+    """Unlike a lambda, it can be pickled for a worker."""
+
+
 @dataclass(frozen=True)
 class Options:
     """What a client asked for."""
@@ -40,7 +44,7 @@ class Options:
     prompt: str = ""
     anchor: Path | None = None
     config: Config = field(default_factory=Config)
-    progress: Progress = lambda stage, share: None  # for slow work before the first picture
+    progress: Progress = _ignore_progress  # for slow work before the first picture
     caption: str = ""  # ready-made, in place of one written from the prompt
     settings: Mapping[str, object] = field(default_factory=dict)  # the model's table, then the client's
     #: Where to keep work for resuming. An identical request gets it again, until one succeeds. May not exist.

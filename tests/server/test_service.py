@@ -17,6 +17,7 @@ from anygame_sdk.errors import AnygameError, ServerError
 from anygame_sdk.proto import render_pb2 as pb
 from anygame_sdk.video import open_pictures, write_pictures
 from anygame_server.service import live, registry
+from anygame_server.service.live_workers import LiveWorkers
 from support.frames import HUD_COLOR, make_frame, write_clip
 from support.servers import eventually, local_server, script_backend
 
@@ -241,7 +242,7 @@ def test_the_server_skips_to_the_newest_frame(monkeypatch):
         all_sent.set()
 
     script_backend(monkeypatch, lambda frame: None if all_sent.wait(30) else 1 / 0)
-    _ready, *answers = live.stream(requests(), blobs=None, models={})
+    _ready, *answers = live.stream(requests(), None, {}, LiveWorkers(separate=False), lambda: True)
     assert len(answers) <= 2
     assert answers[-1].picture.sequence == 49
 

@@ -21,19 +21,10 @@ from anygame_server.service.local import restyle_file
 from anygame_server.service.server import serving
 from support.frames import write_clip
 from support.kills import Server, contents, noisy_clip, run_with_kills
-from support.moody import MOODY
-from support.servers import TESTS, eventually, is_gone
+from support.moody import MOODY, MOODY_AGR
+from support.servers import eventually, is_gone
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="the backend signals itself")
-
-MOODY_AGR = f"""if True:
-    import sys
-    sys.path.append({TESTS!r})
-    from anygame_cli import main
-    from anygame_server.service.registry import BACKENDS
-    from support.moody import MOODY
-    BACKENDS["moody"] = MOODY
-    main()"""
 
 
 class Team:

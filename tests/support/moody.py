@@ -1,4 +1,4 @@
-"""A backend for worker processes. Its prompt says how it behaves, and its note which process ran it."""
+"""A backend for worker processes. A prompt or a frame's title sets its mood. Its note has its process."""
 
 import ctypes
 import os
@@ -19,10 +19,12 @@ class Moody(Passthrough):
         self._notes = [f"process {os.getpid()}"]
         _jobs.append(self._mood)
         print("a backend may print")
+        if self._mood == "stillborn" or options.config.descriptions.get("mood") == "stillborn":
+            ctypes.string_at(0)
 
     def render(self, frame):
         self._progress(f"Painting in process {os.getpid()}", 0.5)
-        match self._mood:
+        match frame.title or self._mood:
             case "segfault":
                 ctypes.string_at(0)
             case "killed":
@@ -33,6 +35,10 @@ class Moody(Passthrough):
                 raise RuntimeError("CUDA out of memory")
             case "stuck":
                 ctypes.PyDLL(None).sleep(600)  # with the interpreter's lock
+            case "asleep":
+                time.sleep(600)
+            case "broken":
+                raise RuntimeError("CUDA error: device-side assert triggered")
             case "until":
                 while not Path(self._file).exists():
                     self._progress(f"Painting in process {os.getpid()}", 0.5)
@@ -45,3 +51,12 @@ class Moody(Passthrough):
 
 
 MOODY = Backend(open_offline=Moody, open_live=Moody)
+#: `agr` with this backend, for `python -c`.
+MOODY_AGR = f"""if True:
+    import sys
+    sys.path.append({str(Path(__file__).parent.parent)!r})
+    from anygame_cli import main
+    from anygame_server.service.registry import BACKENDS
+    from support.moody import MOODY
+    BACKENDS["moody"] = MOODY
+    main()"""

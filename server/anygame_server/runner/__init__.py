@@ -1,4 +1,4 @@
-"""Running one job on one worker, for `service` and `cluster` alike.
+"""Running one job on one worker, for `service` and `cluster` alike. Live streams use the same workers.
 
 A *job* is one piece of work with one result: a restyle, a fit or a dataset's pair. A *worker* runs one job at
 a time, usually in a process of its own. A *queue* holds the jobs that wait for a worker. Their order is the

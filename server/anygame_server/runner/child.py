@@ -31,8 +31,11 @@ def main() -> None:
     with logs.to_stderr("warning"):
         while True:
             work, folder = pickle.loads(receive())  # on this thread, since it imports the work's modules
-            send(Outcome.of(partial(work, folder, Reporter(ask, _REPORT_SECONDS))))
-            gc.collect()  # cycles hold the job's renderer
+            if folder is None:  # a call, of which a live stream makes one for each frame
+                send(Outcome.of(work))
+            else:
+                send(Outcome.of(partial(work, folder, Reporter(ask, _REPORT_SECONDS))))
+                gc.collect()  # cycles hold the job's renderer
 
 
 if __name__ == "__main__":

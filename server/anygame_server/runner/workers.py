@@ -10,7 +10,7 @@ import signal
 import sys
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -87,6 +87,13 @@ class ChildWorker:
         return self.run(_do_nothing, Path(), hear)
 
     def run(self, work: Work, folder: Path, hear: Hear) -> Outcome:
+        return self._exchange(work, folder, hear)
+
+    def call(self, function: Callable[[], object], hear: Hear) -> Outcome:
+        """Less than a job: it has no folder, and reports nothing."""
+        return self._exchange(function, None, hear)
+
+    def _exchange(self, work: object, folder: Path | None, hear: Hear) -> Outcome:
         self._child.send(pickle.dumps((work, folder)))
         deadline = math.inf
         while time.monotonic() < deadline:

@@ -23,6 +23,7 @@ from anygame_sdk.clip.structure import check_structure
 from anygame_sdk.errors import AnygameError, ServerError
 from anygame_server import logs
 from anygame_server.runner.failures import explain
+from anygame_server.runner.work import Unfinished
 from anygame_server.service.limits import MAX_STRANGERS, BusyError
 
 _COMPLAINT_SECONDS = 1
@@ -152,6 +153,8 @@ def _refusals(context: Context) -> Iterator[None]:
         context.abort(StatusCode.RESOURCE_EXHAUSTED, str(error))
     except AnygameError as error:
         context.abort(StatusCode.INVALID_ARGUMENT, explain(error))
+    except Unfinished as error:  # in a worker, which has put it into words
+        context.abort(StatusCode.INTERNAL, str(error))
     except Exception as error:
         if status := context.code():  # the method has chosen one
             context.abort(status, context.details() or "")

@@ -18,6 +18,7 @@ from anygame_server.service import registry
 from anygame_server.service.blobs import Blobs
 from anygame_server.service.budget import Budget
 from anygame_server.service.limits import BusyError
+from anygame_server.service.live_workers import LiveWorkers
 from anygame_server.service.open_jobs import LONG, QUICK, OpenJobs, missing
 from anygame_server.service.queues import JobQueue, memory_is_low
 from anygame_server.service.result_keys import blobs_in, result_key
@@ -35,7 +36,7 @@ _NO_BUDGET = 1 << 62
 
 @dataclass(frozen=True)
 class Hosting:
-    shared: bool = False  # jobs run in worker processes, and what is stored outlasts a power cut
+    shared: bool = False  # jobs and streams run in worker processes, and the store outlasts a power cut
     budget: int = _NO_BUDGET  # bytes of uploads and results
     #: The store is one output's. It has one open job at most, which runs once a client asks after it.
     sole: bool = False
@@ -54,8 +55,11 @@ class Jobs:
         self.blobs.clear_scratch()
         self._open_jobs = open_jobs = OpenJobs(self._store, self.blobs)
         self._budget = Budget(hosting.budget, self.blobs, self._store, self._needed)
+        self.live_workers = LiveWorkers(separate=hosting.shared)
+        unload = self.live_workers.unload_models
         self._queues = [
-            JobQueue(name, open_jobs, self._slot(name), self.blobs, self._tidy) for name in (QUICK, LONG)
+            JobQueue(name, open_jobs, self._slot(name), self.blobs, self._tidy, unload)
+            for name in (QUICK, LONG)
         ]
         self._awake = False
 
@@ -65,6 +69,8 @@ class Jobs:
         self._tidy(None)
         for queue in self._queues if self._hosting.eager else ():
             queue.slot.start(PRELOAD)
+        if self._hosting.eager:
+            self.live_workers.start_one()
         with self._open_jobs.changed:
             logs.event("store_opened", folder=str(self.folder), waiting=len(self._open_jobs.open()))
             if not self._hosting.sole and (self._hosting.shared or self._open_jobs.open()):
@@ -158,6 +164,7 @@ class Jobs:
         """End all work. Open jobs stay in the store, for the next server."""
         with self._open_jobs.changed:
             self._open_jobs.close()
+        self.live_workers.close()
         deadline = time.monotonic() + timeout
         for queue in self._queues:
             queue.slot.close()
@@ -210,7 +217,7 @@ class Jobs:
 
     def _tidy(self, added: int | None) -> None:
         if added is None and self._hosting.shared and not self._open_jobs.is_held(LONG) and memory_is_low():
-            registry.unload_models()
+            self.live_workers.unload_models()
         with self._open_jobs.changed:
             try:
                 if not self._open_jobs.closed:

@@ -14,7 +14,6 @@ from anygame_server import logs
 from anygame_server.runner.attempts import ON_A_SERVER, attempt
 from anygame_server.runner.failures import explain
 from anygame_server.runner.work import Ended, Outcome, Unfinished
-from anygame_server.service import registry
 from anygame_server.service.blobs import Blobs
 from anygame_server.service.open_jobs import LONG, OpenJobs
 from anygame_server.service.result_keys import result_key
@@ -33,7 +32,10 @@ _TOO_MANY_STARTS = (
 
 
 class JobQueue:
-    """`tidy` is called after each job with the size of its results, and with None now and then when idle."""
+    """`tidy` is called after each job with the size of its results, and with None now and then when idle.
+
+    `unload_live` frees the live models that no stream uses, and says whether there were any.
+    """
 
     def __init__(
         self,
@@ -42,11 +44,12 @@ class JobQueue:
         slot: WorkerSlot,
         blobs: Blobs,
         tidy: Callable[[int | None], None],
+        unload_live: Callable[[], bool],
     ) -> None:
         self.slot, self._blobs = slot, blobs
         self.thread = threading.Thread(target=self._run_all, name=f"anygame-{name}-jobs", daemon=True)
         self._name, self._open_jobs, self._tidy = name, open_jobs, tidy
-        self._busy = False
+        self._unload_live, self._busy = unload_live, False
 
     @property
     def is_idle_and_warm(self) -> bool:
@@ -120,7 +123,7 @@ class JobQueue:
 
     def _settle(self, record: JobRecord, outcome: Outcome, was_warm: bool) -> None:
         open_jobs = self._open_jobs
-        freed = outcome.short_of_memory and self._name == LONG and registry.unload_models()
+        freed = outcome.short_of_memory and self._name == LONG and self._unload_live()
         with open_jobs.changed:
             if is_loss := ON_A_SERVER.is_loss(outcome):
                 open_jobs.changed.wait_for(lambda: not open_jobs.is_running(record), _AFTER_CRASH_SECONDS)

@@ -39,7 +39,8 @@ class Servicer(RenderServicer):
         registry.live_opener(backend)  # a mistake is no reason to unload a job's model
         settings_of(first.open.style, self._models)
         with self.jobs.giving_way(backend):
-            yield from live.stream(chain([first], requests), self._blobs, self._models)
+            requests, workers = chain([first], requests), self.jobs.live_workers
+            yield from live.stream(requests, self._blobs, self._models, workers, context.is_active)
 
     def ChangeLive(self, request: pb.LiveChange, context: Context) -> pb.LiveReady:
         return live.change(request)
