@@ -37,3 +37,10 @@ def find_device(name: str, *, mps: bool) -> torch.device:
     else:
         return torch.device(kind, int(index or 0)) if kind == "cuda" else torch.device(kind)
     raise ServerError(f"PyTorch {torch.__version__} has no device {name}. {lack}. Leave that setting out.")
+
+
+def gpu_memory(device: torch.device) -> int:
+    """All the bytes of an NVIDIA GPU, or 0 for any other device."""
+    import torch
+
+    return torch.cuda.get_device_properties(device).total_memory if device.type == "cuda" else 0

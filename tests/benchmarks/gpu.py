@@ -19,12 +19,12 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-os.environ["HF_HUB_OFFLINE"] = "1"
 
 import torch
 from gpu_bench import Bench, Skipped
 from gpu_cases import CASES
 
+OFFLINE = {"HF_HUB_OFFLINE": "1"}
 PATIENCE = 900  # seconds for a case, its wait for a turn included
 
 
@@ -43,7 +43,7 @@ def run_here(name, options, folder):
 def run_apart(name, folder):
     command = [sys.executable, *sys.argv, "--child", name, str(folder)]
     try:
-        done = subprocess.run(command, capture_output=True, timeout=PATIENCE)
+        done = subprocess.run(command, capture_output=True, timeout=PATIENCE, env=os.environ | OFFLINE)
         if (path := folder / f"{name}.json").exists():
             return json.loads(path.read_text("utf-8"))
         fault = f"with status {done.returncode}\n{done.stderr.decode(errors='replace')[-3000:]}"

@@ -7,6 +7,8 @@ from importlib import import_module
 import torch
 from filelock import FileLock
 
+from anygame_server.devices import gpu_memory
+
 _held = []  # until the process ends, and so frees its memory
 
 
@@ -35,7 +37,7 @@ class Bench:
         return self.shared(name, import_module(f"support.tiny_{name}").settings)
 
     def has(self, gigabytes):
-        return self.on_gpu and torch.cuda.get_device_properties(self.device).total_memory >= gigabytes * 1e9
+        return gpu_memory(self.device) >= gigabytes * 1e9
 
     @contextmanager
     def measured(self, limit=None):
@@ -43,8 +45,7 @@ class Bench:
         if self.on_gpu and not self.tiny:
             _held.append(FileLock(self._root / "turn.lock").acquire())
             if limit:
-                total = torch.cuda.get_device_properties(self.device).total_memory
-                torch.cuda.set_per_process_memory_fraction(min(limit * 1e9 / total, 1.0))
+                torch.cuda.set_per_process_memory_fraction(limit * 1e9 / gpu_memory(self.device))
                 self.notes.append(f"within {limit} GB")
         self.report("starting")
         try:

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 import transformers
 from gpu_bench import Skipped
-from gpu_weights import PUBLISHED, published, save_sd15
+from gpu_weights import BACKENDS, PUBLISHED, published, save_sd15
 from PIL import Image
 
 from anygame_sdk import open_clip
@@ -42,7 +42,6 @@ from support.tiny_features import save_features
 from support.tiny_h3 import published_lora, save_lora
 from support.training import paired_set
 
-BACKENDS = {"h3": h3, "vace": vace, "klein": klein}
 GAME = (640, 360)
 #: An offloaded transformer's peak does not depend on its depth, so only one preset runs all 50 blocks.
 BLOCKS = {"resident": 50, "offload": 50, "int8": 5, "minimal": 5}

@@ -18,6 +18,9 @@ from anygame_server.framediffuser.presets import PRESETS
 from anygame_server.restyler.h3.layout import INDEX
 from support.tiny_framediffuser import save_base
 
+BACKENDS = {
+    name: import_module(f"anygame_server.restyler.{name}.backend") for name in ("h3", "vace", "klein")
+}
 _QWEN = {"vocab_size": 151936, "num_key_value_heads": 8, "head_dim": 128}
 #: Where each network's published config differs from its class's defaults.
 PUBLISHED = {

@@ -17,7 +17,7 @@ from anygame_sdk.doctor.packages import add_extra
 #: The least GB on the GPU and of RAM for each backend's published model. A test holds these to the backends'.
 NEEDS = {"framediffuser": (4, 8), "vace": (8, 16), "h3": (16, 90)}
 #: Below these, h3 uses 8-bit weights, and so the 'gpu' extra.
-H3_UNQUANTISED = (40, 160)
+H3_UNQUANTISED = (32, 160)
 _GB = 1e9
 _SMI_SECONDS = 15
 _WAY_OUT = "Looks need no GPU, and --server uses a teammate's."

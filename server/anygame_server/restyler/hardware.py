@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from anygame_sdk.extras import require_extra
 from anygame_sdk.frame import Array
-from anygame_server.devices import find_device
+from anygame_server.devices import find_device, gpu_memory
 from anygame_server.restyler import ModelError
 from anygame_server.restyler.settings import VideoSettings
 from anygame_server.restyler.weights import GB, Weights
@@ -39,11 +39,9 @@ class MemoryPreset:
 
 def this_machine(device: str) -> Machine:
     import psutil
-    import torch
 
     found = find_device(device, mps=False)
-    gpu = torch.cuda.get_device_properties(found).total_memory if found.type == "cuda" else 0
-    return Machine(str(found), gpu / GB, psutil.virtual_memory().total / GB)
+    return Machine(str(found), gpu_memory(found) / GB, psutil.virtual_memory().total / GB)
 
 
 def choose_preset(

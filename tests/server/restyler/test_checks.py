@@ -55,7 +55,7 @@ def test_the_best_preset_that_fits_is_chosen(machine, monkeypatch):
         return hardware.choose_preset(Weights(HUB_ID, REPOSITORY), PRESETS, wanted, H3Settings(**settings))[1]
 
     monkeypatch.setattr("anygame_sdk.extras.find_spec", lambda name: True)
-    assert [choose(*m) for m in [(190, 250), (85, 250), (85, 135), (25, 135)]] == list(PRESETS)
+    assert [choose(*m) for m in [(190, 250), (85, 250), (25, 135), (17, 135)]] == list(PRESETS)
     with pytest.raises(AnygameError, match=r"90 GB of RAM\. This machine has 25 GB and 33 GB"):
         choose(25, 33)
     with pytest.raises(AnygameError, match="memory=resident needs"):

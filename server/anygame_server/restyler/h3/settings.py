@@ -13,12 +13,12 @@ from anygame_server.restyler.settings import VideoSettings
 NO_LORA = "none"
 
 _ALL = ("text_encoder", "transformer_ref", "vae")
-#: In bfloat16 each large network is about 66 GB, and a window's 80,000 tokens add about 15. So even an
-#: 80 GB card cannot hold the transformer whole.
+#: tests/benchmarks/gpu_memory.py counts each one's peak. The transformer is 66 GB in bfloat16, and a window's
+#: 84,000 rows add 14, so even an 80 GB card cannot hold it whole.
 PRESETS = {
     "resident": MemoryPreset(gpu=170, ram=140),
-    "offload": MemoryPreset(gpu=40, ram=160, offloaded=_ALL),
-    "int8": MemoryPreset(gpu=32, ram=90, offloaded=_ALL, int8=True),
+    "offload": MemoryPreset(gpu=32, ram=160, offloaded=_ALL),
+    "int8": MemoryPreset(gpu=24, ram=90, offloaded=_ALL, int8=True),
     "minimal": MemoryPreset(gpu=16, ram=90, offloaded=_ALL, int8=True, size=(960, 544)),
 }
 

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-import torch
-
 from anygame_server.datasets import Dataset, DatasetError, open_dataset
 from anygame_server.datasets.building import from_clips
+from anygame_server.devices import gpu_memory
 from anygame_server.restyler.h3.layout import CHUNK, FPS, HUB_ID, REPOSITORY, TAIL, trained_at
 from anygame_server.restyler.h3.licence import require_licence
 from anygame_server.restyler.training.recipe import LoraRecipe
@@ -42,7 +41,7 @@ def gather(
             )
         if weights.full_size and not run.accelerator().is_fsdp2:
             notes.append(
-                "Without FSDP each GPU holds 73 GB of weights and optimiser, and will probably run out of "
+                "Without FSDP each GPU holds 77 GB of weights and optimiser, and will probably run out of "
                 "memory. docs/training.md has the command that shards them."
             )
         if run.processes.is_main_process and notes:
@@ -63,7 +62,7 @@ def _paired_set(
 
 
 def _require_gpu(weights: Weights, run: TrainingRun) -> None:
-    memory = torch.cuda.get_device_properties(run.device).total_memory if run.device.type == "cuda" else 0
+    memory = gpu_memory(run.device)
     if weights.full_size and memory < _LEAST_GPU:
         has = f"This one has {memory / GB:.0f} GB" if memory else "PyTorch finds none here"
         raise TrainingError(

@@ -18,7 +18,7 @@ class LoraRecipe:
     epochs: int = 3
     anchor_share: float = 0.5  # of the samples, which are given their first target frame as a picture
     gradient_checkpointing: bool = True
-    offload: bool = False  # keep what the backward pass needs in RAM, not on the GPU
+    offload: bool = False  # keep what the backward pass needs in RAM, even if the GPU seems to have room
 
     def steps(self, pairs: int) -> int:
         return math.ceil(self.epochs * pairs / self.batch)

@@ -92,6 +92,12 @@ def test_running_out_of_memory_while_encoding_says_what_to_do(done, tmp_path, mo
         lora.train_lora(done.dataset, done.model, RECIPE, TrainingRun(tmp_path))
 
 
+@pytest.mark.parametrize(("memory", "needed"), [(0, False), (10**5, True), (10**8, False)])
+def test_activations_go_to_ram_unasked_only_if_the_gpu_lacks_room(done, monkeypatch, memory, needed):
+    monkeypatch.setattr(lora, "gpu_memory", lambda device: memory)
+    assert lora._needs_offload(done.task._pipeline, done.cache, done.run) == needed
+
+
 def test_the_backends_loader_gives_the_model_that_was_trained(done):
     pipeline, example = load_pipeline(done.model), done.cache.example(done.cache.pairs[0], True)
 
