@@ -9,9 +9,14 @@ from anygame_cli._groups import LazyGroup
 _EXAMPLES = """\b
 Examples:
   agr art list shark
+  agr art brief run.agr --prompt "a bakery at war"
+  agr art proof run.agr -o proof.png
+  agr art generate run.agr --prompt "a bakery at war, in gouache" --provider openai
 """
 
 
-@click.group("art", cls=LazyGroup, names=("list",), prefix="art_", epilog=_EXAMPLES)
+@click.group(
+    "art", cls=LazyGroup, names=("list", "brief", "proof", "generate"), prefix="art_", epilog=_EXAMPLES
+)
 def command() -> None:
-    """Find art for a game's kinds."""
+    """Find art for a game, or have a coding agent or an image model make it."""

@@ -10,6 +10,7 @@ from anygame_sdk.session import Session
 
 if TYPE_CHECKING:
     from anygame_sdk.api.art import find_art
+    from anygame_sdk.api.art_making import art_brief, art_proof, generate_art
     from anygame_sdk.api.cast import cast
     from anygame_sdk.api.fit import fit
     from anygame_sdk.api.restyle import restyle
@@ -23,10 +24,13 @@ __all__ = [
     "Frame",
     "Material",
     "Session",
+    "art_brief",
+    "art_proof",
     "cast",
     "find_art",
     "fit",
     "freeze_support",
+    "generate_art",
     "open_clip",
     "restyle",
 ]
@@ -34,6 +38,9 @@ __getattr__ = on_demand(
     __name__,
     Clip="clip",
     open_clip="clip",
+    art_brief="api.art_making",
+    art_proof="api.art_making",
+    generate_art="api.art_making",
     cast="api.cast",
     find_art="api.art",
     fit="api.fit",

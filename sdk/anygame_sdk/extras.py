@@ -10,6 +10,7 @@ _MODULES = {
     "train": ("torch", "huggingface_hub", "skimage"),
     "diffusion": ("torch", "accelerate", "diffusers", "ftfy", "peft", "tensorboard", "transformers"),
     "gpu": ("torchao",),
+    "openai": ("openai",),
     "cluster": ("ray",),
 }
 

@@ -173,6 +173,8 @@ def test_a_folder_named_like_a_frame_is_kept():
 #: A line, and a file that it writes.
 WRITERS = [
     ("inspect run.agr --sheet a.png", "a.png"),
+    ("art proof run.agr -o a.png", "a.png"),
+    ("guide --install", ".claude/skills/anygame-art/SKILL.md"),
     ("export run.agr --frame 1 -o a.png", "a.png"),
     ("export run.agr --pass depth -o a.mp4", "a.mp4"),
     ("export run.agr --pass depth -o a", "a/000001.png"),
@@ -230,7 +232,7 @@ SAMPLE_TOOLS = ("crowd", "finished", "styles", "suite")
 #: `suite render` only videos that are missing.
 WRITE_NOTHING = {
     "art list",
-    "guide",
+    "art brief",
     "cast",
     "doctor",
     "serve",
