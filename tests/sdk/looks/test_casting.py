@@ -172,6 +172,20 @@ def test_a_title_says_who_the_player_and_the_enemy_are(title, setting, player, e
     assert (cast.setting, *arts(cast).values()) == (setting, player, enemy)
 
 
+@pytest.mark.parametrize("backdrop", [(0, 0, 0), (255, 255, 255)])
+@pytest.mark.parametrize(
+    ("title", "kind", "setting"),
+    [
+        ("Racing", "Car", "racetrack"),
+        ("Fruit Catcher", "Basket", "meadow"),
+        ("", "Tank", "battlefield"),
+        ("", "Snake", "garden"),
+    ],
+)
+def test_a_black_or_white_window_does_not_outweigh_a_games_words(backdrop, title, kind, setting):
+    assert cast_of(film(Thing(kind), title=title, backdrop=backdrop, seconds=0.2)).setting == setting
+
+
 def test_a_title_screen_gets_a_setting_from_its_words_but_not_from_its_keys():
     def first_setting(*words):
         return caster().watch(film(backdrop=(20, 30, 60), words=words, seconds=0.1)[0]).setting

@@ -679,5 +679,20 @@ def test_white_dashes_on_a_road_are_paint_even_in_a_white_window():
     assert mean(Stage().paint(scene.frame()), 204, 138, 30, 4).min() > 200
 
 
+def test_a_title_screen_shows_its_setting_from_the_side_but_words_during_play_do_not():
+    title = film(backdrop=SKY, words=("Quest", "Start"), seconds=0.1)[0]
+    play = replace(film(Thing("Player"), backdrop=SKY, seconds=0.1)[0], time=1.0)
+    stage = Stage(setting="desert")
+    before, _, after = (
+        mean(stage.paint(each), 100, 0, 100, 10) for each in (title, play, replace(title, time=2.0))
+    )
+    assert before[2] > before[0] and after[0] > after[2]
+
+
+def test_a_wide_road_is_one_tone_from_kerb_to_kerb():
+    picture = Stage(setting="highway").paint(Scene().fill(GREEN).rect(DARK, 30, 0, 420, 288).frame())
+    assert apart(picture, (80, 0, 15, 288), (97, 0, 15, 288)) < 2
+
+
 def test_a_deep_blue_sky_is_night():
     assert Stage(view="side").paint(Scene().fill((25, 25, 112)).frame()).mean() < 90

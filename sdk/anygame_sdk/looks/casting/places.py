@@ -150,10 +150,12 @@ def _company(survey: Survey) -> Tags:
         is_abstract = any(name.is_shape for name in names) or bool(parts & {"ball", "piece"})
         return {"#abstract": float(is_abstract) if names else _NOBODY}
     is_shooter = survey.layout.keys() >= {"#upwards", "#dark", "#open"}
+    is_below = survey.layout.keys() >= {"#upwards", "#open"}
     return {
         "#actors": 1.0,
+        "#catcher": float(is_below and "shot" not in parts and not is_shooter),
         "#shooter": is_shooter * (1.0 if "shot" in parts else 0.6),
-        "#gunner": float("shot" in parts and survey.layout.keys() >= {"#upwards", "#open"}),
+        "#gunner": float(is_below and "shot" in parts),
     }
 
 

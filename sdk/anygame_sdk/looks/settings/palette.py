@@ -8,6 +8,7 @@ from anygame_sdk.looks.settings.places import Paint, Setting
 from anygame_sdk.looks.settings.surfaces import SURFACES
 
 _DARK = 0.24  # a game whose ground is darker than this was drawn for the dark
+_LUSH = 0.6  # the luma above which grass looks bleached
 _PAVED = ("highway", "racetrack", "city")
 
 
@@ -71,6 +72,14 @@ def harmonised(color: Rgb, usual: Rgb) -> Rgb:
 
 def floor_for(setting: Setting, color: Rgb) -> Paint:
     """The floor, for a game that fills its window with `color`."""
+    paint = _floor_like(setting, color)
+    if natural(paint.color) == "grass" and (over := luma(paint.color) - _LUSH) > 0:
+        usual = at_luma(SURFACES["lawn"].color, _LUSH + 0.2 * over)
+        return paint._replace(color=mixed(paint.color, usual, min(8 * over, 0.9)))
+    return paint
+
+
+def _floor_like(setting: Setting, color: Rgb) -> Paint:
     surface, usual = setting.floor
     suggested = natural(color)
     if setting.name in _PAVED and is_neutral(color) and 0.12 < luma(color) < 0.56:

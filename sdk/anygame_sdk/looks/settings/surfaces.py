@@ -26,7 +26,7 @@ def _surface(role: MaterialRole, color: str, words: str = "", accent: str = "") 
 
 SURFACES: dict[str, Surface] = {
     "grass": _surface("ground", "#62a844", "meadow"),
-    "lawn": _surface("ground", "#8cc850"),
+    "lawn": _surface("ground", "#7cbc50"),
     "turf": _surface("ground", "#4ca444", "pitch"),
     "dirt": _surface("path", "#c0945c", "earth trail"),
     "mud": _surface("path", "#a88c60"),

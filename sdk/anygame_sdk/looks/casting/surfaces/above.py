@@ -17,6 +17,7 @@ from anygame_sdk.looks.settings.palette import (
     is_dark,
     is_neutral,
     natural,
+    softened,
 )
 
 
@@ -46,6 +47,11 @@ def from_above(it: Candidate) -> MaterialArt:
     is_small = print_.thickness < 70 and print_.share < 0.004 * max(print_.parts, 1) + 0.004
     if min(it.color) > 190 and print_.thickness <= (14 if print_.is_tiled else 26):
         return it.own("marking", "painted lines")
+    if setting.driven and print_.is_peaked and print_.reach > 0.05:  # the slices of a road in perspective
+        if it.natural == "grass":
+            return it.art(Paint("grass", floor_for(setting, it.color).color), "ground", "beside the road")
+        if it.is_red:
+            return it.art(Paint("plain", softened(it.color)), "ground", "a kerb")
     if print_.is_curved and is_small and it.natural != "water":
         return it.prop()
     if setting.driven and it.natural == "grass" and print_.share > 0.04 and not print_.is_curved:

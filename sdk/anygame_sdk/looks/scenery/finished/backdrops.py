@@ -54,7 +54,7 @@ def paint_layer(
         if manner.glows:
             return mixed(mixed(sky[1], color, 0.1), (12, 4, 34), 0.25 + 0.6 * nearness)
         if is_night and luma(setting.day[0]) > 0.3:
-            return mixed(multiplied(color, (70, 80, 124)), sky[1], 0.5 - 0.4 * nearness)
+            return mixed(multiplied(color, (76, 104, 156)), sky[1], 0.42 - 0.36 * nearness)
         return mixed(manner.color(color, "backdrop"), sky[1], 0.22 - 0.12 * nearness)
 
     lamp = (

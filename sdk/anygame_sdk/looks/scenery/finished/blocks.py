@@ -135,7 +135,7 @@ def _floor(job: _Job) -> Array:
 def _path(job: _Job) -> Array:
     region, manner = job.region, job.swatches.manner
     if job.coat.surface == "road":
-        planes = job.paint(-0.3 * step(region.inset, 7, -6))
+        planes = job.paint(_WITHIN["path"] - 0.3 * step(region.inset, 7, -6))
         kerb = manner.color(mixed(job.coat.color, (226, 222, 214), 0.62), "path")
         tint(planes, shaded(kerb, manner.stepped(0.4 * region.bevel(2))), region.rim(4))
         return job.outlined(planes, 0.7)

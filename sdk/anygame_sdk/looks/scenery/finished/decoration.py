@@ -192,6 +192,37 @@ def _sprig(pen: _Pen) -> None:
             pen.leaf(0j, reach, 0.22 * length, color)
 
 
+def _blossom(pen: _Pen) -> None:
+    _sprig(pen)
+    petal = pen.toward(((255, 250, 240), (255, 190, 214))[int(pen.between(0, 2))], 0.9)
+    for at in pen.around(3, 13):
+        for i in range(5):
+            pen.oval(at + _ray(1.26 * i, 1.7), 1.3, 1.3, petal)
+        pen.oval(at, 0.9, 0.9, pen.toward((250, 190, 60), 0.9))
+
+
+def _grave(pen: _Pen) -> None:
+    up, stone = _ray(-math.pi / 2 + pen.between(-0.3, 0.3), 1), pen.toward((176, 180, 200), 0.3)
+    outline = [
+        up * complex(along, side * half)
+        for side in (1, -1)
+        for along, half in ((-16, 6), (8, 10), (16, 6))[::side]
+    ]
+    pen.shape(pen.deep, *(corner + 0.6 + 2j for corner in outline))
+    pen.shape(stone, *outline)
+    for ends in ((-8, 11), (5 - 5j, 5 + 5j)):
+        pen.line(pen.dark, 2, *(up * end for end in ends))
+
+
+def _bones(pen: _Pen) -> None:
+    for at in pen.around(2, 7):
+        reach = _ray(pen.between(0, math.pi), 6)
+        for drop, color in ((1.2j, pen.dark), (0, pen.toward((226, 220, 200), 0.36))):
+            pen.line(color, 1.8, at + drop - reach, at + drop + reach)
+            for end in (1 + 0.2j, 1 - 0.2j, -1 + 0.2j, -1 - 0.2j):
+                pen.oval(at + drop + end * reach, 1.4, 1.4, color)
+
+
 def _crater(pen: _Pen) -> None:
     size = pen.between(10, 14)
     for at in pen.around(14, 20)[6:]:
@@ -214,7 +245,22 @@ DECORATIONS: dict[str, Callable[[_Pen], None]] = {
     draw.__name__[1:]: draw
     for draw in (
         *(_tuft, _flowers, _clover, _pebbles, _fern, _leaves, _twig, _moss),
-        *(_crack, _puddle, _slab, _grate, _straw, _drift, _weed, _shrub, _sprig, _crater, _tracks),
+        *(
+            _crack,
+            _puddle,
+            _slab,
+            _grate,
+            _straw,
+            _drift,
+            _weed,
+            _shrub,
+            _sprig,
+            _blossom,
+            _grave,
+            _bones,
+            _crater,
+            _tracks,
+        ),
     )
 }
 

@@ -17,6 +17,7 @@ from anygame_sdk.looks.scenery.finished.decoration import decoration
 from anygame_sdk.looks.scenery.finished.figures import Coat, SceneryFigure, bitmap_of
 from anygame_sdk.looks.scenery.finished.grid import step
 from anygame_sdk.looks.scenery.finished.manners import SceneryManner, shaded, tint
+from anygame_sdk.looks.settings.palette import at_luma
 
 PHASES, PHASE_RATE = 24, 10  # of a ripple's life, and how many of them pass in a second
 STAR_GLOW = 6  # pixels round a star
@@ -95,31 +96,38 @@ def paint_frame(manner: SceneryManner, style: str, floor: Rgb, size: tuple[int, 
     return blits
 
 
-def paint_foliage(manner: SceneryManner, floor: Rgb, size: tuple[int, int]) -> Steps[list[Blit]]:
-    """The leaves of a hedge just outside the window."""
+def paint_foliage(manner: SceneryManner, style: str, floor: Rgb, size: tuple[int, int]) -> Steps[list[Blit]]:
+    """Bushes in the window's corners, and for a `hedge` the leaves of one just outside its edges."""
     unit, grain, luck = min(max(min(size) / 600, 0.6), 1.6), manner.grain, Random(3)
-    (width, height), reach = size, round(40 * unit) // grain * grain
-    blits, green = [], manner.color(mixed(floor, (70, 150, 60), 0.6), "wall")
-    sides = (
+    (width, height), side = size, round(58 * unit) // grain
+    green = manner.color(mixed(floor, at_luma((50, 140, 70), luma(floor)), 0.5), "wall")
+    edges = (
         (0, 1, width),
         (width, 1j, height),
         (complex(width, height), -1, width),
         (height * 1j, -1j, height),
     )
-    for shade, inset in ((0.4, 9), (0.05, 0)):
-        color, sprigs = darker(green, shade), []
+    blits = []
+    for shade, spread in ((0.5, 1.0), (0.28, 0.72), (0.08, 0.4)):
+        sprigs = []
         for variant in range(6):
             yield
-            planes = decoration("sprig", variant, color, 2 * reach * 3 // 4 // grain, manner).copy()
+            name = "blossom" if variant < 2 and shade < 0.3 else "sprig"
+            planes = decoration(name, variant, darker(green, shade), side, manner).copy()
             planes[3] *= 255
             sprigs.append(bitmap_of(planes, grain))
-        half = len(sprigs[0].pixels) // 2
-        for corner, along, length in sides:
-            for step_ in range(0, length, round(26 * unit)):
-                at = corner + along * complex(
-                    step_ + luck.uniform(-6, 6), unit * (inset - luck.uniform(4, 13))
-                )
-                x, y = (round(each - half) // grain * grain for each in (at.real, at.imag))
+        for turn, (corner, along, length) in enumerate(edges):
+            reach = (70, 96, 80, 104)[turn] * spread
+            places = [
+                unit * complex(x, max(reach - x, 0) ** 2 / reach - 16)
+                for x in range(-8, round(reach) + 30, 17)
+            ]
+            places += [complex(at.imag, at.real) for at in places]
+            if style == "hedge" and spread > 0.5:
+                places += [complex(x, unit * (30 * spread - 30)) for x in range(0, length, round(26 * unit))]
+            for place in places:
+                at = corner + along * (place + unit * complex(luck.uniform(-6, 6), luck.uniform(-5, 5)))
+                x, y = ((round(each) // grain - side // 2) * grain for each in (at.real, at.imag))
                 blits.append((luck.choice(sprigs), (x, y)))
     return blits
 

@@ -51,6 +51,7 @@ from anygame_sdk.looks.settings.palette import floor_for, harmonised, is_dark
 _SLICE = 0.002  # seconds of new painting in a live frame, and half as much again to catch up
 _UNFILLED = Fill(0, (0, 0, 0), (0, 0, 0), ())
 _KEPT_CANVASES = 48
+_SHAKE = 24  # pixels; a camera that has moved less only shakes
 
 
 class SettingPainter:
@@ -129,7 +130,7 @@ class _Stage:
         self._coats: tuple[object, Coats] | None = None
         self._fill, self._origin = _UNFILLED, (0, 0)
         self._softener = GridSoftener(chequer=not (self._side_on or self._setting.floorless))
-        self._roadway = Roadway()
+        self._roadway, self._has_scrolled = Roadway(), False
         self._seen: tuple[object, object] = None, None
         self._still: _Picture | None = None
         self._ripples: tuple[object, int, list[Blit], list[Blit]] = None, 0, [], []
@@ -139,6 +140,7 @@ class _Stage:
         self.workshop.begin_frame(_SLICE * (1.5 if was_behind else 1))
         camera = round(frame.camera.offset[0]), round(frame.camera.offset[1])
         drawn = frame.drawing.layer("scenery") if self._has_strokes else frame.passes["material"]
+        self._has_scrolled |= max(map(abs, camera)) > _SHAKE
         if self._setting.driven and not self._side_on:
             self._roadway.watch(frame, cast)
         given = camera, cast.materials, frame.materials, self._roadway.axis, self._roadway.shift
@@ -235,7 +237,8 @@ class _Stage:
             setting.natural and not self._side_on and setting.path.surface in ("dirt", "cobbles", "ice")
         )
         strokes = self._user.unhidden(list(widened(strokes, size) if has_ways else strokes), size)
-        return strokes if setting.abstract and not self._side_on else self._softener.softened(strokes)
+        keeps_grid = self._manner.glows or (setting.abstract and not self._side_on)
+        return strokes if keeps_grid else self._softener.softened(strokes)
 
     def _canvas(self, parts: list[BakedBackdrop], camera: tuple[int, int]) -> _Surface:
         box, (x, y, width, height) = parts[0].box, parts[0].view
@@ -332,8 +335,9 @@ class _Stage:
         color = floor.color if floor else setting.dusk
         if setting.shade > 0.3 or (floor and not floor.from_look):
             jobs.append(partial(paint_shade, manner, setting.shade * (0.6 if luma(color) > 0.6 else 1), size))
-        if setting.frame == "leaves":
-            jobs.append(partial(paint_foliage, manner, tone, size))
+        if setting.frame in ("hedge", "bushes"):
+            if floor and not floor.from_look and not self._has_scrolled:
+                jobs.append(partial(paint_foliage, manner, setting.frame, tone, size))
         elif setting.frame:
             jobs.append(partial(paint_frame, manner, setting.frame, tone, size))
         return [blit for job in jobs for blit in self.workshop.get(job.args, size[0] * size[1], job) or ()]

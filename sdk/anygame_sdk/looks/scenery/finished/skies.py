@@ -66,7 +66,7 @@ def _moon(strip: _Strip) -> None:
     tint(strip.planes, (170, 190, 255), 0.3 * np.exp(-6 * distance))
     if strip.y[0, 0] < 0.31:
         seas = 0.14 * step(strip.clouds(0.03, 3), 0.15, 0.2)
-        tint(strip.planes, (214, 222, 244), (0.62 - seas) * strip.disc(distance, 0.08))
+        tint(strip.planes, (214, 222, 244), (0.86 - seas) * strip.disc(distance, 0.07))
 
 
 def _shafts(strip: _Strip, strength: float = 0.13) -> None:

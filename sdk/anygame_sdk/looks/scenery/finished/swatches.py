@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from functools import lru_cache
 from random import Random
@@ -137,9 +138,15 @@ class Swatches:
     def _decorate(self, planes: Array, names: tuple[str, ...], color: Rgb, column: int, row: int) -> None:
         luck, grain = Random(column % _WIDE_BLOCKS * 101 + row % _WIDE_BLOCKS), self.manner.grain
         side = round(SIDE * min(self.zoom * 1.1, 1.6)) // grain
-        for _ in range(luck.choice((1, 1, 1, 2, 2) if "tuft" in names else (0, 0, 1, 1, 1)) if names else 0):
+        u, v = (math.tau * at / _WIDE_BLOCKS for at in (column, row))
+        drift = math.sin(3 * u + 2 * math.sin(2 * v)) * math.cos(4 * v + u)  # from -1 to 1
+        count = (1.1 if "tuft" in names else 0.6) * (1 + 1.3 * drift) + luck.random()
+        room = (planes.shape[1] - side) // 2
+        for right, down in luck.sample(((0, 0), (0, 1), (1, 0), (1, 1)), int(count) if names else 0):
             stamp = decoration(luck.choice(names), luck.randrange(3), color, side, self.manner)
-            x, y = (luck.randrange(planes.shape[1] - side + 1) for _ in range(2))
+            x, y = (
+                half * room + luck.randint(half * room // 2, (half + 1) * room // 2) for half in (right, down)
+            )
             under = planes[:, y : y + side, x : x + side]
             under *= 1 - stamp[3]
             under += stamp[:3]
