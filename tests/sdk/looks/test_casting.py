@@ -176,7 +176,7 @@ def test_a_title_says_who_the_player_and_the_enemy_are(title, setting, player, e
 @pytest.mark.parametrize(
     ("title", "kind", "setting"),
     [
-        ("Racing", "Car", "racetrack"),
+        ("Racing", "Car", "highway"),
         ("Fruit Catcher", "Basket", "meadow"),
         ("", "Tank", "battlefield"),
         ("", "Snake", "garden"),

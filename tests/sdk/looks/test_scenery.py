@@ -114,9 +114,8 @@ def test_a_level_keeps_its_meanings_and_their_exact_areas(look, ground):
     for x, y, width, height in ((200, 190, 100, 70), (220, 40, 50, 50), (360, 200, 60, 50)):
         row = change[y + 12 : y + height - 12, x - 14 : x + width + 14].mean(axis=0)
         assert row[16:-16].min() > 35 and max(row[:2].max(), row[-2:].max()) < 8
-        edge = np.abs(np.diff(picture[y + 12 : y + height - 12, x - 5 : x + 6].mean(axis=0), axis=0)).sum(
-            axis=1
-        )
+        across = (picture - bare)[y + 12 : y + height - 12, x - 5 : x + 6].mean(axis=0)
+        edge = np.abs(np.diff(across, axis=0)).sum(axis=1)
         assert edge[4] > 2 * edge[:3].max()  # it begins at its very pixel, and outside is only a soft glow
 
 
@@ -686,7 +685,7 @@ def test_a_title_screen_shows_its_setting_from_the_side_but_words_during_play_do
     before, _, after = (
         mean(stage.paint(each), 100, 0, 100, 10) for each in (title, play, replace(title, time=2.0))
     )
-    assert before[2] > before[0] and after[0] > after[2]
+    assert before[2] > before[0] + 40 > 120 and after[0] > after[2]
 
 
 def test_a_wide_road_is_one_tone_from_kerb_to_kerb():

@@ -41,7 +41,7 @@ from anygame_sdk.looks.scenery.finished.sorting import ScenerySorter
 from anygame_sdk.looks.scenery.finished.strokes import Fill, Stroke, find_fill, opened
 from anygame_sdk.looks.scenery.finished.swatches import MakeSwatches, Swatches
 from anygame_sdk.looks.scenery.finished.terrain import PassTerrain, TerrainBlocks, cells_in
-from anygame_sdk.looks.scenery.finished.titles import TitleFinder
+from anygame_sdk.looks.scenery.finished.titles import TitleFinder, menu_fill
 from anygame_sdk.looks.scenery.finished.tracing import Tracer, widened
 from anygame_sdk.looks.scenery.finished.user_art import UserScenery
 from anygame_sdk.looks.scenery.finished.workshop import Workshop
@@ -143,12 +143,14 @@ class _Stage:
         self._has_scrolled |= max(map(abs, camera)) > _SHAKE
         if self._setting.driven and not self._side_on:
             self._roadway.watch(frame, cast)
-        given = camera, cast.materials, frame.materials, self._roadway.axis, self._roadway.shift
+        menu = menu_fill(frame) if isinstance(drawn, tuple) and not drawn else None
+        given = camera, cast.materials, frame.materials, self._roadway.axis, self._roadway.shift, menu
         last, last_given = self._seen
         is_new = given != last_given or not (drawn is last or _equal(drawn, last))
         self._seen = drawn, given
         if is_new and isinstance(drawn, tuple):
             self._read_strokes(drawn, frame, cast, camera)
+            self._fill = menu or self._fill
         elif is_new:
             self._read_labels(frame, cast, camera)
         if is_new or was_behind or self._still is None:

@@ -127,7 +127,7 @@ def _low_sun(strip: _Strip, warm: Rgb, cool: Rgb) -> None:
     tint(strip.planes, cool, (0.15 if strip.is_night else 0.6) * veil)
     glow = 0.3 * np.exp(-9 * above) + 0.2 * np.exp(-4.5 * distance)
     tint(strip.planes, warm, glow * (1 if strip.is_night else 2))
-    sun = strip.disc(distance, 0.2) * step(np.sin(above**0.8 * 130), 0.5 - 6.5 * above, 0.3)
+    sun = strip.disc(distance, 0.2) * step(np.sin(above**0.8 * 130) + 6.5 * above, 0.5, 0.3)
     tint(
         strip.planes,
         (244, 132, 136) if strip.is_night else (255, 250, 224),

@@ -1,4 +1,4 @@
-"""A title screen on a bare floor is dull, so it shows its setting from the side."""
+"""What is behind a title screen. A bare floor is dull, so it shows its setting from the side."""
 
 from __future__ import annotations
 
@@ -6,9 +6,10 @@ import math
 from dataclasses import replace
 
 from anygame_sdk.frame import Frame, Shape
+from anygame_sdk.frame.drawing import BakedBackdrop
 from anygame_sdk.frame.strokes import Text
 from anygame_sdk.looks.cast import Cast
-from anygame_sdk.looks.scenery.finished.strokes import find_fill, is_thin
+from anygame_sdk.looks.scenery.finished.strokes import Fill, find_fill, is_thin
 from anygame_sdk.looks.settings import SETTINGS
 
 
@@ -34,6 +35,13 @@ class TitleFinder:
         if not self._casts or self._casts[0] is not cast:
             self._casts = cast, replace(cast, view="side", materials={})
         return self._casts[1]
+
+
+def menu_fill(frame: Frame) -> Fill | None:
+    """The fill of a screen that is all HUD."""
+    parts = frame.drawing.layer("hud") if frame.has_strokes("hud") else ()
+    fill = find_fill([part for part in parts if not isinstance(part, BakedBackdrop)], frame.size)
+    return fill and Fill(0, fill.top, fill.bottom, ())
 
 
 def _is_bare(frame: Frame) -> bool:
