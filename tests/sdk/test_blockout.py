@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from PIL import Image, ImageDraw, ImageFont
 from scipy import ndimage
 
+import anygame_sdk
 from anygame_cli import main
 from anygame_sdk import open_clip
 from anygame_sdk.clip import DamagedClipWarning, check_clip
@@ -211,3 +212,40 @@ def test_uneven_times_an_odd_size_and_sound_reach_the_output(tmp_path, command):
         assert [f.time for f in video.decode(video=0)] == pytest.approx(np.subtract(times, 0.2), abs=1e-3)
     assert open_pictures(out)[0].shape == (97, 161, 3)
     assert beep_time(out) == pytest.approx(0.3, abs=0.01)
+
+
+def pond_game(index):
+    picture = Image.fromarray(draw([(30 + 3 * index, 60, RED, 11)], (320, 200), (70, 130, 60)))
+    pen = ImageDraw.Draw(picture)
+    pen.rectangle((120, 120, 190, 165), (50, 90, 190))
+    pen.text((8, 6), "Score 120", (255, 255, 255), ImageFont.load_default(18))
+    return picture
+
+
+def letterboxed(index):
+    picture = Image.new("RGB", (440, 300))
+    picture.paste(pond_game(index), (40, 0))
+    return picture
+
+
+def windowed(index):
+    picture = Image.new("RGB", (324, 228), (240, 240, 240))
+    ImageDraw.Draw(picture).text((8, 4), "pygame window", (0, 0, 0), ImageFont.load_default(16))
+    picture.paste(pond_game(index), (2, 26))
+    return picture
+
+
+@pytest.mark.parametrize(
+    ("scene", "corner"), [(pond_game, (0, 0)), (letterboxed, (40, 0)), (windowed, (2, 26))]
+)
+def test_a_screen_recording_gives_the_same_game_whatever_surrounds_it(tmp_path, scene, corner):
+    path = film(tmp_path / "in.mp4", lambda index: np.array(scene(index)), crf=23)
+    frame, (x, y) = open_clip(path)[8], corner
+    assert (list(frame.kinds), len(frame.materials)) == (["red"], 2)
+    on_top = frame.passes["hud"][..., 3] > 0
+    assert on_top[y : y + 30, x : x + 100][
+        frame.passes["color"][y : y + 30, x : x + 100].min(axis=2) > 200
+    ].all()
+    on_top[y : y + 200, x : x + 320] = True
+    assert on_top.all()
+    assert anygame_sdk.cast(path).kinds["red"].source == "library"

@@ -15,6 +15,7 @@ from anygame_sdk.frame import Array, Entity, Frame
 from anygame_sdk.frame.cutouts import extent
 from anygame_sdk.frame.picture import words_of
 from anygame_sdk.frame.strokes import Blit, Shape, Text
+from anygame_sdk.looks.finishes.masks import grown, padded
 
 #: A box or a disc; a few shapes; a figure that its maker took trouble over; or a real sprite.
 Detail = Literal["bare", "simple", "detailed", "sprite"]
@@ -33,6 +34,7 @@ _DETAILED = 12  # shapes. Fewer are only a body, a head, eyes and limbs
 _BOXED = 0.62  # the share of a figure that its body fills, if the rest is only a face and stubs
 _FEW_COLORS = 7
 _SAMPLE = 48  # pixels a side that are read of a picture
+_FRINGE = 3  # pixels
 _COMPARED = 24  # entities of a kind
 _UNLIKE = 1.6  # proportions that differ by this factor are those of walls or pipes, not of one thing
 
@@ -121,7 +123,7 @@ def _detail(strokes: Sequence[Shape | Blit], exact: bool) -> Detail:
 
 def _picture_detail(rgba: Array, exact: bool) -> Detail:
     """Games also put plain shapes on surfaces. Pixels that are not `exact` may have a video's noise."""
-    rgba = _sampled(rgba)
+    rgba = _sampled(rgba if exact else _without_fringe(rgba))
     rgb, solid = rgba[..., :3].astype(np.int32), rgba[..., 3] > 200
     if solid.sum() < 16:
         return "bare"
@@ -135,6 +137,12 @@ def _picture_detail(rgba: Array, exact: bool) -> Detail:
     if colors >= 4 and edges > 2.5:
         return "detailed"
     return "simple" if colors > 2 else "bare"
+
+
+def _without_fringe(rgba: Array) -> Array:
+    """A video blends a shape's edge with its ground, and spreads their colours further still."""
+    outside = grown(~padded((rgba[..., 3] > 200) * np.uint8(255), _FRINGE), _FRINGE)
+    return rgba * (outside[_FRINGE:-_FRINGE, _FRINGE:-_FRINGE, None] == 0)
 
 
 def _crossings(rgb: Array, solid: Array) -> tuple[float, float]:

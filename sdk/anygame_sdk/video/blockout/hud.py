@@ -8,6 +8,7 @@ import numpy as np
 from scipy import ndimage
 
 from anygame_sdk.frame import Array
+from anygame_sdk.video.blockout.margins import find_view
 from anygame_sdk.video.blockout.masks import grown
 
 _INK = 45  # how much a stroke of text differs in brightness from both of its sides
@@ -19,7 +20,14 @@ _PANEL_CONTRAST = 12
 
 
 def find_hud(pictures: Sequence[Array]) -> tuple[Array, Array]:
-    """Masks of the boxes of text, and of the panels along the top and bottom."""
+    """Masks of the boxes of text, and of the panels: margins, and bars of text along the top and bottom."""
+    view, text = find_view(pictures), np.zeros(pictures[0].shape[:2], bool)
+    panels = ~text
+    text[view], panels[view] = _hud_within([picture[view] for picture in pictures])
+    return text, panels
+
+
+def _hud_within(pictures: Sequence[Array]) -> tuple[Array, Array]:
     lights = [picture[..., :3].max(axis=2).astype(np.int16) for picture in pictures]
     text = _text(np.mean([_strokes(light) for light in lights], axis=0) > 0.6)
     panels = np.zeros_like(text)

@@ -96,7 +96,7 @@ class Blockout:
     def _track(self, sightings: DiskArrays, on_share: Callable[[float], None]) -> None:
         first_kind, times = len(self._palette.materials), self.times
         scrolling, tracker = Scrolling(np.arange(NOTHING + 1) < first_kind), Tracker(self._palette.bodies)
-        open_rows = np.flatnonzero(~self._panels[:, 0])
+        open_rows = np.flatnonzero(~self._panels.all(axis=1))
         for index, frame in zip(range(len(times)), self._video.scan(), strict=False):
             on_share(index / len(times))
             labels = self._palette.label(cells(self._picture(frame)))

@@ -43,8 +43,9 @@ def sort_colors(colors: Array, pairs: Sequence[tuple[Array, Array]], hidden: Arr
     maps = [regroup.take(labels) for labels in maps]
     mains = np.array([max(colors[groups == group], key=max) for group in range(count)])  # the lit face
     blobs = np.concatenate([find_blobs(labels, 0)[0] for labels in maps])
-    shares = np.bincount(blobs["label"], blobs["area"], count) / (len(maps) * hidden.size)
-    large = _large(blobs, count, max(_LARGE * min(hidden.shape), _LARGE_PIXELS))
+    shares = np.bincount(blobs["label"], blobs["area"], count) / (len(maps) * (~hidden).sum())
+    shorter = min((~hidden).any(axis=axis).sum() for axis in (0, 1))
+    large = _large(blobs, count, max(_LARGE * shorter, _LARGE_PIXELS))
     scenery = _plainly_scenery(mains, shares, large)
     if (large & ~scenery).any():
         later = [regroup.take(_seen(every(second), hidden)) for _, second in pairs[::2]]
