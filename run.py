@@ -95,7 +95,7 @@ def test_the_lowest() -> subprocess.CompletedProcess[bytes]:
     """On the oldest Python and the lowest dependencies, with the other pygame and with no torch."""
     oldest = find_python(supported_pythons()[0])
     pins = lowest_versions("pygame") if oldest else []  # they have no wheels for a newer Python
-    python = environment(".venv-pygame", "pygame", "pytest", *pins, base=oldest or sys.executable)
+    python = environment(".venv-pygame", "pygame", "pytest", "pgzero", *pins, base=oldest or sys.executable)
     return subprocess.run([python, "-m", "pytest", "-q", *LOWEST_TESTS], cwd=ROOT, stdout=subprocess.PIPE)
 
 

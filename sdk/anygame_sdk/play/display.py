@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 import functools
+import itertools
 from collections.abc import Callable
 from typing import Any
 
 import pygame
+from pygame import _sdl2
+from pygame._sdl2 import video  # before Window is hooked, which it checks the size of
 
+from anygame_sdk.errors import CaptureError
 from anygame_sdk.frame.values import MAX_TITLE
 from anygame_sdk.patches import Patches
+from anygame_sdk.sources.pygame import advice
 
+_PRESENTS = 2  # a second window may be shown before the first
 _MAY_BE_A_BASE = 1 << 10  # Py_TPFLAGS_BASETYPE
 
 Flip = Callable[[], None]
@@ -27,6 +33,20 @@ def hook_flips(patches: Patches, on_flip: OnFlip) -> None:
         window_class = _hooked_window(vars(pygame)["Window"], on_flip)
         patches.set(pygame, "Window", window_class)
         patches.set(vars(pygame)["window"], "Window", window_class)
+
+
+def refuse_renderer(patches: Patches, has_flipped: Callable[[], bool]) -> None:
+    """Raise CaptureError in a game that shows only a Renderer's pictures, or we would wait for ever."""
+    presents = itertools.count(1)
+
+    class Renderer(video.Renderer):
+        def present(self) -> None:
+            if next(presents) > _PRESENTS and not has_flipped():
+                raise CaptureError(advice.RENDERER)
+            super().present()
+
+    for module in (video, _sdl2):
+        patches.set(module, "Renderer", Renderer)
 
 
 def can_hook_windows() -> bool:

@@ -18,6 +18,7 @@ from pathlib import Path
 
 from anygame_sdk.config import FILE_NAME
 from anygame_sdk.errors import CaptureError
+from anygame_sdk.play import pgzero
 
 SAMPLES = ("tower_defense", "survivor", "kart", "crowd_runner")
 
@@ -71,7 +72,9 @@ class Game:
             sys.modules.update(shadowed)
 
     def run(self) -> None:
-        if self.module is None:
+        if self.module is None and pgzero.lacks_import(self.source):
+            pgzero.run(self.source)
+        elif self.module is None:
             runpy.run_path(str(self.source), run_name="__main__")
         elif ":" not in self.module:
             runpy.run_module(self.module, run_name="__main__", alter_sys=True)

@@ -23,6 +23,7 @@ from anygame_sdk.game_code import is_ours
 from anygame_sdk.patches import Patches
 from anygame_sdk.play import current
 from anygame_sdk.play.clock import VirtualClock
+from anygame_sdk.play.display import refuse_renderer
 from anygame_sdk.play.ending import GRACE_SECONDS, STALL_SECONDS, Ending, Reason
 from anygame_sdk.play.event_queue import EventQueue
 from anygame_sdk.play.game import Game
@@ -102,6 +103,7 @@ class PygameRun:
     def _take_control(self) -> None:
         """Give the game our clock, random numbers and input, as far as the plan asks."""
         plan = self.plan
+        refuse_renderer(self._patches, lambda: self.pipeline.frames > 0)
         script = plan.script or (InputFile() if plan.headless else None)
         epoch = script.epoch if script else round(time.time(), 3)
         if plan.seed is not None:

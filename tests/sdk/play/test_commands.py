@@ -1,4 +1,5 @@
 import hashlib
+import importlib.util
 import json
 import signal
 import subprocess
@@ -275,3 +276,42 @@ def test_an_unknown_look_is_refused_before_the_game_starts(tmp_path):
     write_game(tmp_path, "print('started')")
     result = agr(tmp_path, "preview", "game.py", "--headless", "--look", "nonesuch")
     assert result.returncode == 1 and "nonesuch" in result.stderr and "started" not in result.stdout
+
+
+@pytest.mark.parametrize(("flip", "status"), [("", 1), ("pygame.display.flip()", 0)])
+def test_a_game_that_shows_only_a_renderer_is_stopped_at_once_and_told_why(tmp_path, flip, status):
+    body = f"""
+        from pygame._sdl2.video import Renderer, Window
+        renderer = Renderer(Window("second", (64, 64)))
+        while True:
+            renderer.present()
+            {flip}
+    """
+    write_game(tmp_path, body)
+    result = record(tmp_path, "--frames", 5)
+    assert (result.returncode, "_sdl2's Renderer" in result.stderr) == (status, bool(status))
+    assert "Warning" not in result.stderr
+
+
+@pytest.mark.parametrize(("start", "end"), [("", ""), ("import pgzrun\n", "pgzrun.go()")])
+def test_a_pygame_zero_game_records_under_its_own_names(tmp_path, start, end):
+    body = f"""
+        WIDTH, HEIGHT = 160, 120
+        hero, enemies = Rect(10, 60, 14, 14), [Rect(60 + 30 * n, 10, 12, 12) for n in range(2)]
+        def update():
+            for box in (hero, *enemies):
+                box.y += 1
+        def draw():
+            screen.fill((30, 90, 30))
+            screen.draw.filled_rect(hero, "blue")
+            for enemy in enemies:
+                screen.draw.filled_rect(enemy, "red")
+        {end}
+    """
+    write_game(tmp_path, body, start=start)
+    result = record(tmp_path, "--frames", 8)
+    if not importlib.util.find_spec("pgzero"):  # it would bring pygame over pygame-ce
+        assert ("No module named 'pgzrun'" if start else "pip install --no-deps pgzero") in result.stderr
+        return
+    with open_clip(tmp_path / "a.agr") as clip:
+        assert [each.kind for each in clip[-1].entities] == ["Rect.hero", "Rect.enemy", "Rect.enemy"]

@@ -19,6 +19,10 @@ This game draws with OpenGL, which capture cannot see. Hand its frames over with
 
 docs/moderngl.md has a whole example."""
 
+RENDERER = """\
+This game draws with pygame._sdl2's Renderer, which capture cannot see. Draw on the Surface that
+pygame.display.set_mode() returns, with blit() and pygame.draw, and show it with pygame.display.flip()."""
+
 _SESSION = "session = anygame_sdk.Session()  # once, after: import anygame_sdk"
 
 

@@ -21,6 +21,8 @@ from anygame_sdk.sources.pygame.observe.sites import LOOP, OTHER, SELF, Site, Su
 from anygame_sdk.sources.pygame.observe.vocabulary import is_actor, is_generic, layer_of_thing
 from anygame_sdk.sources.pygame.strokes import EFFECTS
 
+#: Modules that only draw what they are told to, so that a route begins at their caller.
+_PENS = ("pgzero.screen", "pgzero.ptext")
 _MAX_SITES = 20_000  # and likewise routes, classes and kinds
 _WITNESSES = 64  # owners whose places are read at each flip, for the camera
 _HOLD_FRAMES = 600  # how long an undrawn object that takes no weak reference keeps its id
@@ -200,6 +202,10 @@ class Owners:
         self._kinds: dict[tuple[str, str], dict[Any, Source]] = {}
 
     def _extend(self, route: CallRoute, frame: FrameType) -> CallRoute:
+        if route is self._root and frame.f_globals.get("__name__") in _PENS:
+            route.outer[id(frame.f_code) + frame.f_lasti] = route
+            self.site(frame)  # which keeps its code alive, and so its address unique
+            return route
         self._routes += 1
         if self._routes > _MAX_SITES:
             self._forget_routes()
