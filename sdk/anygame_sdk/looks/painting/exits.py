@@ -79,14 +79,19 @@ def _was_taken(entity: Entity, frame: Frame) -> bool:
 
 
 def _puff(radius: int, color: Rgb, share: float) -> list[Contour]:
-    size, spots = (
-        radius * 0.56 * (1.1 - share),
-        np.exp(1j * np.arange(7) * math.tau / 7) * radius * (0.3 + 0.8 * share),
+    """A jagged flash that shrinks as its sparks fly. Even dots would pass for a loading spinner."""
+    ways = np.exp(1j * (np.arange(18) * math.tau / 18 + 0.12 * np.sin(np.arange(18) * 2.4)))
+    reaches = np.where(np.arange(18) % 2, 0.52, 1 + 0.25 * np.sin(np.arange(18) * 1.9))
+    star, size = ways * reaches, radius * (0.75 + 2.2 * share) * (1.05 - share)
+    sparks = tuple(
+        radius * tip * (0.7 + 0.75 * share + (0.36 - 0.2 * share) * np.array([-1, 0.3j, 0.6, -0.3j]))
+        for tip in star[::2] * cmath.rect(1, 0.35)
     )
-    clouds = tuple(
-        ellipse(spot, size * (1 - i % 3 / 6), size * (1 - i % 3 / 6)) for i, spot in enumerate(spots)
-    )
-    return [Contour(clouds, color, flat=True, opacity=0.7 - 0.45 * share)]
+    layers = (1.0, (255, 140, 30), 0.66), (0.56, (255, 222, 72), 0.9), (0.32, WHITE, 1.0)
+    return [
+        Contour(sparks, mixed(color, (255, 200, 72), 0.7), flat=True, opacity=0.7),
+        *(Contour((star * size * part,), paint, flat=True, opacity=a) for part, paint, a in layers),
+    ]
 
 
 def _sparkle(radius: int, color: Rgb, share: float) -> list[Contour]:
