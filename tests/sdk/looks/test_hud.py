@@ -105,7 +105,7 @@ def moved_back(picture, text):
 
 
 @every_finish
-@pytest.mark.parametrize("panel", [None, BLACK, WHITE, GREY, GREEN, (0, 0, 0, 100)])
+@pytest.mark.parametrize("panel", [None, BLACK, WHITE, GREY, GREEN, (0, 0, 0, 100), (255, 255, 255, 180)])
 @pytest.mark.parametrize("word", ["ÆØ", "is near"])
 def test_every_word_reaches_4_5_to_1_on_any_picture(shoot, finish, panel, word):
     def hud(screen):
@@ -431,6 +431,31 @@ def test_clouds_that_pass_behind_scenery_do_not_hide_it():
                 pygame.draw.line(rig.screen, BLACK, (80, 0), (80, 200), 3)
             frame = rig.shoot()
         assert frame.drawing.layer("effects") and (painted("storybook", frame)[100, 80] == GREY).all()
+
+
+def test_a_label_is_kept_off_its_buttons_frame(shoot):
+    def hud(screen):
+        pygame.draw.rect(screen, BLUE, (100, 100, 110, 44))
+        write(screen, "Soldier [1] $40", YELLOW, (98, 126))
+
+    picture = painted("storybook", shoot(hud=hud), BLACK)
+    rows, columns = np.nonzero((picture[..., 0] > 200) & (picture[..., 2] < 100))
+    assert columns.min() >= 106 and columns.max() <= 204 and rows.max() <= 139
+
+
+def test_a_small_bar_is_mostly_its_level(shoot):
+    def bar(screen):
+        pygame.draw.rect(screen, BLACK, (100, 100, 26, 4))
+        pygame.draw.rect(screen, GREEN, (101, 101, 20, 2))
+        pygame.draw.rect(screen, BLACK, (100, 100, 26, 4), 1)
+
+    column = painted("storybook", shoot(effects=bar))[:, 110]
+    assert (column[:, 1] > 150).sum() == 4 > (column[:, 1] < 80).sum()
+
+
+def test_a_grid_that_hardly_showed_stays_faint(shoot):
+    frame = shoot(hud=lambda screen: pygame.draw.line(screen, (70, 130, 70), (40, 0), (40, 240)))
+    assert 200 < painted("storybook", frame, WHITE).min() < 255
 
 
 class Cloud:

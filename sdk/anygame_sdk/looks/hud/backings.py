@@ -37,6 +37,7 @@ class Boards:
             each for each in drawn if each.role in ("mark", "frame") and max(each.box[2:]) > 30 * self._scale
         ]
         buttons = [each for each in drawn if each.role == "panel" and each.children]
+        buttons = [each for each in buttons if each.box[3] < 130 * self._scale]
         members = self._together([*texts, *(buttons if len(buttons) > 1 else ())])
         if not members:
             return None

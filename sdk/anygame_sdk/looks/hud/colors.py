@@ -7,7 +7,7 @@ from functools import lru_cache
 from anygame_sdk.frame import Rgb
 from anygame_sdk.looks.finishes.colors import BLACK, WHITE, mixed
 
-_PRIMARIES = (240, 52, 48), (76, 214, 60), (36, 100, 250)
+_PRIMARIES = (240, 52, 48), (72, 226, 56), (36, 100, 250)
 _SECONDARIES = (44, 220, 236), (236, 64, 210), (255, 220, 48)  # without red, green and blue
 _LINEAR = [v / 255 / 12.92 if v <= 10 else ((v / 255 + 0.055) / 1.055) ** 2.4 for v in range(256)]
 

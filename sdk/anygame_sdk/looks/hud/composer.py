@@ -131,10 +131,9 @@ class HudComposer:
             return self._hud
         opened, order = unpacked(layer), Order()
         waiting, backdrop = widgets.waiting, backdrop_of([each for _, each in opened], widgets.window)
-        # On a menu's backdrop clouds are weather, but a star may be a rating.
-        weather = {
+        weather = {  # but a star may be a rating
             place: placements
-            for place, placements in (weather_in(frame, layer) if backdrop else {}).items()
+            for place, placements in weather_in(frame, layer).items()
             if not isinstance(placements[0].widget, Speck)
         }
         if weather:
@@ -148,7 +147,8 @@ class HudComposer:
         if len(strokes) - len(skipped) > _MOST_READ:
             backdrop, (beneath, above) = None, self._marked(tuple(strokes), order)
         else:
-            beneath, above = [], self._weather(weather)
+            beneath, above = [], []
+            (above if backdrop else beneath).extend(self._weather(weather))
             elements = read(strokes, skipped, widgets.window, widgets.skin.scale)
             for item in self._layout.items(elements, backdrop, order, stage):
                 side = beneath if item.place in order.beneath else emblems if item.is_low else above

@@ -42,25 +42,29 @@ class EffectComposer:
             if isinstance(stroke, Shape):
                 form, line = stroke.form, stroke.width
                 is_level = track is not None and form == "rect" and not line and _is_level(track, box)
+                if track and line and box == track and max(stroke.color) < 60:
+                    continue  # a bar has an outline already
+                if is_level and track and height < 7 and track[3] - height == 2 * (y - track[1]) == 2:
+                    y, height = track[1], track[3]  # and so its level may fill it
                 key = form, width, height, stroke.color, manner, line, is_level
             else:
                 key = stroke.picture.hash, width, height, manner
             found = known.get(key)
             if found is None or (stroke.clip and not holds(stroke.clip, box)):
-                found = self._learn(stroke, key, is_level)
+                found = self._learn(stroke, key, height if is_level else 0)
             for bitmap, (left, top) in found[0]:
                 blits.append((bitmap, (x + left, y + top)))
             if not is_level:
                 track = box if found[1] else None
         return blits
 
-    def _learn(self, stroke: Shape | Blit, key: object, is_level: bool) -> tuple[Pieces, bool]:
-        """It is remembered if `key` says all that its pictures depend on."""
+    def _learn(self, stroke: Shape | Blit, key: object, level: int) -> tuple[Pieces, bool]:
+        """It is remembered if `key` says all that its pictures depend on. A bar's is `level` high."""
         widgets, (x, y, width, height) = self._widgets, stroke.box
         if not meets(widened(widgets.window, 16), stroke.box):
             return (), False
-        if is_level and isinstance(stroke, Shape):
-            placements = [Placement(Panel("level", (width, height), stroke.color), x, y, stroke.alpha)]
+        if level and isinstance(stroke, Shape):
+            placements = [Placement(Panel("level", (width, level), stroke.color), x, y, stroke.alpha)]
         else:
             placements = _spark(stroke) or mark(stroke, widgets)
         waiting = widgets.waiting

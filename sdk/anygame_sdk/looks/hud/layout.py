@@ -13,16 +13,17 @@ from anygame_sdk.frame.order import Order
 from anygame_sdk.looks.finishes.colors import BLACK, WHITE, mixed
 from anygame_sdk.looks.hud.backings import Boards, selected
 from anygame_sdk.looks.hud.boxes import around, holds, insets, is_marginal, meets, middle, widened
-from anygame_sdk.looks.hud.colors import contrast, greyness, is_light, lightness, vivid
+from anygame_sdk.looks.hud.colors import contrast, greyness, is_light, lightness, luminance, vivid
 from anygame_sdk.looks.hud.effects import mark
 from anygame_sdk.looks.hud.icons import Icon, Lives
-from anygame_sdk.looks.hud.lettering import Ground, Lettering, is_tag
+from anygame_sdk.looks.hud.lettering import Ground, Lettering
 from anygame_sdk.looks.hud.marks import Spark, moved
 from anygame_sdk.looks.hud.menus import (
     Backdrop,
     Menu,
     Spotlight,
     Veil,
+    is_faint_line,
     is_glow_of,
     menu_of,
     title_rooms,
@@ -38,6 +39,8 @@ from anygame_sdk.looks.painting.own_pictures import unboxed
 
 _unboxed = lru_cache(maxsize=64)(unboxed)
 
+_RULED = 40  # the alpha of a grid that hardly showed on the game's own ground
+_SMALLEST = 0.72  # the share of its size that a label may shrink to
 _ICON = 400  # pixels a side at a scale of 1, of a picture that may be an icon or a logo
 
 
@@ -185,7 +188,8 @@ class Layout:
     def _placements(self, element: Element, order: Order, stage: Stage) -> list[Placement]:
         (x, y, width, height), stroke = element.box, element.strokes[-1]
         if element.role == "text":
-            return [Placement(self._text(element, stage), x, y, stroke.alpha)]
+            box = _fitted(element, self._window, self._skin.scale)
+            return [Placement(self._text(element, stage)._replace(size=box[2:]), *box[:2], stroke.alpha)]
         if not holds(widened(self._window, max(self._window)), element.box) or element.role == "veil":
             return [each for stroke in element.strokes for each in self._widgets.as_drawn(stroke)]
         if element.role == "frame" and element.parent and _has_marks(element.parent):
@@ -206,6 +210,8 @@ class Layout:
                 stroke = replace(stroke, picture=_unboxed(stroke.picture, stage.ground))
             return self._picture(stroke)
         parent = element.parent
+        if not parent and stage.ground and is_faint_line(stroke, stage.ground):
+            return [each._replace(alpha=min(each.alpha, _RULED)) for each in self._widgets.as_drawn(stroke)]
         if not parent and _is_dim_dot(stroke):
             return [Placement(Spark((width, height), True, mixed(stroke.color, WHITE, 0.45)), x, y)]
         is_plain = parent and (min(width, height) <= 6 or parent.box[2] < 4 * width or _has_marks(parent))
@@ -214,15 +220,19 @@ class Layout:
     def _text(self, element: Element, stage: Stage) -> Lettering:
         """Dark grey words on no panel were meant for a pale ground that has gone, so they turn pale."""
         text, ground = Lettering.of(element.text), self._ground(element)
+        is_tag, text = text.stays_dark, text._replace(stays_dark=False)
         if element is self._selected:
             return text._replace(ink=WHITE)
-        if is_tag(text.words, text.color) and not is_marginal(element.box, self._window):
-            return text._replace(ground=ground)
+        if ground is None and luminance(text.color) < 0.22:
+            fill = element.parent.fill if element.parent and element.parent.role == "panel" else None
+            is_on_pale = fill and fill.alpha > 150 and luminance(fill.color) > 0.4
+            if is_on_pale or (is_tag and not is_marginal(element.box, self._window)):
+                return text._replace(stays_dark=True)
         level, is_grey = lightness(text.color), greyness(text.color) > 0.5
         if ground is None and is_grey and level < (0.5 if stage.ground and is_light(stage.ground) else 0.22):
             is_second = element.box[3] in self._pale  # they differed from white words of their size
             text, level = text._replace(ink=mixed(WHITE, text.color, 0.3 if is_second else level / 2)), 1
-        has_value = ground is None and is_grey and level > 0.85 and element in self._shifts
+        has_value = is_grey and level > 0.85 and not (ground and luminance(ground.after) > 0.12)
         return text._replace(ground=ground, has_value=has_value and is_readout(element))
 
     def _ground(self, text: Element) -> Ground | None:
@@ -321,9 +331,29 @@ def _holding_labels(panel: Element, elements: list[Element]) -> Box:
     """Its box, widened to hold words that run off both ends, unless that would touch a neighbour."""
     overhangs = (insets(panel.box, each.box) for each in panel.children if each.role == "text")
     beyond = max((-max(left, right) for left, _, right, _ in overhangs), default=0)
+    if 2 * beyond < panel.box[2] * 0.15:
+        return panel.box  # they shrink
     wider = widened(panel.box, beyond + min(panel.box[3] // 5, 16), 0)
     others = (each for each in elements if each.role in ("panel", "frame") and not meets(each.box, panel.box))
-    return wider if beyond > 0 and not any(meets(wider, each.box) for each in others) else panel.box
+    return wider if not any(meets(wider, each.box) for each in others) else panel.box
+
+
+def _fitted(text: Element, window: Box, scale: float) -> Box:
+    """Its box, moved and shrunk a little if it would touch the frame of the game's panel that it is on."""
+    panel, (x, y, width, height) = text.parent, text.box
+    if not panel or panel.role != "panel" or not panel.strokes or not text.text.words:
+        return text.box
+    rim = min(11 * scale, min(panel.box[2:]) / 5)
+    left, top, across, down = widened(panel.box, -rim, height * 0.1 - rim * 0.7)
+    if (share := min(across / width, 1)) < _SMALLEST or not holds(window, panel.box):
+        return text.box
+    wide, high = round(width * share), round(height * share)
+    x, y = min(max(x, left), left + across - wide), y + (height - high) // 2
+    box = x, min(max(y, top), top + down - high) if high <= down else y, wide, high
+    others = (
+        widened(each.box, 0, -each.box[3] / 6) for each in panel.children if not meets(each.box, text.box)
+    )
+    return text.box if box == text.box or any(meets(box, other) for other in others) else box
 
 
 def _is_unseen(text: Element, elements: list[Element], backdrop: Backdrop | None) -> bool:

@@ -12,19 +12,26 @@ from anygame_sdk.frame import Array, Picture, Rgb, Text
 from anygame_sdk.looks.finishes.colors import mixed
 from anygame_sdk.looks.finishes.masks import padded
 from anygame_sdk.looks.hud.canvas import Canvas, Pieces, grown, resized, trimmed, unit
-from anygame_sdk.looks.hud.colors import contrast, greyness, is_light, lightness, luminance, standing_out
+from anygame_sdk.looks.hud.colors import (
+    contrast,
+    greyness,
+    is_light,
+    lightness,
+    luminance,
+    standing_out,
+    vivid,
+)
 from anygame_sdk.looks.hud.panels import Panel
 from anygame_sdk.looks.hud.pictures import Outlined
 from anygame_sdk.looks.hud.skins import Skin
 from anygame_sdk.looks.hud.typeface import rewritten
 
 #: What text is given. It is more than 4.5 because shading and the edges of thin strokes take some away.
-_CONTRAST = 6.0
+_CONTRAST, _AMPLE = 6.0, 8.5
 _NAME = re.compile(r"[^\W\d][^\d:]*[: ] *(?=[-+$x]?\d[^ ]*( ?/ ?\d+| \D+)?$)")  # before a readout's one value
-#: One at either end of a line is an ornament. In one colour it is nearly always the box for a missing glyph.
-_EMOJI = re.compile(
-    "^[\U0001f300-\U0001faff]\ufe0f? (?=.*[A-Za-z]{3})|(?<=[A-Za-z!]) [\U0001f300-\U0001faff]\ufe0f?$"
-)
+#: Emoji, but for hands that point. At the end of a line and in one colour, it is a missing glyph's box.
+_ORNAMENT = "[\u23f0\u23f1\u2694\u26a0\u26a1\u2728\u2b50\U0001f300-\U0001f445\U0001f44a-\U0001faff]\ufe0f?"
+_EMOJI = re.compile(f"^{_ORNAMENT} (?=.*[A-Za-z]{{3}})|(?<=[A-Za-z!]) {_ORNAMENT}$")
 _TALLEST = 120  # pixels: the trimmings of larger letters grow no further
 
 
@@ -42,6 +49,7 @@ class Lettering(NamedTuple):
     words: str  # empty if the glyphs are to stay
     ground: Ground | None = None
     ink: Rgb | None = None  # to write in, in place of `color`
+    stays_dark: bool = False  # it lies on something pale, and has only a fine pale edge
     has_value: bool = False  # its number is picked out in the accent
     is_title: bool = False
     zoom: float = 1.0  # a title grows about its middle
@@ -50,7 +58,7 @@ class Lettering(NamedTuple):
     def of(cls, text: Text) -> Lettering:
         is_upright = not text.rotation and not text.flip
         words = _EMOJI.sub("", text.words).strip() if is_upright else ""
-        return cls(text.picture, text.box[2:], text.color, words)
+        return cls(text.picture, text.box[2:], text.color, words, stays_dark=_is_tag(words, text.color))
 
     def draw(self, skin: Skin) -> Pieces:
         rgba = self.picture.pixels
@@ -78,7 +86,7 @@ class Lettering(NamedTuple):
         canvas = Canvas(glyphs.shape)
         color = skin.hue(self.ink or self.color)
         face, edge = inks(skin, color, self.ground)
-        if not (self.ground or self.ink) and is_tag(self.words, self.color):
+        if self.stays_dark:
             face, edge = standing_out(color, skin.light, _CONTRAST + 3 * greyness(color)), skin.light
         if own and self.has_value and (name := _NAME.match(self.words)):
             value = glyphs.copy()
@@ -112,7 +120,7 @@ class Lettering(NamedTuple):
         return trimmed(canvas.pixels(), left - margin, top - margin)
 
 
-def is_tag(words: str, color: Rgb) -> bool:
+def _is_tag(words: str, color: Rgb) -> bool:
     """Whether it is a dark number or letter, as on a pale tile or card, which a dark outline would clog."""
     return luminance(color) < 0.22 and (len(words) == 1 or (words.isdigit() and len(words) <= 4))
 
@@ -133,4 +141,5 @@ def inks(skin: Skin, color: Rgb, ground: Ground | None = None) -> tuple[Rgb, Rgb
         face = mixed(skin.dark, skin.light, 0.92)
     elif max(face[:2]) < 0.45 * face[2]:
         face = face[0], round(0.55 * face[2]), face[2]  # with white alone, blue would turn lilac
-    return standing_out(face, skin.dark, _CONTRAST + 2 * grey), skin.dark
+    enough = min(max(contrast(vivid(face), skin.dark), _CONTRAST), _AMPLE)  # red would have to turn pink
+    return standing_out(face, skin.dark, enough), skin.dark

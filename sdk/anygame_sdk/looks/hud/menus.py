@@ -102,7 +102,11 @@ def backdrop_of(strokes: Sequence[Stroke], window: Box) -> Backdrop | None:
     red, green, blue = np.median(rows, axis=0).astype(int).tolist()
     color = red, green, blue
     first_text = next(place for place in texts if place > found)
-    pattern = [place for place in range(found + 1, first_text) if _is_faint(strokes[place], color)]
+    pattern = [  # specks, such as stars, and the lines of a faint grid
+        place
+        for place in range(found + 1, first_text)
+        if max(strokes[place].box[2:]) <= 6 or is_faint_line(strokes[place], color)
+    ]
     is_menu = len(texts) < 30 and len(pattern) > 8
     return Backdrop(color, found, frozenset([*range(found + 1), *(pattern if is_menu else ())]))
 
@@ -115,10 +119,7 @@ def _plain_color(stroke: Stroke, window: Box) -> Rgb | None:
     return wash_of(stroke.picture) if is_whole else None
 
 
-def _is_faint(stroke: Stroke, ground: Rgb) -> bool:
-    """A speck, such as a star, or a line of a faint grid."""
-    if max(stroke.box[2:]) <= 6:
-        return True
+def is_faint_line(stroke: Stroke, ground: Rgb) -> bool:
     return isinstance(stroke, Shape) and 0 < stroke.width <= 2 and contrast(stroke.color, ground) < _FAINT
 
 

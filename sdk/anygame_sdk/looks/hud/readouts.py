@@ -73,7 +73,7 @@ def columns(elements: Sequence[Element], window: Box, scale: float) -> list[Colu
             left, top, right, bottom = insets(widened(window, -_MARGIN * scale), around(boxes))
             across, down = max(-left, 0) + min(right, 0), max(-top, 0) + min(bottom, 0)
             boxes = [(x + across, y + down, width, height) for x, y, width, height in boxes]
-            if not any(meets(widened(box, 2, -2), other) for box in boxes for other in others):
+            if not any(meets(widened(box, 8 * scale, -2), other) for box in boxes for other in others):
                 shown = [
                     Placement(Portrait(drawing, side), x + across, y + down)
                     for drawing, (x, y, side, _) in emblems

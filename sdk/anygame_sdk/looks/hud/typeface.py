@@ -59,7 +59,7 @@ def rewritten(glyphs: Array, words: str, pen: Pen) -> Writing | None:
     capital = round(tall * (_CAPITAL + stem) / (bottom - top + stem))
     if not _SMALLEST <= capital <= _LARGEST:
         return None
-    pen = pen._replace(weight=min(pen.weight, 0.11 + capital / 260))  # small letters would clog
+    pen = pen._replace(weight=min(pen.weight, 0.125 + capital / 260))  # small letters would clog
     down = capital * (1 - pen.weight) / _CAPITAL
     first = rows[0] - round(top * down)
     # Runs of spaces set out a table, whose columns stay where they are.

@@ -17,7 +17,7 @@ from anygame_sdk.frame.cutouts import extent
 from anygame_sdk.frame.picture import without_hidden_colors, words_of
 from anygame_sdk.looks.arrays import islands
 from anygame_sdk.looks.finishes.masks import as_image, thickness
-from anygame_sdk.looks.hud.boxes import holds
+from anygame_sdk.looks.hud.boxes import holds, insets
 
 _LARGEST = 1 << 17  # pixels: a larger picture is left whole
 _CELL = 8  # pixels: things in a picture that are this far apart are read apart
@@ -53,7 +53,7 @@ def unpacked(layer: Sequence[Shape | Blit | BakedBackdrop]) -> list[tuple[int, S
         text = part if isinstance(part, Text) else None
         if text:
             later.append(text.box)
-        elif type(part) is Blit and part.picture.size == part.box[2:] and part.picture.tiles is None:
+        elif type(part) is Blit and part.picture.size == part.box[2:]:
             (x, y, _, _), on_it = part.box, (box for box in later[-_MOST_THINGS:] if holds(part.box, box))
             if boxes := tuple((left - x, top - y, *size) for left, top, *size in on_it):
                 layer[place] = replace(part, picture=_whole(part.picture, boxes))
@@ -67,22 +67,27 @@ def unpacked(layer: Sequence[Shape | Blit | BakedBackdrop]) -> list[tuple[int, S
 
 def _shadows(picture: Blit, text: Text) -> bool:
     """Whether it is what shows of the same glyphs a little way behind `text`, which gets its own shadow."""
-    if text.picture.size != picture.picture.size or not holds(text.box, picture.box, 8):
+    if max(map(abs, insets(text.box, picture.box))) > 8:
         return False
-    shown, glyphs = picture.picture.pixels[..., 3] > 0, text.picture.pixels[..., 3] > 0
-    return bool(np.mean(shown & ~glyphs) < 0.1)
+    rgba = picture.picture.pixels
+    shown = rgba[..., 3] > 0
+    if text.picture.size != picture.picture.size:  # a bolder font's
+        return bool(shown.mean() < 0.35 and rgba[shown][:, :3].max(initial=0) < 40)
+    return bool(np.mean(shown & (text.picture.pixels[..., 3] == 0)) < 0.1)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=32)
 def _whole(picture: Picture, texts: tuple[tuple[int, ...], ...]) -> Picture:
-    """A plain panel without the holes that its words leave, since a clip keeps only what showed of it."""
-    rgba = picture.pixels.copy()
+    """Without the holes that words leave in it, where only what showed of it was kept."""
+    rgba = given = picture.pixels
     for x, y, width, height in texts:
-        area = words_of(rgba)[y : y + height + 2, x : x + width + 2]
-        shown = area[area >> 24 > 0]
-        if shown.size > area.size / 2 and (shown == shown[0]).all():
-            area[...] = shown[0]
-    return picture if np.array_equal(rgba, picture.pixels) else Picture.of(rgba)
+        area = np.s_[y : y + height + 2, max(x - 1, 0) : x + width + 2]
+        shown = rgba[area][..., 3] > 0
+        if shown.size and not shown.all() and min(shown[0].mean(), shown[-1].mean()) > 0.8:
+            rgba = rgba.copy() if rgba is given else rgba
+            lefts = np.maximum.accumulate(shown * np.arange(shown.shape[1]), axis=1)
+            rgba[area] = np.take_along_axis(rgba[area], lefts[..., None], axis=1)
+    return picture if rgba is given else Picture.of(rgba)
 
 
 def _unpacked(part: Shape | Blit | BakedBackdrop) -> Iterable[Shape | Blit]:

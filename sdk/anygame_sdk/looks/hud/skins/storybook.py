@@ -31,15 +31,16 @@ class Storybook(Skin):
         if slab.sort == "plate":
             canvas.lay(slab.fill, inside * slab.opacity)
             canvas.lay(self.light, slab.band(0, scale) * 0.4)
+        elif slab.sort == "level" and height <= 7:  # shading would leave little of its colour
+            canvas.lay(slab.fill, inside)
+            canvas.lay(_SUN, inside * unit(slab.rise) * 0.4)
         elif slab.sort == "level":
             canvas.lay(slab.fill, inside)
             canvas.light(inside * slab.rise * np.where(slab.rise > 0, 0.12, 0.3), _SUN, shade)
             canvas.lay(WHITE, slab.within(height * 0.12) * unit(height * 0.42 - slab.y) * 0.4)
         elif slab.sort == "track":
             canvas.lay(self.dark, slab.within(-slab.rim))
-            if height <= 7:
-                canvas.lay(self.dark, slab.within(-slab.rim - 0.6))
-            else:
+            if height > 7:
                 rim = self._trim(slab.trim) if slab.trim else _WOOD[2]
                 canvas.lay(self.dark, slab.within(-slab.rim - 1.2))
                 canvas.lay(rim, slab.band(-slab.rim, -0.7))
@@ -61,8 +62,8 @@ class Storybook(Skin):
         if slab.sort == "button":
             face = slab.within(edge + rim)
             lip = face * (1 - np.roll(face, -round(min(height / 9, 5 * scale)), axis=0))
-            gloss = slab.within(edge + rim + 1.5 * scale) * unit(min(height * 0.45, 26 * scale) - slab.y)
-            canvas.lay(WHITE, gloss * 0.15)
+            gloss = slab.within(edge + rim + 1.5 * scale) * unit(1 - slab.y / min(height * 0.6, 34 * scale))
+            canvas.lay(WHITE, gloss * 0.3)
             canvas.lay(shade, lip * 0.5)
             canvas.lay(_SUN, slab.band(edge + rim, edge + rim + 1.5 * scale) * unit(lit) * 0.55)
         elif slab.sort == "panel":
