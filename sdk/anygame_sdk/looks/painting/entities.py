@@ -35,7 +35,7 @@ _CROWD = 300  # with more entities than this, they take half as many poses and h
 _CHAINS = stems("kind_words", "chains")
 _STANDING = ("hero", "enemy", "tower")
 _FLOORLESS = ("space", "sky", "underwater")
-_DARK = 0.28  # a luma
+_DARK = 0.26  # the ground's luma, midway between the game's and the look's
 _NOTHING_DRAWN = EntityDrawing((), ())
 _MAX_STALE = 0.1  # game seconds for which an entity may keep an old outfit, in a frame with too many new ones
 _MAX_REMEMBERED = 100_000  # entities and appearances
@@ -215,8 +215,8 @@ class EntityComposer:
 def _is_dark(frame: Frame, cast: Cast) -> bool:
     if not frame.materials:
         return False
-    art = cast.materials.get(frame.materials[0].name)
-    return luma((art and art.color) or frame.materials[0].color) < _DARK
+    raw, art = frame.materials[0].color, cast.materials.get(frame.materials[0].name)
+    return (luma(raw) + luma((art and art.color) or raw)) / 2 < _DARK
 
 
 def _no_outfits() -> BoundedCache[Hashable, Outfit]:
