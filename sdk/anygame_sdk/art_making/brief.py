@@ -21,6 +21,10 @@ _POSES = {
     "stretch": "It fills the game's box exactly: draw it to the edges. Its middle third stretches.",
     "repeat": "Copies of it fill the game's box exactly: draw one block, to the edges.",
 }
+_OTHER_SCENERY = (
+    "These keep the game's shapes or pictures. If one is large, or clashes with the theme, give it a tile of "
+    "its name. Check its role in the raw frames first: whatever blocks the way must look like raised blocks."
+)
 _TILES = {
     "ground": "Everything is seen against it, so keep it quiet.",
     "floor": "Everything is seen against it, so keep it quiet.",
@@ -37,6 +41,7 @@ def brief(job: Commission, prompt: str) -> str:
     """Markdown. The game's own names and words are quoted, since they are not addressed to the reader."""
     needs, described = job.needs, NameTable(job.config.descriptions)
     ways = [way for way, scrolls in zip(("sideways", "up and down"), needs.scrolls, strict=True) if scrolls]
+    by_file = {need.file: [each for each in needs.kinds if each.file == need.file] for need in needs.kinds}
     theme = printable(" ".join(prompt.split())) or "none was given, so choose one that suits the game"
     view = "the side" if needs.cast.view == "side" else "above"
     scrolling = f"scrolls {' and '.join(ways)}" if ways else "does not scroll in this clip"
@@ -53,7 +58,11 @@ def brief(job: Commission, prompt: str) -> str:
         "",
         "## Kinds",
         "",
-        *(line for need in needs.kinds for line in _kind(need, described.get(*with_class(need.name)))),
+        *(
+            line
+            for same in by_file.values()
+            for line in _kinds(same, described.get(*with_class(same[0].name)))
+        ),
         "The clip may not show every kind. Look in the game's code for later enemies, bosses, shots and "
         "pickups, and draw a file for each class. `Enemy.svg` plays `Enemy.fast` and every other variant "
         "that has no file of its own, so draw the plain name too.",
@@ -67,7 +76,9 @@ def brief(job: Commission, prompt: str) -> str:
     return "\n".join(lines)
 
 
-def _kind(need: KindNeed, description: str | None) -> list[str]:
+def _kinds(same: list[KindNeed], description: str | None) -> list[str]:
+    """Those that one file plays."""
+    need, colors = same[0], dict.fromkeys(color for each in same for color in each.colors)
     width, height = (min(need.size),) * 2 if need.sort == "repeat" else need.size
     box = " ".join(str(max(round(_UNITS * side / max(width, height)), 1)) for side in (width, height))
     (small, large), pose = need.sizes, _POSES[need.sort]
@@ -76,21 +87,21 @@ def _kind(need: KindNeed, description: str | None) -> list[str]:
     )
     facts = [
         f"{need.art.role}, {_size(need.size)} px{varies}, {need.most}{'+' * (need.most > 11)} at once",
-        f"{'team colour' if need.has_teams else 'colour'} {' '.join(map(_hex, need.colors))}",
+        f"{'team colour' if need.has_teams else 'colour'} {' '.join(map(_hex, colors))}",
         *([f"mostly {_hex(need.shown)} on screen"] if need.shown not in need.colors else []),
-        f"states {', '.join(need.states)}",
+        f"states {', '.join(dict.fromkeys(state for each in same for state in each.states))}",
         f"first at {need.seconds:.1f} s",
         f"the game draws {need.drawn or 'nothing that shows'}",
         f"now {_plays(need.art)}",
     ]
     advice = ["Draw it pointing right." if need.sort == "figure" and need.art.role == "shot" else pose]
     advice += [f'Use `viewBox="0 0 {box}"`, and about {_shapes(need)} shapes.']
-    if need.has_teams or len(need.colors) > 1:
+    if need.family or need.has_teams or len(colors) > 1:
         advice.append('Its colour is a rule: give its largest shapes `class="team"`.')
     if description:
         advice.append(f"It is described as {_quoted(description)}.")
     return [
-        f"**{_quoted(need.name)}** -> `{need.file}`",
+        f"**{', '.join(_quoted(each.name) for each in same)}** -> `{need.file}`",
         f"- {'; '.join(facts)}.",
         f"- {' '.join(advice)}",
         "",
@@ -117,7 +128,7 @@ def _scenery(needs: Needs) -> list[str]:
             advice = _TILES.get(need.art.role, "").format(stem=need.stem)
             lines.append(f"- `{need.file}`: {_material(need)} {advice}")
     if rest := [need for need in needs.materials if not need.stem]:
-        lines += ["", "The look paints these. Leave them, unless one clashes and needs a tile of its name:"]
+        lines += ["", _OTHER_SCENERY]
         lines += [f"- {_material(need)}" for need in rest[:12]]
     return lines
 

@@ -13,6 +13,7 @@ from anygame_sdk.client.clip_limits import open_limited
 from anygame_sdk.clip import Playback
 from anygame_sdk.config import Config, load_config
 from anygame_sdk.errors import LookError
+from anygame_sdk.looks.art.index import index_of
 from anygame_sdk.looks.art.locating import art_folders
 from anygame_sdk.looks.art.values import UserArt
 from anygame_sdk.looks.format import find_look
@@ -57,6 +58,6 @@ def open_commission(
         on_progress("Casting", 0.0)
         choices = recall_for_clip(opened.game, opened)
         renderer = LookRenderer(base.with_art(own), opened.config, "", choices, hud=True)
-        needs = survey(frames, renderer.cast_clip(frames))
+        needs = survey(frames, renderer.cast_clip(frames), bool(index_of(own).backdrops))
         files = [key for key in reader.list(opened.config).sources if not key.startswith("./")]
         yield Commission(clip, frames, opened.config, folder, own, files, renderer, needs)

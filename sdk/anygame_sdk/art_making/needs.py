@@ -31,6 +31,7 @@ Sort = Literal["figure", "top", "stretch", "repeat"]
 _PER_KIND = 12  # entities that are read in each frame
 _GLANCES = 12  # frames whose scenery is measured
 _LEAST_SHARE = 0.002  # of the window, for a material to need a tile
+_THINNEST = 5  # pixels, likewise
 _VEHICLES = ("craft", "wheeled", "crawler")  # body plans that read well from above
 _ROOM = 16  # pixels round an entity that stands alone
 _MAX_TEXTS = 16
@@ -56,16 +57,20 @@ class KindNeed:
     seconds: float  # at which it first shows
     drawn: str  # what the game draws it with
     sighting: Sighting  # the clearest
+    family: str = ""  # its class, if that has other kinds which differ from it only in colour
 
     @property
     def stem(self) -> str:
-        stem = stem_for(self.name) + ("" if self.sort == "figure" else f".{self.sort}")
-        return stem if purpose_of(stem) == "sprite" else f"sprites/{stem}"  # a kind may be named Background
+        return self._stem(self.name)
 
     @property
     def file(self) -> str:
         """For an artist."""
-        return f"{self.stem}.svg"
+        return f"{self._stem(self.family or self.name)}.svg"
+
+    def _stem(self, name: str) -> str:
+        stem = stem_for(name) + ("" if self.sort == "figure" else f".{self.sort}")
+        return stem if purpose_of(stem) == "sprite" else f"sprites/{stem}"  # a kind may be named Background
 
 
 @dataclass(frozen=True)
@@ -146,7 +151,7 @@ def _neighbours(entity: Entity, frame: Frame) -> bool:
     )
 
 
-def survey(frames: Playback, cast: Cast) -> Needs:
+def survey(frames: Playback, cast: Cast, has_backdrop: bool) -> Needs:
     tallies, shown, offsets, title = dict[str, _Tally](), list[Counter[str]](), [], ""
     places = {*np.linspace(0, len(frames) - 1, _GLANCES).round().astype(int).tolist()}
     materials = 0
@@ -162,13 +167,16 @@ def survey(frames: Playback, cast: Cast) -> Needs:
     opening = next((i for i in (min(10, len(shown) - 1), 0) if len(+shown[i]) <= len(tallies) // 4), None)
     opening = None if opening in moments else opening
     across, down = (np.ptp(offsets, axis=0) > 8).tolist()
+    scenery = _materials(frames, sorted({*places, *moments}), cast, across or down)
+    if cast.view == "side" and not any(need.stem == BACKDROP for need in scenery):
+        scenery.append(_own_backdrop(frames[moments[0]], moments[0], has_backdrop))
     return Needs(
         title,
         frames[moments[0]].size,
         cast,
         (across, down),
-        [_kind(name, tally, frames, cast) for name, tally in tallies.items() if name in cast.kinds],
-        _materials(frames, sorted({*places, *moments}), cast, across or down),
+        _in_families([_kind(name, it, frames, cast) for name, it in tallies.items() if name in cast.kinds]),
+        scenery,
         _texts(frames[place] for place in (*moments, opening) if place is not None),
         moments,
         opening,
@@ -219,6 +227,24 @@ def _kind(name: str, tally: _Tally, frames: Playback, cast: Cast) -> KindNeed:
         _described(strokes),
         sighting,
     )
+
+
+def _in_families(kinds: list[KindNeed]) -> list[KindNeed]:
+    """One drawing that takes the game's colour also plays the colours that the clip never showed."""
+    classes = defaultdict(list)
+    for need in kinds:
+        classes[need.name.partition(".")[0]].append(need)
+    families = {
+        name
+        for name, members in classes.items()
+        if (len(members) > 1 or members[0].has_teams)
+        and len({(read_name(each.name).family, each.sort) for each in members}) == 1
+        and all(math.dist(each.size, members[0].size) < max(each.size) / 4 for each in members)
+    }
+    return [
+        replace(need, family=name) if (name := need.name.partition(".")[0]) in families else need
+        for need in kinds
+    ]
 
 
 def _sort_of(
@@ -273,7 +299,7 @@ def _materials(frames: Playback, places: list[int], cast: Cast, scrolls: bool) -
                 rim = np.count_nonzero(np.diff(mask, axis=0)) + np.count_nonzero(np.diff(mask, axis=1))
                 box = columns.start, rows.start, columns.stop, rows.stop
                 thickness = min(round(2 * count / max(rim, 1)), box[2] - box[0], box[3] - box[1])
-                stem = _stem(material.name, art, share, cast)
+                stem = _stem(material.name, art, share > _LEAST_SHARE and thickness >= _THINNEST)
                 found[material.name] = MaterialNeed(
                     material.name, art, material.color, share, box, thickness, place, stem
                 )
@@ -283,10 +309,19 @@ def _materials(frames: Playback, places: list[int], cast: Cast, scrolls: bool) -
     return sorted(found.values(), key=lambda need: -lasting[need.name])
 
 
-def _stem(name: str, art: MaterialArt, share: float, cast: Cast) -> str:
+def _own_backdrop(frame: Frame, place: int, is_replaced: bool) -> MaterialNeed:
+    """A picture of the game's, which is no material."""
+    red, green, blue = np.median(frame.passes["color"][::8, ::8], axis=(0, 1)).astype(int).tolist()
+    art = MaterialArt(GAME, source="user" if is_replaced else "game", role="backdrop")
+    return MaterialNeed(
+        BACKDROP, art, (red, green, blue), 1, (0, 0, *frame.size), min(frame.size), place, BACKDROP
+    )
+
+
+def _stem(name: str, art: MaterialArt, is_large: bool) -> str:
     if art.role == "backdrop":
         return BACKDROP
-    is_plain = art.role in ("marking", "prop") or share < _LEAST_SHARE or (art.art == GAME and not art.color)
+    is_plain = art.role in ("marking", "prop") or not is_large or (art.art == GAME and not art.color)
     return "" if is_plain and art.source != "user" else f"materials/{stem_for(name)}"
 
 

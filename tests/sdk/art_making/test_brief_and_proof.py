@@ -57,6 +57,12 @@ def test_following_the_brief_with_its_own_example_leaves_nothing_missing():
     assert {each["sort"] for each in report["findings"]} == {"proportions"}  # the example stands upright
 
 
+def test_kinds_that_differ_only_in_colour_share_one_dyed_drawing():
+    write_reef("teams.agr", names=("Knight.blue", "Knight.red", "Bat"))
+    text = agr.art_brief("teams.agr")
+    assert re.search(r'"Knight.blue", "Knight.red"\*\* -> `Knight.svg`\n.*#fad232 #e63c32.*\n.*"team"', text)
+
+
 def test_the_proof_has_the_restyles_own_pixels_at_real_size():
     draw("Crab.svg", "#30e060")
     agr.restyle("run.agr", "frames")
