@@ -16,7 +16,11 @@ Examples:
 
 
 @click.group(
-    "art", cls=LazyGroup, names=("list", "brief", "proof", "generate"), prefix="art_", epilog=_EXAMPLES
+    "art",
+    cls=LazyGroup,
+    names=("list", "brief", "proof", "generate", "pack"),
+    prefix="art_",
+    epilog=_EXAMPLES,
 )
 def command() -> None:
     """Find art for a game, or have a coding agent or an image model make it."""

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from anygame_sdk.api.art_making import art_brief, art_proof, generate_art
     from anygame_sdk.api.cast import cast
     from anygame_sdk.api.fit import fit
+    from anygame_sdk.api.pack import pack_art
     from anygame_sdk.api.restyle import restyle
     from anygame_sdk.clip import Clip, open_clip
 
@@ -32,6 +33,7 @@ __all__ = [
     "freeze_support",
     "generate_art",
     "open_clip",
+    "pack_art",
     "restyle",
 ]
 __getattr__ = on_demand(
@@ -44,5 +46,6 @@ __getattr__ = on_demand(
     cast="api.cast",
     find_art="api.art",
     fit="api.fit",
+    pack_art="api.pack",
     restyle="api.restyle",
 )

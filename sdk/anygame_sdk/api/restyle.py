@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import tempfile
 from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from anygame_sdk.api import Receipt, art_for_clip, config_in
-from anygame_sdk.client.clip_limits import open_limited
+from anygame_sdk.client.clip_limits import open_limited, recorded_config
 from anygame_sdk.client.style import ArtDirection
 from anygame_sdk.client.transfer import blob_of, reading
 from anygame_sdk.config import Config
-from anygame_sdk.looks.locating import look_file
+from anygame_sdk.looks.art.locating import refuse_art
+from anygame_sdk.looks.locating import look_file, name_or_file
 from anygame_sdk.restyling import Meter, OnProgress, import_notes, output_tags, write_restyled
 from anygame_sdk.video.writing import claim_pictures
 
@@ -98,7 +101,13 @@ def restyle(
 
         direction, models = (direction, {}) if server else direction.as_operator(backend)
         job = Submitting(output, server, detach, fresh, on_job, keep_job)
-        with job.connected(models) as client:
+        with ExitStack() as stack:
+            if backend.strip().lower() == "look":
+                folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="anygame-")))
+                look = _packed(Path(clip), look, prompt, reader, corrections, folder)
+            else:
+                refuse_art(art, backend)
+            client = stack.enter_context(job.connected(models))
             notes = client.restyle(
                 clip,
                 output,
@@ -111,6 +120,17 @@ def restyle(
                 on_note=on_note,
             )
     return job.receipt(notes)
+
+
+def _packed(
+    clip: Path, look: str | Path | None, prompt: str, reader: ArtReader, config: Config | None, folder: Path
+) -> str | Path | None:
+    """`look`, or if the user has art, a file in `folder` with both."""
+    from anygame_sdk.looks.casting import Prompt
+    from anygame_sdk.looks.format import look_with_art
+
+    art = reader.read(config or recorded_config(clip))
+    return look_with_art(name_or_file(Prompt(prompt).look(look)), art, folder) if art else look
 
 
 def _paint(

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 from anygame_sdk.clip import Clip, records
-from anygame_sdk.config import Config
+from anygame_sdk.config import Config, parse_config
 from anygame_sdk.errors import ServerError
 from anygame_sdk.file_limits import UPLOAD
 from anygame_sdk.frame_limits import MAX_CLIP_FRAMES, check_count, check_names, check_size
@@ -35,6 +36,14 @@ def check_clip_limits(path: Path) -> None:
             check_length(records.written_frames(file))
             for found in islice(records.scan(file), 2):  # the header and a frame
                 FrameLimits().check(found.record.frame)
+
+
+def recorded_config(path: Path) -> Config:
+    """The `agr.toml` in a clip's header. A video has none, and a missing file is left for its reader."""
+    with suppress(OSError), path.open("rb") as file:
+        for found in islice(records.scan(file), 1) if records.looks_like_clip(file) else ():
+            return parse_config(found.record.header.config, f"The agr.toml inside {path}")
+    return Config()
 
 
 def open_limited(path: Path, config: Config | None, progress: Callable[[str, float], None]) -> Clip:

@@ -102,7 +102,7 @@ def checked(text: str, source: str) -> Config:
     except tomllib.TOMLDecodeError as error:
         raise ConfigError(
             f"{source} is not valid TOML: {_brief(error)}. Each line is a [table], a # comment, or a setting "
-            'such as Enemy = "goblin", typed with straight quotes and plain spaces.'
+            'such as Enemy = "goblin", typed with straight quotes and plain spaces, and with / in a path.'
         ) from None
     except ValidationError as error:
         raise ConfigError(f"{source}: " + "; ".join(_problems(error))) from None

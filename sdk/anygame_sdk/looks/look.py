@@ -138,7 +138,7 @@ class Look:
 
     def with_art(self, art: UserArt) -> Look:
         """With `art` over any that it has. Nothing is decoded or measured again."""
-        if not (art or art.named):
+        if not art:
             return self
         look = copy(self)
         vars(look)["art"] = art.over(self.art)

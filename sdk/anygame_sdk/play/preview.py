@@ -57,6 +57,10 @@ def open_styler(
 
         prompt = direction.prompt if direction else ""
         return LocalStyler(look, config, threads=threads, prompt=prompt, choices=choices, art=art)
+    if art is not None:
+        from anygame_sdk.play.packing_client import PackingClient
+
+        return PackingClient(server, look, config, direction, art)
     from anygame_sdk.client import LiveClient
 
     return LiveClient(server=server, look=look, backend=backend, config=config, direction=direction)

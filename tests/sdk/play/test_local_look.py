@@ -4,6 +4,7 @@ import shutil
 import sys
 import threading
 import warnings
+from contextlib import nullcontext
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -14,11 +15,13 @@ from PIL import Image
 
 import anygame_sdk as agr
 from anygame_sdk.looks.format import FOLDER
+from anygame_sdk.looks.format.art import ArtReader
 from anygame_sdk.looks.hud import HudComposer
 from anygame_sdk.looks.painting import Composer
 from anygame_sdk.looks.painting.entities import EntityComposer
 from anygame_sdk.looks.scenery.finished import painter
 from anygame_sdk.play import current, local_styler, overrun, reloader, window, window_painter
+from support.art import PINK, blob, write
 from support.playing import agr as run_agr
 from support.playing import python, write_game
 from support.servers import eventually, local_server
@@ -284,3 +287,32 @@ def test_a_2d_game_plays_with_no_threads_and_only_pygame_numpy_pillow_and_onnx_r
     result = python(tmp_path, write_game(tmp_path, SCENE, start=start))
     assert result.returncode == 0 and " -> " in result.stderr and "failed" not in result.stderr, result.stderr
     assert [int(shades) > 50 for shades in result.stdout.split()[-12:]] == [True] * 12
+
+
+@pytest.mark.parametrize("is_served", [False, True])
+def test_saved_art_shows_in_play_and_a_bad_save_is_reported(game, tmp_path, monkeypatch, capsys, is_served):
+    def shows(color):
+        return (game.play() == color).all(axis=2).sum() > 300
+
+    def has_told(words):
+        told.append(game.play() is not None and capsys.readouterr().err)
+        return words in "".join(told)
+
+    told, readers, read = [], set(), ArtReader.read
+    monkeypatch.setattr(reloader, "POLL_SECONDS", 0.01)
+    with (
+        local_server() if is_served else nullcontext() as server,
+        agr.Session(art=tmp_path, server=server, wait=30),
+    ):
+        monkeypatch.setattr(
+            ArtReader, "read", lambda *given: readers.add(threading.current_thread()) or read(*given)
+        )
+        assert not shows(PINK)
+        write(tmp_path, {"goblin.png": blob(PINK)})
+        eventually(lambda: shows(PINK))
+        write(tmp_path, {"goblin.png": b"\x89PNG"})
+        eventually(lambda: has_told("goblin.png is not a PNG"))
+        eventually(lambda: shows(PINK))
+        (tmp_path / "goblin.png").unlink()
+        eventually(lambda: not shows(PINK))
+    assert readers and threading.current_thread() not in readers

@@ -4,23 +4,29 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from anygame_sdk.looks.art.naming import Tags, bare, key_of, plainest, readings, words_of
 from anygame_sdk.looks.art.values import UserArt
 
-Purpose = Literal["sprite", "material", "backdrop", "decoration", "hud"]
+#: `scenery` is a pack's tile or background. It is kept whole, and may play a kind too.
+Purpose = Literal["sprite", "material", "backdrop", "decoration", "hud", "icon", "scenery"]
 
 _FOLDERS: dict[str, Purpose] = {
     **dict.fromkeys(("materials", "material"), "material"),
     **dict.fromkeys(("decoration", "decorations"), "decoration"),
     "hud": "hud",
 }
-_BACKDROPS = ("backdrop", "background")
+_BACKDROPS = frozenset(("backdrop", "backdrops", "background", "backgrounds", "bg"))
+_TILES = frozenset(("tile", "tiles", "tileset", "terrain", "texture", "textures"))
+_PANELS = ("panel", "button")
+_PACK = 30  # a folder with pictures of this many different things is a pack
+#: Words that a pack adds to the name of a tile, and of the same tile with its top edge.
+_INNER, _UPPER = {"center", "centre", "liquid", "wall", "floor", *_TILES}, {"mid", "top"}
+_PACK_TILES = {"wall": ("brick", "stone"), "ledge": ("grass", "dirt")}
 
-#: The names of the tiles that serve any material of a role, the likeliest first.
-ROLE_TILES: Mapping[str, tuple[str, ...]] = {
+_ROLE_TILES: Mapping[str, tuple[str, ...]] = {
     "ground": ("floor", "ground"),
     "floor": ("floor", "ground"),
     "path": ("path", "road"),
@@ -38,10 +44,15 @@ def purpose_of(path: str) -> Purpose:
     """What the file at `path` within the folder is for."""
     folder, _, rest = path.partition("/")
     if rest and (purpose := _FOLDERS.get(folder.casefold())):
-        return purpose
-    words = words_of(bare(path))
-    is_backdrop = not rest and words and words[0] in _BACKDROPS and all(map(str.isdecimal, words[1:]))
-    return "backdrop" if is_backdrop else "sprite"
+        return "icon" if purpose == "hud" and key_of(bare(rest)) not in _PANELS else purpose
+    *folders, words = (words_of(bare(part)) for part in path.split("/"))
+    if not rest and words and words[0] in _BACKDROPS and all(map(str.isdecimal, words[1:])):
+        return "backdrop"
+    if any(folder in (["ui"], ["gui"], ["hud"]) for folder in folders):
+        return "icon"
+    shelves = set(folders[-1] if folders else ())
+    named = shelves if shelves == {"sprites"} else {*shelves, *words}  # where a kind may be named Background
+    return "scenery" if shelves & _TILES or named & _BACKDROPS else "sprite"
 
 
 class ArtIndex:
@@ -50,10 +61,22 @@ class ArtIndex:
     def __init__(self, paths: Iterable[str]) -> None:
         self.paths: dict[Purpose, list[str]] = defaultdict(list)
         self._found: dict[tuple[Purpose, str], dict[str, Tags]] = defaultdict(dict)
+        self.figures: dict[tuple[str, ...], Found] = defaultdict(list)  # by the words of each one's name
         for path in paths:
             self.paths[purpose := purpose_of(path)].append(path)
-            for words, tags in readings(path if purpose == "sprite" else path.rpartition("/")[2]):
-                self._found[purpose, "".join(words)].setdefault(path, tags)
+            is_figure = purpose in ("sprite", "scenery")
+            for words, tags in readings(path if is_figure else path.partition("/")[2] or path):
+                self._found["sprite" if is_figure else purpose, "".join(words)].setdefault(path, tags)
+            if is_figure:
+                words, tags = plainest(path)
+                self.figures[words].append((path, tags))
+        self.is_pack = len(self.figures) >= _PACK
+        #: The words of each tile's name, if it is a pack's.
+        self._tiles = {
+            path: {word for word in words_of(bare(path.rpartition("/")[2])) if not word.isdecimal()}
+            for path in sorted(self.paths["scenery"], key=rank)
+            if self.is_pack
+        }
 
     def find(self, purpose: Purpose, name: str, rivals: Container[str] = ()) -> Found:
         """The files for `name`, but for those of a longer name whose key is among `rivals`."""
@@ -75,25 +98,43 @@ class ArtIndex:
 
     def tile(self, name: str) -> str:
         """The path of the material's tile of that name, or ""."""
-        return min(
-            (path for path, tags in self.find("material", name) if not tags.view), key=rank, default=""
-        )
+        own = [path for path, tags in self.find("material", name) if not tags.view]
+        wanted = set(words_of(name))
+        near = [path for path, words in self._tiles.items() if words - (_INNER - wanted) == wanted]
+        return min(own, key=rank) if own else max(near, key=lambda path: len(self._tiles[path]), default="")
+
+    def names_for(self, role: str) -> tuple[str, ...]:
+        """Of the tiles that serve any material of a role, the likeliest first."""
+        return _PACK_TILES.get(role, ()) * self.is_pack + _ROLE_TILES.get(role, ())
 
     def tile_for(self, role: str) -> str:
-        return next(filter(None, map(self.tile, ROLE_TILES.get(role, ()))), "")
+        return next(filter(None, map(self.tile, self.names_for(role))), "")
 
     def edge_of(self, tile: str) -> str:
         """The path of the strip that runs along the top of a tile, or ""."""
         found = self.find("material", bare(tile.rpartition("/")[2]))
-        return min((path for path, tags in found if tags.view == "top"), key=rank, default="")
+        own, name = (
+            [path for path, tags in found if tags.view == "top"],
+            self._tiles.get(tile, set()) - _INNER,
+        )
+        near = (
+            path for path, words in self._tiles.items() if name and words > name and words - name <= _UPPER
+        )
+        return min(own, key=rank) if own else next(near, "")
 
-    @property
+    @cached_property
     def backdrops(self) -> list[str]:
         """The farthest first."""
         numbered = {
             plainest(path)[1].number or 0: path for path in sorted(self.paths["backdrop"], key=rank)[::-1]
         }
         return [numbered[number] for number in sorted(numbered)]
+
+    @property
+    def spare_backdrops(self) -> list[str]:
+        """A pack's, of which one may suit the game."""
+        named = ((path, set(words_of(path))) for path in self._tiles)
+        return [path for path, words in named if words & _BACKDROPS]
 
 
 def rank(path: str) -> tuple[int, bool, str]:

@@ -11,6 +11,7 @@ import numpy as np
 from PIL import Image
 
 from anygame_sdk.frame import Array, Rgb
+from anygame_sdk.names import printable
 
 FOLDER_NAME = "agr-art"
 BITMAP_SUFFIXES = (".png", ".apng", ".webp", ".jpg", ".jpeg", ".gif", ".bmp")
@@ -32,6 +33,10 @@ class Layer:
     glow: bool = False
     dye: Literal["", "team", "tint"] = ""
     limb: int | None = None  # an index of its file's limbs
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.pixels.shape[1], len(self.pixels)
 
     @cached_property
     def color(self) -> Rgb:
@@ -101,6 +106,10 @@ class Glyph:
     corner: tuple[int, int]  # from where the pen is on the baseline
     advance: float
 
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.mask.shape[1], len(self.mask)
+
 
 @dataclass(frozen=True, eq=False)
 class UserArt:
@@ -114,14 +123,17 @@ class UserArt:
     problems: tuple[str, ...] = ()  # a sentence for each file that could not be read
 
     def __bool__(self) -> bool:
-        return bool(self.files or self.font or self.problems)
+        return bool(self.files or self.named or self.font or self.problems)
 
     def over(self, other: UserArt) -> UserArt:
         """With whatever `other` has and this lacks."""
         if not other:
             return self
         files = {**self.files, **{path: file for path, file in other.files.items() if path not in self.files}}
-        return UserArt(files, {**other.named, **self.named}, self.font or other.font, self.problems)
+        kept = {typed: paths for typed, paths in other.named.items() if paths and not self.named.get(typed)}
+        mended = tuple(f"agr.toml names {printable(typed)}," for typed in kept)
+        problems = tuple(problem for problem in self.problems if not problem.startswith(mended))
+        return UserArt(files, {**self.named, **kept}, self.font or other.font, problems)
 
 
 def names_file(art: str) -> bool:

@@ -35,6 +35,8 @@ class Caster:
         self._look, self._config, self._prompt = look, _checked(without_files(config)), Prompt(prompt)
         self._prompt.check()
         self._given = choices or Choices()
+        if look.art.files:  # what was mended may since have been drawn again
+            self._given = replace(self._given, mends={})
         self._problems: tuple[str, ...] = ()
         self._notes: list[str] = []
         self._has_begun = False
@@ -59,8 +61,7 @@ class Caster:
     def watch(self, frame: Frame) -> Cast:
         """The Cast for `frame`, the game's next. It is the same object for as long as nothing changes."""
         cast = self._for(frame).watch(frame)
-        if self.drawn:
-            cast = *cast[:2], *self._user.over(frame, *cast[1:])
+        cast = *cast[:2], *self._user.over(frame, *cast[1:], in_setting=self.drawn is not None)
         if self._user.is_due(frame):
             self.tell(*self._user.unmatched())
         if not self._has_begun:

@@ -10,16 +10,21 @@ from typing import get_args
 
 from anygame_sdk.config import Casting, Config
 from anygame_sdk.frame import Frame, Rgb
-from anygame_sdk.looks.art.index import ROLE_TILES, Found, index_of, rank
-from anygame_sdk.looks.art.naming import Tags, bare, key_of, plainest
+from anygame_sdk.looks.art.index import Found, index_of, rank
+from anygame_sdk.looks.art.naming import Tags, bare, key_of, plainest, words_of
 from anygame_sdk.looks.art.values import UserArt, names_file
 from anygame_sdk.looks.cast import GAME, KindArt, MaterialArt, View
+from anygame_sdk.looks.casting.kinds import suggestion
+from anygame_sdk.looks.casting.packs import Pack
 from anygame_sdk.looks.finishes.colors import luma
+from anygame_sdk.looks.library import LIBRARY
 from anygame_sdk.looks.look import Role
-from anygame_sdk.names import NameTable, nearest, printable, with_class
+from anygame_sdk.looks.perception import difference
+from anygame_sdk.names import NameTable, printable, with_class
 
 _PATIENCE = 3.0  # game seconds of play, after which a file that matches nothing is reported
 _MAX_TOLD = 12  # files that match nothing
+_NEAR = 45.0  # in CIELAB
 _APART = 0.8  # the brightness of a second material that shares a tile with a lighter one
 
 
@@ -41,15 +46,17 @@ class UserCasting:
         self._given: tuple[object, object] = None, None
         self._cast: tuple[Mapping[str, KindArt], Mapping[str, MaterialArt]] = {}, {}
         self._colors: dict[str, Rgb] = {}  # the game's, by material
+        self._kind_colors: dict[str, Rgb] = {}
+        self._pack = Pack(art, self._index) if self._index.is_pack else None
         self._used: set[str] = set(self._index.backdrops)
         self.has_seen_all = False  # of a clip
         self._noted: object = None
         self._lines: dict[str, str] = {}
         self._began: float | None = None
-        self._is_told = self._is_above = False
+        self._is_told = self._is_above = self._in_setting = False
         asked = dict.fromkeys([*config.casting.kinds.values(), *config.casting.materials.values()])
         self.problems = [
-            *art.problems,
+            *_briefly(art.problems, 1 if self._pack else _MAX_TOLD),
             *(
                 f"agr.toml names {printable(path)}, which this look's file does not hold."
                 for path in asked
@@ -58,16 +65,24 @@ class UserCasting:
         ]
 
     def over(
-        self, frame: Frame, view: View, kinds: Mapping[str, KindArt], materials: Mapping[str, MaterialArt]
+        self,
+        frame: Frame,
+        view: View,
+        kinds: Mapping[str, KindArt],
+        materials: Mapping[str, MaterialArt],
+        *,
+        in_setting: bool,
     ) -> tuple[Mapping[str, KindArt], Mapping[str, MaterialArt]]:
-        """The same objects for as long as it is given the same."""
+        """The same objects while it is given the same. Only `in_setting` do materials have roles."""
         if not self._art.files:
             return kinds, materials
-        if kinds is not self._given[0] or materials is not self._given[1]:
-            self._is_above = view == "top"
+        if (kinds, materials) != self._given:
+            self._is_above, self._in_setting = view == "top" and in_setting, in_setting
             self._used.update([self._index.tile_for("ground")] * self._is_above)  # it lies under everything
             self._colors |= {material.name: material.color for material in frame.materials}
-            self._given, self._cast = (kinds, materials), (self._cast_kinds(kinds), self._tiled(materials))
+            self._kind_colors |= {each.kind: each.team or each.color for each in frame.entities[::-1]}
+            self._given = (kinds, materials) if in_setting else (dict(kinds), dict(materials))  # which change
+            self._cast = self._cast_kinds(kinds), self._tiled(materials)
         return self._cast
 
     def is_due(self, frame: Frame) -> bool:
@@ -96,8 +111,10 @@ class UserCasting:
         return [note for note in notes if note.partition(" -> ")[0] not in lines] + new
 
     def unmatched(self) -> list[str]:
-        """A sentence for each file that plays nothing."""
-        self._is_told, sentences = True, []
+        """A sentence for each file that plays nothing. Most of a pack never does."""
+        self._is_told, sentences = True, list[str]()
+        if self._pack:
+            return sentences
         kinds, materials = self._cast
         for purpose, what, names in (("sprite", "kind", kinds), ("material", "material", materials)):
             idle = [path for path in self._index.paths[purpose] if path not in self._used]  # type: ignore[index]
@@ -105,20 +122,27 @@ class UserCasting:
                 sentences.append(f"{len(idle):,} pictures play no {what}, such as {printable(idle[0])}.")
                 continue
             for path in idle:
-                near = " or ".join(map(printable, nearest(bare(path.rpartition("/")[2]), names)))
-                sentences.append(
-                    f"{printable(path)} matches no {what}{' so far' * (not self.has_seen_all)}."
-                    + f" Did you mean {near}?" * bool(near)
-                )
-        return sentences
+                advice = suggestion(path.rpartition("/")[2].partition(".")[0], names)
+                late = "" if self.has_seen_all else " so far"
+                sentences.append(printable(f"{path} matches no {what}{late}. {advice}".strip()))
+        return sentences + [
+            f"{printable(path)} is not used. Name it panel or button, or for an emblem such as heart."
+            for path in self._index.paths["icon"][:_MAX_TOLD]
+            if "_".join(words_of(bare(path.rpartition("/")[2]))) not in LIBRARY
+        ]
 
     def _cast_kinds(self, kinds: Mapping[str, KindArt]) -> dict[str, KindArt]:
         rivals, cast = {key_of(name) for kind in kinds for name in with_class(kind)}, dict(kinds)
         for kind, own in kinds.items():
+            reason = "by its file's name"
             if asked := self._kinds.get(*with_class(kind)):
-                found = [(path, plainest(path)[1]) for path in self._art.named.get(asked, ())]
-            else:
-                found = self._index.for_kind(kind, rivals)
+                found, reason = (
+                    [(path, plainest(path)[1]) for path in self._art.named.get(asked, ())],
+                    "agr.toml",
+                )
+            elif not (found := self._index.for_kind(kind, rivals)) and self._pack:
+                name = self._pack.name_for(kind, own, self._kind_colors.get(kind))
+                found, reason = self._index.find("sprite", name), "the nearest in the pack"
             if files := self._chosen(found):
                 first = self._art.files[files[0][0]]
                 role: Role = next((role for role in get_args(Role) if role == first.role), own.role)
@@ -128,15 +152,15 @@ class UserCasting:
                     role=role,
                     dye=None,
                     source="user",
-                    reason="agr.toml" if asked else "by its file's name",
+                    reason=reason,
                     keeps_color=False,
-                    outline=own.outline if first.style == "finished" else None,
                     marked=False,
                     files=tuple(files),
                 )
         uses = Counter(art.files for art in cast.values())
+        dyes = {} if self._in_setting else self._kind_colors
         return {
-            kind: replace(art, keeps_color=True, marked=kinds[kind].marked)
+            kind: replace(art, keeps_color=True, dye=dyes.get(kind), marked=kinds[kind].marked)
             if art.files and uses[art.files] > 1
             else art
             for kind, art in cast.items()
@@ -145,7 +169,14 @@ class UserCasting:
     def _chosen(self, found: Found) -> Found:
         """For each state and view, one file or a run of numbered ones. The plainest come first."""
         slots: dict[Tags, Found] = defaultdict(list)
-        for path, tags in sorted(found, key=lambda each: rank(each[0])):
+        whole = [
+            each
+            for each in found
+            if "sheet" not in each[0].lower().rpartition("/")[2] or self._art.files[each[0]].cels[1:]
+        ]
+        for path, tags in sorted(
+            whole or found, key=lambda each: rank(each[0])
+        ):  # an uncut sheet is a last resort
             slots[tags._replace(number=None, fit="", dye="", state=tags.state or "idle")].append((path, tags))
             self._used.add(path.removeprefix("./"))
         chosen: Found = []
@@ -167,9 +198,10 @@ class UserCasting:
         for name, own in materials.items():
             path, reason = self._tile_for(name, own)
             is_behind = own.role == "backdrop" or (own.role == "ground" and name == next(iter(materials)))
-            if not path and is_behind and (backdrops := self._index.backdrops):
+            if not path and is_behind and self._in_setting and (backdrop := self._backdrop_for(name)):
+                color = self._art.files[backdrop].color
                 cast[name] = replace(
-                    own, art=backdrops[0], source="user", role="backdrop", reason="the backdrop"
+                    own, art=backdrop, source="user", role="backdrop", color=color, reason="the backdrop"
                 )
             if not path:
                 continue
@@ -189,22 +221,37 @@ class UserCasting:
             )
         return cast
 
+    def _backdrop_for(self, material: str) -> str:
+        """A pack's is used only if it is near the game's own colour, which all else was chosen against."""
+        color = self._colors.get(material, (0, 0, 0))
+        spares = sorted(
+            (difference(self._art.files[path].color, color), path) for path in self._index.spare_backdrops
+        )
+        return next(iter(self._index.backdrops or [path for apart, path in spares if apart < _NEAR]), "")
+
     def _tile_for(self, name: str, own: MaterialArt) -> tuple[str, str]:
         if asked := self._materials.get(name):
             paths = self._art.named.get(asked, ())
             self._used.update(path.removeprefix("./") for path in paths)
             return (paths[0], "agr.toml") if paths else ("", "")
         names = {name: "by its file's name", re.sub(r"-[0-9a-f]{6}$", "", name): "by its file's name"}
-        if own.role not in ("marking", "backdrop") and (own.art != GAME or own.color):
+        if not self._in_setting:
+            names[own.art] = f"it is {own.art}"
+        elif own.role not in ("marking", "backdrop") and (own.art != GAME or own.color):
             names |= {own.art: f"it is {own.art}"} if own.art not in (GAME, "plain") else {}
-            names |= dict.fromkeys(ROLE_TILES.get(own.role, ()), f"its role is {own.role}")
+            names |= dict.fromkeys(self._index.names_for(own.role), f"its role is {own.role}")
         elif own.role == "backdrop" and self._is_above:
-            names |= dict.fromkeys(ROLE_TILES["ground"], "it fills the window")
+            names |= dict.fromkeys(self._index.names_for("ground"), "it fills the window")
         for each, reason in names.items():
             if path := self._index.tile(each):
                 self._used.update(path for path, _ in self._index.find("material", each))
                 return path, reason
         return "", ""
+
+
+def _briefly(problems: tuple[str, ...], most: int) -> tuple[str, ...]:
+    more = len(problems) - most
+    return (*problems[:most], f"{more:,} more of your files cannot be used.") if more > 1 else problems
 
 
 def _is_beside(path: str, other: str) -> bool:

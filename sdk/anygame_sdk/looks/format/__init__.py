@@ -6,7 +6,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from anygame_sdk.errors import LookError
-from anygame_sdk.looks.format.store import load_look
+from anygame_sdk.looks.art.values import UserArt
+from anygame_sdk.looks.format.store import load_look, save_with_art
 from anygame_sdk.looks.locating import check_look_file, name_or_file
 from anygame_sdk.looks.look import Look
 
@@ -45,10 +46,26 @@ def default_first() -> list[str]:
     return sorted(bundled_names(), key=lambda name: name != DEFAULT)
 
 
-@lru_cache(maxsize=1)  # a look keeps every sheet that it has decoded
-def _bundled(name: str) -> Look:
-    if name not in bundled_names():
+def look_path(look: str | Path | None) -> Path:
+    """The file of a look that `open_look` takes. Raises LookError."""
+    check_look_file(look)
+    if isinstance(look, Path):
+        return look
+    if (name := (look or DEFAULT).lower()) not in bundled_names():
         raise LookError(
             f"There is no look named '{name}'. Use {', '.join(bundled_names())}, or a .look file."
         )
-    return load_look(FOLDER / f"{name}.look")
+    return FOLDER / f"{name}.look"
+
+
+def look_with_art(look: str | Path | None, art: UserArt, folder: Path) -> str | Path | None:
+    """What to send a server: `look` itself, or a file in `folder` that has `art` too."""
+    if not art:
+        return look
+    save_with_art(look_path(look), art, packed := folder / "art.look")
+    return packed
+
+
+@lru_cache(maxsize=1)  # a look keeps every sheet that it has decoded
+def _bundled(name: str) -> Look:
+    return load_look(look_path(name))

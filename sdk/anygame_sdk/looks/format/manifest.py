@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BaseModel, Field
 from anygame_sdk.looks.look import FEATURES, FinishName, Origin, Role, Tag
 from anygame_sdk.looks.scenery.network import BLOCKS, WIDTH
 
-VERSION = 3
+VERSION = 4
 MAX_SUBJECTS = 256
 MAX_MATERIALS = 64
 MAX_MURALS = 32

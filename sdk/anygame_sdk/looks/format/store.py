@@ -22,6 +22,7 @@ from anygame_sdk.errors import LookError
 from anygame_sdk.file_limits import LOOK
 from anygame_sdk.frame import Array
 from anygame_sdk.looks.art.values import UserArt
+from anygame_sdk.looks.format.art import packing
 from anygame_sdk.looks.format.manifest import (
     VERSION,
     CalibrationEntry,
@@ -111,6 +112,7 @@ def save_look(look: Look, path: Path, *, quick: bool = False, quality: int | Non
     tensors |= {
         f"network.{name}": np.ascontiguousarray(weight, np.float32) for name, weight in look.network.items()
     }
+    tensors |= packing.packed(look.art) if look.art else {}
     manifest = Manifest(
         version=VERSION,
         name=look.name,
@@ -134,6 +136,20 @@ def save_look(look: Look, path: Path, *, quick: bool = False, quality: int | Non
         save_look(look, path, quick=quick, quality=_FALLBACK_QUALITY)
     else:
         raise _too_large(f"{MAX_BYTES >> 20} MB")
+
+
+def save_with_art(source: Path, art: UserArt, path: Path) -> None:
+    """Write the look at `source` to `path`, with `art` over any that it has. No picture is encoded again."""
+    art = art.over(load_look(source).art)
+    with safe_open(source, "numpy") as file:
+        header = migrated(json.loads(file.metadata()[_KEY]))
+    tensors = safetensors.numpy.load_file(source) | packing.packed(art)
+    header |= {"version": VERSION, "checksum": _checksum(tensors)}
+    data = safetensors.numpy.save(tensors, {_KEY: json.dumps(header)})
+    if len(data) > MAX_BYTES:
+        raise LookError(f"With your art, the look is over the limit of {MAX_BYTES >> 20} MB. Remove some.")
+    with whole_file(path) as scratch:
+        scratch.write_bytes(data)
 
 
 def _entry(subject: Subject) -> SubjectEntry:
@@ -205,6 +221,7 @@ def _assemble(manifest: Manifest, tensors: dict[str, Array]) -> Look:
             abs(weight) <= _MAX_WEIGHT
         ).all():
             raise ValueError(f"bad weights for {name}")
+    stored = {name: tensors.pop(name) for name in (packing.INDEX, packing.PIXELS) if name in tensors}
     sizes = {name: _opened(data).size for name, data in tensors.items()}
     if limit := _limit_passed(sizes, lazy=manifest.checksum is not None):
         raise ValueError(f"it is over the limit of {limit}")
@@ -234,7 +251,7 @@ def _assemble(manifest: Manifest, tensors: dict[str, Array]) -> Look:
         materials=materials,
         network=network,
         murals=murals,
-        art=UserArt(),
+        art=packing.unpacked(stored) if stored else UserArt(),
         calibration=manifest.calibration and Calibration(**manifest.calibration.model_dump()),
         has_sky="sky" in tensors,
         has_backdrop="backdrop" in tensors,

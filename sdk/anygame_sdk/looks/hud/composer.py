@@ -51,6 +51,7 @@ class HudComposer:
     def __init__(self, look: Look, config: Config, seconds: float = math.inf) -> None:
         self._finish = None if config.look.hud == "game" else look.finish
         self._shop, self._seconds, self._size = Shop(look), seconds, (0, 0)
+        self._art = look.art
         self._cut_outs: dict[str, tuple[Array | None, Layer]] = {}
 
     def skins(self, frame: Frame) -> bool:
@@ -81,6 +82,7 @@ class HudComposer:
         assert self._finish
         scale = min(max(round(min(size) / 160) / 4, 1), 3)
         self._size, self._widgets = size, Widgets(SKINS[self._finish](FINISHES[self._finish], scale), size)
+        self._widgets.skin.art = self._art
         self._layout, self._marks = Layout(self._widgets, self._shop), EffectComposer(self._widgets)
         self._hud = self._effects = _Skinned()
         self._has_far_clouds = False  # they have passed behind scenery, which they would now hide

@@ -17,7 +17,9 @@ from anygame_sdk.looks.hud.canvas import Pieces
 from anygame_sdk.looks.hud.colors import greyness, lightness
 from anygame_sdk.looks.hud.reading import Element
 from anygame_sdk.looks.hud.skins import Skin
+from anygame_sdk.looks.hud.user_art import user_icon
 from anygame_sdk.looks.hud.widgets import Placement
+from anygame_sdk.looks.painting.user_cels import Dye
 
 _FINE = 2  # mask pixels to one of the window's
 
@@ -48,6 +50,10 @@ class Heart(NamedTuple):
     color: Rgb
 
     def draw(self, skin: Skin) -> Pieces:
+        if own := user_icon(
+            skin, "heart", self.size[0], Dye(self.color, is_whole=greyness(self.color) > 0.5)
+        ):
+            return own
         turn = np.linspace(0, 2 * np.pi, 64)
         x = np.sin(turn) ** 3 * 0.75 + np.sin(turn) * 0.25
         y = (

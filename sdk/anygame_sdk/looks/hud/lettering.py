@@ -24,7 +24,7 @@ from anygame_sdk.looks.hud.colors import (
 from anygame_sdk.looks.hud.panels import Panel
 from anygame_sdk.looks.hud.pictures import Outlined
 from anygame_sdk.looks.hud.skins import Skin
-from anygame_sdk.looks.hud.typeface import rewritten
+from anygame_sdk.looks.hud.user_art import written
 
 #: What text is given. It is more than 4.5 because shading and the edges of thin strokes take some away.
 _CONTRAST, _AMPLE = 6.0, 8.5
@@ -80,7 +80,7 @@ class Lettering(NamedTuple):
     def _text(self, glyphs: Array, skin: Skin) -> Pieces:
         height = min(*self.size[1:], max(self.size[0] * 2, 8), _TALLEST)
         margin = height // 3 + 2
-        own = rewritten(glyphs, self.words, skin.pen)
+        own = written(glyphs, self.words, skin)
         # An outline makes a font's strokes look thinner.
         glyphs = padded(glyphs * (1.5 - 0.5 * glyphs) if own is None else own.mask, margin)
         canvas = Canvas(glyphs.shape)
@@ -101,7 +101,7 @@ class Lettering(NamedTuple):
         if zoom != 1:
             glyphs = resized(glyphs, (round(width * zoom), round(height * zoom)), Image.Resampling.BICUBIC)
             glyphs = unit((glyphs - 0.45) * zoom + 0.5)
-        own = rewritten(glyphs, self.words, skin.pen)
+        own = written(glyphs, self.words, skin)
         glyphs = glyphs if own is None else own.mask
         left, top = (width - glyphs.shape[1]) // 2, (height - len(glyphs)) // 2
         rows = np.flatnonzero(glyphs.any(axis=1))

@@ -8,8 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from anygame_sdk.frame import Array, Rgb
+from anygame_sdk.looks.art.values import ArtFile
 from anygame_sdk.looks.draw_list import Bitmap
 from anygame_sdk.looks.finishes.colors import mixed
+from anygame_sdk.looks.hud import user_art
 from anygame_sdk.looks.hud.canvas import Canvas, Pieces, unit
 from anygame_sdk.looks.hud.colors import greyness, is_light, lightness
 from anygame_sdk.looks.hud.skins.skin import Skin, Slab, Sort
@@ -32,6 +34,8 @@ class Panel(NamedTuple):
 
     def fill(self, skin: Skin) -> Rgb:
         """One that has marks, or that the game shows through, stays as dark or light as it was."""
+        if file := self._own(skin):
+            return user_art.panel_fill(file, self.color, self.sort == "button")
         fill, light = skin.fill(self.color, self.sort), is_light(self.color)
         if self.sort == "panel" and max(self.size) > _BROAD * skin.scale and not self.has_marks:
             grey = skin.fill((round(255 * lightness(self.color)),) * 3, self.sort)
@@ -42,6 +46,8 @@ class Panel(NamedTuple):
 
     def draw(self, skin: Skin) -> Pieces:
         """A large one is painted small, and its middle repeated."""
+        if file := self._own(skin):
+            return user_art.panel(file, self.size, self.fill(skin), self.alpha, skin.scale)
         scale, least = skin.scale, min(self.size)
         is_bar = self.sort in ("track", "level")
         margin = math.ceil(min(8 * scale, least + 1) if is_bar else 8 * scale)
@@ -76,6 +82,10 @@ class Panel(NamedTuple):
         if self.sort == "frame" and least > 4 * corner:
             return _sides(pixels, margin + corner // 2, margin)
         return ((Bitmap(pixels), (-margin, -margin)),)
+
+    def _own(self, skin: Skin) -> ArtFile | None:
+        """The user's picture for it. What has marks on it must stay as dark or light as it was."""
+        return None if self.has_marks else user_art.panel_file(skin, self.sort)
 
 
 def _repeated(length: int, extra: int, start: int) -> Array:

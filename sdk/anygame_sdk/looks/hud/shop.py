@@ -13,6 +13,7 @@ from anygame_sdk.frame import Array, Blit, Box, Frame, Picture, Rgb, Shape
 from anygame_sdk.frame.cutouts import extent
 from anygame_sdk.frame.drawing import DrawnPasses
 from anygame_sdk.looks import library
+from anygame_sdk.looks.art.values import ArtFile
 from anygame_sdk.looks.cast import Cast
 from anygame_sdk.looks.draw_list import Bitmap
 from anygame_sdk.looks.hud.boxes import meets, middle, widened
@@ -20,8 +21,10 @@ from anygame_sdk.looks.hud.canvas import Pieces
 from anygame_sdk.looks.hud.pictures import Pasted
 from anygame_sdk.looks.hud.reading import Element, Stroke
 from anygame_sdk.looks.hud.skins import Skin
+from anygame_sdk.looks.hud.user_art import user_icon, user_portrait
 from anygame_sdk.looks.hud.widgets import Placement
 from anygame_sdk.looks.look import Look, Subject
+from anygame_sdk.looks.painting.user_cels import Dye
 from anygame_sdk.names import split_words
 
 _ALIKE = 14  # levels by which the thumbnails of one picture at two sizes may differ
@@ -29,9 +32,9 @@ _LARGEST = 128  # pixels a side, of an icon
 
 
 class Portrait(NamedTuple):
-    """A look's subject, or the library's drawing of this name, at rest in a square."""
+    """A look's subject, a user's file or the library's drawing of this name, at rest in a square."""
 
-    art: Subject | str
+    art: Subject | ArtFile | str
     side: int
     view: str = "side"
     color: Rgb | None = None
@@ -40,7 +43,11 @@ class Portrait(NamedTuple):
 
     def draw(self, skin: Skin) -> Pieces:
         size = self.side, self.side
+        if isinstance(self.art, ArtFile):
+            return user_portrait(skin, self.art, self.side, Dye(self.color, self.tint), self.flip)
         if isinstance(self.art, str):
+            if self.color is None and (own := user_icon(skin, self.art, self.side, Dye())):
+                return own
             pixels = library.picture(
                 self.art, skin.finish, size, view=self.view, color=self.color, tint=self.tint, flip=self.flip
             )
@@ -105,7 +112,7 @@ class Shop:
             kinds = (kind for role in roles for kind, art in self._cast.kinds.items() if art.role == role)
             portraits = (_as_mascot(each) for kind in kinds if (each := self._art(kind, side, None)))
             if drawn := next(
-                (each for each in portraits if isinstance(each.art, str) and each not in found), None
+                (each for each in portraits if not isinstance(each.art, Subject) and each not in found), None
             ):
                 found.append(drawn._replace(flip=bool(found)))
         return found
@@ -113,10 +120,11 @@ class Shop:
     def _art(self, kind: str, side: int, own: Rgb | None) -> Portrait | None:
         """None if the kind keeps the game's own shapes, or is a recoloured subject."""
         art, sample = self._cast.kinds[kind], self._samples.get(kind)
-        if art.source == "library":
+        if art.source in ("library", "user"):
             tint = bool(art.keeps_color or art.dye or (sample and sample.team))
             color = art.dye or (sample.team or sample.color if sample else own)
-            return Portrait(art.art, side, "top" if self._cast.view == "top" else "side", color, tint)
+            drawn = self._look.art.files[art.files[0][0]] if art.files else art.art
+            return Portrait(drawn, side, "top" if self._cast.view == "top" else "side", color, tint)
         subject = (
             self._look.subjects.get(art.art)
             if art.source == "look" and not (art.dye or art.keeps_color)

@@ -14,6 +14,7 @@ from anygame_sdk.looks.painting.entities import Behind, EntityComposer
 from anygame_sdk.looks.painting.headings import Headings
 from anygame_sdk.looks.painting.pools import joined, pools_in
 from anygame_sdk.looks.painting.sprites import SpriteComposer
+from anygame_sdk.looks.painting.user_subjects import UserSubjects
 from anygame_sdk.looks.scenery.finished.painter import SettingPainter
 from anygame_sdk.looks.scenery.finished.swatches import MakeSwatches, Swatches
 from anygame_sdk.looks.scenery.painter import SceneryPainter
@@ -37,6 +38,8 @@ class Composer:
         swatches: MakeSwatches = Swatches,
         scenery: type[SceneryPainter] = SceneryPainter,
     ) -> None:
+        self._user = UserSubjects(look)
+        look = self._user.look
         self._main = MaterialArt(next(iter(look.materials)))
         self._scenery = cache(lambda: scenery(look))  # a 2D game in a finish needs no network
         self._setting = look.finish and SettingPainter(look, look.finish, live, swatches)
@@ -68,6 +71,7 @@ class Composer:
                 pending=pending or not entities.is_ready,
                 scenic=len(nearer),
             )
+        self._user.follow(cast)
         grounds = [cast.materials.get(material.name, self._main) for material in frame.materials]
         scenery = self._scenery().paint(frame, grounds)
         return lambda: DrawList(scenery, self._sprites_of(frame, cast))

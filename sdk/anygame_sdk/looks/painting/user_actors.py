@@ -40,7 +40,7 @@ from anygame_sdk.looks.painting.drawn_actors import (
 from anygame_sdk.looks.painting.masters import Master, Trim
 from anygame_sdk.looks.painting.user_cels import Dye, Placing, paint_cel, skeleton
 
-_WAYS = ("right", "down", "left", "up")  # by quarter turns
+WAYS = ("right", "down", "left", "up")  # by quarter turns
 _LOOPED = ("idle", "move")
 _PLANS = {
     "leg": "biped",
@@ -50,8 +50,8 @@ _PLANS = {
     "flame": "craft",
     "rotor": "craft",
 }
-_ENDED = stems("kind_words", "paddles") | stems("kind_words", "pipes")  # these have ends, and do not repeat
-_STRETCH = 1.5  # a box whose proportions differ from its art's by less is filled with one, stretched
+_PADDLES = stems("kind_words", "paddles")
+_STANDING, _HANGING = "standing", "hanging"  # the fits of a pipe, whose top end is at the gap
 _MAX_CELLS = 400
 _MAX_LENGTH = 4096
 
@@ -100,23 +100,30 @@ def boxed(
     actors: Mapping[BoxBuild, Actor], entity: Entity, part: KindArt, drawing: EntityDrawing
 ) -> list[Placed] | None:
     """The actors of an entity whose art fills its boxes exactly, as a wall's must. None if it is a figure."""
-    fit, (left, top, _, _) = _fit_of(entity.kind, part), entity.box
+    boxes, (left, top, _, _) = _boxes_of(entity, drawing), entity.box
+    fit = _fit_of(entity.kind, part, len(boxes))
     if fit == "figure" or any(isinstance(each, Blit) and each.rotation for each in drawing.strokes[:1]):
         return None
     dye = dye_of(part, entity.team or entity.color, entity.team is not None)
     return [
-        (actors[part, fit, (width, height), dye], x - left + width // 2, y - top + height // 2)
-        for x, y, width, height in _boxes_of(entity, drawing)
+        (
+            actors[part, _HANGING if fit == _STANDING and y <= 0 else fit, (width, height), dye],
+            x - left + width // 2,
+            y - top + height // 2,
+        )
+        for x, y, width, height in boxes
     ]
 
 
-def _fit_of(kind: str, part: KindArt) -> str:
+def _fit_of(kind: str, part: KindArt, boxes: int) -> str:
     if stated := next((tags.fit for _, tags in part.files if tags.fit), ""):
         return stated
     name = read_name(kind)
-    if (name.noun or name.part_word) in _ENDED or name.is_pipe:
+    if name.is_pipe:
+        return _STANDING
+    if (name.noun or name.part_word) in _PADDLES:
         return "stretch"
-    return "repeat" if name.is_shape and part.role == "prop" else "figure"
+    return "repeat" if name.is_shape and (part.role == "prop" or boxes > 1) else "figure"
 
 
 def _boxes_of(entity: Entity, drawing: EntityDrawing) -> list[Box]:
@@ -134,7 +141,7 @@ def _box_actor(
     finish: Finish, art: UserArt, part: KindArt, fit: str, size: tuple[int, int], dye: Dye
 ) -> Actor:
     """Its anchor is the middle of the box, rounded down."""
-    reels = _reels(art, part, "side")
+    reels = reels_of(art, part, "side")
     width, height = (min(max(side, 1), _MAX_LENGTH) for side in size)
 
     def actor(cels: list[_Cel], _: str, __: bool, ___: bool) -> Actor:
@@ -155,10 +162,9 @@ def _box_actor(
 
 def user_actor(finish: Finish, art: UserArt, part: KindArt, stage: Stage, build: Build) -> Actor:
     """A figure that keeps its proportions."""
-    views = {tags.view or "side" for _, tags in part.files}
-    is_above = "top" in views and (not stage.side_on or "side" not in views)
-    view = "top" if is_above else "side"
-    reels = _reels(art, part, view)
+    view = view_of(part, stage.side_on)
+    is_above = view == "top"
+    reels = reels_of(art, part, view)
     faced = {facing for _, facing in reels}
     rest = next(iter(reels.values()))[0][0]
     plan = rest.plan or next(
@@ -168,8 +174,8 @@ def user_actor(finish: Finish, art: UserArt, part: KindArt, stage: Stage, build:
     ways = 1 if len(faced) == 1 or is_above else 2 if stage.side_on or not faced & {"up", "down"} else 4
     facing = _facing(part, plan, is_above, stage, build) if ways == 1 else "fixed"
     points = facing in ("turned", "tilted")
-    drawn_way = next(iter(reels))[1] or ("up" if points and _points_up(rest, part, is_above) else "right")
-    quarters = _WAYS.index(drawn_way) if points else 0
+    drawn_way = next(iter(reels))[1] or ("up" if points and points_up(rest, part, is_above) else "right")
+    quarters = WAYS.index(drawn_way) if points else 0
     heading = fixed_heading(part, build, is_above and plan == "craft") if points else part.facing
     left, top, right, bottom = rest.box
     (width, height), aspect = build.size, (right - left) / (bottom - top)
@@ -244,7 +250,12 @@ def dye_of(part: KindArt, color: tuple[int, int, int], has_team: bool) -> Dye:
     return Dye(lifted(color), part.keeps_color or has_team, any(tags.dye for _, tags in part.files))
 
 
-def _reels(art: UserArt, part: KindArt, view: str) -> _Reels:
+def view_of(part: KindArt, side_on: bool) -> str:
+    views = {tags.view or "side" for _, tags in part.files}
+    return "top" if "top" in views and not (side_on and "side" in views) else "side"
+
+
+def reels_of(art: UserArt, part: KindArt, view: str) -> _Reels:
     """Those of `view`, if it has any, and the plainest first."""
     reels: _Reels = defaultdict(list)
     for path, tags in [each for each in part.files if (each[1].view or "side") == view] or part.files:
@@ -257,7 +268,7 @@ def _directed(reels: _Reels, make: Callable[[list[_Cel], str, bool, bool], Actor
     """A state that has no picture borrows one, and left and right are each other's mirror images."""
     choices, made = {}, dict[Hashable, Actor]()
     for state, quarter in product(STATES, range(0, 4, 4 // ways)):
-        way, opposite = _WAYS[quarter], _WAYS[quarter ^ 2]
+        way, opposite = WAYS[quarter], WAYS[quarter ^ 2]
         facings = [way, *(("", opposite) if quarter % 2 == 0 else ("", "right"))] if ways > 1 else []
         wanted = [(each, facing) for facing in facings for each in (state, "idle", "move")]
         wanted += [key for each in (state, "idle") for key in reels if key[0] == each]
@@ -301,7 +312,7 @@ def _facing(part: KindArt, plan: str, is_above: bool, stage: Stage, build: Build
 
 
 @lru_cache(maxsize=256)
-def _points_up(file: ArtFile, part: KindArt, is_above: bool) -> bool:
+def points_up(file: ArtFile, part: KindArt, is_above: bool) -> bool:
     """Whether a picture that is to be turned is more like its mirror image across than down."""
     if is_above and file.style == "finished":
         return False
@@ -351,29 +362,36 @@ def _filled(
     """A box of `size`, filled with a row of a picture, or with one whose middle is stretched."""
     left, top, right, bottom = file.box
     aspect, (width, height) = (right - left) / (bottom - top), size
-    is_sideways = fit == "stretch" and min(aspect, 1 / aspect) < 0.6 and (aspect > 1) != (width > height)
+    is_upright = fit in (_STANDING, _HANGING) or height > width
+    is_sideways = fit != "repeat" and min(aspect, 1 / aspect) < 0.6 and (aspect > 1) == is_upright
     width, height = (height, width) if is_sideways else (width, height)
     length = width / height / aspect
-    columns, rows = max(round(length), 1), max(round(1 / length), 1)
-    if 1 / _STRETCH < length < _STRETCH:
-        columns = rows = 1
-    placing = Placing(complex(left, top), width / columns / (right - left), height / rows / (bottom - top))
+    columns: float = min(max(round(length), 1), max(width // 4, 1))
+    rows: float = min(max(round(1 / length), 1), max(height // 4, 1))
+    if fit != "repeat":  # it is as thick as the box, and keeps the shape of its ends
+        length = min(max(length, 1 / 64), 64)
+        columns, rows = (1, 1 / length) if is_upright != is_sideways else (length, 1)
+    zoom = width / columns / (right - left), height / rows / (bottom - top)
+    placing = Placing(complex(left, top), *zoom)
     picture, corner, scale, line = yield from paint_cel(finish, file, cel, placing, dye)
     cell = complex(width / columns, height / rows) * scale
     whole = picture.width + round(cell.real * (columns - 1)), picture.height + round(cell.imag * (rows - 1))
-    whole = whole[0] + -whole[0] % scale, whole[1] + -whole[1] % scale
-    if fit == "stretch":
+    whole = max(whole[0] + -whole[0] % scale, scale), max(whole[1] + -whole[1] % scale, scale)
+    if fit != "repeat":
         picture = sliced(picture, whole, (picture.width // 3, picture.height // 3))
     else:  # premultiplied, so each is laid over the last by hand
         pixels = np.zeros((whole[1], whole[0], 4), np.uint8)
         one = np.asarray(picture)
-        for column, row in product(range(columns), range(rows)):
+        for column, row in product(range(int(columns)), range(int(rows))):
             x, y = round(column * cell.real), round(row * cell.imag)
             area = pixels[y : y + picture.height, x : x + picture.width]
             area[:] = over(one, area)
         picture = as_picture(pixels)
     if is_sideways:
         picture, corner = picture.transpose(Image.Transpose.TRANSPOSE), complex(corner.imag, corner.real)
+    if fit == _HANGING:
+        picture = picture.transpose(Image.Transpose.FLIP_TOP_BOTTOM)
+        corner = complex(corner.real, size[1] - corner.imag - picture.height // scale)
     return Master(picture, corner - complex(size[0] // 2, size[1] // 2), scale, line)
 
 

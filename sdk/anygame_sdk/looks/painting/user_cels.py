@@ -15,7 +15,7 @@ from anygame_sdk.looks.art.fitting import bgra
 from anygame_sdk.looks.art.values import ArtFile, Layer
 from anygame_sdk.looks.finishes import Contour, Finish, Part
 from anygame_sdk.looks.finishes.contours import bounds
-from anygame_sdk.looks.finishes.finish import Steps
+from anygame_sdk.looks.finishes.finish import Steps, finished
 from anygame_sdk.looks.finishes.masks import as_image, as_picture
 from anygame_sdk.looks.library.pictures import dyed, scale_for
 from anygame_sdk.looks.library.plans import Pose, posed
@@ -98,6 +98,27 @@ def paint_cel(
         yield
         picture = _with_detail(picture, zip(layers, pieces, strict=True))
     return Painted(picture, corner, scale, finish.bold(line))
+
+
+def portrait(finish: Finish, file: ArtFile, side: int, dye: Dye, flip: bool) -> Array:
+    """Its first cel in the middle of a square, as premultiplied BGRA."""
+    left, top, right, bottom = file.box
+    margin = min(finish.margin((side, side)), side // 6) * (file.style == "finished")
+    zoom = (side - 2 * margin) / max(right - left, bottom - top)
+    placing = Placing(complex(left + right, top + bottom) / 2, zoom, zoom)
+    return squared(finish, finished(paint_cel(finish, file, 0, placing, dye)), side)[
+        :, :: -1 if flip else 1
+    ].copy()
+
+
+def squared(finish: Finish, painted: Painted, side: int) -> Array:
+    """The square round its anchor, with its line, as premultiplied BGRA."""
+    picture, corner, scale, line = painted
+    x, y = (round(-(at + side // 2) * scale) for at in (corner.real, corner.imag))
+    pixels = finish.edged(
+        picture.crop((x, y, x + side * scale, y + side * scale)), scale, line, bare=not line
+    )
+    return np.minimum(pixels, pixels[..., 3:])
 
 
 def _placed(points: Array, placing: Placing) -> Array:

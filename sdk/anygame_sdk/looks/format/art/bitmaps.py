@@ -21,6 +21,7 @@ from anygame_sdk.looks.format.art.limits import ArtError
 
 SECONDS = 0.1  # of a frame that states none
 _FORMATS = ("PNG", "WEBP", "JPEG", "GIF", "BMP")
+_CUT_OUT = ("sprite", "icon", "decoration")
 _PIXEL_SIDE, _PIXEL_COLORS = 128, 64  # pixel art is no larger, and has no more
 _CELL = 12  # in `NxM`, from this on they are a cell's pixels
 
@@ -31,7 +32,7 @@ Timed = tuple[Array, float]
 def read_bitmap(data: bytes, stem: str, purpose: Purpose) -> ArtFile:
     """`stem` is its file's name, which may say how a sheet is divided."""
     frames = decoded(data, first=purpose != "sprite")
-    if purpose in ("sprite", "decoration"):
+    if purpose in _CUT_OUT:
         frames = [(without_background(pixels), seconds) for pixels, seconds in frames]
     if purpose == "sprite" and len(frames) == 1:
         frames = [(cell, SECONDS) for cell in _cells(frames[0][0], stem)]
@@ -73,7 +74,7 @@ def bitmap_file(frames: Sequence[Timed], purpose: Purpose) -> ArtFile:
         raise ArtError("shows nothing: all of it is transparent.")
     height, width, _ = frames[0][0].shape
     style, unit = _style(frames[0][0]), 1.0
-    most = limits.SPRITE_SIDE if purpose in ("sprite", "decoration") else limits.SCENERY_SIDE
+    most = limits.SPRITE_SIDE if purpose in _CUT_OUT else limits.SCENERY_SIDE
     if max(width, height) > most:
         unit = most / max(width, height)
         width, height = max(round(width * unit), 1), max(round(height * unit), 1)

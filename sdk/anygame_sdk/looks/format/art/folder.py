@@ -7,14 +7,23 @@ import stat
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from anygame_sdk.config import Config
+from anygame_sdk.frame import Array
 from anygame_sdk.looks.art.index import Purpose, purpose_of
 from anygame_sdk.looks.art.naming import GRID, tags_of, words_of
-from anygame_sdk.looks.art.values import PICTURE_SUFFIXES, ArtFile, Glyph, UserArt, names_file
+from anygame_sdk.looks.art.values import (
+    BITMAP_SUFFIXES,
+    PICTURE_SUFFIXES,
+    ArtFile,
+    Glyph,
+    UserArt,
+    names_file,
+)
 from anygame_sdk.looks.format.art import limits
+from anygame_sdk.looks.format.art.backgrounds import without_background
 from anygame_sdk.looks.format.art.limits import ArtError
 from anygame_sdk.names import printable
 
@@ -69,11 +78,16 @@ class ArtReader:
         """What was last read."""
         return self._last[0] if self._last else None
 
+    def forget(self) -> None:
+        """What was last read could not be put to use, so it is to count as unread."""
+        self._last = None
+
     def list(self, config: Config) -> Listing:
         """What there is to read. It is equal for as long as no file changes, and opens none."""
         folder = next(filter(os.path.isdir, self._folders), None)
         sources, problems = dict[str, Source](), []
         for key, path in _walk(folder) if folder else ():
+            key = printable(key)  # a name may be in no encoding
             suffix = path.suffix.lower()
             if len(sources) >= limits.MAX_FILES:
                 problems.append(f"{folder} has over {limits.MAX_FILES:,} pictures. Name a folder within it.")
@@ -111,7 +125,8 @@ class ArtReader:
         problems, room = [*listing.problems], limits.MAX_TOTAL_PIXELS
         cut_up: set[Path] = set()
         for key, source in sorted(listing.sources.items(), key=lambda each: _turn(each[0])):
-            if source.path in cut_up and not key.startswith("./"):
+            is_spare_font = font and key.lower().endswith(_FONT_SUFFIXES)
+            if is_spare_font or (source.path in cut_up and not key.startswith("./")):
                 continue
             if room < 0:
                 problems.append(
@@ -120,10 +135,11 @@ class ArtReader:
                 )
                 break
             read = before.get(source)
-            if read is None or any(_source(*sheet[:2]) != sheet for sheet in read.sheets) or read.problem:
-                read = _read(source)
+            is_lacking = read is not None and read.problem and source.path.suffix.lower() == ".json"
+            if read is None or is_lacking or any(_source(*sheet[:2]) != sheet for sheet in read.sheets):
+                read = _read(source, key)
             if read.problem:
-                read = good.get(source[:2], read)._replace(problem=read.problem)
+                read = good.get(source[:2], read)._replace(problem=read.problem, sheets=read.sheets)
                 problems.append(f"{printable(key.removeprefix('./'))} {read.problem}")
             self._read[source], font = read, font or read.font
             files |= {key + rest: file for rest, file in read.files.items()}
@@ -189,24 +205,41 @@ def _source(path: Path, purpose: Purpose) -> Source | None:
     """None unless it is a plain file."""
     try:
         found = os.stat(path)
-    except OSError:
+    except (OSError, ValueError):
         return None
     stamp = found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_ino
     return Source(path, purpose, stamp) if stat.S_ISREG(found.st_mode) else None
 
 
-def _read(source: Source) -> _Read:
-    from anygame_sdk.looks.format.art import bitmaps, svg  # a game with no art loads none of them
+def _read(source: Source, key: str) -> _Read:
+    from anygame_sdk.looks.format.art import bitmaps, fonts, sheets, svg  # a game with no art loads none
 
     path, purpose, suffix = source.path, source.purpose, source.path.suffix.lower()
+    opened: list[Source] = []
+
+    def open_picture(stated: str) -> Array:
+        """Only one beside the sheet: the path that a sheet states may be of another machine."""
+        names = [PureWindowsPath(stated).name] if stated else [path.stem + end for end in BITMAP_SUFFIXES]
+        opened.extend(islice(filter(None, (_source(path.parent / name, purpose) for name in names)), 1))
+        if not opened:
+            raise ArtError(f"is for the picture {printable(names[0])}, which is not beside it.")
+        try:
+            return without_background(bitmaps.decoded(_data(opened[0], limits.MAX_BYTES), first=True)[0][0])
+        except ArtError as error:
+            raise ArtError(f"is for the picture {printable(opened[0].path.name)}, which {error}") from None
+
     try:
+        data = _data(source, limits.MAX_TEXT_BYTES if suffix in (".svg", ".json") else limits.MAX_BYTES)
         if suffix == ".svg":
-            return _Read({"": svg.read_svg(_data(source, limits.MAX_TEXT_BYTES), purpose)}, {})
-        if suffix in (".json", *_FONT_SUFFIXES):
-            return _Read({}, {})
-        return _Read({"": bitmaps.read_bitmap(_data(source, limits.MAX_BYTES), path.stem, purpose)}, {})
+            return _Read({"": svg.read_svg(data, purpose)}, {})
+        if suffix == ".json":
+            return _Read(sheets.read_sheet(data, open_picture), {}, sheets=tuple(opened))
+        if suffix in _FONT_SUFFIXES:
+            return _Read({}, fonts.read_font(data))
+        return _Read({"": bitmaps.read_bitmap(data, path.stem, purpose)}, {})
     except ArtError as error:
-        return _Read({}, {}, str(error))
+        is_aside = isinstance(error, sheets.NoSheetError) and "/" in key and not key.startswith("./")
+        return _Read({}, {}, "" if is_aside else str(error), tuple(opened))
 
 
 def _data(source: Source, limit: int) -> bytes:

@@ -21,24 +21,31 @@ from anygame_sdk.frame import Array
 from anygame_sdk.looks.art.index import Purpose
 from anygame_sdk.looks.art.values import ArtFile, Cel, Joint, Layer
 from anygame_sdk.looks.format.art.bitmaps import cropped
-from anygame_sdk.looks.format.art.limits import SCENERY_SIDE, ArtError
+from anygame_sdk.looks.format.art.limits import MAX_SHAPES, SCENERY_SIDE, ArtError
 from anygame_sdk.looks.format.art.svg_document import Document, Shape, parse
 from anygame_sdk.looks.library.paths import numbers
 from anygame_sdk.looks.library.plans import PLANS
 from anygame_sdk.looks.look import Role
 from anygame_sdk.names import printable
 
-MAX_SHAPES = 100  # a drawing with more has its own shading, and is not finished
 SECONDS = 20  # that a file may take to draw
 #: Pixels along the longer side, at which each sort is drawn.
-_SIDES = {"sprite": 288, "decoration": 192, "material": 512, "hud": 384, "backdrop": SCENERY_SIDE}
+_SIDES = {
+    "sprite": 288,
+    "decoration": 192,
+    "icon": 160,
+    "material": 512,
+    "scenery": 1024,
+    "hud": 384,
+    "backdrop": SCENERY_SIDE,
+}
 _BACKDROP_HEIGHT = 1080
 _WORKER = Path(__file__).with_name("svg_worker.py")
 _FAMILIES = ("font", "serif", "sans_serif", "cursive", "fantasy", "monospace")
 
 
 def read_svg(data: bytes, purpose: Purpose) -> ArtFile:
-    document = parse(data)
+    document, is_figure = parse(data), purpose in ("sprite", "icon")
     if document.outside:
         raise ArtError(
             f"refers to {printable(document.outside[:80])}, outside itself. Embed that, or remove it."
@@ -49,19 +56,19 @@ def read_svg(data: bytes, purpose: Purpose) -> ArtFile:
     size = max(round(width * unit), 1), max(round(height * unit), 1)
     root.attrib |= {"width": str(size[0]), "height": str(size[1]), "preserveAspectRatio": "none"}
     plan, role = _choice(document, "data-plan", tuple(PLANS)), _choice(document, "data-role", get_args(Role))
-    is_finished = _choice(document, "data-finish", ("look", "none")) != "none" and purpose == "sprite"
+    is_finished = _choice(document, "data-finish", ("look", "none")) != "none" and is_figure
     is_finished &= len(document.shapes) <= MAX_SHAPES and all(
         s.element.tag != "image" for s in document.shapes
     )
-    runs = _runs(document.shapes, is_finished) if purpose == "sprite" else [document.shapes]
-    pins = [_pin(document, element) for _, element in document.limbs if purpose == "sprite"][:MAX_SHAPES]
+    runs = _runs(document.shapes, is_finished) if is_figure else [document.shapes]
+    pins = [_pin(document, element) for _, element in document.limbs if is_figure][:MAX_SHAPES]
     pictures = _drawn(document, [[shape.element for shape in run] for run in runs] + pins)
     layers = [
-        _layer(pixels, run[0]) if purpose == "sprite" else cropped(pixels)
+        _layer(pixels, run[0]) if is_figure else cropped(pixels)
         for run, pixels in zip(runs, pictures, strict=False)
         if pixels[..., 3].max() > 2
     ]
-    if len(layers) > 1 and _is_page(layers[0], size):
+    if len(layers) > 1 and is_figure and _is_page(layers[0], size):
         del layers[0]
     if not layers:
         raise ArtError("shows nothing within its viewBox.")

@@ -8,6 +8,7 @@ from typing import ClassVar, Literal, NamedTuple
 import numpy as np
 
 from anygame_sdk.frame import Array, Rgb
+from anygame_sdk.looks.art.values import UserArt
 from anygame_sdk.looks.finishes import Finish
 from anygame_sdk.looks.finishes.colors import mixed
 from anygame_sdk.looks.hud.canvas import Canvas, grown, lowered, unit
@@ -55,6 +56,7 @@ class Skin(ABC):
     glow: ClassVar[int] = 2  # how far a line's paint reaches beyond it
 
     def __init__(self, finish: Finish, scale: float) -> None:
+        self.art = UserArt()  # the user's panels, icons and font
         self.finish, self.tone, self.scale = finish, finish.tone, scale
 
     def hue(self, color: Rgb) -> Rgb:

@@ -43,7 +43,7 @@ from anygame_sdk.looks.scenery.finished.swatches import MakeSwatches, Swatches
 from anygame_sdk.looks.scenery.finished.terrain import PassTerrain, TerrainBlocks, cells_in
 from anygame_sdk.looks.scenery.finished.titles import TitleFinder, menu_fill
 from anygame_sdk.looks.scenery.finished.tracing import Tracer, widened
-from anygame_sdk.looks.scenery.finished.user_art import UserScenery
+from anygame_sdk.looks.scenery.finished.user_art import UserScenery, cast_backdrop
 from anygame_sdk.looks.scenery.finished.workshop import Workshop
 from anygame_sdk.looks.settings import SETTINGS
 from anygame_sdk.looks.settings.palette import floor_for, harmonised, is_dark
@@ -71,7 +71,7 @@ class SettingPainter:
         if type(frame.stored) not in self._sources:
             self._sources[type(frame.stored)] = frame.has_strokes("scenery")
         cast = cast if self._look.art else self._titles.cast_for(frame, cast)
-        key = cast.setting, cast.view, frame.size, self._sources[type(frame.stored)]
+        key = cast.setting, cast.view, cast_backdrop(cast), frame.size, self._sources[type(frame.stored)]
         if self._stage is None or key != self._key:
             self._stage, self._key = _Stage(self._look, self._swatches, frame, cast, self._live), key
         return self._stage.paint(frame, cast)
@@ -112,7 +112,7 @@ class _Stage:
 
     def __init__(self, look: Look, swatches: partial[Swatches], frame: Frame, cast: Cast, live: bool) -> None:
         self._setting, self._side_on, self._size = SETTINGS[cast.setting], cast.view == "side", frame.size
-        self._user = UserScenery(look.art, self._size, self._side_on)
+        self._user = UserScenery(look.art, self._size, self._side_on, cast_backdrop(cast))
         self._setting = self._user.setting(self._setting)
         self._has_strokes = frame.has_strokes("scenery")
         zoom = min(max(round(4 * (frame.size[0] * frame.size[1]) ** 0.5 / 720) / 4, 0.75), 1.75)
@@ -305,13 +305,13 @@ class _Stage:
             blits += own if surface.view == window else _cropped(own, surface.view)
             spots += stirring
         floor, under = self._floor(frame, cast), list[Spot]()
+        ground = self._origin[0] - self._roadway.shift[0], self._origin[1] - self._roadway.shift[1]
         if any(sheet.is_tiled_over and surface.box == window for sheet, surface in self._shown):
             base, behind = self._base.hidden, list[Blit]()
-        elif given := self._user.base(floor, self._origin, self._setting.floorless):
+        elif given := self._user.base(floor, ground, self._setting.floorless):
             base, behind = given
         elif floor:
-            (x, y), (right, down) = self._origin, self._roadway.shift
-            base, behind = self._base.floor(floor, (x - right, y - down)), self._dressing(floor, floor.color)
+            base, behind = self._base.floor(floor, ground), self._dressing(floor, floor.color)
             under = self._stirring(floor, self._size[1]) if floor.role == "liquid" else []
         else:
             colors = _coarse(self._fill.top), _coarse(self._fill.bottom)
@@ -320,7 +320,7 @@ class _Stage:
             behind += self._dressing(None, self._tone(self._fill))
             if self._setting.lights == "water":
                 spots += self._stirring(Coat("water", "liquid", self._setting.night[1]), 1)
-        return _Picture(base, under, behind + self._user.scattered(self._origin) + blits, spots)
+        return _Picture(base, under, behind + self._user.scattered(ground) + blits, spots)
 
     def _horizon(self) -> int | None:
         """The row at which a backdrop's land meets the game's, or None if it is seen from overhead."""

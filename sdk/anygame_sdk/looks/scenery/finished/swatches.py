@@ -123,8 +123,8 @@ class Swatches:
         return planes
 
     def _tile(self, coat: Coat, column: int, row: int) -> Array:
-        if file := self.art.files.get(coat.surface):
-            return tile_block(file, coat, column, row, self.manner.grain)
+        if coat.surface in self.art.files:
+            return tile_block(self.art, coat, column, row, self.manner.grain)
         texture, period = self._look.materials[coat.surface], self._look.period
         if coat.surface not in self._tiles:
             tile = np.asarray(Image.fromarray(texture.tile).resize((period, period), Image.Resampling.BOX))

@@ -15,7 +15,9 @@ from anygame_sdk.looks import draw_list
 from anygame_sdk.looks.art.fitting import bgra, resized
 from anygame_sdk.looks.art.index import index_of
 from anygame_sdk.looks.art.values import ArtFile, UserArt
+from anygame_sdk.looks.cast import Cast
 from anygame_sdk.looks.draw_list import Bitmap
+from anygame_sdk.looks.finishes.finish import over
 from anygame_sdk.looks.scenery.finished.figures import Coat
 from anygame_sdk.looks.scenery.finished.grid import BLOCK
 from anygame_sdk.looks.settings import Setting
@@ -28,12 +30,19 @@ _STRETCH = 1.06  # a backdrop this near to the window's proportions is stretched
 _SEAM = 2.5  # times its usual step from pixel to pixel, beyond which a picture's ends do not meet
 
 
-class UserScenery:
-    """For a window of `size`."""
+def cast_backdrop(cast: Cast) -> str:
+    """The user's file that the Cast has behind everything, or ""."""
+    return next(
+        (art.art for art in cast.materials.values() if (art.source, art.role) == ("user", "backdrop")), ""
+    )
 
-    def __init__(self, art: UserArt, size: tuple[int, int], side_on: bool) -> None:
+
+class UserScenery:
+    """For a window of `size`. `spare` is from `cast_backdrop`."""
+
+    def __init__(self, art: UserArt, size: tuple[int, int], side_on: bool, spare: str) -> None:
         self._art, self._index, self._size, self._side_on = art, index_of(art), size, side_on
-        self._backdrops = [art.files[path] for path in self._index.backdrops]
+        self._backdrops = [art.files[path] for path in self._index.backdrops or filter(None, [spare])]
         self._floor = "" if side_on else self._index.tile_for("ground")
         self._decoration = [art.files[path] for path in self._index.paths["decoration"] if not side_on]
         self._last: tuple[Array, tuple[int, int], Bitmap] | None = None
@@ -84,19 +93,7 @@ class UserScenery:
 
     def scattered(self, origin: tuple[int, int]) -> list[draw_list.Blit]:
         """The decoration in view, which keeps its places in the world."""
-        blits, (x, y) = [], origin
-        for row in range(y // _PATCH, (y + self._size[1]) // _PATCH + 1) if self._decoration else ():
-            for column in range(x // _PATCH, (x + self._size[0]) // _PATCH + 1):
-                chance, which, across, down = _luck(column, row)
-                if chance < 0.6:
-                    bitmap = _decoration(self._decoration[int(which * len(self._decoration))])
-                    height, width, _ = bitmap.pixels.shape
-                    place = (
-                        column * _PATCH + across * (_PATCH - width),
-                        row * _PATCH + down * (_PATCH - height),
-                    )
-                    blits.append((bitmap, (int(place[0]) - x, int(place[1]) - y)))
-        return blits
+        return _scattered(self._decoration, origin, self._size)
 
     def _wrapped(self, words: Array, origin: tuple[int, int]) -> Bitmap:
         """A window's worth of a picture that repeats."""
@@ -112,11 +109,40 @@ class UserScenery:
         return self._last[2]
 
 
-def tile_block(file: ArtFile, coat: Coat, column: int, row: int, grain: int) -> Array:
+def _scattered(files: list[ArtFile], origin: tuple[int, int], size: tuple[int, int]) -> list[draw_list.Blit]:
+    blits, (x, y) = [], origin
+    for row in range(y // _PATCH, (y + size[1]) // _PATCH + 1) if files else ():
+        for column in range(x // _PATCH, (x + size[0]) // _PATCH + 1):
+            chance, which, across, down = _luck(column, row)
+            if chance < 0.6:
+                bitmap = _decoration(files[int(which * len(files))])
+                height, width, _ = bitmap.pixels.shape
+                left, top = (
+                    column * _PATCH + across * (_PATCH - width),
+                    row * _PATCH + down * (_PATCH - height),
+                )
+                blits.append((bitmap, (int(left) - x, int(top) - y)))
+    return blits
+
+
+def tile_block(art: UserArt, coat: Coat, column: int, row: int, grain: int) -> Array:
     """Planes (3, side, side) of a tile over one block of the world, as bright as `coat` is."""
-    words, along = _tile_words(file), np.arange(0, BLOCK, grain)
-    block = words.take(row * BLOCK + along, 0, mode="wrap").take(column * BLOCK + along, 1, mode="wrap")
-    planes = block.view(np.uint8).reshape(*block.shape, 4).transpose(2, 0, 1)[2::-1]
+    file, along = art.files[coat.surface], np.arange(BLOCK)
+    block = (
+        _tile_words(file)
+        .take(row * BLOCK + along, 0, mode="wrap")
+        .take(column * BLOCK + along, 1, mode="wrap")
+    )
+    pixels = block.view(np.uint8).reshape(BLOCK, BLOCK, 4)
+    files = [
+        art.files[path] for path in index_of(art).paths["decoration"] if coat.role in ("ground", "floor")
+    ]
+    for bitmap, (x, y) in _scattered(files, (column * BLOCK, row * BLOCK), (BLOCK, BLOCK)):
+        part = bitmap.pixels[max(-y, 0) : max(BLOCK - y, 0), max(-x, 0) : max(BLOCK - x, 0)]
+        if part.size:
+            area = pixels[max(y, 0) :, max(x, 0) :][: len(part), : part.shape[1]]
+            area[:] = over(part, area)
+    planes = pixels[::grain, ::grain].transpose(2, 0, 1)[2::-1]
     return planes * np.float32(max(*coat.color, 1) / max(*file.color, 1))
 
 
@@ -134,7 +160,9 @@ def with_edge(planes: Array, art: UserArt, coat: Coat, column: int, depth: Array
 def _edge(file: ArtFile) -> Array:
     """It is a pixel less deep than a depth can be measured, and then clear."""
     (width, height), strip = file.size, EDGE - 1
-    image = resized(file, (max(round(width * strip / height), 1), strip))
+    depth = strip * (3 if height > 0.7 * width else 1)  # of a square one, only the top third
+    image = resized(file, (min(max(round(width * depth / height), 1), 4096), depth))
+    image = image.crop((0, 0, image.width, strip))
     return np.pad(bgra(image), ((0, 1), (0, 0), (0, 0))).astype(np.float32)
 
 
@@ -151,9 +179,18 @@ def _tile_words(file: ArtFile) -> Array:
 
 @lru_cache(maxsize=8)
 def _backdrop_words(file: ArtFile, size: tuple[int, int], side_on: bool, is_farthest: bool) -> Array:
-    """It covers the window. Where its ends do not meet, its mirror image follows it."""
+    """It covers the window, unless it is a small tile. If its ends do not meet, its mirror image follows."""
     (width, height), (across, down) = size, file.size
     length = across / down / (width / height)
+    if (
+        is_farthest
+        and file.style != "pixels"
+        and 2 * down < height * file.unit
+        and 0.8 < across / down < 1.25
+    ):
+        words = _tile_words(file)
+        if _is_seamless(words, 0) and _is_seamless(words, 1):
+            return words
     if not 1 / _STRETCH < length < _STRETCH:
         zoom = height / down if side_on or length > 1 else width / across
         width, height = min(max(round(across * zoom), 32), 8 * width), min(round(down * zoom), 8 * height)
