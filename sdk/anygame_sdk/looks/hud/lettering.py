@@ -88,12 +88,10 @@ class Lettering(NamedTuple):
         face, edge = inks(skin, color, self.ground)
         if self.stays_dark:
             face, edge = standing_out(color, skin.light, _CONTRAST + 3 * greyness(color)), skin.light
-        if own and self.has_value and (name := _NAME.match(self.words)):
-            value = glyphs.copy()
-            value[:, : margin + own.starts[len(name[0].replace(" ", ""))] - 1] = 0
-            skin.text(canvas, value, skin.accent, edge, height)
-            glyphs = glyphs - value
         skin.text(canvas, glyphs, face, edge, height)
+        if own and self.has_value and (name := _NAME.match(self.words)):
+            glyphs[:, : margin + own.starts[len(name[0].replace(" ", ""))] - 1] = 0
+            canvas.lay(skin.accent, unit(glyphs * 1.3))
         return trimmed(canvas.pixels(), -margin, -margin)
 
     def _title(self, glyphs: Array, skin: Skin) -> Pieces:

@@ -90,7 +90,7 @@ class Storybook(Skin):
         if edge == self.dark:
             border = grown(unit(glyphs * 2.5), round(max(height / 15, 1), 1))
             border = np.maximum(border, lowered(border, max(height // 15, 1)))
-            canvas.lay(edge, np.maximum(border, blurred(lowered(border, height // 12), height / 14) * 0.4))
+            canvas.lay(edge, np.maximum(border, lowered(border, max(height // 18, 1)) * 0.25))
         elif edge:
             canvas.lay(edge, grown(unit(glyphs * 2.5), max(round(height / 30), 1)))
         canvas.lay(face, glyphs)
