@@ -122,7 +122,7 @@ class Storybook(Skin):
         """Light, with no outline or gloss that would make it a bead to pick up."""
         canvas.lay(mixed(color, self.dark, 0.12), unit(1 + depth / (min(radius, self.glow) + 0.5)) ** 2 * 0.7)
         canvas.lay(color, unit(depth + 0.5))
-        canvas.lay(_SUN, unit((depth / radius - 0.2) * 1.4) * 0.8)
+        canvas.lay(_SUN, unit((depth / radius - 0.2) * 1.4) * min(radius / 7, 0.7))  # or it loses its hue
 
     def spark(self, canvas: Canvas, depth: Array, radius: float, color: Rgb) -> None:
         body = unit(depth + 0.7)
