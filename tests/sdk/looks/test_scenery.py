@@ -693,5 +693,19 @@ def test_a_wide_road_is_one_tone_from_kerb_to_kerb():
     assert apart(picture, (80, 0, 15, 288), (97, 0, 15, 288)) < 2
 
 
+@pytest.mark.parametrize("surface", SURFACES)
+def test_any_surface_can_be_asked_for(surface):
+    look = list(FINISHES)[list(SURFACES).index(surface) % 5]
+    stage = Stage(look, "dungeon", toml=f'[casting.materials]\n{Scene().name(GREY)} = "{surface}"')
+    picture = stage.paint(Scene((96, 96)).fill(BLACK).rect(GREY, 20, 20, 56, 56).frame())
+    assert stage.art(GREY)[0] == surface and np.abs(picture[48, 16:26] - picture[48, 8]).max() > 8
+
+
+def test_brown_squares_that_stand_apart_are_crates():
+    stage = Stage(setting="dungeon")
+    stage.compose(Scene().fill(BLACK).rect(BROWN, 40, 40, 40, 40).rect(BROWN, 200, 120, 40, 40).frame())
+    assert stage.art(BROWN) == ("crate", "prop")
+
+
 def test_a_deep_blue_sky_is_night():
     assert Stage(view="side").paint(Scene().fill((25, 25, 112)).frame()).mean() < 90

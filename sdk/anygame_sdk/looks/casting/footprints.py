@@ -49,6 +49,7 @@ class Footprint:
     is_tiled: bool = False  # many boxes of one size
     is_lined: bool = False  # its tiles are pictures with lines ruled on them
     is_grid: bool = False  # many thin lines or outlined cells
+    side: int = 0  # the pixels across its commonest stroke
     gap: int = 0  # the pixels between its tiles, if they are few
     is_boxy: bool = False  # squares
     is_hollow: bool = False  # outlined cells that leave much of their grid open, as in a maze
@@ -150,6 +151,7 @@ def _drawn(strokes: list[Stroke], size: tuple[int, int]) -> Footprint:
         and bool(np.ptp(words_of(sample[0].picture.pixels))),
         is_grid=not areas and ((is_tiled and is_cell and count >= 40 and covered > 0.9) or is_ruled),
         is_tiled=is_tiled,
+        side=width,
         is_boxy=mostly(abs(s.box[2] - s.box[3]) < 3 for s in areas),
         gap=next((g for g in range(5) if is_tiled and any(x + width + g in lefts for x in lefts)), 0),
         is_hollow=is_hollow,

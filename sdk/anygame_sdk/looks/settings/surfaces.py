@@ -50,6 +50,7 @@ SURFACES: dict[str, Surface] = {
     "wallpaper": _surface("ground", "#e0d0b0"),
     "cloud": _surface("prop", "#f4f8ff"),
     "glow": _surface("prop", "#fff4c8"),
+    "crate": _surface("prop", "#b8804c", "box"),
     "kelp": _surface("prop", "#38a464", "seaweed"),
     "brick": _surface("wall", "#b0644c"),
     "boulders": _surface("wall", "#84786c", "boulder"),

@@ -25,12 +25,15 @@ def from_above(it: Candidate) -> MaterialArt:
     print_, setting = it.footprint, it.setting
     if print_.is_fill:
         if setting.driven and not any(_may_be_road(color, each) for color, each in it.drawn):
-            level = min(max(luma(it.color), 0.28), 0.46)
+            level = min(max(luma(it.color), 0.31), 0.44)
             return it.art(Paint("road", at_luma(setting.path.color, level)), "ground", "it is all road")
         paint = floor_for(setting, it.color)
         if is_dark(it.color) and 0 < print_.share < 0.6 and not print_.walkers and not setting.abstract:
             paint = paint._replace(color=darker(paint.color, 0.2))
         return it.art(paint, "liquid" if paint.surface == "water" else "ground", "the floor")
+    is_cell = print_.is_tiled and print_.is_boxy and not print_.is_curved and 14 <= print_.side <= 50
+    if setting.name == "board" and is_cell and is_neutral(it.color) and 0.35 < luma(it.color) < 0.85:
+        return it.own("prop", "a board's covered cells")
     is_ring = print_.ring > 0.72 and print_.density < 0.62 and print_.reach > 0.3 and not print_.is_curved
     is_ring &= not (setting.driven and it.natural == "grass")
     walls = (other.footprint for other in it.others if other.art.role == "wall")
@@ -42,6 +45,11 @@ def from_above(it: Candidate) -> MaterialArt:
         return it.wall("it encloses the floor")
     if twin := _twin(it):
         return twin
+    if _is_crates(it):
+        return it.toward("crate", "prop", "square, brown and apart")
+    is_tile = print_.is_boxy and not print_.is_curved and print_.side <= 72 and print_.length < 5
+    if is_tile and it.is_vivid and it.natural == "water":
+        return it.own("zone", "its colour may be a rule")
     if print_.is_spiky:
         return it.own("hazard", "spikes")
     is_small = print_.thickness < 70 and print_.share < 0.004 * max(print_.parts, 1) + 0.004
@@ -130,6 +138,19 @@ def from_above(it: Candidate) -> MaterialArt:
 def _may_be_road(color: Rgb, print_: Footprint) -> bool:
     is_rim = print_.ring > 0.9 and print_.density < 0.2
     return print_.share > 0.06 and not is_rim and (print_.is_art or natural(color) not in ("grass", "water"))
+
+
+def _is_crates(it: Candidate) -> bool:
+    """Brown squares that stand apart, or in many heaps within a grey wall."""
+    print_ = it.footprint
+    is_square = print_.is_boxy and not print_.is_curved and 20 <= print_.side <= 72
+    if not is_square or it.natural != "dirt" or it.setting.abstract or it.setting.name == "farm":
+        return False
+    is_walled = any(
+        is_neutral(color) and each.ring > 0.72 and each.density < 0.62 for color, each in it.drawn
+    )
+    is_heaps = is_walled and print_.parts > 2 and not print_.walkers and not it.is_called("wall")
+    return is_heaps or (print_.share < 0.05 and print_.length < 8 * print_.parts)
 
 
 def _is_route(it: Candidate) -> bool:

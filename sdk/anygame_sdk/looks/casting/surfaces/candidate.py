@@ -12,7 +12,7 @@ from anygame_sdk.looks.cast import GAME, MaterialArt
 from anygame_sdk.looks.casting.footprints import Footprint
 from anygame_sdk.looks.casting.names import vocabulary
 from anygame_sdk.looks.casting.words import stems
-from anygame_sdk.looks.finishes.colors import darker, hsv, luma
+from anygame_sdk.looks.finishes.colors import darker, hsv, luma, mixed
 from anygame_sdk.looks.look import SKY, SPACE
 from anygame_sdk.looks.settings import SURFACES, MaterialRole, Paint, Setting
 from anygame_sdk.looks.settings.palette import (
@@ -138,7 +138,8 @@ class Candidate:
         )
         if role == "hazard" and is_neutral(self.color) and (is_night or self.setting.behind == "brick"):
             return MaterialArt(GAME, source="game", role=role, color=(206, 212, 226), reason=reason)
-        return MaterialArt(GAME, source="game", role=role, color=self.color, reason=reason)
+        color = mixed(self.color, softened(self.color), 0.7) if role in ("zone", "wall") else self.color
+        return MaterialArt(GAME, source="game", role=role, color=color, reason=reason)
 
     def art(self, paint: Paint, role: MaterialRole, reason: str) -> MaterialArt:
         return MaterialArt(paint.surface, source="library", role=role, color=paint.color, reason=reason)

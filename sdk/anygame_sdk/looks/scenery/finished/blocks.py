@@ -173,6 +173,9 @@ def _liquid(job: _Job) -> Array:
 def _zone(job: _Job) -> Array:
     region = job.region
     light = 0.5 * region.rim(3.6) - 0.2 * step(region.inset, 7, -7) + 0.3 * region.bevel(2)
+    if not job.swatches.setting.abstract:  # a plate that is let into the floor
+        groove, lip = (step(np.abs(region.inset - at), 1, -1) for at in (5.5, 9))
+        light += 0.35 * lip - 0.7 * groove
     return job.outlined(job.paint(light), 0.7)
 
 
@@ -211,6 +214,11 @@ def _ledge(job: _Job) -> Array:
 def _prop(job: _Job) -> Array:
     if job.coat.surface == "glow":
         return job.paint()
+    if job.coat.surface == "crate":
+        region, color = job.region, job.swatches.color(job.coat)
+        planes = job.paint(-0.15 - 0.5 * step(region.inset, 8, -4))
+        tint(planes, shaded(color, job.swatches.manner.stepped(0.3 + 0.7 * region.bevel(2))), region.rim(6))
+        return job.outlined(planes)
     strength = 0.3 if luma(job.coat.color) > 0.8 else 0.8
     return job.outlined(job.paint(strength * 1.2 * job.region.bevel(9)), strength)
 

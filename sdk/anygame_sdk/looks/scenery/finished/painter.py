@@ -51,6 +51,7 @@ from anygame_sdk.looks.settings.palette import floor_for, harmonised, is_dark
 _SLICE = 0.002  # seconds of new painting in a live frame, and half as much again to catch up
 _UNFILLED = Fill(0, (0, 0, 0), (0, 0, 0), ())
 _KEPT_CANVASES = 48
+_PAINT = 26  # pixels; what is thicker on a road is no marking
 _SHAKE = 24  # pixels; a camera that has moved less only shakes
 
 
@@ -209,8 +210,12 @@ class _Stage:
                 fill = find_fill(run, self._size)
                 if fill and self._setting.abstract and not self._side_on:
                     run = self._fitter.fitted(run, fill, self._tone(fill))
-                if fill and fill.end == len(parts) and self._is_road(fill, frame, cast):
-                    run += self._roadway.markings(self._size)
+                if (
+                    fill
+                    and self._is_road(fill, frame, cast)
+                    and all(min(s.box[2:]) <= _PAINT for s in run[fill.end :])
+                ):
+                    run[fill.end : fill.end] = self._roadway.markings(self._size, fill.end < len(parts))
                 surface = _Surface(number, run, fill, window, window, camera)
             if surface.fill and surface.view == window:
                 surfaces, self._fill, filled = [], surface.fill, surface
@@ -258,7 +263,7 @@ class _Stage:
     def _coats_for(self, frame: Frame, cast: Cast) -> Coats:
         given = frame.materials, cast.materials, self._fill.top, self._fill.materials
         if self._coats is None or self._coats[0] != given:
-            is_sky = is_dark(self._fill.top) and (self._side_on or self._setting.floorless)
+            is_sky = is_dark(self._fill.top) and self._floor(frame, cast) is None
             star = is_sky * (4 if self._setting.abstract and self._fill.materials else 7)
             coats = Coats(
                 self._manner, *given, lambda s: self._user.coat(self._traced_coat(s)), self._size, star

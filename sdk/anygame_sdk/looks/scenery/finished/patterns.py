@@ -113,8 +113,9 @@ def _ice(grid: Grid) -> Pattern:
 
 def _road(grid: Grid) -> Pattern:
     cracks = step(np.abs(grid.noise(56, seed=3) + 0.2 * grid.noise(9, seed=4)), 0.012, -0.03)
-    tone = _mottle(grid, 0.7) + 0.075 * grid.noise(1.6, seed=5) + 0.04 * grid.noise(20, 128, 7)
-    return Pattern(tone - 0.25 * cracks * step(grid.noise(64, seed=6), 0.55, 0.3))
+    grit = 0.12 * grid.noise(1.6, seed=5) + 0.2 * step(_pebbles(grid, 13, 1.1), 0.4)
+    tone = _mottle(grid, 1.1) + grit + 0.06 * grid.noise(20, 128, 7)
+    return Pattern(tone - 0.4 * cracks * step(grid.noise(64, seed=6), 0.5, 0.3))
 
 
 def _kerb(grid: Grid) -> Pattern:
@@ -214,6 +215,7 @@ PATTERNS: dict[str, Callable[[Grid], Pattern]] = {
     "rock": _rock,
     "basalt": _basalt,
     "planks": _planks,
+    "crate": lambda grid: Pattern(_grain(grid), seam=step(grid.wave(grid.x + grid.y, 12), 0.85, 0.2)),
     "wood": lambda grid: Pattern(1.2 * _grain(grid)),
     "tiles": lambda grid: _masonry(grid, grid.courses(32, 32, 3, 0), 2, 0.05, 0, 0.6),
     "metal": _metal,

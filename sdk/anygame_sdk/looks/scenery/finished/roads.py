@@ -46,15 +46,15 @@ class Roadway:
             self._speed = toward * median(coming) if coming else self._speed * is_across * 0.9
         self._travelled += self._speed * passed * (0 < passed < _PAUSE)
 
-    def markings(self, size: tuple[int, int]) -> list[Fitting]:
-        """Kerbs and lanes for a road that fills a window of `size`."""
+    def markings(self, size: tuple[int, int], has_lanes: bool) -> list[Fitting]:
+        """Kerbs for a road that fills a window of `size`, and lanes unless it `has_lanes`."""
         if (axis := self.axis) is None:
             return []
         length, width, shift = size[axis], size[1 - axis], self.shift[axis] % (2 * _DASH)
         lanes, starts = max(round(width / _LANE), 2), range(shift - 2 * _DASH, length, 2 * _DASH)
-        bars = [(at, 0, 4, length, _YELLOW) for at in (20, width - 24)]
+        bars = [(at, 0, 4, length, _YELLOW) for at in (20, width - 24) if not has_lanes]
         for at in (0, width - 12):
             bars += [(at, 0, 12, length, _WHITE), *((at, start, 12, _DASH, _RED) for start in starts)]
-        for lane in range(1, lanes):
+        for lane in () if has_lanes else range(1, lanes):
             bars += [(20 + (width - 46) * lane // lanes, start, 6, _DASH, _WHITE) for start in starts]
         return [fitting((a, b, c, d) if axis else (b, a, d, c), coat) for a, b, c, d, coat in bars]

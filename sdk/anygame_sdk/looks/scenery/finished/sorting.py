@@ -114,9 +114,9 @@ def _joined(cluster: Sequence[int], box: Sequence[int], sort: int, role: str) ->
     if box[0] > cluster[2] or box[1] > cluster[3] or box[2] < cluster[0] or box[3] < cluster[1]:
         return None
     only_touches = (
-        box[0] == cluster[2] or box[1] == cluster[3] or box[2] == cluster[0] or box[3] == cluster[1]
+        min(cluster[2] - box[0], cluster[3] - box[1], box[2] - cluster[0], box[3] - cluster[1]) <= 2
     )
-    if only_touches and role == "prop":  # as the cells of a board do
+    if only_touches and role == "prop" and sort == _BODY:  # as the cells of a board do
         return None
     both = min(cluster[0], box[0]), min(cluster[1], box[1]), max(cluster[2], box[2]), max(cluster[3], box[3])
     width, height = both[2] - both[0], both[3] - both[1]

@@ -85,7 +85,8 @@ class Swatches:
                 change = np.subtract(at_luma(home.patches, 1.14 * luma(usual)), usual, dtype=np.float32)
                 planes += change[:, None, None] * (0.62 * luma(color) / luma(usual) * patches)
             self._decorate(planes, home.decoration, color, column, row)
-        if is_floor and self.setting.lamp and (dark := 0.62 - luma(coat.color)) > 0.12 and not coat.from_look:
+        is_lit = not coat.from_look and coat.surface != "road"
+        if is_floor and self.setting.lamp and (dark := 0.62 - luma(coat.color)) > 0.12 and is_lit:
             pools = _pools(column % _WIDE_BLOCKS, row % _WIDE_BLOCKS, manner, self.zoom)
             gain = (np.array(self.setting.lamp, np.float32) / 255) ** 1.4 * (
                 dark * min(1.25 / luma(self.setting.lamp) ** 2, 2.3)
