@@ -146,6 +146,9 @@ def _is_crates(it: Candidate) -> bool:
     is_square = print_.is_boxy and not print_.is_curved and 20 <= print_.side <= 72
     if not is_square or it.natural != "dirt" or it.setting.abstract or it.setting.name == "farm":
         return False
+    alike = (each for color, each in it.drawn if math.dist(color, it.color) < SHADE and not each.is_thin)
+    if sum(each.side == print_.side for each in alike) > 1:  # it is one shade of the ground
+        return False
     is_walled = any(
         is_neutral(color) and each.ring > 0.72 and each.density < 0.62 for color, each in it.drawn
     )

@@ -13,6 +13,7 @@ from anygame_sdk.looks.settings import SURFACES, Paint
 from anygame_sdk.looks.settings.palette import (
     at_luma,
     harmonised,
+    is_dark,
     is_neutral,
     softened,
 )
@@ -82,7 +83,9 @@ def ledge(it: Candidate, reason: str) -> MaterialArt:
         return it.toward("planks" if print_.thickness < 18 else "brick", "ledge", reason)
     surface = "cloud" if min(it.color) > 220 and setting.natural else "brick"
     color = harmonised(it.color, (150, 150, 160))
-    return it.art(Paint(surface, at_luma(color, max(luma(color), 0.5))), "ledge", reason)
+    is_day = any(other.art.role == "backdrop" and not is_dark(other.color) for other in it.others)
+    level = min(luma(color), 0.44) if is_day and surface == "brick" else max(luma(color), 0.5)
+    return it.art(Paint(surface, at_luma(color, level)), "ledge", reason)
 
 
 def _is_odd_ledge(it: Candidate) -> bool:

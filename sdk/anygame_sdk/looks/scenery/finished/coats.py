@@ -18,6 +18,7 @@ from anygame_sdk.looks.settings import SURFACES
 from anygame_sdk.looks.settings.palette import at_luma, is_dark, is_neutral, softened
 
 _GRID = 84  # how far from its ground the colour of a grid may be
+_DENSE = 160  # alpha, from which a shape may be water
 _DASH = 12  # pixels across
 _STOUT = 26  # pixels; a marking's material is a zone where it is thicker than this
 
@@ -116,6 +117,13 @@ class Coats:
     def _shape(self, shape: Shape, stout: bool, crowded: bool) -> Choice:
         art = self._art(shape.material)
         if shape.alpha < 240 or shape.blend != "normal":
+            if (
+                stout
+                and shape.alpha >= _DENSE
+                and shape.material is not None
+                and (coat := self._traced(shape))
+            ):
+                return Choice(coat)
             color = self._manner.finish.tone(shape.color) if shape.blend == "normal" else shape.color
             return Choice(Coat("plain", "marking", color, alpha=shape.alpha, blend=_blend(shape)))
         is_outline = bool(shape.width) and shape.form != "line"

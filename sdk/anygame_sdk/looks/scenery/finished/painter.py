@@ -45,8 +45,8 @@ from anygame_sdk.looks.scenery.finished.titles import TitleFinder, menu_fill
 from anygame_sdk.looks.scenery.finished.tracing import Tracer, widened
 from anygame_sdk.looks.scenery.finished.user_art import UserScenery, cast_backdrop
 from anygame_sdk.looks.scenery.finished.workshop import Workshop
-from anygame_sdk.looks.settings import SETTINGS
-from anygame_sdk.looks.settings.palette import floor_for, harmonised, is_dark
+from anygame_sdk.looks.settings import SETTINGS, SURFACES
+from anygame_sdk.looks.settings.palette import floor_for, harmonised, is_dark, natural
 
 _SLICE = 0.002  # seconds of new painting in a live frame, and half as much again to catch up
 _UNFILLED = Fill(0, (0, 0, 0), (0, 0, 0), ())
@@ -272,6 +272,13 @@ class _Stage:
         return self._coats[1]
 
     def _traced_coat(self, shape: Shape) -> Coat | None:
+        if shape.alpha < 240 or shape.blend != "normal":
+            is_water = self._setting.natural and natural(shape.color) == "water" and shape.form == "rect"
+            return (
+                Coat("water", "liquid", harmonised(shape.color, SURFACES["water"].color))
+                if is_water
+                else None
+            )
         if shape.form == "line" and self._setting.natural and not self._side_on:
             surface, color = self._setting.path
             return Coat(surface, "path", darker(color, 0.25) if is_dark(self._fill.top) else color)
