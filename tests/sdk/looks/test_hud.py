@@ -350,6 +350,16 @@ def test_a_menus_selected_line_is_highlighted(shoot):
     assert 134 < rows[0] < 144 and 160 < rows[-1] < 170
 
 
+@pytest.mark.parametrize(("lines", "is_menu"), [(("Snake", "Pong", "Maze"), True), ("122", False)])
+def test_black_among_white_is_a_selection_unless_it_is_a_number(shoot, lines, is_menu):
+    def hud(screen):
+        for row, words in enumerate(lines):
+            write(screen, words, WHITE if row else BLACK, (140, 80 + 34 * row))
+
+    picture = painted("storybook", shoot(hud=hud))
+    assert (picture[..., 0] > picture[..., 2] + 100).any() == is_menu
+
+
 def test_an_icon_loses_the_box_that_matched_the_ground(shoot):
     icon = block((20, 20), (60, 120, 60))
     icon.fill(RED, (5, 5, 10, 10))

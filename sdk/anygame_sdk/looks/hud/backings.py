@@ -101,9 +101,14 @@ class Boards:
         return left, top, max(self._window[2] - left - right, 8), max(self._window[3] - top - bottom, 8)
 
 
-def selected(elements: Sequence[Element], board: Element | None) -> Element | None:
+def selected(elements: Sequence[Element], board: Element | None, window: Box) -> Element | None:
     """The one line in an evenly spaced list that is brighter, more colourful, or black among white."""
     lines = [each for each in elements if each.role == "text" and each.parent in (None, board)][:40]
+    if not board:  # during play, such a list is more often of numbers or readouts
+        worded = (
+            each for each in lines if each.text.words.replace(" ", "").isalpha() and len(each.text.words) > 2
+        )
+        lines = [each for each in worded if is_central(each.box, window)]
     for odd in lines:
         (x, _, _, height), centre = odd.box, middle(odd.box)[0]
         column = [

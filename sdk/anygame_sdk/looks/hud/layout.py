@@ -41,7 +41,7 @@ _unboxed = lru_cache(maxsize=64)(unboxed)
 
 _RULED = 40  # the alpha of a grid that hardly showed on the game's own ground
 _SMALLEST = 0.72  # the share of its size that a label may shrink to
-_ICON = 400  # pixels a side at a scale of 1, of a picture that may be an icon or a logo
+_ICON = 96  # pixels a side at a scale of 1, of a picture that may be an icon
 
 
 class Stage(NamedTuple):
@@ -69,6 +69,7 @@ class Layout:
         self._shifts: dict[Element, tuple[int, int]] = {}  # of its readouts
         self._selected: Element | None = None  # the line of its menu
         self._pale: set[int] = set()  # the heights of its loose white words
+        self._has_tiles = False  # so a digit at its edge is no score
 
     def items(
         self, elements: list[Element], backdrop: Backdrop | None, order: Order, stage: Stage
@@ -81,11 +82,9 @@ class Layout:
             {},
             {},
         )
-        self._pale = {
-            each.box[3]
-            for each in elements
-            if each.role == "text" and not each.parent and min(each.text.color) > 200
-        }
+        loose = [each.text for each in elements if each.role == "text" and not each.parent]
+        self._pale = {each.box[3] for each in loose if min(each.color) > 200}
+        self._has_tiles = sum(len(each.words) == 1 for each in loose) > 4
         for glow in [each for each in menu.front for title in menu.titles if is_glow_of(each, title)]:
             elements = [each for each in elements if each is not glow]  # it would no longer fit its title
             menu = menu._replace(front=[each for each in menu.front if each is not glow])
@@ -129,10 +128,7 @@ class Layout:
         if board:
             mascots = self._mascots(board, menu.front) if menu.titles and not menu.veil else ()
             add(board.place, *mascots, self._panel(board))
-        lines = [
-            each for each in menu.front if each not in menu.titles and not is_marginal(each.box, self._window)
-        ]
-        if line := selected(lines, board):
+        if line := selected([each for each in menu.front if each not in menu.titles], board, self._window):
             add(line.place, self._highlight(line))
         rest = [each for each in elements if each not in menu.titles] + ([board] if board else [])
         is_open = not (menu.backdrop or stage.is_covered) and all(each.role != "veil" for each in elements)
@@ -206,11 +202,13 @@ class Layout:
             )
             return [Placement(Icon(shapes, (width, height)), x, y)]
         if isinstance(stroke, Blit) and element.role == "picture":
-            if stage.ground and not element.parent and max(width, height) <= _ICON * self._skin.scale:
+            is_icon = max(width, height) <= _ICON * self._skin.scale
+            if stage.ground and not element.parent and (is_icon or not stage.has_entities):
                 stroke = replace(stroke, picture=_unboxed(stroke.picture, stage.ground))
             return self._picture(stroke)
         parent = element.parent
-        if not parent and stage.ground and is_faint_line(stroke, stage.ground):
+        is_long = 2 * max(width, height) > min(self._window[2:])
+        if is_long and not parent and stage.ground and is_faint_line(stroke, stage.ground):
             return [each._replace(alpha=min(each.alpha, _RULED)) for each in self._widgets.as_drawn(stroke)]
         if not parent and _is_dim_dot(stroke):
             return [Placement(Spark((width, height), True, mixed(stroke.color, WHITE, 0.45)), x, y)]
@@ -226,7 +224,7 @@ class Layout:
         if ground is None and luminance(text.color) < 0.22:
             fill = element.parent.fill if element.parent and element.parent.role == "panel" else None
             is_on_pale = fill and fill.alpha > 150 and luminance(fill.color) > 0.4
-            if is_on_pale or (is_tag and not is_marginal(element.box, self._window)):
+            if is_on_pale or (is_tag and (self._has_tiles or not is_marginal(element.box, self._window))):
                 return text._replace(stays_dark=True)
         level, is_grey = lightness(text.color), greyness(text.color) > 0.5
         if ground is None and is_grey and level < (0.5 if stage.ground and is_light(stage.ground) else 0.22):

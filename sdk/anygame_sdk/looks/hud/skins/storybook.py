@@ -113,7 +113,8 @@ class Storybook(Skin):
         canvas.light(glyphs * np.clip(relief, -0.35, 0.8), WHITE, mixed(face, self.dark, 0.6))
 
     def line(self, canvas: Canvas, distance: Array, half: float, color: Rgb) -> None:
-        canvas.lay(mixed(color, self.dark, 0.72), unit(half + 1.5 - distance) * min(half * 0.5, 0.55))
+        edge = 0.6 if half >= 1 or min(color) > 170 else 0.25  # a pale hairline would be lost on a pale sky
+        canvas.lay(mixed(color, self.dark, 0.72), unit(half + 1.5 - distance) * edge)
         canvas.lay(color, unit(half + 0.6 - distance))
         if half >= 1.5:
             canvas.lay(WHITE, unit(1 - distance / (half * 0.7)) * 0.6)
