@@ -63,8 +63,9 @@ def distances(
     """The solid's depth at each pixel of `box`, and infinity where there is none of it."""
     origins, directions = rays(camera, size)
     to_unit = solid.axes / (solid.sides / 2)[:, None]  # it becomes the cube, cylinder or ball of radius 1
-    start = (to_unit @ (origins[:, 2] - solid.centre))[:, None, None]
-    way = over_pixels(to_unit @ directions, box[0] + np.arange(box[2]), box[1] + np.arange(box[3]))
+    columns, rows = box[0] + np.arange(box[2]), box[1] + np.arange(box[3])
+    start = over_pixels(to_unit @ (origins - np.outer(solid.centre, (0, 0, 1))), columns, rows)
+    way = over_pixels(to_unit @ directions, columns, rows)
     with np.errstate(divide="ignore", invalid="ignore"):
         ends = np.stack([(-1 - start) / way, (1 - start) / way])  # (2, axes, rows, columns)
         enter, leave = ends.min(axis=0).max(axis=0), ends.max(axis=0).min(axis=0)
@@ -75,8 +76,8 @@ def distances(
         hit = (enter < leave) & (enter > _NEAR)
         if shape != "wireframe box":
             return np.where(hit, enter, np.inf)
-        thickness = max(WIRE * size[1], 1.5) * np.linalg.norm(directions[:, 0])  # metres, a metre away
-        front, back = (_on_edge(start + way * at, solid.sides, thickness * at) for at in (enter, leave))
+        near, spread = max(WIRE * size[1], 1.5) * np.linalg.norm([origins[:, 0], directions[:, 0]], axis=1)
+        front, back = (_on_edge(start + way * at, solid.sides, near + spread * at) for at in (enter, leave))
         return np.where(hit & front, enter, np.where(hit & back, leave, np.inf))
 
 

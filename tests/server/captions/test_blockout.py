@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from anygame_sdk.frame import Entity, Frame, Material
+from anygame_sdk.frame import Camera, Entity, Frame, Material
 from anygame_sdk.frame.passes.camera import over_pixels, rays
 from anygame_server import solids
 from anygame_server.captions.blockout import draw_blockout
@@ -87,6 +87,18 @@ def test_a_3d_subject_is_one_solid_that_a_wall_hides(shape):
     expected = depth < np.where(frame.stored["scenery_depth"] > 0, frame.stored["scenery_depth"], np.inf)
     assert 50 < expected.sum() < np.isfinite(depth).sum()
     assert (blue_in(frame, shape) != expected).sum() <= 0.02 * expected.sum()
+
+
+@pytest.mark.parametrize(("shape", "area"), [("box", 800), ("sphere", 200 * math.pi), ("wire", 200)])
+def test_a_parallel_projection_and_a_roll_are_followed(shape, area):
+    lens = np.diag([1 / 8, 1 / 6, -0.01, 1])  # ten pixels a unit
+    roll = (math.sin(math.pi / 4), 0, 0, math.cos(math.pi / 4))
+    hero = Entity(1, "Hero", WHOLE, position=(3, 0, -20), size=(4, 1, 2), rotation=roll)
+    frame = flat(lambda pen: pen.point((110, 60), fill=1), hero)
+    frame.camera = Camera(view=tuple(np.eye(4).flat), projection=tuple(lens.flat))
+    ys, xs = np.nonzero(blue_in(frame, shape))
+    assert len(ys) == pytest.approx(area, rel=0.45 if shape == "wire" else 0.02)
+    assert (xs.min(), xs.max(), ys.min(), ys.max()) == (90, 129, 50, 69)
 
 
 def test_a_subject_leaves_no_ghost_on_the_ground():
