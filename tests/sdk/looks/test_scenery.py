@@ -707,5 +707,11 @@ def test_brown_squares_that_stand_apart_are_crates():
     assert stage.art(BROWN) == ("crate", "prop")
 
 
+def test_a_green_strip_on_a_ledge_is_its_grass():
+    stage = Stage(view="side")
+    stage.compose(Scene().fill(SKY).rect(BROWN, 100, 150, 150, 30).rect(GREEN, 100, 150, 150, 5).frame())
+    assert stage.art(GREEN) == ("cliff", "ledge")
+
+
 def test_a_deep_blue_sky_is_night():
     assert Stage(view="side").paint(Scene().fill((25, 25, 112)).frame()).mean() < 90

@@ -67,6 +67,9 @@ def _by_name(it: Candidate) -> MaterialArt | None:
         name = SPACE if it.setting.name == SPACE else SKY
         art = MaterialArt(name, source="library", role="backdrop", reason="the backdrop")
         return replace(art, hollow=it.footprint.is_grid and it.footprint.share > 0.95)
+    is_strip = it.footprint.is_thin and it.footprint.side >= 30 and it.footprint.is_flat
+    if is_strip and it.side_on and it.natural == "grass" and it.setting.natural and it.footprint.level > 0.2:
+        return it.earth("grass along a ledge")
     if it.footprint.is_thin:
         is_board = it.setting.abstract and luma(it.color) < 0.3  # whose dark lines are the game
         main = max(it.others, key=lambda other: other.footprint.share, default=None)

@@ -15,7 +15,7 @@ from anygame_sdk.looks.finishes.finish import Steps
 from anygame_sdk.looks.scenery.finished.blocks import Spot
 from anygame_sdk.looks.scenery.finished.decoration import decoration
 from anygame_sdk.looks.scenery.finished.figures import Coat, SceneryFigure, bitmap_of
-from anygame_sdk.looks.scenery.finished.grid import step
+from anygame_sdk.looks.scenery.finished.grid import BLOCK, step
 from anygame_sdk.looks.scenery.finished.manners import SceneryManner, shaded, tint
 from anygame_sdk.looks.settings.palette import at_luma
 
@@ -62,6 +62,18 @@ def paint_shade(manner: SceneryManner, strength: float, size: tuple[int, int]) -
         alpha = np.rint((1 - clear) * 20) / 20 if manner.steps else 1 - clear
         blits.append((_laid(color, 0.8 * alpha, manner.grain), (left, top)))
     return blits
+
+
+def paint_depth(manner: SceneryManner, size: tuple[int, int]) -> Steps[list[Blit]]:
+    """Darkness along the window's bottom, which shows through a gap in the ground and makes it a pit."""
+    grain = manner.grain
+    rows = max(size[1] // 7 // grain, 1)
+    alpha = 0.62 * np.linspace(0, 1, rows, dtype=np.float32)[:, None].repeat(BLOCK // grain, 1) ** 1.5
+    yield
+    strip = _laid(
+        darker(manner.finish.shade, 0.5), np.rint(alpha * 10) / 10 if manner.steps else alpha, grain
+    )
+    return [(strip, (x, size[1] - rows * grain)) for x in range(0, size[0], BLOCK)]
 
 
 def paint_frame(manner: SceneryManner, style: str, floor: Rgb, size: tuple[int, int]) -> Steps[list[Blit]]:

@@ -23,6 +23,7 @@ from anygame_sdk.looks.scenery.finished.blocks import Spot, scattered
 from anygame_sdk.looks.scenery.finished.coats import Coats, coat_of
 from anygame_sdk.looks.scenery.finished.dressing import (
     PHASE_RATE,
+    paint_depth,
     paint_foliage,
     paint_frame,
     paint_shade,
@@ -329,7 +330,9 @@ class _Stage:
             colors = _coarse(self._fill.top), _coarse(self._fill.bottom)
             has_sun = any(art.art == "glow" for art in cast.materials.values())
             base, behind = self._base.backdrop(colors, self._origin, self._horizon(), has_sun)
-            behind += self._dressing(None, self._tone(self._fill))
+            behind += self._dressing(
+                None, self._tone(self._fill), any(art.role == "ledge" for art in cast.materials.values())
+            )
             if self._setting.lights == "water":
                 spots += self._stirring(Coat("water", "liquid", self._setting.night[1]), 1)
         return _Picture(base, under, behind + self._user.scattered(ground) + blits, spots)
@@ -344,15 +347,17 @@ class _Stage:
             (y for _, y, across, _ in boxes if across >= 0.9 * width and y > 0.15 * height), default=None
         )
 
-    def _dressing(self, floor: Coat | None, tone: Rgb) -> list[Blit]:
+    def _dressing(self, floor: Coat | None, tone: Rgb, has_pits: bool = False) -> list[Blit]:
         setting, manner, size, jobs = self._setting, self._manner, self._size, []
         color = floor.color if floor else setting.dusk
         if setting.shade > 0.3 or (floor and not floor.from_look):
             jobs.append(partial(paint_shade, manner, setting.shade * (0.6 if luma(color) > 0.6 else 1), size))
+        if has_pits and setting.natural and not setting.floorless:
+            jobs.append(partial(paint_depth, manner, size))
         if setting.frame in ("hedge", "bushes"):
             if floor and not floor.from_look and not self._has_scrolled:
                 jobs.append(partial(paint_foliage, manner, setting.frame, tone, size))
-        elif setting.frame:
+        elif setting.frame and not (floor and setting.floorless):
             jobs.append(partial(paint_frame, manner, setting.frame, tone, size))
         return [blit for job in jobs for blit in self.workshop.get(job.args, size[0] * size[1], job) or ()]
 

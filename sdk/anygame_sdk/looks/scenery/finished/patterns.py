@@ -102,7 +102,7 @@ def _slabs(grid: Grid) -> Pattern:
     cells = large._replace(
         inset=np.minimum(large.inset, np.minimum(*halves)), luck=np.sin(41 * large.luck + own)
     )
-    return _masonry(grid, cells, 4.5, 0.17, 0.45, 1.2)
+    return _masonry(grid, cells, 5, 0.24, 0.7, 1.7)
 
 
 def _ice(grid: Grid) -> Pattern:
