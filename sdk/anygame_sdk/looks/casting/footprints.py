@@ -158,7 +158,7 @@ def _drawn(strokes: list[Stroke], size: tuple[int, int]) -> Footprint:
         is_hollow=is_hollow,
         is_curved=mostly(s.form in ("circle", "ellipse", "polygon", "arc") for s in shapes),
         is_spiky=mostly(s.form == "polygon" and len(s.points) == 3 and max(s.box[2:]) <= 64 for s in shapes),
-        is_flat=all(2 < s.box[3] < min(THIN, s.box[2] / 4) for s in sample),
+        is_flat=all(2 < s.box[3] < min(THIN, s.box[2] / 2) for s in sample),
         is_peaked=mostly(s.form == "polygon" for s in shapes),
         is_traced=mostly(s.form == "line" for s in shapes),
         is_upright=mostly(s.box[3] > 1.3 * s.box[2] for s in areas),
