@@ -73,6 +73,8 @@ def _lattice(rules: Sequence[Shape]) -> _Lattice | None:
         gaps = [b - a for a, b in pairwise(places)]
         if len(gaps) < _LEAST - 1 or gaps[0] not in _PITCHES or max(gaps) - min(gaps) > 1:
             return None
+        if not is_tiled and any(3 < s.box[i + 2] < 0.9 * (places[-1] - places[0]) for s in rules):
+            return None  # short lines are a maze's walls
         high = min(high, places[-1] + gaps[0])
         before, after = [places[0] - gaps[0]] * (places[0] - low > 2), [high] * (high - places[-1] > 3)
         axes.append((*before, *places, *after))
