@@ -713,5 +713,33 @@ def test_a_green_strip_on_a_ledge_is_its_grass():
     assert stage.art(GREEN) == ("cliff", "ledge")
 
 
+@pytest.mark.parametrize(("floor", "ink"), [(BLACK, WHITE), (WHITE, BLACK)])
+def test_a_maze_of_thin_lines_is_walls_and_no_grid(floor, ink):
+    scene, luck = Scene().fill(floor), random.Random(0)
+    walls = {(40 * x, 40 * y): luck.random() < 0.5 for x, y in np.ndindex(12, 7)}
+    for (x, y), is_level in walls.items():
+        scene.polygon(ink, (x, y), (x + 40, y) if is_level else (x, y + 40), line=2)
+    change = np.abs(
+        Stage(setting="dungeon").paint(scene.frame())
+        - Stage(setting="dungeon").paint(Scene().fill(floor).frame())
+    )
+    assert all((change[y, x + 14 : x + 26].mean() > 30) == is_level for (x, y), is_level in walls.items())
+
+
+def test_a_line_that_is_all_the_ground_gets_earth_under_it():
+    pictures = [
+        Stage(view="side").paint(Scene().fill(WHITE).rect(BLACK, 0, 240, width, 2).frame())
+        for width in (480, 100)
+    ]
+    ground, air = (mean(picture, 0, 260, 480, 20) for picture in pictures)
+    assert ground[0] > ground[1] and air[0] < air[1]
+
+
+def test_blue_between_two_banks_is_a_river_and_no_sky():
+    stage = Stage(setting="highway")
+    stage.compose(Scene().fill(BLUE).rect(GREEN, 0, 0, 480, 30).rect(DARK, 0, 140, 480, 148).frame())
+    assert stage.art(BLUE) == ("water", "liquid")
+
+
 def test_a_deep_blue_sky_is_night():
     assert Stage(view="side").paint(Scene().fill((25, 25, 112)).frame()).mean() < 90

@@ -40,6 +40,7 @@ class Footprint:
     ring: float = 0.0  # the share of that box's outline that it covers
     level: float = 0.5  # its mean height: 0 at the top and 1 at the bottom
     footing: float = 0.0  # its share of the bottom edge
+    heading: float = 0.0  # and of the top edge
     walkers: int = 0  # entities that stand on it
     crosses: bool = False  # it runs from one edge to the other, and along neither of the other two
     is_fill: bool = False  # the surface was first covered with it
@@ -192,6 +193,7 @@ def _measured(
             reach=inner.size / labels.size,
             ring=float(outline.mean()),
             level=float(mask.sum(axis=1) @ np.arange(height)) / area / height,
+            heading=float(mask[0].mean()),
             footing=float(mask[-1].mean()),
             crosses=bool(
                 (right - left == width and top > 0 and bottom < height)

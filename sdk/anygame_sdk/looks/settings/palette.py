@@ -66,7 +66,7 @@ def harmonised(color: Rgb, usual: Rgb) -> Rgb:
     if is_neutral(color):
         return at_luma(usual, level)
     apart = abs((hsv(color)[0] - hsv(usual)[0] + 0.5) % 1 - 0.5)
-    share = 0.6 if apart < 0.1 and not is_neutral(usual) else 0.15
+    share = 0.6 if apart < 0.11 and not is_neutral(usual) else 0.15
     return at_luma(mixed(softened(color), at_luma(usual, luma(color)), share), level)
 
 

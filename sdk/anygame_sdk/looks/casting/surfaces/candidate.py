@@ -91,7 +91,7 @@ class Candidate:
         elif self.natural in ("dirt", "sand") and not self.setting.abstract and self.setting.name != SPACE:
             surface, usual = "dirt", SURFACES["dirt"].color
         color = usual if self.is_vivid and self.setting.natural else harmonised(self.color, usual)
-        color = color if surface == "road" else at_luma(color, max(luma(color), 0.75 * luma(usual)))
+        color = at_luma(color, max(luma(color), 0.75 * luma(usual)))
         return self.art(Paint(surface, color), "path", reason)
 
     def wall(self, reason: str) -> MaterialArt:

@@ -25,7 +25,8 @@ def from_the_side(it: Candidate) -> MaterialArt:
         return it.own("hazard", "spikes")
     if it.is_called("light") and print_.is_curved and luma(it.color) > 0.6:
         return it.art(Paint("glow", mixed(it.color, SURFACES["glow"].color, 0.6)), "prop", "a sun or moon")
-    if it.setting.layers and print_.is_peaked and it.is_called("far") and print_.footing < 0.9:
+    is_walked = it.setting.layers and not it.setting.floorless and it.setting.name != "cave"  # or flown into
+    if is_walked and print_.is_peaked and it.is_called("far") and print_.footing < 0.9:
         return MaterialArt(SKY, source="library", role="backdrop", reason="the setting has its own hills")
     props = (other for other in it.others if other.art.role == "prop" and print_.share < 0.02)
     if any(math.dist(other.color, it.color) < SHADE for other in props):  # such as a pipe's lip
@@ -77,7 +78,9 @@ def ledge(it: Candidate, reason: str) -> MaterialArt:
     ):
         if it.natural == "sand" and surface == "cliff":
             return it.toward("sand", "ledge", reason)
-        art = it.art(Paint(surface, harmonised(it.color, usual)), "ledge", reason)
+        level = min(max(luma(it.color), luma(usual) - 0.2), luma(usual) + 0.14)
+        color = harmonised(at_luma(it.color, level) if any(it.color) else usual, usual)
+        art = it.art(Paint(surface, color), "ledge", reason)
         return replace(art, trim=setting.trim)
     if it.natural in ("dirt", "sand"):
         return it.toward("planks" if print_.thickness < 18 else "brick", "ledge", reason)

@@ -32,6 +32,7 @@ from anygame_sdk.looks.scenery.finished.dressing import (
 from anygame_sdk.looks.scenery.finished.fields import FieldFitter
 from anygame_sdk.looks.scenery.finished.figures import Coat, Placed
 from anygame_sdk.looks.scenery.finished.grid import BLOCK
+from anygame_sdk.looks.scenery.finished.lines import grounded, walled
 from anygame_sdk.looks.scenery.finished.manners import MANNERS
 from anygame_sdk.looks.scenery.finished.merging import Merger
 from anygame_sdk.looks.scenery.finished.pieces import PiecePainter
@@ -245,6 +246,10 @@ class _Stage:
             setting.natural and not self._side_on and setting.path.surface in ("dirt", "cobbles", "ice")
         )
         strokes = self._user.unhidden(list(widened(strokes, size) if has_ways else strokes), size)
+        if not self._side_on:
+            strokes = strokes if setting.name == "board" else walled(strokes, setting)
+        elif setting.name != "space" and (fill := find_fill(strokes, size)):
+            strokes = grounded(strokes, fill, setting, size)
         keeps_grid = self._manner.glows or (setting.abstract and not self._side_on)
         return strokes if keeps_grid else self._softener.softened(strokes)
 
