@@ -30,6 +30,8 @@ class PackingClient(LiveClient):
         super().__init__(server=server, look=sent, config=config, direction=direction)
 
     def change(self, *, look: str | Path | None = None, config: Config | None = None) -> bool:
+        if self.trouble and not self.error:  # nothing is packed while the server is out of reach
+            return False
         wanted, art = look or self._wanted, self._reader.read(config or self._config)
         if art is not self._packed and not look:
             look = wanted or DEFAULT

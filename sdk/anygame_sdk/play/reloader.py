@@ -38,6 +38,7 @@ class Reloader:
     ) -> None:
         self._art, self._list_at = art, 0.0
         self._listed: object = None
+        self._art_refused: object = None  # the listing that the styler last refused
         self._styler, self._threads = styler, threads
         self._reconfigure: Callable[[Config], bool] = lambda _: False
         self._polled_at = 0.0
@@ -109,11 +110,12 @@ class Reloader:
             return
         before, self._listed = self._listed, self._art.list(self._config)
         self._list_at = began + _LISTING * (time.monotonic() - began)
-        if self._listed == before and before != self._art.listing:
+        if self._listed == before and before not in (self._art.listing, self._art_refused):
             try:
                 if self._styler.change():
                     self._tell("Reloaded your art", "Reloaded your art.")
             except AnygameError as error:
+                self._art_refused = before
                 self._refused("your art", error)
 
     def _follow_look(self) -> None:

@@ -197,7 +197,11 @@ def test_agr_toml_wins_over_a_name_and_a_file_over_a_remembered_cast(tmp_path, s
     (earlier := Caster(look, Config())).read_ahead([frame])
     text = "[casting.kinds]\nCoin = 'game'\nbat = 'x/wing.png'\nOwl = 'owl.png'"
     config = load_config(write(tmp_path, {"agr.toml": text, "x/wing.png": blob()}) / "agr.toml")
-    art = read(tmp_path / "art", {f"{name}.png": blob() for name in ("goblin", "Coin", "Goblen")}, config)
+    art = read(
+        tmp_path / "art",
+        {f"{name}.png": blob() for name in ("goblin", "Coin", "Goblen", "materials/path")},
+        config,
+    )
     cast = LookRenderer(look.with_art(art), config, choices=earlier.choices).cast_clip([frame])
     assert {kind: (each.art, each.source) for kind, each in cast.kinds.items()} == {
         "Goblin": ("goblin.png", "user"),
@@ -206,7 +210,7 @@ def test_agr_toml_wins_over_a_name_and_a_file_over_a_remembered_cast(tmp_path, s
     }
     problems = "\n".join(cast.problems)
     assert "owl.png, but there is no such file" in problems
-    assert "Goblen.png matches no kind. Did you mean 'Goblin'?" in problems
+    assert "Goblen.png matches no kind. Did you mean 'Goblin'?" in problems and "path.png" not in problems
 
 
 def test_a_pack_is_cast_by_its_names_and_never_turns_a_prize_into_a_bomb(tmp_path, shoot):
@@ -218,14 +222,19 @@ def test_a_pack_is_cast_by_its_names_and_never_turns_a_prize_into_a_bomb(tmp_pat
         "Items/coinGold",
         "Items/bomb",
     ]
-    names += ["Rocks/meteorBrown_big1", *(f"Other/{a}{b}q" for a in "bcdfgh" for b in "klmnv")]
+    names += [
+        "Items/powerup_bolt",
+        "Rocks/meteorBrown_big1",
+        *(f"Other/{a}{b}q" for a in "bcdfgh" for b in "klmnv"),
+    ]
     art = read(tmp_path, {f"{name}.png": blob() for name in names})
-    kinds = ["Player", "Enemy", "Coin", "Asteroid", "Pearl"]
+    kinds = ["Player", "Enemy", "Coin", "Asteroid", "Pearl", "Bullet"]
     frame = shoot({kind: [(50 * place, 50, 30, 30)] for place, kind in enumerate(kinds)})
     cast = LookRenderer(open_look(None).with_art(art), Config()).cast_clip([frame])
-    assert [cast.kinds[kind].art.removesuffix(".png") for kind in kinds] == [
+    assert [cast.kinds[kind].art.removesuffix(".png") for kind in kinds[:-1]] == [
         *("Player/p1_stand", "Enemies/snail", "Items/coinGold", "Rocks/meteorBrown_big1", "pearl")
     ]
+    assert cast.kinds["Bullet"].source != "user"
     assert not any("matches no" in problem for problem in cast.problems)
 
 

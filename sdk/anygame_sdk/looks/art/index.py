@@ -110,6 +110,16 @@ class ArtIndex:
     def tile_for(self, role: str) -> str:
         return next(filter(None, map(self.tile, self.names_for(role))), "")
 
+    @property
+    def role_tiles(self) -> list[str]:
+        """Those named for a role, which also paint shapes that have no material."""
+        return [
+            path
+            for names in _ROLE_TILES.values()
+            for name in names
+            for path, _ in self.find("material", name)
+        ]
+
     def edge_of(self, tile: str) -> str:
         """The path of the strip that runs along the top of a tile, or ""."""
         found = self.find("material", bare(tile.rpartition("/")[2]))

@@ -41,7 +41,12 @@ class Pack:
             if path := next((path for path, _ in found if not _is_aside(path)), ""):
                 name, states = " ".join(words), len({tags.state for _, tags in found})
                 own = frozenset(stem(word) for word in words if not word.isdecimal()) - _COLORS
-                shelf = next(filter(None, map(role_named, path.split("/")[-2:-4:-1])), None)
+                is_prize = any(role_named(word) == "pickup" for word in words)  # as powerup_bolt is
+                shelf = (
+                    "pickup"
+                    if is_prize
+                    else next(filter(None, map(role_named, path.split("/")[-2:-4:-1])), None)
+                )
                 self._offers.append(_Offer(name, own, role_named(name), shelf, path, states))
 
     def name_for(self, kind: str, own: KindArt, color: Rgb | None) -> str:
@@ -68,7 +73,7 @@ class Pack:
             matched = max((wanted.get(word, 0.0) for word in offer.words), default=0.0)
             if role == own.role and (matched or (role in _ACTING and not is_thing)):
                 matched += 1.6 if role in _ACTING else 0.5
-            elif role in _ACTING and matched < 4:
+            elif role in (*_ACTING, "pickup") and matched < 4:
                 return 0.0
             others = len(offer.words - wanted.keys())
             has_hue = not hues.isdisjoint(offer.name.split())

@@ -48,7 +48,7 @@ class UserCasting:
         self._colors: dict[str, Rgb] = {}  # the game's, by material
         self._kind_colors: dict[str, Rgb] = {}
         self._pack = Pack(art, self._index) if self._index.is_pack else None
-        self._used: set[str] = set(self._index.backdrops)
+        self._used: set[str] = {*self._index.backdrops, *self._index.role_tiles}
         self.has_seen_all = False  # of a clip
         self._noted: object = None
         self._lines: dict[str, str] = {}
@@ -78,7 +78,6 @@ class UserCasting:
             return kinds, materials
         if (kinds, materials) != self._given:
             self._is_above, self._in_setting = view == "top" and in_setting, in_setting
-            self._used.update([self._index.tile_for("ground")] * self._is_above)  # it lies under everything
             self._colors |= {material.name: material.color for material in frame.materials}
             self._kind_colors |= {each.kind: each.team or each.color for each in frame.entities[::-1]}
             self._given = (kinds, materials) if in_setting else (dict(kinds), dict(materials))  # which change

@@ -42,14 +42,9 @@ from anygame_sdk.looks.painting.user_cels import Dye, Placing, paint_cel, skelet
 
 WAYS = ("right", "down", "left", "up")  # by quarter turns
 _LOOPED = ("idle", "move")
-_PLANS = {
-    "leg": "biped",
-    "wheel": "wheeled",
-    "wing": "flyer",
-    "fin": "swimmer",
-    "flame": "craft",
-    "rotor": "craft",
-}
+#: The plan of a drawing that states none, by the first of these limbs that it has.
+_PLANS = (("leg", "biped"), ("wheel", "wheeled"), ("wing", "flyer"), ("fin", "swimmer"), ("flame", "craft"))
+_THINNEST = 5  # pixels, to which a bitmap shot is enlarged if that no more than doubles it
 _PADDLES = stems("kind_words", "paddles")
 _STANDING, _HANGING = "standing", "hanging"  # the fits of a pipe, whose top end is at the gap
 _MAX_CELLS = 400
@@ -167,9 +162,7 @@ def user_actor(finish: Finish, art: UserArt, part: KindArt, stage: Stage, build:
     reels = reels_of(art, part, view)
     faced = {facing for _, facing in reels}
     rest = next(iter(reels.values()))[0][0]
-    plan = rest.plan or next(
-        (plan for limb, plan in _PLANS.items() if limb in {j.name for j in rest.limbs}), ""
-    )
+    plan = rest.plan or next((plan for limb, plan in _PLANS if limb in {j.name for j in rest.limbs}), "")
     plan = plan or ("blob" if part.role in ("hero", "enemy") and not is_above else "still")
     ways = 1 if len(faced) == 1 or is_above else 2 if stage.side_on or not faced & {"up", "down"} else 4
     facing = _facing(part, plan, is_above, stage, build) if ways == 1 else "fixed"
@@ -185,9 +178,10 @@ def user_actor(finish: Finish, art: UserArt, part: KindArt, stage: Stage, build:
     size = fitted_size(width, height, aspect, part.role, plan, stage.largest)
     across, down = size.real / (right - left), size.imag / (bottom - top)
     if rest.style != "finished":  # it keeps its proportions exactly
-        across = down = zoom_for(
-            min(math.sqrt(across * down), 1.12 * min(across, down)), rest.style == "pixels"
-        )
+        zoom = min(math.sqrt(across * down), 1.12 * min(across, down))
+        if part.role == "shot":
+            zoom = max(zoom, min(_THINNEST / min(right - left, bottom - top), 2 * zoom))
+        across = down = zoom_for(zoom, rest.style == "pixels")
         size = complex(round(across * (right - left)), round(down * (bottom - top)))
     upright = not points and not is_above and plan not in ("ball", "spinner")
     stands = upright and plan in GROUNDED and part.role not in ("shot", "burst")

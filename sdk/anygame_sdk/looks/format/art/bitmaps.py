@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 import math
-import warnings
 from collections.abc import Sequence
 
 import numpy as np
@@ -42,10 +41,7 @@ def read_bitmap(data: bytes, stem: str, purpose: Purpose) -> ArtFile:
 def decoded(data: bytes, *, first: bool = False) -> list[Timed]:
     """Its frames, or only the `first`."""
     try:
-        with (
-            warnings.catch_warnings(action="ignore"),
-            Image.open(io.BytesIO(data), formats=_FORMATS) as image,
-        ):
+        with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
             frames: list[Timed] = []
             is_still = first or image.format == "MPO"
             for frame in [image] if is_still else ImageSequence.Iterator(image):
@@ -54,6 +50,8 @@ def decoded(data: bytes, *, first: bool = False) -> list[Timed]:
                 if len(frames) == limits.MAX_CELS:
                     raise ArtError(f"has over the limit of {limits.MAX_CELS} frames. Keep fewer.")
                 pixels = _rgba(ImageOps.exif_transpose(frame))
+                if frames and pixels.shape != frames[0][0].shape:
+                    raise ValueError("its frames differ in size")
                 frames.append((pixels, (frame.info.get("duration") or 1000 * SECONDS) / 1000))
             return frames[1:] if image.info.get("default_image") and frames[1:] else frames
     except Image.DecompressionBombError:

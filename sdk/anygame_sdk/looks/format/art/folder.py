@@ -237,6 +237,8 @@ def _read(source: Source, key: str) -> _Read:
         if suffix in _FONT_SUFFIXES:
             return _Read({}, fonts.read_font(data))
         return _Read({"": bitmaps.read_bitmap(data, path.stem, purpose)}, {})
+    except ImportError:  # a frozen game leaves SciPy out
+        return _Read({}, {}, "cannot be read here. Pack the art into a .look file, and play that.")
     except ArtError as error:
         is_aside = isinstance(error, sheets.NoSheetError) and "/" in key and not key.startswith("./")
         return _Read({}, {}, "" if is_aside else str(error), tuple(opened))

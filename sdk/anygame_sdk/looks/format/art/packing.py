@@ -30,7 +30,7 @@ _Pivot = Annotated[float, Field(ge=-1e4, le=1e4)]
 
 
 class _Entry(BaseModel):
-    model_config = ConfigDict(from_attributes=True, allow_inf_nan=False)
+    model_config = ConfigDict(from_attributes=True, allow_inf_nan=False, defer_build=True)
 
 
 class _LayerEntry(_Entry):
