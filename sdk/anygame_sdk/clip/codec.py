@@ -14,7 +14,7 @@ from anygame_sdk.clip.pixels import FrameError, check_layout, check_size, decode
 from anygame_sdk.config import Config, parse_config
 from anygame_sdk.config.values import settings_in
 from anygame_sdk.frame import MAX_ENTITIES, STORED_PASSES, Array, Camera, Frame, Material
-from anygame_sdk.frame.values import MAX_TITLE, NamedPasses
+from anygame_sdk.frame.values import MAX_PANES, MAX_TITLE, NamedPasses, Pane
 from anygame_sdk.proto import frame_pb2
 
 MAX_NAMES = 1 << 16  # kinds, and likewise materials
@@ -127,12 +127,16 @@ def _encode_camera(camera: Camera, out: frame_pb2.Camera) -> None:
     for name in _MATRICES:
         if (matrix := getattr(camera, name)) is not None:
             getattr(out, name).extend(tamed(matrix))
+    for (x, y, width, height), offset in camera.panes:
+        pane = out.panes.add(x=x, y=y, width=width, height=height)
+        pane.offset_x, pane.offset_y = tamed(offset)
 
 
 def _decode_camera(camera: frame_pb2.Camera) -> Camera:
     return Camera(
         offset=(camera.offset_x, camera.offset_y),
         velocity=(camera.velocity_x, camera.velocity_y),
+        panes=tuple(Pane((p.x, p.y, p.width, p.height), (p.offset_x, p.offset_y)) for p in camera.panes),
         **{name: tuple(getattr(camera, name)) or None for name in _MATRICES},
     )
 
@@ -159,6 +163,11 @@ def _check_frame(message: frame_pb2.Frame) -> None:
     if [len(matrix) for matrix in matrices] not in ([0, 0, 0], [16, 16, 0], [16, 16, 16]):
         raise FrameError("a 3D camera needs a view and a projection of 16 numbers each")
     scroll = [camera.offset_x, camera.offset_y, camera.velocity_x, camera.velocity_y]
+    if len(camera.panes) > MAX_PANES or not all(
+        0 < pane.width <= size[0] - pane.x and 0 < pane.height <= size[1] - pane.y for pane in camera.panes
+    ):
+        raise FrameError(f"a split screen has at most {MAX_PANES} panes, each within the window")
+    scroll += [side for pane in camera.panes for side in (pane.offset_x, pane.offset_y)]
     if not within([*scroll, *chain.from_iterable(matrices)]):
         raise FrameError("its camera has a number that is not finite, or is too far from zero")
     if len(message.passes) > _MAX_PASSES:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
@@ -19,6 +19,7 @@ Vec3 = tuple[float, float, float]
 
 MAX_SIDE = 8192
 MAX_ENTITIES = 20_000
+MAX_PANES = 4
 MAX_TITLE = 200  # characters
 STATES = ("idle", "move", "jump", "attack", "hurt", "die")
 
@@ -89,6 +90,13 @@ class Material:
     color: Rgb = (128, 128, 128)  # the colour that the game draws it in
 
 
+class Pane(NamedTuple):
+    """A part of the window that has a camera of its own."""
+
+    box: Box
+    offset: tuple[float, float]  # how far that has scrolled
+
+
 @dataclass(frozen=True, slots=True)
 class Camera:
     """A 2D scroll offset, or a 3D view."""
@@ -98,6 +106,7 @@ class Camera:
     projection: tuple[float, ...] | None = None  # 3D: row-major 4x4, OpenGL clip = projection @ eye
     velocity: tuple[float, float] = (0.0, 0.0)  # 2D: the change in `offset` a second
     view_rate: tuple[float, ...] | None = None  # 3D: the change in `view` a second
+    panes: tuple[Pane, ...] = ()  # 2D: those of a split screen. `offset` is then the first one's
 
     @property
     def is_3d(self) -> bool:

@@ -7,9 +7,10 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Camera(_message.Message):
-    __slots__ = ["offset_x", "offset_y", "projection", "velocity_x", "velocity_y", "view", "view_rate"]
+    __slots__ = ["offset_x", "offset_y", "panes", "projection", "velocity_x", "velocity_y", "view", "view_rate"]
     OFFSET_X_FIELD_NUMBER: _ClassVar[int]
     OFFSET_Y_FIELD_NUMBER: _ClassVar[int]
+    PANES_FIELD_NUMBER: _ClassVar[int]
     PROJECTION_FIELD_NUMBER: _ClassVar[int]
     VELOCITY_X_FIELD_NUMBER: _ClassVar[int]
     VELOCITY_Y_FIELD_NUMBER: _ClassVar[int]
@@ -17,12 +18,13 @@ class Camera(_message.Message):
     VIEW_RATE_FIELD_NUMBER: _ClassVar[int]
     offset_x: float
     offset_y: float
+    panes: _containers.RepeatedCompositeFieldContainer[Pane]
     projection: _containers.RepeatedScalarFieldContainer[float]
     velocity_x: float
     velocity_y: float
     view: _containers.RepeatedScalarFieldContainer[float]
     view_rate: _containers.RepeatedScalarFieldContainer[float]
-    def __init__(self, offset_x: _Optional[float] = ..., offset_y: _Optional[float] = ..., view: _Optional[_Iterable[float]] = ..., projection: _Optional[_Iterable[float]] = ..., velocity_x: _Optional[float] = ..., velocity_y: _Optional[float] = ..., view_rate: _Optional[_Iterable[float]] = ...) -> None: ...
+    def __init__(self, offset_x: _Optional[float] = ..., offset_y: _Optional[float] = ..., view: _Optional[_Iterable[float]] = ..., projection: _Optional[_Iterable[float]] = ..., velocity_x: _Optional[float] = ..., velocity_y: _Optional[float] = ..., view_rate: _Optional[_Iterable[float]] = ..., panes: _Optional[_Iterable[_Union[Pane, _Mapping]]] = ...) -> None: ...
 
 class Entities(_message.Message):
     __slots__ = ["age", "appearance", "box", "color", "distance", "flip", "heading", "height", "id", "kind", "opacity", "order", "position", "rotation", "size", "state", "state_age", "team", "tint", "velocity", "visible"]
@@ -101,6 +103,22 @@ class Material(_message.Message):
     color: _containers.RepeatedScalarFieldContainer[int]
     name: str
     def __init__(self, name: _Optional[str] = ..., color: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class Pane(_message.Message):
+    __slots__ = ["height", "offset_x", "offset_y", "width", "x", "y"]
+    HEIGHT_FIELD_NUMBER: _ClassVar[int]
+    OFFSET_X_FIELD_NUMBER: _ClassVar[int]
+    OFFSET_Y_FIELD_NUMBER: _ClassVar[int]
+    WIDTH_FIELD_NUMBER: _ClassVar[int]
+    X_FIELD_NUMBER: _ClassVar[int]
+    Y_FIELD_NUMBER: _ClassVar[int]
+    height: int
+    offset_x: float
+    offset_y: float
+    width: int
+    x: int
+    y: int
+    def __init__(self, x: _Optional[int] = ..., y: _Optional[int] = ..., width: _Optional[int] = ..., height: _Optional[int] = ..., offset_x: _Optional[float] = ..., offset_y: _Optional[float] = ...) -> None: ...
 
 class Pass(_message.Message):
     __slots__ = ["name", "pixels"]

@@ -12,6 +12,7 @@ from anygame_sdk.looks.finishes import FINISHES, Finish
 from anygame_sdk.looks.look import SKY, SPACE, Look
 from anygame_sdk.looks.painting.entities import Behind, EntityComposer
 from anygame_sdk.looks.painting.headings import Headings
+from anygame_sdk.looks.painting.panes import PanePainter
 from anygame_sdk.looks.painting.pools import joined, pools_in
 from anygame_sdk.looks.painting.sprites import SpriteComposer
 from anygame_sdk.looks.painting.user_subjects import UserSubjects
@@ -43,6 +44,7 @@ class Composer:
         self._main = MaterialArt(next(iter(look.materials)))
         self._scenery = cache(lambda: scenery(look))  # a 2D game in a finish needs no network
         self._setting = look.finish and SettingPainter(look, look.finish, live, swatches)
+        self._panes = PanePainter(lambda: SettingPainter(look, look.finish or "", live, swatches))
         self._headings = Headings(look)
         self._sprites = SpriteComposer(look)
         self._entities = look.finish and EntityComposer(
@@ -60,10 +62,12 @@ class Composer:
     def begin(self, frame: Frame, cast: Cast) -> Callable[[], DrawList]:
         """Paint the scenery. Returns the rest of `compose`, which may run while the next frame is begun."""
         if self._setting and self._entities and not frame.camera.is_3d:
-            base, nearer = self._setting.paint(frame, cast)
-            if pools := pools_in(frame, cast):
+            is_split = bool(frame.camera.panes) and frame.has_strokes("scenery")
+            painter = self._panes if is_split else self._setting
+            base, nearer = painter.paint(frame, cast)
+            if pools := {} if is_split else pools_in(frame, cast):
                 nearer = nearer + self._setting.pools(joined(pools.values()))
-            pending = not self._setting.is_ready
+            pending = not painter.is_ready
             entities = self._entities
             return lambda: DrawList(
                 base,

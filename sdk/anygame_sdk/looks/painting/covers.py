@@ -8,10 +8,10 @@ import numpy as np
 from PIL import Image
 
 from anygame_sdk.frame import BakedBackdrop, Blit, Shape
+from anygame_sdk.frame.boxes import overlap
 from anygame_sdk.looks.draw_list import Bitmap
 from anygame_sdk.looks.finishes import contours_of, rasterised
 from anygame_sdk.looks.finishes.masks import as_image
-from anygame_sdk.looks.painting.accessories import gap
 
 
 def uncovered(
@@ -21,13 +21,16 @@ def uncovered(
     height, width, _ = bitmap.pixels.shape
     hidden = Image.new("L", (width, height))
     for stroke in (s for cover in covers for s in (cover if isinstance(cover, BakedBackdrop) else (cover,))):
-        if gap(stroke.box, (*corner, width, height)) >= 0:
+        x, y, across, down = overlap(overlap(stroke.box, stroke.clip), (*corner, width, height))
+        if not (across and down):
             continue
+        area = hidden.crop((x - corner[0], y - corner[1], x - corner[0] + across, y - corner[1] + down))
         if isinstance(stroke, Blit):
-            hidden.paste(255, None, _alpha(stroke, corner, hidden.size))
+            area.paste(255, None, _alpha(stroke, (x, y), area.size))
         elif not stroke.width and stroke.form != "line":
-            for part in rasterised(contours_of([stroke]), complex(*corner), finest=1, within=hidden.size):
-                hidden.paste(255, part.corner, as_image(part.mask))
+            for part in rasterised(contours_of([stroke]), complex(x, y), finest=1, within=area.size):
+                area.paste(255, part.corner, as_image(part.mask))
+        hidden.paste(area, (x - corner[0], y - corner[1]))
     if hidden.getbbox() is None:
         return bitmap
     return Bitmap(bitmap.pixels * (np.asarray(hidden) < 128)[..., None])

@@ -23,6 +23,7 @@ from anygame_sdk.looks.painting.drawn_actors import Stage
 from anygame_sdk.looks.painting.exits import Exits
 from anygame_sdk.looks.painting.outfits import UNCAST, Outfit, Outfitter
 from anygame_sdk.looks.painting.own_actors import as_cell, is_cell
+from anygame_sdk.looks.painting.panes import cropped, pane_of
 from anygame_sdk.looks.painting.snakes import Cell
 from anygame_sdk.looks.painting.stamp_cache import StampCache
 
@@ -91,7 +92,7 @@ class EntityComposer:
         )
         step = 2 if len(frame.entities) > _CROWD else 1
         cells = self._snake_cells(frame) if self._snake_kinds else None
-        blits: list[Blit] = []
+        blits, is_split = list[Blit](), bool(frame.camera.panes)
         for actor, gone, x, y in self._exits.of(frame, cast.kinds):
             request = actor.request(gone, time, sides, step)
             if stamp := known_stamp(request) or self._cache.missing(request):
@@ -115,6 +116,9 @@ class EntityComposer:
                 blits.append((stamp[0], (x + across + stamp[1], y + down + stamp[2])))
             if covers and entity.id in covers:
                 blits[first:] = [(uncovered(*blit, covers[entity.id]), blit[1]) for blit in blits[first:]]
+            if is_split:
+                pane = pane_of(entity, frame)
+                blits[first:] = [blit for each in blits[first:] if (blit := cropped(each, pane))]
         self._cache.end_frame()
         return blits
 

@@ -301,7 +301,9 @@ class PygameCapture:
             return None
         scenery = result.scenery
         before = self._offset
-        if pending.camera is None:
+        if panes := self._sorter.panes.follow(scenery, result.figures, count):
+            self._offset = panes[0].offset
+        elif pending.camera is None:
             step = self._scrolling.update(scenery, result.figures, bounds, count)
             self._offset = (before[0] + step[0], before[1] + step[1])
         else:
@@ -321,6 +323,8 @@ class PygameCapture:
         self._passes = passes if pending.recorded else None
         frame = self._frame(pending, passes)
         frame.entities = entities
+        if panes:
+            frame.camera = Camera(self._offset, panes=panes)
         self._spent.add(strokes, result.figures, entities)
         return frame
 

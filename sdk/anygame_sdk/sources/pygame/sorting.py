@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby, repeat
 
 from pygame import Rect
 
@@ -20,6 +21,7 @@ from anygame_sdk.sources.pygame.observe.places import is_menu, is_raycast
 from anygame_sdk.sources.pygame.observe.survey import Survey
 from anygame_sdk.sources.pygame.strokes import EFFECTS, ENTITY, HUD, SCENERY, Stroke
 from anygame_sdk.sources.pygame.track.identities import Identities
+from anygame_sdk.sources.pygame.track.panes import PaneFinder, pane_of
 
 _SOON, _SELDOM = 8, 240  # frames between surveys. The wait doubles while nothing new is seen
 _WATCHED = 300  # strokes of one group
@@ -68,6 +70,7 @@ class Sorted:
 class Sorter:
     def __init__(self, owners: Owners, identities: Identities, rules: Rules, spent: list[object]) -> None:
         self.rules = rules
+        self.panes = PaneFinder()
         self.raycast = False  # the last survey found a raycaster's picture
         self._owners, self._identities = owners, identities
         self._gathering = Gathering(spent)
@@ -77,6 +80,7 @@ class Sorter:
 
     def sort(self, strokes: list[Stroke], window: Rect, menu: bool) -> Sorted:
         """`menu` says that the function showing this frame is named like a menu."""
+        self.panes.watch(strokes, window, self._owners.frame)
         figures = self._figures(self._deal(strokes, window), window)
         gathering, frame = self._gathering, self._owners.frame
         self._changed = []
@@ -135,7 +139,10 @@ class Sorter:
     def _of_owners(self, owned: dict[Owner, list[Stroke]]) -> list[Figure]:
         gathering, identities, figures = self._gathering, self._identities, []
         of_owner, follow = gathering.of_owner, identities.of_owner
-        for owner, strokes in owned.items():
+        drawn = (
+            _by_pane(owned, self.panes.rects) if self.panes.rects else zip(owned, owned.values(), repeat(0))
+        )
+        for owner, strokes, pane in drawn:
             found = of_owner(owner, strokes)
             for stroke in found[0].extras if found else strokes:
                 gathering.add(stroke.source.side_group(), stroke)
@@ -149,10 +156,10 @@ class Sorter:
                 for part in figure.parts:
                     part.layer = ENTITY
                 figures.append(figure)
-            if len(found) == 1:
+            if len(found) == 1 and not pane:
                 follow(owner, found[0])
             elif found:
-                identities.match((owner.kind, owner), found)
+                identities.match((owner.kind, owner, pane), found)
         identities.settle()
         return figures
 
@@ -186,6 +193,15 @@ class Sorter:
 
     def _renamed(self, kind: str) -> str:
         return self.rules.kinds.get(*with_class(kind)) or kind
+
+
+def _by_pane(
+    owned: dict[Owner, list[Stroke]], panes: list[Rect]
+) -> Iterator[tuple[Owner, list[Stroke], int]]:
+    """An object is an entity in each pane that it is drawn in."""
+    for owner, strokes in owned.items():
+        for pane, some in groupby(strokes, lambda stroke: pane_of(stroke, panes)):
+            yield owner, list(some), pane
 
 
 def _may_sprawl(owner: Owner, strokes: list[Stroke], window: Rect) -> bool:

@@ -34,6 +34,7 @@ class Figure:
     kind: str = ""
     hint: Hint | None = None
     track: Any = None
+    drift: tuple[int, int] | None = None  # in a split screen, how much further its pane has scrolled
 
     @classmethod
     def of(cls, body: Stroke, parts: list[Stroke], mosaic: Rect | None = None) -> Figure:

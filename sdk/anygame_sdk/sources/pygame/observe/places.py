@@ -79,6 +79,7 @@ class Layout:
         pellet = pellet or (site.grid and not (in_hud and self.peopled) and self._is_numbered_tile(stroke))
         pellet = pellet and stroke.source.prior != HUD
         icons = pellet and site.counted and not site.grid
+        icons = icons and any(len({each.rect.center[axis] for each in members}) == 1 for axis in (0, 1))
         found = {
             "the backdrop": index == 0 or stroke.ground or vast,
             "a stretch of land": (beneath or (own.scenic and not in_hud)) and self._is_land(stroke),

@@ -70,7 +70,10 @@ class EntityBuilder:
                     shown = self._appearance(figure, drawing, time)
                 track.figure = None if body.owner else figure  # an owner would be in a cycle
             across, down = x + shown.across + left, y + shown.down + top
-            track.advance(across, down, 0.0, time, shown.span)
+            if figure.drift:
+                track.advance(across + figure.drift[0], down + figure.drift[1], 0.0, time, shown.span)
+            else:
+                track.advance(across, down, 0.0, time, shown.span)
             if state := hint.values.state or (body.owner and body.owner.state):
                 states[track.id] = state
             if spent:

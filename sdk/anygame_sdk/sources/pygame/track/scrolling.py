@@ -106,7 +106,10 @@ def _marks(scenery: list[Stroke], window: Rect) -> tuple[Marks, Marks, Marks]:
                 min(width, window.w) * min(height, window.h)
             )
             continue
-        wide, tall = x <= 0 and x + width >= window.w, y <= 0 and y + height >= window.h
+        wide, tall = (
+            x <= window.x and x + width >= window.right,
+            y <= window.y and y + height >= window.bottom,
+        )
         if stroke.shape.form == "polygon" and width > 1.5 * window.w:  # a level's outline
             spots[stroke.color, x, y] = math.sqrt(window.w * window.h)
         elif tall and not wide:
