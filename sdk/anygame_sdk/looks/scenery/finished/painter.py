@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from anygame_sdk.frame import Array, Frame, Rgb, Shape
+from anygame_sdk.frame import Array, Frame, Rgb
 from anygame_sdk.frame.drawing import BakedBackdrop
 from anygame_sdk.looks.arrays import Box
 from anygame_sdk.looks.cast import Cast
 from anygame_sdk.looks.draw_list import Bitmap, Blit
-from anygame_sdk.looks.finishes.colors import darker, luma, mixed
+from anygame_sdk.looks.finishes.colors import luma, mixed
 from anygame_sdk.looks.look import Look
 from anygame_sdk.looks.scenery.finished.backdrops import sky_colors
 from anygame_sdk.looks.scenery.finished.base import LAND, Base
@@ -32,23 +32,21 @@ from anygame_sdk.looks.scenery.finished.dressing import (
 from anygame_sdk.looks.scenery.finished.fields import FieldFitter
 from anygame_sdk.looks.scenery.finished.figures import Coat, Placed
 from anygame_sdk.looks.scenery.finished.grid import BLOCK
-from anygame_sdk.looks.scenery.finished.lines import grounded, walled
 from anygame_sdk.looks.scenery.finished.manners import MANNERS
 from anygame_sdk.looks.scenery.finished.merging import Merger
 from anygame_sdk.looks.scenery.finished.pieces import PiecePainter
+from anygame_sdk.looks.scenery.finished.redrawing import Redrawer
 from anygame_sdk.looks.scenery.finished.roads import Roadway
-from anygame_sdk.looks.scenery.finished.rulings import GridSoftener
 from anygame_sdk.looks.scenery.finished.sheet import Sheet
 from anygame_sdk.looks.scenery.finished.sorting import ScenerySorter
 from anygame_sdk.looks.scenery.finished.strokes import Fill, Stroke, find_fill, opened
 from anygame_sdk.looks.scenery.finished.swatches import MakeSwatches, Swatches
 from anygame_sdk.looks.scenery.finished.terrain import PassTerrain, TerrainBlocks, cells_in
 from anygame_sdk.looks.scenery.finished.titles import TitleFinder, menu_fill
-from anygame_sdk.looks.scenery.finished.tracing import Tracer, widened
 from anygame_sdk.looks.scenery.finished.user_art import UserScenery, cast_backdrop
 from anygame_sdk.looks.scenery.finished.workshop import Workshop
-from anygame_sdk.looks.settings import SETTINGS, SURFACES
-from anygame_sdk.looks.settings.palette import floor_for, harmonised, is_dark, natural
+from anygame_sdk.looks.settings import SETTINGS
+from anygame_sdk.looks.settings.palette import floor_for, is_dark
 
 _SLICE = 0.002  # seconds of new painting in a live frame, and half as much again to catch up
 _UNFILLED = Fill(0, (0, 0, 0), (0, 0, 0), ())
@@ -126,13 +124,13 @@ class _Stage:
             Merger(self.workshop),
         )
         self._pieces = PiecePainter(self._swatches, self.workshop, self._side_on)
-        self._tracer, self._fitter = Tracer(), FieldFitter(frame.size)
+        self._redrawer = Redrawer(self._setting, self._side_on, frame.size, self._manner.glows)
+        self._fitter = FieldFitter(frame.size)
         self._canvases: dict[Hashable, tuple[list[Stroke], Fill | None, tuple[int, int]]] = {}
         self._sheets: dict[Hashable, tuple[Sheet, object]] = {}  # each with what it was last given
         self._shown: list[tuple[Sheet, _Surface]] = []
         self._coats: tuple[object, Coats] | None = None
         self._fill, self._origin = _UNFILLED, (0, 0)
-        self._softener = GridSoftener(chequer=not (self._side_on or self._setting.floorless))
         self._roadway, self._has_scrolled = Roadway(), False
         self._seen: tuple[object, object] = None, None
         self._still: _Picture | None = None
@@ -212,17 +210,13 @@ class _Stage:
                 fill = find_fill(run, self._size)
                 if fill and self._setting.abstract and not self._side_on:
                     run = self._fitter.fitted(run, fill, self._tone(fill))
-                if (
-                    fill
-                    and self._is_road(fill, frame, cast)
-                    and all(min(s.box[2:]) <= _PAINT for s in run[fill.end :])
-                ):
-                    run[fill.end : fill.end] = self._roadway.markings(self._size, fill.end < len(parts))
+                elif fill:
+                    run = self._with_kerbs(run, fill, frame, cast)
                 surface = _Surface(number, run, fill, window, window, camera)
             if surface.fill and surface.view == window:
                 surfaces, self._fill, filled = [], surface.fill, surface
             surfaces.append(surface)
-        self._tracer.end_frame()
+        self._redrawer.end_frame()
         coats, self._origin = self._coats_for(frame, cast), camera
         self._shown = [(self._sheet(each, coats, each is filled), each) for each in surfaces]
         if filled:
@@ -236,22 +230,16 @@ class _Stage:
             return sky_colors(self._manner, self._setting, *colors)[1]
         return floor_for(self._setting, colors[0]).color
 
-    def _is_road(self, fill: Fill, frame: Frame, cast: Cast) -> bool:
+    def _with_kerbs(self, strokes: list[Stroke], fill: Fill, frame: Frame, cast: Cast) -> list[Stroke]:
+        """`strokes`, with a road's markings if their fill is a road with only paint on it."""
         art = cast.materials.get(frame.materials[fill.materials[0]].name) if fill.materials else None
-        return art is not None and art.art == "road"
+        rest = strokes[fill.end :]
+        if not art or art.art != "road" or any(min(stroke.box[2:]) > _PAINT for stroke in rest):
+            return strokes
+        return [*strokes[: fill.end], *self._roadway.markings(self._size, bool(rest)), *rest]
 
     def _redrawn(self, strokes: Sequence[Stroke], size: tuple[int, int]) -> list[Stroke]:
-        strokes, setting = self._tracer.traced(strokes, size), self._setting
-        has_ways = (
-            setting.natural and not self._side_on and setting.path.surface in ("dirt", "cobbles", "ice")
-        )
-        strokes = self._user.unhidden(list(widened(strokes, size) if has_ways else strokes), size)
-        if not self._side_on:
-            strokes = strokes if setting.name == "board" else walled(strokes, setting)
-        elif setting.name != "space" and (fill := find_fill(strokes, size)):
-            strokes = grounded(strokes, fill, setting, size)
-        keeps_grid = self._manner.glows or (setting.abstract and not self._side_on)
-        return strokes if keeps_grid else self._softener.softened(strokes)
+        return self._user.unhidden(self._redrawer.redrawn(strokes, size), size)
 
     def _canvas(self, parts: list[BakedBackdrop], camera: tuple[int, int]) -> _Surface:
         box, (x, y, width, height) = parts[0].box, parts[0].view
@@ -272,30 +260,14 @@ class _Stage:
             is_sky = is_dark(self._fill.top) and self._floor(frame, cast) is None
             star = is_sky * (4 if self._setting.abstract and self._fill.materials else 7)
             coats = Coats(
-                self._manner, *given, lambda s: self._user.coat(self._traced_coat(s)), self._size, star
+                self._manner,
+                *given,
+                lambda s: self._user.coat(self._redrawer.coat(s, self._fill)),
+                self._size,
+                star,
             )
             self._coats = given, coats
         return self._coats[1]
-
-    def _traced_coat(self, shape: Shape) -> Coat | None:
-        if shape.alpha < 240 or shape.blend != "normal":
-            is_water = self._setting.natural and natural(shape.color) == "water" and shape.form == "rect"
-            return (
-                Coat("water", "liquid", harmonised(shape.color, SURFACES["water"].color))
-                if is_water
-                else None
-            )
-        if shape.form == "line" and self._setting.natural and not self._side_on:
-            surface, color = self._setting.path
-            return Coat(surface, "path", darker(color, 0.25) if is_dark(self._fill.top) else color)
-        is_footing = self._side_on and shape.box[2] >= self._size[0] and shape.box[1] > 0.6 * self._size[1]
-        if shape.form != "rect" or ((self._fill.materials or self._setting.floorless) and not is_footing):
-            return None
-        if self._side_on:
-            surface, color = self._setting.ledge
-            return Coat(surface, "ledge", harmonised(shape.color, color), self._setting.trim)
-        surface, color = floor_for(self._setting, shape.color)
-        return Coat(surface, "path" if surface == "road" else "floor", color)
 
     def _sheet(self, surface: _Surface, coats: Coats, is_fill: bool = False) -> Sheet:
         is_window = isinstance(surface.key, int)
@@ -335,9 +307,8 @@ class _Stage:
             colors = _coarse(self._fill.top), _coarse(self._fill.bottom)
             has_sun = any(art.art == "glow" for art in cast.materials.values())
             base, behind = self._base.backdrop(colors, self._origin, self._horizon(), has_sun)
-            behind += self._dressing(
-                None, self._tone(self._fill), any(art.role == "ledge" for art in cast.materials.values())
-            )
+            has_pits = any(art.role == "ledge" for art in cast.materials.values())
+            behind += self._dressing(None, self._tone(self._fill), has_pits)
             if self._setting.lights == "water":
                 spots += self._stirring(Coat("water", "liquid", self._setting.night[1]), 1)
         return _Picture(base, under, behind + self._user.scattered(ground) + blits, spots)
