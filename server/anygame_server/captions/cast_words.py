@@ -13,11 +13,14 @@ from anygame_sdk.frame import Frame, Material, Rgb
 from anygame_sdk.looks.cast import GAME, Cast
 from anygame_sdk.looks.format import open_look
 from anygame_sdk.looks.renderer import LookRenderer
+from anygame_sdk.looks.settings import SETTINGS
+from anygame_sdk.names import split_words
 from anygame_sdk.video.blockout.names import hsv, is_grey
 from anygame_server.captions import scenery_words
 from anygame_server.captions.advice import MAX_CHARACTERS
 from anygame_server.captions.kind_stats import KindStats
 from anygame_server.captions.phrases import described, kind_noun, listed, noun, with_article
+from anygame_server.captions.presets import DEFAULT, PRESETS
 from anygame_server.captions.scene import CaptionSubject
 
 #: For a video, whose colours say nothing of its game.
@@ -64,11 +67,15 @@ def subject_of(kind: str, stats: KindStats, cast: Cast, config: Config, *, is_pl
     return CaptionSubject(words, "", role=role, paint=paint)
 
 
-def setting_of(samples: Sequence[Frame], props: Iterable[str], cast: Cast, config: Config) -> str:
-    """The place, its surfaces, the `props` that stand in it, and its light."""
+def setting_of(
+    samples: Sequence[Frame], props: Iterable[str], cast: Cast, config: Config, prompt: str
+) -> str:
+    """The place, its surfaces, its `props` and its light. A `prompt` overrules the light and the place."""
     materials = [material for _, material, _ in scenery_words.material_shares(samples)]
     surfaces = dict.fromkeys(filter(None, (_surface(material, cast, config) for material in materials)))
-    if cast.setting and cast.view != "3d":  # a 3D game's Cast has the default setting
+    named = {name for name, each in SETTINGS.items() if set(each.tags) & set(split_words(prompt))}
+    is_placed = cast.setting and cast.view != "3d"  # a 3D game's Cast has the default setting
+    if is_placed and (not named or cast.setting in named or prompt in PRESETS):
         place, light = _PLACES.get(cast.setting, (with_article(cast.setting), "in soft even light"))
     elif "sky" in surfaces:
         place, light = "an outdoor level", "in daylight under an open sky"
@@ -81,7 +88,7 @@ def setting_of(samples: Sequence[Frame], props: Iterable[str], cast: Cast, confi
         while sum(map(len, fitting)) > MAX_CHARACTERS // 3:
             fitting.pop()
         parts += [form.format(listed(fitting))] if fitting else []
-    return ", ".join([*parts, light])
+    return ", ".join(parts if prompt not in ("", DEFAULT) else [*parts, light])
 
 
 def _surface(material: Material, cast: Cast, config: Config) -> str:

@@ -59,9 +59,9 @@ class Legend:
         template: Template | None = None,
     ) -> Caption:
         """The caption of the whole clip, or of some of its `frames`."""
-        return write_caption(self.scene(frames), prompt, anchor, template)
+        return write_caption(self.scene(frames, prompt), prompt, anchor, template)
 
-    def scene(self, frames: Sequence[Frame] | None = None) -> CaptionScene:
+    def scene(self, frames: Sequence[Frame] | None = None, prompt: str = "") -> CaptionScene:
         all_stats, frames = self._all_stats(frames), frames or self.frames
         samples, hints = scenery_words.sampled(frames), self.config.caption
         followed = _followed(all_stats, samples, len(frames))
@@ -71,7 +71,7 @@ class Legend:
             if color in all_stats
         )
         props = [self._prop(name[1:]) for name in all_stats if name not in COLORS]
-        setting = hints.setting or setting_of(samples, props, self.cast, self.config)
+        setting = hints.setting or setting_of(samples, props, self.cast, self.config, prompt.strip().lower())
         camera = hints.camera or scenery_words.camera_words(samples, imported=is_imported(self.frames))
         return CaptionScene(subjects, setting, self.shape, camera, hints.sound, warnings=self.warnings)
 

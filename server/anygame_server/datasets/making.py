@@ -59,7 +59,9 @@ def _write(dataset: Dataset, order: PairOrder, take: Take, on_share: Callable[[f
         raise Unusable("no entity is in view")
     legend = legend if take.keeps_colors else legend.shuffled(rng)
     template = captions.Template(order.template)
-    scene = captions.with_absentees(legend.scene(), _absent(take, frames[-1], legend, rng), rng)
+    scene = captions.with_absentees(
+        legend.scene(prompt=take.style), _absent(take, frames[-1], legend, rng), rng
+    )
     details = take.details | {
         "colors": legend.colors,
         "absent": {

@@ -136,6 +136,12 @@ def test_one_shape_word_serves_the_whole_clip():
         assert set(re.findall(r"wireframe box|box|ellipsoid|cylinder|shape", text)) == {word}
 
 
+def test_a_prompt_overrules_the_casts_light_and_its_place():
+    legend = captions.survey([make_frame()], Config(), cast=Cast("desert"))
+    settings = [legend.scene(prompt=words).setting for words in ("", "Neon", "oil paint", "a rainy city")]
+    assert [("desert" in words, "sun" in words) for words in settings] == [(1, 1), (1, 0), (1, 0), (0, 0)]
+
+
 def test_a_ready_made_caption_for_other_solids_is_pointed_out():
     legend = captions.survey([frame_of([thing(0, "Ant"), thing(1, "Bee")])], Config())
     text = legend.caption().text
