@@ -1,6 +1,6 @@
 """Eight live clients and one restyle after another, on one `agr serve --team`, with the look backend.
 
-Each frame has an entity whose tint spells its client and its number, which are read back from the picture.
+Each frame has a patch whose colour spells its client and its number, which are read back from the picture.
 """
 
 import argparse
@@ -22,8 +22,8 @@ from team_server import team_server
 
 from anygame_sdk.client import LiveClient
 from anygame_sdk.client.address import Address
-from anygame_sdk.config import Casting, Config
-from anygame_sdk.frame import Camera, Entity
+from anygame_sdk.config import Config
+from anygame_sdk.frame import Camera
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 from support.frames import make_frame, write_clip
@@ -31,7 +31,6 @@ from support.frames import make_frame, write_clip
 CLIENTS, SIZE, LOOP, JOB_FRAMES = 8, (320, 180), 40, 3000
 LOOKS = ("storybook", "clay", "ink", "neon", "pixel")
 MAX_GROWTH, MAX_AGE_P95 = 0.05, 0.25  # from the second period to the last; seconds
-_CONFIG = Config(casting=Casting(kinds={"Badge": "crate"}))
 _CENTRE = SIZE[0] // 2, SIZE[1] // 2
 
 
@@ -54,10 +53,11 @@ def frame_of(scenes, client, index, fps):
     """A scene that scrolls to and fro, under the badge."""
     left = round(60 * math.sin(math.tau * index / LOOP))
     x, y = _CENTRE
-    place = {"position": (x + left, y, 0.0), "size": (40.0, 40.0, 0.0), "tint": (*badge(client, index), 255)}
+    effects = np.zeros((SIZE[1], SIZE[0], 4), np.uint8)  # a look keeps these as the game drew them
+    effects[y - 10 : y + 10, x - 10 : x + 10] = (*badge(client, index), 255)
     scene = scenes[index % LOOP]
-    entities = (*scene.entities, Entity(999, "Badge", (x - 20, y - 20, 40, 40), 999, **place))
-    return replace(scene, index=index, time=index / fps, entities=entities, camera=Camera((left, 0.0)))
+    stored = {**scene.stored, "effects": effects}
+    return replace(scene, index=index, time=index / fps, stored=stored, camera=Camera((left, 0.0)))
 
 
 class Soak:
@@ -69,7 +69,7 @@ class Soak:
 
     def play(self, number):
         server = f"{'localhost' if number % 2 else '127.0.0.1'}:{self._address.port}"
-        with LiveClient(server=server, look=LOOKS[number // 2], config=_CONFIG) as client:
+        with LiveClient(server=server, look=LOOKS[number // 2], config=Config()) as client:
             client.wait_ready(120)
             while not (shown := client.latest()):
                 client.submit(frame_of(self._scenes, number, 0, self._fps))
