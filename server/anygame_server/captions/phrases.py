@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from pathlib import PureWindowsPath
 
 from anygame_sdk.config import Config
 from anygame_sdk.lexicon import word_set
+from anygame_sdk.looks.art.values import names_file
 from anygame_sdk.names import NameTable, with_class
 
 _CASE_CHANGE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
@@ -31,9 +33,14 @@ def noun(name: str) -> str:
     return " ".join([*words[:-1], _ROLES.get(words[-1], words[-1])])
 
 
+def art_noun(art: str) -> str:
+    """For a value of `[casting]`, which may be a file."""
+    return noun(PureWindowsPath(art).stem if names_file(art) else art)
+
+
 def kind_noun(kind: str, config: Config) -> str:
     """What the kind's name says, or else the name of the subject that is cast for it."""
-    return noun(kind) or noun(NameTable(config.casting.kinds).get(*with_class(kind)) or "")
+    return noun(kind) or art_noun(NameTable(config.casting.kinds).get(*with_class(kind)) or "")
 
 
 def with_article(words: str) -> str:

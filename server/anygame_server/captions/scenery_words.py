@@ -14,7 +14,7 @@ from anygame_sdk.frame.passes.camera import matrices
 from anygame_sdk.lexicon import word_set
 from anygame_sdk.names import NameTable
 from anygame_sdk.video.blockout.names import hsv, is_grey, names_of
-from anygame_server.captions.phrases import described, noun
+from anygame_server.captions.phrases import art_noun, described, noun
 
 _SAMPLES = 6
 _MIN_SHARE = 0.005  # of the window, for a material to be named
@@ -53,7 +53,7 @@ def material_shares(frames: Sequence[Frame]) -> list[tuple[int, Material, float]
 
 def material_words(material: Material, config: Config) -> str:
     """Empty for one that is known only as a grey."""
-    named = noun(material.name) or noun(NameTable(config.casting.materials).get(material.name) or "")
+    named = noun(material.name) or art_noun(NameTable(config.casting.materials).get(material.name) or "")
     if words := described(material.name, config) or named:
         return words
     return "" if is_grey(material.color) else f"{names_of([material.color])[0].replace('-', ' ')} terrain"

@@ -218,6 +218,11 @@ def test_vague_and_unknown_names_are_pointed_out():
     assert '"Gobblin" matched no kind or material. Nearest seen: "Goblin"' in unknown
 
 
+def test_a_vague_kind_is_named_after_the_file_that_plays_it():
+    scene = scene_of([frame_of([thing(0, "Sprite3")])], "[casting.kinds]\nSprite3 = 'sprites/jelly.png'")
+    assert scene.subjects[0].description == "a jelly"
+
+
 def test_subject_phrases_are_short():
     config = parse_config("[descriptions]\nenemy = 'A hungry wolf with red eyes, limping'")
     phrases = captions.subject_phrases(["Enemy.fast", "ArcherTower", "red"], config)
