@@ -57,7 +57,7 @@ class Corrections:
         frame.materials = tuple(merged.values())
         if len(merged) < len(names):
             indices = {name: index for index, name in enumerate(merged)}
-            frame.stored = _MergedMaterials(frame.stored, np.array([indices[n] for n in names], np.uint16))
+            frame.stored = MergedMaterials(frame.stored, np.array([indices[n] for n in names], np.uint16))
 
 
 class _Renames:
@@ -77,7 +77,7 @@ class _Renames:
         return choices.pop() if len(choices) == 1 else None
 
 
-class _MergedMaterials(WrappedPasses):
+class MergedMaterials(WrappedPasses):
     def __init__(self, stored: Mapping[str, Array], new_indices: Array) -> None:
         super().__init__(stored)
         self._new_indices = new_indices
@@ -95,7 +95,7 @@ class _MergedMaterials(WrappedPasses):
     def shown(self, memory: dict[str, Any]) -> DrawnPasses:
         inner = self._passes
         return (
-            _MergedMaterials(inner.shown(memory), self._new_indices)
+            MergedMaterials(inner.shown(memory), self._new_indices)
             if isinstance(inner, DrawnPasses)
             else self
         )

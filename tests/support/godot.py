@@ -35,9 +35,11 @@ def need_engine():
 
 
 @contextmanager
-def start_agr(folder, *args, **environment):
-    """Without pygame, as a Godot user has it."""
-    main = "import sys; sys.modules['pygame'] = None; from anygame_cli import main; main()"
+def start_agr(folder, *args, pygame=False, **environment):
+    """Without `pygame`, as a Godot user may have it, every scene is captured as passes."""
+    main = (
+        "import sys; sys.modules['pygame'] = None; " * (not pygame) + "from anygame_cli import main; main()"
+    )
     with subprocess.Popen(
         [sys.executable, "-c", main, *map(str, args)],
         cwd=folder,

@@ -22,7 +22,7 @@ from anygame_sdk.sources.godot.bridge import VERSION, Bridge
 from anygame_sdk.sources.godot.engine import find_engine
 from anygame_sdk.sources.godot.frames import FrameMaker
 from anygame_sdk.sources.godot.launch import FPS, running, screen_for
-from anygame_sdk.sources.godot.project import Project, keep_saves, private_copy
+from anygame_sdk.sources.godot.project import Project, keep_saves, private_copy, rewrite_scripts
 from anygame_sdk.sources.godot.shots import Shot, read_shot
 
 PASSES = ("color", "instance", "material", "depth", "scenery_depth", "normal")
@@ -80,6 +80,9 @@ class GodotRun:
         screen_for(plan.headless)
         self._engine = find_engine()
         self._copy = private_copy(plan.game, self._engine)
+        lines = rewrite_scripts(plan.game, self._copy, wanted=self.maker.takes_strokes)
+        self._draws_by_script = any(not line.script.startswith("addons/") for line in lines)
+        self.maker.follow(lines, faults.report)
         if plan.seed is not None and (scripts := plan.game.scripts_with_own_chance()):
             note(f"{printable(scripts[0])} seeds its own random numbers, so runs may differ despite --seed.")
 
@@ -143,6 +146,11 @@ class GodotRun:
                 "No entity was seen. If the game waits at a menu, give --input. "
                 'Else name its actors in agr.toml, under [layers]: entities = ["Player"]'
             )
+        if self.maker.wants_pygame:
+            note(
+                "Without pygame, a 2D game is not taken apart into shapes, and is styled less well. "
+                "To have that, run: pip install pygame-ce"
+            )
         if strays := self.maker.labels.strays:
             note(f"{strays:,} pixels had no valid id, and were left as scenery. See Limits in docs/godot.md.")
 
@@ -169,6 +177,8 @@ class GodotRun:
             "rules": self._rules,
             "actions": self._actions,
             "seed": self.plan.seed,
+            "draws_by_script": self._draws_by_script,
+            "telling": self.maker.telling,
         }
         self.bridge.send(settings | {"headless": self.plan.headless, "every_frame": sink.every_frame})
         sink.begin()

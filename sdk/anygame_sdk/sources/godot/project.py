@@ -25,6 +25,7 @@ from anygame_sdk.lexicon import LEXICON
 from anygame_sdk.messages import note
 from anygame_sdk.private import private_folder, write_private
 from anygame_sdk.sources.godot.engine import Engine
+from anygame_sdk.sources.godot.rewriting import Line, rewrite
 
 SAMPLES = {"godot_2d": "meadow", "godot_3d": "island"}
 SETTINGS = "project.godot"
@@ -117,6 +118,20 @@ def private_copy(project: Project, engine: Engine) -> Path:
     return copy
 
 
+def rewrite_scripts(project: Project, copy: Path, wanted: bool) -> list[Line]:
+    """Have the copy's scripts report what they draw, or else put them back. Returns the lines that do."""
+    try:
+        names = [name for name in _files(project.folder) if name.endswith(".gd")]
+        scripts = {name: (project.folder / name).read_bytes() for name in names}
+        settings = project.source.read_text(encoding="utf-8-sig", errors="replace")
+        rewritten, lines = rewrite(scripts, settings) if wanted else ({}, [])
+        if sum(_write_if_changed(copy / name, rewritten.get(name, scripts[name])) for name in names):
+            _note_contents(copy)
+    except OSError as error:
+        raise CaptureError(f"Cannot copy {error.filename} to {copy}: {error.strerror or error}.") from None
+    return lines
+
+
 def keep_saves(project: Project, copy: Path) -> None:
     """Copy what the game wrote to `res://`, such as an edited level, out of the cache, and say where to."""
     before = _read_listing(copy / _CONTENTS)
@@ -196,10 +211,11 @@ def _copy_if_changed(source: str, target: str) -> None:
     _write_if_changed(Path(target), Path(source).read_bytes())
 
 
-def _write_if_changed(target: Path, data: bytes) -> None:
+def _write_if_changed(target: Path, data: bytes) -> bool:
     """Another run of the same project may be reading it."""
-    if not target.exists() or target.read_bytes() != data:
+    if changed := not target.exists() or target.read_bytes() != data:
         target.write_bytes(data)
+    return changed
 
 
 def _needs_import(paths: list[Path]) -> bool:

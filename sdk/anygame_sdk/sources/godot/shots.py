@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
@@ -42,8 +43,35 @@ _Plane = Literal[
 _Number = Annotated[float, Field(ge=-_FARTHEST, le=_FARTHEST)]
 _Count = Annotated[int, Field(ge=0, lt=1 << 53)]
 _Side = Annotated[int, Field(ge=1, le=1 << 16)]
+_Byte = Annotated[int, Field(ge=0, le=255)]
+_Word = Annotated[str, Field(max_length=255)]
 _Matrix = Annotated[tuple[_Number, ...], Field(min_length=16, max_length=16)]
 _Names = Annotated[list[Annotated[str, Field(min_length=1, max_length=200)]], Field(max_length=MAX_NAMES)]
+
+
+class Canvas(BaseModel):
+    """What strokes.gd says of a frame that it sends as drawing calls."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    lengths: tuple[_Count, _Count, _Count]  # the bytes of its items, their calls, and those calls' points
+    clear: tuple[_Byte, _Byte, _Byte]
+    scroll: tuple[_Number, _Number] | None  # if a Camera2D gives it
+    #: An item's layer if that is certain, its name, its owner's, and its material.
+    roles: list[tuple[Literal["", "scenery", "entities", "effects", "hud"], _Word, _Word, _Word]]
+    objects: dict[int, tuple[_Word, dict[str, bool | int | float | str | None]]]  # a class, and its values
+    #: A number, a size, where it lies, whether it is premultiplied, its words and their colour.
+    pictures: list[
+        tuple[
+            _Count, _Side, _Side, tuple[_Number, _Number, _Number, _Number], bool, str, tuple[int, int, int]
+        ]
+    ]
+    gone: list[_Count]  # pictures that will not be named again
+
+    @property
+    def parts(self) -> list[int]:
+        """The bytes in each part of its body."""
+        return [*self.lengths, *(4 * width * height for _, width, height, *_ in self.pictures)]
 
 
 class Header(BaseModel):
@@ -66,6 +94,7 @@ class Header(BaseModel):
     asked: Annotated[
         list[tuple[Literal["layers", "split"], str, bool | None, list[str]]], Field(max_length=500)
     ] = []
+    canvas: Canvas | None = None
     keys: list[Literal["F8", "F9"]] = []
     waits: list[_Count] = []  # microseconds from a frame until its styled picture was shown
 
@@ -75,6 +104,7 @@ class Shot:
     header: Header
     rows: Array  # of ROW, all finite
     planes: dict[str, Array]  # uint8 RGB or RGBA
+    canvas: Sequence[Array] = ()  # the bytes of each of `Canvas.parts`
 
     @property
     def is_3d(self) -> bool:
@@ -95,18 +125,19 @@ def read_shot(text: bytes, body: Array) -> Shot:
     lengths = [
         width * height * _FORMATS[form][0] * _FORMATS[form][1] for _, form, width, height in header.planes
     ]
+    lengths += header.canvas.parts if header.canvas else []
     if header.row_bytes + sum(lengths) != len(body) or header.row_bytes % ROW.itemsize:
         raise BridgeError("its length is not what its header says")
     rows, *parts = np.split(body, np.cumsum([header.row_bytes, *lengths])[:-1])
     planes = {}
-    for (name, form, width, height), data in zip(header.planes, parts, strict=True):
+    for (name, form, width, height), data in zip(header.planes, parts, strict=False):
         if name not in ("ramp", "window") and (width, height) != header.size:
             raise BridgeError(f"its {name} pass is not the size of the frame")
         pixels = _BYTE_OF_HALF.take(data.view("<u2")) if _FORMATS[form][1] == 2 else data
         planes[str(name)] = pixels.reshape(height, width, -1)
-    if "material" not in planes:
+    if "material" not in planes and header.canvas is None:
         raise BridgeError("it has no material pass")
-    return Shot(header, _usable(rows, len(header.kinds)), planes)
+    return Shot(header, _usable(rows, len(header.kinds)), planes, parts[len(header.planes) :])
 
 
 def codes(plane: Array) -> Array:

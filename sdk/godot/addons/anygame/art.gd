@@ -21,20 +21,26 @@ static func trim(item: CanvasItem) -> Rect2:
 	var texture := texture_of(item)
 	if texture == null:
 		return Rect2(0, 0, 1, 1)
-	var region := Rect2i(Vector2i.ZERO, texture.get_size())
-	if item is Sprite2D:
-		region = Rect2i(item.region_rect) if item.region_enabled else region
-		region.size /= Vector2i(item.hframes, item.vframes)
-		region.position += region.size * item.frame_coords
+	var region := region_of(item, texture)
 	var key := [texture.get_instance_id(), region]
 	if not _trims.has(key):
-		var image := _image(texture)
+		var image := image_of(texture)
 		var found := Rect2(0, 0, 1, 1)
 		if image and region.has_area() and Rect2i(Vector2i.ZERO, image.get_size()).encloses(region):
 			var used := Rect2(image.get_region(region).get_used_rect())
 			found = Rect2(used.position / Vector2(region.size), used.size / Vector2(region.size))
 		_remember(_trims, key, found, 64)
 	return _trims[key]
+
+
+## The part of its texture that a sprite shows.
+static func region_of(sprite: CanvasItem, texture: Texture2D) -> Rect2i:
+	var region := Rect2i(Vector2i.ZERO, texture.get_size())
+	if sprite is Sprite2D:
+		region = Rect2i(sprite.region_rect) if sprite.region_enabled else region
+		region.size /= Vector2i(sprite.hframes, sprite.vframes)
+		region.position += region.size * sprite.frame_coords
+	return region
 
 
 static func texture_of(node: Node) -> Texture2D:
@@ -53,7 +59,7 @@ static func mean(texture: Texture2D, region := Rect2()) -> Color:
 		return Color.WHITE
 	var key := [texture.get_instance_id(), region]
 	if not _means.has(key):
-		var image := _image(texture)
+		var image := image_of(texture)
 		var sum := Color(0, 0, 0, 0)
 		if image:
 			var whole := Rect2(Vector2.ZERO, image.get_size())
@@ -109,7 +115,7 @@ static func code_of(material: Material) -> String:
 	return material.shader.code if material is ShaderMaterial and material.shader else ""
 
 
-static func _image(texture: Texture2D) -> Image:
+static func image_of(texture: Texture2D) -> Image:
 	var id := texture.get_instance_id()
 	if not _images.has(id):
 		var image: Image = null if texture is ViewportTexture else texture.get_image()

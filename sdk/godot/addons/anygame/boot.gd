@@ -9,6 +9,7 @@ const Overlay = preload("overlay.gd")
 const Replay = preload("replay.gd")
 const Shot = preload("shot.gd")
 const Solid = preload("solid.gd")
+const Strokes = preload("strokes.gd")
 
 const FPS := 60
 const WIDTHS := Vector2(640, 1280)  # a stretched game is captured between these
@@ -19,6 +20,7 @@ var _labels := Labels.new()
 var _census: Census
 var _flat: Flat
 var _solid: Solid
+var _strokes: Strokes  # null if `agr` cannot take any
 var _overlay: Overlay
 var _replay: Replay
 var _wanted: Array = []
@@ -42,6 +44,8 @@ func _initialize() -> void:
 	_census = Census.new(self, _settings.rules)
 	_flat = Flat.new(root, _census, _labels)
 	_solid = Solid.new(root, _census, _labels)
+	if _settings.telling:
+		_strokes = Strokes.new(self, _census, _settings.telling)
 	_overlay = Overlay.new(root)
 	_replay = Replay.new(root, _settings.actions, _settings.headless)
 	if Engine.max_fps == 0:
@@ -81,6 +85,9 @@ func _finalize() -> void:
 		RenderingServer.frame_pre_draw.disconnect(_before_draw)
 		RenderingServer.frame_post_draw.disconnect(_after_draw)
 		_census.close()
+	if _strokes:
+		_strokes.close()
+	_strokes = null
 	_shot = null
 	_flat = null
 	_solid = null
@@ -95,7 +102,10 @@ func _before_draw() -> void:
 		OS.delay_usec(250)
 		_listen()
 	var camera := root.get_camera_3d()
-	_overlay.draw(-Overlay.FAR_LAYER if camera else _flat.top_layer())
+	var by_strokes := _strokes != null and camera == null and _strokes.suits(_settings.draws_by_script)
+	if _strokes:
+		_strokes.next_frame()
+	_overlay.draw(Overlay.TOP_LAYER if by_strokes else -Overlay.FAR_LAYER if camera else _flat.top_layer())
 	if _credit == 0 or _link.closed:
 		return
 	_credit -= 1
@@ -104,12 +114,16 @@ func _before_draw() -> void:
 	if camera:
 		_solid.prepare(_shot, camera)
 		_flat.prepare_hud(_shot)
+	elif by_strokes:
+		_strokes.prepare(_shot)
 
 
 func _after_draw() -> void:
 	if _shot:
 		var ticks := Time.get_ticks_usec()
-		if not _shot.is_3d:
+		if _shot.has_strokes:
+			_strokes.capture(_shot, _flat.draw_unseen)
+		elif not _shot.is_3d:
 			_flat.capture(_shot)
 		_shot.header.merge({"index": _index, "microseconds": ticks, "notes": _census.take_notes()})
 		_shot.header.merge({"kinds": _labels.kinds.keys(), "materials": _labels.materials.keys()})

@@ -86,7 +86,8 @@ func _remove(node: Node) -> void:
 func _forget(node: Node) -> void:
 	var place: Place = places.get(node)
 	if place:
-		left.emit(node)
+		if not place.inner:
+			left.emit(node)
 		places.erase(node)
 		_still.erase(node)
 		if place.thing:
@@ -102,13 +103,15 @@ func _place(node: Node) -> void:
 	elif node is Viewport:
 		if node not in viewports:
 			viewports.append(node)
-		if parent is SubViewportContainer and parent.size.x > 0.45 * _tree.root.get_visible_rect().size.x:
-			note("What %s shows is kept as the game drew it, because it is in a SubViewport." % parent.name)
+		if node is SubViewport:
+			places[node] = Place.new()
+			places[node].inner = true
 	elif places.has(parent):
 		var place := sorting.place(node, places[parent], _moved.has(node))
 		places[node] = place
 		_join(node, place)
-		placed.emit(node, place)
+		if not place.inner:
+			placed.emit(node, place)
 
 
 func _join(node: Node, place: Place) -> void:
@@ -121,7 +124,8 @@ func _join(node: Node, place: Place) -> void:
 			_ids[node.get_instance_id()] = reserve(Thing.MAX_INSTANCES if is_many else 1)
 		place.thing.id = _ids[node.get_instance_id()]
 		var earlier := func(a: Thing, b: Thing) -> bool: return b.node.is_greater_than(a.node)
-		things.insert(things.bsearch_custom(place.thing, earlier), place.thing)
+		if not place.inner:
+			things.insert(things.bsearch_custom(place.thing, earlier), place.thing)
 	if place.layer == Layer.ENTITY:
 		if (node is CanvasItem and node is not TileMapLayer) or node is GeometryInstance3D:
 			place.thing.add(node)

@@ -87,9 +87,13 @@ func capture(shot: Shot) -> void:
 	shot.header.offset = [-corner.x, -corner.y]
 	shot.header.backdrop = Labels.of_color(RenderingServer.get_default_clear_color())
 	_sprites.list(shot)
+	for viewport in _census.viewports:
+		var parent := viewport.get_parent()
+		if parent is SubViewportContainer and parent.size.x > 0.45 * _root.get_visible_rect().size.x:
+			_census.note("What %s shows is kept as the game drew it, because it is in a SubViewport." % parent.name)
 	if _stale:
 		_open_paths()
-	var paused := Swaps.pause([_root] + ([] if _census.has_notifiers else _census.viewports))
+	var paused := _pause()
 	for node: CanvasItem in _items:
 		var seen := node.visibility_layer & _root.canvas_cull_mask
 		RenderingServer.canvas_item_set_visibility_layer(_items[node].rid, _items[node].bits if seen else 0)
@@ -230,6 +234,17 @@ func _include_ramp(shot: Shot) -> Array:
 	RenderingServer.viewport_attach_canvas(_views.ramp.rid, canvas)
 	shot.include("ramp", _views.ramp)
 	return [item, canvas, paint]
+
+
+## Has the engine draw the views that are due, unseen by the game.
+func draw_unseen() -> void:
+	var paused := _pause()
+	_draw()
+	Swaps.resume(paused)
+
+
+func _pause() -> Dictionary[RID, int]:
+	return Swaps.pause([_root] + ([] if _census.has_notifiers else _census.viewports))
 
 
 func _draw() -> void:

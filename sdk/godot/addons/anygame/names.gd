@@ -27,24 +27,24 @@ static func of(node: Node) -> PackedStringArray:
 	var found: Array[String] = []
 	var script: Script = node.get_script()
 	if node.scene_file_path:
-		found.append(_file_name(node.scene_file_path))
+		found.append(file_name(node.scene_file_path))
 	if script:
 		found.append(script.get_global_name())
 	var groups := node.get_groups().map(func(group: StringName) -> String: return group)
 	groups.sort()  # the engine's order differs from run to run
 	found.append_array(groups.filter(func(group: String) -> bool: return not group.begins_with("_")))
 	if script:
-		found.append(_file_name(script.resource_path))
+		found.append(file_name(script.resource_path))
 	var own := _numbering.sub(node.name, "")
 	if own.length() > 2 and not own.begins_with("@") and not node.get_class().begins_with(own):
 		found.append(own)
 	if (node is Sprite2D or node is Sprite3D) and node.texture:
-		found.append(_file_name(node.texture.resource_path))
+		found.append(file_name(node.texture.resource_path))
 	return PackedStringArray(found.filter(func(name: String) -> bool: return not name.is_empty()))
 
 
 static func of_resource(resource: Resource) -> PackedStringArray:
-	return [] if resource == null else [resource.resource_name, _file_name(resource.resource_path)]
+	return [] if resource == null else [resource.resource_name, file_name(resource.resource_path)]
 
 
 ## Whether it is the root of a scene that someone built, and not of an imported model.
@@ -87,5 +87,5 @@ static func words(name: String) -> PackedStringArray:
 	return _words[name]
 
 
-static func _file_name(path: String) -> String:
+static func file_name(path: String) -> String:
 	return "" if "::" in path else _numbering.sub(path.get_file().get_basename(), "").to_pascal_case()

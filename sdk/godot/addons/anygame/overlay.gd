@@ -2,6 +2,7 @@ extends RefCounted
 ## The styled picture in the game's window: above its world, and under the CanvasLayers of its HUD.
 
 const FAR_LAYER := 1 << 20
+const TOP_LAYER := 1023  # popups are on the next
 
 var _root: Window
 var _canvas := RenderingServer.canvas_create()

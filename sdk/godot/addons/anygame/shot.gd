@@ -7,8 +7,10 @@ const View = preload("view.gd")
 var size: Vector2i
 var to_frame: Transform2D  # from the game's own pixels
 var is_3d := false
+var has_strokes := false
 var whole_hud: bool  # false in a preview, where the HUD that is above the styled picture draws itself
 var header := {}
+var extra: Array[PackedByteArray] = []  # the end of the body
 var views: Dictionary[String, View] = {}
 
 var _root: Window
@@ -94,4 +96,5 @@ func read() -> Array[PackedByteArray]:
 		body.append(image.get_data())
 	header.merge({"size": [size.x, size.y], "row_bytes": body[0].size(), "planes": planes})
 	header["asked"] = Rules.take_news()
+	body.append_array(extra)
 	return body

@@ -19,6 +19,9 @@ const _LARGE_SHARE := 0.5  # of the window
 class Place:
 	var layer := Layer.SCENERY
 	var thing: Thing  # what it is a part of
+	var host: Thing  # what it is an effect or a trimming of
+	var ruled := false  # agr.toml gives its layer
+	var inner := false  # it is in a SubViewport
 	var kind := ""  # set on the root of an entity
 	var names := PackedStringArray()  # its own
 	var around := PackedStringArray()  # those of the nearest node, itself or above, that has any
@@ -52,6 +55,9 @@ func place(node: Node, above: Place, moved: bool) -> Place:
 	here.far = above.far or node is Parallax2D or (node is CanvasLayer and node.layer < 0)
 	here.substance = _substance(here, above)
 	var ruled: Variant = _ruled(node, here.names)
+	here.host = above.thing if above.thing else above.host
+	here.ruled = ruled != null or above.ruled
+	here.inner = above.inner
 	if ruled == null and node is CanvasLayer:
 		here.layer = Layer.SCENERY if here.far or node.follow_viewport_enabled else Layer.HUD
 	elif ruled == null and above.layer in [Layer.HUD, Layer.EFFECTS]:

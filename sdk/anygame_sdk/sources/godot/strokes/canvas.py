@@ -1,0 +1,135 @@
+"""A frame's canvas items as strokes, back to front. strokes.gd lists them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from pygame import Rect
+
+from anygame_sdk.sources.godot.bridge import BridgeError
+from anygame_sdk.sources.godot.shots import Shot
+from anygame_sdk.sources.godot.strokes.calls import IDENTITY, ROW, Call, Calls, Form, Pose, combined
+from anygame_sdk.sources.godot.strokes.origins import Origin, Origins, Role, Route
+from anygame_sdk.sources.godot.strokes.pictures import Pictures
+from anygame_sdk.sources.godot.strokes.placing import box, shape_of
+from anygame_sdk.sources.pygame.observe.appearance import SPECK
+from anygame_sdk.sources.pygame.observe.groups import BACKDROP
+from anygame_sdk.sources.pygame.shapes import FILL
+from anygame_sdk.sources.pygame.strokes import Stroke
+
+_ITEM = 20  # floats
+_ADDS, _UNSEEN = 1, 2  # flags: it adds light; a script draws it without reporting that
+_MARGIN = 64  # pixels; what is drawn further outside the window is left out
+_MANY_CALLS = 64
+_FARTHEST = 1e9
+
+
+@dataclass
+class _Placing:
+    """An item in one viewport, as it was in the last frame."""
+
+    calls: Calls
+    state: list[float]  # its pose, tone and clip
+    strokes: list[tuple[Call, Stroke]] = field(default_factory=list)
+
+
+class Canvas:
+    def __init__(self, origins: Origins) -> None:
+        self._origins, self._pictures = origins, Pictures()
+        self._calls: dict[float, Calls] = {}  # by item
+        self._placings: dict[tuple[float, int], _Placing] = {}  # by item, and how often it came before
+        self._backdrop: Stroke | None = None
+
+    def strokes(self, shot: Shot) -> list[Stroke]:
+        """A call that repeats the last frame's gets the same stroke."""
+        canvas, frame = shot.header.canvas, self._origins.owners.frame
+        assert canvas is not None
+        self._pictures.take(shot)
+        bounds = Rect((0, 0), shot.header.size)
+        if self._backdrop is None or (self._backdrop.rect, self._backdrop.color) != (bounds, canvas.clear):
+            self._backdrop = Stroke(bounds, BACKDROP, frame, FILL, (bounds,), canvas.clear)
+        self._backdrop.frame = frame
+        strokes, placings = [self._backdrop], {}
+        counts: dict[float, int] = defaultdict(int)
+        for (number, role, owner, flags), calls, state in self._items(shot):
+            counts[number] += 1
+            placing = self._placings.get(key := (number, counts[number]))
+            if placing is None or placing.calls is not calls or placing.state != state:
+                placing = self._placed(calls, state, placing, bounds, bool(int(flags) & _ADDS))
+            placings[key] = placing
+            if not 0 <= role < len(canvas.roles):
+                raise BridgeError("an item has no role")
+            self._sign(placing, canvas.roles[int(role)], int(owner), strokes)
+        self._placings = placings
+        return strokes
+
+    def _items(self, shot: Shot) -> list[tuple[list[float], Calls, list[float]]]:
+        if any(len(part) % size for part, size in zip(shot.canvas, (4 * _ITEM, 4 * ROW, 8), strict=False)):
+            raise BridgeError("its drawing calls are cut short")
+        items, rows, points = (np.frombuffer(part.tobytes(), "<f4") for part in shot.canvas[:3])
+        items = np.nan_to_num(items).clip(-_FARTHEST, _FARTHEST).reshape(-1, _ITEM)
+        rows, points = np.nan_to_num(rows).clip(-_FARTHEST, _FARTHEST).reshape(-1, ROW), points.view("<c8")
+        found, known, row, point = [], {}, 0, 0
+        for item in items.tolist():
+            if item[4] >= 0:
+                own_rows = rows[row : (row := row + int(item[4]) // ROW)]
+                known[item[0]] = Calls(own_rows, points[point : (point := point + int(item[5]))])
+                if int(item[3]) & _UNSEEN and (calls := known[item[0]]).all:
+                    calls.all = self._pictures.pieces(calls.all[0]) or calls.all
+            elif item[0] not in known:
+                if item[0] not in self._calls:
+                    raise BridgeError("it lists an item that it has not described")
+                known[item[0]] = self._calls[item[0]]
+            found.append((item[:4], known[item[0]], item[6:]))
+        self._calls = known
+        return found
+
+    def _placed(
+        self, calls: Calls, state: list[float], last: _Placing | None, bounds: Rect, adds: bool
+    ) -> _Placing:
+        pose: Pose = complex(*state[:2]), complex(*state[2:4]), complex(*state[4:6])
+        tone, clip = state[6:10], box(complex(*state[10:12]), complex(*state[12:]))
+        window = clip.inflate(2 * _MARGIN, 2 * _MARGIN) if clip == bounds else clip
+        earlier = dict(last.strokes) if last and last.state == state else {}
+        placing = _Placing(calls, state)
+        is_level = len(calls.all) > _MANY_CALLS and last is not None and last.calls is calls
+        for call in calls.near(pose, (*window.topleft, *window.bottomright)) if is_level else calls.all:
+            if (stroke := earlier.pop(call, None) if earlier else None) is None:
+                rgba = tuple(
+                    [max(0, min(round(255 * a * b), 255)) for a, b in zip(call.color, tone, strict=True)]
+                )
+                make = self._pictures.stroke_of if call.form >= Form.TEXTURE else shape_of
+                own = pose if call.pose is IDENTITY else combined(pose, call.pose)
+                if not rgba[3] or (stroke := make(call, own, rgba, window)) is None:
+                    continue
+                stroke.frame, stroke.added = -1, adds
+                stroke.clip = None if clip == bounds or clip.contains(stroke.rect) else clip
+            placing.strokes.append((call, stroke))
+        return placing
+
+    def _sign(self, placing: _Placing, role: Role, owner: int, strokes: list[Stroke]) -> None:
+        """Give each stroke its source and owner. One that earlier frames hold is never changed."""
+        origins, frame = self._origins, self._origins.owners.frame
+        origins.keep(placing.calls.objects)
+        found: dict[Any, Origin] = {}
+        for index, (call, stroke) in enumerate(placing.strokes):
+            route: Route = call.route
+            is_speck = not route and max(stroke.rect.size) <= SPECK
+            if (origin := found.get(key := route or is_speck)) is None:
+                origin = found[key] = origins.find(role, owner, route, is_speck)
+            source = origin[0].shaded(stroke)
+            if stroke.frame >= 0 and (stroke.source is not source or stroke.owner is not origin[1]):
+                stroke = _copy(stroke)
+                placing.strokes[index] = call, stroke
+            stroke.source, stroke.owner, stroke.frame = source, origin[1], frame
+            strokes.append(stroke)
+
+
+def _copy(old: Stroke) -> Stroke:
+    return Stroke(
+        old.rect, old.source, old.frame, old.shape, old.args, old.color, old.alpha, old.filled, clip=old.clip,
+        content=old.content, picture=old.picture, drawn=old.drawn, added=old.added,
+    )  # fmt: skip
