@@ -457,3 +457,8 @@ def test_from_the_side_a_round_player_stays_round_and_a_spike_stays_pointed():
 def test_a_player_and_an_enemy_of_one_class_do_not_share_a_drawing():
     cast = cast_of(film(Thing("Character.player", color=BLUE), Thing("Character.enemy", 60, 60)))
     assert len(set(arts(cast).values()) - {"game"}) == 2
+
+
+def test_a_ball_stays_a_ball_whatever_the_title_speaks_of():
+    cast = cast_of(film(Thing("Ball", draw=disc), Thing("Paddle", 150, 220, (60, 10)), title="Bomb breakout"))
+    assert arts(cast)["Ball"] in ("game", "ball")

@@ -484,3 +484,29 @@ def test_a_chomper_opens_where_the_games_own_mouth_does(shoot, bearing):
     _, solid = paint("storybook", shoot(mouthed, heading=-math.pi / 2), drawn("chomper", "hero"), "top")
     mouth, back = (100 + 100j + cmath.rect(reach, bearing) for reach in (14, -14))
     assert solid[round(back.imag), round(back.real)] > solid[round(mouth.imag), round(mouth.real)]
+
+
+@pytest.mark.parametrize("width", [0, 2])
+def test_a_gradient_of_rings_is_one_bright_ball(finish, shoot, width):
+    def shaded(screen):
+        for step in range(40):
+            draw.circle(screen, (255 - step, 255 - step, 0), (120, 120), 40 - step, width)
+
+    plain = paint(finish, shoot(lambda screen: draw.circle(screen, (245, 245, 0), (120, 120), 40)), OWN)
+    assert np.abs(paint(finish, shoot(shaded), OWN)[0] - plain[0]).max() < 10
+
+
+def test_two_wings_are_one_butterfly_and_a_box_below_is_more_of_a_body(shoot):
+    def wings(screen):
+        for x in (100, 126):
+            draw.ellipse(screen, RED, (x, 100, 20, 36))
+
+    def dressed(screen):
+        draw.rect(screen, RED, (100, 100, 30, 25))
+        draw.rect(screen, BLUE, (100, 125, 30, 24))
+
+    using, cast = composer("storybook"), Cast(kinds={"It": drawn("butterfly")})
+    assert len(using.compose(shoot(wings), cast)) == 1
+    using, boy = composer("storybook"), drawn("boy", "hero")
+    paint("storybook", shoot(body(rect=pygame.Rect(100, 100, 30, 25))), boy, using=using)
+    assert box(paint("storybook", shoot(dressed), boy, using=using)[1]).height > 45

@@ -194,7 +194,7 @@ class Director:
             role = usual if usual == "vehicle" or not (name.part or (part and seen.directions)) else role
             # A creature is known by its own colours, but a player knows the hero by the game's.
             is_creature = is_thing and usual in ("hero", "enemy") and part != "hero"
-            is_vivid = max(color) - min(color) > _VIVID
+            is_vivid = max(color) - min(color) > _VIVID or max(color) < _VIVID  # black is as telling
             keeps_color = "." in kind or usual == "pickup"
             keeps_color |= is_vivid and (not is_creature or self._is_color_taken(drawing, kind))
             art = KindArt(drawing, role, None, "library", reason, keeps_color)

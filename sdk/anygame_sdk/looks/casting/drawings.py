@@ -148,7 +148,11 @@ def own_shape_rule(name: KindName, figure: Figure, part: str) -> str:
     }
     if figure.outline and not excuses.get(figure.outline):
         return figure.outline
-    return "it is too small for a drawing" if figure.length < _TINY[name.noun in drawings()] else ""
+    return (
+        "it is too small for a drawing"
+        if figure.length < _TINY[name.noun in drawings() or part == "food"]
+        else ""
+    )
 
 
 def choose_drawing(call: Call) -> tuple[str, str]:
@@ -215,6 +219,8 @@ def _is_sure(call: Call, drawing: str, detail: str) -> bool:
     words = [word for word in (name.noun, name.part_word, *name.words) if word not in _CLASSES]
     if any(offer.get(word, 0.0) >= _SYNONYM for word in words if word != name.part_word or word in LIBRARY):
         return call.place.setting != "board" or LIBRARY[drawing].plan != "biped" or f"is:{name.noun}" in offer
+    if call.part == "ball":  # whatever else the title speaks of
+        return "ball" in drawing or "sport" in offer
     if call.part == "obstacle" and LIBRARY[drawing].plan == "wheeled":  # on a road, that is what it is
         return True
     return (

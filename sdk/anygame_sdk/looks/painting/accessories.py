@@ -25,8 +25,13 @@ class Anatomy(NamedTuple):
     arm: Stroke | None  # the stroke that has that end
 
 
-def sort_strokes(drawing: EntityDrawing, usual: Collection[Hashable] | None, attacking: bool) -> Anatomy:
-    """`usual` holds the `likeness` of each stroke that the kind has when it is doing nothing, if known."""
+def sort_strokes(
+    drawing: EntityDrawing, usual: Collection[Hashable] | None, *, attacking: bool, repeats: bool
+) -> Anatomy:
+    """`usual` holds the `likeness` of each stroke that the kind has when it is doing nothing, if known.
+
+    A body that is drawn again in line with itself is a second thing if its art `repeats`.
+    """
     main = max(drawing.body, key=lambda stroke: stroke.box[2] * stroke.box[3])
     body = figure = main.box
     twins, kept, barrel = list[Box](), set[int](), None
@@ -34,8 +39,12 @@ def sort_strokes(drawing: EntityDrawing, usual: Collection[Hashable] | None, att
     reached, others = [body], [stroke for stroke in drawing.strokes if stroke is not main]
     for stroke in sorted(others, key=lambda stroke: gap(stroke.box, body)):
         box = stroke.box
-        if likeness(stroke) == likeness(main) and box[2:] == body[2:] and _within(box, body) < 0.3:
+        is_like = likeness(stroke) == likeness(main) and box[2:] == body[2:] and _within(box, body) < 0.3
+        if is_like and repeats and (box[0] == body[0] or box[1] == body[1]):
             twins.append(box)
+        elif is_like or _is_flush(stroke, main):  # a second wing, or a pair of trousers
+            reached.append(box)
+            figure = union([figure, box])
         elif isinstance(stroke, Text) or _is_glyph(stroke, main):
             kept.add(id(stroke))
         elif any(_within(box, _inflated(other, 2)) > 0.8 for other in (body, *twins)):
@@ -93,6 +102,12 @@ def gap(one: Box, other: Box) -> int:
 
 def is_inside(box: Box, other: Box) -> bool:
     return _within(box, _inflated(other, 1)) > 0.95
+
+
+def _is_flush(stroke: Stroke, main: Stroke) -> bool:
+    """Whether it is an opaque box that stands right under the body, and is just as wide."""
+    (x, y, width, height), box = main.box, stroke.box
+    return stroke.alpha == 255 and (box[0], box[2]) == (x, width) and abs(box[1] - y - height) <= 1
 
 
 def _is_glyph(stroke: Stroke, main: Stroke) -> bool:

@@ -30,6 +30,7 @@ _MAX_STONES = 400
 _HALO = (13, 11, 9, 7, 5, 3)  # the widths of the veils that make a glow fade out
 _CAPS = (70, 190, 255)  # of a paddle that has no colour of its own
 _LAMP = cmath.rect(1, -2.15)  # the way to the light
+_SHADE_WIDTH, _SHADE_STEP = 3, 20  # the most pixels and levels from one ring of a gradient to the next
 _SPECK = 7  # pixels. A smaller detail is only painted on
 
 
@@ -39,7 +40,7 @@ def carved(shapes: Sequence[Shape], role: str, line: float) -> list[Contour]:
         return [replace(contour, flat=True) for contour in contours_of(shapes)]
     if role in (STANDING, HANGING, PIPE):
         return [contour for shape in shapes for contour in _pipe(shape, role, line)]
-    shapes = [_brightened(shape) for shape in _without_borders(shapes)]
+    shapes = [_brightened(shape) for shape in _without_borders(_without_shading(shapes))]
     if role == ARM and shapes and shapes[0].form == "line":
         return _arm(shapes[0])
     if role == WALL and shapes and _is_slab(shapes):
@@ -307,6 +308,35 @@ def _wire(shape: Shape, contour: Contour, alone: bool) -> list[Contour]:
     if shape.form in ("line", "arc") or not alone:
         return [wire]
     return [replace(contour, width=0.0, flat=True, opacity=0.16 * contour.opacity), wire]
+
+
+def _without_shading(shapes: Sequence[Shape]) -> list[Shape]:
+    """A gradient that the game built from ever smaller copies of a shape is left to the finish too."""
+    runs: list[list[Shape]] = []
+    for shape in shapes:
+        if runs and _is_next_shade(shape, runs[-1][-1]):
+            runs[-1].append(shape)
+        else:
+            runs.append([shape])
+    return [_blended(run) if len(run) > 1 else run[0] for run in runs]
+
+
+def _is_next_shade(inner: Shape, outer: Shape) -> bool:
+    return (
+        (inner.form, inner.width, inner.alpha) == (outer.form, outer.width, outer.alpha)
+        and inner.form in ("rect", "circle", "ellipse")
+        and is_inside(inner.box, outer.box)
+        and outer.box[2] - inner.box[2] <= 2 * (outer.width or _SHADE_WIDTH)
+        and math.dist(inner.color, outer.color) < _SHADE_STEP
+    )
+
+
+def _blended(run: list[Shape]) -> Shape:
+    """Outlines within each other make a thicker one, or a solid if they reach its middle."""
+    outer, inner = run[0], run[-1]
+    is_hollow = 0 < 2 * inner.width < min(inner.box[2:])
+    width = is_hollow * (inner.width + (outer.box[2] - inner.box[2]) / 2)
+    return replace(outer, width=width, color=run[len(run) // 4].color)
 
 
 def _without_borders(shapes: Sequence[Shape]) -> list[Shape]:

@@ -44,9 +44,9 @@ _MOONLIGHT = (150, 160, 200)
 _LIVING = ("hero", "enemy")
 _ENTERING = ("hero", "enemy", "tower", "pickup")
 _LEAST = {"shot": 16.0, "pickup": 21.0}  # pixels along its longer side; smaller art could not be told apart
-_LEAST_OTHERWISE = 26.0
+_LEAST_OTHERWISE = 23.0
 #: How much larger than its body art is, at 20 pixels and from 64. A drawing is sparser than a box.
-_OVERHANG = {"hero": (1.42, 1.1), "enemy": (1.38, 1.1), "tower": (1.5, 1.2), "pickup": (1.25, 1.08)}
+_OVERHANG = {"hero": (1.34, 1.1), "enemy": (1.3, 1.08), "tower": (1.5, 1.2), "pickup": (1.25, 1.08)}
 _OVERHANG_OTHERWISE = (1.3, 1.08)
 _OVERHANG_SOLID = {"ball": (1.04, 1.04), "blob": (1.22, 1.06)}
 #: From above these are hard to make out, which is worth it only where the game shows a direction.
@@ -290,7 +290,7 @@ def _faces_the_viewer(name: str) -> bool:
 def fitted_size(width: float, height: float, aspect: float, role: str, plan: str, largest: int) -> complex:
     """The size of art that fills a body. It stretches only so far, and is larger, being sparser."""
     most = 1.22 if plan in ("biped", "ball", "spinner", "turret") else 1.35 if role in _LIVING else 1.7
-    most = 1.25 if role == "shot" else most
+    most = min(most, 1.25) if role == "shot" or 0.85 < width / height < 1.18 else most
     shape = aspect * min(max(width / height / aspect, 1 / most), most)
     span = math.sqrt(width * height)
     across, down = span * math.sqrt(shape), span / math.sqrt(shape)

@@ -136,7 +136,7 @@ class Outfitter:
         width, height, _ = entity.size
         if width < 1 or height < 1:
             (width, height), middle = (max(side, 1) for side in entity.box[2:]), centre(entity.box)
-        anatomy = self._anatomy(entity, drawing)
+        anatomy = self._anatomy(entity, part, drawing)
         if part.art == _MOUTHED and (mouth := mouth_of(drawing.strokes)) is not None:
             part = replace(part, facing=round(mouth / _LIE_STEP) * _LIE_STEP)
         turning = _turning(drawing.body[0]) if drawing.strokes else ""
@@ -189,15 +189,18 @@ class Outfitter:
         )
         return behind + actors + before
 
-    def _anatomy(self, entity: Entity, drawing: EntityDrawing) -> Anatomy | None:
+    def _anatomy(self, entity: Entity, part: KindArt, drawing: EntityDrawing) -> Anatomy | None:
         if not drawing.strokes:
             return None
         seen, usual = set(map(likeness, drawing.strokes)), self._usual.get(entity.kind)
         if entity.state in ("idle", "move") and (usual is None or len(seen) < len(usual)):
             self._usual[entity.kind] = seen
+        repeats = part.source != "library" or LIBRARY[part.art].plan not in ("flyer", "wheeled", "craft")
         is_more = usual is not None and len(seen) > len(usual)
         return (
-            sort_strokes(drawing, usual if is_more else None, entity.state == "attack")
+            sort_strokes(
+                drawing, usual if is_more else None, attacking=entity.state == "attack", repeats=repeats
+            )
             if len(drawing.strokes) > 1
             else None
         )
