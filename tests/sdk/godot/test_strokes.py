@@ -94,8 +94,8 @@ def test_dictionaries_and_objects_in_lists_are_entities_with_kinds_and_states(st
     seen = {(e.id, e.kind, e.state) for frame in stages["lists"][4:] for e in frame.entities}
     assert sorted(each[1:] for each in seen) == [
         ("Shot.BOLT", "move"),
-        ("enemies.bat", "move"),
-        ("enemies.rat", "hurt"),
+        ("enemies.BAT", "move"),
+        ("enemies.RAT", "hurt"),
     ]
     assert words(stages["lists"][-1]) == {"Wave 2": "hud"}
 

@@ -83,6 +83,17 @@ def statements(code: str) -> list[Statement]:
     return found
 
 
+def enums_of(found: list[Statement]) -> dict[str, dict[int, str]]:
+    """Each named enum's members, by value."""
+    enums: dict[str, dict[int, str]] = {}
+    for statement in found:
+        if declared := re.match(r"enum\s+(\w+)\s*\{(.*)\}", statement.code, re.S):
+            members, value = enums.setdefault(declared[1], {}), -1
+            for name, given in re.findall(r"(\w+)\s*(?:=\s*(-?\d{1,9})\s*)?(?:,|$)", declared[2].strip()):
+                members[value := int(given) if given else value + 1] = name
+    return enums
+
+
 def is_call(code: str, bracket: int) -> bool:
     """Whether the bracket at that place is closed by the last character."""
     depth = 0

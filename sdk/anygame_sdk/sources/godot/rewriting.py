@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from anygame_sdk.sources.godot.gdscript import Statement, is_call, masked, statements
+from anygame_sdk.sources.godot.gdscript import Statement, enums_of, is_call, masked, statements
 
 _PEN = 'preload("res://addons/anygame/pen.gd")'
 _NEWER = {"draw_ellipse", "draw_ellipse_arc"}  # before Godot 4.6, a node may have its own of these names
@@ -47,6 +47,23 @@ class Line:
     statement: Statement
     before: tuple[Statement, ...]  # those of its function that come earlier
     variables: tuple[str, ...]  # those whose values it reports
+    enums: Mapping[str, Mapping[int, str]]  # its script's
+
+    def enum_for(self, variable: str, key: str) -> Mapping[int, str] | None:
+        """The one that is named after a dictionary's key, and after its list if several are: `EnemyType`."""
+        word = key.lower().rpartition("_")[2]
+        named = {
+            name.lower().removesuffix(word): own
+            for name, own in self.enums.items()
+            if name.lower().endswith(word)
+        }
+        makers = [each.code for each in self.before if re.match(rf"(?:for|var)\s+{variable}\b", each.code)]
+        around = " ".join(
+            [variable, key, self.statement.function.name if self.statement.function else "", *makers]
+        )
+        return next(
+            (own for name, own in named.items() if name and name[:4] in around.lower()), named.get("")
+        )
 
 
 @dataclass
@@ -120,7 +137,7 @@ def _edits(
     named = named or "".join(
         map(str.capitalize, re.findall(r"[A-Z]?[a-z]+", PurePosixPath(script.name).stem))
     )
-    first = 0
+    first, enums = 0, enums_of(script.statements)
     for index, statement in enumerate(script.statements):
         function, code, at = statement.function, statement.code, statement.start
         if function is None:
@@ -141,7 +158,7 @@ def _edits(
             before = tuple(script.statements[first:index])
             variables = _variables(statement, before) if is_whole else ()
             head = ", ".join([str(count + len(lines)), *variables])
-            lines.append(Line(script.name, function.holder or named, statement, before, variables))
+            lines.append(Line(script.name, function.holder or named, statement, before, variables, enums))
             start, end = at + call.start(), at + call.end()
             if name not in reported:
                 yield start, start, f"{_PEN}.enter({head}); "

@@ -1,6 +1,9 @@
 extends Node2D
 ## Its actors are dictionaries and plain objects, which functions draw.
 
+enum PrizeType { GEM, KEY }
+enum EnemyType { BAT = 1, RAT }
+
 
 class Shot:
 	enum Kind { ARROW, BOLT }
@@ -9,8 +12,8 @@ class Shot:
 
 
 var enemies := [
-	{"pos": Vector2(60, 60), "type": "bat", "hit_timer": 0.0},
-	{"pos": Vector2(200, 90), "type": "rat", "hit_timer": 1.0},
+	{"pos": Vector2(60, 60), "type": EnemyType.BAT, "hit_timer": 0.0},
+	{"pos": Vector2(200, 90), "type": EnemyType.RAT, "hit_timer": 1.0},
 ]
 var shots: Array[Shot] = [Shot.new()]
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 from pygame import Rect
@@ -15,7 +14,6 @@ from anygame_sdk.sources.godot.strokes.calls import IDENTITY, ROW, Call, Calls, 
 from anygame_sdk.sources.godot.strokes.origins import Origin, Origins, Role, Route
 from anygame_sdk.sources.godot.strokes.pictures import Pictures
 from anygame_sdk.sources.godot.strokes.placing import box, shape_of
-from anygame_sdk.sources.pygame.observe.appearance import SPECK
 from anygame_sdk.sources.pygame.observe.groups import BACKDROP
 from anygame_sdk.sources.pygame.shapes import FILL
 from anygame_sdk.sources.pygame.strokes import Stroke
@@ -114,12 +112,10 @@ class Canvas:
         """Give each stroke its source and owner. One that earlier frames hold is never changed."""
         origins, frame = self._origins, self._origins.owners.frame
         origins.keep(placing.calls.objects)
-        found: dict[Any, Origin] = {}
+        found: dict[Route, Origin] = {}
         for index, (call, stroke) in enumerate(placing.strokes):
-            route: Route = call.route
-            is_speck = not route and max(stroke.rect.size) <= SPECK
-            if (origin := found.get(key := route or is_speck)) is None:
-                origin = found[key] = origins.find(role, owner, route, is_speck)
+            if not call.route or (origin := found.get(call.route)) is None:
+                origin = found[call.route] = origins.find(role, owner, call.route, stroke)
             source = origin[0].shaded(stroke)
             if stroke.frame >= 0 and (stroke.source is not source or stroke.owner is not origin[1]):
                 stroke = _copy(stroke)

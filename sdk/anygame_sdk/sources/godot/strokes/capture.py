@@ -26,6 +26,18 @@ from anygame_sdk.sources.pygame.track.scrolling import CameraFinder
 from anygame_sdk.sources.pygame.track.tracks import Point
 
 
+class _PassesOfStrokes(replayed.ReplayedPasses):
+    """A preview does not read the window back. Its picture is drawn from the strokes, if a pass needs it."""
+
+    _is_drawn = False
+
+    def __getitem__(self, name: str) -> Array:
+        with self._lock:
+            if not self._is_drawn and name not in ("material", "instance"):
+                self._final[:], self._is_drawn = native.words(replay.picture(self._strokes, self._size)), True
+        return super().__getitem__(name)
+
+
 class StrokeCapture:
     """`lines` are those of the game that report what they draw. `report` is told of a fault."""
 
@@ -45,24 +57,24 @@ class StrokeCapture:
         self._origins.begin(canvas.objects)
         strokes = self._canvas.strokes(shot)
         self._owners.sweep()
-        picture = _surface(shot.planes["color"]) if "color" in shot.planes else replay.picture(strokes, size)
+        picture = _surface(shot.planes["color"]) if "color" in shot.planes else None
         frame = Frame(index, time, size, {}, camera=Camera(self._offset))
         try:
-            is_whole = self._take_apart(frame, strokes, picture, canvas.scroll, "color" in shot.planes)
+            is_whole = self._take_apart(frame, strokes, picture, canvas.scroll)
         except Exception as error:
             is_whole = False
             self._fail(error)
         if not is_whole:
-            frame.stored, frame.entities = replayed.plain(picture), ()
+            frame.stored, frame.entities = replayed.plain(picture or replay.picture(strokes, size)), ()
         self._owners.frame += 1
         frame.kinds, frame.materials = tuple(self._entities.names), self._materials.all or frame.materials
         return frame
 
     def _take_apart(
-        self, frame: Frame, strokes: list[Stroke], picture: Surface, scroll: Point | None, is_kept: bool
+        self, frame: Frame, strokes: list[Stroke], picture: Surface | None, scroll: Point | None
     ) -> bool:
         """Fill in its passes, entities and camera, unless there is too much of it."""
-        bounds, count, before = picture.get_rect(), self._owners.frame, self._offset
+        bounds, count, before = Rect((0, 0), frame.size), self._owners.frame, self._offset
         result = self._sorter.sort(strokes, bounds, False) if len(strokes) <= MAX_STROKES else None
         if result is None or len(result.figures) > MAX_ENTITIES:
             self._report(
@@ -77,12 +89,16 @@ class StrokeCapture:
         self._offset, frame.camera = scroll, Camera(scroll, panes=panes)
         self._sorter.watch((scroll[0] - before[0], scroll[1] - before[1]))
         frame.entities = self._entities.build(result.figures, scroll, count, frame.time)
-        if is_kept or count % SURVEY_FRAMES == 0:
+        if picture or count % SURVEY_FRAMES == 0:
             set_visible(frame.entities, result, bounds)
         layout = self._materials.layout(result.scenery, bounds.size)
-        frame.stored = replayed.ReplayedPasses(
-            picture, result, layout, False, self._fail, self._latest, self._last_layers
-        )
+        rest = layout, False, self._fail, self._latest, self._last_layers
+        if picture is None:
+            frame.stored = _PassesOfStrokes(
+                pool.canvas(frame.size, native.opaque, clear=False), result, *rest
+            )
+        else:
+            frame.stored = replayed.ReplayedPasses(picture, result, *rest)
         return True
 
     def _fail(self, error: Exception) -> None:

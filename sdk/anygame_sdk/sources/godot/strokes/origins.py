@@ -8,15 +8,17 @@ from functools import lru_cache
 from types import CodeType
 from typing import Any
 
+from anygame_sdk.frame import Rgb
 from anygame_sdk.lexicon import word_set
 from anygame_sdk.rules import Rules
 from anygame_sdk.sources.godot.bridge import BridgeError
 from anygame_sdk.sources.godot.rewriting import Line
 from anygame_sdk.sources.godot.strokes import skeletons
 from anygame_sdk.sources.godot.strokes.skeletons import Skeleton, plain
+from anygame_sdk.sources.pygame.observe.appearance import SPECK
 from anygame_sdk.sources.pygame.observe.groups import Source, fixed
 from anygame_sdk.sources.pygame.observe.owners import Owner, Owners
-from anygame_sdk.sources.pygame.strokes import EFFECTS, ENTITY
+from anygame_sdk.sources.pygame.strokes import EFFECTS, ENTITY, Stroke
 
 Role = tuple[
     str, str, str, str
@@ -46,6 +48,12 @@ def _class(name: str) -> type:
     return type(name, (), {"__module__": "godot"})
 
 
+def _spell(values: dict[str, Any], enums: Mapping[str, Mapping[int, str]]) -> None:
+    for key, members in enums.items():
+        if type(values.get(key)) is int:
+            values[key] = members.get(values[key], values[key])
+
+
 class Origins:
     def __init__(self, lines: Sequence[Line], rules: Rules) -> None:
         self.owners = Owners(rules)
@@ -54,44 +62,77 @@ class Origins:
         self._fixed: dict[Any, Source] = {}
         self._objects: dict[int, Any] = {}  # by number: a dict or an instance that has its telling values
         self._classes: dict[int, str] = {}
+        self._enums: dict[int, dict[str, Mapping[int, str]]] = {}  # by a dict's id, then by its keys
         self._used: set[int] = set()
+        self._stacks: dict[tuple[int, Route], Skeleton] = {}
+        self._colors: dict[str, Rgb] = {}  # of each named material
 
     def begin(self, described: Mapping[int, tuple[str, dict[str, Any]]]) -> None:
         """Take the values that came with a frame."""
         if self.owners.frame % _SWEEP_FRAMES == 0:
             self._objects = {number: self._objects[number] for number in self._used & self._objects.keys()}
             self._classes = {number: self._classes[number] for number in self._objects.keys() & self._classes}
-            self._used = set()
+            self._enums = {
+                id(obj): self._enums[id(obj)] for obj in self._objects.values() if id(obj) in self._enums
+            }
+            self._used, self._stacks = set(), {}
         if len(self._codes) + len(self._fixed) > _MAX_KEPT:
             self._codes, self._fixed = {}, {}
         for number, (name, values) in described.items():
             if (known := self._objects.get(number)) is None:
                 known = self._objects[number] = _class(name)() if name else {}
             own = known if type(known) is dict else vars(known)
-            if own != values:
-                own.update(values)
+            own.update(values)
+            _spell(own, self._enums.get(id(known), {}))
 
     def keep(self, numbers: set[int]) -> None:
         """These objects are still named by an item's calls."""
         self._used |= numbers
 
-    def find(self, role: Role, number: int, route: Route, is_speck: bool) -> Origin:
+    def find(self, role: Role, number: int, route: Route, stroke: Stroke) -> Origin:
         """`number` is that of the item's owner, or 0."""
         layer, name, kind, _ = role
         node = self._node(number, kind)
         if route and route[0][0] == PIECE:
             return self._of_piece(role, node, route[0])
         if layer:
-            return self._settled(role, node, route)
-        frame = None
-        for line, *numbers in route:
-            variables = zip(self._line(line).variables, numbers, strict=False)
-            values = {plain(variable): self._objects.get(each) for variable, each in variables}
-            values["self"] = None if frame else node
-            frame = Skeleton(*self._code(line), values, values, frame)
-        if frame is None:
-            frame = Skeleton(*self._built_in(name, node, is_speck), {"self": node}, {})
+            return self._settled(self._with_own_material(role, stroke), node, route)
+        if not route:
+            frame = Skeleton(*self._built_in(name, node, max(stroke.rect.size) <= SPECK), {"self": node}, {})
+        elif (known := self._stacks.get((number, route))) is None:
+            frame = self._stacks[number, route] = self._stack(node, route)
+        else:
+            frame = known
         return self.owners.find(frame)  # type: ignore[arg-type]
+
+    def _stack(self, node: Any, route: Route) -> Skeleton:
+        frame = None
+        for number, *objects in route:
+            line = self._line(number)
+            values = {
+                plain(name): self._objects.get(each)
+                for name, each in zip(line.variables, objects, strict=False)
+            }
+            for name, value in values.items():
+                if type(value) is dict:
+                    self._name_members(value, line, name)
+            values["self"] = None if frame else node
+            frame = Skeleton(*self._code(number), values, values, frame)
+        assert frame is not None
+        return frame
+
+    def _name_members(self, value: dict[str, Any], line: Line, variable: str) -> None:
+        """A dictionary holds an enum's member as a bare number, so the script's enums say what it means."""
+        if id(value) not in self._enums:
+            self._enums[id(value)] = {
+                key: members for key in value if (members := line.enum_for(variable, key))
+            }
+            _spell(value, self._enums[id(value)])
+
+    def _with_own_material(self, role: Role, stroke: Stroke) -> Role:
+        """A name stands for the first colour under it. Stripes and edges have materials of their own."""
+        is_named = not role[3] or self._colors.setdefault(role[3], stroke.color) == stroke.color
+        return role if is_named else (*role[:3], "")
 
     def _node(self, number: int, kind: str) -> Any:
         """The tree has better names for a node than its class."""

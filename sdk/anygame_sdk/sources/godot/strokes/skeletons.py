@@ -10,6 +10,7 @@ import dis
 import keyword
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from types import CodeType
 from typing import Any
 
@@ -81,6 +82,7 @@ def compiled(holder: str, function: str, parameters: list[str], body: list[str])
     return code, max(each.offset for each in dis.get_instructions(code) if each.opname == "CALL")
 
 
+@lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     """A name that Python takes, and that does not mark a game's main loop."""
     name = re.sub(r"\W|^(?=\d)|^$", "_", name, flags=re.A).lstrip("_") or "it"
