@@ -14,10 +14,12 @@ if TYPE_CHECKING:
 def read_clip(path: Path, config_path: Path | None, *, warn: bool = True) -> Clip:
     """Open a clip or import a video, with a progress bar and, if `warn`, a warning of any damage."""
     from anygame_cli._progress import job_progress
+    from anygame_cli._terminal import say
+    from anygame_sdk.api import config_in
+    from anygame_sdk.api.saved import config_for_clip
     from anygame_sdk.clip import Clip
-    from anygame_sdk.config import load_config
 
-    config = load_config(config_path) if config_path else None
+    config = config_in(config_for_clip(config_path, path, say))
     with job_progress("The output") as report:
         clip = Clip(path, config, report)
     if warn and clip.damage:

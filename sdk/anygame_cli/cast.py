@@ -11,7 +11,7 @@ import click
 import anygame_sdk
 from anygame_cli._options import PATH, art_option, config_option, look_option, recast_option
 from anygame_cli._progress import job_progress
-from anygame_cli._terminal import shown, table
+from anygame_cli._terminal import say, shown, table
 
 if TYPE_CHECKING:
     from anygame_sdk.looks.cast import Cast
@@ -45,8 +45,9 @@ def command(
     """Show the art that `agr restyle` gives each kind and material of CLIP, and why."""
     with job_progress("The cast") as bar:
         cast = anygame_sdk.cast(
-            clip, look=look, art=art, prompt=prompt, recast=recast, config=config_path, on_progress=bar
-        )
+            clip, look=look, art=art, prompt=prompt, recast=recast, config=config_path, on_progress=bar,
+            on_note=say,
+        )  # fmt: skip
     click.echo(json.dumps(cast.to_json(), indent=2) if as_json else _listing(cast))
 
 

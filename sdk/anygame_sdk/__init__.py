@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from anygame_sdk.api.fit import fit
     from anygame_sdk.api.pack import pack_art
     from anygame_sdk.api.restyle import restyle
+    from anygame_sdk.api.share import share_page
     from anygame_sdk.clip import Clip, open_clip
 
 __all__ = [
@@ -35,6 +36,7 @@ __all__ = [
     "open_clip",
     "pack_art",
     "restyle",
+    "share_page",
 ]
 __getattr__ = on_demand(
     __name__,
@@ -48,4 +50,5 @@ __getattr__ = on_demand(
     fit="api.fit",
     pack_art="api.pack",
     restyle="api.restyle",
+    share_page="api.share",
 )

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from anygame_sdk.api import config_in
+from anygame_sdk.api.saved import config_for_clip, look_for_clip
 from anygame_sdk.art_making.brief import brief
-from anygame_sdk.art_making.commission import open_commission
+from anygame_sdk.art_making.commission import Commission, open_commission
 from anygame_sdk.art_making.findings import Finding, findings
 from anygame_sdk.art_making.proof import proof_sheet, styled_frames
 from anygame_sdk.art_making.providers import ProviderError
@@ -57,7 +60,7 @@ def art_brief(
         prompt: The theme, in any words.
         clip, look, art, config, on_progress: As for `cast`. The folder need not exist yet.
     """
-    with open_commission(clip, look, art, config, on_progress) as job:
+    with _commission(clip, look, art, config, on_progress) as job:
         return brief(job, prompt)
 
 
@@ -84,7 +87,7 @@ def art_proof(
         raise OutputError(f"The proof is a PNG, so name it {output.stem or 'proof'}.png.")
     with (
         claim(output, inputs=[clip, config, look_file(look)], overwrite=overwrite),
-        open_commission(clip, look, art, config, on_progress) as job,
+        _commission(clip, look, art, config, on_progress) as job,
     ):
         if job.folder.resolve() in output.resolve().parents:
             raise OutputError(f"In {job.folder} the proof would be taken for art. Write it somewhere else.")
@@ -138,7 +141,7 @@ def generate_art(
     if not 0 < len(prompt := " ".join(prompt.encode(errors="replace").decode().split())) <= MAX_PROMPT:
         raise ConfigError(f"Describe the theme and the style in 1 to {MAX_PROMPT:,} characters.")
     chosen = provider_named(provider, model, settings or {}, key_env, server)
-    with open_commission(clip, None, art, config, on_progress) as job:
+    with _commission(clip, None, art, config, on_progress) as job:
         try:
             return generate(
                 job,
@@ -154,3 +157,14 @@ def generate_art(
             if not (redo or overwrite):
                 error.add_note("The same command goes on from there.")
             raise
+
+
+def _commission(
+    clip: str | Path,
+    look: str | Path | None,
+    art: str | Path | None,
+    config: str | Path | None,
+    on_progress: OnProgress,
+) -> AbstractContextManager[Commission]:
+    config = config_for_clip(config, clip)
+    return open_commission(clip, look_for_clip(look, "", config_in(config), clip), art, config, on_progress)

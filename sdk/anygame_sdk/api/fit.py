@@ -8,6 +8,7 @@ from pathlib import Path
 
 from anygame_sdk.api import Receipt, config_in
 from anygame_sdk.api.drafts import Drafts
+from anygame_sdk.api.saved import config_for_clip
 from anygame_sdk.api.submitting import Submitting
 from anygame_sdk.looks.locating import look_file
 from anygame_sdk.outputs import claim
@@ -50,7 +51,10 @@ def fit(
         look: The look that `anchor` alone repaints, and that lends what no picture shows.
         config, overwrite, server, detach, fresh, on_progress, on_note, on_job, keep_job: As for `restyle`.
     """
-    clips, targets, corrections, notes = _listed(clips), _listed(targets), config_in(config), list[str]()
+    clips, targets, notes = _listed(clips), _listed(targets), list[str]()
+    if clips and len({config_for_clip(config, clip) for clip in clips}) == 1:
+        config = config_for_clip(config, clips[0], on_note or notes.append)
+    corrections = config_in(config)
     for target in filter(os.path.exists, targets):  # such as a licence that bars training on it
         for notice in sorted(set(open_pictures(target).tagged("anygame_notice"))):
             (on_note or notes.append)(f"{target}: {''.join(filter(str.isprintable, notice))}")

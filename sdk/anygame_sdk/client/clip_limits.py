@@ -12,6 +12,7 @@ from anygame_sdk.config import Config, parse_config
 from anygame_sdk.errors import ServerError
 from anygame_sdk.file_limits import UPLOAD
 from anygame_sdk.frame_limits import MAX_CLIP_FRAMES, check_count, check_names, check_size
+from anygame_sdk.proto.clip_pb2 import ClipHeader
 from anygame_sdk.proto.frame_pb2 import Frame
 
 
@@ -38,12 +39,17 @@ def check_clip_limits(path: Path) -> None:
                 FrameLimits().check(found.record.frame)
 
 
-def recorded_config(path: Path) -> Config:
-    """The `agr.toml` in a clip's header. A video has none, and a missing file is left for its reader."""
+def recorded_header(path: Path) -> ClipHeader:
+    """A video's is empty, and a missing file is left for its reader."""
     with suppress(OSError), path.open("rb") as file:
         for found in islice(records.scan(file), 1) if records.looks_like_clip(file) else ():
-            return parse_config(found.record.header.config, f"The agr.toml inside {path}")
-    return Config()
+            return found.record.header
+    return ClipHeader()
+
+
+def recorded_config(path: Path) -> Config:
+    """The `agr.toml` in a clip's header."""
+    return parse_config(recorded_header(path).config, f"The agr.toml inside {path}")
 
 
 def open_limited(path: Path, config: Config | None, progress: Callable[[str, float], None]) -> Clip:

@@ -7,7 +7,7 @@ import re
 import reprlib
 import tomllib
 from dataclasses import fields, replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import (
     AfterValidator,
@@ -20,7 +20,7 @@ from pydantic import (
     create_model,
 )
 
-from anygame_sdk.config.values import CaptionHints, Casting, Config, Layers, LookOptions
+from anygame_sdk.config.values import CaptionHints, Casting, Config, Layers, LookName, LookOptions, Role
 from anygame_sdk.errors import ConfigError
 from anygame_sdk.names import printable
 
@@ -75,6 +75,8 @@ _TYPES: dict[str, Any] = {
     "Literal['', 'top', 'side']": Literal["top", "side"],
     "Literal['', 'look', 'game']": Literal["look", "game"],
     "Literal['', 'box', 'wire', 'cylinder', 'sphere']": Literal["box", "wire", "cylinder", "sphere"],
+    "LookName": Literal[get_args(LookName)[1:]],
+    "dict[str, Role]": Annotated[dict[str, Role], BeforeValidator(_undotted)],
     "list[str]": Annotated[list[str], BeforeValidator(lambda it: [it] if isinstance(it, str) else it)],
     "Renames": Annotated[dict[str, Annotated[str, Field(max_length=MAX_NAME)]], BeforeValidator(_undotted)],
     "Splits": Annotated[dict[str, Annotated[Any, AfterValidator(_attributes)]], BeforeValidator(_undotted)],

@@ -13,6 +13,8 @@ FILE_NAME = "agr.toml"
 
 Renames = dict[str, str]  # from one name to another
 Splits = dict[str, tuple[str, ...]]  # from a class to the attributes whose values tell its kinds apart
+LookName = Literal["", "storybook", "clay", "neon", "ink", "pixel"]  # never a path: a clip may be anyone's
+Role = Literal["hero", "enemy", "tower", "vehicle", "shot", "pickup", "prop", "burst"]
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class LookOptions:
     setting: str = ""
     view: Literal["", "top", "side"] = ""
     hud: Literal["", "look", "game"] = ""  # "game" keeps the HUD and effects exactly as the game drew them
+    name: LookName = ""  # the look to play in, unless a command or a prompt names another
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ class Casting:
 
     kinds: Renames = field(default_factory=dict)
     materials: Renames = field(default_factory=dict)
+    roles: dict[str, Role] = field(default_factory=dict)  # by kind; it decides how the art stands and moves
 
 
 @dataclass(frozen=True)
@@ -71,6 +75,7 @@ class Config:
     casting: Casting = Casting()
     descriptions: dict[str, str] = field(default_factory=dict)  # kind or material -> what it is, in words
     caption: CaptionHints = CaptionHints()
+    game: str = ""  # if given, only clips of this game use the file for lying beside it
     text: str = field(default="", compare=False, repr=False)  # the file as written, which clips embed
     folder: Path | None = field(default=None, compare=False)  # where its paths start, unless a clip held it
 

@@ -103,7 +103,8 @@ def preview_game(
     from anygame_sdk.play.local_styler import LocalStyler
 
     prompt = direction.prompt if direction else ""
-    look = Prompt(prompt).look(look) if backend.strip().lower() == "look" else look
+    if backend.strip().lower() == "look":
+        look = Prompt(prompt).look(look) or plan.config.look.name or None
     reader = art_for_game(art, plan.game.config_files, backend)
     memory = remembered.file_for(plan.game.name, plan.game.source)
     choices = None if recast or prompt else remembered.recall(memory)

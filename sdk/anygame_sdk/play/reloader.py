@@ -43,6 +43,7 @@ class Reloader:
         self._reconfigure: Callable[[Config], bool] = lambda _: False
         self._polled_at = 0.0
         self._look = name_or_file(look)  # the one wanted
+        self._unnamed = None if look == config.look.name else self._look  # for when agr.toml names none
         self._label = ""
         self._file = self._look if isinstance(self._look, Path) else None
         self._look_watch = FileWatch([self._file] if self._file else [])
@@ -171,12 +172,20 @@ class Reloader:
         config = load_config(path) if path else Config()
         if config == self._config and not self._config_refused:
             return
-        if self._styler.change(config=config):
-            self._config = config
+        look = self._newly_named(config)
+        if self._styler.change(look=look, config=config):
+            self._config, self._look = config, look or self._look
             hint = f"Reloaded {name}" if path else f"Playing without {name}"
             self._tell(hint, f"{hint}.")
         else:
             self._config_due = True
+
+    def _newly_named(self, config: Config) -> str | Path | None:
+        """The look to change to, if `[look] name` has changed. The latest choice wins, as F9's does."""
+        looks, name = self._styler.looks, config.look.name
+        if name == self._config.look.name or (name or self._config.look.name) not in looks:
+            return None
+        return name or self._unnamed or looks[0]
 
     def _refused(self, name: str, error: AnygameError) -> None:
         cause = str(error).replace("(uploaded file)", name)
