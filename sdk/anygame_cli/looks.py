@@ -29,6 +29,7 @@ _EXPORT_EXAMPLES = """\b
 Examples:
   agr looks export storybook -o art
   agr looks export mine.look -o art --cell 64 --facings 4 --phases 4
+  agr looks export mine.look -o agr-art --as-art     (to edit, and play in any bundled look)
 """
 _MAX_IN_GALLERY = 16
 _WIDTH = 100  # characters
@@ -89,16 +90,24 @@ def command(
 @click.argument("name", metavar="NAME|FILE")
 @click.option("-o", "--output", required=True, metavar="FOLDER", type=PATH)
 @click.option(
-    "--cell", type=click.IntRange(8, 1024), help="A cell's side in pixels.  [default: the art's own]"
+    "--cell", type=click.IntRange(8, 1024), help="A cell's longer side in pixels.  [default: the art's own]"
 )
 @click.option("--facings", default=32, type=click.IntRange(1, 64), help="The most rows in a sheet.")
 @click.option("--phases", default=16, type=click.IntRange(1, 32), help="The most columns in a sheet.")
 @click.option(
     "--max-size", default=4096, type=click.IntRange(512, 8192), help="No picture is wider or taller."
 )
+@click.option("--as-art", is_flag=True, help="Write what it learned as an agr-art folder, with no manifest.")
 @overwrite_option
 def export(
-    name: str, output: Path, cell: int | None, facings: int, phases: int, max_size: int, overwrite: bool
+    name: str,
+    output: Path,
+    cell: int | None,
+    facings: int,
+    phases: int,
+    max_size: int,
+    as_art: bool,
+    overwrite: bool,
 ) -> None:
     """Write a look as sprite sheets, seamless tiles and a JSON manifest, for any engine."""
     from anygame_sdk.looks.format import find_look
@@ -106,6 +115,10 @@ def export(
 
     refuse_inputs(output, name)
     look = find_look(name)
+    if as_art:
+        from anygame_sdk.art_making.exporting import export_art
+
+        return click.echo(f"Wrote {len(export_art(look, output, overwrite=overwrite))} pictures to {output}")
     with job_progress(str(output)) as report:
         export_look(
             look,

@@ -69,8 +69,7 @@ class KindNeed:
         return f"{self._stem(self.family or self.name)}.svg"
 
     def _stem(self, name: str) -> str:
-        stem = stem_for(name) + ("" if self.sort == "figure" else f".{self.sort}")
-        return stem if purpose_of(stem) == "sprite" else f"sprites/{stem}"  # a kind may be named Background
+        return sprite_stem(name) + ("" if self.sort == "figure" else f".{self.sort}")
 
 
 @dataclass(frozen=True)
@@ -149,6 +148,11 @@ def _neighbours(entity: Entity, frame: Frame) -> bool:
         -across - _ROOM < left - x < width + _ROOM and -down - _ROOM < top - y < height + _ROOM
         for left, top, across, down in (other.box for other in frame.entities if other is not entity)
     )
+
+
+def sprite_stem(kind: str) -> str:
+    """A kind may be named Background."""
+    return stem if purpose_of(stem := stem_for(kind)) == "sprite" else f"sprites/{stem}"
 
 
 def survey(frames: Playback, cast: Cast, has_backdrop: bool) -> Needs:

@@ -21,6 +21,7 @@ Tag = Literal["spacecraft", "niche", "points_up"]
 
 #: A subject's picture spans this many times its entity's body, so that art can reach past the proxy.
 REACH = 2.0
+MAX_REACH = 8.0  # for a fitted subject whose limbs go further
 #: 3D scenery is textured as if a metre were this many pixels of a 2D world.
 PIXELS_PER_METRE = 24.0
 #: The sky's rows run between these elevations, top to bottom, in radians.
@@ -49,6 +50,10 @@ class Subject:
     tags: tuple[Tag, ...] = ()
     spare_of: str = (
         ""  # if it is kept for kinds that the look's clip never showed: its name where it came from
+    )
+    reach: float = REACH  # its picture spans this many times its entity's body
+    aspect: float = (
+        1.0  # if it is `stretched`: the width over the height of the body that it was learned from
     )
 
     @property

@@ -75,14 +75,14 @@ class ColorMatcher:
         # One green goblin says little about the next character, so with few the ground has its say too.
         trust = len(painted.bodies) / (len(painted.bodies) + 1)
         self._for_bodies = trust * bodies + (1 - trust) * grounds * (0.3, 0, 1)
-        self._for_grounds = grounds if painted.grounds else bodies
+        self._for_grounds = grounds  # pale characters are no reason to bleach the ground that they stand on
         self._floors = [ground.mean(0) for ground in painted.grounds[:3]]
 
     def ground(self, picture: Array, rivals: Sequence[Texture] = ()) -> Array:
         """A tile or sky in the painting's manner, lighter or darker than `rivals` that are like it."""
         others = [to_lab(np.array(rival.color)) for rival in rivals]
         colors = tile_colors(picture, 48)
-        variants = self._variants(colors, self._for_grounds, 0.3, (0,))
+        variants = self._variants(colors, self._for_grounds, 0.3 * bool(self._painted.grounds), (0,))
         return regraded(picture, min(variants, key=lambda v: 2 * clash(v[0](colors), (), others) + v[1])[0])
 
     def subject(self, sheet: Array, rivals: Sequence[Subject] = ()) -> Array:

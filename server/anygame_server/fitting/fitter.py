@@ -25,6 +25,7 @@ from anygame_sdk.looks.look import Look
 from anygame_sdk.looks.painting import ArrayPainter, Composer
 from anygame_server.backend import Example, OnDraft, Progress
 from anygame_server.fitting.anchor import apply_anchor
+from anygame_server.fitting.backdrops import with_backdrop
 from anygame_server.fitting.borrowing import borrow_missing_art, bundled_donors
 from anygame_server.fitting.plates import build_plates
 from anygame_server.fitting.scenery import fit_scenery
@@ -81,11 +82,13 @@ class Fitter:
         scenery = fit_scenery(self.out.stem, plates, SCENERY_STEPS, stage("Learning the scenery", 0.1, 0.3))
         stand_in = filled(scenery)[0]
         self._draft(stand_in)
+        if all(selection.painted for selection in selections):
+            scenery = with_backdrop(scenery, plates, self._frames)
         for found in fit_subjects(selections, plates, stand_in, stage("Learning subjects", 0.3, 0.98)):
             look, borrowed = filled(replace(scenery, subjects=found.subjects))
             if not found.final:
                 self._draft(look)
-        materials = [f"materials: {', '.join(scenery.material_names)}"] if scenery.materials else []
+        materials = [f"materials: {', '.join(scenery.material_names)}"] if scenery.material_names else []
         return look, [
             *(note for selection in selections for note in selection.notes),
             *found.notes,

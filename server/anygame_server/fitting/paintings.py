@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PIL import Image
@@ -23,11 +23,14 @@ from anygame_server.fitting.alignment import (
     likest_frame,
     shrunk,
 )
+from anygame_server.fitting.bare import FAR, clearance
 from anygame_server.fitting.contents import PaintingContents
 from anygame_server.fitting.edges import grown, resampled
 
 _MATCH, _SURE = 6.0, 10.0  # certainties; unrelated pictures reach about 5
 _OPAQUE = 230
+#: A painting with less alpha than this on average is a layer, such as of entities alone.
+LAYER = 128
 _NEARBY = 20  # frames: under a moving camera, a neighbour passes for this one out of line
 _TURNS = {
     "mirrored": Image.Transpose.FLIP_LEFT_RIGHT,
@@ -50,6 +53,7 @@ class PaintedTarget:
     alpha: Array  # uint8 at the picture's size: the painting's own, and 0 beyond its sides
     clear: Array  # bool at the frame's size: where the picture shows painted scenery or entities
     notes: list[str]
+    figures: Array  # bool at the frame's size: paint in a layer that belongs to entities, and to no scenery
 
 
 class Painting:
@@ -57,7 +61,9 @@ class Painting:
 
     def __init__(self, frame: Frame, image: Image.Image) -> None:
         self.frame, self.image = frame, image
-        self.alignment = align(frame, image)
+        self.alignment = found = align(frame, image)
+        if _is_layer(image) and same_shape(image.size, frame.size, SHAPE_TOLERANCE):
+            self.alignment = replace(found, box=found.rest)  # a few figures' outlines cannot tell a shift
         picture, alpha = self._cut(shrunk(frame.size, FINE_SIDE))
         self.contents = PaintingContents(frame, picture, alpha >= _OPAQUE)
         self._unpainted = _is_export(frame, picture, alpha >= _OPAQUE)
@@ -90,7 +96,8 @@ class Painting:
             notes.append(f"not found in the painting, and ignored: {_counted(absent)}")
         if self._unpainted:
             notes.append("it looks just like the game's own picture. Is it the export, and not your repaint?")
-        return PaintedTarget(picture, alpha, clear, notes)
+        figures = _figures(self.frame, (resampled(alpha, self.frame.size) > 0) & _is_layer(self.image))
+        return PaintedTarget(picture, alpha, clear, notes, figures)
 
     def _cut(self, size: tuple[int, int]) -> tuple[Array, Array]:
         """Colours and alpha. Where nothing is painted, the nearest colour stands in, so none bleeds."""
@@ -117,6 +124,17 @@ class Painting:
             scaled = f", and scaled by {across:+.1%} and {down:+.1%}" if across or down else ""
             notes.append(f"it was off by {x:+.1f} px across and {y:+.1f} px down{scaled}; moved back")
         return notes
+
+
+def _is_layer(image: Image.Image) -> bool:
+    return bool(np.asarray(image)[..., 3].mean() < LAYER)
+
+
+def _figures(frame: Frame, painted: Array) -> Array:
+    """The islands of paint that lie mostly about entities, so are not scenery however far they reach."""
+    labels, count = ndimage.label(painted, np.ones((3, 3)))
+    near = ndimage.mean(clearance(frame) < FAR, labels, np.arange(count + 1))
+    return painted & (near[labels] > 0.5)
 
 
 def open_painting(frames: Sequence[Frame], index: int, rgba: Array) -> Painting:

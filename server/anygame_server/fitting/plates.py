@@ -90,6 +90,8 @@ def _merge(selection: FrameSelection, indices: list[int]) -> tuple[Frame, Array,
     total = weights = best = np.zeros((), np.float32)
     for index in indices:
         frame, target, clear = selection.read(index)
+        if painted := selection.painted.get(index):
+            clear &= ~painted.figures
         room = np.maximum(clearance(frame), 0.05) * ndimage.minimum_filter(clear, 3)
         weight = ((room - 1).clip(0) / (FAR - 1)) ** 2 + np.float32(1e-3) * (room >= 1)
         weight += np.float32(1e-8) * room.clip(0, 1) ** 16 + np.float32(1e-32)

@@ -1,4 +1,5 @@
 import math
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -6,6 +7,7 @@ import pytest
 from PIL import Image
 from scipy import ndimage
 
+from anygame_sdk.art_making.exporting import export_art
 from anygame_sdk.errors import LookError
 from anygame_sdk.looks.format.store import load_look
 from anygame_sdk.looks.scenery.network import CHANNELS, SceneryNetwork
@@ -147,6 +149,24 @@ def test_a_kind_in_no_painting_is_borrowed_reported_and_seen(from_one_painting):
     assert any("Wolf is in no painting" in note and "paint frame 1" in note for note in notes)
     wolf, bare = (render(path, meadow.frame(e)) for e in ([meadow.entity(2, "Wolf", 120, 100)], []))
     assert (np.abs(wolf.astype(int) - bare).max(axis=-1) > 40)[92:108, 112:128].mean() > 0.3
+
+
+def test_a_fixed_views_painting_is_exported_as_a_backdrop_without_its_entities(from_one_painting, tmp_path):
+    names = export_art(load_look(from_one_painting[0]), tmp_path)
+    assert sorted(names) == ["Crate.png", "backdrop.png", "materials/dirt.png"]
+    backdrop = np.array(Image.open(tmp_path / "backdrop.png")).astype(int)
+    assert backdrop.shape == (128, 192, 3)
+    assert np.abs(backdrop - meadow.finished(meadow.frame()))[8:40, 24:56].mean() < 4  # where the crate was
+
+
+def test_walkers_and_arrows_are_exported_with_their_poses(fitted, tmp_path):
+    names = {re.sub(r"strip\d", "strip", name) for name in export_art(load_look(fitted), tmp_path)}
+    assert {
+        "Arrow.top.right.png",
+        "Beetle.left.move.strip.png",
+        "Beetle.up.move.strip.png",
+        "Rock.png",
+    } <= names
 
 
 def test_every_draft_is_a_whole_look_and_progress_only_rises(from_one_painting):

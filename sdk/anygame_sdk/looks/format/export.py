@@ -17,12 +17,12 @@ from scipy import ndimage
 
 from anygame_sdk.errors import LookError
 from anygame_sdk.frame import Array
-from anygame_sdk.looks.look import REACH, SKY_BOTTOM, SKY_TOP, Look, Mural, Subject
+from anygame_sdk.looks.look import SKY_BOTTOM, SKY_TOP, Look, Mural, Subject
 from anygame_sdk.looks.painting.sprites import SOLID_IN_2D
 from anygame_sdk.outputs import OutputError, claim, whole_folder
 
 MANIFEST = "look.json"
-FORMAT, VERSION = "anygame.export", 1
+FORMAT, VERSION = "anygame.export", 2
 _FILES = [MANIFEST, "sky.png", "backdrop.png"] + [
     f"{word}{rest}.png" for word in ("subject", "material", "mural") for rest in ("", "[-_]*")
 ]
@@ -100,7 +100,7 @@ class _Files:
 
 def _subject(subject: Subject, limits: Limits, files: _Files) -> _Entry:
     facings, phases, side = subject.sheet.shape[:3]
-    rows, columns = _spread(facings, limits.facings), _spread(phases, limits.phases)
+    rows, columns = spread(facings, limits.facings), spread(phases, limits.phases)
     room = limits.size // max(len(rows), len(columns))
     cell = limits.cell or min(side, room)
     if cell > room:
@@ -108,12 +108,14 @@ def _subject(subject: Subject, limits: Limits, files: _Files) -> _Entry:
             f"{len(rows)} facings and {len(columns)} phases of {cell} pixels do not fit in a sheet of "
             f"{limits.size}. Lower --cell, --facings or --phases, or raise --max-size."
         )
-    sheet = np.vstack([np.hstack([_cell(subject.sheet[r, c], cell) for c in columns]) for r in rows])
+    size = cell_size(subject, cell)
+    sheet = np.vstack([np.hstack([cell_picture(subject.sheet[r, c], size) for c in columns]) for r in rows])
     return files.add(f"subject {subject.name}", sheet) | {
         "role": subject.role,
         "cell": cell,
-        "pivot": (cell / 2, cell / 2),
-        "body": round(cell / REACH / SOLID_IN_2D**subject.solid, 3),
+        "cell_size": size,
+        "pivot": (size[0] / 2, size[1] / 2),
+        "body": round(math.sqrt(size[0] * size[1]) / subject.reach / SOLID_IN_2D**subject.solid, 3),
         "facings": len(rows),
         "headings": [round(360 * row / len(rows), 3) for row in range(len(rows))],
         "phases": len(columns),
@@ -124,16 +126,21 @@ def _subject(subject: Subject, limits: Limits, files: _Files) -> _Entry:
     }
 
 
-def _spread(count: int, most: int) -> list[int]:
+def spread(count: int, most: int) -> list[int]:
     """Of `count` poses round a cycle, those nearest to at most `most` even steps."""
     steps = min(count, most)
     return [round(step * count / steps) for step in range(steps)]
 
 
-def _cell(pose: Array, side: int) -> Array:
+def cell_size(subject: Subject, longer: int) -> tuple[int, int]:
+    """A long subject is stored squeezed into a square."""
+    return max(round(longer * min(subject.aspect, 1)), 1), max(round(longer / max(subject.aspect, 1)), 1)
+
+
+def cell_picture(pose: Array, size: tuple[int, int]) -> Array:
     """Pillow resizes with premultiplied alpha. Hamming's window does not ring at the outline."""
-    resampling = Image.Resampling.HAMMING if side < len(pose) else Image.Resampling.BICUBIC
-    return _bled(np.asarray(Image.fromarray(pose).resize((side, side), resampling)))
+    resampling = Image.Resampling.HAMMING if min(size) < len(pose) else Image.Resampling.BICUBIC
+    return _bled(np.asarray(Image.fromarray(pose).resize(size, resampling)))
 
 
 def _bled(picture: Array) -> Array:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, Field
 
-from anygame_sdk.looks.look import FEATURES, FinishName, Origin, Role, Tag
+from anygame_sdk.looks.look import FEATURES, MAX_REACH, REACH, FinishName, Origin, Role, Tag
 from anygame_sdk.looks.scenery.network import BLOCKS, WIDTH
 
 VERSION = 4
@@ -43,6 +43,8 @@ class SubjectEntry(BaseModel):
     origin: Origin
     tags: tuple[Tag, ...] = Field((), max_length=16)
     spare_of: _Name = ""
+    reach: float = Field(REACH, ge=REACH, le=MAX_REACH)
+    aspect: float = Field(1.0, gt=0, allow_inf_nan=False)
     columns: int | None = Field(None, ge=1, le=2048)  # cells in a row of its picture, if not `phases`
     color: tuple[_Byte, _Byte, _Byte] | None = None  # these two let casting choose without decoding
     fullness: float | None = Field(None, ge=0, le=1)

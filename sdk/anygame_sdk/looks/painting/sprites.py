@@ -133,7 +133,7 @@ def figure_for(
     limit = _MAX_ASPECT if subject.stretched else 1.0 if fitted or subject.turns else _MAX_STRETCH
     stretch = math.sqrt(min(max(aspect, 1 / limit), limit))
     body = max(body, 0.25 if fitted else _MIN_BODY.get(subject.role, 1.0))
-    span = min(body * SOLID_IN_2D ** (subject.solid - in_3d), scene.largest) * REACH
+    span = min(body * SOLID_IN_2D ** (subject.solid - in_3d), scene.largest) * subject.reach
     longer = span * max(stretch, 1 / stretch)
     treatment = Treatment(
         subject,

@@ -10,7 +10,7 @@ from PIL import Image
 from anygame_sdk.frame import Array, Frame
 from anygame_sdk.looks.arrays import Box, counts_within
 from anygame_sdk.looks.cast import MaterialArt
-from anygame_sdk.looks.look import Mural
+from anygame_sdk.looks.look import SKY, Mural
 from anygame_sdk.looks.scenery.textures import corner
 
 _CLEAR = 6  # no paint shows within this many pixels of a place where the level differs
@@ -79,7 +79,7 @@ def _differs(mural: Mural, frame: Frame, grounds: Sequence[MaterialArt], box: Bo
     """Where the mural has paint for another material than the frame's, or for one that is cast elsewhere."""
     places = {name: i for i, name in enumerate(mural.names)}
     own = [
-        places.get(material.name, -1) if ground.art == material.name else -1
+        places.get(ground.art, -1) if ground.art in (material.name, SKY) else -1
         for material, ground in zip(frame.materials, grounds, strict=False)
     ]
     expected = np.array(own, np.int16).take(frame.passes["material"][_slices(box, (0, 0), step)], mode="clip")

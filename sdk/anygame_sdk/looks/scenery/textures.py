@@ -20,7 +20,7 @@ from anygame_sdk.looks.scenery.terrain import Terrain, mips, sky_texels
 
 _DAPPLE_SIDE = 576
 _MAX_SHADED = 48  # each ground takes up to 4 MB, so further ones share their material's plain texture
-_PARALLAX = 4  # a 2D sky scrolls this many times slower than the ground
+PARALLAX = 4  # a 2D sky scrolls this many times slower than the ground
 _MAX_BACKDROP, _MAX_BACKDROP_ASPECT = 720, 16
 _SUNLIGHT = np.array([0.11, 0.07, 0.0], np.float32)  # lit patches are warmer as well as brighter
 
@@ -94,7 +94,7 @@ class SceneryReader:
             if (panorama := self._backdrops[frame.size[1], shade]) is None:
                 break
             height, width = panorama.shape
-            index = (rows * height // frame.size[1] * width)[:, None] + (xs + left // _PARALLAX) % width
+            index = (rows * height // frame.size[1] * width)[:, None] + (xs + left // PARALLAX) % width
             np.copyto(texels, panorama.take(index), where=(sky_shades == shade).take(material))
         return NetworkInput(_bytes(texels), (down, across))
 

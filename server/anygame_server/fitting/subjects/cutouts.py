@@ -13,11 +13,14 @@ import numpy as np
 from PIL import Image
 
 from anygame_sdk.frame import Array, Frame
+from anygame_sdk.looks.casting.setting import backdrop
 from anygame_sdk.looks.look import REACH, Look
 from anygame_sdk.looks.painting.sampling import coverage
 from anygame_sdk.looks.placement import Placement, place
 from anygame_sdk.looks.scenery.painter import SceneryPainter
+from anygame_server.fitting.backdrops import is_side_view
 from anygame_server.fitting.crops import own_grounds
+from anygame_server.fitting.paintings import LAYER
 from anygame_server.fitting.plates import Plate, enlarged
 from anygame_server.fitting.selections import FrameSelection
 from anygame_server.fitting.smoothing import as_bytes
@@ -25,7 +28,7 @@ from anygame_server.fitting.subjects.sightings import SightedKind
 
 #: The squared error of a pixel that is well explained. A neighbour's doubt is weighed against it.
 _NOISE = 0.003
-_LAYER = 128  # a painting with less alpha than this on average is a layer of entities alone
+_LIMBS = 0.56  # the radius that the rest of an entity's box counts as
 _UNKNOWN = 0.1  # the doubt over an entity whose art is not known
 
 #: An entity's cell as learned so far: float32 (5, side, side) of premultiplied RGBA, then squared error.
@@ -41,10 +44,11 @@ class Cutouts:
     trust: Array  # one channel
     alpha: Array  # one channel; until it is guessed, -1 where the painting has no alpha of its own
     centres: Array  # (n, 2, pixels): the x and y of each pixel, from -1 to 1 across the cell
+    radius: Array  # (n, y, x): from the body's centre, in bodies. What the game drew beyond it counts as near
 
     @classmethod
     def blank(cls, count: int, size: int) -> Cutouts:
-        shapes = [(3, size, size), (3, size, size), (1, size, size), (1, size, size), (2, size)]
+        shapes = [(3, size, size), (3, size, size), (1, size, size), (1, size, size), (2, size), (size, size)]
         return cls(*(np.zeros((count, *shape), np.float32) for shape in shapes))
 
     def __getitem__(self, part: slice) -> Cutouts:
@@ -89,10 +93,12 @@ class Cutter:
             scenery = _scenery(painter, frame, plate_of.get(selections[r].scenes[shot]), self._scale)
             painted = selections[r].painted.get(selections[r].shots[shot].index)
             clear, alpha = enlarged(clear, self._scale), np.broadcast_to(np.float32(-1), target.shape[:2])
-            if painted and painted.alpha.mean() < _LAYER:
+            if painted and painted.alpha.mean() < LAYER:
                 alpha = painted.alpha * np.float32(1 / 255)
                 target = as_bytes(scenery + alpha[..., None] * (target - scenery.astype("f4")))
                 clear |= painted.alpha < 255
+            elif painted and is_side_view(frame):
+                target = np.where(enlarged(_underfoot(frame), self._scale)[..., None], scenery, target)
             target, scenery = (picture.transpose(2, 0, 1).copy() for picture in (target, scenery))
             self._views.append(_CutFrame(place(frame), target, scenery, clear[None], alpha[None], indices))
 
@@ -109,7 +115,7 @@ class Cutter:
 
     def _cut_view(self, view: _CutFrame, cells: Mapping[str, Cells], cutouts: Mapping[str, Cutouts]) -> None:
         """Lays every entity on the scenery, then walks back through them from the front."""
-        spots = _near_wanted(view)
+        spots = _near_wanted(view, self._kinds)
         layers = [self._layer(spot, cells.get(spot.entity.kind), view.target.shape) for spot in spots]
         canvas = view.scenery * np.float32(1 / 255)
         doubt = np.zeros(view.clear.shape, np.float32)
@@ -170,6 +176,18 @@ class Cutter:
         into.centres[index] = (
             (start[:, None] + (np.arange(size) + 0.5) * step) / np.array(self._span(spot))[:, None] * 2
         )
+        kind = self._kinds[spot.entity.kind]
+        into.radius[index] = _radius(kind, spot, into.centres[index])
+
+
+def _radius(kind: SightedKind, spot: Placement, centres: Array) -> Array:
+    radius = np.hypot(centres[0], centres[1, :, None]) * kind.reach / REACH
+    if kind.reach == REACH:
+        return radius
+    corner, sides = np.reshape(spot.entity.box, (2, 2, 1))
+    pixels = centres * np.array(kind.span(spot))[:, None] / 2 + [[spot.x], [spot.y]]
+    across, down = (np.abs(pixels - corner - sides / 2) - sides / 2).clip(0) / spot.body
+    return np.minimum(radius, _LIMBS + np.hypot(across, down[:, None]))
 
 
 @lru_cache(512)
@@ -186,6 +204,18 @@ def _scenery(painter: SceneryPainter, frame: Frame, plate: Plate | None, scale: 
     return np.asarray(picture)
 
 
+def _underfoot(frame: Frame) -> Array:
+    """In a side view, the ground that entities stand on. A shadow or turf there must not jump with them."""
+    ground = ~np.isin(frame.passes["material"], backdrop(frame))
+    below, inside = np.zeros((2, *ground.shape), bool)
+    for entity in frame.entities:
+        x, y, width, height = entity.box
+        columns = slice(max(x - width, 0), max(x + 2 * width, 0))
+        below[max(y + height, 0) : max(y + 2 * height, 0), columns] = True
+        inside[max(y, 0) : max(y + height, 0), max(x, 0) : max(x + width, 0)] = True
+    return ground & below & ~inside
+
+
 def _round_box(spot: Placement, window: tuple, scale: int) -> Array:
     """A 3D cell has room for any view of the body. This view's art and shadow lie close to its box."""
     x, y, width, height = np.multiply(spot.entity.box, scale)
@@ -195,11 +225,11 @@ def _round_box(spot: Placement, window: tuple, scale: int) -> Array:
     )
 
 
-def _near_wanted(view: _CutFrame) -> list[Placement]:
+def _near_wanted(view: _CutFrame, kinds: Mapping[str, SightedKind]) -> list[Placement]:
     """The sightings and whatever may overlap them, from back to front."""
-    circles = np.array(
-        [(s.x, s.y, s.body * REACH / 2 * max(s.aspect, 1 / s.aspect) ** 0.5) for s in view.spots]
-    )
+    reaches = [kinds[s.entity.kind].reach if s.entity.kind in kinds else REACH for s in view.spots]
+    circles = np.array([(s.x, s.y, s.body / 2 * max(s.aspect, 1 / s.aspect) ** 0.5) for s in view.spots])
+    circles[:, 2] *= reaches
     wanted = circles[[spot.entity.id in view.wanted for spot in view.spots]]
     apart = np.abs(circles[:, None, :2] - wanted[:, :2]).max(axis=2)
     near = (apart < 0.9 * (circles[:, 2:] + wanted[:, 2])).any(axis=1)

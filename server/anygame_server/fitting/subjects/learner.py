@@ -29,6 +29,7 @@ _COPIED_FACINGS = 32
 _UNLIKE = 0.06  # the squared error of a copy on another sighting
 #: Radians between the facings of two sightings that are both copied. In 3D the painter saw the turn itself.
 _APART, _APART_IN_3D = 0.9, 0.15
+_SIDEWAYS = 0.15  # the share of a facing that tells its side
 _UNCOPIED = 0.02  # the trust left to all the other sightings, which show what hid the copied one
 
 
@@ -36,6 +37,15 @@ _UNCOPIED = 0.02  # the trust left to all the other sightings, which show what h
 class Learned:
     subject: Subject
     doubt: Array  # float32 (side, side): the squared error of its cell
+    seen: Array  # the facings of the sightings that it was made from
+
+    def both_ways(self) -> Subject:
+        """With its mirror image for the other side, if it was only painted going left or going right."""
+        sheet, is_left = self.subject.sheet, np.cos(self.seen) < -_SIDEWAYS
+        if self.subject.turns or (is_left.any() and (np.cos(self.seen) > _SIDEWAYS).any()):
+            return self.subject
+        own = sheet[len(sheet) // 2 * is_left.any()]
+        return replace(self.subject, sheet=np.stack([own, own[:, :, ::-1]][:: -1 if is_left.any() else 1]))
 
     def cell(self, spot: Placement) -> Array:
         """See `cutouts.Cells`."""
@@ -63,19 +73,21 @@ def learn(
         is_copied = np.isin(np.arange(len(weights)), copied)
         shares = np.where(is_copied, 1, _UNCOPIED / len(weights)).astype(np.float32)[:, None, None, None]
         regression = Regression(replace(cutouts, trust=cutouts.trust * shares), resampler, tick)
-        sheet = _copied(regression, kind.poses.facing, copied, steps)
+        sheet, seen = _copied(regression, kind.poses.facing, copied, steps), kind.poses.facing[copied]
     else:
         regression = Regression(cutouts, resampler, tick)
         sheet = _blended(regression, pose_model.kernel, kind, weights, steps)
+        seen = kind.poses.facing[weights > 0.3 * weights.max()]
     traits, stride = kind.traits, pose_model.kernel.stride
     subject = Subject(
         traits.name, traits.role, traits.bulk, sheet, stride, pose_model.turns, kind.in_3d, kind.stretched
     )
+    subject = replace(subject, reach=kind.reach, aspect=kind.aspect)
     body = sheet[:: len(sheet) // 8 + 1, ::4, ..., 3].mean(axis=(0, 1), dtype=np.float32) / 255
     doubt = regression.doubt() + (0.001 + 0.02 * (pose_model.miss or 0) + 0.01 / len(weights)) * body
     if pose_model.freehand:  # the others of its kind were painted a little to one side
         doubt += _UNLIKE * ndimage.maximum_filter(body, kind.side // 8)
-    return Learned(subject, ndimage.gaussian_filter(doubt, kind.side / 40))
+    return Learned(subject, ndimage.gaussian_filter(doubt, kind.side / 40), seen)
 
 
 def _blended(regression: Regression, kernel: Kernel, kind: SightedKind, weights: Array, steps: int) -> Array:

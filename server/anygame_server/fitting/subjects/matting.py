@@ -12,6 +12,7 @@ from dataclasses import replace
 
 import numpy as np
 from scipy import ndimage
+from scipy.spatial import KDTree
 
 from anygame_sdk.frame import Array
 from anygame_server.fitting.subjects.cutouts import Cutouts
@@ -21,6 +22,8 @@ from anygame_server.fitting.subjects.sightings import LONERS
 _CROSS = np.zeros((3, 3, 3), bool)
 _CROSS[1] = ndimage.generate_binary_structure(2, 1)
 _EXACT = 0.025  # the scenery's error up to which it counts as predicted exactly
+_ALIKE = 0.03  # a colour this near one of the scenery's
+_BOLD = 0.22  # an oddness that makes even a thin line part of a subject
 _MENDED = 0.004  # the trust in a pixel that no sighting shows, and that is filled in from around it
 
 
@@ -29,19 +32,31 @@ def matted(cutouts: Cutouts, *, outlined: bool) -> Cutouts:
 
     `outlined` cuts the most isolated sightings along their edges, as does badly predicted ground.
     """
-    trusted = cutouts.trust[:, 0] > 0.03
-    radius = np.hypot(cutouts.centres[:, 0, None, :], cutouts.centres[:, 1, :, None])
+    trusted, radius = cutouts.trust[:, 0] > 0.03, cutouts.radius
     corners = (cutouts.trust[:LONERS, 0] > 0.3) & (radius[:LONERS] > 0.85)
     misses = _length(cutouts.target[:LONERS] - cutouts.behind[:LONERS])[corners]
     noise = float(np.quantile(misses, 0.6)) if len(misses) else 0.0
+    if is_few := len(radius) <= LONERS:  # among more, a scrap or a lost line is outvoted
+        cutouts = _without_scenery(cutouts)
     target, alpha = _by_difference(cutouts, trusted, radius, noise)
     if outlined or noise > _EXACT:
         best = slice(LONERS)
-        target[best], alpha[best] = _by_outline(cutouts[best], trusted[best], radius[best], noise)
+        target[best], alpha[best] = _by_outline(cutouts[best], trusted[best], noise, is_few)
     painted = cutouts.alpha >= 0
     target = np.where(painted, cutouts.target, target)
     alpha = np.where(painted, cutouts.alpha, alpha[:, None])
     return _mended(replace(cutouts, target=target, alpha=alpha), radius)
+
+
+def _without_scenery(cutouts: Cutouts) -> Cutouts:
+    """What an entity hid is only guessed at. Pixels of the scenery's colours that lead out are scenery."""
+    is_known = np.zeros(cutouts.radius.shape, bool)
+    for known, target, behind in zip(is_known, cutouts.target, cutouts.behind, strict=True):
+        colors = np.unique((behind.reshape(3, -1).T * 128).round(), axis=0) / 128
+        known[:] = KDTree(colors).query(np.moveaxis(target, 0, -1), distance_upper_bound=_ALIKE)[0] < _ALIKE
+    is_scenery = ndimage.binary_propagation(is_known & (cutouts.radius > 0.85), _CROSS, is_known)
+    is_scenery &= (cutouts.alpha[:, 0] < 0) & (cutouts.radius > 0.25)
+    return replace(cutouts, behind=np.where(is_scenery[:, None], cutouts.target, cutouts.behind))
 
 
 def _by_difference(cutouts: Cutouts, trusted: Array, radius: Array, noise: float) -> tuple[Array, Array]:
@@ -61,13 +76,15 @@ def _by_difference(cutouts: Cutouts, trusted: Array, radius: Array, noise: float
     return np.where(there[:, None], target, behind), alpha.clip(0, 1) * there
 
 
-def _by_outline(cutouts: Cutouts, trusted: Array, radius: Array, noise: float) -> tuple[Array, Array]:
-    target, behind = cutouts.target, cutouts.behind
+def _by_outline(cutouts: Cutouts, trusted: Array, noise: float, keeps_lines: bool) -> tuple[Array, Array]:
+    target, behind, radius = cutouts.target, cutouts.behind, cutouts.radius
     light, odd = _unshaded(target, behind)
     odd = np.minimum(odd, _length(target - _likest(target, behind)) + 0.02)
     belief = np.sqrt(cutouts.trust[:, 0]).clip(0, 1) * (((odd - noise) / 0.04) - 1.3).clip(-0.5, 2.5)
     odds = belief + (3 * (0.6 - radius)).clip(-2, 1)
-    solid = _joined(np.stack([cut_out(*pair) for pair in zip(target, odds, strict=True)]), radius, 0.3)
+    solid = np.stack([cut_out(*pair) for pair in zip(target, odds, strict=True)])
+    thin = (odd > _BOLD + 2 * noise) & (cutouts.trust[:, 0] > 0.3)  # not worth its outline to the cut
+    solid = _joined(solid | (thin & keeps_lines), radius, 0.3)
     rim = _grown(solid, 1) & (light < 0.75)  # the cut may fall on either side of a dark outline
     alpha = (_soft((solid | rim).astype(np.float32)) * 1.6 - 0.3).clip(0, 1)
     # Of what is faint, only a broad shadow at its feet can be told from the painter's ground.
@@ -120,7 +137,9 @@ def _mended(cutouts: Cutouts, radius: Array) -> Cutouts:
     around = sums[:, :4] / (sums[:, 4:] + 1e-9) * ((0.85 - radius[:, None]) / 0.3).clip(0, 1)
     share = _MENDED / (trust + _MENDED)
     target = cutouts.target + share * (around[:, :3] + (1 - around[:, 3:]) * behind - cutouts.target)
-    return Cutouts(target, behind, trust + _MENDED, alpha + share * (around[:, 3:] - alpha), cutouts.centres)
+    return replace(
+        cutouts, target=target, trust=trust + _MENDED, alpha=alpha + share * (around[:, 3:] - alpha)
+    )
 
 
 def _length(colors: Array) -> Array:

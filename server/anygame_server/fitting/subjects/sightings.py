@@ -14,8 +14,9 @@ from scipy.spatial import KDTree
 
 from anygame_sdk.frame import Array, Frame
 from anygame_sdk.looks.casting.traits import Traits, by_kind
-from anygame_sdk.looks.look import REACH
+from anygame_sdk.looks.look import MAX_REACH, REACH
 from anygame_sdk.looks.placement import Placement, place
+from anygame_server.fitting.bare import overhang
 from anygame_server.fitting.selections import FrameSelection
 from anygame_server.fitting.subjects.poses import SightedPoses
 
@@ -47,6 +48,7 @@ class SightedKind:
     side: int  # of its cell, in texels
     stretched: bool  # its cell follows a long body's shape
     sightings: list[Sighting]
+    reach: float  # bodies across its cell
 
     @property
     def in_3d(self) -> bool:
@@ -56,6 +58,11 @@ class SightedKind:
     def poses(self) -> SightedPoses:
         return SightedPoses(*np.array([(s.spot.facing, s.spot.travel) for s in self.sightings]).T)
 
+    @property
+    def aspect(self) -> float:
+        """Of its cell, as it usually is."""
+        return float(np.median([s.spot.aspect for s in self.sightings])) if self.stretched else 1.0
+
     @cached_property
     def flips(self) -> Array:
         return np.array([s.spot.entity.flip for s in self.sightings])
@@ -63,7 +70,7 @@ class SightedKind:
     def span(self, spot: Placement) -> tuple[float, float]:
         """The width and height of its cell in window pixels."""
         stretch = math.sqrt(spot.aspect) if self.stretched else 1.0
-        return REACH * spot.body * stretch, REACH * spot.body / stretch
+        return self.reach * spot.body * stretch, self.reach * spot.body / stretch
 
 
 def choose_sightings(selections: Sequence[FrameSelection]) -> dict[str, SightedKind]:
@@ -104,7 +111,7 @@ def _rated(frame: Frame) -> Iterator[tuple[Placement, float, float]]:
     margins = np.minimum(centres, frame.size - centres).min(axis=1) / bodies
     for spot, front, gap, margin in zip(spots, in_front, any_side, margins, strict=True):
         if margin > 0:
-            usual = spot.entity.tint[3] <= 12 and spot.entity.opacity > 0.9
+            usual = spot.entity.tint[3] <= 12 and spot.entity.opacity > 0.9 and spot.entity.state != "die"
             merit = min(max(min(1.5 * front, 2.5 * gap, margin + 0.3), 0.05), 1) * (1 if usual else 0.01)
             yield spot, float(merit), float(min(gap, 1))
 
@@ -120,7 +127,8 @@ def _shortlist(traits: Traits, sightings: list[Sighting], scale: int, allowance:
     aspect = float(np.median([s.spot.aspect for s in sightings]))
     length = max(aspect, 1 / aspect)
     stretched = length > _LONG and (traits.role != "shot" or length > 3)
-    span = REACH * body * (math.sqrt(length) if stretched else 1)
+    reach = min(float(np.quantile([overhang(s.spot) for s in sightings], 0.5, method="lower")) + 1, MAX_REACH)
+    span = reach * body * (math.sqrt(length) if stretched else 1)
     facings = len({_pose(s.spot, 16, 0)[0] for s in sightings})
     posed = traits.role != "shot" and (facings > 2 or max(s.spot.travel for s in sightings) > 1)
     # Two texels to a pixel keep every edge wherever it falls. Among many poses, fewer are as good.
@@ -129,7 +137,7 @@ def _shortlist(traits: Traits, sightings: list[Sighting], scale: int, allowance:
         density = scale if _on_the_grid(sightings, span) else max(_POSED_DENSITY, scale)
     side = min(max(2 * round(span * density / 2), 16), _MAX_SIDE)
     most = min(max(allowance // side**2, LONERS), _MAX_SIGHTINGS if posed else _FEW)
-    return SightedKind(traits, side, stretched, _ranked(sightings)[:most])
+    return SightedKind(traits, side, stretched, _ranked(sightings)[:most], reach)
 
 
 def _on_the_grid(sightings: list[Sighting], span: float) -> bool:

@@ -1,4 +1,4 @@
-"""Tells which kinds the game itself draws turned to their heading, from their outlines."""
+"""Tells which kinds the game itself draws turned to their heading, and which it never turns round."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from anygame_sdk.looks.placement import Placement, place
 
 _FRAMES = 60
 _PER_FACING = 3
+_LOPSIDED = 0.04  # the share of a picture that differs from its mirror image
 _STEPS = np.linspace(-0.9, 0.9, 24)
 
 
@@ -33,6 +34,31 @@ def turning_kinds(frames: Sequence[Frame]) -> set[str]:
             if unturned + 0.002 < 0.6 * as_drawn:
                 turning.add(kind)
     return turning
+
+
+def unmirrored_kinds(frames: Sequence[Frame]) -> set[str]:
+    """Those that the game flips itself, and lopsided ones that it draws the same going left and right."""
+    pictures: dict[str, dict[int, Array]] = defaultdict(dict)
+    ways: dict[tuple[str, int], set[bool]] = defaultdict(set)
+    flipped = set()
+    for index in range(0, len(frames), math.ceil(len(frames) / _FRAMES)):
+        for entity in (frame := frames[index]).entities:
+            flipped |= {entity.kind} if entity.flip else set()
+            x, y, width, height = entity.box
+            if entity.visible == 1 and entity.appearance and entity.state == "move" and entity.velocity[0]:
+                ways[entity.kind, entity.appearance].add(entity.velocity[0] > 0)
+                area = np.s_[y : y + height, x : x + width]
+                if entity.appearance not in pictures[entity.kind] and "color" in frame.stored:
+                    own = frame.passes["instance"][area] == entity.id
+                    pictures[entity.kind][entity.appearance] = frame.passes["color"][area] * own[..., None]
+
+    def is_fixed(kind: str) -> bool:
+        return any(
+            len(ways[kind, key]) == 2 and (picture != picture[:, ::-1]).any(axis=-1).mean() > _LOPSIDED
+            for key, picture in pictures[kind].items()
+        )
+
+    return flipped | set(filter(is_fixed, (kind for kind, seen in pictures.items() if seen)))
 
 
 def _outline(frame: Frame, spot: Placement, turn: float) -> Array:
