@@ -54,7 +54,7 @@ def open_commission(
     with open_limited(clip, None if config is None else load_config(config), on_progress) as opened:
         frames, own = Playback(opened), reader.read(opened.config)
         if frames[-1].camera.is_3d or not base.finish:
-            raise LookError("A folder of art plays only a 2D game, in a bundled look. See `agr looks`.")
+            raise LookError("Art is made only for a 2D game, in a bundled look. `agr looks` lists those.")
         on_progress("Casting", 0.0)
         choices = recall_for_clip(opened.game, opened)
         renderer = LookRenderer(base.with_art(own), opened.config, "", choices, hud=True)

@@ -103,7 +103,7 @@ def test_a_games_names_cannot_add_lines_to_the_brief():
         ("art proof run.agr -o proof.jpg", "proof.png"),
         ("art proof run.agr -o agr-art/proof.png", "taken for art"),
         ("art proof run.agr -o proof.png --frame 12", "from 0 to 11"),
-        ("art brief solid.agr", "only a 2D game"),
+        ("art brief solid.agr", "only for a 2D game"),
         ("guide --install nowhere", "no folder"),
     ],
 )
