@@ -23,7 +23,7 @@ from anygame_sdk.looks.hud.reading import is_block, read
 from anygame_sdk.looks.hud.shop import Shop
 from anygame_sdk.looks.hud.skins import SKINS
 from anygame_sdk.looks.hud.unpacking import unpacked
-from anygame_sdk.looks.hud.weather import Cloud, Speck, weather_in
+from anygame_sdk.looks.hud.weather import Cloud, Speck, landscape_in, weather_in
 from anygame_sdk.looks.hud.widgets import Placement, Widgets
 from anygame_sdk.looks.look import Look
 
@@ -145,6 +145,8 @@ class HudComposer:
         if not all(isinstance(each, Text) for each in strokes) and own is self._layer(frame, "hud"):
             order = Order(*(_spread(places, opened, len(panels)) for places in frame.drawing.order("hud")))
         skipped = order.hidden | (backdrop.places if backdrop else frozenset())
+        if backdrop and not frame.entities:  # the setting stands in for a menu's own scenery
+            skipped |= _spread(frozenset(landscape_in(frame, layer)), opened, 0)
         emblems: list[draw_list.Blit] = []
         if len(strokes) - len(skipped) > _MOST_READ:
             backdrop, (beneath, above) = None, self._marked(tuple(strokes), order)

@@ -38,7 +38,7 @@ class Element:
 
 def read(strokes: Sequence[Stroke], skipped: Collection[int], window: Box, scale: float) -> list[Element]:
     """Back to front, without the strokes at the places in `skipped`."""
-    labels = [(place, middle(stroke.box)) for place, stroke in enumerate(strokes) if isinstance(stroke, Text)]
+    labels = [(place, stroke.box) for place, stroke in enumerate(strokes) if isinstance(stroke, Text)]
     elements, panels, used = list[Element](), list[Element](), set(skipped)
     for place, stroke in enumerate(strokes):
         if place in used:
@@ -54,7 +54,7 @@ def read(strokes: Sequence[Stroke], skipped: Collection[int], window: Box, scale
         elif is_block(stroke) and holds(widened(stroke.box, window[2] / 50), window):
             element.role, panels = "veil", []
         elif is_block(stroke) and min(stroke.box[2:]) > 3 and stroke.alpha > _FAINT:
-            is_labelled = any(i > place and holds(stroke.box, at) for i, at in labels)
+            is_labelled = any(i > place and _bears(stroke.box, box) for i, box in labels)
             _read_block(element, stroke, ahead, is_labelled, scale)
         elif _is_border(stroke) and min(stroke.box[2:]) > 12 * scale:
             element.role, element.border = "frame", stroke
@@ -62,8 +62,7 @@ def read(strokes: Sequence[Stroke], skipped: Collection[int], window: Box, scale
             _read_icon(element, ahead, 150 * scale)
         if len(element.strokes) > 1:
             used.update(i for i, other in ahead.items() if any(other is each for each in element.strokes))
-        at = middle(element.box)
-        element.parent = next((panel for panel in reversed(panels) if holds(panel.box, at)), None)
+        element.parent = next((panel for panel in reversed(panels) if _bears(panel.box, element.box)), None)
         if element.parent:
             element.parent.children.append(element)
         if element.role in ("panel", "bar"):
@@ -71,6 +70,11 @@ def read(strokes: Sequence[Stroke], skipped: Collection[int], window: Box, scale
         elements.append(element)
     _read_empty_bars(elements)
     return elements
+
+
+def _bears(panel: Box, box: Box) -> bool:
+    """Words that are far longer than it only cross it."""
+    return holds(panel, middle(box)) and box[2] <= 3 * panel[2]
 
 
 def _read_empty_bars(elements: Sequence[Element]) -> None:

@@ -13,7 +13,7 @@ from anygame_sdk.looks.hud.widgets import Placement
 from anygame_sdk.names import split_words
 
 _MOST = 200  # elements that are looked at
-_MARGIN = 8  # pixels at a scale of 1 between a readout and the window's edge
+_MARGIN = 8  # pixels at a scale of 1 between a readout and the window's side
 _SIDES = 16, 44  # pixels, of an emblem: the least, and the most at a scale of 1
 #: The library's drawing for each word of a readout's name. The earliest here wins.
 _EMBLEMS = {
@@ -33,6 +33,7 @@ _EMBLEMS = {
         "lightning_bolt": "speed energy power boost boosts stamina",
         "shield": "shield shields armor armour",
         "key": "keys",
+        "brick_wall": "lines rows bricks",
         "fuel": "fuel",
         "bomb": "bombs",
         "target": "hits misses missed shots accuracy target goal",
@@ -70,7 +71,7 @@ def columns(elements: Sequence[Element], window: Box, scale: float) -> list[Colu
         ]
         for emblems in _emblems(members, scale), []:
             boxes = [each.box for each in members] + [box for _, box in emblems]
-            left, top, right, bottom = insets(widened(window, -_MARGIN * scale), around(boxes))
+            left, top, right, bottom = insets(widened(window, -_MARGIN * scale, -3), around(boxes))
             across, down = max(-left, 0) + min(right, 0), max(-top, 0) + min(bottom, 0)
             boxes = [(x + across, y + down, width, height) for x, y, width, height in boxes]
             if not any(meets(widened(box, 8 * scale, -2), other) for box in boxes for other in others):
@@ -122,7 +123,7 @@ def _is_beside(one: Element, other: Element) -> bool:
 
 def _is_stacked(one: Element, other: Element) -> bool:
     left, _, right, _ = insets(one.box, other.box)
-    is_near = meets(widened(one.box, 0, 1.5 * one.box[3]), other.box)
+    is_near = meets(widened(one.box, 0, 2.2 * one.box[3]), other.box)
     return is_near and one.role == other.role == "text" and min(abs(left), abs(right)) <= 3
 
 

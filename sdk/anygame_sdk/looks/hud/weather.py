@@ -30,6 +30,11 @@ _SORTS = {
     for word in words.split()
     for plural in ("", "s")
 }
+_LANDSCAPE = {
+    word + plural
+    for word in ("road", "lane", "tree", "grass", "ground", "hill", "mountain", "building", "sky")
+    for plural in ("", "s")
+}
 _LARGEST = 400  # pixels a side
 _LARGEST_SPECK = 48
 _FAINT = 48  # alpha, below which a cloud is mist
@@ -47,6 +52,17 @@ def weather_in(frame: Frame, layer: Sequence[Shape | Blit | BakedBackdrop]) -> d
         sort = evidence and _sort_of(evidence.name)
         if sort and not isinstance(stroke, BakedBackdrop) and (placements := _placements(sort, stroke)):
             found[place] = placements
+    return found
+
+
+def landscape_in(frame: Frame, layer: Sequence[Shape | Blit | BakedBackdrop]) -> set[int]:
+    """The places of the shapes that are named for scenery, as behind a menu."""
+    found = set()
+    for place, stroke in enumerate(layer):
+        if isinstance(stroke, Shape) and (evidence := frame.drawing.evidence_of(stroke)):
+            words = split_words(evidence.name)[-1:]
+            if _LANDSCAPE.intersection(words) or ("background" in words and stroke.box[2] >= frame.size[0]):
+                found.add(place)
     return found
 
 
