@@ -41,9 +41,9 @@ from anygame_server.training import TrainingRun
 ARMS = {
     "whole": ("The whole recipe", {}),
     "neither": ("No self-conditioning and no noise", {"generated": 0, "noise": 0}),
+    "unlit": ("No irradiance", {"irradiance": False}),
     "noise": ("Noise alone", {"generated": 0}),
     "own": ("Self-conditioning alone", {"noise": 0}),
-    "unlit": ("No irradiance", {"irradiance": False}),
 }
 SHARED = ("autoencoder", "stage1")
 RUN = 8  # frames in a row, in training
@@ -71,6 +71,7 @@ class Plan:
 
 
 TOY = Plan((48, 32), places=2, batch=2, shared_steps=4, steps=8, pool=4, frames=20, skies=2)
+SMALL = Plan((64, 48), batch=8, shared_steps=1200, steps=2400, pool=200, skies=2)
 valley = cache(Valley)
 
 
@@ -256,9 +257,10 @@ def main():
     length.add_argument("--steps", type=int, help=f"of stages 2 and 3 together; by default {Plan.steps}")
     length.add_argument("--seconds", type=float, help="take as many steps as let the whole run end in time")
     parser.add_argument("--toy", action="store_true", help="only show that it runs")
+    parser.add_argument("--small", action="store_true", help="for a CPU")
     parser.add_argument("--processes", type=int, default=min(len(ARMS) + 1, os.cpu_count()))
     options = parser.parse_args()
-    folder, plan = options.folder, TOY if options.toy else Plan()
+    folder, plan = options.folder, TOY if options.toy else SMALL if options.small else Plan()
     plan = replace(plan, steps=options.steps or plan.steps)
     spawn = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(options.processes, spawn, torch.set_num_threads, (1,)) as pool:
