@@ -1,9 +1,10 @@
-"""Makes looks.jpg and gallery.jpg again:  python docs/images/make.py
+"""Makes looks.jpg, gallery.jpg and tutorial.jpg again:  python docs/images/make.py
 
 Each game is recorded with an empty agr.toml and restyled as by `agr restyle`. Its last frame is only scaled.
 """
 
 import io
+import re
 import subprocess
 import sys
 import tempfile
@@ -70,7 +71,8 @@ def raw(clip: Path) -> Image.Image:
 
 def styled(clip: Path, look: str) -> Image.Image:
     output = clip.with_suffix(f".{look}")
-    print(f"{clip.stem} in {look}", *agr.restyle(clip, output, look=look, recast=True).notes, sep="\n  ")
+    receipt = agr.restyle(clip, output, look=look, recast=True, config=clip.with_name("agr.toml"))
+    print(f"{clip.stem} in {look}", *receipt.notes, sep="\n  ")
     return Image.open(max(output.glob("*.png")))
 
 
@@ -114,6 +116,23 @@ def draw_bundled() -> Image.Image:
     return page
 
 
+def draw_tutorial(folder: Path) -> Image.Image:
+    """The tutorial's own game: raw, styled as it comes, and with the files that the reader adds."""
+    text = (HERE.parent / "tutorial.md").read_text("utf-8")
+    files = dict(re.findall(r"Save this as `(.*?)`.*?```\w+\n(.*?)```", text, re.DOTALL))
+    (game := folder / "game.py").write_text(files.pop("game.py"), "utf-8")
+    clip = record(Shot(str(game), frames=40), folder)
+    pictures = [raw(clip), styled(clip, "storybook")]
+    for name, content in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(content, "utf-8")
+    pictures.append(styled(clip, "clay"))
+    page = Image.new("RGB", (len(pictures) * (STYLED[0] + GAP) + GAP, STYLED[1] + 2 * GAP), PAPER)
+    for index, picture in enumerate(pictures):
+        paste(page, picture, GAP + index * (STYLED[0] + GAP), GAP, STYLED)
+    return page
+
+
 def save(picture: Image.Image, name: str, most_bytes: int) -> None:
     """At the best quality that fits."""
     for quality in range(90, 0, -1):
@@ -127,4 +146,6 @@ def save(picture: Image.Image, name: str, most_bytes: int) -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         save(draw_looks(Path(scratch)), "looks.jpg", MOST_BYTES)
+    with tempfile.TemporaryDirectory() as scratch:
+        save(draw_tutorial(Path(scratch)), "tutorial.jpg", MOST_BYTES // 4)
     save(draw_bundled(), "gallery.jpg", 2 * MOST_BYTES)

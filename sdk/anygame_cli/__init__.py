@@ -6,23 +6,13 @@ import click
 
 from anygame_cli._groups import LazyGroup
 
-_COMMANDS = (
-    *("demo", "record", "preview", "inspect", "export", "restyle", "cast", "fit", "looks", "art"),
-    *(
-        "share",
-        "eval",
-        "caption",
-        "dataset",
-        "batch",
-        "train",
-        "import",
-        "serve",
-        "jobs",
-        "join",
-        "guide",
-        "doctor",
-    ),
-)
+_COMMANDS = {
+    "For a jam": ("demo", "preview", "record", "restyle", "share"),
+    "Choose and make art": ("cast", "art", "looks", "fit", "guide"),
+    "Find out what is wrong": ("doctor", "inspect", "export"),
+    "Servers and batches": ("serve", "join", "jobs", "batch"),
+    "Train and measure models": ("caption", "dataset", "train", "import", "eval"),
+}
 _EXAMPLES = """\b
 Examples:
   agr demo                          (a sample, from grey boxes to a video)
@@ -34,7 +24,7 @@ Examples:
 _SETTINGS = {"help_option_names": ["-h", "--help"]}
 
 
-@click.group("agr", cls=LazyGroup, names=_COMMANDS, epilog=_EXAMPLES, context_settings=_SETTINGS)
+@click.group("agr", cls=LazyGroup, sections=_COMMANDS, epilog=_EXAMPLES, context_settings=_SETTINGS)
 @click.version_option(package_name="anygame")
 def main() -> None:
     """See and play a grey-box game in finished art."""

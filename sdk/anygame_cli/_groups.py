@@ -8,7 +8,7 @@ import gc
 import importlib
 import io
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import click
@@ -25,11 +25,17 @@ def collect_rarely() -> None:
 
 
 class LazyGroup(click.Group):
-    """Each of `names` is the `command` of this package's module with that name after `prefix`."""
+    """`sections` has the commands' names, under each heading of the help.
 
-    def __init__(self, *args: Any, names: Sequence[str], prefix: str = "", **options: Any) -> None:
+    Each is the `command` of this package's module with that name after `prefix`.
+    """
+
+    def __init__(
+        self, *args: Any, sections: Mapping[str, Sequence[str]], prefix: str = "", **options: Any
+    ) -> None:
         super().__init__(*args, **options)
-        self._names, self._prefix = names, prefix
+        self._sections, self._prefix = sections, prefix
+        self._names = [name for names in sections.values() for name in names]
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self._names)
@@ -50,9 +56,12 @@ class LazyGroup(click.Group):
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         """Each command's whole first sentence, which click would cut short."""
-        commands = {name: self.get_command(ctx, name) for name in self._names}
-        with formatter.section("Commands"):
-            formatter.write_dl([(name, it.get_short_help_str(200)) for name, it in commands.items() if it])
+        width = max(map(len, self._names))
+        for heading, names in self._sections.items():
+            commands = {name.ljust(width): self.get_command(ctx, name) for name in names}
+            rows = [(name, command.get_short_help_str(200)) for name, command in commands.items() if command]
+            with formatter.section(heading):
+                formatter.write_dl(rows)
 
     def main(self, *args: Any, **options: Any) -> Any:
         for stream in (sys.stdout, sys.stderr):  # a name that the console cannot show is no reason to fail

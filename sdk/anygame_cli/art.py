@@ -18,7 +18,7 @@ Examples:
 @click.group(
     "art",
     cls=LazyGroup,
-    names=("list", "brief", "proof", "generate", "pack"),
+    sections={"Commands": ("list", "brief", "proof", "generate", "pack")},
     prefix="art_",
     epilog=_EXAMPLES,
 )

@@ -129,6 +129,6 @@ def _report_tenths(report: Callable[[str, float], None], stage: str, share: floa
     report(f"{stage}, {tenths * 10}%" if tenths else stage, share)
 
 
-@click.group("train", cls=LazyGroup, names=_MODELS, prefix="train_", epilog=_EXAMPLES)
+@click.group("train", cls=LazyGroup, sections={"Models": _MODELS}, prefix="train_", epilog=_EXAMPLES)
 def command() -> None:
     """Train one of the diffusion renderers. Needs the 'diffusion' extra."""

@@ -1,4 +1,4 @@
-"""What a backend declares, and the protocols that its renderers meet. See docs/backends.md."""
+"""What a backend declares, and the protocols that its renderers meet. See docs/contributing.md."""
 
 from __future__ import annotations
 

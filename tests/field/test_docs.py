@@ -1,19 +1,19 @@
-"""The README and the docs name only what exists."""
+"""The README, the docs and the changelog name only what exists."""
 
 import re
 from functools import cache
-from pathlib import Path
 
 import pytest
 
+from anygame_sdk import find_art
+from anygame_sdk.looks.settings import SETTINGS
 from support.commands import agr_words, all_commands, parse
+from support.docs import FENCED, ROOT
 
-ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-FENCED = re.compile(r"^ *```(\w*)\n(.*?)^ *```", re.DOTALL | re.MULTILINE)
 FLAG = re.compile(r"(?<![\w-])--[a-z][\w-]*")
 
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+each_page = pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 
 
 def prose(page):
@@ -76,3 +76,18 @@ def test_the_tests_and_scripts_that_are_named_exist(page):
     for path, name in re.findall(r"\b(tests/[a-z0-9_/]+\.py)(?:::(\w+))?", text):
         source = (ROOT / path).read_text(encoding="utf-8")
         assert not name or f"def {name}(" in source, name
+    if page.name == "figures.md":
+        for name in re.findall(r"`(\w+\.py)[` ]", text):
+            assert (ROOT / "tests/benchmarks" / name).exists(), name
+
+
+def test_every_picture_is_shown():
+    shown = {(page.parent / link).resolve() for page in PAGES for link in links(page)}
+    assert {path.resolve() for path in ROOT.glob("docs/images/*.*g")} <= shown
+
+
+def test_the_manual_counts_the_settings_and_drawings_rightly():
+    text = " ".join(" ".join(prose(page) for page in PAGES).split())
+    assert set(re.findall(r"(\d+) \**settings", text)) == {str(len(SETTINGS))}
+    assert all(name in prose(ROOT / "docs/looks.md") for name in SETTINGS)
+    assert {int(count) <= len(find_art("")) for count in re.findall(r"(\d+) drawings", text)} == {True}

@@ -23,6 +23,13 @@ def test_a_wrong_example_would_be_caught(line):
         parse(agr_words(line))
 
 
+def test_help_groups_the_commands_with_a_jams_first():
+    shown = CliRunner().invoke(main, ["--help"]).output
+    first = shown.partition("For a jam:\n")[2].partition("\n\n")[0]
+    assert "preview" in first and "dataset" not in first
+    assert shown.index("For a jam:") < shown.index("  dataset ")
+
+
 def test_a_mistyped_command_gets_a_suggestion():
     assert "Did you mean 'record'?" in CliRunner().invoke(main, ["recrod", "game.py"]).output
 

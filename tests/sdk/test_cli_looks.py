@@ -130,7 +130,7 @@ def test_the_docs_draw_from_an_export_what_the_look_renderer_draws(tmp_path, mon
     export_look(look, tmp_path / "art", Limits(None, 32, 16, 4096))
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-    page, game = (ROOT / "docs/shipping.md").read_text(encoding="utf-8"), {}
+    page, game = (ROOT / "docs/formats.md").read_text(encoding="utf-8"), {}
     exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[-1], game)
     drawn = pygame.surfarray.array3d(game["screen"]).swapaxes(0, 1)[50:150, 50:250].astype(int)
     game["draw_ground"]("grass")

@@ -1,4 +1,4 @@
-"""Input files: a game's keys and mouse, frame by frame, as text. docs/recording.md describes the format."""
+"""Input files: a game's keys and mouse, frame by frame, as text. docs/formats.md describes the format."""
 
 from __future__ import annotations
 

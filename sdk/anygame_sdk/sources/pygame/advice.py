@@ -1,4 +1,4 @@
-"""What capture says when it is unsure, with the lines that would mend it. See docs/advice.md."""
+"""What capture says when it is unsure, with the lines that would mend it. See docs/capture.md."""
 
 from __future__ import annotations
 

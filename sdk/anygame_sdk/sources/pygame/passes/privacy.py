@@ -1,4 +1,10 @@
-"""Keeps out of a clip whatever has not reached the window. docs/clips.md states the rule."""
+"""Keeps out of a clip whatever has not reached the window. docs/recording.md states the rule.
+
+A picture's pixel has shown when it is opaque and inside the window, the clip rect and the blit's area; later
+strokes cover it with an alpha under 252; and the window shows the picture's edges in its row and column, or
+within 3 pixels. Covered text and glyph-sized pictures are left out even if they have shown elsewhere, since
+each may be one letter of a hidden word.
+"""
 
 from __future__ import annotations
 

@@ -1,0 +1,103 @@
+"""The manual's examples, run as they are written."""
+
+import re
+
+import pytest
+from click.testing import CliRunner
+
+from anygame_cli import main
+from anygame_sdk import cast
+from anygame_sdk.config import parse_config
+from anygame_sdk.config.values import Config, settings_in
+from anygame_sdk.play.input_file import parse_input
+from anygame_server.captions.jobs_file import read_jobs
+from anygame_server.evaluation.detection import Detections
+from anygame_server.service.models import load_models
+from support.commands import agr_words
+from support.docs import FENCED, examples, page_text
+from support.playing import agr, python
+
+#: Stands for the reader, who plays a little and closes the window.
+BRIEFLY = ("--headless", "--seed", "1", "--frames", "40")
+
+
+def follow(text, folder):
+    """Saves each file and runs each command of a page, in order. Returns what each command printed."""
+    printed, start = {}, 0
+    for block in FENCED.finditer(text):
+        if saved := re.search(r"Save this as `(.*?)`", text[start : block.start()]):
+            (folder / saved[1]).parent.mkdir(exist_ok=True)
+            (folder / saved[1]).write_text(block[2], encoding="utf-8")
+        else:
+            printed |= {words[0]: run(words, folder) for words in map(agr_words, block[2].splitlines())}
+        start = block.end()
+    return printed
+
+
+def run(words, folder):
+    if words[0] in ("preview", "record"):
+        done = agr(folder, *words, *BRIEFLY)
+        status, printed = done.returncode, done.stdout + done.stderr
+    else:
+        result = CliRunner().invoke(main, words, catch_exceptions=False)
+        status, printed = result.exit_code, result.output
+    assert status == 0, printed
+    return printed
+
+
+def test_the_tutorial_works_as_written(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    printed = follow(page_text("tutorial"), tmp_path)
+    assert "underwater" in printed["preview"] and re.search(r"Submarine +submarine", printed["cast"])
+    assert "shark" in printed["art"] and "shark" not in printed["cast"]
+    final = cast("run.agr")
+    assert (final.kinds["Enemy"].art, final.kinds["Pearl"].source) == ("shark", "user")
+    assert not final.problems and "shark" in printed["restyle"]
+    assert (tmp_path / "page/index.html").exists() and (tmp_path / "page/preview.gif").exists()
+
+
+class FindsNothing:
+    """Stands for the default detector, which takes seconds to train."""
+
+    name = "nothing"
+
+    def calibrate(self, frames, pictures, progress):
+        return ()
+
+    def detect(self, pictures):
+        return (Detections.none() for _ in pictures)
+
+
+def test_the_apis_examples_run(tmp_path, monkeypatch):
+    restyling, session, reading, scoring = examples("api", "python")
+    done = python(tmp_path, "-W", "error::RuntimeWarning", "-c", "\n".join([session, restyling, reading]))
+    assert done.returncode == 0 and "goblin" in done.stdout, done.stderr
+    pytest.importorskip("torch")
+    monkeypatch.setattr("anygame_server.evaluation.calibrated.detector.CalibratedDetector", FindsNothing)
+    monkeypatch.chdir(tmp_path)
+    exec(scoring, {})
+    assert "goblin" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_the_reference_for_agr_toml_shows_every_setting():
+    shown = settings_in(parse_config("\n".join(examples("config", "toml"))))
+    for name, table in vars(Config()).items():
+        if hasattr(table, "__dataclass_fields__"):
+            assert set(shown[name]) == set(vars(table)) - {"written"}
+    assert set(shown) == set(vars(Config())) - {"text", "folder", "game"}
+
+
+@pytest.mark.parametrize("page", ["tutorial", "agents", "godot"])
+def test_other_examples_of_agr_toml_are_valid(page):
+    assert all(settings_in(parse_config(block)) for block in examples(page, "toml"))
+
+
+def test_the_input_file_is_valid():
+    play = parse_input(examples("formats", "text")[0])
+    assert play.seed == 7 and play.actions
+
+
+def test_the_models_file_and_the_jobs_file_are_valid(tmp_path):
+    (models := tmp_path / "models.toml").write_text(examples("server", "toml")[0], encoding="utf-8")
+    (jobs := tmp_path / "jobs.jsonl").write_text(examples("server", "json")[0], encoding="utf-8")
+    assert set(load_models(models)) == {"clay", "kart"} and len(read_jobs(jobs, strict=True)) == 2
