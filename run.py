@@ -4,6 +4,7 @@ python3 run.py demo [SAMPLE] [-o FOLDER]
 python3 run.py test
 python3 run.py install          # only makes .venv-test, which has the linters too
 python3 run.py newest-python    # prints where the newest supported Python is
+python3 run.py requirements     # prints those of the base install
 """
 
 from __future__ import annotations
@@ -124,6 +125,8 @@ def main(arguments: list[str]) -> None:
         test()
     elif arguments == ["install"]:
         install()
+    elif arguments == ["requirements"]:
+        print(*project()["dependencies"], sep="\n")
     elif arguments == ["newest-python"]:
         print(find_python(supported_pythons()[-1]) or sys.executable)
     else:
