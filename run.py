@@ -10,14 +10,16 @@ python3 run.py requirements     # prints those of the base install
 from __future__ import annotations
 
 import os
+import platform
 import re
 import shutil
 import signal
 import subprocess
 import sys
+import sysconfig
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 ROOT = Path(__file__).resolve().parent
 #: Extras that the main tests go without: one replaces pygame-ce, and the others need a GPU build of torch.
@@ -28,6 +30,53 @@ LOWEST_TESTS = (
     *("tests/field/test_install.py", "tests/field/test_main_path.py", "tests/field/test_help.py"),
     *("tests/sdk/test_video.py", "tests/server/test_team.py", "tests/server/test_operation.py"),
 )
+#: The newest Python for which the original pygame has wheels.
+PYGAME_UNTIL = (3, 13)
+
+
+class System(NamedTuple):
+    """What decides which wheels fit."""
+
+    name: str  # as `platform.system` has it
+    machine: str  # what this Python was built for: x64, arm64 or another
+    release: tuple[int, ...]  # of macOS, or of Linux's glibc. Empty if there is none, or it is not known
+    python: tuple[int, int]
+
+
+def this_system() -> System:
+    name = platform.system()
+    machine = sysconfig.get_platform()[4:] if name == "Windows" else platform.machine().lower()
+    machine = {"amd64": "x64", "x86_64": "x64", "aarch64": "arm64"}.get(machine, machine)
+    library, glibc = platform.libc_ver()
+    release = platform.mac_ver()[0] if name == "Darwin" else glibc if library == "glibc" else ""
+    numbers = tuple(map(int, re.findall("[0-9]+", release)[:2]))
+    known = () if numbers == (10, 16) else numbers  # what any newer macOS tells an old build
+    return System(name, machine if sys.maxsize > 2**32 else "32-bit", known, sys.version_info[:2])
+
+
+def lacking_wheel(system: System) -> str | None:
+    """Which dependency has no wheel there, and what to do. `.ci/wheels` holds this against the index."""
+    name, machine, release, python = system
+    if name not in ("Windows", "Darwin", "Linux") or machine not in ("x64", "arm64"):
+        return f"av has no wheel for {machine} Python on {name}. Use a 64-bit one on Windows, macOS or Linux."
+    if name == "Windows" and machine == "arm64":
+        return "grpcio has no wheel for Windows' Arm Python. Use the x64 Python, which runs there too."
+    if name == "Linux" and release < (2, 28):
+        return "av or onnxruntime has no wheel for a Linux without glibc 2.28 or newer. Use a newer system."
+    newest, where = int(supported_pythons()[-1][2:]), ""
+    if name == "Darwin" and release and release[0] < (oldest := 14 if machine == "arm64" else 11):
+        return f"av has no wheel for macOS {release[0]} on {machine}. Update to macOS {oldest} or newer."
+    if name == "Darwin" and machine == "x64":
+        newest, where = 12 if release and release[0] < 13 else 13, " on this Intel Mac"
+    if python > (3, newest):
+        return f"onnxruntime has no wheel for Python 3.{python[1]}{where}. Use Python 3.11 to 3.{newest}."
+    return None
+
+
+def require_wheels() -> None:
+    """One line, in place of the pages that pip would print. `hatch_build.py` calls this too."""
+    if (lack := lacking_wheel(this_system())) and not os.environ.get("ANYGAME_TRY_INSTALL"):
+        sys.exit(f"anygame cannot be installed: {lack} (To try anyway, set ANYGAME_TRY_INSTALL=1.)")
 
 
 def project() -> dict[str, Any]:
@@ -70,6 +119,8 @@ def environment(name: str, extras: str, *requirements: str, base: str = sys.exec
     constraints, stamp = ROOT / "tests" / "constraints.txt", folder / "installed.txt"
     wanted = repr([ROOT, extras, requirements, project(), constraints.read_bytes()]).encode()
     if not stamp.exists() or stamp.read_bytes() != wanted:
+        if base == sys.executable:
+            require_wheels()
         print(f"Installing anygame[{extras}] into {name} ...", flush=True)
         clear = [] if name == ".venv" else ["--clear"]  # a user may have installed more there
         run(base, "-m", "venv", *clear, str(folder))
@@ -90,12 +141,16 @@ def demo(arguments: list[str]) -> None:
     run(python, "-m", "anygame_cli", "demo", *arguments, cwd=Path.cwd())
     activate = r".venv\Scripts\activate" if os.name == "nt" else "source .venv/bin/activate"
     print(f"To get the agr command, run this in anygame's folder: {activate}")
+    if os.name == "nt":
+        print("If PowerShell refuses, first run: Set-ExecutionPolicy -Scope Process RemoteSigned")
 
 
 def test_the_lowest() -> subprocess.CompletedProcess[bytes]:
     """On the oldest Python and the lowest dependencies, with the other pygame and with no torch."""
     oldest = find_python(supported_pythons()[0])
     pins = lowest_versions("pygame") if oldest else []  # they have no wheels for a newer Python
+    if not oldest and sys.version_info[:2] > PYGAME_UNTIL:
+        return subprocess.CompletedProcess((), 0, b"Not run: pygame has no wheel for this Python.\n")
     python = environment(".venv-pygame", "pygame", "pytest", "pgzero", *pins, base=oldest or sys.executable)
     return subprocess.run([python, "-m", "pytest", "-q", *LOWEST_TESTS], cwd=ROOT, stdout=subprocess.PIPE)
 
