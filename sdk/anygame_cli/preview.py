@@ -49,6 +49,8 @@ def command(
 ) -> None:
     """Play a game styled, in its own window. F8 cycles styled, split and raw; F9 cycles the looks.
 
+    Ctrl+8 and Ctrl+9 do the same, and need no fn key.
+
     Your art, the look's file and agr.toml are reloaded whenever they are saved.
 
     GAME is a script, -m MODULE, a Godot project's folder, or a sample: tower_defense, survivor, kart,

@@ -88,7 +88,7 @@ class Preview:
         self.styler, self.stats = styler, Stats()
         self.keys = KEYS if keys else ()
         self.mode = MODES[0]
-        self.first_hint = "F8: view    F9: look"  # shown with the first picture
+        self.first_hint = "F8 or Ctrl+8: view    F9 or Ctrl+9: look"  # shown with the first picture
         self.keep_screenshot = False
         self.screenshot: Callable[[], Array] | None = None  # gives the last picture shown, as RGB
         self._faults, self._reloader = faults, Reloader(styler, look, config, config_files, threads, art)

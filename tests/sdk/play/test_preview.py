@@ -83,6 +83,24 @@ def test_f8_cycles_the_modes_unseen(game, read):
         assert (game.at(LEFT), game.at(RIGHT)) == expected
 
 
+def test_ctrl_and_a_digit_need_no_fn_key_and_the_digit_alone_is_the_games(game):
+    def seen(down, up):
+        pygame.event.clear()
+        pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=pygame.K_8, mod=down))
+        pygame.event.post(pygame.event.Event(pygame.TEXTINPUT, text="8"))
+        pygame.event.post(pygame.event.Event(pygame.KEYUP, key=pygame.K_8, mod=up))
+        events = pygame.event.get()
+        game.play()
+        return len(events), game.at(LEFT), game.at(RIGHT)
+
+    game.play()
+    game.client.answer()
+    assert seen(0, pygame.KMOD_LCTRL) == (3, STYLED, STYLED)
+    alt_gr = pygame.KMOD_LCTRL | pygame.KMOD_RALT
+    assert seen(alt_gr, alt_gr) == (3, STYLED, STYLED)
+    assert seen(pygame.KMOD_RCTRL | pygame.KMOD_NUM, 0) == (0, GROUND, STYLED)
+
+
 def test_a_stale_picture_gives_way_to_the_games_own(game, monkeypatch):
     game.play()
     game.client.answer()
