@@ -3,6 +3,7 @@
 import re
 import shlex
 
+import pytest
 from click.testing import CliRunner
 
 from anygame_cli import main
@@ -29,3 +30,22 @@ def test_the_game_in_the_guide_is_captured_as_the_guide_says(tmp_path):
         assert layer_at(frame, 100, 161) == "effects" and frame.passes["hud"][:30].any()
         assert material_at(frame, 300, 180) != material_at(frame, 300, 300)
         assert set(clip.config.descriptions) <= set(frame.kinds)
+
+
+@pytest.mark.parametrize(
+    ("mine", "encoding", "gap"),
+    [
+        ("", "utf-8", ""),
+        ("# Règles", "utf-8-sig", "\n\n"),
+        ("# Règles\r\n", "utf-16", "\n"),
+        ("# Règles\r\n", "cp1252", "\n"),
+    ],
+)
+def test_the_guide_is_appended_once_and_as_the_file_is_written(tmp_path, mine, encoding, gap):
+    path = tmp_path / "AGENTS.md"
+    if mine:
+        path.write_bytes(mine.encode(encoding))
+    for _ in range(2):
+        assert CliRunner().invoke(main, ["guide", "--append", str(path)]).exit_code == 0
+    added = gap + CliRunner().invoke(main, ["guide"]).stdout
+    assert path.read_bytes().decode(encoding) == mine + added.replace("\n", "\r\n" if "\r" in mine else "\n")
