@@ -34,6 +34,12 @@ class MissingExtraError(AnygameError):
         )
 
 
+def dll_advice(error: str) -> str:
+    """What to add to an error's text. ONNX Runtime and PyTorch need libraries that Windows may lack."""
+    advice = " Install Microsoft's Visual C++ Redistributable: winget install Microsoft.VCRedist.2015+.x64"
+    return advice if "DLL load failed" in error or "[WinError 126]" in error else ""
+
+
 def first_line(error: BaseException) -> str:
     """Enough of a library's error to quote in one of ours."""
     return str(error).strip().partition("\n")[0][:300] or type(error).__name__

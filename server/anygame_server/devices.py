@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
@@ -14,10 +15,14 @@ if TYPE_CHECKING:
 DeviceName = Annotated[str, Field(pattern=r"^(auto|cpu|mps|cuda(:[0-9]+)?)$")]
 
 
-def best_device(*, mps: bool = True) -> torch.device:
-    """An NVIDIA GPU, or else Apple's if `mps`, or else the CPU."""
+def best_device(*, mps: bool = False) -> torch.device:
+    """The one that ANYGAME_DEVICE names, or else an NVIDIA GPU, or else Apple's if `mps`, or else the CPU."""
     import torch
 
+    if (name := os.environ.get("ANYGAME_DEVICE", "").strip().lower()) not in ("", "auto"):
+        if name not in ("cpu", "cuda", "mps"):
+            raise ServerError(f"ANYGAME_DEVICE is {name!r:.40}. Set it to cpu, cuda or mps, or unset it.")
+        return find_device(name, mps=mps)
     if torch.cuda.is_available():
         return torch.device("cuda", 0)
     return torch.device("mps" if mps and torch.backends.mps.is_available() else "cpu")

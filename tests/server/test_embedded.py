@@ -3,6 +3,7 @@ import signal
 import socket
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -40,11 +41,13 @@ def temp(tmp_path, monkeypatch):
 
 
 def servers_of(pid=None):
-    return [
-        each
-        for each in psutil.Process(pid).children()
-        if not is_gone(each) and "anygame_server" in each.cmdline()
-    ]
+    """Without their launchers: on Windows, a virtual environment's python.exe starts the real one."""
+    found = {}
+    for each in psutil.Process(pid).children(recursive=True):
+        with suppress(psutil.Error):
+            if not is_gone(each) and "anygame_server" in each.cmdline():
+                found[each] = each.ppid()
+    return [each for each in found if each.pid not in found.values()]
 
 
 @pytest.mark.parametrize("killed", [True, False], ids=["killed", "exits without closing"])

@@ -4,7 +4,7 @@ import json
 import pkgutil
 import sys
 
-from anygame_sdk.errors import AnygameError
+from anygame_sdk.errors import AnygameError, dll_advice
 from anygame_sdk.outputs import whole_file
 
 answer, function, *arguments = sys.argv[1:]
@@ -13,6 +13,6 @@ try:
 except AnygameError as error:
     found = str(error)
 except Exception as error:
-    found = f"{type(error).__name__}: {error}"
+    found = f"{type(error).__name__}: {error}{dll_advice(str(error))}"
 with whole_file(answer) as scratch:
     scratch.write_text(json.dumps(found), "ascii")

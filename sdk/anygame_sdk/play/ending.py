@@ -23,7 +23,7 @@ _MAX_REFUSALS = 3
 STOP_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")]
 
 
-def _heeded() -> list[signal.Signals]:
+def heeded_signals() -> list[signal.Signals]:
     """The stop signals, less a closed terminal under nohup."""
     return [s for s in STOP_SIGNALS if s.name != "SIGHUP" or signal.getsignal(s) != signal.SIG_IGN]
 
@@ -35,7 +35,7 @@ def raising_when_terminated(error: BaseException) -> Iterator[None]:
     def terminate(*_: object) -> None:
         raise error
 
-    handlers = {number: signal.signal(number, terminate) for number in _heeded() if number != signal.SIGINT}
+    handlers = {each: signal.signal(each, terminate) for each in heeded_signals() if each != signal.SIGINT}
     try:
         yield
     finally:
@@ -90,7 +90,7 @@ class Ending:
             self.request(Reason.INTERRUPTED)
 
         is_main = threading.current_thread() is threading.main_thread()
-        handlers = {number: signal.signal(number, interrupt) for number in _heeded() if is_main}
+        handlers = {number: signal.signal(number, interrupt) for number in heeded_signals() if is_main}
         after_fork(lambda: _restore(handlers))  # or the game could not terminate its child
         start_thread(lambda: self._watch(done), "agr-watchdog")
         try:

@@ -16,6 +16,7 @@ from threading import Thread
 from typing import IO, Any
 
 from anygame_sdk.client.embedded import child_environment
+from anygame_sdk.play.ending import STOP_SIGNALS
 
 _GREETING = b"anygame worker\n"  # the child's first output, after whatever Python's start-up printed
 _PR_SET_PDEATHSIG = 1
@@ -59,7 +60,7 @@ class PipedProcess:
 
 def parent_pipes() -> tuple[Callable[[], Any], Callable[[object], None]]:
     """In the child: how to wait for the parent's next message, and how to send it one."""
-    for name in (signal.SIGINT, signal.SIGTERM):  # a service manager signals the parent's children too
+    for name in STOP_SIGNALS:  # a service manager, and Windows' Ctrl-Break, signal the parent's children too
         signal.signal(name, signal.SIG_IGN)
     if sys.platform == "linux":  # even while a backend is stuck with the interpreter's lock
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)

@@ -15,7 +15,7 @@ from anygame_sdk.frame import Frame
 from anygame_sdk.frame_limits import check_room
 from anygame_sdk.messages import Faults, note
 from anygame_sdk.names import printable
-from anygame_sdk.play.ending import Reason
+from anygame_sdk.play.ending import Reason, heeded_signals
 from anygame_sdk.play.godot_input import actions_for_addon
 from anygame_sdk.play.plan import PlayPlan, PlayResult
 from anygame_sdk.sources.godot.bridge import VERSION, Bridge
@@ -161,7 +161,7 @@ class GodotRun:
         def stop(*_: object) -> None:
             self.stopped = Reason.INTERRUPTED
 
-        handlers = {number: signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
+        handlers = {number: signal.signal(number, stop) for number in heeded_signals()}
         try:
             yield
         finally:

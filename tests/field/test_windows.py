@@ -1,0 +1,96 @@
+"""What only Windows does: launchers, consoles and open files. `.ci/wine` runs these."""
+
+import json
+import os
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from anygame_sdk import open_clip
+from anygame_sdk.outputs import OutputError, claim, whole_file
+from anygame_server.runner.workers import ChildWorker
+from support.playing import ENVIRONMENT, write_game
+
+pytestmark = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows")
+
+GAME = """
+    while True:
+        screen.fill("gray")
+        pygame.display.flip()
+        print(flush=True)
+        clock.tick(60)
+"""
+#: Stands for the shell: it has a console, runs a command there, and presses a key at its first line.
+SHELL = """if True:
+    import ctypes, os, signal, subprocess, sys
+    ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)  # heed Ctrl-C, whatever our parent does
+    for number in (signal.SIGINT, signal.SIGBREAK):
+        signal.signal(number, lambda *_: None)
+    command = subprocess.Popen([sys.executable, "-m", "anygame_cli", *sys.argv[2:]], stdout=subprocess.PIPE)
+    command.stdout.readline()
+    ctypes.windll.kernel32.GenerateConsoleCtrlEvent(getattr(signal, sys.argv[1]), 0)
+    command.communicate()
+    print(command.returncode)"""
+
+
+def status_after(key, folder, *args):
+    done = subprocess.run(
+        [sys.executable, "-c", SHELL, key, *args],
+        cwd=folder,
+        env=ENVIRONMENT | {"TMPDIR": str(folder), "PYGAME_HIDE_SUPPORT_PROMPT": "1"},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        creationflags=subprocess.CREATE_NO_WINDOW,
+        timeout=120,
+    )
+    assert b"Traceback" not in done.stderr and done.stdout, done
+    return json.loads(done.stdout)
+
+
+@pytest.mark.parametrize("key", ["CTRL_C_EVENT", "CTRL_BREAK_EVENT"])
+@pytest.mark.parametrize("seed", [(), ("--seed", "1")], ids=["live", "seeded"])
+def test_a_consoles_keys_finish_the_clip(tmp_path, key, seed):
+    write_game(tmp_path, GAME)
+    assert status_after(key, tmp_path, "record", "game.py", "-o", "a.agr", "--headless", *seed) == 130
+    with open_clip(tmp_path / "a.agr") as clip:
+        assert len(clip) >= 1 and clip.damage is None
+
+
+@pytest.mark.parametrize("key", ["CTRL_C_EVENT", "CTRL_BREAK_EVENT"])
+def test_a_consoles_keys_stop_a_server_tidily(tmp_path, key):
+    assert status_after(key, tmp_path, "serve", "--port", "0") in (0, 130)
+    assert not os.listdir(tmp_path)
+
+
+def test_a_result_is_kept_when_a_player_has_the_old_one_open(tmp_path):
+    path = tmp_path / "run.mp4"
+    path.write_bytes(b"old")
+    with (
+        path.open("rb"),
+        pytest.raises(OutputError, match="may have it open"),
+        claim(path, overwrite=True),
+        whole_file(path) as scratch,
+    ):
+        scratch.write_bytes(b"new")
+    assert {each.name: each.read_bytes() for each in tmp_path.iterdir()} == {
+        "run.mp4": b"old",
+        "run.1.mp4": b"new",
+    }
+
+
+@pytest.mark.parametrize("early", [True, False], ids=["as it starts", "later"])
+def test_the_python_behind_a_launcher_gives_way_too(early):
+    worker = ChildWorker("do less")
+    try:
+        if early:
+            worker.lower_priority()
+        worker.prepare(None, lambda job: True)
+        if not early:
+            worker.lower_priority()
+        launcher = psutil.Process(worker.pid)
+        priorities = {each.nice() for each in (launcher, *launcher.children(recursive=True))}
+        assert priorities == {psutil.BELOW_NORMAL_PRIORITY_CLASS}
+    finally:
+        worker.close()
