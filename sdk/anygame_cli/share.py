@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Any
 
 import click
 
+import anygame_sdk
 from anygame_cli._groups import collect_rarely
 from anygame_cli._options import config_option, finite, overwrite_option
 from anygame_cli._progress import job_progress
-from anygame_cli._reading import read_clip
-from anygame_cli._terminal import printable
+from anygame_cli._terminal import printable, say
 from anygame_sdk.frame.passes import PASS_NAMES
 
 _USUAL_PASSES = ("primitive", "depth", "normal")
@@ -86,33 +87,21 @@ def command(
     path: Path,
     videos: tuple[Path, ...],
     output: Path,
-    title: str | None,
     names: tuple[str, ...],
     passes: tuple[str, ...],
-    start: float,
-    seconds: float | None,
-    gif_mb: float,
-    force: bool,
     config_path: Path | None,
-    overwrite: bool,
+    **options: Any,
 ) -> None:
     """Write a before/after web page and a GIF of CLIP, ready to post.
 
     Each VIDEO is an output of `agr restyle`, or any video or folder with a picture for each frame.
     """
     collect_rarely()
-    from anygame_sdk import share
-
     if len(names) > len(videos):
         raise click.UsageError(f"--name is given {len(names)} times. Give it at most once for each VIDEO.")
-    with (
-        share.claim_folder(output, [path, *videos, config_path], overwrite=overwrite),
-        read_clip(path, config_path) as clip,
-        job_progress(str(output)) as report,
-    ):
-        looks = share.look_views(clip, videos, names, force=force)
-        views = looks + share.pass_views(clip, [name for name in passes if name != _NO_PASS])
-        excerpt = share.choose_excerpt(clip, [look.size for look in looks], start, seconds)
-        title = title or share.game_title(clip)
-        lines = share.write_folder(output, title, excerpt, views, int(gif_mb * 1e6), report)
-    click.echo("\n".join(map(printable, lines)))
+    with job_progress(str(output)) as report:
+        receipt = anygame_sdk.share_page(
+            path, videos, output, names=names, passes=[name for name in passes if name != _NO_PASS],
+            config=config_path, on_progress=report, on_note=say, **options,
+        )  # fmt: skip
+    click.echo("\n".join(map(printable, receipt.notes)))

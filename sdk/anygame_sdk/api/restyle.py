@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from anygame_sdk.api import Receipt, art_for_clip, config_in
+from anygame_sdk.api.saved import config_for_clip, look_for_clip
 from anygame_sdk.client.clip_limits import open_limited, recorded_config
 from anygame_sdk.client.style import ArtDirection
 from anygame_sdk.client.transfer import blob_of, reading
@@ -57,9 +58,9 @@ def restyle(
     Args:
         clip: An .agr file, or a blockout video.
         output: An .mp4 file, or a folder for PNGs.
-        look: A bundled look's name, or a .look file. By default storybook.
+        look: A bundled look's name, or a .look file. By default the one in agr.toml, or storybook.
         art: A folder of your own art. By default `agr-art` beside the clip, or beside `config`.
-        config: An agr.toml to use in place of the clip's own.
+        config: An agr.toml to use in place of the clip's own. By default one saved since, beside the clip.
         anchor: Artwork to follow: any picture for a look, or a styled first frame for a diffusion backend.
         backend: look, h3, vace, framediffuser or passthrough.
         prompt: A style in words. With a look, they choose the setting, the cast and, if unnamed, the look.
@@ -85,7 +86,11 @@ def restyle(
     words = {name: str(value) for name, value in chosen.items()}
     picture = Path(anchor) if anchor else None
     direction = ArtDirection(prompt, caption, picture, str(model), words, descriptions or {})
+    notes = list[str]()
+    config = config_for_clip(config, clip, on_note or notes.append)
     corrections, reader = config_in(config), art_for_clip(art, clip, config)
+    if backend.strip().lower() == "look":
+        look = look_for_clip(look, prompt, corrections, clip)
     with claim_pictures(output, [clip, look_file(look), anchor, config, lora], overwrite=overwrite):
         if (
             backend.strip().lower() == "look"
@@ -93,7 +98,7 @@ def restyle(
             and server is None
             and not (keyframes or detach)
         ):
-            notes = _paint(
+            notes += _paint(
                 Path(clip), output, look, reader, corrections, direction, recast, on_progress, on_note
             )
             return Receipt(notes, [Path(output)])
@@ -104,11 +109,11 @@ def restyle(
         with ExitStack() as stack:
             if backend.strip().lower() == "look":
                 folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="anygame-")))
-                look = _packed(Path(clip), look, prompt, reader, corrections, folder)
+                look = _packed(Path(clip), look, reader, corrections, folder)
             else:
                 refuse_art(art, backend)
             client = stack.enter_context(job.connected(models))
-            notes = client.restyle(
+            notes += client.restyle(
                 clip,
                 output,
                 look=look,
@@ -123,14 +128,13 @@ def restyle(
 
 
 def _packed(
-    clip: Path, look: str | Path | None, prompt: str, reader: ArtReader, config: Config | None, folder: Path
+    clip: Path, look: str | Path | None, reader: ArtReader, config: Config | None, folder: Path
 ) -> str | Path | None:
     """`look`, or if the user has art, a file in `folder` with both."""
-    from anygame_sdk.looks.casting import Prompt
     from anygame_sdk.looks.format import look_with_art
 
     art = reader.read(config or recorded_config(clip))
-    return look_with_art(name_or_file(Prompt(prompt).look(look)), art, folder) if art else look
+    return look_with_art(name_or_file(look), art, folder) if art else look
 
 
 def _paint(
@@ -144,12 +148,10 @@ def _paint(
     on_progress: OnProgress,
     on_note: Callable[[str], None] | None,
 ) -> list[str]:
-    from anygame_sdk.looks.casting import Prompt
     from anygame_sdk.looks.format import DEFAULT, find_look
     from anygame_sdk.looks.remembered import recall_for_clip
     from anygame_sdk.looks.renderer import LookRenderer, has_pygame
 
-    look = Prompt(direction.prompt).look(look)
     base, notes = find_look(look), list[str]()
     with open_limited(path, config, on_progress) as clip:
         if clip.damage and not clip.imported:
