@@ -82,12 +82,11 @@ def output_tags(backend: str, clip_sha256: str, bundled_look: str | None) -> dic
 
 
 def import_notes(clip: Clip, out: str | Path) -> Iterator[str]:
-    """What only importing a video can tell of it."""
-    if not clip.imported:
-        return
-    if clip.damage:
+    """What only importing a video can tell of it, and whether sound was left behind."""
+    if clip.imported and clip.damage:
         yield f"The video {clip.damage}"
-    if not clip[0].kinds:
+    if clip.imported and not clip[0].kinds:
         yield "No entities were found in the video. Give each kind one flat, saturated colour."
     if clip.sound and not is_video_output(out):
-        yield "A folder of pictures has no sound. Write an .mp4 to keep the video's."
+        source = "video" if clip.imported else "game"
+        yield f"A folder of pictures has no sound. Write an .mp4 to keep the {source}'s."

@@ -12,6 +12,7 @@ from anygame_sdk.clip import records
 from anygame_sdk.clip.codec import check_size_and_time
 from anygame_sdk.clip.pieces import Pieces
 from anygame_sdk.clip.pixels import FrameError
+from anygame_sdk.clip.sound import check_stretch
 from anygame_sdk.config import MAX_BYTES
 from anygame_sdk.errors import ClipError
 from anygame_sdk.proto import frame_pb2
@@ -28,6 +29,7 @@ class Index:
         self._vet = vet
         self.header: ClipHeader | None = None
         self.offsets, self.lengths, self.times = array("q"), array("q"), array("d")
+        self.sound_offsets, self.sound_lengths = array("q"), array("q")
         self.sizes: Counter[tuple[int, int]] = Counter()
         self.pieces = Pieces(file)
         self.advice = ""
@@ -64,6 +66,13 @@ class Index:
             self.sizes[record.frame.width, record.frame.height] += 1
         elif record.HasField("piece"):
             self.pieces.note(found)
+        elif record.HasField("sound"):
+            try:
+                check_stretch(record.sound, len(self.sound_offsets))
+            except FrameError as error:
+                raise ClipError(f"The sound of {path} is malformed: {error}.") from None
+            self.sound_offsets.append(found.offset)
+            self.sound_lengths.append(found.length)
         elif record.HasField("end"):
             self._written, self.advice = record.end.frames, record.end.advice[:MAX_BYTES]
         elif record.HasField("header"):

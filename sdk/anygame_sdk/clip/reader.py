@@ -9,7 +9,7 @@ import weakref
 from array import array
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, overload
@@ -20,11 +20,13 @@ from anygame_sdk.clip.entities import parse_entities
 from anygame_sdk.clip.index import Index, Vet
 from anygame_sdk.clip.pixels import FrameError
 from anygame_sdk.clip.relayering import Relayering
+from anygame_sdk.clip.sound import decode_stretch
 from anygame_sdk.config import Config, parse_config
 from anygame_sdk.corrections import Corrections
 from anygame_sdk.errors import ClipError
 from anygame_sdk.file_limits import UPLOAD
 from anygame_sdk.frame import MAX_ENTITIES, Frame
+from anygame_sdk.frame.sound import Stretch
 from anygame_sdk.lazy import Lazy
 from anygame_sdk.proto.clip_pb2 import ClipHeader, ClipRecord
 from anygame_sdk.rules import CAPTURE_TABLES, Rules, heading, shortened
@@ -71,7 +73,6 @@ class Clip(Sequence[Frame]):
     size: tuple[int, int]  # the width and height that most frames have
     damage: str | None  # what is wrong with the file, as the rest of a sentence that starts with its name
     imported: bool  # from a video
-    sound: Sound | None  # an imported video's, for `write_pictures`
     verdicts: Reclassifier  # of its evidence, under its `config`
 
     def __init__(
@@ -102,7 +103,7 @@ class Clip(Sequence[Frame]):
         self._recorded = recorded
         self._advice = source.advice if isinstance(source, _Recording) else ""
         self.times = tuple(source.times)
-        self.size, self.damage, self.sound = source.size, source.damage, source.sound
+        self.size, self.damage = source.size, source.damage
         origins = source.origins if isinstance(source, _Recording) else ()
         self.verdicts = Reclassifier(origins, recorded, self.config)
         self._relayering: Relayering | None = None
@@ -112,6 +113,23 @@ class Clip(Sequence[Frame]):
         """The mean frames a second of game time."""
         span = self.times[-1] - self.times[0]
         return (len(self) - 1) / span if span > 1e-9 else DEFAULT_FPS
+
+    @property
+    def stretches(self) -> Sequence[Stretch]:
+        """The sound that the game played, in order. Each stretch is read when it is asked for."""
+        source = self._source
+        if not isinstance(source, _Recording):
+            return ()
+        return Lazy(lambda index: self._stretch(source, index), range(source.stretches))
+
+    @property
+    def sound(self) -> Sound | None:
+        """The game's sound or an imported video's, for `write_pictures`. None if it is silent."""
+        if not isinstance(self._source, _Recording):
+            return self._source.sound
+        from anygame_sdk.video.sound import recorded_sound  # loads FFmpeg
+
+        return recorded_sound(self.stretches, self.times[0]) if self.stretches else None
 
     @property
     def advice(self) -> str:
@@ -170,9 +188,7 @@ class Clip(Sequence[Frame]):
 
     def _read(self, index: int, per_kind: int = MAX_ENTITIES, last: LastPasses | None = None) -> Frame:
         try:
-            with self._lock:
-                if not self._close.alive:
-                    raise ClipError(f"{self.path} is closed. Read its frames inside the `with` block.")
+            with self._reading():
                 source = self._source
                 if not isinstance(source, _Recording):
                     frame = source.read(index)
@@ -183,9 +199,21 @@ class Clip(Sequence[Frame]):
                     frame = source.read(index, per_kind, last)
         except FrameError as error:
             raise ClipError(f"Frame {index} of {self.path} is malformed: {error}.") from None
+        return self._corrections.apply(frame) if self._corrections else frame
+
+    def _stretch(self, source: _Recording, index: int) -> Stretch:
+        with self._reading():
+            return source.stretch(index)
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            with self._lock:
+                if not self._close.alive:
+                    raise ClipError(f"{self.path} is closed. Read its frames inside the `with` block.")
+                yield
         except OSError as error:
             raise ClipError(f"Cannot read the clip {self.path}: {error.strerror}.") from None
-        return self._corrections.apply(frame) if self._corrections else frame
 
     def __iter__(self) -> Iterator[Frame]:
         return (self[index] for index in range(len(self)))
@@ -238,9 +266,7 @@ def _is_video(path: Path) -> bool:
 
 
 class _Recording:
-    """The frames of a clip file."""
-
-    sound = None
+    """The frames and sound of a clip file."""
 
     def __init__(self, path: Path, vet: Vet) -> None:
         self._path = path
@@ -254,6 +280,7 @@ class _Recording:
         self.close = self._index.pieces.close
         self.header = self._index.header or ClipHeader()
         self.times = self._index.times
+        self.stretches = len(self._index.sound_offsets)
         self.size = self._index.sizes.most_common(1)[0][0]
         self.damage, self.advice = self._index.damage(), self._index.advice
         self.origins = self._index.pieces.origins.all.values()
@@ -271,8 +298,16 @@ class _Recording:
         read = partial(self.read, per_kind=MAX_ENTITIES, last=None)
         return Relayering(verdicts, read, read(len(self.times) - 1), self._highest[-1])
 
+    def stretch(self, index: int) -> Stretch:
+        with self._index.pieces.lock:
+            record = self._record_at(self._index.sound_offsets[index], self._index.sound_lengths[index])
+        return decode_stretch(record.sound)
+
     def _record(self, index: int) -> ClipRecord:
-        record = records.read_record(self._file, self._index.offsets[index], self._index.lengths[index])
+        return self._record_at(self._index.offsets[index], self._index.lengths[index])
+
+    def _record_at(self, offset: int, length: int) -> ClipRecord:
+        record = records.read_record(self._file, offset, length)
         if record is None:
             raise ClipError(f"{self._path} has changed since it was opened. Open it again.")
         return record

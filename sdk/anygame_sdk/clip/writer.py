@@ -7,6 +7,7 @@ import io
 import os
 import queue
 import threading
+from collections.abc import Iterable
 from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 from pathlib import Path, PureWindowsPath
@@ -19,13 +20,17 @@ from anygame_sdk.clip.codec import encode_config
 from anygame_sdk.clip.packing import Packer
 from anygame_sdk.clip.pixels import FrameError
 from anygame_sdk.clip.records import MAX_RECORD_BYTES, VERSION, looks_like_clip, seal
+from anygame_sdk.clip.sound import encode_stretch
 from anygame_sdk.config import Config
 from anygame_sdk.errors import ClipError
 from anygame_sdk.frame import Frame
+from anygame_sdk.frame.sound import Stretch
 from anygame_sdk.outputs import OutputError, growing_file
 from anygame_sdk.proto import clip_pb2, frame_pb2
 
 _QUEUED_FRAMES = 5  # bounds both the memory held and what a kill can lose
+
+_Job = Future[list[clip_pb2.ClipRecord]] | Iterable[Stretch] | None  # a frame, some sound, or the end
 
 
 def is_clip(path: Path) -> bool:
@@ -48,7 +53,7 @@ class ClipWriter:
         game = PureWindowsPath(game).name  # no folders, by either system's separator
         header = clip_pb2.ClipHeader(version=VERSION, game=game, config=encode_config(config))
         self._file = _ClipFile(self.path, header)
-        self._queue: queue.Queue[Future[list[clip_pb2.ClipRecord]] | None] = queue.Queue(_QUEUED_FRAMES)
+        self._queue: queue.Queue[_Job] = queue.Queue(_QUEUED_FRAMES)
         self._packer = Packer(header.config)
         self._failure: str | None = None
         self._reported = False
@@ -62,6 +67,11 @@ class ClipWriter:
         if self._closed:
             raise ClipError(f"{self.path} is closed, so no more frames can be added.")
         self._queue.put(self._packer.submit(frame))
+
+    def write_sound(self, stretches: Iterable[Stretch]) -> None:
+        """Queue some sound, which is read on the clip's thread. Stretches must come in order of time."""
+        if not self._closed:
+            self._queue.put(stretches)
 
     def close(self) -> None:
         """Finish the clip. Raises a failure that `write` has not raised already."""
@@ -92,9 +102,14 @@ class ClipWriter:
         self._file.close()
         self._packer.close()
 
-    def _store(self, record: Future[list[clip_pb2.ClipRecord]] | None) -> None:
+    def _store(self, record: _Job) -> None:
         try:
-            self._file.finish(self.advice) if record is None else self._file.add(*record.result())
+            if record is None:
+                self._file.finish(self.advice)
+            elif isinstance(record, Future):
+                self._file.add(*record.result())
+            else:
+                self._file.add_sound(record)
         except Exception as error:
             kept = self._file.frames
             outcome = f"The first {kept} frames are intact." if kept else "Nothing was recorded."
@@ -121,6 +136,12 @@ class _ClipFile:
             self._append(each)
         self._flush()
         self.frames += 1
+
+    def add_sound(self, stretches: Iterable[Stretch]) -> None:
+        for stretch in stretches:
+            self._append(encode_stretch(stretch))
+            if self.frames:  # else it waits for the first
+                self._flush()
 
     def finish(self, advice: str) -> None:
         if self.frames:

@@ -19,6 +19,7 @@ from anygame_sdk.messages import note
 from anygame_sdk.patches import Patches, after_fork
 from anygame_sdk.play.clock import MILLISECOND, SECOND, VirtualClock
 from anygame_sdk.play.input_file import InputFile
+from anygame_sdk.play.mixer_time import MixerTime
 from anygame_sdk.play.thread_waits import install_asyncio, install_threads
 from anygame_sdk.play.turns import Turns
 from anygame_sdk.play.work import Work
@@ -75,6 +76,7 @@ class GameTime:
         self.package = package
         self.turns = Turns(clock, package)
         self.on_slow: Callable[[int, int, int], None] | None = None  # in live play: frame, poll and ms
+        self.mixer: MixerTime | None = None  # its end events come like those of timers
         self._clock, self._epoch = clock, round(epoch * 1000) * MILLISECOND
         self._slow = script.slow if script and script.exact else None
         # In play that was saved as version 1, threads ran freely and each reading was one spin.
@@ -107,10 +109,11 @@ class GameTime:
 
     @property
     def has_timers(self) -> bool:
-        return bool(self._timers)
+        return bool(self._timers or (self.mixer and self.mixer.has_events_to_come))
 
     def timer_events(self) -> Iterator[pygame.event.Event]:
         """The events of the timers that have come due, oldest first."""
+        yield from self.mixer.events() if self.mixer else ()
         for _ in range(_MAX_TIMER_EVENTS * len(self._timers)):
             timer = min(self._timers.values(), key=lambda timer: timer.due, default=None)
             if timer is None or timer.due > self._clock.ns:
@@ -181,6 +184,11 @@ class GameTime:
         if self.turns.shared and threading.current_thread() in self.turns.members:
             self.turns.wait(0)
             self._clock.spin(_SPINS)
+
+    def spin(self) -> None:
+        """The game has asked for something that changes with time, perhaps in a loop that only asks."""
+        if threading.current_thread() in self.turns.members:
+            self._clock.spin(1)
 
     def rest(self) -> None:
         self._this.work.rest()

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from anygame_sdk.corrections import Corrections
     from anygame_sdk.play.preview import Preview
     from anygame_sdk.play.window import PygameWindow
+    from anygame_sdk.sources.pygame.sound.recording import Stretches
+    from anygame_sdk.sources.pygame.sound.watch import MixerWatch
 
 _T = TypeVar("_T")
 
@@ -36,6 +38,7 @@ class _Moment(NamedTuple):
     time: float
     step: float  # seconds since the frame before
     title: str
+    sound: list[Stretches]  # what has been played, and is not yet in the clip
 
 
 class FramePipeline:
@@ -62,6 +65,7 @@ class FramePipeline:
         self._states = StateTracker()  # for presented frames that give no ages
         self._camera = Camera()  # of the newest frame
         self._writer: ClipWriter | None = None
+        self._mixer: MixerWatch | None = None
         self._claim = ExitStack()  # on the clip
         self._began = 0.0
         self._presented = False  # `present` has made the frame of the coming flip
@@ -93,6 +97,15 @@ class FramePipeline:
             self._writer = ClipWriter(path, config=self._config, game=game)
             self._claim = stack.pop_all()
 
+    def watch_mixer(self) -> MixerWatch:
+        """Follow what the game plays, from now until the pipeline is closed."""
+        from anygame_sdk.sources.pygame.sound.watch import MixerWatch
+
+        if self._mixer is None:
+            self._mixer = MixerWatch(lambda: self.now())
+            self._mixer.install(self._patches)
+        return self._mixer
+
     def show(self, preview: Preview) -> None:
         """Show frames as `preview` styles them, and close it at the end."""
         from anygame_sdk.play.window import PygameWindow
@@ -108,6 +121,8 @@ class FramePipeline:
         if self.preview is not None and self._window is not None:
             self._window.install(self._patches)
             self.preview.start(self._reconfigure)
+        if self._writer is not None:
+            self.watch_mixer()
         hook_flips(self._patches, self._flip)
         self._patches.reach_imported_names()
 
@@ -194,11 +209,14 @@ class FramePipeline:
         """The coming frame's place in the game, or None if nothing wants it."""
         if self.frames == 0:
             self._began = self.now()
+            if self._mixer is not None and self._writer is not None:
+                self._mixer.begin(self._began)
         index, earlier = self.frames, self.time
         self.time = self.now() - self._began if index else 0.0
         self.frames += 1
         self._tell()
-        return _Moment(index, self.time, self.time - earlier, caption()) if self.active else None
+        sound = self._mixer.take(self.time) if self._mixer else []
+        return _Moment(index, self.time, self.time - earlier, caption(), sound) if self.active else None
 
     def _pass_on(self, moment: _Moment, make: Callable[[], Frame]) -> Frame | None:
         """Make the frame and record it, on any thread."""
@@ -207,7 +225,7 @@ class FramePipeline:
             frame = make()
             frame.title = frame.title or moment.title
             frame.camera = self._camera = frame.camera.after(self._camera, moment.step)
-            self._write(frame)
+            self._write(frame, moment.sound)
             return frame
 
         return self._attempt(moment, finish)
@@ -229,12 +247,14 @@ class FramePipeline:
         while self._unreported:
             self.faults.report(self._unreported.pop(0))
 
-    def _write(self, frame: Frame) -> None:
+    def _write(self, frame: Frame, sound: list[Stretches]) -> None:
         if self._writer is not None:
             try:
                 check_room(self.recorded)
                 self._writer.write(frame)
                 self.recorded += 1
+                for stretches in sound:
+                    self._writer.write_sound(stretches)
             except AnygameError as error:
                 self._close_clip(error)
 
@@ -242,6 +262,8 @@ class FramePipeline:
         writer, self._writer = self._writer, None
         try:
             if writer is not None:
+                for stretches in self._mixer.finish(self.duration) if self._mixer else ():
+                    writer.write_sound(stretches)
                 writer.close()
         except AnygameError as error:
             failure = failure or error

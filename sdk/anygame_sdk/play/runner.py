@@ -30,6 +30,7 @@ from anygame_sdk.play.game import Game
 from anygame_sdk.play.game_time import GameTime
 from anygame_sdk.play.input_file import InputFile
 from anygame_sdk.play.live_input import InputSaver
+from anygame_sdk.play.mixer_time import MixerTime
 from anygame_sdk.play.pipeline import FramePipeline
 from anygame_sdk.play.plan import PlayPlan, PlayResult
 from anygame_sdk.play.seeding import seed_game
@@ -114,6 +115,10 @@ class PygameRun:
             self._time = GameTime(self.clock, epoch, plan.game.package, script)
             self._time.on_slow = None if script else self._save_slow
             self._time.install(self._patches)
+            watch = self.pipeline.watch_mixer()
+            watch.repeatable, watch.flat_out = True, plan.headless
+            self._time.mixer = MixerTime(watch, self._time.spin)
+            self._time.mixer.install(self._patches)
             seed_game(plan.seed, plan.game.package, self._patches)
         if plan.seed is not None or plan.script is not None:
             self._queue = EventQueue(script, self.clock, self._time)

@@ -11,6 +11,7 @@ import numpy as np
 from anygame_sdk.clip import Clip
 from anygame_sdk.errors import AnygameError
 from anygame_sdk.sizes import Size
+from anygame_sdk.video.sound import Sound
 
 MAX_SECONDS = 600
 # Two pictures of this area at this rate stay within H.264's level 4.2, which phones decode in hardware.
@@ -33,6 +34,11 @@ class Excerpt:
     @property
     def seconds(self) -> float:
         return self.starts[-1] / 1000
+
+    @property
+    def sound(self) -> Sound | None:
+        sound, times = self.clip.sound, self.clip.times
+        return sound and sound.after(times[self.frames[0]] - times[0])
 
 
 def choose_excerpt(

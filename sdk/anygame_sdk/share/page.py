@@ -43,6 +43,7 @@ def write_page(
         mark=MARK,
         title=html.escape(title),
         aspect=f"{excerpt.size[0] / excerpt.size[1]:.5f}",
+        if_sound="" if excerpt.sound else " hidden",
         last=len(excerpt.frames) - 1,
         choices=_choices("Looks", views, looks=True) + _choices("Passes", views, looks=False),
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),  # or a name could end the tag

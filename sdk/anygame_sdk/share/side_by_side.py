@@ -24,4 +24,4 @@ def write_side_by_side(
 
         with whole_file(still) as scratch:
             Image.fromarray(pair(len(clip) // 2)).save(scratch, "PNG")
-        write_pictures(video, map(pair, range(len(clip))), clip.times)
+        write_pictures(video, map(pair, range(len(clip))), clip.times, sound=clip.sound)

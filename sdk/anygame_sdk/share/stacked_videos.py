@@ -19,6 +19,7 @@ from anygame_sdk.share.scaling import SHRINKABLE, Picture, Scaler, shrunk
 from anygame_sdk.share.views import PageView
 from anygame_sdk.sizes import Size
 from anygame_sdk.video.reading import EXACT_COLOR
+from anygame_sdk.video.sound import BIT_RATE
 from anygame_sdk.video.writing import planes, video_encoder, yuv_frame
 
 GUTTER = 16  # pixels between cells, which keep the codec from bleeding one into another
@@ -76,7 +77,10 @@ def _plays(stack: Stack) -> bool:
 def bit_rate(excerpt: Excerpt, max_bytes: int) -> int:
     """The most bits a second that keep a video of this excerpt under `max_bytes`."""
     index_bytes = 4096 + 32 * len(excerpt.frames)
-    return min(int((max_bytes - index_bytes) * 8 / (excerpt.seconds + _BUFFER_SECONDS)), _MAX_RATE)
+    sound_bytes = excerpt.seconds * BIT_RATE / 7 if excerpt.sound else 0  # with their own index
+    return min(
+        int((max_bytes - index_bytes - sound_bytes) * 8 / (excerpt.seconds + _BUFFER_SECONDS)), _MAX_RATE
+    )
 
 
 def write_stacked_videos(
@@ -101,7 +105,7 @@ def write_stacked_videos(
 
     def encoder(stack: Stack) -> AbstractContextManager[Callable[[av.VideoFrame], None]]:
         x264 = usual | _FLAT_X264 if stack.is_flat else usual
-        return video_encoder(folder / stack.file, times, stack.size, x264=x264)
+        return video_encoder(folder / stack.file, times, stack.size, sound=excerpt.sound, x264=x264)
 
     with ExitStack() as opened:
         encoders = [opened.enter_context(encoder(stack)) for stack in stacks]

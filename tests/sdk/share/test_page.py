@@ -14,6 +14,7 @@ from anygame_sdk import open_clip
 from anygame_sdk.frame.passes import view
 from support.numbered import SIZE, box_at, numbered_clip, numbered_video, read_stripes
 from support.servers import eventually
+from support.sound import sounding_clip
 
 playwright = pytest.importorskip("playwright.sync_api")
 
@@ -164,6 +165,27 @@ def test_passes_that_share_a_video_switch_while_paused(browser, tmp_path):
             eventually(lambda name=name: shows(name), 10)
         page.keyboard.press("1")
         await_frame(page, "red", 2)
+
+
+def test_it_starts_muted_and_stays_unmuted_across_a_switch(browser, folder, tmp_path):
+    with opened(browser, folder) as page:
+        assert not page.get_by_role("button", name="Sound").count()
+    clip, loud = sounding_clip(tmp_path / "run.agr"), tmp_path / "page"
+    video = numbered_video(tmp_path / "red.mp4", open_clip(clip).times, "red", open_clip(clip).size)
+    result = CliRunner().invoke(main, ["share", *map(str, [clip, video, "-o", loud, "--pass", "color"])])
+    assert result.exit_code == 0, result.output
+    with opened(browser, loud, **PHONE, reduced_motion="no-preference") as page:
+        is_heard = "!video.muted && !video.paused && video.webkitAudioDecodedByteCount > 0"
+        page.wait_for_function("video.currentTime > 0 && video.muted")
+        page.get_by_role("button", name="Sound", pressed=False).tap()
+        page.wait_for_function(is_heard)
+        page.keyboard.press("2")
+        page.wait_for_function(f"video.src.endsWith('view-1.mp4') && {is_heard}")
+        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
+        page.keyboard.press("m")
+        assert (
+            page.evaluate("video.muted") and page.get_by_role("button", name="Sound", pressed=False).count()
+        )
 
 
 def test_names_stay_text(browser, folder):

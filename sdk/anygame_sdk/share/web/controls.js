@@ -48,6 +48,12 @@ function togglePlay() {
   else player.play();
 }
 
+function toggleSound() {
+  const video = element("video");
+  video.muted = !video.muted;
+  element("sound").setAttribute("aria-pressed", !video.muted);
+}
+
 function goTo(frame) {
   player.pause();
   player.seek(frame);
@@ -74,6 +80,7 @@ split.oninput = () => divide(split.valueAsNumber);
 time.oninput = () => goTo(time.valueAsNumber);
 time.onpointerdown = () => (time.onchange = player.playing ? resume : null);
 element("play").onclick = togglePlay;
+element("sound").onclick = toggleSound;
 element("boxes").onclick = () => boxes.toggle();
 choices.forEach((choice, view) => (choice.onchange = () => choose(view)));
 lessMotion.onchange = () => lessMotion.matches && player.pause();
@@ -85,6 +92,7 @@ document.onkeydown = (event) => {
   const step = { ",": -1, ".": 1 }[key];
   if (key === " " && !event.target.matches("button")) togglePlay();
   else if (key === "b") boxes.toggle();
+  else if (key === "m" && !element("sound").hidden) toggleSound();
   else if (step) goTo((player.goal ?? player.frame) + step);
   else if (arrow && !event.target.matches("input")) divide(split.valueAsNumber + 2 * arrow);
   else if (/^[1-9]$/.test(key) && key <= choices.length) choose(key - 1);
