@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 from machine import describe
-from team_server import team_server
+from team_server import cpu_seconds, family, team_server
 
 from anygame_sdk.client import LiveClient
 from anygame_sdk.config import Config
@@ -21,14 +21,6 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 from support.frames import make_frame
 
 SIZE, WARM_UP = (640, 360), 60
-
-
-def family(server):
-    return [server, *server.children(recursive=True)]
-
-
-def cpu_seconds(server):
-    return sum(sum(each.cpu_times()[:2]) for each in family(server))
 
 
 def megabytes(server):

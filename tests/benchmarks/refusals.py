@@ -10,7 +10,7 @@ from pathlib import Path
 import grpc
 import psutil
 from machine import describe
-from team_server import team_server
+from team_server import cpu_seconds, family, team_server
 
 from anygame_sdk.client.channel import check_server, explained
 from anygame_sdk.client.loopback import loopback_access
@@ -18,14 +18,6 @@ from anygame_sdk.errors import ServerError
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 from support.bad_input import CASES, unlimited_channel
-
-
-def family(process):
-    return [process, *process.children(recursive=True)]
-
-
-def cpu_seconds(process):
-    return sum(sum(each.cpu_times()[:2]) for each in family(process))
 
 
 def is_idle(process):

@@ -11,6 +11,14 @@ from machine import AGR
 from anygame_sdk.client.address import Address
 
 
+def family(process):
+    return [process, *process.children(recursive=True)]
+
+
+def cpu_seconds(process):
+    return sum(sum(each.cpu_times()[:2]) for each in family(process))
+
+
 @contextmanager
 def team_server(folder):
     """Yields the process and its address. Its files are in `folder`, and this process has its token."""

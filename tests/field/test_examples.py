@@ -3,9 +3,7 @@
 import re
 
 import pytest
-from click.testing import CliRunner
 
-from anygame_cli import main
 from anygame_sdk import cast
 from anygame_sdk.config import parse_config
 from anygame_sdk.config.values import Config, settings_in
@@ -13,9 +11,9 @@ from anygame_sdk.play.input_file import parse_input
 from anygame_server.captions.jobs_file import read_jobs
 from anygame_server.evaluation.detection import Detections
 from anygame_server.service.models import load_models
-from support.commands import agr_words
+from support import playing
+from support.commands import agr, agr_words
 from support.docs import FENCED, examples, page_text
-from support.playing import agr, python
 
 #: Stands for the reader, who plays a little and closes the window.
 BRIEFLY = ("--headless", "--seed", "1", "--frames", "40")
@@ -36,10 +34,10 @@ def follow(text, folder):
 
 def run(words, folder):
     if words[0] in ("preview", "record"):
-        done = agr(folder, *words, *BRIEFLY)
+        done = playing.agr(folder, *words, *BRIEFLY)
         status, printed = done.returncode, done.stdout + done.stderr
     else:
-        result = CliRunner().invoke(main, words, catch_exceptions=False)
+        result = agr(*words)
         status, printed = result.exit_code, result.output
     assert status == 0, printed
     return printed
@@ -70,7 +68,7 @@ class FindsNothing:
 
 def test_the_apis_examples_run(tmp_path, monkeypatch):
     restyling, session, reading, scoring = examples("api", "python")
-    done = python(tmp_path, "-W", "error::RuntimeWarning", "-c", "\n".join([session, restyling, reading]))
+    done = playing.python(tmp_path, "-W", "error::RuntimeWarning", "-c", session + restyling + reading)
     assert done.returncode == 0 and "goblin" in done.stdout, done.stderr
     pytest.importorskip("torch")
     monkeypatch.setattr("anygame_server.evaluation.calibrated.detector.CalibratedDetector", FindsNothing)

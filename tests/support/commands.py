@@ -1,12 +1,22 @@
-"""Every `agr` command, and checking a line that a user could paste."""
+"""Every `agr` command, running one in this process, and checking a line that a user could paste."""
 
 import re
 import shlex
 from unittest import mock
 
 import click
+from click.testing import CliRunner
 
 from anygame_cli import looks, main
+
+
+def agr(*words):
+    return CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+
+
+def files_in(folder):
+    """What a command wrote, to compare with another run's."""
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def all_commands(command=main, words=()):

@@ -4,13 +4,12 @@ import shutil
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
-from anygame_cli import main
 from anygame_sdk.video import open_pictures
 from anygame_server.captions import jobs_file, read_jobs
 from anygame_server.cluster.batch import Defaults, plan_batch
 from anygame_server.cluster.restyle_jobs import restyle_job
+from support.commands import agr
 from support.frames import write_clip
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "jobs.jsonl"
@@ -28,10 +27,6 @@ def write(folder, *lines):
     text = "\n".join(line if isinstance(line, str) else json.dumps(line) for line in lines)
     (folder / "jobs.jsonl").write_text(text, "utf-8")
     return folder / "jobs.jsonl"
-
-
-def agr(*arguments):
-    return CliRunner().invoke(main, list(map(str, arguments)))
 
 
 def planned(path, **defaults):

@@ -8,10 +8,9 @@ from importlib.util import find_spec
 
 import psutil
 import pytest
-from click.testing import CliRunner
 
-from anygame_cli import main
 from anygame_server.cluster.file_chunks import CHUNK_BYTES
+from support.commands import agr, files_in
 from support.frames import write_clip
 from support.ray_cluster import GPUS, ray_cluster
 from support.servers import AGR, child, eventually
@@ -24,14 +23,6 @@ DEADLINE = 600
 def cluster():
     with ray_cluster() as running:
         yield running
-
-
-def agr(*arguments):
-    return CliRunner().invoke(main, list(map(str, arguments)))
-
-
-def files(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def kill_a_writing_worker(cluster):
@@ -69,7 +60,7 @@ def test_a_batch_survives_a_killed_worker_and_equals_a_local_run(cluster, tmp_pa
     out = run_with_a_kill(cluster, tmp_path / "there", "batch", "jobs.jsonl")
     assert out == agr("batch", tmp_path / "here/jobs.jsonl", "--workers", 1).stdout
     assert out == "3 made, 0 already there, 0 failed.\n"
-    assert files(tmp_path / "there") == files(tmp_path / "here")
+    assert files_in(tmp_path / "there") == files_in(tmp_path / "here")
     again = agr("batch", tmp_path / "there/jobs.jsonl", "--ray", cluster.address)
     assert again.stdout == "0 made, 3 already there, 0 failed.\n"
 
@@ -80,7 +71,7 @@ def test_a_paired_set_survives_a_killed_worker_and_equals_a_local_one(cluster, t
     out = run_with_a_kill(cluster, tmp_path, "dataset", "run.agr", "-o", "there", *options)
     assert "games           4" in out
     agr("dataset", tmp_path / "run.agr", "-o", tmp_path / "here", *options)
-    assert files(tmp_path / "there") == files(tmp_path / "here")
+    assert files_in(tmp_path / "there") == files_in(tmp_path / "here")
 
 
 def test_each_gpu_keeps_one_worker_files_are_sent_and_weights_are_not(cluster, tmp_path):

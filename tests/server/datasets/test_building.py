@@ -17,6 +17,7 @@ from anygame_server.captions.scenery_words import color_word
 from anygame_server.datasets import DatasetError, Pair, building, create_dataset, games, making, open_dataset
 from anygame_server.datasets.inputs import Input, find_inputs
 from anygame_server.datasets.recipe import DatasetRecipe, PairOrder, plan
+from support.commands import files_in
 from support.frames import make_frame, write_clip
 from support.opengl import require_opengl
 
@@ -27,10 +28,6 @@ FOOTAGE = tuple(Input(Path(f"{n}.mp4"), "footage", f"street{n}", 5000, str(n)) f
 
 def agr(*arguments):
     return CliRunner().invoke(main, ["dataset", *map(str, arguments)])
-
-
-def files(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 @pytest.fixture(scope="module")
@@ -129,7 +126,7 @@ def test_an_interrupted_run_loses_one_pair_and_a_rerun_gives_the_same_set(clip, 
         left.rename(left.with_name(left.name.replace(f".{os.getpid()}.", ".999999999.")))  # no process's id
     result = agr(clip, "-o", tmp_path / "broken", "--pairs", 3, *OWN)
     assert "Pair 1 " not in result.stderr and "Pair 2 of 3" in result.stderr
-    assert files(tmp_path / "broken") == files(tmp_path / "whole")
+    assert files_in(tmp_path / "broken") == files_in(tmp_path / "whole")
     assert "other settings (seed)" in agr(clip, "-o", tmp_path / "broken", "--seed", 1, *OWN).stderr
 
 
