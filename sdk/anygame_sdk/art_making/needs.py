@@ -211,7 +211,7 @@ def _kind(name: str, tally: _Tally, frames: Playback, cast: Cast) -> KindNeed:
     usual, sizes = median_low(tally.sizes), sorted(tally.sizes, key=math.prod)
     sort = _sort_of(name, art, strokes, sizes, cast)
     if sort == "figure" and len(strokes) > 1:
-        parts = sort_strokes(drawing, None, attacking=False)
+        parts = sort_strokes(drawing, None, attacking=False, repeats=art.role == "prop")
         usual = parts.figure[2:] if parts.figure != parts.body else usual
     is_across = art.facing is not None and abs(math.sin(art.facing)) > 0.7
     is_turned = sort == "top" or (art.role == "shot" and sort == "figure")
