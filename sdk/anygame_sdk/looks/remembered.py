@@ -7,20 +7,15 @@ import json
 import os
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any, get_args
 
 from anygame_sdk.errors import AnygameError
 from anygame_sdk.folders import cache_folder
-from anygame_sdk.frame import Frame, Rgb
-from anygame_sdk.looks.cast import GAME, KindArt
-from anygame_sdk.looks.casting.choices import Choices, Mends, Part, Place
-from anygame_sdk.looks.casting.figures import Figure
+from anygame_sdk.frame import Frame
+from anygame_sdk.looks.casting.choices import Choices
+from anygame_sdk.looks.casting.stored import stored_choices
 from anygame_sdk.looks.casting.survey import title_words
-from anygame_sdk.looks.library import LIBRARY
-from anygame_sdk.looks.look import Role
-from anygame_sdk.looks.settings import SETTINGS
 from anygame_sdk.outputs import whole_file
 
 VERSION = 1
@@ -49,7 +44,7 @@ def recall(file: Path) -> Choices | None:
     try:
         with file.open("rb") as stream:
             stored = json.loads(stream.read(_MAX_BYTES))
-        return _choices(stored) if stored["version"] == VERSION else None
+        return stored_choices(stored) if stored["version"] == VERSION else None
     except (OSError, ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError):
         return None
 
@@ -80,45 +75,3 @@ def recall_for_clip(name: str, frames: Sequence[Frame]) -> Choices | None:
 
 def _hash(text: str) -> str:
     return hashlib.sha256(text.encode("utf-8", "backslashreplace")).hexdigest()[:16]
-
-
-def _choices(stored: dict[str, Any]) -> Choices:
-    place = Place(**stored["place"])
-    if place.setting not in SETTINGS or place.view not in ("top", "side"):
-        raise ValueError(place)
-    parts = {kind: _part(part) for kind, part in stored["parts"].items()}
-    return Choices(
-        str(stored["title"]),
-        str(stored["asked"]),
-        replace(place, ahead=None if place.ahead is None else float(place.ahead)),
-        {kind: part for kind, part in parts.items() if part.art.art in (GAME, *LIBRARY)},
-        {word: float(weight) for word, weight in stored["words"].items()},
-        {look: _mends(mends) for look, mends in stored["mends"].items()},
-    )
-
-
-def _part(stored: dict[str, Any]) -> Part:
-    art, figure = stored["art"], Figure(**stored["figure"])
-    if art["role"] not in get_args(Role) or not min(figure.width, figure.height) > 0:
-        raise ValueError(stored)
-    kind_art = KindArt(
-        str(art["art"]),
-        art["role"],
-        source="game" if art["art"] == GAME else "library",
-        reason=str(art["reason"]),
-        keeps_color=bool(art["keeps_color"]),
-    )
-    description, takes_subject = str(stored["description"]), bool(stored["takes_subject"])
-    return Part(kind_art, figure, _color(stored["color"]), description, takes_subject, checked=False)
-
-
-def _mends(stored: dict[str, Any]) -> Mends:
-    outlines, colors = (
-        {name: _color(color) for name, color in stored[key].items()} for key in ("outlines", "colors")
-    )
-    return Mends(outlines, colors, tuple(map(str, stored["calmed"])))
-
-
-def _color(stored: list[int]) -> Rgb:
-    red, green, blue = bytes(stored)
-    return red, green, blue

@@ -44,6 +44,10 @@ class LookRenderer:
         self._mender: LiveMender | None = LiveMender(self._caster)
         self._hud = HudComposer(look, config) if hud else None
 
+    @property
+    def choices(self) -> Choices:
+        return self._caster.choices
+
     def has_hud(self, frame: Frame) -> bool:
         return self._hud is not None and self._hud.skins(frame)
 

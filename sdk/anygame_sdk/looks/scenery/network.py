@@ -12,7 +12,8 @@ import numpy as np
 
 from anygame_sdk.frame import Array
 from anygame_sdk.looks.look import FEATURES
-from anygame_sdk.looks.scenery.runtime import TYPES, compiled, node
+from anygame_sdk.looks.scenery.operators import TYPES
+from anygame_sdk.looks.scenery.runtime import compiled, node
 
 CHANNELS = 3 + FEATURES + 1
 STRIDE = 4

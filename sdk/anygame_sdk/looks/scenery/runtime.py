@@ -1,39 +1,40 @@
 """Runs a graph on ONNX Runtime as a guest: on the caller's thread, with no telemetry.
 
 ONNX Runtime takes a protobuf message. The few fields that a graph needs are written here by their numbers in
-onnx.proto, which spares a game the onnx and protobuf packages.
+onnx.proto, which spares a game the onnx and protobuf packages. A shipped 2D game has no ONNX Runtime, and
+runs the same graph on NumPy.
 """
 
 from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 
 from anygame_sdk.errors import LookError
 from anygame_sdk.frame import Array
+from anygame_sdk.looks.scenery.operators import TYPES, Node, evaluate
 
-#: TensorProto.DataType, by NumPy's name.
-TYPES = {"float32": 1, "uint8": 2, "int8": 3, "int32": 6, "int64": 7}
 _IR_VERSION, _OPSET = 8, 17
 _NO_TELEMETRY = "ORT_DISABLE_TELEMETRY"
 
 _Value = int | str | bytes
 
 
-def node(operator: str, inputs: Sequence[str], output: str, **attributes: int | str | list[int]) -> bytes:
-    """A NodeProto."""
-    fields = [_attribute(name, value) for name, value in attributes.items()]
-    return _field(1, *inputs) + _field(2, output) + _field(4, operator) + _field(5, *fields)
+def node(operator: str, inputs: Sequence[str], output: str, **attributes: int | str | list[int]) -> Node:
+    return Node(operator, inputs, output, attributes)
 
 
 def compiled(
-    nodes: Sequence[bytes], constants: Mapping[str, Array], shape: Sequence[int | str]
+    nodes: Sequence[Node], constants: Mapping[str, Array], shape: Sequence[int | str]
 ) -> Callable[[Array], Array]:
     """The graph of `nodes` as a function from its uint8 `features`, of `shape`, to its uint8 `result`."""
+    if find_spec("onnxruntime") is None:
+        return partial(evaluate, nodes, constants)
     tensors = [
         _field(1, *value.shape)
         + _field(2, TYPES[value.dtype.name])
@@ -41,7 +42,7 @@ def compiled(
         + _field(9, value.tobytes())
         for name, value in constants.items()
     ]
-    graph = _field(1, *nodes) + _field(2, "scenery") + _field(5, *tensors)
+    graph = _field(1, *map(_node, nodes)) + _field(2, "scenery") + _field(5, *tensors)
     graph += _field(11, _value_info("features", shape)) + _field(12, _value_info("result", [1, *"abc"]))
     model = _field(1, _IR_VERSION) + _field(7, graph) + _field(8, _field(2, _OPSET))
     options = _runtime().SessionOptions()
@@ -72,6 +73,12 @@ def _runtime() -> Any:
         else:
             os.environ[_NO_TELEMETRY] = before
     return onnxruntime
+
+
+def _node(node: Node) -> bytes:
+    """A NodeProto."""
+    fields = [_attribute(name, value) for name, value in node.attributes.items()]
+    return _field(1, *node.inputs) + _field(2, node.output) + _field(4, node.operator) + _field(5, *fields)
 
 
 def _attribute(name: str, value: int | str | list[int]) -> bytes:
