@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from anygame_sdk.api.pack import pack_art
     from anygame_sdk.api.restyle import restyle
     from anygame_sdk.api.share import share_page
+    from anygame_sdk.api.ship import ship
     from anygame_sdk.clip import Clip, open_clip
 
 __all__ = [
@@ -37,6 +38,7 @@ __all__ = [
     "pack_art",
     "restyle",
     "share_page",
+    "ship",
 ]
 __getattr__ = on_demand(
     __name__,
@@ -51,4 +53,5 @@ __getattr__ = on_demand(
     pack_art="api.pack",
     restyle="api.restyle",
     share_page="api.share",
+    ship="api.ship",
 )

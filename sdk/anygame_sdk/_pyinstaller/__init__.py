@@ -5,6 +5,7 @@ from pathlib import Path
 
 from anygame_sdk.config import FILE_NAME
 
+PACKAGE = Path(__file__).parents[1]
 #: Playing a look needs no jobs or video codecs. gRPC stays, for `Session(server=...)`.
 LEFT_OUT = ["anygame_sdk.api", "anygame_sdk.client.jobs", "anygame_sdk.video", "scipy"]
 
@@ -13,12 +14,15 @@ def hook_folders() -> list[str]:
     return [str(Path(__file__).parent)]
 
 
+def data_files() -> list[Path]:
+    """What play reads of the package, besides its code: the lexicon, the looks, the library and so on."""
+    files = [*PACKAGE.glob("*.toml"), *PACKAGE.glob("looks/**/*.*")]
+    return sorted(file for file in files if file.suffix not in (".py", ".pyc") and file.is_file())
+
+
 def package_files() -> list[tuple[str, str]]:
-    """The lexicon, the bundled looks and the library, each with its folder in a build."""
-    package = Path(__file__).parents[1]
-    patterns = "lexicon.toml", "looks/bundled/*", "looks/library/index.json", "looks/library/drawings/*.svg"
-    paths = [path for pattern in patterns for path in sorted(package.glob(pattern))]
-    return [(str(path), str(path.parent.relative_to(package.parent))) for path in paths]
+    """Each with its folder in a build."""
+    return [(str(file), str(file.parent.relative_to(PACKAGE.parent))) for file in data_files()]
 
 
 def files_beside(script: str) -> list[Path]:

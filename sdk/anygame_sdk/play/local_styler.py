@@ -9,14 +9,13 @@ from collections import deque
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from anygame_sdk.config import Config
 from anygame_sdk.errors import AnygameError, LookError
 from anygame_sdk.frame import Frame
 from anygame_sdk.looks.casting import Caster, Choices
 from anygame_sdk.looks.draw_list import DrawList
-from anygame_sdk.looks.format import default_first, open_look
-from anygame_sdk.looks.format.art import ArtReader
 from anygame_sdk.looks.hud import HudComposer
 from anygame_sdk.looks.locating import check_look_file, name_or_file
 from anygame_sdk.looks.look import Look
@@ -26,6 +25,10 @@ from anygame_sdk.play.overrun import OverrunJudge
 from anygame_sdk.play.threads import start_thread
 from anygame_sdk.styler import Styled
 
+if TYPE_CHECKING:
+    from anygame_sdk.looks.cast import Cast
+    from anygame_sdk.looks.format.art import ArtReader
+
 _MAX_NOTES = 1000
 _HUD_SECONDS = 0.003  # a frame, for parts of the HUD and effects that are new
 _WARMING = 200  # times that a new look composes its first frame, while some of its art is pending
@@ -34,8 +37,8 @@ _WARMING = 200  # times that a new look composes its first frame, while some of 
 class _CastLook:
     """A look, with what it has learnt of one game."""
 
-    def __init__(self, look: Look, config: Config, caster: Caster, live: bool) -> None:
-        behind = partial(start_thread, name="anygame-decode") if live else None
+    def __init__(self, look: Look, config: Config, caster: Caster, live: bool, threads: bool) -> None:
+        behind = partial(start_thread, name="anygame-decode") if threads else None
         self.look, self.caster, self._composer = look, caster, Composer(look, live=live, behind=behind)
         self._mender = LiveMender(caster)
         self._hud = HudComposer(look, config, _HUD_SECONDS if live else math.inf)
@@ -57,8 +60,9 @@ class LocalStyler:
     """A `Styler` that composes a frame when its picture is asked for: at once, or behind if that overruns.
 
     Behind, a thread runs the scenery network of a 3D game or a fitted look, outside the interpreter lock.
-    `look` is a bundled name, a file, or None for the default, and `config` is the game's agr.toml.
-    Without `threads`, no picture depends on the clock: each is whole at once.
+    `look` is a bundled name, a file, a Look, or None for the default, and `config` is the game's agr.toml.
+    Without `threads`, each picture is whole at once and none depends on the clock, unless it is `live`:
+    then, as with them, new art is made a little in each frame.
     `prompt` and `choices` are for its `Caster`, and `art` is read again at each `change`.
     """
 
@@ -67,20 +71,22 @@ class LocalStyler:
 
     def __init__(
         self,
-        look: str | Path | None,
+        look: str | Path | Look | None,
         config: Config,
         *,
         threads: bool = True,
+        live: bool = False,
         prompt: str = "",
         choices: Choices | None = None,
         art: ArtReader | None = None,
     ) -> None:
         self._prompt, self._choices, self._art = prompt, choices, art
-        self._base: Look | None = None  # the look that is playing, without the user's art
+        self._base = look if isinstance(look, Look) else None  # what is playing, without the user's art
         self.error: str | None = None
         self.trouble: str | None = None
-        self.looks = tuple(default_first())
-        self._name, self._config = name_or_file(look), config
+        self.looks = () if isinstance(look, Look) else _bundled_names()
+        self._name = None if isinstance(look, Look) else name_or_file(look)
+        self._config, self._live = config, live or threads
         self._playing: _CastLook | None = None
         self._newest: tuple[Frame, float] | None = None  # and when it was submitted
         self._composed: object = None  # the `_newest` that was last begun
@@ -96,6 +102,11 @@ class LocalStyler:
             self.change()
         except LookError as error:
             self.error = str(error)
+
+    @property
+    def cast(self) -> Cast | None:
+        """As of the last frame that was composed."""
+        return self._playing.caster.cast if self._playing else None
 
     @property
     def choices(self) -> Choices | None:
@@ -141,7 +152,7 @@ class LocalStyler:
                 base = (None if look else self._base) or _open(name)  # its file may have been spoiled since
                 art = base.with_art(self._art.read(config)) if self._art else base
                 caster = Caster(art, config, self._prompt, self.choices)
-                new = _CastLook(art, config, caster, live=self._judge is not None)
+                new = _CastLook(art, config, caster, self._live, threads=self._judge is not None)
                 if newest := self._newest:
                     for _ in range(_WARMING):
                         if self._closed or not getattr(new.begin(newest[0])().picture, "pending", False):
@@ -185,7 +196,15 @@ class LocalStyler:
                 self._latest, self.error = None, _cause(error)
 
 
+def _bundled_names() -> tuple[str, ...]:
+    from anygame_sdk.looks.format import default_first
+
+    return tuple(default_first())
+
+
 def _open(look: str | Path | None) -> Look:
+    from anygame_sdk.looks.format import open_look  # a shipped game has no reader of look files
+
     check_look_file(look)
     return open_look(look)
 

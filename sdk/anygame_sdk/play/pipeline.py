@@ -54,6 +54,7 @@ class FramePipeline:
         self.now: Callable[[], float] = time.perf_counter  # the game's clock, in seconds
         self.after_frame: Callable[[], None] = lambda: None  # may raise, to stop the game
         self.finished = False  # once set, flips are no longer frames
+        self.quiet = False  # no advice is printed, since a player cannot act on it
         self.frames = 0
         self.recorded = 0
         self.clip_failed = False
@@ -243,7 +244,8 @@ class FramePipeline:
         """Say what has come up on the game's thread, so that a warning names the game's line."""
         self.capture.wait()
         for message in self.capture.take_notes():
-            note(message)
+            if not self.quiet:
+                note(message)
         while self._unreported:
             self.faults.report(self._unreported.pop(0))
 

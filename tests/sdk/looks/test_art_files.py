@@ -12,6 +12,7 @@ import anygame_sdk as agr
 from anygame_sdk.config import load_config, parse_config
 from anygame_sdk.looks.art.index import ArtIndex
 from anygame_sdk.looks.art.naming import Tags, stem_for
+from anygame_sdk.looks.art.stored import stored_art
 from anygame_sdk.looks.format.art import ArtReader, limits, packing
 from anygame_sdk.looks.format.store import load_look
 from support.art import FISH, LIME, PINK, TEAL, aseprite, blob, encoded, read, row, svg, write
@@ -223,9 +224,8 @@ def test_a_damaged_index_is_refused_or_drawable():
         index = json.loads(tensors["art.index"].tobytes())
         _mutate_json(index["files"] if seed % 4 else index, random.Random(seed))
         try:
-            art = packing.unpacked(
-                tensors | {"art.index": np.frombuffer(json.dumps(index).encode(), np.uint8)}
-            )
+            changed = tensors | {"art.index": np.frombuffer(json.dumps(index).encode(), np.uint8)}
+            art = stored_art(tensors | {"art.index": packing.checked_index(changed)})
         except ValueError:
             continue
         assert all(file.image().size == file.size for file in art.files.values())

@@ -8,6 +8,7 @@ import safetensors.numpy
 from safetensors import safe_open
 
 from anygame_sdk.errors import LookError
+from anygame_sdk.looks import stored
 from anygame_sdk.looks.format import FOLDER, open_look, store
 from anygame_sdk.looks.format.store import VERSION, load_look, save_look
 from anygame_sdk.looks.look import Mural, Subject
@@ -83,8 +84,8 @@ def test_version_2_opens_whole():
 
 
 def test_only_the_art_that_plays_is_decoded(monkeypatch):
-    opened, read = [], store._decoded
-    monkeypatch.setattr(store, "_decoded", lambda data, mode: opened.append(mode) or read(data, mode))
+    opened, read = [], stored._decoded
+    monkeypatch.setattr(stored, "_decoded", lambda data, mode: opened.append(mode) or read(data, mode))
     renderer = open_live(Options(look=FIXTURE_3))
     for _ in range(2):
         renderer.render(meadow.frame([meadow.entity(1, "Beetle", 9, 9)]))

@@ -159,11 +159,11 @@ def test_f9_and_reloading_need_no_thread(game, no_threads, tmp_path, monkeypatch
 
 
 def test_the_game_plays_on_in_the_old_look_while_the_next_loads(game, monkeypatch):
-    loading, loaded, open_look = threading.Event(), threading.Event(), local_styler.open_look
+    loading, loaded, open_look = threading.Event(), threading.Event(), local_styler._open
     with agr.Session(look="storybook"):
         old = game.settled()
         monkeypatch.setattr(
-            local_styler, "open_look", lambda n: (loading.set(), loaded.wait(30), open_look(n))[2]
+            local_styler, "_open", lambda n: (loading.set(), loaded.wait(30), open_look(n))[2]
         )
         press(pygame.K_F9)
         meanwhile = loading.wait(30) and game.play()

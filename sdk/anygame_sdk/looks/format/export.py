@@ -53,7 +53,7 @@ def export_look(
             f"{folder} holds other files. Name a new folder, or export among them with --overwrite."
         )
     with claim(folder, overwrite=overwrite, names=_FILES), whole_folder(folder) as scratch:
-        files = _Files(scratch, limits.size)
+        files = PictureFiles(scratch, limits.size)
         subjects: dict[str, _Entry] = {}
         for name, subject in look.subjects.items():
             on_share(len(subjects) / len(look.subjects))
@@ -76,7 +76,7 @@ def export_look(
         (scratch / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
 
 
-class _Files:
+class PictureFiles:
     """Writes pictures under names that are safe and distinct on every disk."""
 
     def __init__(self, folder: Path, largest: int) -> None:
@@ -98,7 +98,7 @@ class _Files:
         return {"file": name, "size": image.size}
 
 
-def _subject(subject: Subject, limits: Limits, files: _Files) -> _Entry:
+def _subject(subject: Subject, limits: Limits, files: PictureFiles) -> _Entry:
     facings, phases, side = subject.sheet.shape[:3]
     rows, columns = spread(facings, limits.facings), spread(phases, limits.phases)
     room = limits.size // max(len(rows), len(columns))
@@ -140,10 +140,10 @@ def cell_size(subject: Subject, longer: int) -> tuple[int, int]:
 def cell_picture(pose: Array, size: tuple[int, int]) -> Array:
     """Pillow resizes with premultiplied alpha. Hamming's window does not ring at the outline."""
     resampling = Image.Resampling.HAMMING if min(size) < len(pose) else Image.Resampling.BICUBIC
-    return _bled(np.asarray(Image.fromarray(pose).resize(size, resampling)))
+    return bled(np.asarray(Image.fromarray(pose).resize(size, resampling)))
 
 
-def _bled(picture: Array) -> Array:
+def bled(picture: Array) -> Array:
     """Clear texels take the nearest colour, or an engine's filtering would mix black into the outline."""
     clear = picture[..., 3] == 0
     if clear.all() or not clear.any():
@@ -152,14 +152,14 @@ def _bled(picture: Array) -> Array:
     return np.dstack([picture[nearest[0], nearest[1], :3], picture[..., 3]])
 
 
-def _sky(sky: Array, files: _Files) -> _Entry:
+def _sky(sky: Array, files: PictureFiles) -> _Entry:
     top, bottom = (round(math.degrees(angle), 3) for angle in (SKY_TOP, SKY_BOTTOM))
     return files.add("sky", sky) | {"top": top, "bottom": bottom}
 
 
-def _mural(mural: Mural, files: _Files) -> Iterator[_Entry]:
+def _mural(mural: Mural, files: PictureFiles) -> Iterator[_Entry]:
     (left, top), side = mural.corner, files.largest
     for y in range(0, mural.picture.shape[0], side):
         for x in range(0, mural.picture.shape[1], side):
-            piece = _bled(mural.picture[y : y + side, x : x + side])
+            piece = bled(mural.picture[y : y + side, x : x + side])
             yield files.add("mural", piece) | {"corner": (left + x, top + y)}

@@ -6,16 +6,15 @@ import io
 import json
 import math
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, fields, replace
-from functools import cached_property, partial
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import safetensors.numpy
-from PIL import Image, WebPImagePlugin
+from PIL import Image
 from safetensors import SafetensorError, safe_open
 
 from anygame_sdk.errors import LookError
@@ -32,9 +31,10 @@ from anygame_sdk.looks.format.manifest import (
     SubjectEntry,
 )
 from anygame_sdk.looks.format.migration import migrated
-from anygame_sdk.looks.look import Calibration, Look, Mural, Subject, Texture
+from anygame_sdk.looks.look import Look, Mural, Subject
 from anygame_sdk.looks.scenery.calibration import calibrate
 from anygame_sdk.looks.scenery.network import SHAPES
+from anygame_sdk.looks.stored import SUBJECT_FIELDS, assemble, damaged, opened
 from anygame_sdk.outputs import whole_file
 
 MAX_BYTES = LOOK.max_bytes
@@ -44,7 +44,6 @@ MAX_SCENERY_PIXELS = 48 << 20  # all but the subjects, which are decoded only wh
 _MAX_HEADER_BYTES = 1 << 20
 _MAX_TENSORS = 512
 _MAX_WEIGHT = 100  # a fitted network's are under 1
-_WEBP = str(WebPImagePlugin.WebPImageFile.format)  # with its plug-in loaded, Pillow loads no others
 _KEY = "anygame.look"
 _MAX_SIDE = 16383  # WebP's limit
 _FALLBACK_QUALITY = 95  # for a look that would be too large without loss
@@ -58,32 +57,6 @@ _DAMAGE = (
     RecursionError,
     Image.DecompressionBombError,
 )
-
-_PLAIN = [field.name for field in fields(Subject) if field.name != "sheet"]
-_Art = TypeVar("_Art", Subject, Texture, Look)
-
-
-def _on_first_use(name: str) -> Any:
-    """A picture that is decoded when it is first read: a game plays little of a look's art."""
-    return cached_property(lambda art: art._decoders[name]())
-
-
-class _StoredSubject(Subject):
-    sheet = _on_first_use("sheet")
-
-
-class _StoredTexture(Texture):
-    tile = _on_first_use("tile")
-
-
-class _StoredLook(Look):
-    sky, backdrop = _on_first_use("sky"), _on_first_use("backdrop")
-
-
-def _stored(cls: type[_Art], decoders: Mapping[str, Callable[[], Array | None]], **known: Any) -> _Art:
-    art = cls.__new__(cls)
-    vars(art).update(known, _decoders=decoders)
-    return art
 
 
 def save_look(look: Look, path: Path, *, quick: bool = False, quality: int | None = None) -> None:
@@ -155,7 +128,7 @@ def save_with_art(source: Path, art: UserArt, path: Path) -> None:
 def _entry(subject: Subject) -> SubjectEntry:
     facings, phases, side = subject.sheet.shape[:3]
     return SubjectEntry(
-        **{name: getattr(subject, name) for name in (*_PLAIN, "color", "fullness")},
+        **{name: getattr(subject, name) for name in (*SUBJECT_FIELDS, "color", "fullness")},
         facings=facings,
         phases=phases,
         columns=math.isqrt(facings * phases) if max(facings, phases) * side > _MAX_SIDE else None,
@@ -193,6 +166,14 @@ def _encode(picture: Array, quality: int | None, quick: bool) -> Array:
 def load_look(path: Path) -> Look:
     """The look in the file at `path`, of any version. Raises LookError."""
     try:
+        return assemble(*read_parts(path))
+    except _DAMAGE as error:
+        raise damaged(error) from None
+
+
+def read_parts(path: Path) -> tuple[dict[str, Any], dict[str, Array]]:
+    """The manifest and the tensors of the file at `path`, checked for `assemble`. Raises LookError."""
+    try:
         if path.stat().st_size > MAX_BYTES:
             raise LookError(f"The look is over the limit of {MAX_BYTES >> 20} MB. Is it the right file?")
         with path.open("rb") as start:
@@ -207,77 +188,31 @@ def load_look(path: Path) -> Look:
             if len(names := file.keys()) > _MAX_TENSORS:
                 raise ValueError("it has too many parts")
             manifest = Manifest.model_validate(migrated(header))
-            return _assemble(manifest, {name: file.get_tensor(name) for name in names})
+            tensors = {name: file.get_tensor(name) for name in names}
+        _check(manifest, tensors)
+        if packing.INDEX in tensors or packing.PIXELS in tensors:
+            tensors[packing.INDEX] = packing.checked_index(tensors)
+        return manifest.model_dump(), tensors
     except _DAMAGE as error:
-        raise _damaged(error) from None
+        raise damaged(error) from None
 
 
-def _assemble(manifest: Manifest, tensors: dict[str, Array]) -> Look:
+def _check(manifest: Manifest, tensors: dict[str, Array]) -> None:
     if manifest.checksum not in (None, _checksum(tensors)):
         raise ValueError("its checksum is wrong")
-    network = {name: tensors.pop(f"network.{name}") for name in SHAPES}
-    for name, weight in network.items():
-        if (weight.shape, weight.dtype) != (SHAPES[name], np.float32) or not (
-            abs(weight) <= _MAX_WEIGHT
-        ).all():
+    for name, shape in SHAPES.items():
+        weight = tensors[f"network.{name}"]
+        if (weight.shape, weight.dtype) != (shape, np.float32) or not (abs(weight) <= _MAX_WEIGHT).all():
             raise ValueError(f"bad weights for {name}")
-    stored = {name: tensors.pop(name) for name in (packing.INDEX, packing.PIXELS) if name in tensors}
-    sizes = {name: _opened(data).size for name, data in tensors.items()}
+    others = {packing.INDEX, packing.PIXELS, *(f"network.{name}" for name in SHAPES)}
+    sizes = {name: opened(data).size for name, data in tensors.items() if name not in others}
     if limit := _limit_passed(sizes, lazy=manifest.checksum is not None):
         raise ValueError(f"it is over the limit of {limit}")
-
-    def rgb(name: str) -> Callable[[], Array | None]:
-        return partial(_decoded, tensors[name], "RGB") if name in tensors else lambda: None
-
-    subjects, materials = {}, {}
     for i, entry in enumerate(manifest.subjects):
-        side = _cell_side(entry, sizes[f"subjects.{i}"])
-        known = entry.model_dump(include={*_PLAIN, "color", "fullness"}, exclude_none=True)
-        sheet = partial(_sheet, tensors[f"subjects.{i}"], entry, side)
-        subjects[entry.name] = _stored(_StoredSubject, {"sheet": sheet}, **known)
-    for i, m in enumerate(manifest.materials):
-        tile = partial(_decoded, tensors[f"materials.{i}"], "RGB")
-        known = m.model_dump() | {"features": np.array(m.features, np.uint8)}
-        materials[m.name] = _stored(_StoredTexture, {"tile": tile}, **known)
-    murals = tuple(
-        _mural(entry, _opened(tensors[f"murals.{i}"]), _opened(tensors[f"layouts.{i}"]))
-        for i, entry in enumerate(manifest.murals)
-    )
-    look = _stored(
-        _StoredLook,
-        {"sky": rgb("sky"), "backdrop": rgb("backdrop")},
-        **manifest.model_dump(include={"name", "period", "origin", "finish"}),
-        subjects=subjects,
-        materials=materials,
-        network=network,
-        murals=murals,
-        art=packing.unpacked(stored) if stored else UserArt(),
-        calibration=manifest.calibration and Calibration(**manifest.calibration.model_dump()),
-        has_sky="sky" in tensors,
-        has_backdrop="backdrop" in tensors,
-    )
-    if manifest.checksum is None:  # only decoding can show damage
-        for art in (look, *subjects.values(), *materials.values()):
-            for name in vars(art)["_decoders"]:
-                getattr(art, name)
-    return look
-
-
-def _decoded(data: Array, mode: str) -> Array:
-    try:
-        image = _opened(data)
-        return np.asarray(image if image.mode == mode else image.convert(mode))
-    except OSError as error:
-        raise _damaged(error) from None
-
-
-def _sheet(data: Array, entry: SubjectEntry, side: int) -> Array:
-    atlas = _decoded(data, "RGBA")
-    cells = atlas.reshape(-1, side, atlas.shape[1] // side, side, 4).swapaxes(1, 2)
-    if cells.shape[1] == entry.phases:
-        return cells
-    cells = cells.reshape(-1, side, side, 4)[: entry.facings * entry.phases]
-    return cells.reshape(entry.facings, entry.phases, side, side, 4)
+        columns, size = entry.columns or entry.phases, sizes[f"subjects.{i}"]
+        side, rows = size[0] // columns, math.ceil(entry.facings * entry.phases / columns)
+        if size != (columns * side, rows * side):
+            raise ValueError(f"the sheet of {entry.name} does not match its poses")
 
 
 def _limit_passed(sizes: Mapping[str, tuple[int, ...]], *, lazy: bool = True) -> str | None:
@@ -294,35 +229,11 @@ def _limit_passed(sizes: Mapping[str, tuple[int, ...]], *, lazy: bool = True) ->
     return None
 
 
-def _cell_side(entry: SubjectEntry, size: tuple[int, int]) -> int:
-    columns = entry.columns or entry.phases
-    side, rows = size[0] // columns, math.ceil(entry.facings * entry.phases / columns)
-    if size != (columns * side, rows * side):
-        raise ValueError(f"the sheet of {entry.name} does not match its poses")
-    return side
-
-
-def _mural(entry: MuralEntry, picture: Image.Image, layout: Image.Image) -> Mural:
-    indices = np.array(layout.getchannel(0))
-    if picture.size != layout.size or indices.max() >= len(entry.names):
-        raise ValueError("a mural does not match its layout")
-    return Mural(entry.corner, np.array(picture.convert("RGBA")), indices, entry.names)
-
-
-def _opened(data: Array) -> Image.Image:
-    return Image.open(io.BytesIO(data.tobytes()), formats=[_WEBP])
-
-
 def _checksum(tensors: dict[str, Array]) -> int:
     total = 0
     for name in sorted(tensors):
         total = zlib.crc32(tensors[name].data, total)
     return total
-
-
-def _damaged(error: Exception) -> LookError:
-    cause = str(error).partition("\n")[0][:200]
-    return LookError(f"The file is not a look, or is damaged ({cause}). Make one with `agr fit`.")
 
 
 def _too_large(limit: str) -> LookError:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import io
-import math
 import zlib
 from collections.abc import Mapping
 from typing import Annotated, Literal
@@ -12,13 +10,11 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from anygame_sdk.frame import Array
-from anygame_sdk.looks.art.values import ArtFile, Cel, Glyph, Joint, Layer, Style, UserArt
+from anygame_sdk.looks.art.stored import INDEX, PIXELS, byte_count
+from anygame_sdk.looks.art.values import Style, UserArt
 from anygame_sdk.looks.format.art import limits
 from anygame_sdk.looks.format.art.svg_document import LIMBS
 from anygame_sdk.looks.library.plans import PLANS
-from anygame_sdk.names import printable
-
-INDEX, PIXELS = "art.index", "art.pixels"
 
 _MAX_INDEX_BYTES = 16 << 20
 _MAX_BYTES = 4 * (limits.MAX_TOTAL_PIXELS + limits.MAX_PIXELS)
@@ -77,51 +73,30 @@ class _Index(_Entry):
 
 
 def packed(art: UserArt) -> dict[str, Array]:
-    index = _Index.model_validate(art).model_dump_json(exclude_defaults=True)
     pictures = [layer.pixels for file in art.files.values() for cel in file.cels for layer in cel.layers]
     pixels = b"".join(each.tobytes() for each in [*pictures, *(glyph.mask for glyph in art.font.values())])
     return {
-        INDEX: np.frombuffer(index.encode(), np.uint8),
+        INDEX: _as_tensor(_Index.model_validate(art)),
         PIXELS: np.frombuffer(zlib.compress(pixels, 3), np.uint8),
     }
 
 
-def unpacked(tensors: Mapping[str, Array]) -> UserArt:
-    """Raises ValueError for damage."""
+def checked_index(tensors: Mapping[str, Array]) -> Array:
+    """The index as `packed` would write it, and as `stored_art` needs it. Raises ValueError for damage."""
     if tensors[INDEX].nbytes > _MAX_INDEX_BYTES:
         raise ValueError("the index of its art is too large")
     index = _Index.model_validate_json(tensors[INDEX].tobytes())
-    layers = [layer for file in index.files.values() for cel in file.cels for layer in cel.layers]
-    length = sum(4 * math.prod(each.size) for each in layers)
-    length += sum(math.prod(each.size) for each in index.font.values())
-    if length > _MAX_BYTES:
+    if byte_count(index.model_dump()) > _MAX_BYTES:
         raise ValueError("its art has too many pixels")
-    try:
-        stream = io.BytesIO(zlib.decompressobj().decompress(tensors[PIXELS].tobytes(), length + 1))
-    except zlib.error as error:
-        raise ValueError(error) from None
-
-    def take(size: tuple[int, int], *channels: int) -> Array:
-        shape = size[1], size[0], *channels
-        return np.frombuffer(stream.read(math.prod(shape)), np.uint8).reshape(shape)
-
-    def file(entry: _FileEntry) -> ArtFile:
-        _check(entry)
-        cels = [
-            Cel(
-                tuple(Layer(take(e.size, 4), **e.model_dump(exclude={"size"})) for e in cel.layers),
-                cel.seconds,
-            )
-            for cel in entry.cels
-        ]
-        limbs = tuple(Joint(**limb.model_dump()) for limb in entry.limbs)
-        return ArtFile(entry.size, tuple(cels), entry.style, entry.unit, entry.plan, entry.role, limbs)
-
-    files = {path: file(entry) for path, entry in index.files.items()}
-    font = {letter: Glyph(take(each.size), each.corner, each.advance) for letter, each in index.font.items()}
-    if not all(path in files for paths in index.named.values() for path in paths):
+    for file in index.files.values():
+        _check(file)
+    if not all(path in index.files for paths in index.named.values() for path in paths):
         raise ValueError("its art lacks a file that it names")
-    return UserArt(files, index.named, font, tuple(map(printable, index.problems)))
+    return _as_tensor(index)
+
+
+def _as_tensor(index: _Index) -> Array:
+    return np.frombuffer(index.model_dump_json(exclude_defaults=True).encode(), np.uint8)
 
 
 def _check(file: _FileEntry) -> None:

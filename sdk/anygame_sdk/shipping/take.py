@@ -1,0 +1,68 @@
+"""Records a short take of a game, in a child process and with no window."""
+
+from __future__ import annotations
+
+import json
+import sys
+from pathlib import Path
+
+from anygame_sdk.errors import AnygameError
+from anygame_sdk.play.game import Game
+from anygame_sdk.shipping import Progress, ShipError
+from anygame_sdk.shipping.children import run_python
+from anygame_sdk.sources.godot.project import Project
+
+SECONDS = 10
+_MAX_FRAMES = 600
+_PATIENCE = 300  # real seconds
+#: Gets past most title screens, and then moves about. A click could quit, so there is none.
+_INPUT = "20 key return\n40 key space\n" + "".join(
+    f"{60 + 40 * turn} hold {key} 25\n{80 + 40 * turn} key space\n"
+    for turn, key in enumerate(("right", "down", "left", "up", "d", "w", "a", "s", "right", "up", "left"))
+)
+
+
+def record_take(game: Game | Project, config: Path | None, scratch: Path, progress: Progress) -> Path:
+    """Returns the clip, which is in `scratch`. Raises ShipError if the game fails."""
+
+    def tick(seconds: float) -> None:
+        progress("Recording a take", seconds / (seconds + SECONDS / 2))
+        if seconds > _PATIENCE:
+            raise ShipError(f"The take was not over after {_PATIENCE} seconds. Record one, and give --clip.")
+
+    (scratch / "keys.txt").write_text(_INPUT, "utf-8")
+    job = json.dumps([isinstance(game, Game), vars(game), config and config.absolute()], default=str)
+    failure = run_python(["-m", __name__, job], scratch, tick, {"PYTHONHASHSEED": "0"})
+    if failure is not None:
+        raise ShipError(
+            f"The game failed in a take with no window:\n{failure}\nIf it lacks a file, pack that with "
+            "--include. If it only needs a player, record it with `agr record`, and give --clip."
+        )
+    return scratch / "take.agr"
+
+
+def _main(is_pygame: bool, fields: dict[str, object], config: str | None) -> int:
+    from anygame_sdk.play.commands import record_game
+    from anygame_sdk.play.plan import PlayPlan, PlayResult, complete
+
+    def report(result: PlayResult, _: object) -> None:
+        print(*result.errors, sep="\n", file=sys.stderr, flush=True)
+
+    paths = {
+        name: Path(str(fields[name])) for name in ("source", "folder", "import_folder") if name in fields
+    }
+    values: dict = fields | paths | {"args": ()}
+    game = Game(**values) if is_pygame else Project(**values)
+    plan = complete(
+        PlayPlan(game, headless=True, frames=_MAX_FRAMES, seconds=SECONDS, seed=0),
+        None if game.is_sample else Path("keys.txt"),
+        Path(config) if config else None,
+    )
+    return record_game(plan, Path("take.agr").absolute(), report, overwrite=True)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(_main(*json.loads(sys.argv[1])))
+    except AnygameError as error:
+        sys.exit(str(error))
