@@ -1,4 +1,4 @@
-"""Writing for a user. We replace only what we wrote and nobody has changed since: see docs/outputs.md.
+"""Writing for a user. We replace only what we wrote and nobody has changed since: see docs/video.md.
 
 Take a `claim` on the outputs before any work, and write inside it with `whole_file`, `whole_folder` or
 `growing_file`. Outside a claim, those three are for anygame's own files, and simply replace them.

@@ -1,6 +1,7 @@
 """A user's ledger: the files that we wrote, and the paths that running commands are writing.
 
 Without it, our own files look like anyone's, so a fault in it can only cause a refusal and is never raised.
+`filelock` would leave an audit hook in the game's process from Python 3.12, which runs at every `id()`.
 """
 
 from __future__ import annotations

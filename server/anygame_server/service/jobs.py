@@ -1,4 +1,4 @@
-"""A server's jobs, from submission to their removal. `docs/jobs.md` has the rules."""
+"""A server's jobs, from submission to their removal. `docs/server.md` has the rules."""
 
 from __future__ import annotations
 
