@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from functools import partial
 
 import psutil
 import pytest
@@ -85,17 +86,12 @@ def test_a_result_is_kept_when_a_player_has_the_old_one_open(tmp_path):
     }
 
 
-@pytest.mark.parametrize("early", [True, False], ids=["as it starts", "later"])
-def test_the_python_behind_a_launcher_gives_way_too(early):
+def test_a_worker_gives_way_and_has_our_packages_with_no_launcher_between():
     worker = ChildWorker("do less")
     try:
-        if early:
-            worker.lower_priority()
-        worker.prepare(None, lambda job: True)
-        if not early:
-            worker.lower_priority()
-        launcher = psutil.Process(worker.pid)
-        priorities = {each.nice() for each in (launcher, *launcher.children(recursive=True))}
-        assert priorities == {psutil.BELOW_NORMAL_PRIORITY_CLASS}
+        worker.lower_priority()
+        code = "(__import__('os').getpid(), __import__('sys').prefix)"
+        assert worker.call(partial(eval, code), lambda job: True).result == (worker.pid, sys.prefix)
+        assert psutil.Process(worker.pid).nice() == psutil.BELOW_NORMAL_PRIORITY_CLASS
     finally:
         worker.close()

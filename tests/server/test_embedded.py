@@ -41,13 +41,13 @@ def temp(tmp_path, monkeypatch):
 
 
 def servers_of(pid=None):
-    """Without their launchers: on Windows, a virtual environment's python.exe starts the real one."""
-    found = {}
+    """On Windows, a game in a virtual environment is the child of a launcher."""
+    found = []
     for each in psutil.Process(pid).children(recursive=True):
         with suppress(psutil.Error):
             if not is_gone(each) and "anygame_server" in each.cmdline():
-                found[each] = each.ppid()
-    return [each for each in found if each.pid not in found.values()]
+                found.append(each)
+    return found
 
 
 @pytest.mark.parametrize("killed", [True, False], ids=["killed", "exits without closing"])

@@ -40,6 +40,9 @@ _REMOVAL_TRIES = 20
 _KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(128 << 20)}
 # A frozen game may run some of its own code before it becomes the server.
 _UNSEEN = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
+# On Windows a virtual environment's python.exe is a launcher, which would take the kills and priorities meant
+# for the real one, and hold its log open. This is how multiprocessing goes round it.
+_HAS_LAUNCHER = sys.platform == "win32" and sys.prefix != sys.base_prefix
 
 
 class EmbeddedAddress(Address):
@@ -118,7 +121,7 @@ class EmbeddedServer:
             return
         with self.process:  # closes the pipes and reaps it
             self.process.kill()
-        for _ in range(_REMOVAL_TRIES):  # on Windows, the Python behind a launcher holds files a moment more
+        for _ in range(_REMOVAL_TRIES):  # on Windows, its workers hold files a moment more
             shutil.rmtree(self.folder, ignore_errors=True)
             if not self.folder.exists():
                 break
@@ -145,7 +148,7 @@ class EmbeddedServer:
                 (self.folder / MODELS_FILE).write_text(json.dumps(self._models or {}), "utf-8")
             with (self.folder / LOG_FILE).open("ab") as log:
                 self.process: subprocess.Popen[bytes] = subprocess.Popen(
-                    [sys.executable, *self._arguments, str(self.folder)],
+                    [child_python(), *self._arguments, str(self.folder)],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=log,
@@ -182,11 +185,18 @@ def stored_access(folder: Path) -> Access | None:
     return secret_files.load(folder / ACCESS_FILE, Access.of, "Delete it, and try again.")
 
 
+def child_python() -> str:
+    """The program to start, with `child_environment`."""
+    return str(vars(sys)["_base_executable"]) if _HAS_LAUNCHER else sys.executable
+
+
 def child_environment(*, beside_game: bool = False) -> dict[str, str]:
     threads = ["OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"]
     if beside_game:  # torch reads these too, and fitting needs every core
         threads += ["OMP_NUM_THREADS", "MKL_NUM_THREADS"]
     forced = {**dict.fromkeys(threads, "1"), **_UNSEEN, "PYTHONPATH": _python_path()}
+    if _HAS_LAUNCHER:
+        forced["__PYVENV_LAUNCHER__"] = sys.executable
     return {**_KEEP_FREED_MEMORY, **os.environ, **forced}
 
 

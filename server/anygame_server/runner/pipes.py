@@ -15,7 +15,7 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import IO, Any
 
-from anygame_sdk.client.embedded import child_environment
+from anygame_sdk.client.embedded import child_environment, child_python
 from anygame_sdk.play.ending import STOP_SIGNALS
 
 _GREETING = b"anygame worker\n"  # the child's first output, after whatever Python's start-up printed
@@ -29,7 +29,7 @@ class PipedProcess:
         self, module: str, *arguments: str, env: Mapping[str, str] = {}, stderr: IO[bytes] | None = None
     ) -> None:
         self.process: Any = subprocess.Popen(
-            [sys.executable, "-P", "-m", module, *arguments],
+            [child_python(), "-P", "-m", module, *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=stderr,

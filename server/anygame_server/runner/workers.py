@@ -112,10 +112,7 @@ class ChildWorker:
     def lower_priority(self) -> None:
         with suppress(OSError, psutil.Error):  # it has died
             if sys.platform == "win32":
-                # A virtual environment's python.exe is a launcher. A child that it has yet to start inherits.
-                (launcher := psutil.Process(self.pid)).nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
-                for child in launcher.children(recursive=True):
-                    child.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+                psutil.Process(self.pid).nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
             else:  # by group, because on Linux a process's priority is only its first thread's
                 os.setpriority(os.PRIO_PGRP, self.pid, os.getpriority(os.PRIO_PROCESS, 0) + _NICENESS)
 

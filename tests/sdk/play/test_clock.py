@@ -4,6 +4,7 @@ import random
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import numpy as np
 import pygame
@@ -184,7 +185,8 @@ def wait_by_yielding(job):
         while not task.done():
             await asyncio.sleep(0)
 
-    asyncio.run(main())
+    with closing(asyncio.new_event_loop()) as loop:  # from 3.12, `run` ends with a wait of its own
+        loop.run_until_complete(main())
 
 
 @pytest.mark.parametrize(
