@@ -2,6 +2,7 @@
 
 import wave
 from itertools import pairwise
+from pathlib import Path
 
 import av
 import numpy as np
@@ -14,6 +15,8 @@ from support.frames import make_frame
 from support.playing import write_game
 
 RATE = 44_100
+#: With the argument `flashing`, it does as `flashing_pygame`.
+GODOT_PROJECT = Path(__file__).parents[1] / "sdk" / "sound" / "godot"
 
 
 def tone(seconds, hertz=1000, level=0.5, rate=RATE):

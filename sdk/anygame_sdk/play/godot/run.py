@@ -24,6 +24,7 @@ from anygame_sdk.sources.godot.frames import FrameMaker
 from anygame_sdk.sources.godot.launch import FPS, running, screen_for
 from anygame_sdk.sources.godot.project import Project, keep_saves, private_copy, rewrite_scripts
 from anygame_sdk.sources.godot.shots import Shot, read_shot
+from anygame_sdk.sources.godot.sound import SoundMixer, is_sound
 
 PASSES = ("color", "instance", "material", "depth", "scenery_depth", "normal")
 
@@ -76,6 +77,7 @@ class GodotRun:
         }
         self._actions = actions_for_addon(plan.script) if plan.script else []
         self._began = 0
+        self._sound: SoundMixer | None = None
         plan.game.check()
         screen_for(plan.headless)
         self._engine = find_engine()
@@ -100,13 +102,16 @@ class GodotRun:
         from anygame_sdk.clip import ClipWriter
 
         with ClipWriter(clip, config=self.plan.config, game=self.plan.game.name) as writer:
+            sound = self._sound = SoundMixer(writer.write_sound)
 
             def write(frame: Frame) -> None:
                 check_room(frame.index)
                 writer.write(frame)
+                sound.reach(frame.time)
                 progress(self.frames, self.time)
 
             self.play(FrameSink(write))
+            sound.finish(self.duration)
             writer.advice = self.maker.advise()
 
     def play(self, sink: FrameSink) -> None:
@@ -177,6 +182,7 @@ class GodotRun:
             "rules": self._rules,
             "actions": self._actions,
             "seed": self.plan.seed,
+            "sound": self._sound is not None,
             "draws_by_script": self._draws_by_script,
             "telling": self.maker.telling,
         }
@@ -186,7 +192,10 @@ class GodotRun:
             self.bridge.send({"want": list(sink.wanted())})
         heard = time.monotonic()
         while self.stopped is None:
-            if message := self.bridge.receive(_POLL_SECONDS):
+            message = self.bridge.receive(_POLL_SECONDS)
+            if message and self._sound and is_sound(message[0]):
+                self._sound.add(*message)
+            elif message:
                 self._take(read_shot(*message), sink)
                 heard = time.monotonic()
             elif self.plan.headless and time.monotonic() - heard > _STALL_SECONDS:

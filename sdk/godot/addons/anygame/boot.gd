@@ -9,6 +9,7 @@ const Overlay = preload("overlay.gd")
 const Replay = preload("replay.gd")
 const Shot = preload("shot.gd")
 const Solid = preload("solid.gd")
+const Sound = preload("sound.gd")
 const Strokes = preload("strokes.gd")
 
 const FPS := 60
@@ -21,6 +22,7 @@ var _census: Census
 var _flat: Flat
 var _solid: Solid
 var _strokes: Strokes  # null if `agr` cannot take any
+var _sound: Sound  # null unless a clip is being recorded
 var _overlay: Overlay
 var _replay: Replay
 var _wanted: Array = []
@@ -46,6 +48,8 @@ func _initialize() -> void:
 	_solid = Solid.new(root, _census, _labels)
 	if _settings.telling:
 		_strokes = Strokes.new(self, _census, _settings.telling)
+	if _settings.sound:
+		_sound = Sound.new(self, _link, _census.note, FPS if _settings.get("seed") != null else 0)
 	_overlay = Overlay.new(root)
 	_replay = Replay.new(root, _settings.actions, _settings.headless)
 	if Engine.max_fps == 0:
@@ -88,6 +92,7 @@ func _finalize() -> void:
 	if _strokes:
 		_strokes.close()
 	_strokes = null
+	_sound = null
 	_shot = null
 	_flat = null
 	_solid = null
@@ -121,6 +126,8 @@ func _before_draw() -> void:
 func _after_draw() -> void:
 	if _shot:
 		var ticks := Time.get_ticks_usec()
+		if _sound:
+			_sound.send(_index, ticks)
 		if _shot.has_strokes:
 			_strokes.capture(_shot, _flat.draw_unseen)
 		elif not _shot.is_3d:
