@@ -7,7 +7,7 @@ import click
 from anygame_cli._groups import LazyGroup
 
 _COMMANDS = {
-    "For a jam": ("demo", "preview", "record", "restyle", "share", "ship"),
+    "For a jam": ("demo", "preview", "studio", "record", "restyle", "share", "ship"),
     "Choose and make art": ("cast", "art", "looks", "fit", "guide"),
     "Find out what is wrong": ("doctor", "inspect", "export"),
     "Servers and batches": ("serve", "join", "jobs", "batch"),

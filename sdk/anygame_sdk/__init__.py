@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from anygame_sdk.api.art import find_art
     from anygame_sdk.api.art_making import art_brief, art_proof, generate_art
     from anygame_sdk.api.cast import cast
+    from anygame_sdk.api.editor import Editor
     from anygame_sdk.api.fit import fit
     from anygame_sdk.api.pack import pack_art
     from anygame_sdk.api.restyle import restyle
@@ -23,6 +24,7 @@ __all__ = [
     "AnygameError",
     "Camera",
     "Clip",
+    "Editor",
     "Entity",
     "Frame",
     "Material",
@@ -43,6 +45,7 @@ __all__ = [
 __getattr__ = on_demand(
     __name__,
     Clip="clip",
+    Editor="api.editor",
     open_clip="clip",
     art_brief="api.art_making",
     art_proof="api.art_making",

@@ -9,7 +9,7 @@ from pathlib import Path
 from anygame_sdk.api import art_for_clip, config_in
 from anygame_sdk.api.saved import config_for_clip, look_for_clip
 from anygame_sdk.client.clip_limits import open_limited
-from anygame_sdk.clip import Playback
+from anygame_sdk.clip import Clip, Playback
 from anygame_sdk.looks.cast import Cast
 from anygame_sdk.looks.format import find_look
 from anygame_sdk.looks.remembered import recall_for_clip
@@ -46,6 +46,10 @@ def cast(
         found = LookRenderer(
             base.with_art(reader.read(frames.config)), frames.config, prompt, choices, hud=True
         ).cast_clip(Playback(frames))
-        damage = [f"{clip} {frames.damage}"] if frames.damage else []
-        problems = [*damage, *found.problems, *frames.idle_entries, frames.doubts]
-    return replace(found, problems=tuple(filter(None, problems)))
+        return replace(found, problems=clip_problems(frames, found))
+
+
+def clip_problems(clip: Clip, cast: Cast) -> tuple[str, ...]:
+    """The Cast's, and the clip's own."""
+    damage = [f"{clip.path} {clip.damage}"] if clip.damage else []
+    return tuple(filter(None, [*damage, *cast.problems, *clip.idle_entries, clip.doubts]))
