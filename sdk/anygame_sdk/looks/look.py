@@ -9,10 +9,10 @@ from typing import Literal
 
 import numpy as np
 
+from anygame_sdk.config.values import Role as Role
 from anygame_sdk.frame import Array, Rgb
 from anygame_sdk.looks.art.values import UserArt
 
-Role = Literal["hero", "enemy", "tower", "vehicle", "shot", "pickup", "prop", "burst"]
 #: Art is modelled in one of the samples' styles, or fitted to pictures of a game.
 Origin = Literal["modelled", "fitted"]
 FinishName = Literal["storybook", "clay", "neon", "ink", "pixel"]

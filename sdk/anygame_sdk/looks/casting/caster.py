@@ -8,7 +8,7 @@ from dataclasses import replace
 from anygame_sdk.config import Config
 from anygame_sdk.errors import LookError
 from anygame_sdk.frame import Frame
-from anygame_sdk.looks.cast import GAME, Cast, View
+from anygame_sdk.looks.cast import GAME, Cast, KindArt, View
 from anygame_sdk.looks.casting.choices import Choices
 from anygame_sdk.looks.casting.drawn import Arts, DrawnCasting
 from anygame_sdk.looks.casting.kinds import suggestion
@@ -19,7 +19,7 @@ from anygame_sdk.looks.casting.user_art import UserCasting, without_files
 from anygame_sdk.looks.library import LIBRARY
 from anygame_sdk.looks.look import SKY, SPACE, Look
 from anygame_sdk.looks.settings import SETTINGS
-from anygame_sdk.names import printable
+from anygame_sdk.names import NameTable, printable, with_class
 
 
 class Caster:
@@ -47,6 +47,7 @@ class Caster:
         )
         self.cast = Cast()  # as `watch` last gave it
         self._user, self._asked = UserCasting(look.art, config), config.casting
+        self._roles = NameTable(config.casting.roles)
         self.tell(*self._user.problems)
 
     @property
@@ -62,6 +63,8 @@ class Caster:
         """The Cast for `frame`, the game's next. It is the same object for as long as nothing changes."""
         cast = self._for(frame).watch(frame)
         cast = *cast[:2], *self._user.over(frame, *cast[1:], in_setting=self.drawn is not None)
+        if self._roles:
+            cast = *cast[:2], {kind: self._in_role(kind, art) for kind, art in cast[2].items()}, cast[3]
         if self._user.is_due(frame):
             self.tell(*self._user.unmatched())
         if not self._has_begun:
@@ -78,7 +81,7 @@ class Caster:
             self._for(frame).see(frame)
             materials.update(material.name for material in frame.materials)
         cast = self._casting.conclude()
-        self.tell(*_absent(self._asked.kinds, cast.kinds, "kind"))
+        self.tell(*_absent(self._asked.kinds | self._asked.roles, cast.kinds, "kind"))
         self.tell(*_absent(self._asked.materials, materials, "material"))
         self._user.has_seen_all = True
         self._begin(cast)
@@ -93,6 +96,10 @@ class Caster:
         """A line for the user on each choice and problem since the last call."""
         notes, self._notes = self._notes, []
         return self._user.noted(self._casting.take_notes()) + notes
+
+    def _in_role(self, kind: str, art: KindArt) -> KindArt:
+        role = self._roles.get(*with_class(kind))
+        return replace(art, role=role) if role else art
 
     def _begin(self, cast: Cast | None) -> None:
         self._has_begun = True
