@@ -63,6 +63,17 @@ def tiny_settings(tmp_path_factory):
     return lambda backend: dict(settings(backend))
 
 
+@pytest.fixture(scope="module")
+def browser():
+    pytest.importorskip("playwright.sync_api")
+    from support.chromium import chromium, find_chromium
+
+    if not find_chromium():
+        pytest.skip("Chromium is not on PATH")
+    with chromium() as browser:
+        yield browser
+
+
 @pytest.fixture(autouse=True)
 def private_folders(tmp_path_factory, monkeypatch):
     """Each test starts with no accepted licence, saved server or unfinished work."""

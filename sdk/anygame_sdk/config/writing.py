@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
-from tomlkit.items import InlineTable
 
 from anygame_sdk.config.reading import parse_config
 from anygame_sdk.config.values import FILE_NAME, Config, settings_in
@@ -58,21 +57,32 @@ def edited(text: str, values: Mapping[Entry, str], source: str = FILE_NAME) -> s
 
 
 def _put(text: str, entry: Entry, value: str, source: str) -> str:
-    with suppress(TOMLKitError):
-        table: Any = (document := tomlkit.parse(text))
-        for name in filter(None, entry.table.split(".")):
-            if name not in table:
-                is_inline = isinstance(table, InlineTable)
-                table[name] = tomlkit.inline_table() if is_inline else tomlkit.table(name == "casting")
-            table = table[name]
-        (_put_layer if entry.table == "layers" else _put_value)(table, entry.key, value)
-        result = tomlkit.dumps(document)
-        if (header := f"\n[{entry.table}]\n") not in f"\n{text}":  # tomlkit may not set a new table apart
-            result = re.sub(f"(?<=[^\n]){re.escape(header)}", f"\n{header}", result, count=1)
-        tomlkit.parse(result)
-        if value_in(parse_config(result, source), entry) == value:
-            return result
+    """A new table among dotted keys would take in the lines after it, so there it is written inline."""
+    wanted = _flat(parse_config(text, source)) | {entry: value}
+    for is_inline in (False, True):
+        with suppress(TOMLKitError, ValueError, *([] if is_inline else [ConfigError])):
+            table: Any = (document := tomlkit.parse(text))
+            for name in filter(None, entry.table.split(".")):
+                if name not in table:
+                    table[name] = tomlkit.inline_table() if is_inline else tomlkit.table(name == "casting")
+                table = table[name]
+            (_put_layer if entry.table == "layers" else _put_value)(table, entry.key, value)
+            result = tomlkit.dumps(document)
+            if (header := f"\n[{entry.table}]\n") not in f"\n{text}":  # a blank line before a new table
+                result = re.sub(f"(?<=[^\n]){re.escape(header)}", f"\n{header}", result, count=1)
+            if {entry: ""} | _flat(parse_config(result, source)) == wanted:
+                return result
     raise ConfigError(f"{source} is laid out in a way that cannot be edited. Set {entry} in it by hand.")
+
+
+def _flat(config: Config) -> dict[Entry, str]:
+    settings = settings_in(config)
+    tables = [name for name, value in settings.items() if isinstance(value, dict) and name != "casting"]
+    tables += [f"casting.{name}" for name in settings.get("casting", ())]
+    top = {Entry("", name): value for name, value in settings.items() if not isinstance(value, dict)}
+    return top | {
+        Entry(t, key): value for t in tables for key, value in entries_in(config, t).entries.items()
+    }
 
 
 def _put_value(table: MutableMapping[str, Any], key: str, value: str) -> None:

@@ -128,6 +128,16 @@ def test_a_mistake_in_the_config_changes_nothing_until_it_is_mended(game):
         game.until(1, cast=0)
 
 
+def test_the_look_that_the_config_names_is_followed(game):
+    save(game.look, "10")
+    with game.session(game.look):
+        game.until(10)
+        save(game.config, "look.name = 'ink'")
+        game.until(2)
+        save(game.config, "casting.kinds.Imp = '5'")
+        game.until(10, cast=5)
+
+
 def test_a_clip_keeps_the_config_that_it_began_with(game, tmp_path):
     with game.session("plain", record=tmp_path / "a.agr"):
         game.until(1)

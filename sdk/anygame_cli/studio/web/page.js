@@ -98,7 +98,8 @@ $("#brief").onclick = async ({ target }) => {
   const brief = post("brief").then((text) => new Blob([text], { type: "text/plain" }));
   try {
     await Promise.all([brief, navigator.clipboard.write([new ClipboardItem({ "text/plain": brief })])]);
-    $("#saved").textContent = "Copied the brief. Paste it to your coding agent.";
+    target.textContent = "Copied. Paste it to your agent";
+    await new Promise((resolve) => setTimeout(resolve, 4000));
   } finally {
     target.textContent = "Copy art brief";
   }
