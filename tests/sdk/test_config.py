@@ -66,8 +66,13 @@ def test_mistakes_name_their_fix(text, message):
         parse_config(text)
 
 
-def test_utf16_is_refused_by_name(tmp_path):
-    (tmp_path / "agr.toml").write_text("version = 1", encoding="utf-16")
+def test_a_file_that_powershell_wrote_reads_the_same(tmp_path):
+    (tmp_path / "agr.toml").write_text(FIXTURE.read_text(), encoding="utf-16")
+    assert find_config(tmp_path) == load_config(FIXTURE)
+
+
+def test_another_encoding_is_refused_by_name(tmp_path):
+    (tmp_path / "agr.toml").write_text("# café", encoding="cp1252")
     with pytest.raises(ConfigError, match="UTF-8"):
         find_config(tmp_path)
 

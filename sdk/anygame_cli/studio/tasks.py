@@ -44,7 +44,8 @@ class Tasks:
         self.names = list(self._makers)
 
     def brief(self) -> str:
-        return agr.art_brief(self._editor.clip.path, **self._style() | {"art": self._editor.art_folder})
+        editor, config = self._editor, self._style()["config"]
+        return agr.art_brief(editor.clip.path, look=editor.look, art=editor.art_folder, config=config)
 
     def start(self, name: str) -> None:
         title, make = self._makers[name]

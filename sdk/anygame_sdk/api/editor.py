@@ -216,7 +216,7 @@ class Editor:
         if not options.keys() <= _OPTIONS.keys():
             raise ConfigError(f"[look] has only {', '.join(_OPTIONS)}.")
         label = ", ".join(f"{_OPTIONS[key]}: {value or 'automatic'}" for key, value in options.items())
-        self._given.pop(options.get("name"), None)  # type: ignore[arg-type]
+        self._given = {name: look for name, look in self._given.items() if name != options.get("name")}
         self._make(Change(label, {Entry("look", key): value for key, value in options.items()}))
 
     def set_art(self, name: str, art: str) -> None:

@@ -11,12 +11,11 @@ from typing import Any, NamedTuple
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from anygame_sdk.config.reading import parse_config
+from anygame_sdk.config.reading import BOM, parse_config
 from anygame_sdk.config.values import FILE_NAME, Config, settings_in
 from anygame_sdk.errors import ConfigError
 from anygame_sdk.names import NameTable, printable
 
-_BOM = "\ufeff"
 #: A comment, or a string in which a # would begin none.
 _TOKEN = re.compile(
     r'''(#.*)|"""(?:[^\\]|\\[\s\S])*?"{3,5}|\'\'\'[\s\S]*?'{3,5}|"(?:[^"\\]|\\.)*"|'[^']*\''''
@@ -47,13 +46,13 @@ def value_in(config: Config, entry: Entry) -> str:
 
 def edited(text: str, values: Mapping[Entry, str], source: str = FILE_NAME) -> str:
     """`text` with these values, of which an empty one is removed. Comments and line endings stay."""
-    plain = text.removeprefix(_BOM).replace("\r\n", "\n")
+    plain = text.removeprefix(BOM).replace("\r\n", "\n")
     for entry, value in values.items():
         config = parse_config(plain, source)
         if value_in(config, entry) != value:
             key = entries_in(config, entry.table).find(entry.key) or entry.key
             plain = _with_comments(_put(plain, Entry(entry.table, key), value, source), plain)
-    return _BOM * text.startswith(_BOM) + (plain.replace("\n", "\r\n") if "\r\n" in text else plain)
+    return BOM * text.startswith(BOM) + (plain.replace("\n", "\r\n") if "\r\n" in text else plain)
 
 
 def _put(text: str, entry: Entry, value: str, source: str) -> str:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from anygame_sdk.config import Config, load_config, parse_config
+from anygame_sdk.config.reading import BOM, encoding_of
 from anygame_sdk.config.writing import Entry, edited, value_in
 from anygame_sdk.errors import ConfigError
 from anygame_sdk.outputs import explained, whole_file
@@ -85,12 +86,15 @@ class GameFiles:
 
     def _text(self) -> str | None:
         """With its own line endings, and any byte order mark."""
-        return self.config.read_bytes().decode() if self.config.exists() else None
+        return (data := self._data()).decode(encoding_of(data)) if self.config.exists() else None
+
+    def _data(self) -> bytes:
+        return self.config.read_bytes() if self.config.exists() else b""
 
     def _parsed(self, text: str | None) -> Config:
         if text is None:
             return parse_config(self._blank)
-        return replace(parse_config(text.removeprefix("\ufeff"), str(self.config)), folder=self.config.parent)
+        return replace(parse_config(text.removeprefix(BOM), str(self.config)), folder=self.config.parent)
 
     def _write(self, before: str | None, after: str | None) -> None:
         if self._text() != before:
@@ -100,7 +104,7 @@ class GameFiles:
         if after is None:
             return self.config.unlink()
         with whole_file(self.config) as scratch:
-            scratch.write_bytes(after.encode())
+            scratch.write_bytes(after.encode(encoding_of(self._data())))
             if before is not None:
                 shutil.copymode(self.config, scratch)
 

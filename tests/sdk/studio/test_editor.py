@@ -101,6 +101,16 @@ def test_undo_keeps_what_was_typed_meanwhile(editor, folder):
     assert config.text.startswith("# mine\n") and editor.config == config and not editor.history[0]
 
 
+def test_a_linked_file_keeps_its_link_and_its_encoding(editor, folder):
+    (real := folder / "shared.toml").write_text("# café\n", "utf-16", newline="\r\n")
+    (folder / "agr.toml").symlink_to(real)
+    before = real.read_bytes()
+    editor.set_art("Enemy", "shark")
+    assert real.read_bytes().startswith(before) and 'Enemy = "shark"' in real.read_text("utf-16")
+    editor.undo()
+    assert real.read_bytes() == before
+
+
 def test_what_cannot_be_used_changes_nothing(editor, folder):
     editor.set_art("Enemy", "shark")
     before = files(folder)
