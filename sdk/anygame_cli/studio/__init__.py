@@ -10,7 +10,7 @@ import click
 
 import anygame_sdk
 from anygame_cli._jobs import terminate_as_interrupt
-from anygame_cli._options import PATH, art_option, finite, look_option
+from anygame_cli._options import PATH, art_option, finite, look_option, overwrite_option
 from anygame_cli._progress import job_progress
 from anygame_cli._terminal import say
 
@@ -38,6 +38,7 @@ Examples:
     "--input", "script", type=PATH, metavar="FILE", help="Replay these keys and clicks as the take."
 )
 @click.option("--headless", is_flag=True, help="Record the take with no window.")
+@overwrite_option
 def command(
     target: str,
     port: int,
@@ -45,6 +46,7 @@ def command(
     look: str | None,
     art: Path | None,
     config: Path | None,
+    overwrite: bool,
     **take: Any,
 ) -> None:
     """See and change the cast in a browser.
@@ -67,7 +69,7 @@ def command(
             editor = anygame_sdk.Editor(clip, config=config, art=art, look=look, on_progress=bar)
         say(f"Changes are saved to {editor.config_file} and {editor.art_folder}. Ctrl-C closes the studio.")
         with editor, suppress(KeyboardInterrupt), terminate_as_interrupt():
-            thread = studio.start(editor, takes)
+            thread = studio.start(editor, takes, overwrite)
             click.echo(studio.address)
             if not no_browser:
                 webbrowser.open(studio.address)

@@ -46,8 +46,8 @@ class Studio:
         self.address = f"http://{_HOST}:{self._port}/?token={self._token}"
         self._closers: list[Callable[[], None]] = [self._socket.close]
 
-    def start(self, editor: agr.Editor, takes: Takes | None) -> threading.Thread:
-        tasks = Tasks(editor, takes)
+    def start(self, editor: agr.Editor, takes: Takes | None, overwrite: bool = False) -> threading.Thread:
+        tasks = Tasks(editor, takes, overwrite)
         app = _routed(_guarded(self._token, self._port), editor, tasks)
         server = make_server(_HOST, self._port, app, True, request_handler=_Quiet, fd=self._socket.fileno())
         (thread := threading.Thread(target=server.serve_forever, args=(0.1,), daemon=True)).start()

@@ -30,10 +30,11 @@ class Task:
 
 
 class Tasks:
-    def __init__(self, editor: agr.Editor, takes: Takes | None) -> None:
+    def __init__(self, editor: agr.Editor, takes: Takes | None, overwrite: bool) -> None:
         self._editor, self._takes, self._lock = editor, takes, threading.Lock()
         self._thread: threading.Thread | None = None
         self._is_cancelled = False
+        self._writing: dict[str, Any] = {"overwrite": overwrite, "on_progress": self._progress}
         self.latest: Task | None = None
         self._makers: dict[str, tuple[str, Callable[[], Path | None]]] = {
             "video": ("The video", self._video),
@@ -90,22 +91,18 @@ class Tasks:
         return self._editor.config_file.parent / FOLDER_NAME / (self._editor.clip.path.stem + ending)
 
     def _video(self) -> Path:
-        agr.restyle(
-            self._editor.clip.path, video := self._output(".mp4"), on_progress=self._progress, **self._style()
-        )
+        agr.restyle(self._editor.clip.path, video := self._output(".mp4"), **self._writing, **self._style())
         return video
 
     def _share(self) -> Path:
         clip, folder, config = self._editor.clip.path, self._output("-page"), self._style()["config"]
-        agr.share_page(clip, [self._video()], folder, config=config, on_progress=self._progress)
+        agr.share_page(clip, [self._video()], folder, config=config, **self._writing)
         return folder / "index.html"
 
     def _ship(self) -> Path:
         assert self._takes
         clip, folder = self._editor.clip.path, self._output("-game")
-        return agr.ship(
-            self._takes.target, folder, clip=clip, on_progress=self._progress, **self._style()
-        ).folder
+        return agr.ship(self._takes.target, folder, clip=clip, **self._writing, **self._style()).folder
 
     def _record(self) -> None:
         assert self._takes
