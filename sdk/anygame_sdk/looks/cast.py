@@ -17,6 +17,8 @@ ArtSource = Literal["user", "look", "library", "game"]
 View = Literal["top", "side", "3d"]
 #: The `art` of whatever keeps the game's own shapes.
 GAME = "game"
+#: What a disc on a board is carved as.
+HOLE, COUNTER = "hole", "counter"
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +35,7 @@ class KindArt:
     marked: bool = False  # it is the player among others with the same art, so it needs a marker
     facing: float | None = None  # the heading that art from above always has, if the game never turns it
     files: tuple[tuple[str, Tags], ...] = ()  # the user's, each with what its name says
+    carving: str = ""  # what the game's own shapes are made into, where their name does not tell
 
     @property
     def label(self) -> str:

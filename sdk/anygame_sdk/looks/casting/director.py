@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from anygame_sdk.config import Config
 from anygame_sdk.frame import Frame
-from anygame_sdk.looks.cast import GAME, KindArt
+from anygame_sdk.looks.cast import COUNTER, GAME, HOLE, KindArt
 from anygame_sdk.looks.casting.choices import Choices, Part, Place
 from anygame_sdk.looks.casting.drawings import (
     SPRITE,
@@ -34,6 +34,7 @@ from anygame_sdk.names import with_class
 ALIKE = 25.0  # colours that differ by less do not tell two kinds apart
 
 _ABSTRACT = ("board", "arcade")  # settings in which what has no name is a shape
+_COUNTER, _HOLES = 28, 20  # the least pixels across a board's disc, and the fewest holes in a board
 _DOWN = 2  # in eighths of a turn. What only goes this way is falling
 _HUGE = 0.18  # of the window's height; too large for a character, unless its name says so
 _VAST = 0.33  # a figure that is larger is seen from some angle of its own
@@ -188,20 +189,30 @@ class Director:
         role = _ROLES.get(part) or ("prop" if name.is_shape else seen.traits.role)
         is_thing = reason == "by name" and bool(name.noun)
         if drawing == GAME:
-            art = KindArt(GAME, role, source="game", reason=reason)
+            art = KindArt(GAME, role, source="game", reason=reason, carving=self._carving(seen))
         else:
             usual = LIBRARY[drawing].role
             role = usual if usual == "vehicle" or not (name.part or (part and seen.directions)) else role
             # A creature is known by its own colours, but a player knows the hero by the game's.
             is_creature = is_thing and usual in ("hero", "enemy") and part != "hero"
             is_vivid = max(color) - min(color) > _VIVID or max(color) < _VIVID  # black is as telling
-            keeps_color = "." in kind or usual == "pickup"
+            keeps_color = ("." in kind and not (role == "prop" and name.words)) or usual == "pickup"
             keeps_color |= is_vivid and (not is_creature or self._is_color_taken(drawing, kind))
             art = KindArt(drawing, role, None, "library", reason, keeps_color)
         is_free = not rule and "." not in kind and figure.elongation < 1.7 and bool(name.noun)
         is_free &= figure.length >= _MODELLED or role == "burst"
         takes_subject = figure.detail != "sprite" if self.place.modelled else is_free
         return Part(art, figure, color, seen.description, takes_subject)
+
+    def _carving(self, seen: Sighting) -> str:
+        """A board that starts full of black or white discs is empty: those are its holes."""
+        figure, color = seen.figure, seen.traits.color
+        is_round = figure.is_disc and figure.elongation < 1.1 and figure.length >= _COUNTER
+        if not (is_round and figure.detail == "bare" and self.place.setting == "board"):
+            return ""
+        if seen.first and seen.traits.crowd >= _HOLES and max(color) - min(color) < _VIVID:
+            return HOLE
+        return "" if seen.name.part == "ball" or seen.name.noun in LIBRARY else COUNTER
 
     def _is_color_taken(self, drawing: str, kind: str) -> bool:
         """Whether the drawing's natural colour is the game's for another kind that was there at the start."""

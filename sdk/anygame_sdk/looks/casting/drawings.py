@@ -164,7 +164,7 @@ def choose_drawing(call: Call) -> tuple[str, str]:
     want(said, name.words, _QUALIFIER if call.is_named else 0.6 * _NOUN if name.noun else _STAND_IN)
     for word in name.words:  # a `TankEnemy` is a sturdy one, except in a game of tanks
         if part and f"like:{word}" in drawings() and call.words.get(word, 0.0) < TITLE:
-            said[f"like:{word}"], said[word] = said[word], _QUALIFIER
+            said[f"like:{word}"], said[word] = said[word] * (1 + (part == "obstacle") / 2), _QUALIFIER
         elif (not call.is_named and part in _ACTORS[:-1]) or name.noun in _CLASSES:
             said[f"is:{word}"] = _VERY_THING
     said[f"{name.noun}@{call.place.setting}"] = _NOUN
@@ -237,7 +237,8 @@ def _suggested(call: Call, misfits: Tags) -> Tags:
     keys = [f"any_{word}" for word, weight in call.words.items() if weight >= KIND]
     keys += [*(f"{place.setting}_{case}" for case in (call.lead, armed, call.view)), place.setting, "any"]
     stock = next((table[key] for key in keys if key in table), ())
-    if call.part == "hero" and call.figure.is_disc and call.view == "side" and stock and is_person(stock[0]):
+    is_ball = call.figure.is_disc and call.figure.boxed
+    if call.part == "hero" and is_ball and call.view == "side" and stock and is_person(stock[0]):
         stock = (_ROUND_HERO,)
     tags = fading((f"name:{name}" for name in stock), _STOCK, 0.3, 3.0)
     for name in stock:  # it is stock for this part in this setting, whatever its own tags say

@@ -15,7 +15,7 @@ from anygame_sdk.looks.casting.scoring import Tags
 from anygame_sdk.looks.casting.setting import backdrop, is_inside, is_level, stands, suggested
 from anygame_sdk.looks.perception import difference
 from anygame_sdk.looks.settings import SETTINGS
-from anygame_sdk.looks.settings.palette import is_day_sky
+from anygame_sdk.looks.settings.palette import is_day_sky, is_engine_grey
 
 #: Where the hero first stands.
 STARTS = ("#upwards", "#rightwards")
@@ -39,7 +39,7 @@ def layout_of(frame: Frame, hero: Entity | None, actors: Sequence[Entity]) -> Ta
     coarse, behind = plane[::4, ::4].clip(0, len(colors) - 1), frame.materials[air[0]].color
     shares = np.bincount(coarse.ravel(), minlength=len(colors)) / coarse.size
     tags |= _colors([(frame.materials[i].color, shares[i]) for i in np.argsort(-shares)[:6]])
-    facts = {"#dark": max(behind) < _DARK, "#open": shares[air].sum() > 0.85}
+    facts = {"#dark": max(behind) < _DARK or is_engine_grey(behind), "#open": shares[air].sum() > 0.85}
     facts["#stars"] = facts["#dark"] and _has_stars(frame)
     walkers = [hero] if hero else actors  # nothing walks inside the ground of a side view
     is_walked = 2 * sum(is_inside(each, solid) for each in walkers) > len(walkers)
@@ -73,7 +73,10 @@ def _start(hero: Entity, window: tuple[int, int]) -> list[str]:
 def _colors(shares: Sequence[tuple[Rgb, float]]) -> Tags:
     """For each setting, how much of the picture has its colours, from -1 to 1."""
     tags: Tags = {}
-    shares = [(c, share * (_BLANK if max(c) < 16 or min(c) > 236 else 1)) for c, share in shares]
+    shares = [
+        (c, share * (_BLANK if max(c) < 16 or min(c) > 236 or is_engine_grey(c) else 1))
+        for c, share in shares
+    ]
     for name, setting in SETTINGS.items():
         gaps = ((min(difference(color, its) for its in setting.colors), share) for color, share in shares)
         tags[f"#colors:{name}"] = float(sum(share * (2 * math.exp(-gap / _NEAR) - 1) for gap, share in gaps))

@@ -111,7 +111,7 @@ class Lives:
             if (
                 reds + spent == len(row)
                 and (is_row or key in self._known)
-                and is_marginal(widened(box, size), self._window)
+                and is_marginal(widened(box, 2 * size), self._window)
             ):
                 self._known.add(key)
                 hearts |= {each: Placement(Heart((size, size), row[each]), *each.box[:2]) for each in row}

@@ -21,6 +21,7 @@ from anygame_sdk.looks.hud.colors import (
     standing_out,
     vivid,
 )
+from anygame_sdk.looks.hud.icons import Heart
 from anygame_sdk.looks.hud.panels import Panel
 from anygame_sdk.looks.hud.pictures import Outlined
 from anygame_sdk.looks.hud.skins import Skin
@@ -31,7 +32,8 @@ _CONTRAST, _AMPLE = 6.0, 8.5
 _NAME = re.compile(r"[^\W\d][^\d:]*[: ] *(?=[-+$x]?\d[^ ]*( ?/ ?\d+| \D+)?$)")  # before a readout's one value
 #: Emoji, but for hands that point. At the end of a line and in one colour, it is a missing glyph's box.
 _ORNAMENT = "[\u23f0\u23f1\u2694\u26a0\u26a1\u2728\u2b50\U0001f300-\U0001f445\U0001f44a-\U0001faff]\ufe0f?"
-_EMOJI = re.compile(f"^{_ORNAMENT} (?=.*[A-Za-z]{{3}})|(?<=[A-Za-z!]) {_ORNAMENT}$")
+_EMOJI = re.compile(f"(?<!\\S){_ORNAMENT} (?=.*[A-Za-z]{{3}})|(?<=[A-Za-z!]) {_ORNAMENT}$")
+_HEARTS = re.compile("[\u2665\u2764\U0001f496]\ufe0f?")
 _TALLEST = 120  # pixels: the trimmings of larger letters grow no further
 
 
@@ -61,6 +63,8 @@ class Lettering(NamedTuple):
         return cls(text.picture, text.box[2:], text.color, words, stays_dark=_is_tag(words, text.color))
 
     def draw(self, skin: Skin) -> Pieces:
+        if hearts := self._hearts(skin):
+            return hearts
         rgba = self.picture.pixels
         glyphs, behind = rgba[..., 3] * np.float32(1 / 255), Pieces()
         differences = np.abs(rgba[..., :3] - np.array(self.color, np.int16)).sum(axis=2, dtype=np.float32)
@@ -76,6 +80,21 @@ class Lettering(NamedTuple):
         if not glyphs.any():
             return behind
         return behind + (self._title(glyphs, skin) if self.is_title else self._text(glyphs, skin))
+
+    def _hearts(self, skin: Skin) -> Pieces:
+        """A row of lives that is written as text, for which most fonts have only boxes."""
+        rest, count = _HEARTS.subn("", self.words)
+        if rest.strip() or not count:
+            return ()
+        width, height = self.size
+        pitch = max(width / count, 0.55 * height)
+        side = round(min(0.94 * pitch, 0.8 * height))
+        heart, left = Heart((side, side), self.color).draw(skin), (width - (count - 1) * pitch - side) / 2
+        return tuple(
+            (bitmap, (round(left + index * pitch) + x, (height - side) // 2 + y))
+            for index in range(count)
+            for bitmap, (x, y) in heart
+        )
 
     def _text(self, glyphs: Array, skin: Skin) -> Pieces:
         height = min(*self.size[1:], max(self.size[0] * 2, 8), _TALLEST)

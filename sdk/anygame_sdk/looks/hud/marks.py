@@ -25,6 +25,7 @@ _STEPS = 8  # to a pixel, in a line's table of colours by distance
 _LONGEST = 1024  # tiles to a segment
 _HALO = 7  # pixels that a beam glows beyond its edge
 _BEAM = 40  # pixels: a shorter line is a spark or a marker
+_SLANTED = 12  # pixels both across and down: it is no rule, cord or part of a grid
 _LIT = 200  # the brightest channel of a colour that shines
 _SWING = 3.3  # radians: a longer arc is a gauge
 
@@ -122,6 +123,13 @@ class Line(NamedTuple):
             return _traced(skin, path, half, shape.color, self.view, glows=True, taper=half - 0.5)
         if is_lit and shape.form == "line" and greyness(shape.color) < 0.5 and max(shape.box[2:]) > _BEAM:
             return _traced(skin, path, max(half, 2), shape.color, self.view, glows=True)
+        if (
+            self.is_effect
+            and shape.form == "line"
+            and max(shape.color) < 60
+            and min(shape.box[2:]) > _SLANTED
+        ):
+            return _traced(skin, path, 1.5, skin.accent, self.view, glows=True)  # a shot, in the only ink
         return _traced(skin, path, half, shape.color, self.view)
 
 

@@ -162,7 +162,7 @@ def _point(text: str) -> complex:
 @lru_cache(maxsize=1024)
 def _letter(character: str) -> _Letter | None:
     """One with an accent is put together from the two."""
-    alphabet, parts = _alphabet(), unicodedata.normalize("NFD", character)
+    alphabet, parts = _alphabet(), unicodedata.normalize("NFD", character.replace("\u2764", "\u2665"))
     base, accents = parts[0], parts[1:]
     names = [unicodedata.name(each, "").removeprefix("COMBINING ") for each in accents]
     if len(names) > 1 or not {base, *names} <= alphabet.keys():

@@ -47,7 +47,7 @@ def sort_strokes(
             figure = union([figure, box])
         elif isinstance(stroke, Text) or _is_glyph(stroke, main):
             kept.add(id(stroke))
-        elif any(_within(box, _inflated(other, 2)) > 0.8 for other in (body, *twins)):
+        elif any(_within(box, widened(other, 2)) > 0.8 for other in (body, *twins)):
             continue  # an eye, a stripe or a border
         elif not stroke.body and _stands_apart(stroke, main, reached, usual, attacking):
             kept.add(id(stroke))
@@ -101,7 +101,7 @@ def gap(one: Box, other: Box) -> int:
 
 
 def is_inside(box: Box, other: Box) -> bool:
-    return _within(box, _inflated(other, 1)) > 0.95
+    return _within(box, widened(other, 1)) > 0.95
 
 
 def _is_flush(stroke: Stroke, main: Stroke) -> bool:
@@ -168,5 +168,5 @@ def _within(box: Box, other: Box) -> float:
     return across * down / max(box[2] * box[3], 1)
 
 
-def _inflated(box: Box, by: int) -> Box:
+def widened(box: Box, by: int) -> Box:
     return box[0] - by, box[1] - by, box[2] + 2 * by, box[3] + 2 * by

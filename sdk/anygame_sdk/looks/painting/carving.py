@@ -14,6 +14,7 @@ from itertools import pairwise
 import numpy as np
 
 from anygame_sdk.frame import Array, Box, Rgb, Shape
+from anygame_sdk.looks.cast import COUNTER, HOLE
 from anygame_sdk.looks.finishes import Contour, contours_of
 from anygame_sdk.looks.finishes.colors import WHITE, darker, hsv, lifted, lighter, luma, mixed
 from anygame_sdk.looks.finishes.contours import bounds, ellipse, rectangle, signed_area
@@ -25,12 +26,15 @@ MOSAIC = "mosaic"  # the role of squares that are the pixels of a picture
 #: The roles of a pipe's shapes: with a lip at the top, at the bottom, or as the game drew it.
 STANDING, HANGING, PIPE = "standing pipe", "hanging pipe", "pipe"
 PADDLE, WALL, ARM = "paddle", "wall", "arm"  # the roles of a bat, of masonry, and of a limb that strikes
+BUMPER = "bumper"
+_DEPTHS, _STEEL = (22, 20, 52), (214, 220, 234)
 _COURSE = 17  # pixels, the height of a wall's stones
 _MAX_STONES = 400
 _HALO = (13, 11, 9, 7, 5, 3)  # the widths of the veils that make a glow fade out
 _CAPS = (70, 190, 255)  # of a paddle that has no colour of its own
 _LAMP = cmath.rect(1, -2.15)  # the way to the light
 _SHADE_WIDTH, _SHADE_STEP = 3, 20  # the most pixels and levels from one ring of a gradient to the next
+_DIM = 110  # the brightest channel of a colour that is lost on a painted backdrop
 _SPECK = 7  # pixels. A smaller detail is only painted on
 
 
@@ -41,6 +45,8 @@ def carved(shapes: Sequence[Shape], role: str, line: float) -> list[Contour]:
     if role in (STANDING, HANGING, PIPE):
         return [contour for shape in shapes for contour in _pipe(shape, role, line)]
     shapes = [_brightened(shape) for shape in _without_borders(_without_shading(shapes))]
+    if role in _DISCS and shapes and shapes[0].form in ("circle", "ellipse") and not shapes[0].width:
+        return _DISCS[role](centre(shapes[0].box), min(shapes[0].box[2:]) / 2, shapes[0].color)
     if role == ARM and shapes and shapes[0].form == "line":
         return _arm(shapes[0])
     if role == WALL and shapes and _is_slab(shapes):
@@ -94,6 +100,51 @@ def block(box: Box, color: Rgb, line: float, *, bare: bool = True, radius: float
         Contour((sheen,), lighter(color, 0.3), flat=True, opacity=0.6),
         Contour((shine,), mixed(color, WHITE, 0.8), min(max(0.09 * short, 1.2), 3), flat=True, opacity=0.85),
     ]
+
+
+def _hole(middle: complex, radius: float, color: Rgb) -> list[Contour]:
+    """It is sunk: its lip is lit away from the lamp, and its floor is in shade toward it."""
+    floor = mixed(color, _DEPTHS, 0.75 if luma(color) < 0.3 else 0.15)
+
+    def disc(toward: float, share: float, paint: Rgb, opacity: float = 1.0) -> Contour:
+        path = ellipse(middle + toward * radius * _LAMP, share * radius, share * radius)
+        return Contour((path,), paint, flat=True, opacity=opacity)
+
+    rims = [disc(-0.04, 1.02, WHITE, 0.4), disc(0.04, 1.02, _DEPTHS, 0.45), disc(0, 1, darker(floor, 0.55))]
+    return rims + [disc(-0.04 * step, 1 - 0.045 * step, floor, 0.45) for step in (1, 2, 3, 4)]
+
+
+def _counter(middle: complex, radius: float, color: Rgb) -> list[Contour]:
+    """A board game's piece: a raised rim round a dished face with a boss."""
+    color = lighter(color, 0.12) if luma(color) < 0.12 else color
+
+    def ring(share: float, lower: float = 0.0) -> tuple[Array]:
+        return (ellipse(middle - lower * radius * _LAMP, share * radius, share * radius),)
+
+    return [
+        Contour(ring(0.96), color, bevel=0.16 * radius),
+        Contour(ring(0.72, 0.03), lighter(color, 0.4), flat=True),
+        Contour(ring(0.72), darker(color, 0.3), flat=True),
+        Contour(ring(0.66, 0.05), darker(color, 0.08), flat=True),
+        Contour(ring(0.4), color, bevel=0.12 * radius),
+    ]
+
+
+def _bumper(middle: complex, radius: float, color: Rgb) -> list[Contour]:
+    """A steel skirt, and a lit cap with a star."""
+    corners = np.exp(1j * (np.arange(11) * math.pi / 5 - math.pi / 2)) * np.resize((0.5, 0.22), 11)
+    skirt = Contour((ellipse(middle, radius, radius),), mixed(_STEEL, color, 0.2), bevel=0.2 * radius)
+    cap = Contour((ellipse(middle, 0.76 * radius, 0.76 * radius),), color, bevel=0.3 * radius)
+    paint = WHITE if luma(color) < 0.7 else darker(color, 0.45)
+    return [
+        *halo(replace(skirt, color=color)),
+        skirt,
+        cap,
+        Contour((middle + radius * corners,), paint, flat=True),
+    ]
+
+
+_DISCS = {HOLE: _hole, COUNTER: _counter, BUMPER: _bumper}
 
 
 def _pipe(shape: Shape, role: str, line: float) -> Iterator[Contour]:
@@ -238,7 +289,7 @@ def _paddle(low: complex, high: complex, color: Rgb) -> list[Contour]:
     short, along = min(size.real, size.imag), 1 if size.real > size.imag else 1j
     cap, radii = min(1.05 * short, 0.16 * abs(size)), (0.42 * short,) * 4
     middle, half = (low + high) / 2, along * (max(size.real, size.imag) / 2 - cap - 0.6 * short)
-    steel = mixed((214, 220, 234), color, 0.15) if hsv(color)[1] > 0.2 else _CAPS
+    steel = mixed(_STEEL, color, 0.15) if hsv(color)[1] > 0.2 else _CAPS
     whole = Contour((rectangle(low, high, radii),), steel)
     return [
         *halo(replace(whole, color=color if hsv(color)[1] > 0.2 else _CAPS)),
@@ -307,6 +358,9 @@ def _wire(shape: Shape, contour: Contour, alone: bool) -> list[Contour]:
     wire = replace(contour, width=max(contour.width, 2.4 if alone else 2.0), flat=contour.opacity < 1)
     if shape.form in ("line", "arc") or not alone:
         return [wire]
+    if shape.form == "polygon" and max(shape.color) < _DIM:  # only a plain black window would show it
+        glass = mixed(shape.color, _STEEL, 0.4)
+        return [replace(contour, width=0.0, color=glass), replace(wire, color=lighter(glass, 0.5))]
     return [replace(contour, width=0.0, flat=True, opacity=0.16 * contour.opacity), wire]
 
 

@@ -6,6 +6,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Container, Hashable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 
 from anygame_sdk.frame import Entity, EntityDrawing, Frame
 from anygame_sdk.frame.drawing import DrawnPasses
@@ -18,6 +19,7 @@ from anygame_sdk.looks.finishes import Finish
 from anygame_sdk.looks.finishes.colors import luma
 from anygame_sdk.looks.look import Subject
 from anygame_sdk.looks.painting.actors import Placed
+from anygame_sdk.looks.painting.aiming import aims_in
 from anygame_sdk.looks.painting.covers import uncovered
 from anygame_sdk.looks.painting.drawn_actors import Stage
 from anygame_sdk.looks.painting.exits import Exits
@@ -98,6 +100,8 @@ class EntityComposer:
             if stamp := known_stamp(request) or self._cache.missing(request):
                 blits.append((stamp[0], (x + stamp[1], y + stamp[2])))
         ordered = frame.entities if step > 1 or self._stage.side_on else self._by_depth(frame)
+        if step == 1 and (aims := aims_in(frame, cast)):
+            ordered = [replace(each, heading=aims[each.id]) if each.id in aims else each for each in ordered]
         for entity in (e for e in ordered if e.id not in painted) if painted else ordered:
             key = entity.kind, entity.appearance, entity.color, entity.state, entity.box[1] > 0
             outfit = known_outfit(key) or self._outfit(frame, entity, key)

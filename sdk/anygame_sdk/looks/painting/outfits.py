@@ -15,12 +15,12 @@ from anygame_sdk.frame import Blit, Box, Entity, EntityDrawing, Rgb, Shape
 from anygame_sdk.frame.picture import Picture
 from anygame_sdk.looks.art.values import UserArt
 from anygame_sdk.looks.cache import BoundedCache
-from anygame_sdk.looks.cast import GAME, KindArt
+from anygame_sdk.looks.cast import GAME, HOLE, KindArt
 from anygame_sdk.looks.casting.figures import mouth_of
 from anygame_sdk.looks.casting.kind_names import read_name
 from anygame_sdk.looks.casting.words import stems
 from anygame_sdk.looks.finishes import Contour, Finish
-from anygame_sdk.looks.finishes.colors import WHITE
+from anygame_sdk.looks.finishes.colors import WHITE, hsv, mixed
 from anygame_sdk.looks.library import LIBRARY
 from anygame_sdk.looks.look import Subject
 from anygame_sdk.looks.painting.accessories import (
@@ -34,7 +34,17 @@ from anygame_sdk.looks.painting.accessories import (
     union,
 )
 from anygame_sdk.looks.painting.actors import Actor, Placed
-from anygame_sdk.looks.painting.carving import ARM, HANGING, MOSAIC, PADDLE, PIPE, STANDING, SWINGS, WALL
+from anygame_sdk.looks.painting.carving import (
+    ARM,
+    BUMPER,
+    HANGING,
+    MOSAIC,
+    PADDLE,
+    PIPE,
+    STANDING,
+    SWINGS,
+    WALL,
+)
 from anygame_sdk.looks.painting.drawn_actors import Build, Stage, drawing_actor, subject_actor
 from anygame_sdk.looks.painting.masters import Trim
 from anygame_sdk.looks.painting.own_actors import Manner, OwnActors
@@ -43,6 +53,7 @@ from anygame_sdk.looks.painting.snakes import Cell, snakes
 from anygame_sdk.looks.painting.stamps import Stamper
 from anygame_sdk.looks.painting.streaks import streak_of
 from anygame_sdk.looks.painting.user_actors import box_actors, boxed, user_actor
+from anygame_sdk.looks.perception import difference
 
 UNCAST = KindArt(GAME, "prop", source="game")
 _GOLD = (255, 208, 56)
@@ -50,12 +61,14 @@ _ROW = {"prop": 2.2, "pickup": 2.6}  # a body this many times longer than its ar
 _CRAFTS = {
     PADDLE: stems("kind_words", "paddles"),
     WALL: stems("kind_words", "walls"),
+    BUMPER: stems("kind_words", "bumpers"),
     MOSAIC: stems("kind_words", "flats"),
 }
 _FLUSH = Trim(edged=False)
 _PENNANT = 1.25  # a polygon on a pole is as sparse as a drawing, and all colour
 _MOUTHED = "chomper"  # it was cast while the game's own mouth was shut, and must agree when that opens
 _MAX_ROW = 200
+_RECOLORED, _UNLIKE = 200, 40.0  # the strength of a tint that hides a colour, and how far it takes it
 _LIE_STEP = math.tau / 32
 _SIZE_STEP = 0.07  # sizes this close share their art
 
@@ -90,9 +103,9 @@ class Outfitter:
             actors = self._drawn(entity, part, drawing, middle, corner)
         else:
             strokes, manner = drawing.strokes or (_stand_in(entity),), self._manner(part)
-            if craft := _craft(entity.kind):
+            if craft := part.carving or _craft(entity.kind):
                 strokes = _as_one(strokes) if craft == PADDLE else strokes
-                manner = manner._replace(role=craft, trim=_FLUSH if craft == MOSAIC else manner.trim)
+                manner = manner._replace(role=craft, trim=_FLUSH if craft in (MOSAIC, HOLE) else manner.trim)
             if self._stage.side_on and (pipe := _pipe(entity, strokes)):
                 actors = self._own.place(pipe[0], Manner(pipe[1], Trim(part.outline)), corner)
             elif part.role == "shot" and not craft and (streak := streak_of(entity, strokes)):
@@ -146,14 +159,16 @@ class Outfitter:
         if anatomy and anatomy.figure != body and not turning:
             x, y, width, height = self._steady(entity.kind, anatomy)
             middle = centre((body[0] + x, body[1] + y, width, height))
-            width, height = (_PENNANT * width, _PENNANT * height) if is_planted else (width, height)
+            zoom = _PENNANT if is_planted and height < 1.3 * body[3] else 1
+            width, height = zoom * width, zoom * height
         is_lying = self._stage.side_on and width > (1.2 if entity.state == "die" else 2.2) * height
         count, step = self._row(part, width, height) if not turning else (1, 0j)
         size = (abs(step.real) or width, abs(step.imag) or height)
+        changed = _changed_color(entity)
         build = Build(
             (_rounded(size[0]), _rounded(size[1])),
-            entity.team or entity.color,
-            entity.team is not None,
+            changed or entity.team or entity.color,
+            bool(changed or entity.team),
             turning,
             self._aims.setdefault(entity.kind, _faces_its_barrel(entity, anatomy)),
             is_lying,
@@ -249,6 +264,16 @@ def _craft(kind: str) -> str:
     """The role in which a kind's own boxes are carved, if its name gives one."""
     name = read_name(kind)
     return next((role for role, words in _CRAFTS.items() if (name.noun or name.part_word) in words), "")
+
+
+def _changed_color(entity: Entity) -> Rgb | None:
+    """The bold colour that has replaced its own, as when it is frozen or can be eaten. White is a flash."""
+    usual = entity.team or entity.color
+    now = mixed(entity.color, entity.tint[:3], entity.tint[3] / 255)
+    if entity.tint[3] < _RECOLORED and not (entity.team and difference(entity.color, usual) > _UNLIKE):
+        return None
+    is_bold = hsv(now)[1] > 0.5 and max(now) > 90
+    return (now[0] | 15, now[1] | 15, now[2] | 15) if is_bold and difference(now, usual) > _UNLIKE else None
 
 
 def _as_one(strokes: tuple[Stroke, ...]) -> tuple[Stroke, ...]:

@@ -12,7 +12,7 @@ from anygame_sdk.frame import Blit, Entity, Rgb, Shape
 from anygame_sdk.looks.finishes import Contour
 from anygame_sdk.looks.finishes.colors import WHITE, lifted, lighter, luma, mixed
 from anygame_sdk.looks.finishes.contours import rectangle
-from anygame_sdk.looks.painting.accessories import Stroke, is_inside
+from anygame_sdk.looks.painting.accessories import Stroke, is_inside, widened
 from anygame_sdk.looks.painting.carving import halo
 
 _BALL = 13  # pixels. A round shot of this size is a ball, which keeps its own lighting
@@ -78,5 +78,5 @@ def _is_plain(strokes: Sequence[Stroke]) -> bool:
         and body.form in ("rect", "circle", "ellipse")
         and not body.width
         and body.alpha == 255
-        and all(isinstance(each, Shape) and is_inside(each.box, body.box) for each in details)
+        and all(isinstance(each, Shape) and is_inside(each.box, widened(body.box, 3)) for each in details)
     )

@@ -13,7 +13,12 @@ _PAVED = ("highway", "racetrack", "city")
 
 
 def is_dark(color: Rgb) -> bool:
-    return luma(color) < _DARK and max(color) < 100
+    return (luma(color) < _DARK and max(color) < 100) or is_engine_grey(color)
+
+
+def is_engine_grey(color: Rgb) -> bool:
+    """Godot fills its window with this until a maker chooses a colour."""
+    return min(color) >= 76 and max(color) <= 77
 
 
 def is_day_sky(color: Rgb) -> bool:
@@ -23,7 +28,7 @@ def is_day_sky(color: Rgb) -> bool:
 def is_night_sky(top: Rgb, bottom: Rgb) -> bool:
     """Deep blue is night, but a pure bright one is only a programmer's day."""
     color = mixed(top, bottom, 0.3)
-    return luma(color) < _DARK and max(color) < 170
+    return (luma(color) < _DARK and max(color) < 170) or is_engine_grey(color)
 
 
 def is_neutral(color: Rgb) -> bool:

@@ -28,6 +28,10 @@ def from_above(it: Candidate) -> MaterialArt:
             level = min(max(luma(it.color), 0.31), 0.44)
             return it.art(Paint("road", at_luma(setting.path.color, level)), "ground", "it is all road")
         paint = floor_for(setting, it.color)
+        if setting.driven and paint.surface == "road" and 0 < print_.share < 0.15 and not print_.walkers:
+            return it.art(
+                setting.floor._replace(color=darker(setting.floor.color, 0.22)), "ground", "a verge"
+            )
         if is_dark(it.color) and 0 < print_.share < 0.6 and not print_.walkers and not setting.abstract:
             paint = paint._replace(color=darker(paint.color, 0.2))
         return it.art(paint, "liquid" if paint.surface == "water" else "ground", "the floor")
@@ -54,7 +58,8 @@ def from_above(it: Candidate) -> MaterialArt:
         return it.own("hazard", "spikes")
     is_small = print_.thickness < 70 and print_.share < 0.004 * max(print_.parts, 1) + 0.004
     if min(it.color) > 190 and print_.thickness <= (14 if print_.is_tiled else 26):
-        return it.own("marking", "painted lines")
+        is_darker = any(other.footprint.is_fill and min(other.color) > max(it.color) for other in it.others)
+        return it.wall("grey on white") if is_darker else it.own("marking", "painted lines")
     if setting.driven and print_.is_peaked and print_.reach > 0.05:  # the slices of a road in perspective
         if it.natural == "grass":
             return it.art(Paint("grass", floor_for(setting, it.color).color), "ground", "beside the road")

@@ -196,7 +196,8 @@ def _bands(strokes: Sequence[Stroke], start: int, size: tuple[int, int], axis: i
                 before = last.color
         bands.append(band)
     span = abs(bands[-1].box[axis] - bands[0].box[axis]) + bands[0].box[2 + axis] if bands else 0
-    return bands if len(bands) > 2 and span > 0.3 * size[axis] and before else []
+    is_graded = len({band.color for band in bands}) > 2  # two colours are two places, as a road and a river
+    return bands if is_graded and span > 0.3 * size[axis] else []
 
 
 def is_thin(stroke: Stroke) -> bool:
