@@ -222,7 +222,7 @@ def _is_sure(call: Call, drawing: str, detail: str) -> bool:
     if call.part == "ball":  # whatever else the title speaks of
         return "ball" in drawing or "sport" in offer
     if call.part == "obstacle" and LIBRARY[drawing].plan == "wheeled":  # on a road, that is what it is
-        return True
+        return detail == "bare" or call.figure.elongation > 1.25
     return (
         detail == "bare"
         or call.part in (*_ACTORS, "food", "goal")

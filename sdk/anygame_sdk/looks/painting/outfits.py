@@ -48,7 +48,7 @@ from anygame_sdk.looks.painting.carving import (
 from anygame_sdk.looks.painting.drawn_actors import Build, Stage, drawing_actor, subject_actor
 from anygame_sdk.looks.painting.masters import Trim
 from anygame_sdk.looks.painting.own_actors import Manner, OwnActors
-from anygame_sdk.looks.painting.own_pictures import unboxed
+from anygame_sdk.looks.painting.own_pictures import main_color, unboxed
 from anygame_sdk.looks.painting.snakes import Cell, snakes
 from anygame_sdk.looks.painting.stamps import Stamper
 from anygame_sdk.looks.painting.streaks import streak_of
@@ -167,7 +167,7 @@ class Outfitter:
         changed = _changed_color(entity)
         build = Build(
             (_rounded(size[0]), _rounded(size[1])),
-            changed or entity.team or entity.color,
+            changed or _livery(drawing) or entity.team or entity.color,
             bool(changed or entity.team),
             turning,
             self._aims.setdefault(entity.kind, _faces_its_barrel(entity, anatomy)),
@@ -274,6 +274,12 @@ def _changed_color(entity: Entity) -> Rgb | None:
         return None
     is_bold = hsv(now)[1] > 0.5 and max(now) > 90
     return (now[0] | 15, now[1] | 15, now[2] | 15) if is_bold and difference(now, usual) > _UNLIKE else None
+
+
+def _livery(drawing: EntityDrawing) -> Rgb | None:
+    """An entity's colour is its picture's mean, which wheels and windows make muddy."""
+    body = drawing.body[0] if drawing.strokes else None
+    return main_color(body.picture) if type(body) is Blit else None
 
 
 def _as_one(strokes: tuple[Stroke, ...]) -> tuple[Stroke, ...]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from PIL import Image
@@ -21,6 +22,7 @@ _MAX_COLORS = 7
 _MAX_CROSSINGS = 3.2  # changes of colour along an average line through it. Real art has more
 _MAX_FLAT_AREA = 400 * 400
 _SWEEPS = 8
+_PLACES = (1 << 16, 1 << 8, 1)
 _ROOM = 4  # window pixels around a picture
 _CONTRAST = ((np.arange(256) - 128) * 3 + 128).clip(0, 255).astype(np.uint8)
 
@@ -50,6 +52,15 @@ def unboxed(picture: Picture, ground: Rgb) -> Picture:
     fringe = grown(outside * np.uint8(255), 1) > 127  # where the figure was blended into its backing
     outside |= fringe & (np.abs(pixels[..., :3].astype(np.int16) - ground) < 45).all(axis=2)
     return picture if outside.mean() > 0.92 else Picture.of(pixels * ~outside[..., None])
+
+
+@lru_cache(maxsize=256)
+def main_color(picture: Picture) -> Rgb | None:
+    """The colour of most of a picture, if there is one and it is no grey."""
+    pixels = picture.pixels[::2, ::2]
+    colors, counts = np.unique(pixels[pixels[..., 3] == 255, :3].astype(int) @ _PLACES, return_counts=True)
+    color = _rgb(int(colors[counts.argmax()])) if counts.max(initial=0) > 0.35 * counts.sum() else None
+    return color if color and max(color) - min(color) > 50 else None
 
 
 def picture_master(blit: Blit, finish: Finish) -> Steps[Master]:
