@@ -40,6 +40,7 @@ def _part(stored: dict[str, Any]) -> Part:
         source="game" if art["art"] == GAME else "library",
         reason=str(art["reason"]),
         keeps_color=bool(art["keeps_color"]),
+        carving=str(art.get("carving", "")),
     )
     description, takes_subject = str(stored["description"]), bool(stored["takes_subject"])
     return Part(kind_art, figure, _color(stored["color"]), description, takes_subject, checked=False)
