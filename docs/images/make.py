@@ -71,8 +71,7 @@ def raw(clip: Path) -> Image.Image:
 
 def styled(clip: Path, look: str) -> Image.Image:
     output = clip.with_suffix(f".{look}")
-    receipt = agr.restyle(clip, output, look=look, recast=True, config=clip.with_name("agr.toml"))
-    print(f"{clip.stem} in {look}", *receipt.notes, sep="\n  ")
+    print(f"{clip.stem} in {look}", *agr.restyle(clip, output, look=look, recast=True).notes, sep="\n  ")
     return Image.open(max(output.glob("*.png")))
 
 

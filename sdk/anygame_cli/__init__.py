@@ -19,6 +19,7 @@ Examples:
   agr preview game.py               (play your own game styled)
   agr record game.py -o run.agr
   agr restyle run.agr -o run.mp4
+  agr ship game.py -o entry
   agr restyle --help                (each command has examples of its own)
 """
 _SETTINGS = {"help_option_names": ["-h", "--help"]}

@@ -11,6 +11,7 @@ from support.commands import agr_words, all_commands, parse
 from support.docs import FENCED, ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+SOURCES, SUFFIXES = ("sdk", "server", "sample_games", "proto"), (".py", ".gd", ".js", ".html", ".md", ".toml")
 FLAG = re.compile(r"(?<![\w-])--[a-z][\w-]*")
 
 each_page = pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
@@ -91,3 +92,12 @@ def test_the_manual_counts_the_settings_and_drawings_rightly():
     assert set(re.findall(r"(\d+) \**settings", text)) == {str(len(SETTINGS))}
     assert all(name in prose(ROOT / "docs/looks.md") for name in SETTINGS)
     assert {int(count) <= len(find_art("")) for count in re.findall(r"(\d+) drawings", text)} == {True}
+
+
+def test_code_and_messages_point_to_pages_that_exist():
+    sources = (path for folder in SOURCES for path in (ROOT / folder).rglob("*") if path.suffix in SUFFIXES)
+    text = "\n".join(path.read_text(encoding="utf-8") for path in [ROOT / "run.py", *sources])
+    pointers = set(re.findall(r"\b(docs/[\w-]+\.md)(?:#([\w-]+))?", text))
+    assert pointers
+    for name, anchor in pointers:
+        assert (ROOT / name).exists() and (not anchor or anchor in anchors(ROOT / name)), name

@@ -1,6 +1,8 @@
 """The manual's examples, run as they are written."""
 
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -27,31 +29,47 @@ def follow(text, folder):
             (folder / saved[1]).parent.mkdir(exist_ok=True)
             (folder / saved[1]).write_text(block[2], encoding="utf-8")
         else:
-            printed |= {words[0]: run(words, folder) for words in map(agr_words, block[2].splitlines())}
+            printed |= {line.split()[1]: run(line, folder) for line in block[2].splitlines()}
         start = block.end()
     return printed
 
 
-def run(words, folder):
-    if words[0] in ("preview", "record"):
+def run(line, folder):
+    words = agr_words(line)
+    if words[0] == "studio":
+        return visit_studio(words, folder)
+    if line.startswith("python "):  # a shipped game, which fails if it is not styled by then
+        briefly = {"ANYGAME_FRAMES": "20", "ANYGAME_SCREENSHOT": str(folder / "shipped.png")}
+        done = playing.python(folder, *words, env=playing.ENVIRONMENT | briefly)
+    elif words[0] in ("preview", "record"):
         done = playing.agr(folder, *words, *BRIEFLY)
-        status, printed = done.returncode, done.stdout + done.stderr
     else:
         result = agr(*words)
-        status, printed = result.exit_code, result.output
-    assert status == 0, printed
-    return printed
+        assert result.exit_code == 0, result.output
+        return result.output
+    assert done.returncode == 0, done.stderr
+    return done.stdout + done.stderr
+
+
+def visit_studio(words, folder):
+    command = [sys.executable, "-m", "anygame_cli", *words, "--no-browser"]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as studio:
+        try:
+            return next(line for line in studio.stdout if line.startswith("http"))
+        finally:
+            studio.terminate()
 
 
 def test_the_tutorial_works_as_written(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     printed = follow(page_text("tutorial"), tmp_path)
     assert "underwater" in printed["preview"] and re.search(r"Submarine +submarine", printed["cast"])
-    assert "shark" in printed["art"] and "shark" not in printed["cast"]
+    assert re.search(r"Enemy +fish", printed["cast"]) and "127.0.0.1" in printed["studio"]
     final = cast("run.agr")
     assert (final.kinds["Enemy"].art, final.kinds["Pearl"].source) == ("shark", "user")
     assert not final.problems and "shark" in printed["restyle"]
     assert (tmp_path / "page/index.html").exists() and (tmp_path / "page/preview.gif").exists()
+    assert "shark" in printed["ship"] and (tmp_path / "shipped.png").exists()
 
 
 class FindsNothing:

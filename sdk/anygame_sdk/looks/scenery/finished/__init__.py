@@ -1,1 +1,1 @@
-"""Paints a 2D game's scenery in a setting, in the manner of a finish. docs/scenery.md has the method."""
+"""Paints a 2D game's scenery in a setting, in the manner of a finish. See docs/looks.md."""
