@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import PurePosixPath
 
 from anygame_sdk.sources.godot.gdscript import Statement, enums_of, is_call, masked, statements
@@ -45,7 +46,7 @@ class Line:
     script: str
     holder: str  # its class, or else its file's name
     statement: Statement
-    before: tuple[Statement, ...]  # those of its function that come earlier
+    body: tuple[Statement, ...]  # all those of its function
     variables: tuple[str, ...]  # those whose values it reports
     enums: Mapping[str, Mapping[int, str]]  # its script's
 
@@ -57,10 +58,13 @@ class Line:
             for name, own in self.enums.items()
             if name.lower().endswith(word)
         }
-        makers = [each.code for each in self.before if re.match(rf"(?:for|var)\s+{variable}\b", each.code)]
-        around = " ".join(
-            [variable, key, self.statement.function.name if self.statement.function else "", *makers]
-        )
+        makers = [
+            each.code
+            for each in self.body
+            if each.start < self.statement.start and re.match(rf"(?:for|var)\s+{variable}\b", each.code)
+        ]
+        function = self.statement.function.name if self.statement.function else ""
+        around = " ".join([variable, key, function, *makers[-1:]])
         return next(
             (own for name, own in named.items() if name and name[:4] in around.lower()), named.get("")
         )
@@ -137,12 +141,12 @@ def _edits(
     named = named or "".join(
         map(str.capitalize, re.findall(r"[A-Z]?[a-z]+", PurePosixPath(script.name).stem))
     )
-    first, enums = 0, enums_of(script.statements)
-    for index, statement in enumerate(script.statements):
+    enums = enums_of(script.statements)
+    bodies = [tuple(body) for function, body in groupby(script.statements, lambda s: s.function) if function]
+    for body, index in ((body, index) for body in bodies for index in range(len(body))):
+        statement = body[index]
         function, code, at = statement.function, statement.code, statement.start
-        if function is None:
-            first = index + 1
-            continue
+        assert function is not None
         for call in _CALL.finditer(code):
             receiver, name = call[1][:-1], call[2]
             is_whole = call.start() == 0 and is_call(code, call.end() - 1)
@@ -155,10 +159,9 @@ def _edits(
                     continue
             elif name not in drawing or not is_whole or receiver.startswith("super"):
                 continue
-            before = tuple(script.statements[first:index])
-            variables = _variables(statement, before) if is_whole else ()
+            variables = _variables(statement, body[:index]) if is_whole else ()
             head = ", ".join([str(count + len(lines)), *variables])
-            lines.append(Line(script.name, function.holder or named, statement, before, variables, enums))
+            lines.append(Line(script.name, function.holder or named, statement, body, variables, enums))
             start, end = at + call.start(), at + call.end()
             if name not in reported:
                 yield start, start, f"{_PEN}.enter({head}); "

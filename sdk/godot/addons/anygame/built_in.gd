@@ -3,7 +3,7 @@ extends RefCounted
 
 const Art = preload("art.gd")
 const Calls = preload("calls.gd")
-const Pictures = preload("pictures.gd")
+const Texts = preload("texts.gd")
 
 const _MARGIN := 8.0  # pixels around a control, for outlines and shadows
 const _SPRAY := 100.0  # around the area that an emitter claims
@@ -66,8 +66,10 @@ static func of(item: CanvasItem) -> Calls:
 		_bar(item, calls)
 	elif item.get_class() == "Button" and item.icon == null and not item.autowrap_mode:
 		_button(item, calls)
+	elif item is Label and Texts.is_plain(item):
+		Texts.add_label(calls, item)
 	else:
-		calls.complete = is_bare(item) or (item is Label and item.text.is_empty())
+		calls.complete = is_bare(item)
 	return calls
 
 
@@ -112,6 +114,4 @@ static func _caption(control: Control, words: String, area: Rect2, alignment: in
 	var block := font.get_multiline_string_size(words, alignment, -1, size)
 	var at := area.position + (area.size - block) * Vector2(alignment % 3 / 2.0, 0.5)
 	at = at.round() if control is ProgressBar else at.floor()
-	var layout := [words, alignment, ceilf(block.x), size, -1]
-	var picture := Pictures.of_text("draw_multiline_string", font, layout, color, [])
-	calls.add_stamp(picture, at + Vector2(0, font.get_ascent(size)), Color(Color.WHITE, color.a))
+	Texts.add_lines(calls, font, at + Vector2(0, font.get_ascent(size)), [words, alignment, ceilf(block.x), size], color)

@@ -4,25 +4,63 @@ extends RefCounted
 const Names = preload("names.gd")
 
 const _MAX_NUMBER := 1 << 24  # a float holds no more
-const _REACH := 64  # how far on in the last frame's order a dictionary is sought
+const _REACH := 32  # how far each way in the order a dictionary is sought
+const _IDLE_FRAMES := 120  # for which an item that does not redraw keeps its dictionaries' numbers
 const _MAX_TEXT := 64
 const _MAX_FIELDS := 200
 
 
-## The dictionaries that one line has drawn. They have no id, so they are known by their place in this order.
+## The dictionaries of one size, in the order of their drawing. They have no id, so each is sought near the last.
 class Run:
-	var earlier := []  # a dictionary, then its number
-	var now := []
-	var next := 0
+	var dictionaries := []
+	var numbers := PackedInt32Array()
+	var seen := PackedInt32Array()  # the frame in which each was last drawn
+	var place := 0  # of the one that was last found
+	var latest := 0  # frame
+
+	## Moves `place` to it, if it is near there or near the start.
+	func find(value: Dictionary) -> bool:
+		var count := dictionaries.size()
+		for step in mini(count, _REACH):
+			if _is_at(value, (place + step) % count) or _is_at(value, posmod(place - step - 1, count)):
+				return true
+			if count > _REACH and _is_at(value, step):
+				return true
+		return false
+
+	func _is_at(value: Dictionary, index: int) -> bool:
+		if not is_same(dictionaries[index], value):
+			return false
+		place = index
+		return true
+
+	func add(value: Dictionary, number: int) -> void:
+		place = mini(place + 1, dictionaries.size())
+		dictionaries.insert(place, value)
+		numbers.insert(place, number)
+		seen.insert(place, 0)
+
+	func keep_latest() -> void:
+		if seen.count(latest) < seen.size():
+			var kept := 0
+			for index in seen.size():
+				if seen[index] == latest:
+					dictionaries[kept] = dictionaries[index]
+					numbers[kept] = numbers[index]
+					kept += 1
+			dictionaries.resize(kept)
+			numbers.resize(kept)
+			seen.resize(kept)
+			seen.fill(latest)
+		place = 0
 
 
 var _telling: RegEx  # matches the names of the values that are read
 var _numbers: Dictionary[int, int] = {}  # by instance id
 var _count := 0
 var _sweep_at := 1000
-var _runs: Dictionary[int, Run] = {}
-var _last: Variant  # the dictionary that was last numbered
-var _last_number := 0
+var _runs: Dictionary[int, Run] = {}  # by size
+var _frame := 0
 var _scripts := {}  # each one's name, and its telling variables with their enums
 var _keys := {}  # whether each is telling
 
@@ -32,10 +70,10 @@ func _init(pattern: String) -> void:
 
 
 ## The number of `value`, or 0 if it is neither an object nor a dictionary. `found` gets its description.
-func note(value: Variant, site: int, found: Dictionary) -> int:
+func note(value: Variant, found: Dictionary) -> int:
 	var number := 0
 	if typeof(value) == TYPE_DICTIONARY:
-		number = _last_number if is_same(value, _last) else _of_dictionary(value, site)
+		number = _of_dictionary(value)
 		if not found.has(number):
 			found[number] = ["", _items(value)]
 	elif typeof(value) == TYPE_OBJECT and is_instance_valid(value) and value.get_script():
@@ -68,14 +106,12 @@ func describe(object: Object) -> Array:
 
 
 func next_frame() -> void:
-	_last = null
-	for site: int in _runs.keys():
-		var run := _runs[site]
-		run.earlier = run.now
-		run.now = []
-		run.next = 0
-		if run.earlier.is_empty():
-			_runs.erase(site)
+	for size: int in _runs.keys():
+		if _runs[size].latest == _frame:
+			_runs[size].keep_latest()
+		elif _frame - _runs[size].latest > _IDLE_FRAMES:
+			_runs.erase(size)
+	_frame += 1
 	if _numbers.size() > _sweep_at:
 		for id: int in _numbers.keys():
 			if not is_instance_id_valid(id):
@@ -88,22 +124,15 @@ func _next() -> int:
 	return _count
 
 
-func _of_dictionary(value: Dictionary, site: int) -> int:
-	if not _runs.has(site):
-		_runs[site] = Run.new()
-	var run := _runs[site]
-	_last = value
-	_last_number = 0
-	for step in mini(run.earlier.size() >> 1, _REACH):
-		var place := (run.next + 2 * step) % run.earlier.size()
-		if is_same(run.earlier[place], value):
-			_last_number = run.earlier[place + 1]
-			run.next = place + 2
-			break
-	if not _last_number:
-		_last_number = _next()
-	run.now.append_array([value, _last_number])
-	return _last_number
+func _of_dictionary(value: Dictionary) -> int:
+	var run: Run = _runs.get(value.size())
+	if run == null:
+		run = _runs.get_or_add(value.size(), Run.new())
+	if not run.find(value):
+		run.add(value, _next())
+	run.latest = _frame
+	run.seen[run.place] = _frame
+	return run.numbers[run.place]
 
 
 func _items(value: Dictionary) -> Dictionary:

@@ -5,7 +5,7 @@ extends RefCounted
 
 const Calls = preload("calls.gd")
 const Objects = preload("objects.gd")
-const Pictures = preload("pictures.gd")
+const Texts = preload("texts.gd")
 const Form = Calls.Form
 
 static var current: RefCounted  # there is one while strokes are captured
@@ -38,9 +38,9 @@ static func leave() -> void:
 func _begin(site: int, first: Variant, second: Variant) -> void:
 	calls.origin = Vector3(site, 0, 0)
 	if typeof(first) >= TYPE_OBJECT:
-		calls.origin.y = objects.note(first, site, calls.objects)
+		calls.origin.y = objects.note(first, calls.objects)
 	if typeof(second) >= TYPE_OBJECT:
-		calls.origin.z = objects.note(second, -site, calls.objects)
+		calls.origin.z = objects.note(second, calls.objects)
 
 
 func draw_rect(rect: Rect2, color: Color, filled := true, width := -1.0, smooth := false) -> void:
@@ -176,7 +176,8 @@ func draw_string(
 	justification := 3, direction := 0, orientation := 0, oversampling := 0.0
 ) -> void:
 	var rest := [justification, direction, orientation]
-	_text("draw_string", font, at, [text, alignment, width, size], color, rest, oversampling)
+	_pass_on("draw_string", [font, at, text, alignment, width, size, color] + rest, oversampling)
+	Texts.add_line(calls, font, at, [text, alignment, width, size], color)
 
 
 func draw_string_outline(
@@ -184,7 +185,8 @@ func draw_string_outline(
 	color := Color.WHITE, justification := 3, direction := 0, orientation := 0, oversampling := 0.0
 ) -> void:
 	var rest := [justification, direction, orientation]
-	_text("draw_string_outline", font, at, [text, alignment, width, size, outline], color, rest, oversampling)
+	_pass_on("draw_string_outline", [font, at, text, alignment, width, size, outline, color] + rest, oversampling)
+	Texts.add_line(calls, font, at, [text, alignment, width, size], color, outline)
 
 
 func draw_multiline_string(
@@ -192,32 +194,28 @@ func draw_multiline_string(
 	color := Color.WHITE, breaks := 3, justification := 3, direction := 0, orientation := 0, oversampling := 0.0
 ) -> void:
 	var rest := [breaks, justification, direction, orientation]
-	_text("draw_multiline_string", font, at, [text, alignment, width, size, lines], color, rest, oversampling)
+	_pass_on("draw_multiline_string", [font, at, text, alignment, width, size, lines, color] + rest, oversampling)
+	Texts.add_lines(calls, font, at, [text, alignment, width, size], color, 0, lines, breaks)
 
 
 func draw_multiline_string_outline(
 	font: Font, at: Vector2, text: String, alignment := 0, width := -1.0, size := 16, lines := -1, outline := 1,
 	color := Color.WHITE, breaks := 3, justification := 3, direction := 0, orientation := 0, oversampling := 0.0
 ) -> void:
-	var layout := [text, alignment, width, size, lines, outline]
-	var rest := [breaks, justification, direction, orientation]
-	_text("draw_multiline_string_outline", font, at, layout, color, rest, oversampling)
+	var layout := [text, alignment, width, size]
+	var rest := [lines, outline, color, breaks, justification, direction, orientation]
+	_pass_on("draw_multiline_string_outline", [font, at] + layout + rest, oversampling)
+	Texts.add_lines(calls, font, at, layout, color, outline, lines, breaks)
 
 
 func draw_char(font: Font, at: Vector2, letter: String, size := 16, color := Color.WHITE, oversampling := 0.0) -> void:
-	item.callv("draw_char", [font, at, letter, size, color] + ([oversampling] if oversampling else []))
-	if font:
-		var picture := Pictures.of_text("draw_string", font, [letter, 0, -1.0, size], color, [])
-		calls.add_stamp(picture, at, Color(Color.WHITE, color.a))
+	_pass_on("draw_char", [font, at, letter, size, color], oversampling)
+	Texts.add_line(calls, font, at, [letter, 0, -1.0, size], color)
 
 
-## `layout` and `rest` are the arguments before and after the colour. Oversampling is new in Godot 4.5.
-func _text(
-	method: String, font: Font, at: Vector2, layout: Array, color: Color, rest: Array, oversampling: float
-) -> void:
-	item.callv(method, [font, at] + layout + [color] + rest + ([oversampling] if oversampling else []))
-	if font and layout[0]:
-		calls.add_stamp(Pictures.of_text(method, font, layout, color, rest), at, Color(Color.WHITE, color.a))
+## Oversampling is new in Godot 4.5.
+func _pass_on(method: String, arguments: Array, oversampling: float) -> void:
+	item.callv(method, arguments + ([oversampling] if oversampling else []))
 
 
 func _line(form: Form, points: PackedVector2Array, color: Color, width: float, more := Vector4.ZERO) -> void:

@@ -23,7 +23,7 @@ class Picture:
 	var image: Image
 	var words := ""
 	var ink := Color.WHITE
-	var text := []  # a font, one of its methods, and that method's arguments after the place
+	var text := []  # a font, and the arguments of its `draw_string` after the place
 	var item: CanvasItem
 
 	func _init() -> void:
@@ -75,10 +75,10 @@ static func of_texture(texture: Texture2D) -> Picture:
 	return _textures[id]
 
 
-## `layout` begins with the words, their alignment, width and size.
-static func of_text(method: String, font: Font, layout: Array, color: Color, rest: Array) -> Picture:
-	var arguments := layout + [Color(color, 1.0)] + rest
-	var key := [font.get_instance_id(), method, arguments]
+## `layout` is the words of one line, their alignment, width and size.
+static func of_text(font: Font, layout: Array, color: Color) -> Picture:
+	var arguments := layout + [Color(color, 1.0)]
+	var key := [font.get_instance_id(), arguments]
 	if not _texts.has(key):
 		if _texts.size() >= _MAX_TEXTS:
 			_old_texts = _texts
@@ -86,11 +86,10 @@ static func of_text(method: String, font: Font, layout: Array, color: Color, res
 		var picture: Picture = _old_texts.get(key)
 		if picture == null:
 			picture = Picture.new()
-			picture.text = [font, method, arguments]
-			picture.words = "" if method.ends_with("outline") else layout[0]
+			picture.text = [font, arguments]
+			picture.words = layout[0]
 			picture.ink = color
-			var measure := "get_multiline_string_size" if "multiline" in method else "get_string_size"
-			var size: Vector2 = font.callv(measure, layout.slice(0, 4))
+			var size: Vector2 = font.callv("get_string_size", layout)
 			size.x = maxf(size.x, layout[2])
 			picture.area = Rect2(Vector2(0, -font.get_ascent(layout[3])).floor(), size).grow(ceilf(layout[3] / 2.0))
 		_texts[key] = picture
@@ -172,7 +171,7 @@ func _hang(picture: Picture, cell: Rect2i, scale: float) -> Array[RID]:
 	var item := picture.item
 	if item == null:
 		var holder := _holder(frame, place)
-		picture.text[0].callv(picture.text[1], [holder, Vector2.ZERO] + picture.text[2])
+		picture.text[0].callv("draw_string", [holder, Vector2.ZERO] + picture.text[1])
 		return [holder, frame]
 	var made: Array[RID] = [_holder(frame, place * item.get_transform().affine_inverse()), frame]
 	var stand_in := _holder(_parent(item), item.get_transform())  # a notifier below it must stay in view

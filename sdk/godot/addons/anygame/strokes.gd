@@ -16,6 +16,7 @@ const Layer = Census.Layer
 const _LAYERS := {Layer.SCENERY: "scenery", Layer.ENTITY: "entities", Layer.EFFECTS: "effects", Layer.HUD: "hud"}
 const _THE_GAMES := (1 << 24) - 1  # visibility layers
 const _MAX_NESTING := 4  # viewports within viewports
+const _MAX_REPEATS := 8  # of a parallax layer, each way
 const _TILE_SHOTS := 4  # between looks at whether tiles have changed
 const _SLACK := 256.0  # around the window, in the picture of something vast
 const _MAX_AREA := 2048.0  # a side of an item that is pictured whole, and not only where it shows
@@ -209,17 +210,24 @@ func _find_tops(world: World2D, viewport: Viewport, canvases: Dictionary) -> voi
 			canvases.get_or_add(layer, []).append(node)
 
 
-func _gather(node: CanvasItem, z: int, tone: Color, clip: Rect2, view: Transform2D, mask: int, by_z: Dictionary) -> void:
-	tone *= node.modulate
+func _gather(
+	node: CanvasItem, z_above: int, tone_above: Color, clip: Rect2, view: Transform2D, mask: int, by_z: Dictionary,
+	is_repeat := false
+) -> void:
+	var tone := tone_above * node.modulate
 	if not node.visible or not node.visibility_layer & mask or tone.a < 0.007:
 		return
-	z = node.z_index + (z if node.z_as_relative else 0)
+	var z := node.z_index + (z_above if node.z_as_relative else 0)
 	var pose := node.get_global_transform()
 	if node is Control and _root.gui_snap_controls_to_pixels:
 		pose.origin += node.position.round() - node.position
 	pose = view * pose
 	if node is Control and node.clip_contents:
 		clip = clip.intersection(pose * Rect2(Vector2.ZERO, node.size))
+	if not is_repeat and (node is Parallax2D or node is ParallaxLayer):
+		for shift in _repeats(node, pose):
+			_gather(node, z_above, tone_above, clip, view.translated(shift), mask, by_z, true)
+		return
 	var entry := [node, pose, tone * node.self_modulate, clip]
 	if node.get_child_count(true) == 0:
 		by_z.get_or_add(z, []).append(entry)
@@ -236,6 +244,17 @@ func _gather(node: CanvasItem, z: int, tone: Color, clip: Rect2, view: Transform
 		front.sort_custom(_is_higher)
 	for child in front:
 		_gather(child, z, tone, clip, view, mask, by_z)
+
+
+## How far from its own place each copy of a parallax layer is drawn.
+static func _repeats(layer: Node2D, pose: Transform2D) -> Array[Vector2]:
+	var step: Vector2 = layer.repeat_size if layer is Parallax2D else layer.motion_mirroring
+	var times: int = clampi(layer.repeat_times, 1, _MAX_REPEATS) if layer is Parallax2D else 1
+	var shifts: Array[Vector2] = []
+	for row in times + 1 if step.y else 1:
+		for column in times + 1 if step.x else 1:
+			shifts.append(pose.basis_xform(step * (Vector2(column, row) - Vector2.ONE * (times >> 1))))
+	return shifts
 
 
 static func _is_higher(a: CanvasItem, b: CanvasItem) -> bool:

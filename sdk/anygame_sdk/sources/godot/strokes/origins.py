@@ -116,6 +116,7 @@ class Origins:
             for name, value in values.items():
                 if type(value) is dict:
                     self._name_members(value, line, name)
+            self._name_entry(*values.values())
             values["self"] = None if frame else node
             frame = Skeleton(*self._code(number), values, values, frame)
         assert frame is not None
@@ -128,6 +129,14 @@ class Origins:
                 key: members for key in value if (members := line.enum_for(variable, key))
             }
             _spell(value, self._enums[id(value)])
+
+    def _name_entry(self, thing: Any = None, entry: Any = None) -> None:
+        """With `var data = TYPES[enemy.type]`, that entry's name says what the number means."""
+        if type(thing) is dict and type(entry) is dict and type(name := entry.get("name")) is str:
+            for key in ("kind", "type"):
+                if type(thing.get(key)) is int:
+                    self._enums[id(thing)][key] = {thing[key]: name}
+                    thing[key] = name
 
     def _with_own_material(self, role: Role, stroke: Stroke) -> Role:
         """A name stands for the first colour under it. Stripes and edges have materials of their own."""
@@ -150,7 +159,7 @@ class Origins:
             return self._settled((role[0] or EFFECTS, *role[1:]), node, ())
         holder = "Node" if node is None else type(node).__name__
         if (key := (holder, step)) not in self._codes:
-            self._codes[key] = skeletons.compiled(holder, "shape", ["self"], ["draw(surface, position)"])
+            self._codes[key] = skeletons.compiled(holder, "shape", ["draw(surface, position)"])
         return self.owners.find(Skeleton(*self._codes[key], {"self": node}, {}))  # type: ignore[arg-type]
 
     def _settled(self, role: Role, node: Any, route: Route) -> Origin:
@@ -171,10 +180,12 @@ class Origins:
             raise BridgeError("it names a line that no script has")
         return self._lines[number]
 
-    def _code(self, line: int) -> tuple[CodeType, int]:
-        if line not in self._codes:
-            self._codes[line] = skeletons.of_line(self._line(line))
-        return self._codes[line]
+    def _code(self, number: int) -> tuple[CodeType, int]:
+        """The lines of a function share one code object, by which their strokes are grouped."""
+        line = self._line(number)
+        if (key := (line.script, line.statement.start)) not in self._codes:
+            self._codes |= {(line.script, at): code for at, code in skeletons.of_function(line).items()}
+        return self._codes[key]
 
     def _built_in(self, name: str, node: Any, is_speck: bool) -> tuple[CodeType, int]:
         """A part of an entity is drawn as if by that. Loose nodes of one name are drawn as if from a grid."""
@@ -187,5 +198,5 @@ class Origins:
                 body = [f"for {word} in {word}s:", f" draw(surface, {word}.position)"]
             else:
                 body = [f"for row in {word}:", " for cell in row:", "  draw(surface, row, cell.position)"]
-            self._codes[key] = skeletons.compiled(holder, "draw", ["self"], body)
+            self._codes[key] = skeletons.compiled(holder, "draw", body)
         return self._codes[key]
