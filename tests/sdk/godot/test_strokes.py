@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 from scipy import ndimage
 
-from anygame_sdk import open_clip
+from anygame_sdk import cast, open_clip
 from anygame_sdk.config import Config
 from anygame_sdk.frame import Shape, Text
 from anygame_sdk.looks.painting import ArrayPainter
@@ -96,6 +96,8 @@ def test_dictionaries_and_objects_in_lists_are_entities_with_kinds_and_states(st
         ("Shot.BOLT", "move"),
         ("enemies.BAT", "move"),
         ("enemies.RAT", "hurt"),
+        ("tower.Flame", "idle"),
+        ("tower.Frost", "idle"),
     ]
     assert words(stages["lists"][-1]) == {"Wave 2": "hud"}
 
@@ -104,7 +106,7 @@ def test_calls_and_the_engines_own_nodes_give_shapes_and_words(stages):
     frame = stages["gallery"][-1]
     forms = Counter(stroke.form for stroke in frame.drawing if isinstance(stroke, Shape))
     assert forms == {"rect": 8, "line": 4, "polygon": 3}
-    assert set(words(frame)) == {"one; draw_rect(\ntwo", "Lives 3", "Start", "40%"}
+    assert set(words(frame)) == {"one; draw_rect(", "two", "Lives 3", "Start", "40%", "Mind the gap", "ahead"}
 
 
 @pytest.mark.parametrize("stage", STAGES)
@@ -130,6 +132,28 @@ def test_a_tile_map_is_scenery_under_bodies_that_draw_themselves(stages):
     (grunt,) = frame.entities
     assert len(frame.drawing.of(grunt).effects) == 2
     assert frame.materials[frame.passes["material"][20, 20]].name.startswith("green")
+
+
+def test_a_nameless_node_takes_the_name_of_its_variable_or_of_the_function_that_made_it(stages):
+    assert Counter(entity.kind for entity in stages["built"][-1].entities) == {
+        "Hero": 1,
+        "Coin": 2,
+        "Brick": 2,
+    }
+
+
+def test_what_is_drawn_without_a_node_stays_visible(stages):
+    frame = stages["ownerless"][-1]
+    assert (200, 60, 40, 20) in [stroke.box for stroke in frame.drawing if isinstance(stroke, Shape)]
+    red, green, _ = styled(frame)[64:76, 204:236].mean(axis=(0, 1))
+    assert red > green + 40
+
+
+def test_a_game_gets_the_library_a_setting_and_the_users_own_art(stages, folder, tmp_path):
+    Image.new("RGB", (16, 16), (255, 0, 255)).save(tmp_path / "Grunt.png")
+    found = cast(folder / "a.agr", art=tmp_path, prompt="underwater")
+    sources = {kind: found.kinds[kind].source for kind in ("Grunt", "Coin", "Brick")}
+    assert (found.setting, sources) == ("underwater", {"Grunt": "user", "Coin": "library", "Brick": "game"})
 
 
 def test_the_game_draws_the_same_as_without_capture(stages, folder, home, tmp_path):

@@ -85,6 +85,7 @@ class GodotRun:
         lines = rewrite_scripts(plan.game, self._copy, wanted=self.maker.takes_strokes)
         self._draws_by_script = any(not line.script.startswith("addons/") for line in lines)
         self.maker.follow(lines, faults.report)
+        self.maker.needs_color = self.maker.takes_strokes and plan.game.draws_without_nodes()
         if plan.seed is not None and (scripts := plan.game.scripts_with_own_chance()):
             note(f"{printable(scripts[0])} seeds its own random numbers, so runs may differ despite --seed.")
 

@@ -49,6 +49,7 @@ class GodotWindow(FrameSink):
     def wanted(self) -> Collection[str]:
         self._asked += 1
         planes = {"material", *self._preview.styler.passes, *("color", "instance") * self._needs_survey}
+        planes |= {"color"} if self._run.maker.needs_color else set()
         is_due = self._preview.keep_screenshot and self._asked % _SCREENSHOT_FRAMES == 1
         return [name for name in PASSES if name in planes] + ["window"] * is_due
 

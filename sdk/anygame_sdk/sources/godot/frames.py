@@ -42,6 +42,7 @@ class FrameMaker:
         self.telling = (
             ""  # matches the variables that the addon should read; empty if it should send no strokes
         )
+        self.needs_color = False  # strokes alone would leave out some of what the game draws
         self._strokes: StrokeCapture | None = None
         self._materials: dict[str, Material] = {}
         self._last: tuple[Camera, float] = (Camera(), 0.0)
@@ -75,6 +76,7 @@ class FrameMaker:
             self.wants_pygame |= not (self.takes_strokes or shot.is_3d)
             frame = self._of_passes(shot, index, time)
         elif self._strokes is not None:
+            self._strokes.draws_unseen = self.needs_color
             frame, self.unmeasured = self._strokes.frame(shot, index, time), set()
         else:
             raise BridgeError("it has strokes that were not asked for")

@@ -40,6 +40,7 @@ _TEXT = (".gd", ".tscn", ".tres", ".gdshader", ".godot")
 _NOT_IMPORTED = (*_TEXT, ".toml", ".md", ".txt", ".json", ".cfg", ".uid", ".py")
 _NEEDS_THE_EDITOR = re.compile(rb"\bclass_name\s|uid://")
 _OWN_CHANCE = re.compile(rb"\brandomize\(\)|RandomNumberGenerator\.new\(\)")
+_OWN_ITEMS = re.compile(rb"\bcanvas_item_create\(")
 
 Listing = dict[str, list[int]]
 
@@ -71,8 +72,15 @@ class Project:
 
     def scripts_with_own_chance(self) -> list[str]:
         """Those whose random numbers a seed does not settle."""
+        return self._scripts_with(_OWN_CHANCE)
+
+    def draws_without_nodes(self) -> bool:
+        """Whether it makes canvas items straight in the RenderingServer."""
+        return any(not name.startswith("addons/") for name in self._scripts_with(_OWN_ITEMS))
+
+    def _scripts_with(self, pattern: re.Pattern[bytes]) -> list[str]:
         scripts = (name for name in _files(self.folder) if name.endswith(".gd"))
-        return [name for name in scripts if _OWN_CHANCE.search((self.folder / name).read_bytes())]
+        return [name for name in scripts if pattern.search((self.folder / name).read_bytes())]
 
 
 def find_project(name: str) -> Project | None:

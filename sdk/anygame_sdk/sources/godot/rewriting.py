@@ -13,6 +13,7 @@ from itertools import groupby
 from pathlib import PurePosixPath
 
 from anygame_sdk.sources.godot.gdscript import Statement, enums_of, is_call, masked, statements
+from anygame_sdk.sources.godot.naming import naming_edits
 
 _PEN = 'preload("res://addons/anygame/pen.gd")'
 _NEWER = {"draw_ellipse", "draw_ellipse_arc"}  # before Godot 4.6, a node may have its own of these names
@@ -79,8 +80,6 @@ class _Script:
 
 def rewrite(files: Mapping[str, bytes], settings: str) -> tuple[dict[str, bytes], list[Line]]:
     """The scripts that change, and their lines by number. `settings` is the text of project.godot."""
-    if not any(b"draw_" in data for data in files.values()):
-        return {}, []
     scripts = [script for name, data in files.items() if (script := _read(name, data))]
     defined = {name.decode() for data in files.values() for name in re.findall(rb"\bfunc\s+(draw_\w+)", data)}
     reported = _REPORTED - (_NEWER & defined)
@@ -90,19 +89,21 @@ def rewrite(files: Mapping[str, bytes], settings: str) -> tuple[dict[str, bytes]
     lines: list[Line] = []
     for script in scripts:
         own: list[Line] = []
-        edits = sorted(
-            _edits(script, reported, defined, drawing, quiet, len(lines), own), key=lambda e: e[:2]
-        )
-        parts: list[str] = []
-        place = 0
-        for start, end, text in edits:
-            parts += script.source[place:start], text
-            place = end
-        source = "".join([*parts, script.source[place:]])
-        if edits and not _UNFOLLOWED.search(masked(source)) and len(lines) + len(own) <= _MAX_LINES:
-            changed[script.name] = source.encode()
+        edits = list(_edits(script, reported, defined, drawing, quiet, len(lines), own))
+        if _UNFOLLOWED.search(masked(_edited(script.source, edits))) or len(lines) + len(own) > _MAX_LINES:
+            edits, own = [], []
+        if edits := [*edits, *naming_edits(script.statements)]:
+            changed[script.name] = _edited(script.source, edits).encode()
             lines += own
     return changed, lines
+
+
+def _edited(source: str, edits: list[tuple[int, int, str]]) -> str:
+    parts, place = list[str](), 0
+    for start, end, text in sorted(edits, key=lambda edit: edit[:2]):
+        parts += source[place:start], text
+        place = end
+    return "".join([*parts, source[place:]])
 
 
 def _read(name: str, data: bytes) -> _Script | None:
@@ -143,7 +144,7 @@ def _edits(
     )
     enums = enums_of(script.statements)
     bodies = [tuple(body) for function, body in groupby(script.statements, lambda s: s.function) if function]
-    for body, index in ((body, index) for body in bodies for index in range(len(body))):
+    for body, index in [(each, n) for each in bodies for n in range(len(each))]:
         statement = body[index]
         function, code, at = statement.function, statement.code, statement.start
         assert function is not None

@@ -20,6 +20,19 @@ static var FAR_AWAY: Array = _lists["far_away"]
 static var _word := RegEx.create_from_string("[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 static var _numbering := RegEx.create_from_string("[-_ .]*\\d+$")
 static var _words := {}
+static var _given: Dictionary[int, String] = {}  # by instance id
+static var _sweep_at := 1000
+
+
+## naming.py has the copy's scripts call this for the nodes that they make.
+static func give(node: Object, name: String) -> void:
+	if _given.size() > _sweep_at:
+		for id: int in _given.keys():
+			if not is_instance_id_valid(id):
+				_given.erase(id)
+		_sweep_at = 2 * _given.size() + 1000
+	if node:
+		_given[node.get_instance_id()] = name
 
 
 ## Its scene, class, groups, script, own name and picture, as far as it has them, the most telling first.
@@ -38,6 +51,8 @@ static func of(node: Node) -> PackedStringArray:
 	var own := _numbering.sub(node.name, "")
 	if own.length() > 2 and not own.begins_with("@") and not node.get_class().begins_with(own):
 		found.append(own)
+	if found.is_empty():
+		found.append(_given.get(node.get_instance_id(), ""))
 	if (node is Sprite2D or node is Sprite3D) and node.texture:
 		found.append(file_name(node.texture.resource_path))
 	return PackedStringArray(found.filter(func(name: String) -> bool: return not name.is_empty()))

@@ -115,6 +115,8 @@ func _kind(node: Node, here: Place) -> String:
 		if _kinds.find(name) != null:
 			return name + _variant(node, name)
 	var kind := here.around[0] if here.around else node.get_class()
+	if node is AnimatableBody2D and not here.names:
+		kind = "Platform"
 	return kind + _variant(node, kind)
 
 

@@ -20,6 +20,7 @@ const _MAX_REPEATS := 8  # of a parallax layer, each way
 const _TILE_SHOTS := 4  # between looks at whether tiles have changed
 const _SLACK := 256.0  # around the window, in the picture of something vast
 const _MAX_AREA := 2048.0  # a side of an item that is pictured whole, and not only where it shows
+const _VAST_SHARE := 0.9  # of the window, each way
 const _BOARD_SHARE := 0.1  # of the window: a control this large that draws by script may be the game itself
 
 
@@ -407,7 +408,7 @@ func _cast(node: CanvasItem, item: Item) -> void:
 		item.owner = thing.node
 		var is_inner_class: bool = thing.node.get_script() and _census.places[thing.node].names.is_empty()
 		kind = "" if is_inner_class else thing.kind.get_slice(".", 0)
-	elif is_scripted and node.get_script() and not Names.end_in(place.names, Names.STAGES):
+	elif is_scripted and node.get_script() and not Names.end_in(place.names, Names.STAGES) and not _is_vast(node):
 		item.owner = node
 		kind = place.names[0] if place.names else ""
 	var own := place.names if thing else place.around
@@ -418,6 +419,12 @@ func _may_be_board(node: CanvasItem, place: Census.Place) -> bool:
 	var area := (node.get_global_transform_with_canvas() * Art.rect(node)).get_area()
 	var is_large := area > _BOARD_SHARE * node.get_viewport_rect().get_area()
 	return is_large and not Names.end_in(place.names, Names.HUD) and not _has_world()
+
+
+## Whether it draws right across the window, as a level does.
+func _is_vast(node: CanvasItem) -> bool:
+	var shares := (node.get_global_transform_with_canvas() * Art.rect(node)).size / node.get_viewport_rect().size
+	return minf(shares.x, shares.y) > _VAST_SHARE
 
 
 func _has_world() -> bool:

@@ -24,7 +24,12 @@ func _ready() -> void:
 	var button := _add(Button.new(), {"position": Vector2(100.5, 130.5), "size": Vector2(90, 40), "text": "Start"}, false)
 	var bar := _add(ProgressBar.new(), {"position": Vector2(200, 130), "size": Vector2(100, 30), "value": 40}, false)
 	var slider := _add(HSlider.new(), {"position": Vector2(10, 190), "size": Vector2(100, 20), "value": 70}, false)
-	for control in [label, button, bar, slider]:
+	var note := _add(Label.new(), {"position": Vector2(130, 175), "size": Vector2(110, 0)}, false)
+	note.autowrap_mode = TextServer.AUTOWRAP_WORD
+	note.horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
+	note.text = "Mind the gap ahead"
+	note.add_theme_constant_override("outline_size", 4)
+	for control in [label, button, bar, slider, note]:
 		layer.add_child(control)
 
 

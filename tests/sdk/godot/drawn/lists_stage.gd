@@ -4,6 +4,8 @@ extends Node2D
 enum PrizeType { GEM, KEY }
 enum EnemyType { BAT = 1, RAT }
 
+const PLANS := [{"name": "Frost", "color": Color.SKY_BLUE}, {"name": "Flame", "color": Color.ORANGE}]
+
 
 class Shot:
 	enum Kind { ARROW, BOLT }
@@ -15,6 +17,7 @@ var enemies := [
 	{"pos": Vector2(60, 60), "type": EnemyType.BAT, "hit_timer": 0.0},
 	{"pos": Vector2(200, 90), "type": EnemyType.RAT, "hit_timer": 1.0},
 ]
+var towers := [{"x": 100, "type": 1}, {"x": 200, "type": 0}]
 var shots: Array[Shot] = [Shot.new()]
 
 
@@ -32,6 +35,10 @@ func _draw() -> void:
 		_draw_enemy(e)
 	for shot in shots:
 		_disc(shot.position, 5)
+	for tower in towers:
+		var plan: Dictionary = PLANS[tower.type]
+		draw_rect(Rect2(tower.x, 150, 24, 24), plan.color)
+		draw_circle(Vector2(tower.x + 12, 162), 8, plan.color.darkened(0.3))
 	_draw_hud()
 
 

@@ -6,21 +6,26 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 import numpy as np
-from pygame import Rect
+from pygame import Rect, Surface
+from scipy import ndimage
 
 from anygame_sdk.sources.godot.bridge import BridgeError
 from anygame_sdk.sources.godot.shots import Shot
 from anygame_sdk.sources.godot.strokes.calls import IDENTITY, ROW, Call, Calls, Form, Pose, combined
 from anygame_sdk.sources.godot.strokes.origins import Origin, Origins, Role, Route
-from anygame_sdk.sources.godot.strokes.pictures import Pictures
+from anygame_sdk.sources.godot.strokes.pictures import Pictures, Sent
 from anygame_sdk.sources.godot.strokes.placing import box, shape_of
+from anygame_sdk.sources.pygame import native
+from anygame_sdk.sources.pygame.observe.gathering import is_vast
 from anygame_sdk.sources.pygame.observe.groups import BACKDROP
+from anygame_sdk.sources.pygame.passes.replayed import unexplained_pixels
 from anygame_sdk.sources.pygame.shapes import FILL
-from anygame_sdk.sources.pygame.strokes import Stroke
+from anygame_sdk.sources.pygame.strokes import EFFECTS, Stroke
 
 _ITEM = 20  # floats
 _ADDS, _UNSEEN = 1, 2  # flags: it adds light; a script draws it without reporting that
 _MARGIN = 64  # pixels; what is drawn further outside the window is left out
+_FRINGE = 3  # pixels; a thinner difference from the window is the edge of a stroke
 _MANY_CALLS = 64
 _FARTHEST = 1e9
 
@@ -40,6 +45,7 @@ class Canvas:
         self._calls: dict[float, Calls] = {}  # by item
         self._placings: dict[tuple[float, int], _Placing] = {}  # by item, and how often it came before
         self._backdrop: Stroke | None = None
+        self._rest: _Placing | None = None  # of what no item drew
 
     def strokes(self, shot: Shot) -> list[Stroke]:
         """A call that repeats the last frame's gets the same stroke."""
@@ -62,7 +68,30 @@ class Canvas:
                 raise BridgeError("an item has no role")
             self._sign(placing, canvas.roles[int(role)], int(owner), strokes)
         self._placings = placings
-        return strokes
+        is_covered = len(strokes) > 1 and _is_opaque(strokes[1]) and strokes[1].rect.contains(bounds)
+        return strokes[1:] if is_covered else strokes
+
+    def add_unexplained(self, strokes: list[Stroke], picture: Surface) -> None:
+        """Add the shapes in the window that `strokes` do not draw, as what lies on the ground."""
+        bounds, words = picture.get_rect(), native.words(picture)
+        differs = ndimage.minimum_filter(unexplained_pixels(words, strokes), _FRINGE)
+        if not differs.any():
+            return
+        rgba = np.ascontiguousarray(native.channels(words)[..., [2, 1, 0, 3]])
+        rgba[..., 3] = ndimage.maximum_filter(differs, _FRINGE) * np.uint8(255)
+        sent = Sent(rgba, (0j, complex(*bounds.size)), None)
+        whole = Call(Form.STAMP, (0j,), (1, 1, 1, 1), 0, (sent,), IDENTITY, ())
+        calls = Calls(np.empty((0, ROW)), np.empty(0))
+        calls.all = self._pictures.pieces(whole) or [whole]
+        state = [1.0, 0, 0, 1, 0, 0, 1, 1, 1, 1, 0, 0, *bounds.size]
+        self._rest = self._placed(calls, state, self._rest, bounds, False)
+        added: list[Stroke] = []
+        self._sign(self._rest, (EFFECTS if calls.all == [whole] else "", "", "", ""), 0, added)
+        grounds = [
+            n for n, stroke in enumerate(strokes) if _is_opaque(stroke) and is_vast(stroke.rect, bounds)
+        ]
+        place = max(grounds, default=0) + 1
+        strokes[place:place] = added
 
     def _items(self, shot: Shot) -> list[tuple[list[float], Calls, list[float]]]:
         if any(len(part) % size for part, size in zip(shot.canvas, (4 * _ITEM, 4 * ROW, 8), strict=False)):
@@ -122,6 +151,12 @@ class Canvas:
                 placing.strokes[index] = call, stroke
             stroke.source, stroke.owner, stroke.frame = source, origin[1], frame
             strokes.append(stroke)
+
+
+def _is_opaque(stroke: Stroke) -> bool:
+    """Whether it is a plain box that hides all that lies behind it."""
+    is_box = stroke.shape is not None and stroke.shape.form == "rect" and len(stroke.args) == 1
+    return is_box and stroke.alpha == 255 and stroke.clip is None and not stroke.added
 
 
 def _copy(old: Stroke) -> Stroke:

@@ -42,6 +42,7 @@ class StrokeCapture:
     """`lines` are those of the game that report what they draw. `report` is told of a fault."""
 
     def __init__(self, lines: Sequence[Line], rules: Rules, report: Callable[[str], object]) -> None:
+        self.draws_unseen = False  # the game makes canvas items that no node has
         self._report = report
         self._origins = Origins(lines, rules)
         self._owners, self._canvas = self._origins.owners, Canvas(self._origins)
@@ -58,6 +59,8 @@ class StrokeCapture:
         strokes = self._canvas.strokes(shot)
         self._owners.sweep()
         picture = _surface(shot.planes["color"]) if "color" in shot.planes else None
+        if picture and self.draws_unseen:
+            self._canvas.add_unexplained(strokes, picture)
         frame = Frame(index, time, size, {}, camera=Camera(self._offset))
         try:
             is_whole = self._take_apart(frame, strokes, picture, canvas.scroll)

@@ -63,7 +63,9 @@ class Sources:
         """For strokes that no object owns."""
         sites, namer = route.sites, route.namer()
         helper = not (sites[0].subject or sites[0].grid or (sites[0].loop and not sites[0].counted))
-        at = int(helper and len(sites) > 1 and bool(sites[1].subject))
+        subject = sites[1].subject if helper and len(sites) > 1 else ""
+        portrait = sites[0].figurine and vocabulary.stem(sites[0].function) == subject  # draw_bo(bo_x, bo_y)
+        at = int(bool(subject) and not portrait)
         site = sites[at]
         name = site.subject or (site.figurine and vocabulary.stem(site.function)) or site.function
         name = name if name.isidentifier() else "shape"
