@@ -1,11 +1,13 @@
-"""The CPU time of a preview: python tests/benchmarks/godot_preview.py PROJECT [FRAMES] [--passes].
+"""A Godot preview's speed: python tests/benchmarks/godot_preview.py [--passes] [PROJECT [OPTIONS]].
 
-It gives the engine's and `agr`'s for each frame that was captured, after the first 30.
-The baseline is --passes, with which a 2D game is captured as it is without pygame.
+It gives CPU times after the first 60 frames, and `agr preview` gives the frame rates, which need a quiet
+machine. The baseline is --passes, with which a 2D game is captured as it is without pygame.
+PROJECT is by default a swarm of 60 enemies that draw themselves, and OPTIONS are `agr preview`'s.
 """
 
 import sys
 import time
+from pathlib import Path
 
 import psutil
 
@@ -16,30 +18,33 @@ if "--passes" in sys.argv:
 from anygame_cli import main
 from anygame_sdk.play.godot.run import GodotRun
 
-WARM_UP = 30  # frames
+WARM_UP = 60  # frames
 marks = []
 
 
 def engine_seconds():
-    children = psutil.Process().children(recursive=True)
-    return sum(sum(each.cpu_times()[:2]) for each in children if each.name() != "Xvfb")
+    """Those of the game's own thread, and of the others, which do a GPU's work where there is none."""
+    engine = psutil.Process().children(recursive=True)[-1]
+    own, *others = (thread.user_time + thread.system_time for thread in engine.threads())
+    return own, sum(others)
 
 
 def take(run, shot, sink, real=GodotRun._take):
     real(run, shot, sink)
-    marks.append(
-        (run.frames, time.process_time(), engine_seconds() if len(marks) == WARM_UP or run.stopped else 0)
-    )
+    is_end = len(marks) == WARM_UP or run.stopped
+    marks.append((run.frames, time.process_time(), *(engine_seconds() if is_end else (0, 0))))
 
 
 GodotRun._take = take
-frames = sys.argv[2] if sys.argv[2:] else "200"
-sys.argv[1:] = "preview", sys.argv[1], "--headless", "--frames", frames, "--renderer", "compatibility"
+project, *options = sys.argv[1:] or [str(Path(__file__).with_name("godot_swarm"))]
+sys.argv[1:] = "preview", project, "--headless", "--frames", "300", "--renderer", "compatibility", *options
 try:
     main()
 finally:
-    (first, ours, its), (last, ours_end, its_end) = marks[WARM_UP], marks[-1]
+    drawn, ours, its, others = (end - start for start, end in zip(marks[WARM_UP], marks[-1], strict=True))
     captured = len(marks) - 1 - WARM_UP
-    print(f"{last - first} frames drawn, {captured} captured")
-    print(f"engine: {1000 * (its_end - its) / (last - first):.1f} CPU ms a drawn frame")
-    print(f"agr: {1000 * (ours_end - ours) / captured:.1f} CPU ms a captured frame")
+    print(f"{drawn} frames drawn, {captured} captured")
+    print(
+        f"engine: {1000 * its / drawn:.1f} CPU ms a frame, and {1000 * others / drawn:.1f} on other threads"
+    )
+    print(f"agr: {1000 * ours / captured:.1f} CPU ms a captured frame")

@@ -20,6 +20,7 @@ from anygame_sdk.sources.godot.shots import Shot
 from anygame_sdk.styler import Styled
 
 _SCREENSHOT_FRAMES = 10  # between pictures of the window, each of which costs the game a read-back
+_REPAINT_SECONDS = 0.05  # between pictures of one frame, while its art is being finished
 
 
 class GodotWindow(FrameSink):
@@ -33,6 +34,7 @@ class GodotWindow(FrameSink):
         self._surveyed: set[str] = set()  # kinds and materials whose colours were asked for
         self._needs_survey = True
         self._asked = 0
+        self._due = 0.0  # when the same frame may be painted again
         self._times: deque[tuple[int, int]] = deque(maxlen=4096)  # each frame's index, and the game's time
         self._shown: Styled | None = None
         self._told: dict[str, object] = {}
@@ -70,16 +72,18 @@ class GodotWindow(FrameSink):
         if not self._needs_survey:
             self._times.append((frame.index, shot.header.microseconds))
             super().take(shot, frame)
+        self._due = 0.0
         self.idle()
 
     def idle(self) -> None:
-        if self._sending is not None and not self._sending.done():
+        if time.perf_counter() < self._due or (self._sending is not None and not self._sending.done()):
             return
         preview, styled = self._preview, self._preview.update()
         state: dict[str, object] = {"mode": preview.mode if styled else "raw", "hint": preview.hint}
         try:
             if styled is not None and styled is not self._shown:
                 self._sending = self._run.bridge.send(state | self._header(styled), self._pixels(styled))
+                self._due = time.perf_counter() + (_REPAINT_SECONDS if _is_pending(styled) else 0.0)
             elif state != self._told:
                 self._run.bridge.send(state)
             self._shown, self._told = styled or self._shown, state
@@ -92,8 +96,11 @@ class GodotWindow(FrameSink):
             header["microseconds"] = self._times.popleft()[1]
         return header
 
-    def _pixels(self, styled: Styled) -> bytes:
+    def _pixels(self, styled: Styled) -> bytes | bytearray:
+        """As RGB, or as BGRX if pygame has painted them."""
         picture, stored = styled.picture, styled.frame.stored
+        if isinstance(picture, DrawList) and styled.has_hud and self._run.maker.takes_strokes:
+            return _blitted(picture, styled.frame.size)
         rgb = self._painter.paint(picture) if isinstance(picture, DrawList) else picture
         layers = [stored[name] for name in ("effects", "hud") if name in stored and not styled.has_hud]
         return over(rgb, *layers).tobytes()
@@ -103,3 +110,16 @@ class GodotWindow(FrameSink):
             note("A Godot game takes up [layers] and [split] at its next run.")
         self._run.maker.corrections = Corrections(Config(), config)
         return True
+
+
+def _is_pending(styled: Styled) -> bool:
+    return isinstance(styled.picture, DrawList) and bool(styled.picture.pending)
+
+
+def _blitted(draw_list: DrawList, size: tuple[int, int]) -> bytearray:
+    from anygame_sdk.looks.painting.surface import paint_surface
+    from anygame_sdk.sources.pygame import native
+
+    pixels = bytearray(4 * size[0] * size[1])
+    paint_surface(native.frombuffer(pixels, size, "BGRA"), draw_list)
+    return pixels

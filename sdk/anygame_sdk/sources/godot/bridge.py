@@ -79,7 +79,7 @@ class Bridge:
         caller.close()
         return False
 
-    def send(self, header: dict[str, Any], body: bytes = b"") -> Future[None]:
+    def send(self, header: dict[str, Any], body: bytes | bytearray = b"") -> Future[None]:
         return self._sender.submit(self._write, json.dumps(header).encode(), body)
 
     def receive(self, seconds: float) -> tuple[bytes, Array] | None:
@@ -98,7 +98,7 @@ class Bridge:
         except OSError:
             raise EOFError from None
 
-    def _write(self, header: bytes, body: bytes) -> None:
+    def _write(self, header: bytes, body: bytes | bytearray) -> None:
         assert self._socket is not None
         with suppress(OSError):  # `receive` learns that the game has gone
             self._socket.sendall(_LENGTHS.pack(len(header), len(body)) + header)

@@ -37,6 +37,7 @@ class Calls:
     def __init__(self, rows: Array, points: Array) -> None:
         """`rows` is n x ROW, and `points` is complex."""
         self.all: list[Call] = []
+        self.sent = rows.tobytes(), points.tobytes()  # most redraws change nothing
         self.objects = set(rows[:, 3:5].astype(int).ravel().tolist())  # those that its routes name
         self._bounds: Array | None = None
         corners, place, pose = points.tolist(), 0, IDENTITY

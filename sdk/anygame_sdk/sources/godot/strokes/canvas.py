@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 from pygame import Rect, Surface
-from scipy import ndimage
 
 from anygame_sdk.sources.godot.bridge import BridgeError
 from anygame_sdk.sources.godot.shots import Shot
@@ -73,6 +73,8 @@ class Canvas:
 
     def add_unexplained(self, strokes: list[Stroke], picture: Surface) -> None:
         """Add the shapes in the window that `strokes` do not draw, as what lies on the ground."""
+        from scipy import ndimage
+
         bounds, words = picture.get_rect(), native.words(picture)
         differs = ndimage.minimum_filter(unexplained_pixels(words, strokes), _FRINGE)
         if not differs.any():
@@ -103,9 +105,13 @@ class Canvas:
         for item in items.tolist():
             if item[4] >= 0:
                 own_rows = rows[row : (row := row + int(item[4]) // ROW)]
-                known[item[0]] = Calls(own_rows, points[point : (point := point + int(item[5]))])
-                if int(item[3]) & _UNSEEN and (calls := known[item[0]]).all:
-                    calls.all = self._pictures.pieces(calls.all[0]) or calls.all
+                own_points = points[point : (point := point + int(item[5]))]
+                calls = self._calls.get(item[0])
+                if calls is None or calls.sent != (own_rows.tobytes(), own_points.tobytes()):
+                    calls = Calls(own_rows, own_points)
+                    if int(item[3]) & _UNSEEN and calls.all:
+                        calls.all = self._pictures.pieces(calls.all[0]) or calls.all
+                known[item[0]] = calls
             elif item[0] not in known:
                 if item[0] not in self._calls:
                     raise BridgeError("it lists an item that it has not described")
@@ -118,16 +124,14 @@ class Canvas:
         self, calls: Calls, state: list[float], last: _Placing | None, bounds: Rect, adds: bool
     ) -> _Placing:
         pose: Pose = complex(*state[:2]), complex(*state[2:4]), complex(*state[4:6])
-        tone, clip = state[6:10], box(complex(*state[10:12]), complex(*state[12:]))
+        tone, clip = tuple(state[6:10]), box(complex(*state[10:12]), complex(*state[12:]))
         window = clip.inflate(2 * _MARGIN, 2 * _MARGIN) if clip == bounds else clip
         earlier = dict(last.strokes) if last and last.state == state else {}
         placing = _Placing(calls, state)
         is_level = len(calls.all) > _MANY_CALLS and last is not None and last.calls is calls
         for call in calls.near(pose, (*window.topleft, *window.bottomright)) if is_level else calls.all:
             if (stroke := earlier.pop(call, None) if earlier else None) is None:
-                rgba = tuple(
-                    [max(0, min(round(255 * a * b), 255)) for a, b in zip(call.color, tone, strict=True)]
-                )
+                rgba = _rgba(call.color, tone)
                 make = self._pictures.stroke_of if call.form >= Form.TEXTURE else shape_of
                 own = pose if call.pose is IDENTITY else combined(pose, call.pose)
                 if not rgba[3] or (stroke := make(call, own, rgba, window)) is None:
@@ -151,6 +155,11 @@ class Canvas:
                 placing.strokes[index] = call, stroke
             stroke.source, stroke.owner, stroke.frame = source, origin[1], frame
             strokes.append(stroke)
+
+
+@lru_cache(maxsize=4096)
+def _rgba(color: tuple[float, ...], tone: tuple[float, ...]) -> tuple[int, ...]:
+    return tuple(max(0, min(round(255 * a * b), 255)) for a, b in zip(color, tone, strict=True))
 
 
 def _is_opaque(stroke: Stroke) -> bool:

@@ -18,7 +18,6 @@ from anygame_sdk.sources.godot.shots import Shot
 from anygame_sdk.sources.godot.strokes.calls import Call, Form, Pose, moved
 from anygame_sdk.sources.godot.strokes.origins import PIECE
 from anygame_sdk.sources.godot.strokes.placing import box
-from anygame_sdk.sources.godot.strokes.splitting import split
 from anygame_sdk.sources.pygame import native
 from anygame_sdk.sources.pygame.observe.groups import BACKDROP
 from anygame_sdk.sources.pygame.pictures import FrozenSurface
@@ -62,6 +61,8 @@ class Pictures:
 
     def pieces(self, whole: Call) -> list[Call]:
         """The calls that would draw a stamped picture shape by shape, or none if it is not made of shapes."""
+        from anygame_sdk.sources.godot.strokes.splitting import split  # SciPy is slow to import
+
         sent, calls = self.sent(whole), []
         (start, end), (height, width) = sent.corners, sent.rgba.shape[:2]
         span = end - start

@@ -21,6 +21,10 @@ _FAR = 30_000  # pixels; pygame's arithmetic holds no more
 def shape_of(call: Call, pose: Pose, rgba: tuple[int, ...], window: Rect) -> Stroke | None:
     """None if it covers no pixel. Its source and frame are still to be set."""
     across, down, origin = pose
+    if call.form == Form.RECT and not (across.imag or down.real or call.width or any(call.more)):  # most are
+        a, b = call.points
+        rect = box(across * a.real + down * a.imag + origin, across * b.real + down * b.imag + origin)
+        return _stroke("rect", (rect,), rgba, 0, window)
     zoom = math.sqrt(abs((across.conjugate() * down).imag))
     width = 0 if not call.width else 1 if call.width < 0 else min(max(1, round(call.width * zoom)), _FAR)
     form, points = call.form, call.points
@@ -62,13 +66,19 @@ def is_upright(pose: Pose) -> bool:
 
 def box(a: complex, b: complex, margin: float = 0) -> Rect:
     """The pixels whose centres lie between two corners."""
-    left, top = _pixel(min(a.real, b.real) - margin), _pixel(min(a.imag, b.imag) - margin)
-    right, bottom = _pixel(max(a.real, b.real) + margin), _pixel(max(a.imag, b.imag) + margin)
+    x0, x1 = (a.real, b.real) if a.real < b.real else (b.real, a.real)
+    y0, y1 = (a.imag, b.imag) if a.imag < b.imag else (b.imag, a.imag)
+    left, top, right, bottom = (
+        _pixel(x0 - margin),
+        _pixel(y0 - margin),
+        _pixel(x1 + margin),
+        _pixel(y1 + margin),
+    )
     return Rect(left, top, right - left, bottom - top)
 
 
 def _pixel(edge: float) -> int:
-    return max(-_FAR, min(math.ceil(edge - 0.5), _FAR))
+    return math.ceil(edge - 0.5) if -_FAR < edge < _FAR else _FAR if edge > 0 else -_FAR
 
 
 def _is_box(corners: list[complex]) -> bool:
