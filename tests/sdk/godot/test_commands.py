@@ -106,9 +106,29 @@ def test_the_3d_sample_records_the_same_clip_for_the_same_seed(tmp_path):
         assert next(entity for entity in clip[5].entities if entity.kind == "Knight").distance > 0.2
 
 
+def test_a_window_that_the_engine_does_not_draw_records_the_same_clip(tmp_path):
+    """As on macOS, where a window off the screen is one."""
+    project = small_copy("godot_2d", tmp_path)
+    options = ("--headless", "--seed", 3, "--frames", 6, "--", "--autopilot")
+    agr(tmp_path, "record", project, "-o", "a.agr", *options, pygame=True)
+    (project / "hide.gd").write_text(
+        "extends Node\nfunc _init(): RenderingServer.render_loop_enabled = false\n"
+    )
+    with (project / "override.cfg").open("a", encoding="utf-8") as settings:
+        settings.write('[autoload]\nHide="*res://hide.gd"\n')
+    agr(tmp_path, "record", project, "-o", "b.agr", *options, pygame=True)
+    with open_clip(tmp_path / "a.agr") as drawn, open_clip(tmp_path / "b.agr") as forced:
+        assert len(forced) == 6 and drawn[5].entities
+        for one, other in zip(drawn, forced, strict=True):
+            assert [e.box for e in one.entities] == [e.box for e in other.entities]
+            assert np.array_equal(one.passes["final"], other.passes["final"])
+
+
 def test_a_preview_shows_the_2d_sample_styled_in_its_own_window(tmp_path):
     project = small_copy("godot_2d", tmp_path)
-    (tmp_path / "keys.txt").write_text("2 key f8\n", encoding="utf-8")
+    (tmp_path / "keys.txt").write_text(
+        "2 key f8\n4 key f8\n6 key 8\n8 key f8\n10 down ctrl\n11 key 8\n12 up ctrl\n", encoding="utf-8"
+    )
     options = (
         "--headless --frames 180 --input keys.txt --stats stats.json --screenshot shot.png -- --autopilot"
     )
@@ -118,4 +138,4 @@ def test_a_preview_shows_the_2d_sample_styled_in_its_own_window(tmp_path):
     assert 0 < stats["styled_fps"] <= stats["game_fps"] and stats["latency_p95_ms"] > 0
     window = np.array(Image.open(tmp_path / "shot.png"))[40:140]
     raw, styled = ((half[:, 1:] == half[:, :-1]).all(2).mean() for half in np.hsplit(window, 2))
-    assert raw > 0.85 and styled < 0.5  # F8 has split it into flat colours and textures
+    assert raw > 0.85 and styled < 0.5  # Ctrl+8 has split it into flat colours and textures

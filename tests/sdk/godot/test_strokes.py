@@ -131,7 +131,8 @@ def test_a_tile_map_is_scenery_under_bodies_that_draw_themselves(stages):
     frame = stages["tiles"][-1]
     (grunt,) = frame.entities
     assert len(frame.drawing.of(grunt).effects) == 2
-    assert frame.materials[frame.passes["material"][20, 20]].name.startswith("green")
+    assert frame.materials[frame.passes["material"][20, 20]].name == "grass"
+    assert (0, 0, 320, 160) in [stroke.box for stroke in frame.drawing if isinstance(stroke, Shape)]
 
 
 def test_a_nameless_node_takes_the_name_of_its_variable_or_of_the_function_that_made_it(stages):

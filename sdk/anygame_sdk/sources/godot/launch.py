@@ -60,6 +60,7 @@ def running(
         stdin=subprocess.DEVNULL,
         env=os.environ | environment | ({"AGR_HEADLESS": "1"} if headless else {}),
         start_new_session=True,  # Ctrl-C is for us, and then the game leaves in its own way
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # the same, on Windows
     )
     try:
         yield process

@@ -80,6 +80,10 @@ func _physics_process(_delta: float) -> bool:
 func _process(_delta: float) -> bool:
 	if _replay == null:  # the addon did not start, and the engine has said why
 		quit(1)
+	# The engine skips drawing for a window that macOS finds off screen or covered, and for a minimised one.
+	if _settings.get("headless") and not (DisplayServer.window_can_draw() and RenderingServer.render_loop_enabled):
+		var after_the_nodes := create_timer(0.0, true, false, true).timeout
+		after_the_nodes.connect(func() -> void: RenderingServer.force_draw(false), CONNECT_DEFERRED)
 	return _link.closed
 
 

@@ -6,6 +6,7 @@ const TOP_LAYER := 1023  # popups are on the next
 const _SWAP := """shader_type canvas_item;
 render_mode unshaded, blend_disabled;
 void fragment() { COLOR = vec4(COLOR.bgr, 1.0); }"""
+const WITH_CTRL := {KEY_8: "F8", KEY_9: "F9"}  # a laptop's function keys may need fn
 
 var _root: Window
 var _canvas := RenderingServer.canvas_create()
@@ -96,5 +97,9 @@ func _take_picture() -> void:
 
 
 func _hear(event: InputEvent) -> void:
-	if event is InputEventKey and event.pressed and not event.echo and event.keycode in [KEY_F8, KEY_F9]:
+	if event is not InputEventKey or not event.pressed or event.echo:
+		return
+	if event.keycode in [KEY_F8, KEY_F9]:
 		_keys.append(OS.get_keycode_string(event.keycode))
+	elif event.ctrl_pressed and not event.alt_pressed and event.physical_keycode in WITH_CTRL:
+		_keys.append(WITH_CTRL[event.physical_keycode])

@@ -9,6 +9,7 @@ const Names = preload("names.gd")
 const Objects = preload("objects.gd")
 const Pen = preload("pen.gd")
 const Pictures = preload("pictures.gd")
+const PlainTiles = preload("plain_tiles.gd")
 const Shot = preload("shot.gd")
 const View = preload("view.gd")
 const Layer = Census.Layer
@@ -79,10 +80,11 @@ func close() -> void:
 	Pen.current = null
 
 
-## Passes tell the instances of a MultiMesh apart, and name tiles. Tiles give way if the game draws by script.
+## Passes tell the instances of a MultiMesh apart, and name tiles. Tiles give way if they are plain,
+## or if the game draws by script.
 func suits(draws_by_script: bool) -> bool:
 	for node in _celled:
-		if node.get_viewport() == _root and (node is MultiMeshInstance2D or not draws_by_script):
+		if node.get_viewport() == _root and (node is MultiMeshInstance2D or not (draws_by_script or PlainTiles.is_plain(node))):
 			return false
 	return true
 
@@ -350,11 +352,11 @@ func _calls_of(node: CanvasItem, item: Item, within: Rect2) -> Calls:
 		return Calls.new()
 	var calls := item.scripted
 	if not BuiltIn.is_bare(node):
-		calls = BuiltIn.of(node)
+		calls = _tiles_of(node) if PlainTiles.is_plain(node) else BuiltIn.of(node)
 		calls.rows.append_array(item.scripted.rows)
 		calls.points.append_array(item.scripted.points)
 		calls.pictures.append_array(item.scripted.pictures)
-		calls.objects = item.scripted.objects
+		calls.objects.merge(item.scripted.objects)
 	var is_feed := node is SubViewportContainer or node.get("texture") is ViewportTexture
 	item.is_unseen = not item.scripted.complete or _draws_unseen(node, item)
 	if calls.complete and not (is_shaded or is_feed or item.is_unseen):
@@ -367,6 +369,11 @@ func _calls_of(node: CanvasItem, item: Item, within: Rect2) -> Calls:
 	calls = Calls.new()
 	calls.add_stamp(Pictures.of_item(node, area), Vector2.ZERO, Color.WHITE)
 	return calls
+
+
+func _tiles_of(layer: TileMapLayer) -> Calls:
+	var place: Census.Place = _census.places.get(layer)
+	return PlainTiles.calls_of(layer, place.substance if place else "", _objects.number_of)
 
 
 ## Whether a script that does not report itself has drawn on it.

@@ -132,20 +132,20 @@ func _new_item(label: int, z: int, row: float) -> RID:
 	return item
 
 
+## The material that a tile, its source or its layer is named for, if any.
+static func name_of(layer: TileMapLayer, data: TileData, source: TileSetAtlasSource, substance: String) -> String:
+	var tiles := layer.tile_set
+	var name := str(data.get_custom_data("material")) if tiles.get_custom_data_layer_by_name("material") >= 0 else ""
+	if not name and data.terrain_set >= 0 and data.terrain >= 0:
+		name = tiles.get_terrain_name(data.terrain_set, data.terrain)
+	if not name:
+		name = Names.word_from([source.resource_name], Names.SUBSTANCES)
+	return substance if not name and substance not in Names.UNDERFOOT else name
+
+
 func _label(data: TileData, source: TileSetAtlasSource, region: Rect2) -> int:
 	if not _known.has(data):
-		var tiles := _layer.tile_set
-		var name := (
-			str(data.get_custom_data("material"))
-			if tiles.get_custom_data_layer_by_name("material") >= 0
-			else ""
-		)
-		if not name and data.terrain_set >= 0 and data.terrain >= 0:
-			name = tiles.get_terrain_name(data.terrain_set, data.terrain)
-		if not name:
-			name = Names.word_from([source.resource_name], Names.SUBSTANCES)
-		if not name and _substance not in Names.UNDERFOOT:
-			name = _substance
+		var name := name_of(_layer, data, source, _substance)
 		var color := Art.mean(source.texture, region) * data.modulate
 		if not name and _is_solid(data):
 			name = _solid_name(color)

@@ -10,7 +10,7 @@ import numpy as np
 
 from anygame_sdk.frame import Array
 from anygame_sdk.sources.godot.bridge import BridgeError
-from anygame_sdk.sources.godot.strokes.origins import Route, Step
+from anygame_sdk.sources.godot.strokes.origins import TILE, Route, Step
 
 ROW = 14  # floats
 Pose = tuple[complex, complex, complex]  # where its x axis, its y axis and its origin go
@@ -54,7 +54,7 @@ class Calls:
             elif form == Form.TRANSFORM:
                 pose = own[0], own[1], own[2]
             elif abs(sum(own) + sum(values)) < _FARTHEST * 100:  # and so not NaN
-                route = (*stack[-1], step) if line >= 0 else ()
+                route = (*stack[-1], step) if line >= 0 else (step,) * (line == TILE)
                 color, width, more = tuple(values[:4]), values[4], tuple(values[5:])
                 pieces = zip(own[::2], own[1::2], strict=False) if form == Form.SEGMENTS else [own]
                 self.all += [Call(int(form), piece, color, width, more, pose, route) for piece in pieces]

@@ -18,7 +18,7 @@ from anygame_sdk.sources.godot.strokes.skeletons import Skeleton, plain
 from anygame_sdk.sources.pygame.observe.appearance import SPECK
 from anygame_sdk.sources.pygame.observe.groups import Source, fixed
 from anygame_sdk.sources.pygame.observe.owners import Owner, Owners
-from anygame_sdk.sources.pygame.strokes import EFFECTS, ENTITY, Stroke
+from anygame_sdk.sources.pygame.strokes import EFFECTS, ENTITY, SCENERY, Stroke
 
 Role = tuple[
     str, str, str, str
@@ -28,6 +28,7 @@ Route = tuple[Step, ...]  # outermost first; empty for what the engine draws
 Origin = tuple[Source, Owner | None]
 
 PIECE = -1  # in place of a line, for a piece of a picture. Whether it is marks, and its look, follow
+TILE = -2  # likewise, for plain tiles. The number of what names their material follows
 
 _KINDS = {"kind", "type", "variant", "species", "team", "faction", "name", "alive"}
 _LISTS = ("die", "hurt", "attack", "jump", "modes", "hit_points", "places")
@@ -95,6 +96,12 @@ class Origins:
         node = self._node(number, kind)
         if route and route[0][0] == PIECE:
             return self._of_piece(role, node, route[0])
+        if route and route[0][0] == TILE:
+            tile = self._objects.get(route[0][1])
+            material = str(tile.get("material") or "") if type(tile) is dict else ""
+            return self._settled(
+                self._with_own_material((layer or SCENERY, name, kind, material), stroke), node, ()
+            )
         if layer:
             return self._settled(self._with_own_material(role, stroke), node, route)
         if not route:
