@@ -108,7 +108,7 @@ def test_waiting_ends_when_its_time_is_spent(monkeypatch):
         clock[0] += seconds
 
     client.wait_ready = lambda timeout: sleep(1)
-    monkeypatch.setattr("anygame_sdk.client.LiveClient", lambda **options: client)
+    monkeypatch.setattr("anygame_sdk.play.preview.open_styler", lambda *_, **__: client)
     fake_time = SimpleNamespace(perf_counter=lambda: clock[0], sleep=sleep)
     monkeypatch.setattr("anygame_sdk.play.preview.time", fake_time)
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
