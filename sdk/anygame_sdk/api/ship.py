@@ -24,7 +24,7 @@ from anygame_sdk.looks.casting import Prompt
 from anygame_sdk.looks.format.art import ArtReader
 from anygame_sdk.looks.locating import look_file
 from anygame_sdk.play.game import Game, find_game
-from anygame_sdk.play.shipped import GAME_FOLDER, SETTINGS, TENSORS, game_in, make_folders
+from anygame_sdk.play.shipped import GAME_FOLDER, PREPARED, SETTINGS, TENSORS, game_in, make_folders
 from anygame_sdk.shipping import Progress, ShipError, godot
 from anygame_sdk.shipping.casting import Styling
 from anygame_sdk.shipping.contents import CONTENTS, art_lines, section
@@ -130,7 +130,7 @@ class _Job:
 
     def write_folder(self, game: Game, files: GameFiles, web: bool) -> None:
         sdk, changed = sdk_code(files.code.outside), awaiting(files.code.trees, game.source) if web else {}
-        keys = [MAIN, REQUIREMENTS, CONTENTS, SETTINGS, TENSORS, *sdk_files(sdk)]
+        keys = [MAIN, REQUIREMENTS, CONTENTS, SETTINGS, TENSORS, PREPARED, *sdk_files(sdk)]
         keys += [f"{GAME_FOLDER}/{key}" for key in files.packed]
         with self.writing([*map(glob.escape, keys)]) as made:
             self._fill(game, files, sdk, made, web)

@@ -12,6 +12,7 @@ import numpy as np
 from anygame_sdk.config.values import Role as Role
 from anygame_sdk.frame import Array, Rgb
 from anygame_sdk.looks.art.values import UserArt
+from anygame_sdk.looks.prepared import NOTHING, Prepared
 
 #: Art is modelled in one of the samples' styles, or fitted to pictures of a game.
 Origin = Literal["modelled", "fitted"]
@@ -138,6 +139,7 @@ class Look:
     origin: Origin = "fitted"  # of its scenery
     finish: FinishName | None = None  # how it paints drawings and a game's own shapes. A fitted look has none
     art: UserArt = field(default_factory=UserArt)  # the user's files, which win over all of that
+    prepared: Prepared = NOTHING  # what shipping has finished of one game's art
     #: Known for a stored look. It is no argument, so that a copy with other art is measured afresh.
     calibration: Calibration | None = field(default=None, init=False, repr=False)
 
@@ -147,6 +149,12 @@ class Look:
             return self
         look = copy(self)
         vars(look)["art"] = art.over(self.art)
+        return look
+
+    def with_prepared(self, data: bytes | None) -> Look:
+        """With the art that `Prepared.data` gave, or for None, gathering all that is finished from now on."""
+        look = copy(self)
+        vars(look)["prepared"] = Prepared(data or b"", self.art.files, keeps=data is None)
         return look
 
     @cached_property

@@ -40,12 +40,16 @@ class _CastLook:
     def __init__(self, look: Look, config: Config, caster: Caster, live: bool, threads: bool) -> None:
         behind = partial(start_thread, name="anygame-decode") if threads else None
         self.look, self.caster, self._composer = look, caster, Composer(look, live=live, behind=behind)
-        self._mender = LiveMender(caster)
+        self._mender, self._is_first = LiveMender(caster), True
         self._hud = HudComposer(look, config, _HUD_SECONDS if live else math.inf)
 
     def begin(self, frame: Frame, submitted_at: float = 0.0) -> Callable[[], Styled]:
         cast = self.caster.watch(frame)
-        finish = self._composer.begin(frame, cast)
+        if self._is_first and self.look.prepared:  # little is left to make, so no player need see it made
+            for _ in range(_WARMING):
+                if not self._composer.compose(frame, cast).pending:
+                    break
+        finish, self._is_first = self._composer.begin(frame, cast), False
         has_hud = self._hud.skins(frame)
 
         def styled() -> Styled:

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 VERSION = 1
 GAME_FOLDER = "game"
-SETTINGS, TENSORS = "look/shipped.json", "look/look.npz"
+SETTINGS, TENSORS, PREPARED = "look/shipped.json", "look/look.npz", "look/prepared.dat"
 #: Built-in names, for the `await`s that shipping writes into a game for a browser.
 NEXT_FRAME, RESULT_OF = "agr_next_frame", "agr_result_of"
 
@@ -112,7 +112,7 @@ def _pipeline(folder: Path) -> FramePipeline:
     if settings["version"] != VERSION:
         raise LookError("Its look was written by another version of anygame. Ship it again.")
     with np.load(folder / TENSORS) as tensors:
-        look = assemble(settings["look"], dict(tensors))
+        look = assemble(settings["look"], dict(tensors)).with_prepared((folder / PREPARED).read_bytes())
     config, faults = _filled(Config, settings["config"]), Faults()
     choices = settings["cast"] and stored_choices(settings["cast"])
     styler = Styler(

@@ -23,7 +23,7 @@ from anygame_sdk.looks.format.store import read_parts
 from anygame_sdk.looks.locating import name_or_file
 from anygame_sdk.looks.renderer import LookRenderer
 from anygame_sdk.play.local_styler import LocalStyler
-from anygame_sdk.play.shipped import SETTINGS, TENSORS, VERSION
+from anygame_sdk.play.shipped import PREPARED, SETTINGS, TENSORS, VERSION
 from anygame_sdk.shipping import Progress
 
 _MAX_REHEARSED = 900  # frames
@@ -41,6 +41,7 @@ class Styling:
 
     def __post_init__(self) -> None:
         self.look = find_look(self.source).with_art(self.art)
+        self._prepared = b""
         self.cast = Caster(self.look, self.config, self.prompt, self.choices).cast
 
     def settle(self, frames: Sequence[Frame]) -> None:
@@ -50,14 +51,16 @@ class Styling:
             self.choices = stored_choices(json.loads(json.dumps(asdict(renderer.choices))))
 
     def rehearse(self, frames: Sequence[Frame], progress: Progress) -> None:
-        """Play `frames` as the shipped game will, to learn its Cast."""
-        styler = LocalStyler(self.look, self.config, threads=False, prompt=self.prompt, choices=self.choices)
+        """Play `frames` as the shipped game will, to learn its Cast and to finish its art."""
+        look = self.look.with_prepared(None)
+        styler = LocalStyler(look, self.config, threads=False, prompt=self.prompt, choices=self.choices)
         for index in range(0, len(frames), len(frames) // _MAX_REHEARSED + 1):
             progress("Finishing the art", index / len(frames))
             styler.submit(frames[index])
             styler.latest()
             if styler.error:
                 raise LookError(styler.error)
+        self._prepared = look.prepared.data()
         cast, parts = styler.cast or self.cast, styler.choices.parts if styler.choices else {}
         unseen = {kind: part.art for kind, part in parts.items() if kind not in cast.kinds}
         self.cast = replace(cast, kinds={**cast.kinds, **unseen})
@@ -76,4 +79,5 @@ class Styling:
         }
         (folder / SETTINGS).parent.mkdir(exist_ok=True)
         (folder / SETTINGS).write_text(json.dumps(settings, indent=1), "utf-8")
+        (folder / PREPARED).write_bytes(self._prepared)
         np.savez(folder / TENSORS, **arrays)  # type: ignore[arg-type]

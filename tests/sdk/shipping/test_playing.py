@@ -10,8 +10,12 @@ import pytest
 from PIL import Image
 
 import anygame_sdk
+from anygame_sdk.config import parse_config
+from anygame_sdk.looks.format import open_look
+from anygame_sdk.looks.painting import ArrayPainter
+from anygame_sdk.play.local_styler import LocalStyler
 from anygame_sdk.shipping.sdk_files import sdk_code
-from support.playing import agr
+from support.playing import ENVIRONMENT, agr, record
 from support.shipping import play_shipped, reef
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
@@ -26,14 +30,11 @@ def previewed(folder, *args):
 
 @pytest.fixture(autouse=True)
 def one_cache(monkeypatch, tmp_path):
-    from support.playing import ENVIRONMENT
-
     monkeypatch.setenv("ANYGAME_CACHE", str(tmp_path / "cache"))
     monkeypatch.setitem(ENVIRONMENT, "ANYGAME_CACHE", str(tmp_path / "cache"))
 
 
-@pytest.mark.parametrize("web", [False, True])
-def test_it_shows_the_previews_picture_with_the_users_art_and_a_new_kind(tmp_path, web):
+def test_it_shows_the_previews_picture_with_the_users_art_and_a_new_kind(tmp_path):
     game = reef(tmp_path / "reef")
     (game.parent / "agr.toml").write_text('[look]\nname = "clay"\nsetting = "underwater"')
     (game.parent / "agr-art").mkdir()
@@ -41,14 +42,16 @@ def test_it_shows_the_previews_picture_with_the_users_art_and_a_new_kind(tmp_pat
         '<svg viewBox="0 0 40 20"><ellipse cx="20" cy="10" rx="19" ry="9" fill="#0f0"/></svg>'
     )
     previewed(tmp_path)
-    shipment = anygame_sdk.ship(game, tmp_path / "out", web=web)
+    shipment = anygame_sdk.ship(game, tmp_path / "out")
     assert {kind: art.source for kind, art in shipment.cast.kinds.items()} == {
         "Diver": "user",
         "Shark": "library",
     }
     assert "Diver: Diver.svg, the maker's own file" in shipment.report
     expected = previewed(tmp_path, "--", "crab")
+    anygame_sdk.ship(game, tmp_path / "web", web=True)
     shutil.rmtree(game.parent)
+    assert np.array_equal(play_shipped(tmp_path / "web", "crab")[0], expected)
     picture, _ = play_shipped(tmp_path / "out", "crab")
     assert np.array_equal(picture, expected)
     assert len(np.unique(picture[100:124, 152:196].reshape(-1, 3), axis=0)) > 100  # the crab is no box
@@ -89,3 +92,21 @@ def test_all_of_the_shipped_sdk_loads_with_only_the_requirements():
     for file, tree in code.trees.items():
         imported = {node.module for node in tree.body if isinstance(node, ast.ImportFrom)}
         assert {name for name in imported if name.startswith("anygame_sdk")} <= shipped, file
+
+
+def test_art_that_was_finished_ahead_is_whole_in_the_first_frame_and_is_not_made_again(tmp_path, monkeypatch):
+    reef(tmp_path)
+    assert record(tmp_path, "--seed", "1", "--frames", "9").returncode == 0
+    with anygame_sdk.open_clip(tmp_path / "a.agr") as clip:
+        frame, config = clip[-1], parse_config('[look]\nsetting = "underwater"\nview = "side"')
+
+    def picture(look, live):
+        styler = LocalStyler(look, config, threads=False, live=live)
+        styler.submit(frame)
+        return ArrayPainter().paint(styler.latest().picture)
+
+    gathering = open_look("ink").with_prepared(None)
+    expected = picture(gathering, live=False)
+    for name in ("painting.drawn_actors.lit_master", "scenery.finished.base.paint_sky"):
+        monkeypatch.setattr(f"anygame_sdk.looks.{name}", lambda *_: map(pytest.fail, ["made again"]))
+    assert np.array_equal(picture(open_look("ink").with_prepared(gathering.prepared.data()), True), expected)

@@ -48,7 +48,12 @@ class Composer:
         self._headings = Headings(look)
         self._sprites = SpriteComposer(look)
         self._entities = look.finish and EntityComposer(
-            finish or FINISHES[look.finish], look.subjects, look.art, live=live, behind=behind
+            finish or FINISHES[look.finish],
+            look.subjects,
+            look.art,
+            live=live,
+            behind=behind,
+            prepared=look.prepared,
         )
 
     def compose(self, frame: Frame, cast: Cast) -> DrawList:

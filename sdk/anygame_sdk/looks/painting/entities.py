@@ -28,6 +28,7 @@ from anygame_sdk.looks.painting.own_actors import as_cell, is_cell
 from anygame_sdk.looks.painting.panes import cropped, pane_of
 from anygame_sdk.looks.painting.snakes import Cell
 from anygame_sdk.looks.painting.stamp_cache import StampCache
+from anygame_sdk.looks.prepared import NOTHING, Prepared
 
 #: Starts work on another thread, and says whether it could.
 Behind = Callable[[Callable[[], object]], bool]
@@ -58,12 +59,13 @@ class EntityComposer:
         *,
         live: bool = False,
         behind: Behind | None = None,
+        prepared: Prepared = NOTHING,
     ) -> None:
         self._finish, self._subjects, self._behind = finish, subjects, behind
         self._art = art or UserArt()
         self._decoded: dict[str, bool] = {}  # for each subject that has been asked for
         self._seconds = SLICE_SECONDS if live else math.inf
-        self._cache = StampCache(finish, self._seconds)
+        self._cache = StampCache(finish, self._seconds, prepared)
         self._exits = Exits(finish)
         self._stage = Stage(False, False, 0)
         self._outfitter = Outfitter(finish, subjects, self._art, self._stage)

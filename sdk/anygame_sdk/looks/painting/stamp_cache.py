@@ -11,6 +11,7 @@ from anygame_sdk.looks.finishes.finish import Steps, finished
 from anygame_sdk.looks.painting.actors import Request
 from anygame_sdk.looks.painting.masters import Master, stamped
 from anygame_sdk.looks.painting.stamps import Stamp
+from anygame_sdk.looks.prepared import NOTHING, Prepared
 
 _MAX_WAITING = 512
 _MAX_FAMILIES = 2048
@@ -22,7 +23,8 @@ _FIRST_FRAME = 12  # it may take this many frames' share, since a look's first f
 class StampCache:
     """`seconds` is about the most that a frame may spend on making stamps."""
 
-    def __init__(self, finish: Finish, seconds: float = math.inf) -> None:
+    def __init__(self, finish: Finish, seconds: float = math.inf, prepared: Prepared = NOTHING) -> None:
+        self._prepared = prepared
         self._finish, self._seconds, self._left = finish, seconds, _FIRST_FRAME * seconds
         self.stamps: BoundedCache[Request, Stamp] = BoundedCache.of_values(_stamp_bytes, 96 << 20)
         self._masters: BoundedCache[Hashable, Master] = BoundedCache.of_values(_master_bytes, 48 << 20)
@@ -78,8 +80,9 @@ class StampCache:
         actor, action, beat, direction, entrance, wash = request
         if (stamp := self.stamps.get(request)) is None:
             pose = actor.art.pose(action, beat, direction)
-            if (master := self._masters.get((actor.art.key, pose))) is None:
-                master = self._masters.put((actor.art.key, pose), (yield from actor.art.master(pose)))
+            if (master := self._masters.get(key := (actor.art.key, pose))) is None:
+                master = self._prepared.get(key) or (yield from actor.art.master(pose))
+                self._prepared.keep(key, self._masters.put(key, master))
             yield
             stamp = self.stamps.put(request, stamped(master, self._finish, *actor.staging(request)))
         if len(self._recent) > _MAX_FAMILIES:

@@ -117,7 +117,8 @@ class _Stage:
         self._setting = self._user.setting(self._setting)
         self._has_strokes = frame.has_strokes("scenery")
         zoom = min(max(round(4 * (frame.size[0] * frame.size[1]) ** 0.5 / 720) / 4, 0.75), 1.75)
-        self._swatches, self.workshop = swatches(self._setting, zoom), Workshop(live)
+        stage = cast.setting, cast.view, cast_backdrop(cast), frame.size
+        self._swatches, self.workshop = swatches(self._setting, zoom), Workshop(live, look.prepared, stage)
         self._manner, self._setting = self._swatches.manner, self._swatches.setting
         self._base, self._merger = (
             Base(look, self._swatches, self.workshop, frame.size),

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from anygame_sdk.looks.finishes.finish import Steps
+from anygame_sdk.looks.prepared import NOTHING, Prepared
 
 Made = TypeVar("Made")
 
@@ -15,10 +16,10 @@ _LIMIT = 48 << 20  # bytes; what has not been asked for while this much was made
 
 
 class Workshop:
-    """Unless it is `live`, it does all work at once."""
+    """Unless it is `live`, it does all work at once. Its pictures depend on `stage` and their keys."""
 
-    def __init__(self, live: bool) -> None:
-        self.live = live
+    def __init__(self, live: bool, prepared: Prepared = NOTHING, stage: Hashable = None) -> None:
+        self.live, self._prepared, self._stage = live, prepared, stage
         self.is_behind = False  # something that this frame asked for is not ready
         self._made: dict[Hashable, tuple[Any, int]] = {}
         self._older: dict[Hashable, tuple[Any, int]] = {}
@@ -55,6 +56,8 @@ class Workshop:
         if (made := self.find(key)) is not None:
             return made
         steps = self._begun.get(key) or self._paused.get(key)
+        if steps is None and (made := self._prepared.get((self._stage, key))) is not None:
+            return self.keep(key, size, made)
         is_due = steps is not None or not (wait and self.live)
         steps = steps or make()
         while is_due and self.has_time:
@@ -63,6 +66,7 @@ class Workshop:
                     next(steps)
                 except StopIteration as end:
                     self._begun.pop(key, None)
+                    self._prepared.keep((self._stage, key), end.value)
                     return self.keep(key, size, end.value)
         self._begun[key], self.is_behind = steps, True
         return None
