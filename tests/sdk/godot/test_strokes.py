@@ -150,6 +150,13 @@ def test_what_is_drawn_without_a_node_stays_visible(stages):
     assert red > green + 40
 
 
+def test_particles_are_effects_where_the_game_drew_them(stages):
+    effects = stages["sparks"][-1].passes["effects"]
+    assert [effects[y, x].tolist() for x, y in ((100, 80), (220, 150), (50, 200))] == [
+        [255, 255, 255, 255]
+    ] * 3
+
+
 def test_a_game_gets_the_library_a_setting_and_the_users_own_art(stages, folder, tmp_path):
     Image.new("RGB", (16, 16), (255, 0, 255)).save(tmp_path / "Grunt.png")
     found = cast(folder / "a.agr", art=tmp_path, prompt="underwater")

@@ -16,6 +16,11 @@ static func rect(item: CanvasItem) -> Rect2:
 	return RenderingServer.debug_canvas_item_get_rect(item.get_canvas_item())
 
 
+## Whether it draws in its canvas's coordinates, whatever its own transform. Godot 4.5 began that.
+static func is_unplaced(item: CanvasItem) -> bool:
+	return item is CPUParticles2D and not item.local_coords and Engine.get_version_info().hex >= 0x040500
+
+
 ## The share of a sprite's picture that is not transparent margin, as a part of the unit square.
 static func trim(item: CanvasItem) -> Rect2:
 	var texture := texture_of(item)

@@ -134,7 +134,11 @@ func _take(waiting: Array, scale: float, draw: Callable) -> Array:
 	var holders: Array[RID] = []
 	var corner := Vector2i.ZERO
 	var used := Vector2i.ONE
+	var view := Transform2D.IDENTITY
 	for picture: Picture in waiting:
+		var is_alone := picture.item != null and Art.is_unplaced(picture.item)  # only the view can move it
+		if is_alone and cells:
+			break
 		var size := Vector2i((picture.area.size * scale).ceil()).clampi(1, _MAX_SIDE)
 		if corner.x and corner.x + size.x > maxi(used.x, 1024):
 			corner = Vector2i(0, used.y)
@@ -144,6 +148,11 @@ func _take(waiting: Array, scale: float, draw: Callable) -> Array:
 		used = used.max(corner + size)
 		holders.append_array(_hang(picture, cells[-1], scale))
 		corner.x += size.x
+		if is_alone:
+			view = Transform2D(0, -picture.area.position).scaled(Vector2(scale, scale))
+			RenderingServer.canvas_item_set_clip(holders[1], false)
+			break
+	RenderingServer.viewport_set_canvas_transform(_sheet.rid, _canvas, view)
 	if used.x > _size.x or used.y > _size.y or 4 * used.x * used.y < _size.x * _size.y:
 		_size = (used + Vector2i(63, 63)) / 64 * 64
 	_sheet.request(_size)
@@ -162,7 +171,7 @@ func _take(waiting: Array, scale: float, draw: Callable) -> Array:
 	return waiting.slice(cells.size())
 
 
-## Returns the canvas items that it made.
+## Returns the canvas items that it made, of which the second clips it.
 func _hang(picture: Picture, cell: Rect2i, scale: float) -> Array[RID]:
 	var frame := _holder(_canvas, Transform2D(0, cell.position))
 	RenderingServer.canvas_item_set_custom_rect(frame, true, Rect2(Vector2.ZERO, cell.size))

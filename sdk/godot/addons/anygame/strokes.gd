@@ -272,6 +272,8 @@ func _list(node: CanvasItem, pose: Transform2D, tone: Color, clip: Rect2, depth:
 	if node is SubViewportContainer or node is TextureRect or node is Sprite2D:
 		if depth < _MAX_NESTING and _list_shown_viewports(node, pose, tone, clip, depth):
 			return
+	if Art.is_unplaced(node):
+		pose *= node.get_global_transform().affine_inverse()
 	if node is TileMapLayer and _shots % _TILE_SHOTS == 0 and item.cells != hash(node.tile_map_data):
 		item.cells = hash(node.tile_map_data)  # set_cell() sends no signal
 		item.calls = null
