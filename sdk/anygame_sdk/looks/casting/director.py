@@ -23,7 +23,7 @@ from anygame_sdk.looks.casting.names import role_named
 from anygame_sdk.looks.casting.places import PlaceFinder
 from anygame_sdk.looks.casting.prompts import Prompt
 from anygame_sdk.looks.casting.scoring import want
-from anygame_sdk.looks.casting.survey import PROMPT, Sighting, Survey
+from anygame_sdk.looks.casting.survey import ACTORS, PROMPT, Sighting, Survey
 from anygame_sdk.looks.library import LIBRARY
 from anygame_sdk.looks.library.pictures import area
 from anygame_sdk.looks.library.svg import read_artwork
@@ -175,6 +175,7 @@ class Director:
             "it fills much of the window" if seen.traits.bulk > _VAST and figure.detail != "bare" else ""
         )
         rule = rule or ("it is a piece of a larger figure" if self._is_piece(seen) else "")
+        rule = rule or ("it is a paddle" if name.part in ACTORS and self.survey.is_rally else "")
         if not rule and (mate := self._teammate(kind)):
             return Part(mate.art, figure, color, seen.description, mate.takes_subject)
         drawn = [other for other in self.parts.values() if other.art.source == "library"]

@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 from anygame_sdk.lexicon import LEXICON
 from anygame_sdk.looks.cast import GAME
 from anygame_sdk.looks.casting.choices import Place
-from anygame_sdk.looks.casting.figures import GRID, LINES, VARIED, Figure
+from anygame_sdk.looks.casting.figures import GRID, LINES, PAIR, VARIED, Figure
 from anygame_sdk.looks.casting.kind_names import KindName
 from anygame_sdk.looks.casting.scoring import Candidates, Tags, fading, want, weighted
 from anygame_sdk.looks.casting.survey import KIND, PROMPT, TITLE
@@ -34,7 +34,6 @@ _ACTORS = ("hero", "ally", "unit", "enemy", "boss", "tower")
 _HEARD = {PROMPT: 9.0, TITLE: 4.0}
 _GUNS = stems("game_words", "guns")
 _SHAPES, _ROWS = stems("kind_words", "shapes"), stems("kind_words", "rows")
-_CHAINS = stems("kind_words", "chains")
 _CLASSES = stems("kind_words", "classes")
 _SYNONYM = 0.75  # a drawing that offers a word this strongly is that thing, and not only something like it
 _VERY_THING = 5.0  # more, for being what such a word names, or one that stands in for a noun
@@ -133,7 +132,9 @@ def own_shape_rule(name: KindName, figure: Figure, part: str) -> str:
     """Why no drawing may play a kind, whatever the scores; or nothing."""
     if figure.detail == "sprite":
         return SPRITE
-    is_link = name.noun in _CHAINS and not name.hostile and (figure.detail == "bare" or figure.boxed)
+    is_link = name.is_link and (figure.detail == "bare" or figure.boxed)
+    if name.is_link and figure.outline == PAIR:
+        return figure.outline
     is_pipe = name.is_pipe and (name.noun == "pipe" or figure.elongation > 2)  # a pillar may be a prop
     if name.is_shape or is_pipe or (is_link and figure.elongation < 1.2):
         return "its shape is the rule"
@@ -143,6 +144,7 @@ def own_shape_rule(name: KindName, figure: Figure, part: str) -> str:
         return "it bears a mark"
     excuses = {
         LINES: part == "shot",
+        PAIR: True,
         VARIED: name.noun in _ROWS,
         GRID: part in _ACTORS or f"is:{name.noun}" in drawings(),
     }

@@ -28,6 +28,7 @@ LINES, CELLS, VARIED, GRID = (
 )
 
 PIECES = "it is in separate pieces"
+PAIR, HOLLOW = "it is two cells", "it is a hole"
 MOUTH = "its mouth shows its heading"
 
 _DETAILED = 12  # shapes. Fewer are only a body, a head, eyes and limbs
@@ -85,7 +86,9 @@ def figure_of(frame: Frame, entities: Sequence[Entity]) -> Figure | None:
         if _is_in_pieces(strokes)
         else MOUTH
         if mouth_of(strokes) is not None
-        else _outline(shapes, entities),
+        else HOLLOW
+        if _is_hole(strokes)
+        else _outline(shapes, entities) or (PAIR if _is_pair(strokes) else ""),
         bool(body) and frame.has_strokes("entities") and _is_marked(body[0], [*strokes, *effects]),
         any(shape.form in ("circle", "ellipse") or len(shape.points) > 8 for shape in shapes[:1]),
         bool(body) and any(_is_number(stroke, body[0]) for stroke in (*strokes, *effects)),
@@ -175,6 +178,22 @@ def _outline(body: Sequence[Shape], entities: Sequence[Entity]) -> str:
     if ratios and max(ratios) > max(_UNLIKE * min(ratios), 2):
         return VARIED
     return GRID if _is_tiled(whole) else ""
+
+
+def _is_pair(strokes: Sequence[Shape | Blit]) -> bool:
+    """Whether it is two like squares or discs side by side, with details."""
+    boxes = nlargest(2, {stroke.box for stroke in strokes}, key=lambda box: box[2] * box[3])
+    if len(boxes) < 2 or len({*boxes[0][2:], *boxes[1][2:]}) > 1:
+        return False
+    return math.dist(boxes[0][:2], boxes[1][:2]) > 0.9 * boxes[0][2]
+
+
+def _is_hole(strokes: Sequence[Shape | Blit]) -> bool:
+    """Whether it is a black oval in a rim: where a creature of its name will come out."""
+    ovals = [each for each in strokes[:2] if isinstance(each, Shape) and each.form == "ellipse"]
+    if len(ovals) < 2 or max(ovals[1].color) > 50 or not _is_centred(ovals[1], ovals[0]):
+        return False
+    return ovals[1].box[2] > max(1.6 * ovals[1].box[3], 0.6 * ovals[0].box[2])
 
 
 def mouth_of(strokes: Sequence[Shape | Blit]) -> float | None:

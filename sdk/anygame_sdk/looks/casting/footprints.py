@@ -137,6 +137,8 @@ def _drawn(strokes: list[Stroke], size: tuple[int, int]) -> Footprint:
     is_bold = max(red, green, blue) - min(red, green, blue) > 90
     is_hollow = not areas and is_tiled and is_cell and count >= 24 and covered < 0.8 and is_bold
     is_slices = not areas and covered > 0.9 and count > 12 and len({s.box[1] for s in sample}) > 12
+    rows = {s.box[1] for s in strokes if s.box[3] == 1 and s.box[2] > 20} if not areas else ()
+    is_slices |= len(rows) > max(40, 0.9 * (bottom - top))  # a road in perspective, a row at a time
     across, down = (sum(s.box[2 + i] > 40 * s.box[3 - i] for s in sample) for i in (0, 1))
     is_ruled = min(across, down) >= 5
 

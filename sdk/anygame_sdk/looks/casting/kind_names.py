@@ -13,7 +13,7 @@ from anygame_sdk.looks.library import LIBRARY
 _PART_OF = {stem(word): part for part, words in LEXICON["parts"].items() for word in words}
 _FILLER, _SHAPES = stems("kind_words", "filler"), stems("kind_words", "shapes")
 _COLORS = stems("kind_words", "colors")
-_PIPES = stems("kind_words", "pipes")
+_PIPES, _CHAINS = stems("kind_words", "pipes"), stems("kind_words", "chains")
 _SIDES = _COLORS | stems("kind_words", "teams")
 _ACTORS = ("hero", "boss", "enemy", "ally")
 
@@ -27,6 +27,11 @@ class KindName:
     hostile: bool
     is_shape: bool  # its shape is the rule, as a wall's is
     family: str  # kinds that differ only by colour or team have the same
+
+    @property
+    def is_link(self) -> bool:
+        """Whether it may be one cell of the player's snake."""
+        return self.noun in _CHAINS and not self.hostile
 
     @property
     def is_pipe(self) -> bool:

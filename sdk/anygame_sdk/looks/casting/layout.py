@@ -50,6 +50,7 @@ def layout_of(frame: Frame, hero: Entity | None, actors: Sequence[Entity]) -> Ta
     facts["#neon"] = facts["#dark"] and _has_neon(frame)
     is_bare = facts["#open"] and not facts.get("#level") and not facts["#trail"]
     facts["#blue"] = is_bare and is_day_sky(behind) and not is_walked and "#upwards" not in tags
+    facts["#clouds"] = is_day_sky(behind) and _has_clouds(frame)
     facts["#horizon"] = _has_horizon(coarse, colors)
     facts["#seabed"] = bool(facts.get("#level")) and suggested(behind) == "water"
     tarmac = (np.ptp(colors, axis=1) < 20) & (colors.max(axis=1) > 30) & (colors.max(axis=1) < 150)
@@ -101,6 +102,14 @@ def _has_trail(solid: Array) -> bool:
         len(part) > 0.2 * len(solid) and part.mean() < 0.1
         for part in (solid[: rows[0]], solid[rows[-1] + 1 :])
     )
+
+
+def _has_clouds(frame: Frame) -> bool:
+    """White ovals, all of them high up."""
+    parts = frame.drawing.layer("scenery")[:_MAX_SHAPES] if frame.has_strokes("scenery") else ()
+    ovals = (each for each in parts if isinstance(each, Shape) and each.form in ("circle", "ellipse"))
+    tops = [each.box[1] for each in ovals if min(each.color) > 225 and each.box[2] >= 30]
+    return len(tops) >= 3 and max(tops) < 0.45 * frame.size[1]
 
 
 def _has_neon(frame: Frame) -> bool:

@@ -143,6 +143,8 @@ def _company(survey: Survey) -> Tags:
     """Whether the game is played by characters or by shapes."""
     names = [seen.name for seen in survey.kinds.values()]
     parts = {name.part for name in names}
+    if survey.is_rally:
+        return {"#abstract": 2.0}
     if parts.isdisjoint((*ACTORS, "tower")):
         roles = {LIBRARY[name.noun].role for name in names if name.noun in LIBRARY and not name.is_shape}
         if not roles.isdisjoint(("hero", "enemy", "vehicle")):

@@ -109,6 +109,16 @@ class Survey:
         learnt = is_scene or bool(new) or len(self.words) + len(self.layout) != known
         return News(new, is_scene, is_scene and is_cut, learnt)
 
+    @property
+    def is_rally(self) -> bool:
+        """Whether its only actors are plain bars, with a ball between them: they are paddles."""
+        actors = [seen for seen in self.kinds.values() if seen.name.part in ACTORS]
+        bars = [seen.figure for seen in actors if seen.figure.detail == "bare" and not seen.name.noun]
+        is_flat = all(not bar.is_disc and bar.elongation >= 2 for bar in bars)
+        has_ball = any(seen.name.part == "ball" for seen in self.kinds.values())
+        is_thin = any(bar.elongation >= 3 for bar in bars)
+        return has_ball and is_flat and is_thin and len(bars) == len(actors) and "#jump" not in self.layout
+
     def _shows_hero(self, frame: Frame) -> bool:
         return self.hero is not None and self.kinds[self.hero].shown and self._hero_in(frame) is not None
 
@@ -157,9 +167,11 @@ class Survey:
     def _meet(self, kind: str, entity: Entity, frame: Frame) -> None:
         description = self._descriptions.get(*with_class(kind)) or ""
         name, traits = read_name(kind, description), Traits(kind, frame.time, entity.team or entity.color)
-        if name.part and not (name.noun or name.words):  # a `player` may be drawn by `draw_car`
+        if name.part and not (name.noun or name.words):  # `draw_car` may draw it, or a label name it
             own = (each.names for each in frame.evidence if each.name == with_class(kind)[1])
-            name = replace(name, words=tuple(things_in(" ".join(next(own, ())))))
+            labels = frame.drawing.of(entity).effects if frame.has_strokes("effects") else ()
+            said = [*next(own, ()), *(each.words for each in labels if isinstance(each, Text))]
+            name = replace(name, words=tuple(things_in(" ".join(said))))
         self.kinds[kind] = Sighting(name, description, traits, Figure(*size_of(entity)), self.played < 0.5)
         self._watched.append(kind)
         self._hear([name.noun or name.part_word], KIND)

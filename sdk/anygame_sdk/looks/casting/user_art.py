@@ -24,7 +24,7 @@ from anygame_sdk.names import NameTable, printable, with_class
 
 _PATIENCE = 3.0  # game seconds of play, after which a file that matches nothing is reported
 _MAX_TOLD = 12  # files that match nothing
-_NEAR = 45.0  # in CIELAB
+_NEAR, _SAME = 45.0, 12.0  # in CIELAB
 _APART = 0.8  # the brightness of a second material that shares a tile with a lighter one
 
 
@@ -117,6 +117,10 @@ class UserCasting:
         kinds, materials = self._cast
         for purpose, what, names in (("sprite", "kind", kinds), ("material", "material", materials)):
             idle = [path for path in self._index.paths[purpose] if path not in self._used]  # type: ignore[index]
+            classes = {key_of(with_class(name)[1]) for name in names if "." in name}  # for varieties to come
+            idle = [
+                path for path in idle if key_of(path.rpartition("/")[2].rpartition(".")[0]) not in classes
+            ]
             if len(idle) > _MAX_TOLD:
                 sentences.append(f"{len(idle):,} pictures play no {what}, such as {printable(idle[0])}.")
                 continue
@@ -197,6 +201,7 @@ class UserCasting:
         for name, own in materials.items():
             path, reason = self._tile_for(name, own)
             is_behind = own.role == "backdrop" or (own.role == "ground" and name == next(iter(materials)))
+            is_behind |= own.role == "floor" and self._is_above and self._is_like_the_fill(name, materials)
             if not path and is_behind and self._in_setting and (backdrop := self._backdrop_for(name)):
                 color = self._art.files[backdrop].color
                 cast[name] = replace(
@@ -219,6 +224,11 @@ class UserCasting:
                 is_chosen=True,
             )
         return cast
+
+    def _is_like_the_fill(self, name: str, materials: Mapping[str, MaterialArt]) -> bool:
+        """Tiles in about the window's own colour would hide the backdrop, and show nothing in its place."""
+        colors = [self._colors.get(each) for each in (name, next(iter(materials)))]
+        return bool(colors[0] and colors[1] and difference(colors[0], colors[1]) < _SAME)
 
     def _backdrop_for(self, material: str) -> str:
         """A pack's is used only if it is near the game's own colour, which all else was chosen against."""

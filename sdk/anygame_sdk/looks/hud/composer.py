@@ -155,7 +155,11 @@ class HudComposer:
             (above if backdrop else beneath).extend(self._weather(weather))
             elements = read(strokes, skipped, widgets.window, widgets.skin.scale)
             for item in self._layout.items(elements, backdrop, order, stage):
-                side = beneath if item.place in order.beneath else emblems if item.is_low else above
+                is_word = (
+                    all(isinstance(each, Text) for each in item.strokes) and item.place not in order.covered
+                )
+                is_under = item.place in order.beneath  # entities, but not the backdrop's clouds
+                side = beneath if is_under and not is_word else emblems if is_under or item.is_low else above
                 side.extend(widgets.blits(item.placements, item.strokes))
         hides = backdrop is not None and backdrop.last not in order.beneath and bool(frame.entities)
         self._hud = _Skinned(

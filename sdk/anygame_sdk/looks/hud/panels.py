@@ -47,7 +47,13 @@ class Panel(NamedTuple):
     def draw(self, skin: Skin) -> Pieces:
         """A large one is painted small, and its middle repeated."""
         if file := self._own(skin):
-            return user_art.panel(file, self.size, self.fill(skin), self.alpha, skin.scale)
+            own = user_art.panel(file, self.size, self.fill(skin), self.alpha, skin.scale)
+            is_selected = self.sort == "button" and self.trim_width > 2 and max(self.trim or (0,)) > 200
+            return (
+                own + self._replace(sort="frame", color=self.trim).draw(skin)
+                if is_selected and self.trim
+                else own
+            )
         scale, least = skin.scale, min(self.size)
         is_bar = self.sort in ("track", "level")
         margin = math.ceil(min(8 * scale, least + 1) if is_bar else 8 * scale)

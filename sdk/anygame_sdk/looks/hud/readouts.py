@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -128,7 +129,8 @@ def _is_stacked(one: Element, other: Element) -> bool:
 
 
 def _emblem_of(text: Element) -> str | None:
-    words = split_words(text.text.words)
+    first, *_ = re.split(r"(?<=\d) {2,}", text.text.words)  # of several readouts in one line
+    words = split_words(first)
     return next((_EMBLEMS[word] for word in _EMBLEMS if word in words), None)
 
 

@@ -350,7 +350,7 @@ def _detail(shape: Shape, contour: Contour, under: Shape) -> list[Contour]:
     ):
         glint = ellipse(centre(shape.box) + 0.2 * short * _LAMP, 0.17 * short, 0.17 * short)
         return [replace(contour, flat=True), Contour((glint,), WHITE, flat=True)]
-    return [replace(_limb(shape, contour), flat=short < _SPECK)]
+    return [replace(_limb(shape, contour), flat=short < _SPECK or max(shape.color) < 40)]
 
 
 def _wire(shape: Shape, contour: Contour, alone: bool) -> list[Contour]:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Container, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from anygame_sdk.frame import Entity, EntityDrawing, Frame
+from anygame_sdk.frame import Entity, EntityDrawing, Frame, Shape
 from anygame_sdk.frame.drawing import DrawnPasses
 from anygame_sdk.looks.art.values import UserArt
 from anygame_sdk.looks.cache import BoundedCache
@@ -16,15 +16,16 @@ from anygame_sdk.looks.cast import GAME, Cast, KindArt
 from anygame_sdk.looks.casting.words import stems, words_in
 from anygame_sdk.looks.draw_list import Blit
 from anygame_sdk.looks.finishes import Finish
-from anygame_sdk.looks.finishes.colors import luma
+from anygame_sdk.looks.finishes.colors import BLACK, luma
 from anygame_sdk.looks.look import Subject
+from anygame_sdk.looks.painting.accessories import is_inside
 from anygame_sdk.looks.painting.actors import Placed
 from anygame_sdk.looks.painting.aiming import aims_in
 from anygame_sdk.looks.painting.covers import uncovered
 from anygame_sdk.looks.painting.drawn_actors import Stage
 from anygame_sdk.looks.painting.exits import Exits
 from anygame_sdk.looks.painting.outfits import UNCAST, Outfit, Outfitter
-from anygame_sdk.looks.painting.own_actors import as_cell, is_cell
+from anygame_sdk.looks.painting.own_actors import as_cell, cells_of, is_cell
 from anygame_sdk.looks.painting.panes import cropped, pane_of
 from anygame_sdk.looks.painting.snakes import Cell
 from anygame_sdk.looks.painting.stamp_cache import StampCache
@@ -168,10 +169,18 @@ class EntityComposer:
         for entity in frame.entities:
             if entity.kind in self._snake_kinds:
                 key = entity.kind, entity.appearance, entity.color, entity.state, entity.box[1] > 0
-                strokes = (self._outfits.get(key) or self._outfit(frame, entity, key)).strokes
+                outfit = self._outfits.get(key) or self._outfit(frame, entity, key)
+                strokes, heading = outfit.strokes, entity.heading if entity.distance else None
                 if is_cell(strokes[0]) and max(entity.box[2:]) < 1.5 * strokes[0].box[2]:
                     members.append(entity)
-                    cells.append(as_cell(strokes, entity.box, entity.heading if entity.distance else None))
+                    cells.append(as_cell(strokes, entity.box, heading))
+                elif len(pair := cells_of(strokes) or ()) == 2:
+                    members.append(entity)
+                    x, y = (
+                        entity.box[0] - round(outfit.corner.real),
+                        entity.box[1] - round(outfit.corner.imag),
+                    )
+                    cells += [as_cell(c, (c[0].box[0] + x, c[0].box[1] + y, *c[0].box[2:])) for c in pair]
         if not members:
             return {}
         if cells != self._snakes[0]:
@@ -192,6 +201,8 @@ class EntityComposer:
         middle = complex(entity.position[0] - left, entity.position[1] - top)
         self._outfitter.ground = frame.materials[0].color if frame.materials else None
         outfit = self._outfitter.outfit(entity, part, drawing, middle)
+        if part.source == "game" and not part.carving and _is_unseen(frame, drawing):
+            outfit = outfit._replace(actors=[])
         if is_early:
             return outfit
         if entity.appearance and hash(key) in self._seen:  # many never recur, and would burden the collector
@@ -220,6 +231,15 @@ class EntityComposer:
             if actor.plain
         ]
         return [(bitmap, (x + across + left, y + down + top)) for (bitmap, left, top), across, down in stamps]
+
+
+def _is_unseen(frame: Frame, drawing: EntityDrawing) -> bool:
+    """Whether it is a black box on a black window, as a puzzle's empty cell is."""
+    box = drawing.strokes[0] if len(drawing.strokes) == 1 else None
+    if not (isinstance(box, Shape) and box.form == "rect" and box.color == BLACK and frame.materials):
+        return False
+    under = [s for s in frame.drawing.layer("scenery") if isinstance(s, Shape) and is_inside(box.box, s.box)]
+    return bool(under) and under[-1].color == BLACK
 
 
 def _is_dark(frame: Frame, cast: Cast) -> bool:

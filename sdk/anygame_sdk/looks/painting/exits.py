@@ -11,6 +11,7 @@ import numpy as np
 
 from anygame_sdk.frame import Entity, Frame, Rgb
 from anygame_sdk.looks.cast import KindArt
+from anygame_sdk.looks.casting.kind_names import read_name
 from anygame_sdk.looks.finishes import Contour, Finish
 from anygame_sdk.looks.finishes.colors import WHITE, mixed
 from anygame_sdk.looks.finishes.contours import ellipse
@@ -59,7 +60,8 @@ class Exits:
             return
         for entity in missing:
             role = kinds[entity.kind].role if entity.kind in kinds else ""
-            if role in ("enemy", "pickup") and _was_taken(entity, frame):
+            is_link = read_name(entity.kind).is_link  # a snake's tail goes at every step
+            if role in ("enemy", "pickup") and not is_link and _was_taken(entity, frame):
                 self._gone.append((entity, role == "pickup", frame.time))
 
 

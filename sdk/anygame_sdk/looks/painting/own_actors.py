@@ -70,7 +70,7 @@ class OwnActors:
         if _is_mosaic(strokes):
             trim = manner.trim if len(strokes) >= _MANY else Trim(edged=False)
             found = list(self._group(list(strokes), manner._replace(role=MOSAIC, trim=trim)))
-        elif (cells := _cells(strokes)) is None:
+        elif (cells := cells_of(strokes)) is None or len(cells) < 3:
             groups = _groups(strokes)
             found = [
                 pair
@@ -331,10 +331,10 @@ def _is_mosaic(strokes: Sequence[Stroke]) -> bool:
     )
 
 
-def _cells(strokes: Sequence[Stroke]) -> list[list[Stroke]] | None:
-    """A body of three or more like cells, each with its own details, or None for any other."""
+def cells_of(strokes: Sequence[Stroke]) -> list[list[Stroke]] | None:
+    """A body of like cells, each with its own details, or None for any other."""
     cells: list[list[Stroke]] = []
-    if len(strokes) < 3 or not all(isinstance(stroke, Shape) for stroke in strokes):
+    if len(strokes) < 2 or not all(isinstance(stroke, Shape) for stroke in strokes):
         return None
     for stroke in strokes:
         for cell in (*cells[-1:], *cells[:1]):
@@ -346,7 +346,7 @@ def _cells(strokes: Sequence[Stroke]) -> list[list[Stroke]] | None:
             if not (is_cell(stroke) and 0.7 < stroke.box[2] / like.box[2] < 1.4):
                 return None
             cells.append([stroke])
-    return cells if len(cells) >= 3 else None
+    return cells
 
 
 def _is_chain(cells: list[list[Stroke]]) -> bool:

@@ -10,6 +10,7 @@ from anygame_sdk.looks.cast import MaterialArt
 from anygame_sdk.looks.casting.footprints import Footprint
 from anygame_sdk.looks.casting.surfaces.candidate import HOT, SHADE, Candidate
 from anygame_sdk.looks.finishes.colors import darker, hsv, luma
+from anygame_sdk.looks.look import SKY
 from anygame_sdk.looks.settings import Paint
 from anygame_sdk.looks.settings.palette import (
     at_luma,
@@ -35,6 +36,9 @@ def from_above(it: Candidate) -> MaterialArt:
         if is_dark(it.color) and 0 < print_.share < 0.6 and not print_.walkers and not setting.abstract:
             paint = paint._replace(color=darker(paint.color, 0.2))
         return it.art(paint, "liquid" if paint.surface == "water" else "ground", "the floor")
+    is_high = print_.is_peaked and print_.level < 0.5 and not (print_.walkers or print_.footing)
+    if is_high and it.natural != "grass" and _has_sky(it) and setting.layers and not setting.floorless:
+        return MaterialArt(SKY, source="library", role="backdrop", reason="the setting has its own hills")
     is_cell = print_.is_tiled and print_.is_boxy and not print_.is_curved and 14 <= print_.side <= 50
     if setting.name == "board" and is_cell and is_neutral(it.color) and 0.35 < luma(it.color) < 0.85:
         return it.own("prop", "a board's covered cells")
@@ -52,7 +56,8 @@ def from_above(it: Candidate) -> MaterialArt:
     if _is_crates(it):
         return it.toward("crate", "prop", "square, brown and apart")
     is_tile = print_.is_boxy and not print_.is_curved and print_.side <= 72 and print_.length < 5
-    if is_tile and it.is_vivid and it.natural == "water":
+    is_pad = print_.is_boxy and not print_.is_curved and print_.share < 0.006
+    if ((is_tile and it.is_vivid) or is_pad) and it.natural == "water":
         return it.own("zone", "its colour may be a rule")
     if print_.is_spiky:
         return it.own("hazard", "spikes")
@@ -138,6 +143,10 @@ def from_above(it: Candidate) -> MaterialArt:
     if print_.density > 0.9 and print_.share > 0.12:
         return it.floor()
     return it.prop() if print_.is_curved else it.wall("by shape")
+
+
+def _has_sky(it: Candidate) -> bool:
+    return any(other.art.role == "backdrop" for other in it.others)
 
 
 def _may_be_road(color: Rgb, print_: Footprint) -> bool:

@@ -97,5 +97,6 @@ def _is_air(it: Candidate) -> bool:
     """Whether the window's fill is no floor. A blue gradient is a sky, and so is blue high up."""
     setting, print_ = it.setting, it.footprint
     is_high = 0 < print_.share < 0.7 and print_.level < 0.36 and not print_.footing and print_.heading > 0.3
+    is_high &= print_.share > 0.2 or not is_dark(it.color)  # a dark strip is only room for the HUD
     is_blue = it.color[2] > max(it.color[:2]) and setting.natural and setting.floor.surface != "water"
     return it.side_on or setting.floorless or (is_blue and (print_.is_gradient or is_high))

@@ -160,7 +160,7 @@ class Coats:
         if art.role == "backdrop":
             return (
                 HOLE
-                if index in self._filled or not is_dark(color)
+                if index in self._filled or art.source == "user" or not is_dark(color)
                 else Coat("plain", "ground", softened(color))
             )
         coat = coat_of(art, usual)

@@ -319,7 +319,9 @@ class _Stage:
         width, height = self._size
         if self._side_on or self._setting.floorless:
             return round(LAND * height) if self._side_on else None
-        boxes = (s.box for _, each in self._shown for s in each.strokes[each.fill.end if each.fill else 0 :])
+        strokes = [s for _, each in self._shown for s in each.strokes[each.fill.end if each.fill else 0 :]]
+        level = [s.box for s in strokes if getattr(s, "form", "") != "polygon"]  # hills rise above it
+        boxes = level if any(box[2] >= 0.9 * width for box in level) else [s.box for s in strokes]
         return min(
             (y for _, y, across, _ in boxes if across >= 0.9 * width and y > 0.15 * height), default=None
         )

@@ -47,6 +47,12 @@ def is_vivid(stroke: Stroke) -> bool:
     return max(color) >= 140 and max(color) - min(color) >= 70
 
 
+def is_too_large(stroke: Stroke, group: Group, window: Rect) -> bool:
+    """For a body that no object owns. What moves and is named as a pipe is may be of any length."""
+    is_actor = "named like an actor" in group.code.signs and "moves" in group.behaviour.signs
+    return (min if is_actor else max)(stroke.rect.size) > LARGEST * max(window.size)
+
+
 def signs(group: Group, bodies: list[Stroke], window: Rect) -> set[str]:
     """`bodies` has one stroke for each of its members."""
     if most(bodies, lambda stroke: stroke.text) and not (group.owned and group.figures):
@@ -54,10 +60,9 @@ def signs(group: Group, bodies: list[Stroke], window: Rect) -> set[str]:
         symbols = group.site.grid and (is_symbol(bodies[0]) or "moves" in group.behaviour.signs)
         actor = "named like an actor" in group.code.signs
         return {"pieces on a board"} if letters and (actor or symbols) else {"text", "no body"}
-    longest = LARGEST * max(window.size)
     solid = bool(group.figures) if group.owned or group.named else most(bodies, _can_be_body)
-    solid = solid and (group.owned or most(bodies, lambda s: max(s.rect.size) <= longest))
     unnamed = "named like an actor" not in group.code.signs
+    solid = solid and (group.owned or most(bodies, lambda s: not is_too_large(s, group, window)))
     boxes = [figure.mosaic or figure.body.rect for figure in group.figures] or [s.rect for s in bodies]
     side = sorted(max(box.size) for box in sample(boxes))[len(sample(boxes)) // 2]
     faint = most(bodies, lambda stroke: min(strength(stroke), stroke.alpha) < 128 or _is_haze(stroke))

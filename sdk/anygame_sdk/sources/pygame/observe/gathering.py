@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pygame import Rect
 
 from anygame_sdk.sources.pygame.observe import boards
-from anygame_sdk.sources.pygame.observe.appearance import LARGEST, MANY
+from anygame_sdk.sources.pygame.observe.appearance import MANY, is_too_large
 from anygame_sdk.sources.pygame.observe.figures import Figure, figure_of, glyph, is_solid, members
 from anygame_sdk.sources.pygame.observe.groups import Group, Source
 from anygame_sdk.sources.pygame.observe.owners import Owner
@@ -119,9 +119,9 @@ class Gathering:
 def clumps(group: Group, window: Rect) -> tuple[list[Figure], list[Stroke]]:
     """The figures among the strokes of a group that no object owns, and the strokes that are in none."""
     found: list[list[Stroke]] = []
-    figures, rest, largest = [], [], LARGEST * max(window.size)
+    figures, rest = [], []
     for stroke in group.strokes:
-        if max(stroke.rect.size) > largest and not group.told:
+        if not group.told and is_too_large(stroke, group, window):
             rest.append(stroke)
         elif found and _goes_on(found[-1], stroke, group):
             found[-1].append(stroke)
