@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pygame
 import pytest
+from PIL import Image
 
 import anygame_sdk as agr
 from anygame_sdk.config import Config, parse_config
@@ -111,3 +112,55 @@ def test_a_brief_measures_a_figure_with_its_head(tmp_path):
 
     clip = write_clip(tmp_path / "run.agr", film(Thing("Player", size=(20, 30), draw=figure)))
     assert "20x38 px" in agr.art_brief(clip)
+
+
+def test_an_empty_hole_shows_no_mole():
+    def hole(screen, rect):
+        pygame.draw.ellipse(screen, (100, 60, 20), rect)
+        pygame.draw.ellipse(screen, (20, 20, 30), rect.inflate(-16, -8))
+
+    assert styled(film(Thing("Mole", size=(80, 32), draw=hole)))[-1][106:114, 140:160].max() < 70
+
+
+def test_bars_with_a_ball_between_them_are_paddles_whatever_they_are_called():
+    bars = Thing("Player", y=220, size=(50, 15)), Thing("Enemy", y=20, size=(30, 15))
+    ball = Thing("Ball", size=(12, 12), path=lambda time: (0, 80 * time))
+    cast = cast_of(film(*bars, ball, backdrop=(20, 60, 120)))
+    assert cast.setting == "arcade" and arts(cast)["Player"] == arts(cast)["Enemy"] == "game"
+
+
+def test_a_blue_window_with_clouds_is_seen_from_the_side():
+    def clouds(screen):
+        for x in (20, 120, 220):
+            pygame.draw.ellipse(screen, WHITE, (x, 20, 70, 30))
+        screen.fill((120, 80, 40), (0, 60, 90, 180))
+
+    assert cast_of(film(Thing("Mob"), backdrop=SKY, scenery=clouds)).view == "side"
+
+
+def test_a_black_cell_on_a_black_window_stays_unseen():
+    seen, unseen = Thing("block", 60), Thing("block", color=BLACK)
+    with_it, without = (styled(film(*things, backdrop=BLACK))[-1] for things in ((seen, unseen), (seen,)))
+    assert np.array_equal(with_it[95:125, 135:165], without[95:125, 135:165])
+
+
+def test_a_snake_whose_head_and_neck_are_one_entity_keeps_its_cells():
+    def pair(screen, rect):
+        for x in (rect.x, rect.centerx):
+            pygame.draw.rect(screen, RED, (x, rect.y, 20, 20))
+            pygame.draw.rect(screen, WHITE, (x, rect.y, 20, 20), 1)
+
+    assert arts(cast_of(film(Thing("snake", size=(40, 20), draw=pair), backdrop=BLACK)))["snake"] == "game"
+
+
+def test_a_backdrop_shows_through_tiles_in_the_windows_own_colour(tmp_path):
+    def tiles(screen):
+        for n in range(16 * 10):
+            screen.fill((40, 40, 50), (n % 16 * 20, 40 + n // 16 * 20, 20, 20))
+
+    (tmp_path / "agr-art").mkdir()
+    Image.new("RGB", (320, 240), (200, 40, 160)).save(tmp_path / "agr-art" / "backdrop.png")
+    clip = write_clip(tmp_path / "run.agr", film(Thing("Tower"), backdrop=(30, 30, 40), scenery=tiles))
+    agr.restyle(clip, tmp_path / "out")
+    with Image.open(max((tmp_path / "out").glob("*.png"))) as picture:
+        assert math.dist(picture.getpixel((80, 160))[:3], (200, 40, 160)) < 30
