@@ -115,7 +115,7 @@ def _transact(work: Callable[[sqlite3.Connection], _T]) -> _T | None:
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(0o600)  # it names the user's files
-        with closing(sqlite3.connect(path, _BUSY_SECONDS)) as db, db:
+        with closing(sqlite3.connect(path, timeout=_BUSY_SECONDS)) as db, db:
             db.execute("PRAGMA synchronous = OFF")
             db.execute("BEGIN IMMEDIATE")
             if (version := db.execute("PRAGMA user_version").fetchone()[0]) == 0:
