@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -65,8 +66,20 @@ def module_files(name: str, folder: Path) -> list[Path]:
     found = []
     for part in name.split("."):
         folder /= part
-        found += [file for file in (folder / "__init__.py", Path(f"{folder}.py")) if file.is_file()][:1]
+        module = Path(f"{folder}.py")
+        is_folder = folder.is_dir() and _is_spelled_so(folder)
+        if is_folder and (folder / "__init__.py").is_file():
+            found.append(folder / "__init__.py")
+        elif module.is_file() and _is_spelled_so(module):
+            found.append(module)
+        if not is_folder:
+            break
     return found
+
+
+def _is_spelled_so(path: Path) -> bool:
+    """The disks of Windows and macOS find choices.py for the class `Choices`, and Python does not."""
+    return not path.name or path.name in os.listdir(path.parent)
 
 
 def called(node: ast.AST) -> str:
