@@ -25,6 +25,7 @@ class Item(NamedTuple):
 
 #: A variable and the attributes or items read from it: ("self", "player", "rect").
 Chain = tuple[Any, ...]
+_Step = tuple[int, int, str, Any]
 
 
 class Assignment(NamedTuple):
@@ -79,11 +80,19 @@ def _scan(code: CodeType) -> tuple[dict[int, list[Chain]], list[Assignment], lis
     jumps: list[tuple[int, int]] = []
     pending: list[tuple[int, Chain]] = []  # (line, chain) since the statement began
     previous, loop_end = "", 0
-    steps = list(_steps(code))
+    around: list[list[tuple[int, Chain]]] = []  # what each open comprehension and its statement have read
+    steps = list(_with_comprehensions(_steps(code)))
     for index, (offset, line, name, value) in enumerate(steps):
         if previous in ("store", "POP_TOP") and name not in ("store", "UNPACK_SEQUENCE"):
+            if around:
+                around[-1] += pending
             pending, loop_end = [], 0
-        if name == "load":
+        if name == "enter":
+            around += [list(pending), []]
+        elif name == "leave":
+            inside, before = around.pop() + pending, around.pop()
+            pending = before + [read for read in inside if read[1][0] not in value and read not in before]
+        elif name == "load":
             pending.append((line, (value,)))
         elif name == "attribute" and previous in ("load", "attribute", "item"):
             pending[-1] = (line, (*pending[-1][1], value))
@@ -113,9 +122,7 @@ def _is_beat(chain: Chain) -> bool:
     return (chain[-1] in ("tick", "tick_busy_loop") and not counter) or chain[-2:] in _BEATS
 
 
-def _item(
-    steps: list[tuple[int, int, str, Any]], index: int, pending: list[tuple[int, Chain]]
-) -> Item | None:
+def _item(steps: list[_Step], index: int, pending: list[tuple[int, Chain]]) -> Item | None:
     """The subscript at `index`, if it is a plain one that extends the last chain."""
     (_, _, container, _), (_, _, name, value) = steps[index - 2 : index]
     if container not in ("load", "attribute", "item") or len(pending) < 1 + (name == "load"):
@@ -126,12 +133,41 @@ def _item(
     return Item(value, False) if name in ("LOAD_CONST", "LOAD_SMALL_INT") else None
 
 
-def _steps(code: CodeType) -> Iterator[tuple[int, int, str, Any]]:
+def _with_comprehensions(steps: Iterator[_Step]) -> Iterator[_Step]:
+    """From Python 3.12 a comprehension is inlined, and would look like statements in the middle of another.
+
+    This puts each between "enter" and "leave", and drops the saving and restoring of its variables.
+    """
+    opened: list[tuple[set[str], list[int]]] = []  # each one's variables, and where its loops end
+    restored: set[str] = set()
+    previous = ""
+    for step in steps:
+        offset, line, name, value = step
+        if name == "LOAD_FAST_AND_CLEAR":
+            if not opened or opened[-1][1]:
+                opened.append((set(), []))
+                yield offset, line, "enter", None
+            opened[-1][0].add(value)
+        elif name == "store" and value in restored:
+            restored.remove(value)
+        elif opened and (name == "END_ASYNC_FOR" or offset in opened[-1][1][:1]):
+            restored = set(variables := opened.pop()[0])
+            yield offset, line, "leave", variables
+        elif not (restored and name == "POP_TOP" and previous == "END_FOR"):
+            if opened and name == "FOR_ITER":
+                opened[-1][1].append(value)
+            yield step
+        previous = name
+
+
+def _steps(code: CodeType) -> Iterator[_Step]:
     """(offset, line, operation, argument), with the differences between Python versions ironed out."""
     for instruction in dis.get_instructions(code):
         name, value, offset = instruction.opname, instruction.argval, instruction.offset
         line = (instruction.positions and instruction.positions.lineno) or 0
-        if name.startswith(_LOADS + _STORES):
+        if name == "LOAD_FAST_AND_CLEAR":
+            yield offset, line, name, value
+        elif name.startswith(_LOADS + _STORES):
             first, *rest = value if isinstance(value, tuple) else (value,)
             yield offset, line, "load" if name.startswith("LOAD") else "store", first
             for second in rest:
