@@ -27,6 +27,7 @@ UNTESTED_EXTRAS = ("pygame", "gpu", "lpips")
 #: Capture and play, and then enough to use every base dependency.
 LOWEST_TESTS = (
     *("tests/sdk/capture", "tests/sdk/play", "tests/samples"),
+    *("tests/sdk/sound/test_mixer.py", "tests/sdk/sound/test_games.py"),
     *("tests/field/test_install.py", "tests/field/test_main_path.py", "tests/field/test_help.py"),
     *("tests/sdk/test_video.py", "tests/server/test_team.py", "tests/server/test_operation.py"),
 )
