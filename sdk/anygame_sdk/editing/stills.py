@@ -16,10 +16,12 @@ from anygame_sdk.clip.relayering import Relayering
 from anygame_sdk.config import Config
 from anygame_sdk.corrections import Corrections
 from anygame_sdk.frame import Array, Frame
+from anygame_sdk.looks.art.index import purpose_of
 from anygame_sdk.looks.cache import BoundedCache
 from anygame_sdk.looks.cast import Cast
 from anygame_sdk.looks.casting import Caster, Choices
 from anygame_sdk.looks.look import Look
+from anygame_sdk.looks.painting import Composer
 from anygame_sdk.looks.remembered import recall_for_clip
 from anygame_sdk.looks.renderer import LookRenderer
 from anygame_sdk.restyling import OnProgress, Overlays
@@ -43,6 +45,14 @@ class Style:
         return self.look, repr(self.config)
 
 
+class _SameScenery(Composer):
+    """One for other sprites, with the scenery that `warm` has painted. That is most of a first frame's cost."""
+
+    def __init__(self, look: Look, warm: Composer) -> None:
+        super().__init__(look)
+        self._setting = warm._setting
+
+
 class StillRenderer(LookRenderer):
     """A renderer that can take another cast, and keep the pictures that it has made."""
 
@@ -62,6 +72,8 @@ class StillRenderer(LookRenderer):
         """One for `style` that is cast from a few `frames`, and not measured for legibility."""
         is_alike = style.look is self.style.look and style.config.look.hud == self.style.config.look.hud
         draft = copy(self) if is_alike else StillRenderer(style, None)
+        if not is_alike and _scenery_of(style.look) == _scenery_of(self.style.look):
+            draft._composer = _SameScenery(style.look, self._composer)
         draft.style, draft._mender = style, None
         draft._caster = Caster(style.look, style.config, "", choices)
         draft._caster.read_ahead(frames)
@@ -212,6 +224,12 @@ def _same_frames(one: Config, other: Config) -> bool:
     return all(
         getattr(one, name) == getattr(other, name) for name in ("layers", "kinds", "materials", "heights")
     )
+
+
+def _scenery_of(look: Look) -> object:
+    """A file that only agr.toml names may be a tile."""
+    files = look.art.files
+    return look.name, {key: files[key] for key in files if key.startswith("./") or purpose_of(key) != "sprite"}
 
 
 def _size(picture: Array) -> int:
