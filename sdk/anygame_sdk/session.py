@@ -180,6 +180,7 @@ class Session:
                 art = art_for_game(
                     _found(self._art, folder, os.path.isdir), [folder / FILE_NAME], str(self._backend)
                 )
+                look = look or (art and config.look.name) or None  # only a look has `art`
                 styler = open_styler(look, config, self._server, str(self._backend), art=art)
                 watched = [folder / FILE_NAME if config_file is None else Path(config_file)]
                 preview = Preview(styler, look, config, watched, faults, keys=self._keys, art=art)

@@ -2,8 +2,8 @@
 
 PYTHONPATH=tests python tests/benchmarks/studio_latency.py [CLIP...]
 
-With no clip, it records ten seconds of two samples. Each change is made five times, in Chromium, from a settled
-page. The server's CPU time in the same span is given too, since other work on the machine stretches the clock.
+With no clip, it records ten seconds of two samples. Each change is made five times, in Chromium, from a
+settled page. The server's CPU time is given too, since other work on the machine stretches the clock.
 """
 
 import shutil
@@ -47,7 +47,10 @@ def changes(page):
     for turn in range(TURNS):
         yield "a layer", clicking(f"#layers [data-key={('effects', 'scenery', 'hud')[turn % 3]}]")
     page.evaluate("Promise.all(Array.from({length: 15}, () => change('undo')))")
-    for group, keys in {"settings": "cave forest city dungeon highway", "looks": "clay ink neon pixel storybook"}.items():
+    for group, keys in {
+        "settings": "cave forest city dungeon highway",
+        "looks": "clay ink neon pixel storybook",
+    }.items():
         for key in keys.split():
             page.evaluate("showTab('places')")
             page.evaluate("sketch()")
@@ -68,12 +71,15 @@ def measure(browser, clip):
             for name, begin in changes(page):
                 settled(page)
                 page.evaluate("sketch()")
-                page.wait_for_timeout(500)  # for icons
+                while began < (began := time.process_time()) - 0.08:  # until the icons have been made
+                    page.wait_for_timeout(500)
                 began = time.process_time()
                 clock = page.evaluate(f"({TIMED})({begin})")
                 times.setdefault(name, []).append((clock, 1000 * (time.process_time() - began)))
     for name, pairs in times.items():
-        clock, cpu = (f"{statistics.median(each):4.0f} (worst {max(each):4.0f})" for each in zip(*pairs, strict=True))
+        clock, cpu = (
+            f"{statistics.median(each):4.0f} (worst {max(each):4.0f})" for each in zip(*pairs, strict=True)
+        )
         print(f"  {name:32} {clock} ms by the clock, {cpu} ms of the server's CPU")
 
 
@@ -84,8 +90,10 @@ def main():
             with tempfile.TemporaryDirectory() as folder:
                 clip = Path(folder, f"{Path(source).stem}.agr")
                 if source in SAMPLES:
-                    options = "--headless --seed 1 --seconds 10 -- --skip 40".split()
-                    subprocess.run([*AGR, "record", source, "-o", clip, *options], check=True, capture_output=True)
+                    options = ["--headless", "--seed", "1", "--seconds", "10", "--", "--skip", "40"]
+                    subprocess.run(
+                        [*AGR, "record", source, "-o", clip, *options], check=True, capture_output=True
+                    )
                 else:
                     shutil.copy(source, clip)
                 measure(browser, clip)

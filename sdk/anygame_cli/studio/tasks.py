@@ -101,7 +101,7 @@ class Tasks:
 
     def _ship(self) -> Path:
         assert self._takes
-        clip, folder = self._editor.clip.path, self._output("-game")
+        clip, folder = self._editor.clip.path, self._output("-shipped")
         return agr.ship(self._takes.target, folder, clip=clip, **self._writing, **self._style()).folder
 
     def _record(self) -> None:

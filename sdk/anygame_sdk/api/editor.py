@@ -23,7 +23,7 @@ from anygame_sdk.config.writing import Entry, edited, entries_in, value_in
 from anygame_sdk.editing import gallery, own_art
 from anygame_sdk.editing.files import Change, GameFiles
 from anygame_sdk.editing.problems import Problem, located
-from anygame_sdk.editing.stills import Stills, Style, Superseded
+from anygame_sdk.editing.stills import Stills, Style
 from anygame_sdk.editing.things import Thing, Things
 from anygame_sdk.errors import AnygameError, ConfigError
 from anygame_sdk.frame import Array
@@ -41,6 +41,10 @@ from anygame_sdk.restyling import OnProgress
 _OPTIONS = {"name": "look", "setting": "setting", "view": "view", "hud": "HUD"}  # of [look]
 
 
+class _Superseded(Exception):
+    """There has been another change since a clip began to be cast."""
+
+
 class Editor:
     """A clip whose agr.toml and art can be changed and shown at once, as in `agr studio`.
 
@@ -52,7 +56,7 @@ class Editor:
         config: The agr.toml to read and change. By default beside the clip. A new one starts as the clip's.
         art: The folder of art, which need not exist yet. By default `agr-art` beside `config`.
         look: A bundled look's name or a .look file, to show until another is chosen.
-        on_progress: Told a stage's name and a share from 0 to 1 while a video is imported.
+        on_progress: Told a stage's name and a share from 0 to 1 while the clip is opened.
     """
 
     def __init__(
@@ -143,9 +147,14 @@ class Editor:
 
     def settle(self) -> None:
         """Cast the whole clip, as `restyle` does. It gives up if there is another change meanwhile."""
-        with self._settling, suppress(Superseded):
+
+        def check(stage: str, share: float) -> None:
+            if self._style is not style:
+                raise _Superseded
+
+        with self._settling, suppress(_Superseded):
             if not self._stills.is_settled(style := self._style):
-                self._stills.settle(style, lambda: self._style is style)
+                self._stills.settle(style, check)
                 with self._lock:
                     self.revision += 1
 

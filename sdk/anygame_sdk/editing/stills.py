@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
@@ -46,7 +46,7 @@ class Style:
 
 
 class _SameScenery(Composer):
-    """One for other sprites, with the scenery that `warm` has painted. That is most of a first frame's cost."""
+    """One for other sprites, with the scenery that `warm` has painted, which is slow to paint again."""
 
     def __init__(self, look: Look, warm: Composer) -> None:
         super().__init__(look)
@@ -95,10 +95,6 @@ class Reading(NamedTuple):
     clearest: dict[str, int]  # for each kind and material, the place of a frame that shows it well
 
 
-class Superseded(Exception):
-    """The style that a clip was being read for is no longer wanted."""
-
-
 class Stills:
     """Threads may share one."""
 
@@ -108,7 +104,7 @@ class Stills:
         self._sketches: BoundedCache[object, Array] = BoundedCache.of_values(_size, _PICTURE_BYTES)
         self._sketcher: StillRenderer | None = None
         self._near: tuple[object, list[Frame]] = None, []
-        self.reading = self._read(style, self._open(style.config, on_progress), lambda: True)
+        self.reading = self._read(style, self._open(style.config, on_progress), on_progress)
         self._renderer = self.reading.renderer
 
     @property
@@ -118,13 +114,13 @@ class Stills:
     def is_settled(self, style: Style) -> bool:
         return self.reading.renderer.style.key == style.key
 
-    def settle(self, style: Style, is_wanted: Callable[[], bool]) -> None:
-        """Cast the whole clip as `restyle` would. Raises Superseded soon after `is_wanted` says no."""
+    def settle(self, style: Style, on_progress: OnProgress) -> None:
+        """Cast the whole clip as `restyle` would. `on_progress` may raise to stop that."""
         clip = self.reading.clip
         if clip.imported and _same_frames(clip.config, style.config):  # importing it again would be slow
-            reading = self._read(style, clip, is_wanted)
+            reading = self._read(style, clip, on_progress)
         else:
-            reading = self._read(style, self._open(style.config), is_wanted)
+            reading = self._read(style, self._open(style.config), on_progress)
         with self._painting:
             self.reading, self._renderer = reading, reading.renderer
 
@@ -160,8 +156,8 @@ class Stills:
     def _open(self, config: Config, on_progress: OnProgress = lambda stage, share: None) -> Clip:
         return open_limited(self.recorded.path, config, on_progress)
 
-    def _read(self, style: Style, clip: Clip, is_wanted: Callable[[], bool]) -> Reading:
-        frames = _Watched(clip, is_wanted)
+    def _read(self, style: Style, clip: Clip, on_progress: OnProgress) -> Reading:
+        frames = _Watched(clip, on_progress)
         renderer = StillRenderer(style, recall_for_clip(clip.game, frames))
         renderer.cast_clip(frames)
         clearest = {kind: place for kind, (_, place) in frames.clearest.items()}
@@ -200,17 +196,16 @@ class Stills:
 
 
 class _Watched(Playback):
-    """Notes where each kind is clearest, and gives up when the work is no longer wanted."""
+    """Notes where each kind is clearest as the clip is read."""
 
-    def __init__(self, clip: Clip, is_wanted: Callable[[], bool]) -> None:
+    def __init__(self, clip: Clip, on_progress: OnProgress) -> None:
         super().__init__(clip)
-        self._is_wanted = is_wanted
+        self._on_progress = on_progress
         self.clearest: dict[str, tuple[tuple[float, ...], int]] = {}  # a score and a place
 
     def skim(self, per_kind: int) -> Iterator[Frame]:
         for place, frame in enumerate(super().skim(per_kind)):
-            if not self._is_wanted():
-                raise Superseded
+            self._on_progress("Casting", place / len(self))
             kinds = {entity.kind: round(entity.visible * entity.opacity, 1) for entity in frame.entities}
             for kind, shown in kinds.items():
                 found = (shown, len(kinds), -abs(place - len(self) // 2)), place
@@ -229,7 +224,9 @@ def _same_frames(one: Config, other: Config) -> bool:
 def _scenery_of(look: Look) -> object:
     """A file that only agr.toml names may be a tile."""
     files = look.art.files
-    return look.name, {key: files[key] for key in files if key.startswith("./") or purpose_of(key) != "sprite"}
+    return look.name, {
+        key: files[key] for key in files if key.startswith("./") or purpose_of(key) != "sprite"
+    }
 
 
 def _size(picture: Array) -> int:

@@ -68,7 +68,10 @@ class Things:
         if not (0 <= x < frame.size[0] and 0 <= y < frame.size[1]):
             return None
         near = [self._entities[each.id] for each in frame.entities if _holds(each.box, x, y)]
-        if not self._strokes:
+        for layer in ("hud", "effects"):
+            if not frame.has_strokes(layer) and frame.passes[layer][y, x, 3] >= _FAINT:
+                return self._note(layer, None, None)
+        if not frame.has_strokes("entities"):
             near += filter(None, [self._entities.get(int(frame.passes["instance"][y, x]))])
         for (part, origin), thing in zip(self._strokes[::-1], self._owners[::-1], strict=True):
             if (opacity := _opacity(part, x, y)) and (opacity >= _FAINT or not near):

@@ -77,6 +77,14 @@ def test_only_a_file_that_is_meant_for_a_clip_is_used(folder, text, age, is_used
     assert said.exit_code == 0 and ("beside the clip" in said.output) == is_used
 
 
+def test_a_setting_that_is_asked_for_brings_its_floor(editor):
+    lawn = editor.thing_at(15, *GRASS).material
+    for setting, floor in {"snow": "snow", "desert": "sand", "": "grass"}.items():
+        editor.set_look(setting=setting)
+        editor.settle()
+        assert editor.cast().materials[lawn].art == floor
+
+
 def test_another_games_file_is_not_changed(folder):
     (folder / "agr.toml").write_text('game = "other"')
     with pytest.raises(agr.AnygameError, match="is for the game 'other'"):

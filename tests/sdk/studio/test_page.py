@@ -68,9 +68,9 @@ def test_a_wrong_subject_layer_and_setting_each_take_two_clicks(page, folder):
 
     page.get_by_role("tab", name="Look and setting").click()
     page.wait_for_function("() => $('#settings img').naturalWidth === 320")
-    page.get_by_role("button", name="Underwater").click()
+    page.get_by_role("button", name="Dungeon").click()
     settled(page)
-    assert find_config(folder).look.setting == "underwater" and np.abs(seen(page) - third).mean() > 20
+    assert find_config(folder).look.setting == "dungeon" and np.abs(seen(page) - third).mean() > 20
 
     for size in ((1280, 720), (1280, 560)):  # the second leaves room for the browser's own bars
         page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
@@ -151,8 +151,14 @@ def test_a_game_is_recorded_and_its_buttons_make_things(browser, folder):
         page.get_by_role("button", name="Make share page").click()
         page.locator("#close").wait_for()
         assert page.locator("#task p").inner_text().endswith("index.html")
+        page.get_by_role("button", name="Ship game").click()
+        page.locator("#task p", has_text="The game is at").wait_for()
     assert sorted(path.name for path in folder.iterdir()) == ["agr-out", "agr.toml", "game.py"]
-    assert sorted(path.name for path in (folder / "agr-out").iterdir()) == ["game-page", "game.mp4"]
+    assert sorted(path.name for path in (folder / "agr-out").iterdir()) == [
+        "game-page",
+        "game-shipped",
+        "game.mp4",
+    ]
     assert (folder / "agr.toml").read_text() == '[casting.kinds]\nEnemy = "game"\n'
 
 

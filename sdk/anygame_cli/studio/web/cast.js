@@ -2,7 +2,12 @@
 "use strict";
 
 const LAYERS = { entities: "Entity", scenery: "Scenery", effects: "Effect", hud: "HUD" };
-const SOURCES = { user: "your file", look: "the look's model", library: "the library", game: "the game" };
+const SOURCES = { user: "your file", look: "the look", library: "the library", game: "the game" };
+const LAYER_NOTES = {
+  effects: "The look restyles an effect in its own shapes. Make it an entity to give it a drawing.",
+  hud: "The look restyles the HUD and keeps its words. Make it an entity to give it a drawing.",
+  scenery: "It is painted as texture, in its own shapes. Make it an entity to give it a drawing.",
+};
 let gallery = { key: null, items: [] };
 
 const keyOf = ({ layer, kind, material, group }) => JSON.stringify([layer, kind, material, kind || material ? "" : group]);
@@ -15,7 +20,7 @@ function absent(name, layer) {
 }
 
 function icon(sort, label, kind = "") {
-  const version = sort === "file" || kind ? state.revision : `${state.look} ${state.view} ${state.setting}`;
+  const version = sort === "file" || kind ? state.revision : `${state.look} ${state.view} ${state.setting}`; // for the cache
   return element("img", { src: address("icon.png", { sort, label, kind, version, frame: 0 }), alt: "", loading: "lazy" });
 }
 
@@ -23,6 +28,7 @@ function portrait(thing, part) {
   if (!part) return element("i", { className: "words" }, thing.words.length ? "Aa" : thing.layer === "effects" ? "✦" : "▣");
   if (part.source === "user") return icon("file", part.file ?? part.art);
   if (thing.kind) return icon({ game: "game", look: "subject", library: "drawing" }[part.source], part.art, part.name);
+  if (part.source === "look" && part.role !== "backdrop") return icon("texture", part.art);
   const swatch = element("i");
   swatch.style.background = `rgb(${part.color ?? [110, 170, 230]})`;
   return swatch;
@@ -34,7 +40,6 @@ function select(thing) {
   showTab("thing");
   showCast();
   draw();
-  $("#strip [aria-pressed=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 // Goes to a frame that has the thing, if this one does not.
@@ -57,18 +62,23 @@ function showCast() {
   const listed = new Map([...cast, ...here.values()].map((thing) => [keyOf(thing), thing]));
   const chip = ([key, thing]) => {
     const part = partOf(thing);
-    const [label, note] = thing.material && part ? [spaced(part.art), part.role] : [thing.name, part ? spaced(part.art) : LAYERS[thing.layer]];
+    const art = part?.source === "game" ? "own shapes" : spaced(part?.art ?? "");
+    const isRepeat = art.toLowerCase() === thing.name.toLowerCase();
+    const note = !part ? LAYERS[thing.layer] : thing.material || isRepeat ? part.role : art;
     return {
       key,
-      version: JSON.stringify([part, state.look, state.view, part?.source === "user" && state.revision, state.settled]),
-      content: () => [portrait(thing, part), element("b", {}, label), element("small", {}, part?.source === "game" ? "own shapes" : note)],
+      version: JSON.stringify([note, art, part?.color, part?.frame === null, state.look, state.view, part?.source === "user" && state.undo]),
+      content: () => [portrait(thing, part), element("b", {}, part && thing.material ? art : thing.name), element("small", {}, note)],
       pressed: selected && key === keyOf(selected),
       click: () => visit(thing, here.has(key) ? null : part.frame),
       className: here.has(key) ? "" : "away",
       title: thing.name,
     };
   };
+  const before = $("#strip [aria-pressed=true]");
   buttons($("#strip"), [...listed].map(chip));
+  const now = $("#strip [aria-pressed=true]");
+  if (now !== before) now?.scrollIntoView({ block: "nearest", inline: "nearest" });
   $("#hint").hidden = Boolean(selected);
   $("#details").hidden = !selected;
   if (selected) showSelected(selected, partOf(selected));
@@ -86,6 +96,7 @@ function showSelected(thing, part) {
   Object.assign($("#unlayer"), { hidden: !thing.chosenLayer, onclick: () => move("") });
   $("#naming").hidden = !(part && thing.kind);
   $("#casting").hidden = !part;
+  $("#artless").textContent = part ? "" : (LAYER_NOTES[thing.layer] ?? "");
   if (!part) return;
   if (document.activeElement !== $("#kind")) $("#kind").value = thing.kind;
   if (!$("#role").length) $("#role").append(new Option(), ...state.roles.map((role) => new Option(titled(role), role)));

@@ -16,6 +16,7 @@ function change(what, name = "", value = "", body = null) {
     try {
       state.revision = await post(`change/${what}`, { name, value }, body);
       await paint();
+      if (what !== "look") reveal();
     } finally {
       changing--;
       state.isStale = true;

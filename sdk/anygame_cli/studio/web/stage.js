@@ -108,6 +108,17 @@ async function pick(event) {
   return thing;
 }
 
+// A change to something that is all on the raw side would not be seen.
+function reveal() {
+  const lefts = selected?.boxes.map(([x]) => (100 * x) / state.size[0]).filter((left) => left < 100) ?? [];
+  if (lefts.length && Math.max(...lefts) < $("#divider").valueAsNumber) divide(Math.max(Math.max(...lefts) - 4, 0));
+}
+
+function divide(percent) {
+  $("#divider").value = percent;
+  $("#panes").style.setProperty("--divider", `${$("#divider").value}%`);
+}
+
 function showMode(mode) {
   $("#stage").dataset.mode = mode;
   choice($("#modes"), { split: "Split", both: "Both", styled: "Styled", raw: "Raw" }, mode, showMode);
@@ -130,7 +141,7 @@ for (const canvas of canvases) {
     }
   };
 }
-$("#divider").oninput = ({ target }) => $("#panes").style.setProperty("--divider", `${target.value}%`);
+$("#divider").oninput = ({ target }) => divide(target.value);
 $("#timeline").oninput = ({ target }) => Promise.all([goTo(target.valueAsNumber), play(false)]);
 $("#play").onclick = () => play(!playing);
 new ResizeObserver(() => state && draw()).observe($("#styled"));

@@ -20,6 +20,7 @@ from anygame_sdk.looks.finishes.colors import BLACK, luma, mixed
 from anygame_sdk.looks.look import SKY, SPACE, Look
 from anygame_sdk.looks.scenery.finished.strokes import Stroke, opened
 from anygame_sdk.looks.settings import SETTINGS, SURFACES, MaterialRole
+from anygame_sdk.looks.settings.palette import natural
 from anygame_sdk.names import NameTable
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ class SceneryCasting:
     """A material keeps its art for as long as the setting and view stay. Raises LookError for unknown art."""
 
     def __init__(self, look: Look, config: Config) -> None:
-        self._look = look
+        self._look, self._is_setting_asked = look, bool(config.look.setting)
         names = list(dict.fromkeys([*look.material_names, *SURFACES, SKY, SPACE, GAME]))
         choices = config.casting.materials.items()
         self._chosen = NameTable({key: chosen(key, name, names, "material") for key, name in choices})
@@ -150,6 +151,11 @@ class SceneryCasting:
             art = named(candidate, choice if choice in (*SURFACES, SKY, SPACE) else "plain", "agr.toml")
         else:
             art = choose(candidate)
+        if self._is_setting_asked and not choice and _is_foreign_floor(candidate, art):
+            floor = candidate.setting.floor
+            art = candidate.art(
+                floor, "liquid" if floor.surface == "water" else "ground", "the setting's floor"
+            )
         if print_.is_fill and art.role == "ground" and art.color and not choice:
             art = replace(art, color=self._beneath_pictures(material.color, art.color))
         is_own = self._look.finish in _OWN_MANNER and art.art in (
@@ -171,6 +177,15 @@ class SceneryCasting:
         darkest = min((tile for tile in tiles if tile > luma(was) + _DARKER), default=math.inf)
         level = max((3 * luma(was) + darkest) / 4, darkest - _CLEARLY)
         return mixed(color, BLACK, 1 - level / luma(color)) if level < luma(color) else color
+
+
+def _is_foreign_floor(it: Candidate, art: MaterialArt) -> bool:
+    """Whether a fill's colour or name has made it another place's ground, as a lawn is in a dungeon."""
+    if not it.footprint.is_fill or it.side_on or it.setting.abstract or art.role != "ground":
+        return False
+    usual = it.setting.floor
+    is_kin = art.art in (usual.surface, "road", "ice")
+    return not (is_kin or art.color is None or natural(art.color) == natural(usual.color) == "grass")
 
 
 def _words(frame: Frame, strokes: Sequence[Stroke]) -> dict[int | None, tuple[str, ...]]:
