@@ -3,11 +3,16 @@
 import ctypes
 import sys
 
+import numpy as np
 import pygame
 import pytest
 
+import anygame_sdk as agr
+from anygame_sdk.looks.scenery.finished import painter
+from anygame_sdk.play import current
 from anygame_sdk.sources.pygame import native
 from support.capture import BLUE, DIRT, GRASS, RED, Actor, Enemy, layer_at, material_at, rigged, window
+from support.servers import eventually
 
 SIZE = (640, 360)
 ARGB8888, BLEND = 0x16362004, 1
@@ -18,6 +23,7 @@ class SdlSurface(ctypes.Structure):
 
 
 def give_the_window_alpha():
+    size = pygame.display.get_surface().get_size()
     sdl = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.display.__file__)
     sdl.SDL_GetWindowFromID.restype = sdl.SDL_AllocFormat.restype = ctypes.c_void_p
     sdl.SDL_GetWindowSurface.restype = ctypes.POINTER(SdlSurface)
@@ -25,14 +31,14 @@ def give_the_window_alpha():
     surface = sdl.SDL_GetWindowSurface(ctypes.c_void_p(handle))
     surface.contents.format = sdl.SDL_AllocFormat(ARGB8888)
     sdl.SDL_SetSurfaceBlendMode(surface, BLEND)
+    screen = pygame.display.set_mode(size)  # it keeps the surface, and `convert` learns the format
+    assert screen.get_flags() & pygame.SRCALPHA and pygame.Surface((1, 1)).convert().get_masks()[3]
 
 
 @pytest.fixture
 def rig():
     with window(SIZE):
         give_the_window_alpha()
-        screen = pygame.display.set_mode(SIZE)  # it keeps the surface, and `convert` learns the format
-        assert screen.get_flags() & pygame.SRCALPHA and pygame.Surface((1, 1)).convert().get_masks()[3]
         with rigged() as installed:
             yield installed
 
@@ -100,3 +106,40 @@ def test_only_a_surface_that_shows_through_has_alpha(rig):
     plain = [rig.screen, *(make(pygame.Surface((9, 9))) for make in CANVASES.values())]
     assert native.has_alpha(holed) and not any(map(native.has_alpha, plain))
     assert not holed.get_locked()
+
+
+def styled_picture(monkeypatch, with_alpha):
+    """What reaches the window of a small game, once no art is pending."""
+    shown, enemy = [], Enemy(50, 50)
+    monkeypatch.setattr(painter, "_SLICE", 60)  # so that no picture depends on how busy the machine is
+    monkeypatch.setattr(pygame.display, "flip", lambda: shown.append(pygame.surfarray.array3d(screen)))
+
+    def play():
+        with session.scenery("grass"):
+            screen.fill(GRASS)
+        with session.entity(enemy, kind="Goblin", heading=0.0):
+            enemy.draw(screen)
+        with session.hud():
+            (panel := pygame.Surface((90, 20))).set_alpha(128)
+            screen.blit(panel, (4, 4))
+            screen.blit(pygame.font.Font(None, 20).render("Score 7", True, "white"), (8, 8))
+        own = screen.get_buffer().raw
+        pygame.display.flip()
+        assert screen.get_buffer().raw == own
+        return not current.pipeline.preview.styler.latest().picture.pending
+
+    with window((160, 120)):
+        if with_alpha:
+            give_the_window_alpha()
+        screen = pygame.display.get_surface()
+        with agr.Session(look="storybook", keys=False) as session:
+            current.pipeline.now = lambda: 0.0  # art that moves stands still
+            for _ in range(30):
+                eventually(play)
+    return shown[-1].astype(int)
+
+
+def test_styled_play_looks_as_it_does_in_a_window_without_alpha(monkeypatch):
+    usual, with_alpha = (styled_picture(monkeypatch, each) for each in (False, True))
+    assert (usual == GRASS).all(axis=2).mean() < 0.1
+    assert np.abs(usual - with_alpha).max() <= 2
