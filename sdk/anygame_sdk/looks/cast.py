@@ -17,8 +17,8 @@ ArtSource = Literal["user", "look", "library", "game"]
 View = Literal["top", "side", "3d"]
 #: The `art` of whatever keeps the game's own shapes.
 GAME = "game"
-#: What a disc on a board is carved as.
-HOLE, COUNTER = "hole", "counter"
+#: What a disc on a board, or a goal on a pitch, is carved as.
+HOLE, COUNTER, NET = "hole", "counter", "net"
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,6 +14,7 @@ from anygame_sdk.looks.arrays import Box
 from anygame_sdk.looks.cast import Cast
 from anygame_sdk.looks.casting import Caster
 from anygame_sdk.looks.casting.drawn import DrawnCasting
+from anygame_sdk.looks.casting.kind_names import read_name
 from anygame_sdk.looks.draw_list import Bitmap, DrawList
 from anygame_sdk.looks.legibility import (
     Loss,
@@ -112,7 +113,8 @@ def _mend(drawn: DrawnCasting, loss: Loss, frame: Frame) -> bool:
         return drawn.set_apart(loss.name, is_lighter=loss.on_dark) or (is_grave and drawn.calm(loss.name))
     if loss.sort == "text":
         return False
-    if _outline(drawn, loss):
+    is_one_of_a_set = read_name(loss.name).noun == "block" and "." in loss.name  # which should all match
+    if (is_grave or not is_one_of_a_set) and _outline(drawn, loss):
         return True
     if not is_grave:
         return False

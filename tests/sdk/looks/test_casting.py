@@ -261,7 +261,7 @@ def bent(screen, rect):
         (Thing("Arrow", size=(14, 16)), "arrow"),
         (Thing("PacMan", color=YELLOW), "chomper"),
         (Thing("PacMan", draw=disc), "chomper"),
-        (Thing("Player", draw=mouthed), "game"),
+        (Thing("Player", draw=mouthed), "chomper"),
         (Thing("PowerUp", draw=starred), "game"),
         (Thing("Coin", draw=starred), "coin"),
         (Thing("Obstacle", draw=faced), "game"),

@@ -164,3 +164,25 @@ def test_a_backdrop_shows_through_tiles_in_the_windows_own_colour(tmp_path):
     agr.restyle(clip, tmp_path / "out")
     with Image.open(max((tmp_path / "out").glob("*.png"))) as picture:
         assert math.dist(picture.getpixel((80, 160))[:3], (200, 40, 160)) < 30
+
+
+@pytest.mark.parametrize("nose", [-1, 1])
+def test_a_ship_points_as_its_polygon_does_wherever_it_moves(nose):
+    def ship(screen, rect):
+        x, y = rect.center
+        pygame.draw.polygon(
+            screen, BLUE, [(x, y + 20 * nose), (x - 20, y - 20 * nose), (x + 20, y - 20 * nose)]
+        )
+
+    hero = Thing("Player", 100, path=lambda time: (100 * time, 0), draw=ship)
+    picture = (
+        styled(film(hero, backdrop=BLACK), '[look]\nsetting = "space"')[-1][85:135, 115:165].max(axis=2) > 150
+    )
+    wings, tip = (np.count_nonzero(half) for half in (picture[25:], picture[:25])[::-nose])
+    assert wings > 1.2 * tip
+
+
+@pytest.mark.parametrize(("symbol", "shows"), [("\U0001f4b0", False), ("$", True)])
+def test_the_box_for_a_symbol_that_a_font_lacks_is_left_out(symbol, shows):
+    with_it, without = (styled(film(Thing("Player"), words=("", line)))[-1] for line in (symbol, ""))
+    assert np.array_equal(with_it, without) != shows

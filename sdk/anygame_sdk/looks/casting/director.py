@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from anygame_sdk.config import Config
 from anygame_sdk.frame import Frame
-from anygame_sdk.looks.cast import COUNTER, GAME, HOLE, KindArt
+from anygame_sdk.looks.cast import COUNTER, GAME, HOLE, NET, KindArt
 from anygame_sdk.looks.casting.choices import Choices, Part, Place
 from anygame_sdk.looks.casting.drawings import (
     SPRITE,
@@ -24,6 +24,7 @@ from anygame_sdk.looks.casting.places import PlaceFinder
 from anygame_sdk.looks.casting.prompts import Prompt
 from anygame_sdk.looks.casting.scoring import want
 from anygame_sdk.looks.casting.survey import ACTORS, PROMPT, Sighting, Survey
+from anygame_sdk.looks.casting.words import words_in
 from anygame_sdk.looks.library import LIBRARY
 from anygame_sdk.looks.library.pictures import area
 from anygame_sdk.looks.library.svg import read_artwork
@@ -196,7 +197,9 @@ class Director:
             role = usual if usual == "vehicle" or not (name.part or (part and seen.directions)) else role
             # A creature is known by its own colours, but a player knows the hero by the game's.
             is_creature = is_thing and usual in ("hero", "enemy") and part != "hero"
-            is_vivid = max(color) - min(color) > _VIVID or max(color) < _VIVID  # black is as telling
+            is_vivid = max(color) - min(color) > _VIVID or (
+                max(color) < _VIVID and part != "ball"
+            )  # black is as telling
             keeps_color = ("." in kind and not (role == "prop" and name.words)) or usual == "pickup"
             keeps_color |= is_vivid and (not is_creature or self._is_color_taken(drawing, kind))
             art = KindArt(drawing, role, None, "library", reason, keeps_color)
@@ -208,10 +211,15 @@ class Director:
     def _carving(self, seen: Sighting) -> str:
         """A board that starts full of black or white discs is empty: those are its holes."""
         figure, color = seen.figure, seen.traits.color
+        if self.place.setting == "pitch" and "goal" in words_in(seen.traits.name) and figure.elongation > 2:
+            return NET
+        is_empty = seen.first and max(color) - min(color) < _VIVID and figure.detail == "bare"
+        if self.place.setting == "board" and is_empty and not figure.is_disc and figure.elongation < 1.05:
+            return HOLE if figure.length >= 2 * _COUNTER and 2 * seen.traits.crowd >= _HOLES else ""
         is_round = figure.is_disc and figure.elongation < 1.1 and figure.length >= _COUNTER
         if not (is_round and figure.detail == "bare" and self.place.setting == "board"):
             return ""
-        if seen.first and seen.traits.crowd >= _HOLES and max(color) - min(color) < _VIVID:
+        if is_empty and seen.traits.crowd >= _HOLES:
             return HOLE
         return "" if seen.name.part == "ball" or seen.name.noun in LIBRARY else COUNTER
 

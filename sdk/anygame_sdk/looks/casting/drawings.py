@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 from anygame_sdk.lexicon import LEXICON
 from anygame_sdk.looks.cast import GAME
 from anygame_sdk.looks.casting.choices import Place
-from anygame_sdk.looks.casting.figures import GRID, LINES, PAIR, VARIED, Figure
+from anygame_sdk.looks.casting.figures import GRID, LINES, MOUTH, PAIR, VARIED, Figure
 from anygame_sdk.looks.casting.kind_names import KindName
 from anygame_sdk.looks.casting.scoring import Candidates, Tags, fading, want, weighted
 from anygame_sdk.looks.casting.survey import KIND, PROMPT, TITLE
@@ -19,6 +19,7 @@ from anygame_sdk.looks.library import LIBRARY, Entry
 from anygame_sdk.looks.settings import SETTINGS
 
 SPRITE = "it has a sprite"
+MOUTHED = "chomper"  # the drawing that opens where the game's own disc does
 
 #: How much a drawing is wanted for offering a word: the kind's own noun, a word that stands in for a noun,
 #: a word that only qualifies one, and the first of a setting's stock.
@@ -45,6 +46,7 @@ _STEPS = range(-16, 17)
 _LOOSE = math.log(1.55)  # proportions may differ by this much at no cost
 _ABSURD = math.log(2.4)  # a body that is this much longer is some other thing
 _TINY = (11, 8)  # pixels below which a drawing would be a smudge, and the same for a kind that names one
+_SMALL = 32  # pixels, below which being known matters more than proportions
 _DUELLIST = 48  # pixels. A fighter that is taller belongs to a fighting game, and not to an army
 _ROUND_HERO = "smiley"  # from the side, a disc that jumps is a ball and no walker
 _VEHICLES = ("wheeled", "craft")
@@ -145,6 +147,7 @@ def own_shape_rule(name: KindName, figure: Figure, part: str) -> str:
     excuses = {
         LINES: part == "shot",
         PAIR: True,
+        MOUTH: part == "hero",
         VARIED: name.noun in _ROWS,
         GRID: part in _ACTORS or f"is:{name.noun}" in drawings(),
     }
@@ -178,6 +181,8 @@ def choose_drawing(call: Call) -> tuple[str, str]:
         said["name:boxer"] = _STAND_IN
     if part == "ball" and name.part_word != part:
         said[f"is:{name.part_word}"] = 2 * _NOUN  # a puck, though it does not roll
+    if call.figure.outline == MOUTH:
+        return MOUTHED, "it has a mouth"
     if part == "obstacle" and call.figure.pointed and call.view == "side" and not call.is_named:
         return GAME, "it is a spike"
     if call.figure.is_disc and call.place.setting == "board" and part != "hero":
@@ -278,8 +283,14 @@ def _misfits(call: Call) -> Tags:
     if call.name.noun in _ROWS:
         return tags
     wide, long = math.log(figure.width / figure.height), math.log(figure.elongation)
+    is_small_thing = call.name.noun in LIBRARY and figure.length < _SMALL and long < _ABSURD
+    strictness = 2.0 if is_small_thing else 7.0
     for step in _STEPS:
         for pose, gap in (("upright", abs(step * _STEP - wide)), ("turning", abs(abs(step) * _STEP - long))):
-            is_other = gap > _ABSURD and long > abs(step) * _STEP and call.part != "shot"
-            tags[f"{view}:{pose}:{step}"] = -0.5 * gap - 7.0 * max(gap - _LOOSE, 0.0) - _NOUN * is_other
+            is_other = (
+                gap > _ABSURD and long > abs(step) * _STEP and call.part != "shot" and not is_small_thing
+            )
+            tags[f"{view}:{pose}:{step}"] = (
+                -0.5 * gap - strictness * max(gap - _LOOSE, 0.0) - _NOUN * is_other
+            )
     return tags

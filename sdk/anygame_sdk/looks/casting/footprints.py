@@ -77,6 +77,10 @@ def measure_strokes(
         if stroke.material is not None and stroke.material < _NONE and stroke.alpha >= 240:
             own.setdefault(stroke.material, []).append(stroke)
     drawn = {material: _drawn(some, size) for material, some in own.items()}
+    lit = {s.box for some in own.values() for s in some if _is_lit_cell(s)}
+    for material, some in own.items():  # outlines round cells that are filled are only their joints
+        if drawn[material].is_hollow and 2 * sum(s.box in lit for s in some) > len(some):
+            drawn[material] = replace(drawn[material], is_hollow=False, is_thin=True)
     ground = fill.materials[0] if fill and fill.materials else _NONE
     labels = Image.new(
         "L", (max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)), min(ground, _NONE)
@@ -116,6 +120,12 @@ def measure_pass(labels: Array, feet: Iterable[tuple[float, float]]) -> dict[int
     found = _measured(labels[::pitch, ::pitch], 1 / pitch, feet, drawn)
     behind = int(np.bincount(labels[: len(labels) // 2 + 1 : pitch, ::pitch].ravel()).argmax())
     return found | {behind: replace(found[behind], is_fill=True, is_thin=False)}
+
+
+def _is_lit_cell(stroke: Stroke) -> bool:
+    return (
+        isinstance(stroke, Shape) and stroke.form == "rect" and not stroke.width and max(stroke.color) > 120
+    )
 
 
 def _drawn(strokes: list[Stroke], size: tuple[int, int]) -> Footprint:

@@ -150,7 +150,8 @@ def _company(survey: Survey) -> Tags:
         if not roles.isdisjoint(("hero", "enemy", "vehicle")):
             return {"#figures": 1.0}
         is_abstract = any(name.is_shape for name in names) or bool(parts & {"ball", "piece"})
-        return {"#abstract": float(is_abstract) if names else _NOBODY}
+        sides = [min(seen.figure.width, seen.figure.height) for seen in survey.kinds.values()]
+        return {"#abstract": float(is_abstract) if names else _NOBODY, "#tiles": min(sides, default=0) >= 60}
     is_shooter = survey.layout.keys() >= {"#upwards", "#dark", "#open"}
     is_below = survey.layout.keys() >= {"#upwards", "#open"}
     return {

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple, TypeGuard
 
-from anygame_sdk.frame import Blit, Box, Rgb, Shape
+from anygame_sdk.frame import Blit, Box, Rgb, Shape, Text
 from anygame_sdk.frame.order import Order
 from anygame_sdk.looks.finishes.colors import BLACK, WHITE, mixed
 from anygame_sdk.looks.hud.backings import Boards, selected
@@ -57,6 +57,11 @@ class Item(NamedTuple):
     strokes: list[Stroke]  # that they stand for
     place: int  # in the layer
     is_low: bool = False  # it goes beneath the entities, wherever its place is
+
+
+def _is_bold(text: Item, ground: Rgb | None) -> bool:
+    words = text.strokes[-1]
+    return isinstance(words, Text) and contrast(words.color, ground or BLACK) > 4.5
 
 
 class Layout:
@@ -112,7 +117,8 @@ class Layout:
                 yield from (text for _, text in waiting)
                 waiting.clear()
             yield item
-        yield from (text for _, text in waiting)
+        # Where lines run into each other, the one that the game drew boldest is the one that could be read.
+        yield from sorted((text for _, text in waiting), key=lambda item: _is_bold(item, stage.ground))
 
     def _behind(
         self, elements: list[Element], menu: Menu, board: Element | None, stage: Stage

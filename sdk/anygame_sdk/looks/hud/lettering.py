@@ -11,6 +11,7 @@ from PIL import Image
 from anygame_sdk.frame import Array, Picture, Rgb, Text
 from anygame_sdk.looks.finishes.colors import mixed
 from anygame_sdk.looks.finishes.masks import padded
+from anygame_sdk.looks.glyphs import is_missing_glyph
 from anygame_sdk.looks.hud.canvas import Canvas, Pieces, grown, resized, trimmed, unit
 from anygame_sdk.looks.hud.colors import (
     contrast,
@@ -31,9 +32,10 @@ from anygame_sdk.looks.hud.user_art import written
 _CONTRAST, _AMPLE = 6.0, 8.5
 _NAME = re.compile(r"[^\W\d][^\d:]*[: ] *(?=[-+$x]?\d[^ ]*( ?/ ?\d+| \D+)?$)")  # before a readout's one value
 #: Emoji, but for hands that point. At the end of a line and in one colour, it is a missing glyph's box.
-_ORNAMENT = "[\u23f0\u23f1\u2694\u26a0\u26a1\u2728\u2b50\U0001f300-\U0001f445\U0001f44a-\U0001faff]\ufe0f?"
-_EMOJI = re.compile(f"(?<!\\S){_ORNAMENT} (?=.*[A-Za-z]{{3}})|(?<=[A-Za-z!]) {_ORNAMENT}$")
-_HEARTS = re.compile("[\u2665\u2764\U0001f496]\ufe0f?")
+_ORNAMENT = "[\u23f0\u23f1\u2694\u26a0\u26a1\u2728\u2b50\U0001f300-\U0001f445\U0001f44a-\U0001faff]"
+_EMOJI = re.compile(f"(?<!\\S){_ORNAMENT} +(?=.*[A-Za-z]{{3}})|(?<=[A-Za-z!]) {_ORNAMENT}$")
+_PLAINER = str.maketrans("\u2b05\u27a1\u2b06\u2b07", "\u2190\u2192\u2191\u2193", "\ufe0f")  # arrows
+_HEARTS = re.compile("[\u2665\u2764\U0001f496]")
 _TALLEST = 120  # pixels: the trimmings of larger letters grow no further
 
 
@@ -59,12 +61,14 @@ class Lettering(NamedTuple):
     @classmethod
     def of(cls, text: Text) -> Lettering:
         is_upright = not text.rotation and not text.flip
-        words = _EMOJI.sub("", text.words).strip() if is_upright else ""
+        words = _EMOJI.sub("", text.words.translate(_PLAINER)).strip() if is_upright else ""
         return cls(text.picture, text.box[2:], text.color, words, stays_dark=_is_tag(words, text.color))
 
     def draw(self, skin: Skin) -> Pieces:
         if hearts := self._hearts(skin):
             return hearts
+        if is_missing_glyph(self.words, self.picture):
+            return ()
         rgba = self.picture.pixels
         glyphs, behind = rgba[..., 3] * np.float32(1 / 255), Pieces()
         differences = np.abs(rgba[..., :3] - np.array(self.color, np.int16)).sum(axis=2, dtype=np.float32)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from anygame_sdk.frame import Blit, Box, EntityDrawing, Rgb, Shape, Text
 from anygame_sdk.frame.strokes import is_radial
 from anygame_sdk.looks.finishes.colors import hsv
+from anygame_sdk.looks.glyphs import is_missing_glyph
 
 Stroke = Shape | Blit
 _TOUCHING = 2  # pixels
@@ -45,6 +46,8 @@ def sort_strokes(
         elif is_like or _is_flush(stroke, main):  # a second wing, or a pair of trousers
             reached.append(box)
             figure = union([figure, box])
+        elif isinstance(stroke, Text) and is_missing_glyph(stroke.words, stroke.picture):
+            continue
         elif isinstance(stroke, Text) or _is_glyph(stroke, main):
             kept.add(id(stroke))
         elif any(_within(box, widened(other, 2)) > 0.8 for other in (body, *twins)):

@@ -14,7 +14,7 @@ from itertools import pairwise
 import numpy as np
 
 from anygame_sdk.frame import Array, Box, Rgb, Shape
-from anygame_sdk.looks.cast import COUNTER, HOLE
+from anygame_sdk.looks.cast import COUNTER, HOLE, NET
 from anygame_sdk.looks.finishes import Contour, contours_of
 from anygame_sdk.looks.finishes.colors import WHITE, darker, hsv, lifted, lighter, luma, mixed
 from anygame_sdk.looks.finishes.contours import bounds, ellipse, rectangle, signed_area
@@ -26,7 +26,7 @@ MOSAIC = "mosaic"  # the role of squares that are the pixels of a picture
 #: The roles of a pipe's shapes: with a lip at the top, at the bottom, or as the game drew it.
 STANDING, HANGING, PIPE = "standing pipe", "hanging pipe", "pipe"
 PADDLE, WALL, ARM = "paddle", "wall", "arm"  # the roles of a bat, of masonry, and of a limb that strikes
-BUMPER = "bumper"
+BUMPER, ROOF = "bumper", "roof"
 _DEPTHS, _STEEL = (22, 20, 52), (214, 220, 234)
 _COURSE = 17  # pixels, the height of a wall's stones
 _MAX_STONES = 400
@@ -49,9 +49,9 @@ def carved(shapes: Sequence[Shape], role: str, line: float) -> list[Contour]:
         return _DISCS[role](centre(shapes[0].box), min(shapes[0].box[2:]) / 2, shapes[0].color)
     if role == ARM and shapes and shapes[0].form == "line":
         return _arm(shapes[0])
-    if role == WALL and shapes and _is_slab(shapes):
+    if role in _SLABS and shapes and _is_slab(shapes):
         solid = [shape for shape in shapes if not shape.width][-1]
-        return _masonry(*_inset(shapes[0].box, line / 2), solid.color)
+        return _SLABS[role](*_inset(shapes[0].box, line / 2), solid.color)
     if len(shapes) > 1 and shapes[0].form != "polygon" and _surrounds(shapes[1], shapes[0]):
         return _framed(shapes, role, line)
     contours: list[Contour] = []
@@ -236,7 +236,7 @@ def _is_slab(shapes: Sequence[Shape]) -> bool:
     box = shapes[0].box
     return (
         not shapes[0].width
-        and min(box[2:]) >= 12
+        and min(box[2:]) >= 10
         and all(
             shape.form == "rect"
             and shape.alpha == 255
@@ -265,6 +265,54 @@ def _masonry(low: complex, high: complex, color: Rgb) -> list[Contour]:
                 Contour((rectangle(start + 0.8 + 1.6j, stop - 0.7 - 0.7j, (2,) * 4),), paint, flat=True),
             ]
     return stones
+
+
+def _roof(low: complex, high: complex, color: Rgb) -> list[Contour]:
+    """A building from above: a parapet round a flat roof, with a skylight and a vent."""
+    size = high - low
+    rim = min(size.real, size.imag, 60) / 10 * (1 + 1j)
+
+    def box(start: complex, stop: complex) -> tuple[Array]:
+        start, stop = (low + complex(each.real * size.real, each.imag * size.imag) for each in (start, stop))
+        return (rectangle(start, stop, (1.5,) * 4),)
+
+    return [
+        Contour((rectangle(low, high, (2,) * 4),), lighter(color, 0.15), bevel=3.0),
+        Contour((rectangle(low + rim, high - rim, (1,) * 4),), darker(color, 0.45), flat=True),
+        Contour((rectangle(low + 1.4 * rim, high - rim, (1,) * 4),), darker(color, 0.16), flat=True),
+        *(Contour(box(x + 0.56j, x + 0.14 + 0.78j), _CAPS, bevel=2.0) for x in (0.2, 0.38)),
+        Contour(box(0.6 + 0.22j, 0.8 + 0.42j), _STEEL, bevel=2.0),
+        Contour(box(0.64 + 0.26j, 0.76 + 0.38j), darker(_STEEL, 0.5), flat=True),
+    ]
+
+
+def _net(low: complex, high: complex, color: Rgb) -> list[Contour]:
+    """A goal from above: a frame of posts round a mesh."""
+    frame = rectangle(low + 1.5 + 1.5j, high - 1.5 - 1.5j, (1,) * 4)
+    cords = [
+        np.array([x + 1j * low.imag, x + 1j * high.imag]) for x in np.arange(low.real, high.real, 5)[1:99]
+    ]
+    cords += [
+        np.array([low.real + 1j * y, high.real + 1j * y]) for y in np.arange(low.imag, high.imag, 5)[1:99]
+    ]
+    return [
+        Contour((frame,), darker(color, 0.6), flat=True),
+        *(Contour((cord,), lighter(color, 0.4), 1.0, flat=True) for cord in cords),
+        Contour((frame,), color, 3.0),
+    ]
+
+
+def _socket(low: complex, high: complex, color: Rgb) -> list[Contour]:
+    """An empty place for a tile, which is sunk."""
+    radii, deep = (0.1 * (high - low).real,) * 4, 0.05 * (high - low)
+    return [
+        Contour((rectangle(low, high + 1.5j, radii),), WHITE, flat=True, opacity=0.4),
+        Contour((rectangle(low, high, radii),), darker(color, 0.5), flat=True),
+        Contour((rectangle(low + deep, high, radii),), darker(color, 0.28), flat=True),
+    ]
+
+
+_SLABS = {HOLE: _socket, WALL: _masonry, ROOF: _roof, NET: _net}
 
 
 def _slash(box: Box, color: Rgb, ahead: complex) -> list[Contour]:

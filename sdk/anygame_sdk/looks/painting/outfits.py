@@ -16,6 +16,7 @@ from anygame_sdk.frame.picture import Picture
 from anygame_sdk.looks.art.values import UserArt
 from anygame_sdk.looks.cache import BoundedCache
 from anygame_sdk.looks.cast import GAME, HOLE, KindArt
+from anygame_sdk.looks.casting.drawings import MOUTHED
 from anygame_sdk.looks.casting.figures import mouth_of
 from anygame_sdk.looks.casting.kind_names import read_name
 from anygame_sdk.looks.casting.words import stems
@@ -41,6 +42,7 @@ from anygame_sdk.looks.painting.carving import (
     MOSAIC,
     PADDLE,
     PIPE,
+    ROOF,
     STANDING,
     SWINGS,
     WALL,
@@ -61,12 +63,12 @@ _ROW = {"prop": 2.2, "pickup": 2.6}  # a body this many times longer than its ar
 _CRAFTS = {
     PADDLE: stems("kind_words", "paddles"),
     WALL: stems("kind_words", "walls"),
+    ROOF: stems("kind_words", "roofs"),
     BUMPER: stems("kind_words", "bumpers"),
     MOSAIC: stems("kind_words", "flats"),
 }
 _FLUSH = Trim(edged=False)
 _PENNANT = 1.25  # a polygon on a pole is as sparse as a drawing, and all colour
-_MOUTHED = "chomper"  # it was cast while the game's own mouth was shut, and must agree when that opens
 _MAX_ROW = 200
 _RECOLORED, _UNLIKE = 200, 40.0  # the strength of a tint that hides a colour, and how far it takes it
 _LIE_STEP = math.tau / 32
@@ -103,7 +105,8 @@ class Outfitter:
             actors = self._drawn(entity, part, drawing, middle, corner)
         else:
             strokes, manner = drawing.strokes or (_stand_in(entity),), self._manner(part)
-            if craft := part.carving or _craft(entity.kind):
+            craft = part.carving or _craft(entity.kind)
+            if craft and not (craft == ROOF and self._stage.side_on):
                 strokes = _as_one(strokes) if craft == PADDLE else strokes
                 manner = manner._replace(role=craft, trim=_FLUSH if craft in (MOSAIC, HOLE) else manner.trim)
             if self._stage.side_on and (pipe := _pipe(entity, strokes)):
@@ -150,9 +153,15 @@ class Outfitter:
         if width < 1 or height < 1:
             (width, height), middle = (max(side, 1) for side in entity.box[2:]), centre(entity.box)
         anatomy = self._anatomy(entity, part, drawing)
-        if part.art == _MOUTHED and (mouth := mouth_of(drawing.strokes)) is not None:
+        if part.art == MOUTHED and (mouth := mouth_of(drawing.strokes)) is not None:
             part = replace(part, facing=round(mouth / _LIE_STEP) * _LIE_STEP)
         turning = _turning(drawing.body[0]) if drawing.strokes else ""
+        if (
+            turning == "polygon"
+            and part.facing is None
+            and (nose := _nose(drawing.body[0], part)) is not None
+        ):
+            part = replace(part, facing=nose)
         is_planted = turning == "polygon" and part.source == "library" and _is_planted(part)
         turning = "" if is_planted else turning
         body = anatomy.body if anatomy else entity.box
@@ -291,6 +300,22 @@ def _as_one(strokes: tuple[Stroke, ...]) -> tuple[Stroke, ...]:
     if math.prod(max((solid.box[2:] for solid in solids), key=math.prod)) < 0.4 * width * height:
         return strokes
     return (replace(solids[0], box=box, points=((x, y), (x + width, y + height))),)
+
+
+def _nose(body: Stroke, part: KindArt) -> float | None:
+    """Which way a craft's polygon points, if that is straight up or down."""
+    if not isinstance(body, Shape) or part.source != "library" or LIBRARY[part.art].plan != "craft":
+        return None
+    corners = np.array(body.points) @ (1, 1j)
+    corners -= centre(body.box) - 0.5
+    if abs(corners[:, None] + corners.conj()).min(axis=1).max() > 1.5:
+        return None
+    ends = [
+        abs(corners.real[abs(corners.imag - y) < 2]).max() for y in (min(corners.imag), max(corners.imag))
+    ]
+    return (
+        None if min(ends) > 2 or abs(ends[0] - ends[1]) < 2 else math.copysign(math.pi / 2, ends[0] - ends[1])
+    )
 
 
 def _is_planted(part: KindArt) -> bool:

@@ -51,6 +51,14 @@ def from_above(it: Candidate) -> MaterialArt:
         is_ring and print_.walkers <= (print_.reach > 0.95 and print_.share < 0.2) and not print_.is_checkered
     ):
         return it.wall("it encloses the floor")
+    if (
+        setting.name == "arcade"
+        and print_.is_tiled
+        and it.is_vivid
+        and print_.share > 0.25
+        and print_.parts > 4
+    ):
+        return it.wall("a maze")
     if twin := _twin(it):
         return twin
     if _is_crates(it):
@@ -70,6 +78,8 @@ def from_above(it: Candidate) -> MaterialArt:
             return it.art(Paint("grass", floor_for(setting, it.color).color), "ground", "beside the road")
         if it.is_red:
             return it.art(Paint("plain", softened(it.color)), "ground", "a kerb")
+    if print_.is_curved and it.is_called("hole") and is_dark(it.color):
+        return it.art(Paint("plain", it.color), "floor", "a hole")
     if print_.is_curved and is_small and it.natural != "water":
         return it.prop()
     if setting.driven and it.natural == "grass" and print_.share > 0.04 and not print_.is_curved:

@@ -74,6 +74,8 @@ class Candidate:
                 surface,
                 harmonised(self.color, darker(self.setting.dusk, 0.4))
                 if is_well
+                else at_luma(softened(self.color), 0.3)
+                if is_dark(self.color) and self.natural == "grass"
                 else darker(self.color, 0.3)
                 if is_dark(self.color)
                 else softened(self.color),
@@ -96,7 +98,9 @@ class Candidate:
 
     def wall(self, reason: str) -> MaterialArt:
         surface, usual = self.setting.wall
-        if not self.setting.abstract and self.setting.name != SPACE:
+        if self.setting.abstract and self.natural == "dirt":
+            surface, usual = "wood", SURFACES["wood"].color
+        elif not self.setting.abstract and self.setting.name != SPACE:
             if self.natural == "grass":
                 surface, usual = "hedge", SURFACES["hedge"].color
             elif self.natural == "dirt" and surface in ("stone", "hedge", "paving", "kerb"):

@@ -14,7 +14,8 @@ from anygame_sdk.sources.swatch import color_word
 
 _FLOOR = 12  # cells
 _PIECE = range(3, 6)  # cells in a falling piece
-_SMALLEST = 8  # pixels
+_SMALLEST, _LARGE = 8, 60  # pixels
+_TRAY = range(9, 24)  # large cells, which are a puzzle's tiles and too few for a floor
 _SUITS = 4  # colours, from which a full board is one of gems or bricks
 
 
@@ -49,9 +50,11 @@ class Boards:
             vivid = [group for group in groups if group not in floors and is_vivid(bodies[group][0])]
             heap = family.site.grid and not full and cells[0].w in self._sides  # of pieces that have landed
             vivid = groups if heap and vivid else vivid
+            is_tray = family.site.grid and len(cells) in _TRAY and len(groups) > 1
             for group in groups:
-                if group in vivid and (
-                    cells[0].w in self._sides or (full and not floors and vivid[_SUITS - 1 :])
+                if (is_tray and cells[0].w >= _LARGE) or (
+                    group in vivid
+                    and (cells[0].w in self._sides or (full and not floors and vivid[_SUITS - 1 :]))
                 ):
                     found[group].add("pieces on a board")
                 elif full:
