@@ -10,10 +10,10 @@ from pathlib import Path
 from PIL import Image
 
 from support.chromium import chromium
-from support.studio import opened, running, settled
+from support.studio import opened, point, running, settled
 
-GAME = ["tower_defense", "--seconds", "2", "--", "--skip", "110"]
-SCREEN, WIDTH = (1280, 720), 1760
+GAME = ["tower_defense", "--seconds", "4", "--", "--skip", "110"]
+SCREEN, WIDTH, CASTLE = (1280, 720), 1440, (590, 195)
 
 
 def main():
@@ -23,13 +23,15 @@ def main():
         chromium() as browser,
         opened(browser, address, SCREEN, device_scale_factor=2) as page,
     ):
-        page.locator("#divider").fill("38")
-        page.locator("#strip").get_by_title("Goblin").click()
+        page.locator("#divider").fill("34")
+        page.locator("#timeline").fill("120")
         settled(page)
+        page.mouse.click(*point(page, CASTLE))
+        page.locator("#gallery [aria-pressed=true]", has_text="Castle").wait_for()
         page.mouse.move(0, 0)
         page.wait_for_function(
-            "() => [...$$('#strip img').slice(0, 10), ...$$('#gallery img').slice(0, 16)]"
-            ".filter((image) => image.naturalWidth).length === 26"
+            "() => [...$$('#strip img').slice(5, 13), ...$$('#gallery img').slice(0, 16)]"
+            ".filter((image) => image.naturalWidth).length === 24"
         )
         shot = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
     shot.thumbnail((WIDTH, WIDTH), Image.Resampling.LANCZOS)

@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 from anygame_sdk.editing.stills import Reading
 from anygame_sdk.editing.things import Thing, Things
 from anygame_sdk.names import printable
 
 _QUOTED = 60  # characters of a name that a problem has
+_WORD = re.compile(r"""['"]([\w.-]{3,60})['"]""")
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class Problem:
 
 
 def located(texts: tuple[str, ...], reading: Reading) -> list[Problem]:
-    """A problem is about the first thing that it quotes, or else the first that it names at all."""
+    """A problem is about the first thing that it quotes, or else names at all, or else quotes with a slip."""
     seen: dict[str, tuple[int, Thing]] = {}
     for place, thing in _sightings(reading) if texts else ():
         for name in filter(None, [thing.kind, thing.material, thing.group, *thing.words]):
@@ -30,7 +32,9 @@ def located(texts: tuple[str, ...], reading: Reading) -> list[Problem]:
     problems = []
     for text in texts:
         ranks = {name: rank for name, (_, thing) in seen.items() if (rank := _mention(name, thing, text))}
-        problems.append(Problem(text, *seen[min(ranks, key=ranks.__getitem__)]) if ranks else Problem(text))
+        misspelt = (near for word in _WORD.findall(text) for near in get_close_matches(word, seen, 1, 0.8))
+        about = min(ranks, key=ranks.__getitem__) if ranks else next(misspelt, "")
+        problems.append(Problem(text, *seen[about]) if about else Problem(text))
     return problems
 
 

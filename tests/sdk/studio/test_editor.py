@@ -85,6 +85,15 @@ def test_a_setting_that_is_asked_for_brings_its_floor(editor):
         assert editor.cast().materials[lawn].art == floor
 
 
+def test_a_problem_leads_to_its_frame_and_thing(editor):
+    editor.set_art("Sharc", "whale")
+    editor.set_art("Nothing", "whale")
+    editor.settle()
+    near, lost = editor.problems()
+    assert "'Sharc'" in near.text and near.thing in editor.things(near.frame) and near.thing.kind == "Shark"
+    assert (lost.frame, lost.thing) == (None, None)
+
+
 def test_another_games_file_is_not_changed(folder):
     (folder / "agr.toml").write_text('game = "other"')
     with pytest.raises(agr.AnygameError, match="is for the game 'other'"):

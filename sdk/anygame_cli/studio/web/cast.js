@@ -30,7 +30,7 @@ function portrait(thing, part) {
   if (thing.kind) return icon({ game: "game", look: "subject", library: "drawing" }[part.source], part.art, part.name);
   if (part.source === "look" && part.role !== "backdrop") return icon("texture", part.art);
   const swatch = element("i");
-  swatch.style.background = `rgb(${part.color ?? [110, 170, 230]})`;
+  swatch.style.background = `rgb(${part.color ?? (part.art === "space" ? [50, 40, 100] : [110, 170, 230])})`;
   return swatch;
 }
 
@@ -64,11 +64,12 @@ function showCast() {
     const part = partOf(thing);
     const art = part?.source === "game" ? "own shapes" : spaced(part?.art ?? "");
     const isRepeat = art.toLowerCase() === thing.name.toLowerCase();
-    const note = !part ? LAYERS[thing.layer] : thing.material || isRepeat ? part.role : art;
+    const isSurface = thing.material && part && part.source !== "game"; // which says more than a colour's name
+    const note = !part ? LAYERS[thing.layer] : isSurface || isRepeat ? part.role : art;
     return {
       key,
       version: JSON.stringify([note, art, part?.color, part?.frame === null, state.look, state.view, part?.source === "user" && state.undo]),
-      content: () => [portrait(thing, part), element("b", {}, part && thing.material ? art : thing.name), element("small", {}, note)],
+      content: () => [portrait(thing, part), element("b", {}, isSurface ? art : thing.name), element("small", {}, note)],
       pressed: selected && key === keyOf(selected),
       click: () => visit(thing, here.has(key) ? null : part.frame),
       className: here.has(key) ? "" : "away",

@@ -5,7 +5,10 @@ const panes = [$("#raw"), $("#styled")];
 const canvases = panes.map((pane) => pane.querySelector("canvas"));
 const shown = [{}, {}]; // for each pane, its bitmap and what that is of
 let hovered = null;
+let clicked = { x: -1, y: -1 };
 let playing = false;
+
+const holds = ([left, top, width, height], { x, y }) => x >= left && y >= top && x < left + width && y < top + height;
 
 const paint = latest(async () => {
   const keys = [`${state.take} ${frame}`, `${state.revision} ${frame}`];
@@ -37,7 +40,7 @@ function draw() {
     Object.assign(canvas, { width: bitmap.width * scale, height: bitmap.height * scale });
     const pen = canvas.getContext("2d");
     pen.scale(scale, scale);
-    pen.imageSmoothingEnabled = false;
+    Object.assign(pen, { imageSmoothingEnabled: n > 0 && state.look !== "pixel", imageSmoothingQuality: "high" });
     pen.drawImage(bitmap, 0, 0);
     if (playing) return;
     const unit = bitmap.width / (canvas.clientWidth || bitmap.width);
@@ -61,7 +64,8 @@ function outline(pen, boxes, color, unit) {
 function drawCloseUps() {
   const [wide, tall] = state.size;
   const inView = ([x, y, width, height]) => (Math.min(x + width, wide) - Math.max(x, 0)) * (Math.min(y + height, tall) - Math.max(y, 0));
-  const [x, y, width, height] = selected?.boxes.toSorted((a, b) => inView(b) - inView(a))[0] ?? [0, 0, wide, tall];
+  const boxes = selected?.boxes.toSorted((a, b) => inView(b) - inView(a)) ?? [];
+  const [x, y, width, height] = boxes.find((box) => holds(box, clicked)) ?? boxes[0] ?? [0, 0, wide, tall];
   const side = Math.min(Math.max(width, height, 20) * 1.7, wide, tall);
   const corner = (middle, limit) => Math.min(Math.max(middle - side / 2, 0), limit - side);
   $$("#about canvas").forEach((canvas, n) => {
@@ -101,9 +105,9 @@ function pixelAt(event) {
 }
 
 async function pick(event) {
-  const pixel = pixelAt(event);
+  clicked = pixelAt(event);
   await play(false);
-  const thing = await get("thing", pixel);
+  const thing = await get("thing", clicked);
   if (thing) select(thing);
   return thing;
 }
@@ -132,9 +136,9 @@ for (const canvas of canvases) {
   };
   canvas.onpointermove = canvas.ondragover = canvas.onpointerleave = (event) => {
     if (!shown[0].bitmap) return;
-    const { x, y } = pixelAt(event);
+    const pixel = pixelAt(event);
     const boxes = event.type === "pointerleave" ? [] : things.flatMap((thing) => (thing.kind ? thing.boxes : []));
-    const box = boxes.findLast(([left, top, width, height]) => x >= left && y >= top && x < left + width && y < top + height);
+    const box = boxes.findLast((each) => holds(each, pixel));
     if (box !== hovered) {
       hovered = box;
       draw();
