@@ -26,7 +26,7 @@ from anygame_sdk.play.local_styler import LocalStyler
 from anygame_sdk.play.shipped import PREPARED, SETTINGS, TENSORS, VERSION
 from anygame_sdk.shipping import Progress
 
-_MAX_REHEARSED = 900  # frames
+_MAX_REHEARSED = 320  # frames
 
 
 @dataclass

@@ -5,14 +5,15 @@ from __future__ import annotations
 import ast
 import os
 import re
-import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path, PurePosixPath
+from tempfile import gettempdir
 
 from anygame_sdk.config import FILE_NAME
+from anygame_sdk.game_code import is_game_code
 from anygame_sdk.looks.art.values import FOLDER_NAME
 from anygame_sdk.play import pgzero
 from anygame_sdk.play.game import Game
@@ -28,7 +29,6 @@ MAX_BYTES = 2 << 30
 _PYTHON = (".py", ".pyw")
 _LOADERS = ("import_module", "__import__", "spec_from_file_location", "run_path", "run_module", "exec")
 _CACHES = ("__pycache__", ".ds_store", "thumbs.db", "desktop.ini")
-_UNNAMED = "the game does not name it"
 #: Names that are left out unless the game's code has them.
 _WORK = re.compile(
     r"\..*|build|dist|node_modules|tests?|agr-demo|agents\.md|claude\.md|requirements.*\.txt|pyproject\.toml"
@@ -59,32 +59,22 @@ def choose_files(
 
     `apart` are the real paths of the output, and then of what ships as the look.
     """
-    home = import_folder(game.source, game.module)
-    if game.module is None:
-        code = follow([game.source], [home])
-    else:
-        code = follow([game.source, *module_files(game.module.partition(":")[0], home)], [home])
-    if any(getattr(node, "attr", "") == "path" and ast.unparse(node) == "sys.path" for node in code.nodes()):
-        has = _Names(code).has
-        inner = [path for path in home.iterdir() if has(path.name) and path.is_dir()]
-        code = follow(code.trees, [home, *inner, home.parent])  # the usual additions to it
-    if game.module is None and pgzero.lacks_import(game.source):
-        code.outside.add("pgzero.runner")
+    home, own = import_folder(game.source, game.module), game.source.parent
+    is_installed = bool(game.module) and not is_game_code({"__name__": "", "__file__": str(game.source)})
+    code = _code_of(game, home, is_installed)
     if apart and any(file.resolve().is_relative_to(apart[0]) for file in code.trees):
         raise ShipError(f"{apart[0]} holds the game's own code. Name a new folder, such as dist.")
-    names = _Names(code)
-    uses = [f for f in (game.folder, home.parent) if f != home and names.lead_into(f, but=home)]
-    is_above = names.lead_out_of(home) or not all(file.is_relative_to(home) for file in code.trees)
-    root = Path(os.path.commonpath([home.parent if is_above else home, *uses[:1]]))
-    directory = game.folder if game.folder in uses else home
-    files = GameFiles(
-        root, game.source.relative_to(root).as_posix(), directory.relative_to(root).as_posix(), code
-    )
-    own = game.source.parent
-    is_crowded = own.name.casefold() in _CROWDED or own in (
-        Path.home(),
-        Path(tempfile.gettempdir()).resolve(),
-    )
+    names, root = _Names(code), home
+    if not is_installed:
+        if names.lead_out_of(home) or not all(file.is_relative_to(home) for file in code.trees):
+            root = home.parent
+        nearest = (each for each in (game.folder, home.parent) if each in home.parents)
+        root = min(root, next((each for each in nearest if names.lead_into(each, but=home)), root))
+    is_used = game.folder == own or (game.folder == root and names.lead_into(root, but=home))
+    start, directory = (path.relative_to(root) for path in (game.source, game.folder if is_used else home))
+    files = GameFiles(root, start.as_posix(), directory.as_posix(), code)
+    is_crowded = own.name.casefold() in _CROWDED or own in (Path.home(), Path(gettempdir()).resolve())
+    is_crowded |= is_installed and own == home
     try:
         _Chooser(files, None if is_crowded else own, names, apart, include, exclude).choose()
     except OSError as error:
@@ -92,6 +82,21 @@ def choose_files(
             f"Cannot read {error.filename}: {error.strerror}. Mend it, or --exclude it."
         ) from None
     return files
+
+
+def _code_of(game: Game, home: Path, is_installed: bool) -> Code:
+    """What lies beside an installed package is a library, and no part of the game."""
+    starts = [game.source, *(module_files(game.module.partition(":")[0], home) if game.module else ())]
+    if is_installed:
+        return follow(starts, [home], lambda module: f"{module}.".startswith(f"{game.package}."))
+    code = follow(starts, [home])
+    if any(getattr(node, "attr", "") == "path" and ast.unparse(node) == "sys.path" for node in code.nodes()):
+        has = _Names(code).has
+        inner = [path for path in home.iterdir() if has(path.name) and path.is_dir()]
+        code = follow(starts, [home, *inner, home.parent])  # the usual additions to it
+    if game.module is None and pgzero.lacks_import(game.source):
+        code.outside.add("pgzero.runner")
+    return code
 
 
 class _Names:
@@ -174,9 +179,12 @@ class _Chooser:
     def _walk(self, folder: Path, is_used: bool, above: set[Path]) -> Iterator[tuple[str, Path]]:
         for path in sorted(folder.iterdir()):
             key, real = self._key(path), Path(os.path.realpath(path))
-            if path.name.casefold() in _CACHES:
+            is_own = is_used or path in self._code or (self.own and path.is_relative_to(self.own))
+            if path.name.casefold() in _CACHES or not (
+                is_own or self._is_asked(key) or self.names.uses(path)
+            ):
                 continue
-            if reason := "a link to itself" if real in above else self._reason(key, path, real, is_used):
+            if reason := "a link to itself" if real in above else self._reason(key, path, real):
                 self._leave(key, path, reason)
             elif path.is_dir():
                 is_whole = is_used or self.names.uses(path) or _matches(key, self.include)
@@ -188,7 +196,7 @@ class _Chooser:
             else:
                 yield key, path
 
-    def _reason(self, key: str, path: Path, real: Path, is_used: bool) -> str:
+    def _reason(self, key: str, path: Path, real: Path) -> str:
         """Why a file or folder is left out, going by its name and place, or ""."""
         is_folder, name = path.is_dir(), path.name.casefold()
         if not (is_folder or path.is_file()):
@@ -201,7 +209,7 @@ class _Chooser:
             return private
         if real in self.apart or (is_folder and (path / LISTING).is_file()):
             return "shipped as the look" if real in self.apart[1:] else "a shipped game"
-        if _matches(key, self.include) or (is_folder and any(e.startswith(f"{key}/") for e in self.include)):
+        if self._is_asked(key):
             return ""
         if not real.is_relative_to(self.files.root.resolve()):
             return "a link that leads out of the game's folder"
@@ -211,11 +219,12 @@ class _Chooser:
             return "read ahead, and not needed in play"
         if name.endswith(".look") or any((path / mark).exists() for mark in ("pyvenv.cfg", "conda-meta")):
             return "a Python environment" if is_folder else "a look that was not chosen"
-        if not (is_used or (self.own and path.is_relative_to(self.own)) or self.names.uses(path)):
-            return _UNNAMED
         if name.endswith(_PYTHON) and not (self.names.loads_code or self.names.has(name)):
             return "the game does not import it"
-        return _UNNAMED if _WORK.fullmatch(name) and not self.names.has(name) else ""
+        return "the game does not name it" if _WORK.fullmatch(name) and not self.names.has(name) else ""
+
+    def _is_asked(self, key: str) -> bool:
+        return _matches(key, self.include) or any(glob.startswith(f"{key}/") for glob in self.include)
 
     def _leave(self, key: str, path: Path, reason: str) -> None:
         self.files.left_out[key] = reason

@@ -43,11 +43,10 @@ def follow(
                 home = file.parents[level - 1]
                 folder = next((folder for folder in folders if home.is_relative_to(folder)), home)
                 name = ".".join([*home.relative_to(folder).parts, name]).strip(".")
-            if wanted(name):
-                found = [each for folder in folders for each in find(name, folder)]
-                waiting += found
-                if not found and not level:
-                    code.outside.add(name)
+            found = next(filter(None, (find(name, folder) for folder in folders)), []) if wanted(name) else []
+            waiting += found
+            if not found and not level:
+                code.outside.add(name)
     return code
 
 

@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 import json
+import signal
 import sys
+import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from anygame_sdk.errors import AnygameError
 from anygame_sdk.play.game import Game
+from anygame_sdk.play.threads import start_thread
 from anygame_sdk.shipping import Progress, ShipError
 from anygame_sdk.shipping.children import run_python
 from anygame_sdk.sources.godot.project import Project
 
 SECONDS = 10
 _MAX_FRAMES = 600
-_PATIENCE = 300  # real seconds
+_LONGEST, _PATIENCE = 30, 300  # real seconds: from the first frame, and in all
 #: Gets past most title screens, and then moves about. A click could quit, so there is none.
 _INPUT = "20 key return\n40 key space\n" + "".join(
     f"{60 + 40 * turn} hold {key} 25\n{80 + 40 * turn} key space\n"
@@ -58,7 +63,17 @@ def _main(is_pygame: bool, fields: dict[str, object], config: str | None) -> int
         None if game.is_sample else Path("keys.txt"),
         Path(config) if config else None,
     )
-    return record_game(plan, Path("take.agr").absolute(), report, overwrite=True)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    start_thread(partial(_cut_short, clip := Path("take.agr").absolute()), "anygame-take")
+    return int(record_game(plan, clip, report, overwrite=True) == 1)
+
+
+def _cut_short(clip: Path, sleep: Callable[[float], None] = time.sleep) -> None:
+    """As Ctrl-C would, which keeps the frames so far. The game's own `time.sleep` is on a virtual clock."""
+    while not clip.exists():
+        sleep(0.5)
+    sleep(_LONGEST)
+    signal.raise_signal(signal.SIGINT)
 
 
 if __name__ == "__main__":

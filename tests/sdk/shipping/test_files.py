@@ -8,7 +8,7 @@ import pytest
 
 import anygame_sdk
 from anygame_sdk.outputs import OutputError
-from anygame_sdk.play.game import find_game
+from anygame_sdk.play.game import find_game, find_module
 from anygame_sdk.shipping import ShipError, game_files
 from anygame_sdk.shipping.destination import LISTING, destination
 from anygame_sdk.shipping.game_files import choose_files
@@ -181,3 +181,23 @@ def test_a_game_that_fails_or_is_cancelled_leaves_nothing(tmp_path):
     with pytest.raises(ZeroDivisionError):
         anygame_sdk.ship(game, tmp_path / "out", on_progress=lambda stage, share: 1 / 0)
     assert not (tmp_path / "out").exists()
+
+
+def test_an_installed_game_leaves_the_libraries_beside_it_to_pip(tmp_path, monkeypatch):
+    files = {
+        "jam/__main__.py": "import engine, jam.rules",
+        "jam/rules.py": "",
+        "jam/a.png": "",
+        "engine.py": "",
+    }
+    monkeypatch.syspath_prepend(write(tmp_path, files))
+    monkeypatch.setattr(game_files, "is_game_code", lambda namespace: False)
+    found = choose_files(find_module("jam"))
+    assert [*found.packed] == ["jam/__main__.py", "jam/a.png", "jam/rules.py"]
+    assert (found.code.libraries, found.left_out) == ({"engine"}, {})
+
+
+def test_a_script_that_adds_its_parent_to_the_path_keeps_its_package(tmp_path):
+    code = "import sys\nsys.path.insert(0, PARENT)\nimport games.engine, util"
+    files = {"games/rts.py": code, "games/engine.py": "", "games/util.py": "", "util.py": ""}
+    assert [*chosen(write(tmp_path, files) / "games/rts.py").packed] == [*sorted(files)][:3]
