@@ -171,6 +171,8 @@ class _Job:
         requirements, unknown = requirements_of(files, is_3d)
         shipment.notes += files.notes
         shipment.notes += [f"The game imports {name}, which is not installed or packed." for name in unknown]
+        if web and any(key.lower().endswith((".wav", ".mp3")) for key in files.packed):
+            shipment.notes.append("pygbag plays only Ogg sounds. Save the game's WAV and MP3 files as .ogg.")
         lay_out(game, files, sdk, requirements, folder, web)
         self.styling.write(folder)
         self._report(folder, section("The game's files", files.packed))

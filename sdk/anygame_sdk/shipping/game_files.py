@@ -31,7 +31,7 @@ _LOADERS = ("import_module", "__import__", "spec_from_file_location", "run_path"
 _CACHES = ("__pycache__", ".ds_store", "thumbs.db", "desktop.ini")
 #: Names that are left out unless the game's code has them.
 _WORK = re.compile(
-    r"\..*|build|dist|node_modules|tests?|agr-demo|agents\.md|claude\.md|requirements.*\.txt|pyproject\.toml"
+    r"\..*|build|dist|node_modules|tests?|agr-demo|agr-out|agents\.md|claude\.md|requirements.*\.txt|pyproject\.toml"
     r"|.*(~|\.(pyc|log|bak|orig|tmp|spec|lock|egg-info|ipynb|zip|7z|rar|tar|gz|apk|exe|dmg|mp4|mov|mkv|webm"
     r"|psd|xcf|kra|blend1?|ase|aseprite|pdf|docx?|xlsx?|pptx?|odt))"
 )
@@ -66,7 +66,7 @@ def choose_files(
         raise ShipError(f"{apart[0]} holds the game's own code. Name a new folder, such as dist.")
     names, root = _Names(code), home
     if not is_installed:
-        if names.lead_out_of(home) or not all(file.is_relative_to(home) for file in code.trees):
+        if names.lead_out_of(home) or home.parent in code.folders:
             root = home.parent
         nearest = (each for each in (game.folder, home.parent) if each in home.parents)
         root = min(root, next((each for each in nearest if names.lead_into(each, but=home)), root))
@@ -81,6 +81,11 @@ def choose_files(
         raise ShipError(
             f"Cannot read {error.filename}: {error.strerror}. Mend it, or --exclude it."
         ) from None
+    if names.loads_code and not is_installed:  # what it loads by name needs its libraries too
+        scripts = (path for key, path in files.packed.items() if key.endswith(_PYTHON))
+        files.code = follow(scripts, [home, *sorted(code.folders)])
+    if any(called(node) == "Session" and "look=" in ast.unparse(node) for node in code.nodes()):
+        files.notes.append("The look that the game gives its Session is not used. Give it to --look.")
     return files
 
 

@@ -20,6 +20,7 @@ class Code:
     trees: dict[Path, ast.Module] = field(default_factory=dict)
     #: Imports that are not among them. `from a import b` gives both `a` and `a.b`.
     outside: set[str] = field(default_factory=set)
+    folders: set[Path] = field(default_factory=set)  # those in which an import was found
 
     @property
     def libraries(self) -> set[str]:
@@ -43,9 +44,10 @@ def follow(
                 home = file.parents[level - 1]
                 folder = next((folder for folder in folders if home.is_relative_to(folder)), home)
                 name = ".".join([*home.relative_to(folder).parts, name]).strip(".")
-            found = next(filter(None, (find(name, folder) for folder in folders)), []) if wanted(name) else []
-            waiting += found
-            if not found and not level:
+            if holder := next((folder for folder in folders if wanted(name) and find(name, folder)), None):
+                waiting += find(name, holder)
+                code.folders.add(holder)
+            elif not level:
                 code.outside.add(name)
     return code
 

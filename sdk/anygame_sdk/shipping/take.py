@@ -21,7 +21,7 @@ SECONDS = 10
 _MAX_FRAMES = 600
 _LONGEST, _PATIENCE = 30, 300  # real seconds: from the first frame, and in all
 #: Gets past most title screens, and then moves about. A click could quit, so there is none.
-_INPUT = "20 key return\n40 key space\n" + "".join(
+INPUT = "20 key return\n40 key space\n" + "".join(
     f"{60 + 40 * turn} hold {key} 25\n{80 + 40 * turn} key space\n"
     for turn, key in enumerate(("right", "down", "left", "up", "d", "w", "a", "s", "right", "up", "left"))
 )
@@ -35,7 +35,7 @@ def record_take(game: Game | Project, config: Path | None, scratch: Path, progre
         if seconds > _PATIENCE:
             raise ShipError(f"The take was not over after {_PATIENCE} seconds. Record one, and give --clip.")
 
-    (scratch / "keys.txt").write_text(_INPUT, "utf-8")
+    (scratch / "keys.txt").write_text(INPUT, "utf-8")
     job = json.dumps([isinstance(game, Game), vars(game), config and config.absolute()], default=str)
     failure = run_python(["-m", __name__, job], scratch, tick, {"PYTHONHASHSEED": "0"})
     if failure is not None:
