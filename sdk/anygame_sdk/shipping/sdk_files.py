@@ -18,9 +18,7 @@ _NOT_PLAYED = (
 def sdk_code(imports: Iterable[str]) -> Code:
     """What `play.shipped` needs, and a game that has these `imports`."""
     names = filter(_plays, ("anygame_sdk.play.shipped", *imports))
-    starts = [
-        file for name in names if name.startswith(PACKAGE.name) for file in module_files(name, PACKAGE.parent)
-    ]
+    starts = [file for name in names for file in module_files(name, PACKAGE.parent)]
     return follow(starts, [PACKAGE.parent], _plays)
 
 
@@ -31,4 +29,6 @@ def sdk_files(code: Code) -> dict[str, Path]:
 
 
 def _plays(module: str) -> bool:
-    return not f"{module}.".startswith(tuple(f"anygame_sdk.{name}." for name in _NOT_PLAYED))
+    """The libraries that lie beside an installed SDK are for pip to bring."""
+    package, _, rest = module.partition(".")
+    return package == PACKAGE.name and not f"{rest}.".startswith(tuple(f"{name}." for name in _NOT_PLAYED))

@@ -9,7 +9,7 @@ import pytest
 import anygame_sdk
 from anygame_sdk.outputs import OutputError
 from anygame_sdk.play.game import find_game, find_module
-from anygame_sdk.shipping import ShipError, game_files
+from anygame_sdk.shipping import ShipError, game_files, sdk_files
 from anygame_sdk.shipping.destination import LISTING, destination
 from anygame_sdk.shipping.game_files import choose_files
 from support.playing import write_game
@@ -201,3 +201,9 @@ def test_a_script_that_adds_its_parent_to_the_path_keeps_its_package(tmp_path):
     code = "import sys\nsys.path.insert(0, PARENT)\nimport games.engine, util"
     files = {"games/rts.py": code, "games/engine.py": "", "games/util.py": "", "util.py": ""}
     assert [*chosen(write(tmp_path, files) / "games/rts.py").packed] == [*sorted(files)][:3]
+
+
+def test_an_installed_sdk_leaves_the_libraries_beside_it_to_pip(tmp_path, monkeypatch):
+    write(tmp_path, {"anygame_sdk/play/shipped.py": "import numpy", "numpy/__init__.py": "", "PIL.py": ""})
+    monkeypatch.setattr(sdk_files, "PACKAGE", tmp_path / "anygame_sdk")
+    assert [*sdk_files.sdk_code(["PIL"]).trees] == [tmp_path / "anygame_sdk/play/shipped.py"]
