@@ -80,7 +80,7 @@ def ship(
         look: A bundled look's name, or a .look file. By default the one in agr.toml, or storybook.
         art: A folder of your own art. By default `agr-art` beside the game.
         prompt: Words that choose the setting and the cast, and the look if `look` does not.
-        clip: A recording of the game to cast from. Without it, a copy of the game is played for ten seconds.
+        clip: A recording of the game to cast from. Without it, a copy of the game is played briefly.
         config: A file to use in place of the agr.toml beside the game.
         recast: Cast afresh, and not as the game's last preview did.
         include: Globs for files to pack that would be left out. What may be a secret needs its whole path.
@@ -182,7 +182,8 @@ class _Job:
         """Those of the clip or a take, once the game is cast by them."""
         styling, notes = self.styling, self.shipment.notes
         is_remembered = styling.choices is not None
-        clip = self.clip or record_take(game, self.config, self.scratch, self.progress)
+        seconds = 4 if is_remembered else 10
+        clip = self.clip or record_take(game, self.config, seconds, self.scratch, self.progress)
         with open_limited(clip, styling.config, self.progress) as opened:
             frames = Playback(opened)
             if self.clip or not is_remembered:

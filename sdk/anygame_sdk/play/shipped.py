@@ -83,7 +83,8 @@ def import_folder(source: Path, module: str | None) -> Path:
 def _begin(folder: Path, start: str, directory: str, module: str | None, empty: Sequence[str]) -> Game:
     if current.pipeline is None:  # else `agr record` or `agr preview` is running this
         try:
-            current.start(_pipeline(folder), _surroundings)
+            current.start(pipeline := _pipeline(folder), _surroundings)
+            pipeline.after_frame()
         except (AnygameError, ImportError, OSError, ValueError) as error:
             if "ANYGAME_SCREENSHOT" in os.environ:
                 sys.exit(f"The game would be shown unstyled. {error}")
@@ -133,7 +134,10 @@ def _filled(table: Any, values: dict[str, Any]) -> Any:
 
 
 def _end_with_screenshot(pipeline: FramePipeline, file: Path, frames: int) -> None:
-    """For checking a build where there is no screen. The exit status is 0 only if the game was styled."""
+    """For checking a build where there is no screen. The exit status is 0 only if the game was styled.
+
+    With no `frames`, the look is loaded and the game is not run.
+    """
     from PIL import Image
 
     preview = pipeline.preview
@@ -144,7 +148,7 @@ def _end_with_screenshot(pipeline: FramePipeline, file: Path, frames: int) -> No
         if pipeline.frames >= frames:
             if preview.screenshot:
                 Image.fromarray(preview.screenshot()).save(file, "PNG")
-            os._exit(0 if preview.stats.styled and pipeline.active and not pipeline.faults.messages else 1)
+            is_styled = preview.stats.styled or not frames
+            os._exit(0 if is_styled and pipeline.active and not pipeline.faults.messages else 1)
 
     pipeline.after_frame = after_frame
-    after_frame()

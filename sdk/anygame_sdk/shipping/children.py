@@ -10,22 +10,25 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+PYTHON = sys.executable, "-P", "-m"
+LOG = "log.txt"  # in the child's folder: all that it printed
+
 _TAIL = 12  # lines
 _GRACE_SECONDS = 10
 
 
-def run_python(
-    arguments: Sequence[str | Path],
+def run_child(
+    command: Sequence[str | Path],
     folder: Path,
     tick: Callable[[float], None],
     environment: Mapping[str, str],
 ) -> str | None:
     """None if it succeeds, or else the end of what it printed. `tick` gets its seconds, and may raise."""
-    log, began = folder / "log.txt", time.monotonic()
+    log, began = folder / LOG, time.monotonic()
     paths = os.pathsep.join(map(os.path.abspath, filter(None, os.getenv("PYTHONPATH", "").split(os.pathsep))))
     with log.open("wb") as output:
         child = subprocess.Popen(
-            [sys.executable, "-P", *arguments],
+            command,
             cwd=folder,
             env={**os.environ, "PYTHONIOENCODING": "utf-8", "PYTHONPATH": paths, **environment},
             stdin=subprocess.DEVNULL,

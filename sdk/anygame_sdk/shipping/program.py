@@ -16,13 +16,14 @@ from anygame_sdk.names import unaccented
 from anygame_sdk.play.game import Game
 from anygame_sdk.play.shipped import GAME_FOLDER, SETTINGS
 from anygame_sdk.shipping import Progress, ShipError
-from anygame_sdk.shipping.children import run_python
+from anygame_sdk.shipping.children import LOG, PYTHON, run_child
 from anygame_sdk.shipping.contents import CONTENTS
 from anygame_sdk.shipping.folder import MAIN
 
 SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
 
 _USUAL_SECONDS = 40
+_ONLY_LOAD = {"ANYGAME_SCREENSHOT": "unused.png", "ANYGAME_FRAMES": "0", "SDL_VIDEODRIVER": "dummy"}
 #: Libraries mention these, and play never loads them. A game that imports one keeps it.
 _UNUSED = (
     *("PIL.AvifImagePlugin", "PIL._avif", "PIL._imagingcms", "PIL._imagingtk", "PIL.ImageQt", "PIL.ImageTk"),
@@ -71,7 +72,7 @@ def build_program(
         "utf-8",
     )
     arguments: list[str | Path] = [
-        "-m",
+        *PYTHON,
         "PyInstaller",
         shipped / MAIN,
         "--name",
@@ -84,7 +85,7 @@ def build_program(
     def tick(seconds: float) -> None:
         progress("Building the program", seconds / (seconds + _USUAL_SECONDS / 2))
 
-    if (failure := run_python([*arguments, "--log-level=WARN"], scratch, tick, {})) is not None:
+    if (failure := run_child([*arguments, "--log-level=WARN"], scratch, tick, {})) is not None:
         raise ShipError(f"PyInstaller failed:\n{failure}")
     built = scratch / "dist" / name
     if SYSTEM == "macos":
@@ -94,6 +95,16 @@ def build_program(
     elif SYSTEM == "linux":  # a wheel's libraries are found where they lie, and not every unzip makes links
         for link in filter(Path.is_symlink, [*(built / "_internal").iterdir()]):
             link.unlink()
+    warnings = [
+        line for line in (scratch / LOG).read_text("utf-8", "replace").splitlines() if "not found" in line
+    ]
+    program = built / (f"{name}.app/Contents/MacOS/{name}" if SYSTEM == "macos" else name)
+    if (failure := run_child([program], scratch, tick, _ONLY_LOAD)) is not None:
+        said = "\n".join([failure, *warnings[:10]]).strip()
+        raise ShipError(
+            f"The program was built, but cannot load its look.\n{said}\nIf a library was not found, put its "
+            "folder on PATH, as activating a conda environment does."
+        )
     shutil.copyfile(shipped / CONTENTS, built / CONTENTS)
     return built
 

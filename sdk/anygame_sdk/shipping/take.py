@@ -14,11 +14,10 @@ from anygame_sdk.errors import AnygameError
 from anygame_sdk.play.game import Game
 from anygame_sdk.play.threads import start_thread
 from anygame_sdk.shipping import Progress, ShipError
-from anygame_sdk.shipping.children import run_python
+from anygame_sdk.shipping.children import PYTHON, run_child
 from anygame_sdk.sources.godot.project import Project
 
-SECONDS = 10
-_MAX_FRAMES = 600
+_RATE = 60  # the most frames a second that are recorded
 _LONGEST, _PATIENCE = 30, 300  # real seconds: from the first frame, and in all
 #: Gets past most title screens, and then moves about. A click could quit, so there is none.
 INPUT = "20 key return\n40 key space\n" + "".join(
@@ -27,17 +26,19 @@ INPUT = "20 key return\n40 key space\n" + "".join(
 )
 
 
-def record_take(game: Game | Project, config: Path | None, scratch: Path, progress: Progress) -> Path:
+def record_take(
+    game: Game | Project, config: Path | None, seconds: int, scratch: Path, progress: Progress
+) -> Path:
     """Returns the clip, which is in `scratch`. Raises ShipError if the game fails."""
 
-    def tick(seconds: float) -> None:
-        progress("Recording a take", seconds / (seconds + SECONDS / 2))
-        if seconds > _PATIENCE:
+    def tick(waited: float) -> None:
+        progress("Recording a take", waited / (waited + seconds / 2))
+        if waited > _PATIENCE:
             raise ShipError(f"The take was not over after {_PATIENCE} seconds. Record one, and give --clip.")
 
     (scratch / "keys.txt").write_text(INPUT, "utf-8")
-    job = json.dumps([isinstance(game, Game), vars(game), config and config.absolute()], default=str)
-    failure = run_python(["-m", __name__, job], scratch, tick, {"PYTHONHASHSEED": "0"})
+    job = json.dumps([isinstance(game, Game), vars(game), config and config.absolute(), seconds], default=str)
+    failure = run_child([*PYTHON, __name__, job], scratch, tick, {"PYTHONHASHSEED": "0"})
     if failure is not None:
         raise ShipError(
             f"The game failed in a take with no window:\n{failure}\nIf it lacks a file, pack that with "
@@ -46,7 +47,7 @@ def record_take(game: Game | Project, config: Path | None, scratch: Path, progre
     return scratch / "take.agr"
 
 
-def _main(is_pygame: bool, fields: dict[str, object], config: str | None) -> int:
+def _main(is_pygame: bool, fields: dict[str, object], config: str | None, seconds: int) -> int:
     from anygame_sdk.play.commands import record_game
     from anygame_sdk.play.plan import PlayPlan, PlayResult, complete
 
@@ -59,7 +60,7 @@ def _main(is_pygame: bool, fields: dict[str, object], config: str | None) -> int
     values: dict = fields | paths | {"args": ()}
     game = Game(**values) if is_pygame else Project(**values)
     plan = complete(
-        PlayPlan(game, headless=True, frames=_MAX_FRAMES, seconds=SECONDS, seed=0),
+        PlayPlan(game, headless=True, frames=_RATE * seconds, seconds=seconds, seed=0),
         None if game.is_sample else Path("keys.txt"),
         Path(config) if config else None,
     )
