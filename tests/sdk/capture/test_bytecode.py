@@ -15,7 +15,7 @@ def inputs_of_draw(body):
         caller = sys._getframe(1)
         found.append(inputs_of(caller.f_code, caller.f_lasti))
 
-    names = {"draw": draw}
+    names = {"draw": draw, "camera": 0}
     exec(f"def paint(cars, corners, color):\n    for car in cars:\n        {body}", names)
     names["paint"]([SimpleNamespace(x=1)], [(1, 2)], "red")
     return found[0]
@@ -24,7 +24,7 @@ def inputs_of_draw(body):
 @pytest.mark.parametrize(
     "body",
     [
-        "draw(color, [(car.x + x, y) for x, y in corners])",
+        "draw(color, [(car.x + x - camera, y) for x, y in corners])",
         "draw([(car.x + x, y) for x, y in corners if x], color)",
         "draw(color, [car.x + n for corner in corners for n in corner])",
         "draw(color, [[car.x + n for n in corner] for corner in corners])",
@@ -35,8 +35,12 @@ def inputs_of_draw(body):
 def test_a_comprehension_is_part_of_its_statement(body):
     inputs = inputs_of_draw(body)
     assert [loop.name for loop in inputs.loops] == ["car"]
-    read = {chain[0] for chain in inputs.direct + inputs.indirect}
-    assert read - {"points"} == {"draw", "color", "car", "corners"}
+    assert {*inputs.direct, *inputs.indirect} - {("points",)} == {
+        ("draw",),
+        ("color",),
+        ("car",),
+        ("corners",),
+    }
 
 
 def test_a_comprehension_that_draws_is_a_loop():

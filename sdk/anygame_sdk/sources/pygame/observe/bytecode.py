@@ -56,7 +56,7 @@ def inputs_of(code: CodeType, offset: int) -> Inputs:
     queue, seen = [(chain, offset, False) for chain in call], set()
     while queue:
         chain, before, scrolls = queue.pop(0)
-        for name in (chain[0], *(step.key for step in chain if isinstance(step, Item) and step.variable)):
+        for name in _variables(chain):
             store = next((s for s in reversed(stores) if s.name == name and s.offset < before), None)
             if store is None or store.offset in seen:
                 continue
@@ -91,7 +91,12 @@ def _scan(code: CodeType) -> tuple[dict[int, list[Chain]], list[Assignment], lis
             around += [list(pending), []]
         elif name == "leave":
             inside, before = around.pop() + pending, around.pop()
-            pending = before + [read for read in inside if read[1][0] not in value and read not in before]
+            # As in Python 3.11, where it is a function: it shows only the local variables that it takes.
+            taken = {*code.co_varnames, *code.co_cellvars, *code.co_freevars} - value
+            inside = [read for read in inside if read not in before]
+            pending = before + [
+                (at, (each,)) for at, chain in inside for each in _variables(chain) if each in taken
+            ]
         elif name == "load":
             pending.append((line, (value,)))
         elif name == "attribute" and previous in ("load", "attribute", "item"):
@@ -114,6 +119,10 @@ def _scan(code: CodeType) -> tuple[dict[int, list[Chain]], list[Assignment], lis
     stores = [s._replace(paces=any(s.offset < at < s.loop_end for at in flips)) for s in stores]
     beats = [at for at, chains in reads.items() if any(map(_is_beat, chains))]
     return reads, stores, [(start, end) for start, end in jumps if any(start <= at <= end for at in beats)]
+
+
+def _variables(chain: Chain) -> tuple[str, ...]:
+    return chain[0], *(step.key for step in chain if isinstance(step, Item) and step.variable)
 
 
 def _is_beat(chain: Chain) -> bool:
