@@ -65,7 +65,7 @@ def command(
     with Studio(port) as studio:
         clip = takes.record() if takes else Path(target).expanduser()
         with job_progress("The studio", "Cancelled.") as bar:
-            config = takes.config if takes else config
+            config, art = (takes.config, art or takes.art) if takes else (config, art)
             editor = anygame_sdk.Editor(clip, config=config, art=art, look=look, on_progress=bar)
         say(f"Changes are saved to {editor.config_file} and {editor.art_folder}. Ctrl-C closes the studio.")
         with editor, suppress(KeyboardInterrupt), terminate_as_interrupt():

@@ -21,7 +21,9 @@ from anygame_cli.studio.state import clip_state, thing_state
 from anygame_cli.studio.takes import Takes
 from anygame_cli.studio.tasks import Tasks
 from anygame_sdk.errors import ServerError
+from anygame_sdk.looks.format import default_first
 from anygame_sdk.looks.format.art.limits import MAX_BYTES
+from anygame_sdk.looks.settings import SETTINGS
 
 _HOST = "127.0.0.1"
 _THUMBNAIL = 320, 240
@@ -145,7 +147,7 @@ def _routed(app: Flask, editor: agr.Editor, tasks: Tasks) -> Flask:
 
     @app.get("/sketch.jpg")
     def sketch() -> Response:
-        if text("option") not in ("name", "setting"):
+        if text("value") not in {"name": default_first(), "setting": SETTINGS}.get(text("option"), ()):
             abort(400)
         image = Image.fromarray(editor.sketch(frame(), **{text("option"): text("value")}))
         image.thumbnail(_THUMBNAIL, Image.Resampling.LANCZOS)

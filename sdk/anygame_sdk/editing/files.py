@@ -75,14 +75,17 @@ class GameFiles:
         if after != before:
             self._check(self._parsed(after))
             self._write(before, after)
-        kept = {path: self._put_aside(path) for path in {*change.put_aside, *change.bring} if path.is_file()}
-        for place, file in change.bring.items():
+        bring = {
+            place: file for place, file in change.bring.items() if file.is_file()
+        }  # unless deleted since
+        kept = {path: self._put_aside(path) for path in {*change.put_aside, *bring} if path.is_file()}
+        for place, file in bring.items():
             with explained(place):
                 place.parent.mkdir(parents=True, exist_ok=True)
                 shutil.move(file, place)
-        if after == before and not (kept or change.bring):
+        if after == before and not (kept or bring):
             return None
-        return Change(change.label, old, [*change.bring], kept, change.values, (after, before))
+        return Change(change.label, old, [*bring], kept, change.values, (after, before))
 
     def _text(self) -> str | None:
         """With its own line endings, and any byte order mark."""

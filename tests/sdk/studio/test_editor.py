@@ -169,6 +169,9 @@ def test_art_that_is_replaced_is_kept(editor, folder):
     )
     editor.redo()
     assert files(art) == {"Enemy.png": touched, "Player.png": CYAN} | kept
+    (art / "__replaced" / "enemy.png").unlink()
+    editor.undo()
+    assert files(art) == {"Enemy.move.png": CYAN, "Player.png": CYAN, "__replaced/Enemy.png": touched}
 
 
 def test_any_kind_or_material_takes_a_picture_inside_the_folder(editor, folder):
