@@ -110,9 +110,9 @@ def _kinds(same: list[KindNeed], description: str | None) -> list[str]:
 
 def _shapes(need: KindNeed) -> int:
     return (
-        4
+        10
         if need.sort in ("stretch", "repeat")
-        else min(max(round((need.size[0] * need.size[1]) ** 0.5 / 2.5), 4), 30)
+        else min(max(round((need.size[0] * need.size[1]) ** 0.5 / 2), 6), 40)
     )
 
 

@@ -260,8 +260,8 @@ def _sort_of(
     shapes = [math.log(width / height) for width, height in sizes]
     varies, word = np.subtract(*np.quantile(shapes, [0.95, 0.05])) > 0.5, read_name(name)
     is_boxy = all(isinstance(stroke, Blit) or stroke.form == "rect" for stroke in strokes[:1])
-    if is_boxy and (word.is_shape or word.is_pipe or (varies and art.role == "prop")):
-        return "repeat" if varies and not word.is_pipe else "stretch"
+    if is_boxy and (word.is_shape or word.is_pipe or (varies and art.role in ("prop", "tower"))):
+        return "repeat" if varies and not (word.is_pipe or art.role == "tower") else "stretch"
     if cast.view == "side" or art.role not in ("hero", "enemy", "vehicle", "tower"):
         return "figure"
     plan = LIBRARY[art.art].plan if art.source == "library" else ""

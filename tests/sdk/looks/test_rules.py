@@ -186,3 +186,18 @@ def test_a_ship_points_as_its_polygon_does_wherever_it_moves(nose):
 def test_the_box_for_a_symbol_that_a_font_lacks_is_left_out(symbol, shows):
     with_it, without = (styled(film(Thing("Player"), words=("", line)))[-1] for line in (symbol, ""))
     assert np.array_equal(with_it, without) != shows
+
+
+def test_traffic_that_crosses_the_players_way_points_along_its_lane():
+    car = Thing("Obstacle", size=(64, 32), path=lambda time: (60 * time, 0))
+    cast = cast_of(film(Thing("Player", y=220), car, title="Road Crossing", seconds=1))
+    assert arts(cast) == {"Player": "frog", "Obstacle": "car"} and cast.kinds["Obstacle"].facing is None
+
+
+def test_the_strip_beside_a_ruled_field_is_no_more_lawn():
+    def field(screen):
+        pygame.draw.rect(screen, WHITE, (0, 0, 240, 240), 2)
+
+    picture = styled(film(Thing("Food"), backdrop=BLACK, scenery=field, title="Snake"))[-1]
+    (red, green, _), (deck_red, deck_green, _) = (picture[80:160, x : x + 40].mean((0, 1)) for x in (60, 260))
+    assert green > red and deck_red > deck_green

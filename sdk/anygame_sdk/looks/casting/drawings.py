@@ -163,7 +163,8 @@ def own_shape_rule(name: KindName, figure: Figure, part: str) -> str:
 def choose_drawing(call: Call) -> tuple[str, str]:
     """A drawing's name or GAME, and why."""
     name, part, detail = call.name, call.part, call.figure.detail
-    if detail == "detailed" and call.figure.boxed and part in _ACTORS:
+    is_car = SETTINGS[call.place.setting].driven and call.figure.elongation > 1.3 and call.view == "top"
+    if detail == "detailed" and (call.figure.boxed or is_car) and part in _ACTORS:
         detail = "simple"
     said: Tags = {name.noun: _NOUN, f"is:{name.noun}": _EXACT} if name.noun else {}
     want(said, name.words, _QUALIFIER if call.is_named else 0.6 * _NOUN if name.noun else _STAND_IN)

@@ -134,13 +134,11 @@ def _picture_detail(rgba: Array, exact: bool) -> Detail:
     shares = np.sort(counts)[::-1] / solid.sum()
     colors = int((shares > 0.015).sum())
     edges, runs = np.maximum(_crossings(rgb, solid), _crossings(rgb.swapaxes(0, 1), solid.T))
-    is_drawn = exact and 2 < len(shares) <= _FEW_COLORS and bool(edges < 5) and _is_fine(rgb, solid)
-    if is_drawn:
-        return "simple"
+    is_drawn = exact and 1 < len(shares) <= _FEW_COLORS and bool(edges < 5) and _is_fine(rgb, solid)
     is_shaded = shares[:3].sum() < 0.8 and (len(shares) >= 8 if exact else edges > 1.5)
     if is_shaded or (colors >= 3 and edges > 4) or (runs > 1.9 and solid.mean() > 0.4):
-        return "sprite"
-    if colors >= 4 and edges > 2.5:
+        return "simple" if is_drawn else "sprite"
+    if colors >= 4 and edges > 2.5 and not is_drawn:
         return "detailed"
     return "simple" if colors > 2 else "bare"
 
@@ -148,7 +146,7 @@ def _picture_detail(rgba: Array, exact: bool) -> Detail:
 def _is_fine(rgb: Array, solid: Array) -> bool:
     """Whether it is too large for pixel art, and is not pixel art enlarged."""
     changes: Array = np.abs(np.diff(rgb * solid[..., None], axis=0)).sum(axis=(1, 2)) > 0
-    return min(solid.shape) >= 18 and max(solid.shape) >= 33 and bool((changes[1:] & changes[:-1]).any())
+    return min(solid.shape) >= 18 and max(solid.shape) >= 30 and bool((changes[1:] & changes[:-1]).any())
 
 
 def _without_fringe(rgba: Array) -> Array:

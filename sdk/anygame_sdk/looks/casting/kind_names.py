@@ -31,7 +31,7 @@ class KindName:
     @property
     def is_link(self) -> bool:
         """Whether it may be one cell of the player's snake."""
-        return self.noun in _CHAINS and not self.hostile
+        return (self.noun in _CHAINS or self.noun == "segment") and not self.hostile
 
     @property
     def is_pipe(self) -> bool:

@@ -83,7 +83,11 @@ class KindCasting:
         )
         if plan == "wheeled" and self.director.place.setting not in ("highway", "racetrack"):
             return None  # off a road, it goes its own way
-        is_oncoming = plan == "craft" and self.director.survey.kinds[kind].name.hostile
+        seen = self.director.survey.kinds[kind]
+        is_crossing = kind != self.director.survey.hero and seen.figure.width > 1.3 * seen.figure.height
+        if plan == "wheeled" and ahead and is_crossing and seen.directions <= {0, 4}:
+            return None  # its lanes run across the player's way
+        is_oncoming = plan == "craft" and seen.name.hostile
         return ahead + math.pi * is_oncoming if plan in ("wheeled", "craft") else None
 
     def _subject(self, kind: str) -> Subject | None:

@@ -37,7 +37,7 @@ Behind = Callable[[Callable[[], object]], bool]
 SLICE_SECONDS = 0.002
 _STROKE_SECONDS = 2.5e-5  # reckoned, for deciding what to do with one
 _CROWD = 300  # with more entities than this, they take half as many poses and headings
-_CHAINS = stems("kind_words", "chains")
+_CHAINS, _LINKS = stems("kind_words", "chains"), stems("kind_words", "links")
 _STANDING = ("hero", "enemy", "tower")
 _FLOORLESS = ("space", "sky", "underwater")
 _DARK = 0.26  # the ground's luma, midway between the game's and the look's
@@ -156,7 +156,8 @@ class EntityComposer:
         if cast.kinds is not self._kinds and cast.kinds != self._kinds:
             self._outfits = _no_outfits()
             own = (kind for kind, part in cast.kinds.items() if part.source == "game")
-            self._snake_kinds = {kind for kind in own if _CHAINS.intersection(words_in(kind))}
+            links = _CHAINS | (_LINKS if cast.setting == "garden" else frozenset())
+            self._snake_kinds = {kind for kind in own if links.intersection(words_in(kind))}
         self._kinds, self._deciding = cast.kinds, 0.0
         if len(self._sides) + len(self._worn) + len(self._seen) > _MAX_REMEMBERED:
             self._sides = {e.id: self._sides[e.id] for e in frame.entities if e.id in self._sides}

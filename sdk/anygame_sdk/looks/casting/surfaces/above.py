@@ -73,6 +73,8 @@ def from_above(it: Candidate) -> MaterialArt:
     if min(it.color) > 190 and print_.thickness <= (14 if print_.is_tiled else 26):
         is_darker = any(other.footprint.is_fill and min(other.color) > max(it.color) for other in it.others)
         return it.wall("grey on white") if is_darker else it.own("marking", "painted lines")
+    if setting.driven and min(it.color[:2]) > 190 and print_.thickness <= 14 and print_.parts > 3:
+        return it.own("marking", "painted lines")
     if setting.driven and print_.is_peaked and print_.reach > 0.05:  # the slices of a road in perspective
         if it.natural == "grass":
             return it.art(Paint("grass", floor_for(setting, it.color).color), "ground", "beside the road")

@@ -181,7 +181,9 @@ class Coats:
             return Coat("plain", "marking", manner.edge(color), alpha=round(min(50 + apart / 2, 150)))
         if is_faint:
             if luma(color) > luma(under):
-                return Coat("plain", "marking", lighter(color, 0.9), alpha=round(26 + 0.55 * apart))
+                return Coat(
+                    "plain", "marking", mixed(lighter(color, 0.9), WHITE, 0.5), alpha=round(26 + 0.55 * apart)
+                )
             alpha = round(12 + 0.45 * apart if luma(under) > 0.7 else 50 + apart)
             return Coat("plain", "marking", mixed(color, manner.finish.outline, 0.7), alpha=alpha)
         toned = manner.finish.tone(color)

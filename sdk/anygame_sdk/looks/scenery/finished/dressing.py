@@ -68,7 +68,7 @@ def paint_depth(manner: SceneryManner, size: tuple[int, int]) -> Steps[list[Blit
     """Darkness along the window's bottom, which shows through a gap in the ground and makes it a pit."""
     grain = manner.grain
     rows = max(size[1] // 7 // grain, 1)
-    alpha = 0.62 * np.linspace(0, 1, rows, dtype=np.float32)[:, None].repeat(BLOCK // grain, 1) ** 1.5
+    alpha = 0.86 * np.linspace(0, 1, rows, dtype=np.float32)[:, None].repeat(BLOCK // grain, 1) ** 1.5
     yield
     strip = _laid(
         darker(manner.finish.shade, 0.5), np.rint(alpha * 10) / 10 if manner.steps else alpha, grain

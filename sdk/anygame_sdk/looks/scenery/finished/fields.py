@@ -1,4 +1,4 @@
-"""Gives an abstract game's play area, which it only outlined or ruled, a calm field and a rail."""
+"""Sets off a play area that the game only outlined or ruled: by a calm field and a rail, or by a deck."""
 
 from __future__ import annotations
 
@@ -16,6 +16,8 @@ _RAIL = 9  # pixels
 _LEAST = 0.12  # of the window
 _MAX_SEARCHED = 2500  # strokes
 _WOOD = (140, 92, 56)
+_DECK = Coat("planks", "wall", (88, 58, 44))
+_SLACK, _STRIP = 4, 40  # pixels by which an area may miss the window's edge, and the least across a strip
 
 
 class FieldFitter:
@@ -28,17 +30,32 @@ class FieldFitter:
 
     def fitted(self, strokes: list[Stroke], fill: Fill, tone: Rgb) -> list[Stroke]:
         """`tone` is the colour that is painted behind them."""
-        key = len(strokes), strokes[fill.end : fill.end + 3]
-        if key != self._key or (self._found and not _is_rule(strokes[self._found[0]])):
-            self._key, self._found = key, _find(strokes, fill.end, self._size)
-        if self._found is None:
+        if (found := self._area(strokes, fill)) is None:
             return strokes
-        index, box, is_outline = self._found
+        index, box, is_outline = found
         own = getattr(strokes[index], "color", tone) if is_outline else (0, 0, 0)
         field, rail = _fittings(box, tone, own, is_dark(fill.top))
         before, after = strokes[fill.end : index], strokes[index + is_outline :]
         rest = (_on_field(stroke, fill.top, field) for stroke in (*before, rail, *after))
         return [*strokes[: fill.end], field, *rest]
+
+    def decked(self, strokes: list[Stroke], fill: Fill) -> list[Stroke]:
+        """In a place, the strip that a play area leaves bare for the HUD is boarded over."""
+        if (found := self._area(strokes, fill)) is None:
+            return strokes
+        (x, y, across, down), (width, height) = found[1], self._size
+        if not ((x <= _SLACK and across >= width - _SLACK) or (y <= _SLACK and down >= height - _SLACK)):
+            return strokes
+        sides = (0, 0, x, height), (x + across, 0, width - x - across, height)
+        ends = (0, 0, width, y), (0, y + down, width, height - y - down)
+        strips = [fitting(box, _DECK) for box in (*sides, *ends) if min(box[2:]) >= _STRIP]
+        return [*strokes[: fill.end], *strips, *strokes[fill.end :]]
+
+    def _area(self, strokes: list[Stroke], fill: Fill) -> tuple[int, Box, bool] | None:
+        key = len(strokes), strokes[fill.end : fill.end + 3]
+        if key != self._key or (self._found and not _is_rule(strokes[self._found[0]])):
+            self._key, self._found = key, _find(strokes, fill.end, self._size)
+        return self._found
 
 
 def _on_field(stroke: Stroke, under: Rgb, field: Fitting) -> Stroke:

@@ -212,7 +212,10 @@ class _Stage:
                 if fill and self._setting.abstract and not self._side_on:
                     run = self._fitter.fitted(run, fill, self._tone(fill))
                 elif fill:
-                    run = self._with_kerbs(run, fill, frame, cast)
+                    is_fixed = not (self._side_on or self._setting.floorless or any(camera))
+                    run = self._with_kerbs(
+                        self._fitter.decked(run, fill) if is_fixed else run, fill, frame, cast
+                    )
                 surface = _Surface(number, run, fill, window, window, camera)
             if surface.fill and surface.view == window:
                 surfaces, self._fill, filled = [], surface.fill, surface
