@@ -124,7 +124,8 @@ def test_a_window_that_the_engine_does_not_draw_records_the_same_clip(tmp_path):
             assert np.array_equal(one.passes["final"], other.passes["final"])
 
 
-def test_a_preview_shows_the_2d_sample_styled_in_its_own_window(tmp_path):
+@pytest.mark.parametrize("pygame", [False, True])
+def test_a_preview_shows_the_2d_sample_styled_in_its_own_window(tmp_path, pygame):
     project = small_copy("godot_2d", tmp_path)
     (tmp_path / "keys.txt").write_text(
         "2 key f8\n4 key f8\n6 key 8\n8 key f8\n10 down ctrl\n11 key 8\n12 up ctrl\n", encoding="utf-8"
@@ -132,10 +133,12 @@ def test_a_preview_shows_the_2d_sample_styled_in_its_own_window(tmp_path):
     options = (
         "--headless --frames 180 --input keys.txt --stats stats.json --screenshot shot.png -- --autopilot"
     )
-    assert "kind Knight -> Knight" in agr(tmp_path, "preview", project, *options.split())
+    assert "kind Knight -> Knight" in agr(tmp_path, "preview", project, *options.split(), pygame=pygame)
     stats = json.loads((tmp_path / "stats.json").read_bytes())
     assert stats["frames"] == 180 and stats["styled_frames"] + stats["dropped"] == 180
     assert 0 < stats["styled_fps"] <= stats["game_fps"] and stats["latency_p95_ms"] > 0
     window = np.array(Image.open(tmp_path / "shot.png"))[40:140]
     raw, styled = ((half[:, 1:] == half[:, :-1]).all(2).mean() for half in np.hsplit(window, 2))
     assert raw > 0.85 and styled < 0.5  # Ctrl+8 has split it into flat colours and textures
+    red, green, blue = np.median(np.hsplit(window, 2)[1], axis=(0, 1))
+    assert green > red > blue  # grass, with its channels in order

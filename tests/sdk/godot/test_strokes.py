@@ -109,7 +109,7 @@ def test_calls_and_the_engines_own_nodes_give_shapes_and_words(stages):
     assert set(words(frame)) == {"one; draw_rect(", "two", "Lives 3", "Start", "40%", "Mind the gap", "ahead"}
 
 
-@pytest.mark.parametrize("stage", STAGES)
+@pytest.mark.parametrize("stage", [stage for stage in STAGES if stage != "icon"])
 def test_the_strokes_draw_the_games_picture(stages, folder, stage):
     frame, seen = stages[stage][-1], picture(folder, stage).astype(int)
     assert np.abs(frame.passes["final"] - seen).max() <= 3
@@ -155,6 +155,13 @@ def test_particles_are_effects_where_the_game_drew_them(stages):
     assert [effects[y, x].tolist() for x, y in ((100, 80), (220, 150), (50, 200))] == [
         [255, 255, 255, 255]
     ] * 3
+
+
+def test_the_icon_of_a_new_project_is_a_box_in_its_tint(stages):
+    frame = stages["icon"][-1]
+    (enemy,) = frame.entities
+    (body,) = frame.drawing.of(enemy).body
+    assert (body.form, body.box, body.color) == ("rect", (84, 84, 32, 32), (191, 0, 0))
 
 
 def test_a_game_gets_the_library_a_setting_and_the_users_own_art(stages, folder, tmp_path):

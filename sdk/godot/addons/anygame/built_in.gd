@@ -7,6 +7,8 @@ const Texts = preload("texts.gd")
 
 const _MARGIN := 8.0  # pixels around a control, for outlines and shadows
 const _SPRAY := 100.0  # around the area that an emitter claims
+const _ICON := {Vector2(0.08, 0.5): "363d52", Vector2(0.5, 0.35): "478cbf"}  # two colours of Godot's own
+const _PLACEHOLDER := Color(0.75, 0.87, 1.0)  # pale, so that `modulate` gives it its colour
 const _BUTTON_BOXES := ["normal", "pressed", "hover", "disabled", "pressed"]  # by BaseButton.DrawMode
 const _BUTTON_INKS := ["font", "font_pressed", "font_hover", "font_disabled", "font_pressed"]
 
@@ -79,7 +81,21 @@ static func _sprite(sprite: CanvasItem, calls: Calls) -> void:
 		var region := Rect2(Art.region_of(sprite, texture))
 		var corner: Vector2 = sprite.offset - region.size / 2 * float(sprite.centered)
 		var flips := Vector2(-1 if sprite.flip_h else 1, -1 if sprite.flip_v else 1)
-		calls.add_texture(texture, Rect2(corner, region.size * flips), region, Color.WHITE)
+		if _is_placeholder(texture):
+			calls.add_rect(Rect2(corner, region.size), _PLACEHOLDER)
+		else:
+			calls.add_texture(texture, Rect2(corner, region.size * flips), region, Color.WHITE)
+
+
+## Whether it only stands in for art, as the icon that a new project comes with does.
+static func _is_placeholder(texture: Texture2D) -> bool:
+	if texture.resource_path.get_file().get_basename() != "icon":
+		return texture is PlaceholderTexture2D
+	var image := Art.image_of(texture)
+	if image == null:
+		return false
+	var size := Vector2(image.get_size())
+	return _ICON.keys().all(func(at: Vector2) -> bool: return image.get_pixelv(at * size).to_html(false) == _ICON[at])
 
 
 static func _bar(bar: ProgressBar, calls: Calls) -> void:

@@ -1,7 +1,7 @@
 extends Node
 ## Plays each stage for a few frames, and keeps its last picture in the folder that ARGS names.
 
-const STAGES := ["one_node", "bars", "hazards", "lists", "gallery", "inset", "unfollowed", "tiles", "built", "ownerless", "sparks"]
+const STAGES := ["one_node", "bars", "hazards", "lists", "gallery", "inset", "unfollowed", "tiles", "built", "ownerless", "sparks", "icon"]
 const FRAMES := 12
 
 var _frame := 0
