@@ -15,7 +15,7 @@ from typing import NamedTuple
 from anygame_sdk.doctor import Command, Finding, Status
 from anygame_sdk.doctor.fixes import install, pip
 
-PATIENCE_SECONDS = 60  # a first import can be slow, while it is compiled and scanned for viruses
+PATIENCE_SECONDS = 180  # a first import can be slow, while it is compiled and scanned for viruses
 
 
 class Check(NamedTuple):
