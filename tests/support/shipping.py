@@ -91,7 +91,7 @@ def play_shipped(folder, *args, frames=36):
     picture = folder.with_name(f"{folder.name}.png")
     environment = ENVIRONMENT | {"ANYGAME_SCREENSHOT": str(picture), "ANYGAME_FRAMES": str(frames)}
     allowed = os.pathsep.join([str(folder / "main.py"), "pygame", "numpy", "PIL"])
-    command = [sys.executable, "-P", "-u", "-c", _PLAYER, allowed, *args]
+    command = [sys.executable, "-P", "-u", "-Wignore:::pygame.pkgdata", "-c", _PLAYER, allowed, *args]
     result = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
     assert (result.returncode, result.stderr) == (0, "")
     return np.asarray(Image.open(picture)), result.stdout

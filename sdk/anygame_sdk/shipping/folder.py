@@ -80,7 +80,8 @@ def requirements_of(files: GameFiles, is_3d: bool) -> tuple[list[str], list[str]
     own = {part.removesuffix(".py") for key in files.packed for part in key.split("/")}
     modules = files.code.libraries - sys.stdlib_module_names - own - {"anygame_sdk", "__main__"}
     modules |= {"moderngl", "onnxruntime"} if is_3d else set()  # NumPy alone is too slow for a moving camera
-    found = ["pygame-ce" if "pygame-ce" in _names(packages, "pygame") else "pygame", "numpy", "pillow"]
+    is_ce = "pygame-ce" in _names(packages, "pygame") and "pgzero" not in modules  # which brings the other
+    found = ["pygame-ce" if is_ce else "pygame", "numpy", "pillow"]
     found += sorted(name for module in modules - {"pygame"} for name in _names(packages, module)[:1])
     return [*dict.fromkeys(found)], sorted(modules - packages.keys())
 
