@@ -24,6 +24,7 @@ Sort = Literal["missing", "problem", "faint", "alike", "proportions", "seam", "b
 _OUT_OF_SHAPE = 1.7  # times its entity's proportions, from which a figure no longer covers its body
 _APART, _ALIKE = 40.0, 14.0  # CIELAB differences: between two kinds in the game, and between their files
 _BUSY = 9.0  # a spread of lightness in a floor's tile
+_LOUD = 22.0  # and between a decoration and its floor
 _SEAM = 10.0  # levels
 
 
@@ -38,7 +39,15 @@ def findings(job: Commission, pictures: Mapping[int, Array]) -> list[Finding]:
     """`pictures` are styled frames, by their places in the clip."""
     problems = [Finding("problem", "", text) for text in job.needs.cast.problems]
     faint = [each for each in _faint(job, pictures) if not any(f"'{each.name}'" in p.text for p in problems)]
-    found = [*_missing(job), *problems, *faint, *_alike(job), *_proportions(job), *_tiles(job)]
+    found = [
+        *_missing(job),
+        *problems,
+        *faint,
+        *_alike(job),
+        *_proportions(job),
+        *_tiles(job),
+        *_decoration(job),
+    ]
     return list({(each.sort, each.name or each.text): each for each in found}.values())
 
 
@@ -96,6 +105,15 @@ def _proportions(job: Commission) -> Iterator[Finding]:
                 need.name,
                 f"{printable(need.art.art)} does not cover its {width}x{height} body. Draw it {way}.",
             )
+
+
+def _decoration(job: Commission) -> Iterator[Finding]:
+    floors = [need for need in job.needs.materials if need.art.source == "user" and need.art.color]
+    floor = max(floors, key=lambda need: need.share).art.color if floors else None
+    for path in index_of(job.art).paths["decoration"] if floor else ():
+        if floor and difference(job.art.files[path].color, floor) > _LOUD:
+            advice = "could be taken for something to collect. Draw it in shades of the floor's own colour."
+            yield Finding("busy", path, f"{printable(path)} {advice}")
 
 
 def _tiles(job: Commission) -> Iterator[Finding]:

@@ -163,7 +163,7 @@ def _seen(frame: Frame, entities: list[Entity], crop: Crop) -> _Seen:
     found = []
     for entity in entities:
         x, y, width, height = entity.box
-        margin = max(min(width, height) // 2, 6)
+        margin = max(min(width, height) // 2, 30 - min(width, height))  # a small body has larger art
         left, top, right, bottom = box = _within(entity.box, margin, frame.size)
         down, across = (bottom - top) // _SAMPLE + 1, (right - left) // _SAMPLE + 1
         colors = lab(crop(box)[::down, ::across])

@@ -26,10 +26,12 @@ from anygame_sdk.looks.hud.unpacking import unpacked
 from anygame_sdk.looks.hud.weather import Cloud, Speck, landscape_in, weather_in
 from anygame_sdk.looks.hud.widgets import Placement, Widgets
 from anygame_sdk.looks.look import Look
+from anygame_sdk.looks.painting.accessories import is_highlight
 
 Layer = tuple[Shape | Blit | BakedBackdrop, ...]
 
 _MOST_READ = 1500  # strokes: a HUD with more is taken stroke by stroke, as effects are
+_BAR = 14  # pixels: the tallest health bar
 _FEW = 64  # entities, among which a backdrop is looked for
 
 
@@ -72,7 +74,9 @@ class HudComposer:
             layers = (), layers[0] + layers[1]  # a menu that was taken for effects
         panels = _panels_among(*layers)
         hud = self._skinned_hud(frame, layers[1], tuple(panels.values()))
-        effects = self._skinned_effects(frame, layers[0], frozenset(panels))
+        effects = self._skinned_effects(
+            frame, layers[0], frozenset(panels) | _highlights(frame, cast, layers[0])
+        )
         sprites = *bare.sprites[: bare.scenic], *hud.emblems, *bare.sprites[bare.scenic :]
         world = [] if hud.hides_sprites else [*hud.beneath, *effects.beneath, *sprites, *effects.above]
         pending = bare.pending or hud.key is None or effects.key is None
@@ -175,6 +179,18 @@ class HudComposer:
         if last is None or last[0] is not pixels or (pixels is not None and pixels.flags.writeable):
             last = self._cut_outs[name] = pixels, frame.drawing.layer(name)
         return last[1]
+
+
+def _highlights(frame: Frame, cast: Cast, effects: Layer) -> set[int]:
+    """The places of the boxes round entities whose art is outlined instead."""
+    boxes = [
+        (place, each)
+        for place, each in enumerate(effects)
+        if type(each) is Shape and each.form == "rect" and each.box[3] > _BAR and each.entity
+    ]
+    drawn = {kind for kind, art in cast.kinds.items() if art.source != "game"} if boxes else ()
+    bodies = {each.id: each.box for each in frame.entities if each.kind in drawn} if drawn else {}
+    return {place for place, box in boxes if box.entity in bodies and is_highlight(box, bodies[box.entity])}
 
 
 def _panels_among(effects: Layer, hud: Layer) -> dict[int, Shape]:

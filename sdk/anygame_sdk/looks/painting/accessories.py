@@ -46,7 +46,7 @@ def sort_strokes(
         elif is_like or _is_flush(stroke, main):  # a second wing, or a pair of trousers
             reached.append(box)
             figure = union([figure, box])
-        elif isinstance(stroke, Text) and is_missing_glyph(stroke.words, stroke.picture):
+        elif is_highlight(stroke, body) if isinstance(stroke, Shape) else _is_blank(stroke):
             continue
         elif isinstance(stroke, Text) or _is_glyph(stroke, main):
             kept.add(id(stroke))
@@ -71,7 +71,10 @@ def sort_strokes(
 
 
 def ring_of(drawing: EntityDrawing, color: Rgb) -> Rgb | None:
-    """The colour of a vivid border round the body, if it is of another hue than `color`."""
+    """The colour of a highlight round the body, or of a vivid border that is of another hue than `color`."""
+    for stroke in (*drawing.strokes[:1], *drawing.effects[:_MAX_RINGED]) if drawing.body else ():
+        if isinstance(stroke, Shape) and is_highlight(stroke, drawing.body[0].box):
+            return stroke.color
     for stroke in drawing.strokes[:_MAX_RINGED] if drawing.body else ():
         if isinstance(stroke, Shape) and stroke.width > 1 and stroke.form in ("rect", "circle", "ellipse"):
             body, (hue, saturation, value) = drawing.body[0].box, hsv(stroke.color)
@@ -83,6 +86,13 @@ def ring_of(drawing: EntityDrawing, color: Rgb) -> Rgb | None:
             ):
                 return stroke.color
     return None
+
+
+def is_highlight(shape: Shape, body: Box) -> bool:
+    """Whether it is a vivid box, hollow or clear, that hugs a body. Art takes an outline in its place."""
+    if shape.form != "rect" or not (shape.width or shape.alpha < 200) or min(hsv(shape.color)[1:]) < 0.45:
+        return False
+    return shape.box != body and is_inside(body, shape.box) and is_inside(shape.box, widened(body, 6))
 
 
 def likeness(stroke: Stroke) -> Hashable:
@@ -105,6 +115,10 @@ def gap(one: Box, other: Box) -> int:
 
 def is_inside(box: Box, other: Box) -> bool:
     return _within(box, widened(other, 1)) > 0.95
+
+
+def _is_blank(picture: Blit) -> bool:
+    return isinstance(picture, Text) and is_missing_glyph(picture.words, picture.picture)
 
 
 def _is_flush(stroke: Stroke, main: Stroke) -> bool:
