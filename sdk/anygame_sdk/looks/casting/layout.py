@@ -47,6 +47,8 @@ def layout_of(frame: Frame, hero: Entity | None, actors: Sequence[Entity]) -> Ta
     if suggested(behind) in (None, "water") and not is_walked and not facts["#trail"]:
         facts["#level"] = is_level(solid, behind)
         facts["#standing"] = sum(stands(entity, solid) for entity in actors) > max(0.7 * len(actors), 1)
+    feet = [each.box[1] + each.box[3] for each in actors if each.box[3] > 1.4 * each.box[2]]
+    facts["#footed"] = len(feet) == len(actors) > 1 and max(abs(y - frame.size[1]) for y in feet) <= 12
     facts["#neon"] = facts["#dark"] and _has_neon(frame)
     is_bare = facts["#open"] and not facts.get("#level") and not facts["#trail"]
     facts["#blue"] = is_bare and is_day_sky(behind) and not is_walked and "#upwards" not in tags

@@ -8,6 +8,7 @@ from anygame_sdk.frame import BakedBackdrop, Blit, Box, Rgb, Shape, Text
 from anygame_sdk.looks import draw_list
 from anygame_sdk.looks.hud.boxes import holds, meets, widened
 from anygame_sdk.looks.hud.canvas import Pieces, size_of
+from anygame_sdk.looks.hud.colors import greyness
 from anygame_sdk.looks.hud.lettering import Lettering
 from anygame_sdk.looks.hud.marks import Area, Disc, Fireball, Line, Ring, Spark, moved
 from anygame_sdk.looks.hud.panels import Panel
@@ -18,6 +19,7 @@ _SPARK = 28  # pixels: the widest particle
 _DISC = 512  # pixels: the widest disc that is painted whole
 _RING = 48  # pixels: the narrowest range
 _HALO = 20  # and the narrowest bright ring round an entity
+_RULED = 90  # the alpha of a grid that lies over play
 _ROOM = 24 << 20  # bytes of pictures to remember
 _SMALL = 256  # pixels a side, of a stroke that is drawn whole wherever it lies
 
@@ -133,6 +135,9 @@ def mark(stroke: Shape | Blit, widgets: Widgets) -> list[Placement]:
     least = _HALO if stroke.entity and max(stroke.color) >= 200 else _RING
     if is_ring and 0 < stroke.width <= 6 and least <= width == height <= _DISC:
         return [Placement(Ring(width, stroke.color, stroke.width), x, y, alpha)]
+    is_rule = stroke.form == "line" and min(size) == 1 and 2 * max(size) > min(widgets.window[2:])
+    if is_rule and greyness(stroke.color) > 0.5 and max(stroke.color) < 200:  # of a grid
+        return [each._replace(alpha=min(each.alpha, _RULED)) for each in widgets.as_drawn(stroke)]
     if stroke.width or stroke.form in ("line", "arc"):
         return [Placement(Line(moved(stroke, x, y), view, stroke.layer == "effects"), x, y, alpha)]
     is_shade = max(stroke.color) < 60 or alpha < 40 or holds(stroke.box, widened(widgets.window, -8))

@@ -28,7 +28,7 @@ def is_day_sky(color: Rgb) -> bool:
 def is_night_sky(top: Rgb, bottom: Rgb) -> bool:
     """Deep blue is night, but a pure bright one is only a programmer's day."""
     color = mixed(top, bottom, 0.3)
-    return (luma(color) < _DARK and max(color) < 170) or is_engine_grey(color)
+    return (luma(color) < _DARK and max(color) < 170) or (is_neutral(color) and max(color) < 80)
 
 
 def is_neutral(color: Rgb) -> bool:

@@ -84,6 +84,8 @@ def from_above(it: Candidate) -> MaterialArt:
         return it.art(Paint("plain", it.color), "floor", "a hole")
     if print_.is_curved and is_small and it.natural != "water":
         return it.prop()
+    if setting.driven and _is_driven_on(print_) and it.natural == "grass" and not _has_road(it):
+        return it.art(setting.path, "path", "the one strip that is driven on")
     if setting.driven and it.natural == "grass" and print_.share > 0.04 and not print_.is_curved:
         return it.art(floor_for(setting, it.color), "floor", "beside the road")
     if _is_route(it):
@@ -157,13 +159,22 @@ def from_above(it: Candidate) -> MaterialArt:
     return it.prop() if print_.is_curved else it.wall("by shape")
 
 
+def _has_road(it: Candidate) -> bool:
+    return any(is_neutral(color) and each.share > 0.06 for color, each in it.drawn)
+
+
 def _has_sky(it: Candidate) -> bool:
     return any(other.art.role == "backdrop" for other in it.others)
 
 
 def _may_be_road(color: Rgb, print_: Footprint) -> bool:
     is_rim = print_.ring > 0.9 and print_.density < 0.2
-    return print_.share > 0.06 and not is_rim and (print_.is_art or natural(color) not in ("grass", "water"))
+    is_paved = print_.is_art or _is_driven_on(print_) or natural(color) not in ("grass", "water")
+    return print_.share > 0.06 and not is_rim and is_paved
+
+
+def _is_driven_on(print_: Footprint) -> bool:
+    return print_.crosses and print_.parts == 1 and print_.density > 0.9 and print_.walkers > 0
 
 
 def _is_crates(it: Candidate) -> bool:

@@ -69,6 +69,7 @@ def signs(group: Group, bodies: list[Stroke], window: Rect) -> set[str]:
     still = "moves" not in group.behaviour.signs
     hollow = ("round", "rect", "line") if still and unnamed else ("round", "rect")
     bare = not any(figure.parts[1:] for figure in group.figures[:1])
+    is_chain = group.owned and vocabulary.words(group.code.name)[-1:] == ("segment",)  # a snake, however long
     found = {
         "no body": not solid,
         "an object with a body": solid and group.owned,
@@ -82,7 +83,10 @@ def signs(group: Group, bodies: list[Stroke], window: Rect) -> set[str]:
         "a glow": not solid and faint and most(bodies, lambda s: form(s) != "rect" and s.rect.w == s.rect.h),
         "a cloud of puffs": unnamed and any(map(_is_puffy, group.figures[:1])),
         "labelled": unnamed and _is_labelled(group, bodies[0]),
-        "paves the ground": unnamed and len(bodies) >= MANY and _pave(boxes, window, group.owned),
+        "paves the ground": unnamed
+        and not is_chain
+        and len(bodies) >= MANY
+        and _pave(boxes, window, group.owned),
         "recedes like a road": unnamed and len(bodies) >= MANY and _recede(bodies),
     }
     return {sign for sign, holds in found.items() if holds}
