@@ -116,3 +116,12 @@ def test_a_servers_error_does_not_name_its_folders(laptop):
 def test_the_game_can_be_previewed(laptop):
     laptop.run("preview 'mon jeu/héros.py' --headless --frames 60 --stats 'mesuré.json'")
     assert json.loads((laptop.folder / "mesuré.json").read_bytes())["frames"] == 60
+
+
+def test_the_game_ships_without_the_libraries_beside_anygame_and_plays_styled(laptop):
+    laptop.run("ship 'mon jeu/héros.py' --clip 'prise é.agr' -o 'livré'")
+    shipped = laptop.folder / "livré"
+    assert {each.name for each in shipped.iterdir() if each.is_dir()} == {"anygame_sdk", "game", "look"}
+    check = {"ANYGAME_SCREENSHOT": "livré.png", "ANYGAME_FRAMES": "5"}
+    done = python(laptop.folder, shipped / "main.py", env=laptop.environment | check)
+    assert done.returncode == 0 and (laptop.folder / "livré.png").exists(), done.stderr
