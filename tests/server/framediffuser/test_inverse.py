@@ -8,10 +8,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from click.testing import CliRunner
 from safetensors.torch import load_file, save_file
 
-from anygame_cli import main
 from anygame_sdk import open_clip
 from anygame_sdk.video import write_pictures
 from anygame_server.framediffuser.gbuffer import PASSES, Conventions, frame_passes
@@ -21,14 +19,11 @@ from anygame_server.framediffuser.inverse.footage import as_frame, found_passes
 from anygame_server.framediffuser.inverse.model import load_inverter
 from anygame_server.framediffuser.presets import PRESETS
 from support import tiny_framediffuser as tiny
+from support.commands import agr
 from support.frames import make_frame, write_clip
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "v1.inverse"
 SIZE = (32, 16)
-
-
-def agr(*words):
-    return CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
 
 
 def train(clip, output, *more):
