@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 
 from anygame_sdk.clip import Playback
-from anygame_sdk.frame import STATES, Blit, Entity, Frame, Rgb, Shape, Text
+from anygame_sdk.frame import STATES, Array, Blit, Entity, Frame, Rgb, Shape, Text
 from anygame_sdk.frame.cutouts import extent
 from anygame_sdk.looks.art.index import purpose_of
 from anygame_sdk.looks.art.naming import stem_for
@@ -300,9 +300,8 @@ def _materials(frames: Playback, places: list[int], cast: Cast, scrolls: bool) -
             if share > (known.share if known else 0) and (art := cast.materials.get(material.name)):
                 mask = plane == index
                 rows, columns = extent(mask) or np.s_[0:0, 0:0]
-                rim = np.count_nonzero(np.diff(mask, axis=0)) + np.count_nonzero(np.diff(mask, axis=1))
                 box = columns.start, rows.start, columns.stop, rows.stop
-                thickness = min(round(2 * count / max(rim, 1)), box[2] - box[0], box[3] - box[1])
+                thickness = min(_usual_run(mask), _usual_run(mask.T))
                 stem = _stem(material.name, art, share > _LEAST_SHARE and thickness >= _THINNEST)
                 found[material.name] = MaterialNeed(
                     material.name, art, material.color, share, box, thickness, place, stem
@@ -311,6 +310,12 @@ def _materials(frames: Playback, places: list[int], cast: Cast, scrolls: bool) -
     if first and first.art.role == "ground" and first.art.source != "user" and first.stem and not scrolls:
         found[first.name] = replace(first, is_canvas=True)
     return sorted(found.values(), key=lambda need: -lasting[need.name])
+
+
+def _usual_run(mask: Array) -> int:
+    """The median length of its unbroken stretches along rows."""
+    starts, stops = np.flatnonzero(np.diff(mask, axis=1, prepend=False, append=False)).reshape(-1, 2).T
+    return int(np.median(stops - starts))
 
 
 def _own_backdrop(frame: Frame, place: int, is_replaced: bool) -> MaterialNeed:
