@@ -662,3 +662,13 @@ def test_any_strokes_at_all_can_be_skinned(shoot, finish):
             pixels = bitmap.pixels
             assert pixels.flags.c_contiguous and pixels.size and (pixels <= pixels[..., 3:]).all()
             assert all(type(n) is int for n in corner)
+
+
+@every_finish
+def test_the_lines_of_a_table_keep_their_weights(finish, shoot):
+    def table(screen):
+        for n in range(36):
+            pygame.draw.rect(screen, WHITE, (20 + n % 6 * 30, 20 + n // 6 * 30, 30, 30), 1)
+
+    picture = painted(finish, shoot(hud=table))
+    assert (picture[65, 52:78, :3] == GREY).all() and (picture[65, 49:51, :3] == WHITE).all()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -40,6 +40,7 @@ from anygame_sdk.looks.painting.own_pictures import unboxed
 _unboxed = lru_cache(maxsize=64)(unboxed)
 
 _RULED = 40  # the alpha of a grid that hardly showed on the game's own ground
+_CELLS = 36  # the fewest in a table
 _SMALLEST = 0.72  # the share of its size that a label may shrink to
 _ICON = 96  # pixels a side at a scale of 1, of a picture that may be an icon
 
@@ -59,6 +60,13 @@ class Item(NamedTuple):
     is_low: bool = False  # it goes beneath the entities, wherever its place is
 
 
+def _table_of(elements: list[Element]) -> Box | None:
+    """The box of many cells that are ruled with hairlines."""
+    cells = [each.box for each in elements if each.border and each.border.width == 1]
+    sizes = Counter(box[2:] for box in cells).most_common(1)
+    return around(box for box in cells if box[2:] == sizes[0][0]) if sizes and sizes[0][1] >= _CELLS else None
+
+
 def _is_bold(text: Item, ground: Rgb | None) -> bool:
     words = text.strokes[-1]
     return isinstance(words, Text) and contrast(words.color, ground or BLACK) > 4.5
@@ -74,6 +82,7 @@ class Layout:
         self._shifts: dict[Element, tuple[int, int]] = {}  # of its readouts
         self._selected: Element | None = None  # the line of its menu
         self._pale: set[int] = set()  # the heights of its loose white words
+        self._table: Box | None = None  # its lines and shading are a puzzle's rules, so they stay
         self._has_tiles = False  # so a digit at its edge is no score
 
     def items(
@@ -103,6 +112,7 @@ class Layout:
         chosen = self._lives.hearts(elements) | self._shop.portraits(elements) | titles
         chosen |= {menu.veil: self._veil(menu.veil)} if menu.veil else {}
         waiting: list[tuple[Box, Item]] = []
+        self._table = _table_of(elements)
         for element in elements:
             yield from behind.get(element.place, ())
             placements = [chosen[element]] if element in chosen else self._placements(element, order, stage)
@@ -193,6 +203,8 @@ class Layout:
             box = _fitted(element, self._window, self._skin.scale)
             return [Placement(self._text(element, stage)._replace(size=box[2:]), *box[:2], stroke.alpha)]
         if not holds(widened(self._window, max(self._window)), element.box) or element.role == "veil":
+            return [each for stroke in element.strokes for each in self._widgets.as_drawn(stroke)]
+        if self._table and holds(self._table, element.box, 3):
             return [each for stroke in element.strokes for each in self._widgets.as_drawn(stroke)]
         if element.role == "frame" and element.parent and _has_marks(element.parent):
             return self._widgets.as_drawn(stroke)

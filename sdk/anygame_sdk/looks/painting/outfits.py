@@ -70,6 +70,7 @@ _CRAFTS = {
 _FLUSH = Trim(edged=False)
 _PENNANT = 1.25  # a polygon on a pole is as sparse as a drawing, and all colour
 _MAX_ROW = 200
+_EDGE_ON = 14  # pixels across
 _RECOLORED, _UNLIKE = 200, 40.0  # the strength of a tint that hides a colour, and how far it takes it
 _LIE_STEP = math.tau / 32
 _SIZE_STEP = 0.07  # sizes this close share their art
@@ -244,7 +245,8 @@ class Outfitter:
         if part.source == "user" or (part.source == "look" and self._subjects[part.art].stretched):
             return 1, 0j
         length = width / height / (LIBRARY[part.art].aspect if part.source == "library" else 1)
-        if max(length, 1 / length) < _ROW.get(part.role, math.inf):
+        is_edge_on = part.role == "pickup" and width < _EDGE_ON  # as a spinning coin is
+        if is_edge_on or max(length, 1 / length) < _ROW.get(part.role, math.inf):
             return 1, 0j
         count = max(min(round(max(length, 1 / length)), int(max(width, height) / 8), _MAX_ROW), 1)
         return count, complex(width / count) if length > 1 else 1j * height / count

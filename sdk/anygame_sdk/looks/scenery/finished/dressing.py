@@ -129,14 +129,16 @@ def paint_foliage(manner: SceneryManner, style: str, floor: Rgb, size: tuple[int
             planes[3] *= 255
             sprigs.append(bitmap_of(planes, grain))
         for turn, (corner, along, length) in enumerate(edges):
-            reach = (70, 96, 80, 104)[turn] * spread
+            reach = (
+                (70, 96, 80, 104)[turn] * spread * (0.3 if style == "hedge" else 1)
+            )  # play goes to the edge
             places = [
                 unit * complex(x, max(reach - x, 0) ** 2 / reach - 16)
                 for x in range(-8, round(reach) + 30, 17)
             ]
             places += [complex(at.imag, at.real) for at in places]
             if style == "hedge" and spread > 0.5:
-                places += [complex(x, unit * (30 * spread - 30)) for x in range(0, length, round(26 * unit))]
+                places += [complex(x, unit * (20 * spread - 30)) for x in range(0, length, round(26 * unit))]
             for place in places:
                 at = corner + along * (place + unit * complex(luck.uniform(-6, 6), luck.uniform(-5, 5)))
                 x, y = ((round(each) // grain - side // 2) * grain for each in (at.real, at.imag))
