@@ -5,34 +5,25 @@ Each keeps its outline and its colour.
 
 from __future__ import annotations
 
-import cmath
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
 from anygame_sdk.frame import Array, Box, Rgb, Shape
-from anygame_sdk.looks.cast import COUNTER, HOLE, NET
 from anygame_sdk.looks.finishes import Contour, contours_of
 from anygame_sdk.looks.finishes.colors import WHITE, darker, hsv, lifted, lighter, luma, mixed
 from anygame_sdk.looks.finishes.contours import bounds, ellipse, rectangle, signed_area
 from anygame_sdk.looks.painting.accessories import centre, gap, is_inside
+from anygame_sdk.looks.painting.things import CAPS, DISCS, LAMP, SLABS, STEEL, halo
 
 #: The roles of a box that is held out from a body, with the way that each points.
 SWINGS = {"swing right": 1 + 0j, "swing left": -1 + 0j, "swing down": 1j, "swing up": -1j}
 MOSAIC = "mosaic"  # the role of squares that are the pixels of a picture
 #: The roles of a pipe's shapes: with a lip at the top, at the bottom, or as the game drew it.
 STANDING, HANGING, PIPE = "standing pipe", "hanging pipe", "pipe"
-PADDLE, WALL, ARM = "paddle", "wall", "arm"  # the roles of a bat, of masonry, and of a limb that strikes
-BUMPER, ROOF = "bumper", "roof"
-_DEPTHS, _STEEL = (22, 20, 52), (214, 220, 234)
-_COURSE = 17  # pixels, the height of a wall's stones
-_MAX_STONES = 400
-_HALO = (13, 11, 9, 7, 5, 3)  # the widths of the veils that make a glow fade out
-_CAPS = (70, 190, 255)  # of a paddle that has no colour of its own
-_LAMP = cmath.rect(1, -2.15)  # the way to the light
+PADDLE, ARM = "paddle", "arm"  # the roles of a bat, and of a limb that strikes
 _SHADE_WIDTH, _SHADE_STEP = 3, 20  # the most pixels and levels from one ring of a gradient to the next
 _DIM = 110  # the brightest channel of a colour that is lost on a painted backdrop
 _SPECK = 7  # pixels. A smaller detail is only painted on
@@ -45,13 +36,13 @@ def carved(shapes: Sequence[Shape], role: str, line: float) -> list[Contour]:
     if role in (STANDING, HANGING, PIPE):
         return [contour for shape in shapes for contour in _pipe(shape, role, line)]
     shapes = [_brightened(shape) for shape in _without_borders(_without_shading(shapes))]
-    if role in _DISCS and shapes and shapes[0].form in ("circle", "ellipse") and not shapes[0].width:
-        return _DISCS[role](centre(shapes[0].box), min(shapes[0].box[2:]) / 2, shapes[0].color)
+    if role in DISCS and shapes and shapes[0].form in ("circle", "ellipse") and not shapes[0].width:
+        return DISCS[role](centre(shapes[0].box), min(shapes[0].box[2:]) / 2, shapes[0].color)
     if role == ARM and shapes and shapes[0].form == "line":
         return _arm(shapes[0])
-    if role in _SLABS and shapes and _is_slab(shapes):
+    if role in SLABS and shapes and _is_slab(shapes):
         solid = [shape for shape in shapes if not shape.width][-1]
-        return _SLABS[role](*_inset(shapes[0].box, line / 2), solid.color)
+        return SLABS[role](*_inset(shapes[0].box, line / 2), solid.color)
     if len(shapes) > 1 and shapes[0].form != "polygon" and _surrounds(shapes[1], shapes[0]):
         return _framed(shapes, role, line)
     contours: list[Contour] = []
@@ -100,51 +91,6 @@ def block(box: Box, color: Rgb, line: float, *, bare: bool = True, radius: float
         Contour((sheen,), lighter(color, 0.3), flat=True, opacity=0.6),
         Contour((shine,), mixed(color, WHITE, 0.8), min(max(0.09 * short, 1.2), 3), flat=True, opacity=0.85),
     ]
-
-
-def _hole(middle: complex, radius: float, color: Rgb) -> list[Contour]:
-    """It is sunk: its lip is lit away from the lamp, and its floor is in shade toward it."""
-    floor = mixed(color, _DEPTHS, 0.75 if luma(color) < 0.3 else 0.15)
-
-    def disc(toward: float, share: float, paint: Rgb, opacity: float = 1.0) -> Contour:
-        path = ellipse(middle + toward * radius * _LAMP, share * radius, share * radius)
-        return Contour((path,), paint, flat=True, opacity=opacity)
-
-    rims = [disc(-0.04, 1.02, WHITE, 0.4), disc(0.04, 1.02, _DEPTHS, 0.45), disc(0, 1, darker(floor, 0.55))]
-    return rims + [disc(-0.04 * step, 1 - 0.045 * step, floor, 0.45) for step in (1, 2, 3, 4)]
-
-
-def _counter(middle: complex, radius: float, color: Rgb) -> list[Contour]:
-    """A board game's piece: a raised rim round a dished face with a boss."""
-    color = lighter(color, 0.12) if luma(color) < 0.12 else color
-
-    def ring(share: float, lower: float = 0.0) -> tuple[Array]:
-        return (ellipse(middle - lower * radius * _LAMP, share * radius, share * radius),)
-
-    return [
-        Contour(ring(0.96), color, bevel=0.16 * radius),
-        Contour(ring(0.72, 0.03), lighter(color, 0.4), flat=True),
-        Contour(ring(0.72), darker(color, 0.3), flat=True),
-        Contour(ring(0.66, 0.05), darker(color, 0.08), flat=True),
-        Contour(ring(0.4), color, bevel=0.12 * radius),
-    ]
-
-
-def _bumper(middle: complex, radius: float, color: Rgb) -> list[Contour]:
-    """A steel skirt, and a lit cap with a star."""
-    corners = np.exp(1j * (np.arange(11) * math.pi / 5 - math.pi / 2)) * np.resize((0.5, 0.22), 11)
-    skirt = Contour((ellipse(middle, radius, radius),), mixed(_STEEL, color, 0.2), bevel=0.2 * radius)
-    cap = Contour((ellipse(middle, 0.76 * radius, 0.76 * radius),), color, bevel=0.3 * radius)
-    paint = WHITE if luma(color) < 0.7 else darker(color, 0.45)
-    return [
-        *halo(replace(skirt, color=color)),
-        skirt,
-        cap,
-        Contour((middle + radius * corners,), paint, flat=True),
-    ]
-
-
-_DISCS = {HOLE: _hole, COUNTER: _counter, BUMPER: _bumper}
 
 
 def _pipe(shape: Shape, role: str, line: float) -> Iterator[Contour]:
@@ -196,8 +142,8 @@ def _lone(shape: Shape, contour: Contour, role: str, line: float, bare: bool) ->
     if role in ("shot", "burst") and (bare or shape.form == "circle") and luma(color) > 0.25:
         core = replace(_limb(shape, contour, roundness=0.5), glow=True)
         if shape.form != "rect" and short >= 10 and min(color) > 230:  # white alone would show no roundness
-            core = replace(core, color=mixed(color, _CAPS, 0.3))
-            return [*halo(replace(core, color=_CAPS)) * 2, core]
+            core = replace(core, color=mixed(color, CAPS, 0.3))
+            return [*halo(replace(core, color=CAPS)) * 2, core]
         return [*halo(core), core]
     if shape.form == "rect" and long > 3.2 * short >= 20 and role in (PADDLE, "hero", "enemy", "vehicle"):
         return _paddle(*_inset(box, 0), color)
@@ -214,10 +160,6 @@ def _brightened(shape: Shape) -> Shape:
     """Shading takes light away, which a deep blue cannot spare. Browns and shadows are meant to be dark."""
     hue, _, value = hsv(shape.color)
     return replace(shape, color=lifted(shape.color)) if 0.55 < hue < 0.8 and value > 0.45 else shape
-
-
-def halo(core: Contour) -> list[Contour]:
-    return [replace(core, width=wide, glow=False, flat=True, opacity=0.3 / wide) for wide in _HALO]
 
 
 def _arm(shape: Shape) -> list[Contour]:
@@ -246,75 +188,6 @@ def _is_slab(shapes: Sequence[Shape]) -> bool:
     )
 
 
-def _masonry(low: complex, high: complex, color: Rgb) -> list[Contour]:
-    """Matte stones in courses, which fill a box."""
-    size = high - low
-    course = max(_COURSE, math.sqrt(size.real * size.imag / _MAX_STONES / 1.7))
-    rows, columns = max(round(size.imag / course), 1), max(round(size.real / course / 1.7), 1)
-    across, down = size.real / columns, size.imag / rows
-    stones = [Contour((rectangle(low, high, (2,) * 4),), darker(color, 0.5), flat=True)]
-    for row in range(rows):
-        joints = np.unique(((np.arange(columns + 2) - row % 2 / 2) * across).clip(0, size.real))
-        for column, (left, right) in enumerate(pairwise(joints.tolist())):
-            start, stop = low + complex(left + 0.7, row * down + 0.7), low + complex(right, (row + 1) * down)
-            paint = (color, lighter(color, 0.09), darker(color, 0.08))[
-                (row * row + 2 * column + row // 2) % 3
-            ]
-            stones += [
-                Contour((rectangle(start, stop - 0.7 - 0.7j, (2,) * 4),), lighter(paint, 0.25), flat=True),
-                Contour((rectangle(start + 0.8 + 1.6j, stop - 0.7 - 0.7j, (2,) * 4),), paint, flat=True),
-            ]
-    return stones
-
-
-def _roof(low: complex, high: complex, color: Rgb) -> list[Contour]:
-    """A building from above: a parapet round a flat roof, with a skylight and a vent."""
-    size = high - low
-    rim = min(size.real, size.imag, 60) / 10 * (1 + 1j)
-
-    def box(start: complex, stop: complex) -> tuple[Array]:
-        start, stop = (low + complex(each.real * size.real, each.imag * size.imag) for each in (start, stop))
-        return (rectangle(start, stop, (1.5,) * 4),)
-
-    return [
-        Contour((rectangle(low, high, (2,) * 4),), lighter(color, 0.15), bevel=3.0),
-        Contour((rectangle(low + rim, high - rim, (1,) * 4),), darker(color, 0.45), flat=True),
-        Contour((rectangle(low + 1.4 * rim, high - rim, (1,) * 4),), darker(color, 0.16), flat=True),
-        *(Contour(box(x + 0.56j, x + 0.14 + 0.78j), _CAPS, bevel=2.0) for x in (0.2, 0.38)),
-        Contour(box(0.6 + 0.22j, 0.8 + 0.42j), _STEEL, bevel=2.0),
-        Contour(box(0.64 + 0.26j, 0.76 + 0.38j), darker(_STEEL, 0.5), flat=True),
-    ]
-
-
-def _net(low: complex, high: complex, color: Rgb) -> list[Contour]:
-    """A goal from above: a frame of posts round a mesh."""
-    frame = rectangle(low + 1.5 + 1.5j, high - 1.5 - 1.5j, (1,) * 4)
-    cords = [
-        np.array([x + 1j * low.imag, x + 1j * high.imag]) for x in np.arange(low.real, high.real, 5)[1:99]
-    ]
-    cords += [
-        np.array([low.real + 1j * y, high.real + 1j * y]) for y in np.arange(low.imag, high.imag, 5)[1:99]
-    ]
-    return [
-        Contour((frame,), darker(color, 0.6), flat=True),
-        *(Contour((cord,), lighter(color, 0.4), 1.0, flat=True) for cord in cords),
-        Contour((frame,), color, 3.0),
-    ]
-
-
-def _socket(low: complex, high: complex, color: Rgb) -> list[Contour]:
-    """An empty place for a tile, which is sunk."""
-    radii, deep = (0.1 * (high - low).real,) * 4, 0.05 * (high - low)
-    return [
-        Contour((rectangle(low, high + 1.5j, radii),), WHITE, flat=True, opacity=0.4),
-        Contour((rectangle(low, high, radii),), darker(color, 0.5), flat=True),
-        Contour((rectangle(low + deep, high, radii),), darker(color, 0.28), flat=True),
-    ]
-
-
-_SLABS = {HOLE: _socket, WALL: _masonry, ROOF: _roof, NET: _net}
-
-
 def _slash(box: Box, color: Rgb, ahead: complex) -> list[Contour]:
     """An attack's box as a sweep of light: a crescent at its far end, which fades toward the body."""
     length, breadth = (box[2] / 2, box[3] / 2) if ahead.real else (box[3] / 2, box[2] / 2)
@@ -337,10 +210,10 @@ def _paddle(low: complex, high: complex, color: Rgb) -> list[Contour]:
     short, along = min(size.real, size.imag), 1 if size.real > size.imag else 1j
     cap, radii = min(1.05 * short, 0.16 * abs(size)), (0.42 * short,) * 4
     middle, half = (low + high) / 2, along * (max(size.real, size.imag) / 2 - cap - 0.6 * short)
-    steel = mixed(_STEEL, color, 0.15) if hsv(color)[1] > 0.2 else _CAPS
+    steel = mixed(STEEL, color, 0.15) if hsv(color)[1] > 0.2 else CAPS
     whole = Contour((rectangle(low, high, radii),), steel)
     return [
-        *halo(replace(whole, color=color if hsv(color)[1] > 0.2 else _CAPS)),
+        *halo(replace(whole, color=color if hsv(color)[1] > 0.2 else CAPS)),
         whole,
         Contour(
             (rectangle(low + cap * along, high - cap * along, (0.15 * short,) * 4),), color, bevel=0.3 * short
@@ -367,7 +240,7 @@ def _gem(contour: Contour) -> Iterator[Contour]:
     yield replace(contour, bevel=2.0)
     table = middle + (path - middle) * (0.0 if len(sides) == 3 else max(0.52, 1 - 22 / short))
     for i, side in enumerate(sides.tolist()):
-        lit = (-1j * side / (abs(side) or 1) * _LAMP.conjugate()).real
+        lit = (-1j * side / (abs(side) or 1) * LAMP.conjugate()).real
         color = lighter(contour.color, 0.42 * lit) if lit > 0 else darker(contour.color, -0.36 * lit)
         yield Contour(
             (np.array([path[i], path[i + 1], table[i + 1], table[i]]),), color, flat=True, opacity=0.92
@@ -396,7 +269,7 @@ def _detail(shape: Shape, contour: Contour, under: Shape) -> list[Contour]:
         and luma(shape.color) < 0.2
         and 5 <= short < 0.4 * min(under.box[2:])
     ):
-        glint = ellipse(centre(shape.box) + 0.2 * short * _LAMP, 0.17 * short, 0.17 * short)
+        glint = ellipse(centre(shape.box) + 0.2 * short * LAMP, 0.17 * short, 0.17 * short)
         return [replace(contour, flat=True), Contour((glint,), WHITE, flat=True)]
     return [replace(_limb(shape, contour), flat=short < _SPECK or max(shape.color) < 40)]
 
@@ -407,7 +280,7 @@ def _wire(shape: Shape, contour: Contour, alone: bool) -> list[Contour]:
     if shape.form in ("line", "arc") or not alone:
         return [wire]
     if shape.form == "polygon" and max(shape.color) < _DIM:  # only a plain black window would show it
-        glass = mixed(shape.color, _STEEL, 0.4)
+        glass = mixed(shape.color, STEEL, 0.4)
         return [replace(contour, width=0.0, color=glass), replace(wire, color=lighter(glass, 0.5))]
     return [replace(contour, width=0.0, flat=True, opacity=0.16 * contour.opacity), wire]
 

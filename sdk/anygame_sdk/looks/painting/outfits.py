@@ -21,7 +21,7 @@ from anygame_sdk.looks.casting.figures import mouth_of
 from anygame_sdk.looks.casting.kind_names import read_name
 from anygame_sdk.looks.casting.words import stems
 from anygame_sdk.looks.finishes import Contour, Finish
-from anygame_sdk.looks.finishes.colors import WHITE, hsv, mixed
+from anygame_sdk.looks.finishes.colors import WHITE
 from anygame_sdk.looks.library import LIBRARY
 from anygame_sdk.looks.look import Subject
 from anygame_sdk.looks.painting.accessories import (
@@ -35,27 +35,33 @@ from anygame_sdk.looks.painting.accessories import (
     union,
 )
 from anygame_sdk.looks.painting.actors import Actor, Placed
+from anygame_sdk.looks.painting.builds import (
+    LIE_STEP,
+    changed_color,
+    crosswise_lie,
+    faces_its_barrel,
+    livery_of,
+    nose_of,
+    turning_of,
+)
 from anygame_sdk.looks.painting.carving import (
     ARM,
-    BUMPER,
     HANGING,
     MOSAIC,
     PADDLE,
     PIPE,
-    ROOF,
     STANDING,
     SWINGS,
-    WALL,
 )
 from anygame_sdk.looks.painting.drawn_actors import Build, Stage, drawing_actor, subject_actor
 from anygame_sdk.looks.painting.masters import Trim
 from anygame_sdk.looks.painting.own_actors import Manner, OwnActors
-from anygame_sdk.looks.painting.own_pictures import main_color, unboxed
+from anygame_sdk.looks.painting.own_pictures import unboxed
 from anygame_sdk.looks.painting.snakes import Cell, snakes
 from anygame_sdk.looks.painting.stamps import Stamper
 from anygame_sdk.looks.painting.streaks import streak_of
+from anygame_sdk.looks.painting.things import BUMPER, ROOF, WALL
 from anygame_sdk.looks.painting.user_actors import box_actors, boxed, user_actor
-from anygame_sdk.looks.perception import difference
 
 UNCAST = KindArt(GAME, "prop", source="game")
 _GOLD = (255, 208, 56)
@@ -71,8 +77,6 @@ _FLUSH = Trim(edged=False)
 _PENNANT = 1.25  # a polygon on a pole is as sparse as a drawing, and all colour
 _MAX_ROW = 200
 _EDGE_ON = 14  # pixels across
-_RECOLORED, _UNLIKE = 200, 40.0  # the strength of a tint that hides a colour, and how far it takes it
-_LIE_STEP = math.tau / 32
 _SIZE_STEP = 0.07  # sizes this close share their art
 
 
@@ -155,12 +159,12 @@ class Outfitter:
             (width, height), middle = (max(side, 1) for side in entity.box[2:]), centre(entity.box)
         anatomy = self._anatomy(entity, part, drawing)
         if part.art == MOUTHED and (mouth := mouth_of(drawing.strokes)) is not None:
-            part = replace(part, facing=round(mouth / _LIE_STEP) * _LIE_STEP)
-        turning = _turning(drawing.body[0]) if drawing.strokes else ""
+            part = replace(part, facing=round(mouth / LIE_STEP) * LIE_STEP)
+        turning = turning_of(drawing.body[0]) if drawing.strokes else ""
         if (
             turning == "polygon"
             and part.facing is None
-            and (nose := _nose(drawing.body[0], part)) is not None
+            and (nose := nose_of(drawing.body[0], part)) is not None
         ):
             part = replace(part, facing=nose)
         is_planted = turning == "polygon" and part.source == "library" and _is_planted(part)
@@ -174,16 +178,16 @@ class Outfitter:
         is_lying = self._stage.side_on and width > (1.2 if entity.state == "die" else 2.2) * height
         count, step = self._row(part, width, height) if not turning else (1, 0j)
         size = (abs(step.real) or width, abs(step.imag) or height)
-        changed = _changed_color(entity)
+        changed = changed_color(entity)
         build = Build(
             (_rounded(size[0]), _rounded(size[1])),
-            changed or _livery(drawing) or entity.team or entity.color,
+            changed or livery_of(drawing) or entity.team or entity.color,
             bool(changed or entity.team),
             turning,
-            self._aims.setdefault(entity.kind, _faces_its_barrel(entity, anatomy)),
+            self._aims.setdefault(entity.kind, faces_its_barrel(entity, anatomy)),
             is_lying,
             ring_of(drawing, entity.team or entity.color),
-            _crosswise_lie(entity, drawing.body[0], part) if turning == "picture" else None,
+            crosswise_lie(entity, drawing.body[0], part) if turning == "picture" else None,
         )
         actor = self._actors[part, build]
         if actor.feet and part.source != "look":  # it stands on the bottom of its body
@@ -277,22 +281,6 @@ def _craft(kind: str) -> str:
     return next((role for role, words in _CRAFTS.items() if (name.noun or name.part_word) in words), "")
 
 
-def _changed_color(entity: Entity) -> Rgb | None:
-    """The bold colour that has replaced its own, as when it is frozen or can be eaten. White is a flash."""
-    usual = entity.team or entity.color
-    now = mixed(entity.color, entity.tint[:3], entity.tint[3] / 255)
-    if entity.tint[3] < _RECOLORED and not (entity.team and difference(entity.color, usual) > _UNLIKE):
-        return None
-    is_bold = hsv(now)[1] > 0.5 and max(now) > 90
-    return (now[0] | 15, now[1] | 15, now[2] | 15) if is_bold and difference(now, usual) > _UNLIKE else None
-
-
-def _livery(drawing: EntityDrawing) -> Rgb | None:
-    """An entity's colour is its picture's mean, which wheels and windows make muddy."""
-    body = drawing.body[0] if drawing.strokes else None
-    return main_color(body.picture) if type(body) is Blit else None
-
-
 def _as_one(strokes: tuple[Stroke, ...]) -> tuple[Stroke, ...]:
     """A rounded bar that the game pieced together from boxes and discs of one colour, as one box."""
     solids = [stroke for stroke in strokes if isinstance(stroke, Shape) and stroke.alpha == 255]
@@ -302,22 +290,6 @@ def _as_one(strokes: tuple[Stroke, ...]) -> tuple[Stroke, ...]:
     if math.prod(max((solid.box[2:] for solid in solids), key=math.prod)) < 0.4 * width * height:
         return strokes
     return (replace(solids[0], box=box, points=((x, y), (x + width, y + height))),)
-
-
-def _nose(body: Stroke, part: KindArt) -> float | None:
-    """Which way a craft's polygon points, if that is straight up or down."""
-    if not isinstance(body, Shape) or part.source != "library" or LIBRARY[part.art].plan != "craft":
-        return None
-    corners = np.array(body.points) @ (1, 1j)
-    corners -= centre(body.box) - 0.5
-    if abs(corners[:, None] + corners.conj()).min(axis=1).max() > 1.5:
-        return None
-    ends = [
-        abs(corners.real[abs(corners.imag - y) < 2]).max() for y in (min(corners.imag), max(corners.imag))
-    ]
-    return (
-        None if min(ends) > 2 or abs(ends[0] - ends[1]) < 2 else math.copysign(math.pi / 2, ends[0] - ends[1])
-    )
 
 
 def _is_planted(part: KindArt) -> bool:
@@ -356,12 +328,6 @@ def _has_marker(drawing: EntityDrawing) -> bool:
     return any(shape.form == "polygon" and shape.box[1] + shape.box[3] < top for shape in shapes)
 
 
-def _faces_its_barrel(entity: Entity, anatomy: Anatomy | None) -> bool:
-    if anatomy is None or anatomy.barrel is None:
-        return False
-    return math.cos(cmath.phase(anatomy.barrel - centre(anatomy.body)) - entity.heading) > 0.9
-
-
 def _has_bar(drawing: EntityDrawing, body: Box) -> bool:
     """Whether the game draws a gauge or a label just over the body."""
     return any(-0.5 * body[3] < each.box[1] + each.box[3] - body[1] <= 1 for each in drawing.effects)
@@ -382,22 +348,6 @@ def _arrow(angle: float, size: float, color: Rgb) -> list[Contour]:
 
 def _rounded(side: float) -> float:
     return max(round(math.exp(round(math.log(side) / _SIZE_STEP) * _SIZE_STEP)), 1)
-
-
-def _turning(body: Stroke) -> str:
-    if isinstance(body, Blit):
-        return "" if body.rotation is None else "picture"
-    return "polygon" if body.form in ("polygon", "line") else ""
-
-
-def _crosswise_lie(entity: Entity, body: Stroke, part: KindArt) -> float | None:
-    """The angle of a wheeled body's length, if the game draws that across its heading."""
-    is_wheeled = part.source == "library" and LIBRARY[part.art].plan == "wheeled"
-    if not (is_wheeled and isinstance(body, Blit)) or body.rotation is None or body.flip:
-        return None
-    lie = body.rotation - math.pi / 2 * (entity.size[1] > entity.size[0])
-    is_across = abs(math.cos(lie - entity.heading)) < 0.5
-    return round(lie / _LIE_STEP) % round(math.tau / _LIE_STEP) * _LIE_STEP if is_across else None
 
 
 def _stand_in(entity: Entity) -> Shape:

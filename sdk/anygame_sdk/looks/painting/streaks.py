@@ -13,7 +13,7 @@ from anygame_sdk.looks.finishes import Contour
 from anygame_sdk.looks.finishes.colors import WHITE, lifted, lighter, luma, mixed
 from anygame_sdk.looks.finishes.contours import rectangle
 from anygame_sdk.looks.painting.accessories import Stroke, is_inside, widened
-from anygame_sdk.looks.painting.carving import halo
+from anygame_sdk.looks.painting.things import halo
 
 _BALL = 13  # pixels. A round shot of this size is a ball, which keeps its own lighting
 _LARGEST = 44
