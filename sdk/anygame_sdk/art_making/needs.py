@@ -168,8 +168,8 @@ def survey(frames: Playback, cast: Cast, has_backdrop: bool) -> Needs:
         places |= {place} if len(frame.materials) > materials else set()
         materials, title = len(frame.materials), frame.title or title
     moments = _moments(shown)
-    opening = next((i for i in (min(10, len(shown) - 1), 0) if len(+shown[i]) <= len(tallies) // 4), 0)
-    opening = None if opening in moments else opening
+    first = next((i for i in (min(10, len(shown) - 1), 0) if len(+shown[i]) <= len(tallies) // 4), 0)
+    opening = None if first in moments else first
     across, down = (np.ptp(offsets, axis=0) > 8).tolist()
     scenery = _materials(frames, sorted({*places, *moments}), cast, across or down)
     if cast.view == "side" and not any(need.stem == BACKDROP for need in scenery):
