@@ -11,7 +11,7 @@ from machine import AGR, describe
 from scoring import CutOuts, played, score
 
 from anygame_sdk import open_clip
-from anygame_sdk.clip.frame_choice import frames_to_paint
+from anygame_sdk.clip.frame_choice import choose_frames
 from anygame_server.backend import Options
 from anygame_server.look_backend import open_live
 
@@ -24,7 +24,7 @@ def measure(game, source, folder):
     path, pictures = pairs.training(game, folder)
     scored = [pairs.scored(game, folder, seed) for seed in SCORED_SEEDS.get(game, [3])]
     with open_clip(path) as clip:
-        chosen = frames_to_paint(clip, 1 if source == "1" else 3, fill=True)
+        chosen = choose_frames(clip, 1 if source == "1" else 3, fill=True).frames
         if source == "cut-outs":
             baseline = CutOuts([clip[i] for i in chosen], [pairs.picture(pictures, i) for i in chosen])
             return *score(played(lambda: baseline, scored)), 0.0

@@ -38,15 +38,11 @@ class _FrameContents:
     materials: dict[str, int]  # bare pixels
 
 
-def frames_to_paint(frames: Sequence[Frame], most: int = 3, *, fill: bool = False) -> list[int]:
+def choose_frames(frames: Sequence[Frame], most: int = 3, *, fill: bool = False) -> ChosenFrames:
     """The fewest frames, up to `most`, that show every kind and material, the most useful first.
 
     With `fill`, those that teach most are added until there are `most`.
     """
-    return choose_frames(frames, most, fill=fill).frames
-
-
-def choose_frames(frames: Sequence[Frame], most: int = 3, *, fill: bool = False) -> ChosenFrames:
     samples = np.linspace(0, len(frames) - 1, min(len(frames), MAX_SAMPLES)).round().astype(int).tolist()
     views = {index: _view(frames[index]) for index in samples}
     missed = set(frames[-1].kinds).difference(*(view.kinds for view in views.values()))

@@ -105,8 +105,10 @@ def test_looks_differ_in_shapes_and_patterns_and_not_just_in_colour():
             assert abs(np.corrcoef([greys[name][material] for name in pair])[0, 1]) < 0.5, (pair, material)
 
 
-def test_a_broken_onnx_runtime_is_explained(monkeypatch):
+def test_a_broken_onnx_runtime_is_explained(monkeypatch, tmp_path):
     runtime._runtime.cache_clear()
-    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    (tmp_path / "onnxruntime.py").write_text("raise ImportError('DLL load failed')", "utf-8")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "onnxruntime", raising=False)
     with pytest.raises(LookError, match=r"ONNX Runtime.*Visual C\+\+.*pip install"):
         runtime.compiled([], {}, [1])

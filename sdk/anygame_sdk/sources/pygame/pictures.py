@@ -77,7 +77,9 @@ class FrozenSurface:
 
     @cached_property
     def opaque(self) -> bool:
-        if self.surface.get_colorkey() is None and not native.has_alpha(self.surface):
+        """It reads a copy, since reading a surface locks it, and another thread may be blitting it."""
+        blends = self.surface.get_masks()[3] and self.surface.get_flags() & pygame.SRCALPHA
+        if self.surface.get_colorkey() is None and not blends:
             return True
         return self.surface.get_at((0, 0)).a == 255 and bool(self.pixels.min() >= 0xFF000000)
 
