@@ -1,4 +1,4 @@
-"""Prints the table in docs/suite.md: each bundled look against the floor, the input and an OpenCV filter.
+"""Prints a table of each bundled look against the floor, the input and an OpenCV filter.
 
     python -m anygame_samples.suite build SUITE
     python tests/benchmarks/suite_table.py SUITE RENDERS [--only NAME]... [--render-only]
