@@ -201,3 +201,21 @@ def test_the_strip_beside_a_ruled_field_is_no_more_lawn():
     picture = styled(film(Thing("Food"), backdrop=BLACK, scenery=field, title="Snake"))[-1]
     (red, green, _), (deck_red, deck_green, _) = (picture[80:160, x : x + 40].mean((0, 1)) for x in (60, 260))
     assert green > red and deck_red > deck_green
+
+
+def test_a_counter_keeps_the_crown_that_it_gains():
+    crowned = iter([False] * 8 + [True] * 2)
+
+    def piece(screen, rect):
+        pygame.draw.ellipse(screen, RED, rect)
+        if next(crowned):
+            pygame.draw.ellipse(screen, YELLOW, rect.inflate(-22, -22))
+
+    frames = film(Thing("disc", size=(40, 40), draw=piece), seconds=1)
+    pictures = styled(frames, '[look]\nsetting = "board"')
+    assert pictures[7][110, 150, 1] < 130 < pictures[9][110, 150, 1]
+
+
+def test_a_disc_that_is_named_for_a_chessman_is_drawn_as_one():
+    frames = film(Thing("Piece.rook", size=(36, 36), draw=disc(WHITE)), title="Chess")
+    assert arts(cast_of(frames))["Piece.rook"] == "chess_rook"

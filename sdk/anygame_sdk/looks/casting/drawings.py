@@ -186,7 +186,8 @@ def choose_drawing(call: Call) -> tuple[str, str]:
         return MOUTHED, "it has a mouth"
     if part == "obstacle" and call.figure.pointed and call.view == "side" and not call.is_named:
         return GAME, "it is a spike"
-    if call.figure.is_disc and call.place.setting == "board" and part != "hero":
+    is_chessman = any(f"chess_{word}" in LIBRARY for word in (name.noun, *name.words))
+    if call.figure.is_disc and call.place.setting == "board" and part != "hero" and not is_chessman:
         return GAME, "it is a piece on a board"
     misfits = _misfits(call)
     wanted = _suggested(call, misfits) | said

@@ -36,7 +36,7 @@ def carved(shapes: Sequence[Shape], role: str, line: float) -> list[Contour]:
     if role in (STANDING, HANGING, PIPE):
         return [contour for shape in shapes for contour in _pipe(shape, role, line)]
     shapes = [_brightened(shape) for shape in _without_borders(_without_shading(shapes))]
-    if role in DISCS and shapes and shapes[0].form in ("circle", "ellipse") and not shapes[0].width:
+    if role in DISCS and len(shapes) == 1 and shapes[0].form in ("circle", "ellipse") and not shapes[0].width:
         return DISCS[role](centre(shapes[0].box), min(shapes[0].box[2:]) / 2, shapes[0].color)
     if role == ARM and shapes and shapes[0].form == "line":
         return _arm(shapes[0])
