@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping
 from functools import cached_property, lru_cache
+from itertools import filterfalse
 from typing import Literal
 
+from anygame_sdk.frame import Rgb
 from anygame_sdk.looks.art.naming import Tags, bare, key_of, plainest, readings, words_of
 from anygame_sdk.looks.art.values import UserArt
 
@@ -20,7 +23,10 @@ _FOLDERS: dict[str, Purpose] = {
 }
 _BACKDROPS = frozenset(("backdrop", "backdrops", "background", "backgrounds", "bg"))
 _TILES = frozenset(("tile", "tiles", "tileset", "terrain", "texture", "textures"))
-_PANELS = ("panel", "button")
+_PANELS = ("panel", "button", "plate")
+_EFFECTS = ("spark", "burst")
+#: The name of a picture for the game's small shapes: their colours, and maybe their longer side.
+_SHAPE = re.compile(r"shapes/((?:[0-9a-f]{6}[-_. ])*[0-9a-f]{6})(?:[-_. ]([0-9]{1,3}))?", re.IGNORECASE)
 _PACK = 30  # a folder with pictures of this many different things is a pack
 #: Words that a pack adds to the name of a tile, and of the same tile with its top edge.
 _INNER, _UPPER = {"center", "centre", "liquid", "wall", "floor", *_TILES}, {"mid", "top"}
@@ -45,14 +51,25 @@ def purpose_of(path: str) -> Purpose:
     folder, _, rest = path.partition("/")
     if rest and (purpose := _FOLDERS.get(folder.casefold())):
         return "icon" if purpose == "hud" and key_of(bare(rest)) not in _PANELS else purpose
+    if _SHAPE.fullmatch(bare(path)) or (folder.casefold() == "effects" and key_of(bare(rest)) in _EFFECTS):
+        return "icon"
     *folders, words = (words_of(bare(part)) for part in path.split("/"))
-    if not rest and words and words[0] in _BACKDROPS and all(map(str.isdecimal, words[1:])):
+    if (
+        not rest
+        and words
+        and words[0] in _BACKDROPS
+        and (_is_title(path) or all(map(str.isdecimal, words[1:])))
+    ):
         return "backdrop"
     if any(folder in (["ui"], ["gui"], ["hud"]) for folder in folders):
         return "icon"
     shelves = set(folders[-1] if folders else ())
     named = shelves if shelves == {"sprites"} else {*shelves, *words}  # where a kind may be named Background
     return "scenery" if shelves & _TILES or named & _BACKDROPS else "sprite"
+
+
+def _is_title(path: str) -> bool:
+    return words_of(bare(path))[1:] == ["title"]
 
 
 class ArtIndex:
@@ -135,10 +152,24 @@ class ArtIndex:
     @cached_property
     def backdrops(self) -> list[str]:
         """The farthest first."""
-        numbered = {
-            plainest(path)[1].number or 0: path for path in sorted(self.paths["backdrop"], key=rank)[::-1]
-        }
+        paths = sorted(filterfalse(_is_title, self.paths["backdrop"]), key=rank)
+        numbered = {plainest(path)[1].number or 0: path for path in paths[::-1]}
         return [numbered[number] for number in sorted(numbered)]
+
+    @cached_property
+    def title(self) -> str:
+        """The backdrop of screens that have only words and buttons, or ""."""
+        return min(filter(_is_title, self.paths["backdrop"]), key=rank, default="")
+
+    @cached_property
+    def shapes(self) -> dict[Rgb, list[tuple[int, str]]]:
+        """By colour, the pictures for shapes that are no entities, each with the side that it is for or 0."""
+        found = defaultdict(list)
+        for path in sorted(self.paths["icon"], key=rank):
+            if match := _SHAPE.fullmatch(bare(path)):
+                for red, green, blue in map(bytes.fromhex, re.findall(r"[^\W_]{6}", match[1])):
+                    found[red, green, blue].append((int(match[2] or 0), path))
+        return dict(found)
 
     @property
     def spare_backdrops(self) -> list[str]:

@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 from PIL import Image
 
-from anygame_sdk.frame import Array, Rgb
+from anygame_sdk.frame import Array, Box, Rgb
 from anygame_sdk.names import printable
 
 FOLDER_NAME = "agr-art"
@@ -74,6 +74,9 @@ class ArtFile:
     plan: str = ""  # how its body moves, if it says
     role: str = ""
     limbs: tuple[Joint, ...] = ()
+    #: What the game draws that a backdrop shows instead: shapes of a colour within a box, or with no colour,
+    #: a picture at exactly that box.
+    replaces: tuple[tuple[Rgb | None, Box], ...] = ()
 
     def image(self, cel: int = 0) -> Image.Image:
         """A cel as it was drawn, in straight RGBA."""

@@ -129,9 +129,10 @@ class UserCasting:
                 late = "" if self.has_seen_all else " so far"
                 sentences.append(printable(f"{path} matches no {what}{late}. {advice}".strip()))
         return sentences + [
-            f"{printable(path)} is not used. Name it panel or button, or for an emblem such as heart."
+            f"{printable(path)} is not used. Name it panel, button or plate, or for an emblem such as heart."
             for path in self._index.paths["icon"][:_MAX_TOLD]
             if "_".join(words_of(bare(path.rpartition("/")[2]))) not in LIBRARY
+            and not path.casefold().startswith(("shapes/", "effects/"))
         ]
 
     def _cast_kinds(self, kinds: Mapping[str, KindArt]) -> dict[str, KindArt]:

@@ -23,8 +23,10 @@ from anygame_sdk.looks.hud.reading import is_block, read
 from anygame_sdk.looks.hud.shop import Shop
 from anygame_sdk.looks.hud.skins import SKINS
 from anygame_sdk.looks.hud.unpacking import unpacked
+from anygame_sdk.looks.hud.user_layout import with_user_art
+from anygame_sdk.looks.hud.user_widgets import UserWidgets
 from anygame_sdk.looks.hud.weather import Cloud, Speck, landscape_in, weather_in
-from anygame_sdk.looks.hud.widgets import Placement, Widgets
+from anygame_sdk.looks.hud.widgets import Placement
 from anygame_sdk.looks.look import Look
 from anygame_sdk.looks.painting.accessories import is_highlight
 
@@ -85,8 +87,8 @@ class HudComposer:
     def _start(self, size: tuple[int, int]) -> None:
         assert self._finish
         scale = min(max(round(min(size) / 160) / 4, 1), 3)
-        self._size, self._widgets = size, Widgets(SKINS[self._finish](FINISHES[self._finish], scale), size)
-        self._widgets.skin.art = self._art
+        skin = SKINS[self._finish](FINISHES[self._finish], scale)
+        self._size, self._widgets = size, UserWidgets(skin, size, self._art)
         self._layout, self._marks = Layout(self._widgets, self._shop), EffectComposer(self._widgets)
         self._hud = self._effects = _Skinned()
         self._has_far_clouds = False  # they have passed behind scenery, which they would now hide
@@ -158,7 +160,8 @@ class HudComposer:
             beneath, above = [], []
             (above if backdrop else beneath).extend(self._weather(weather))
             elements = read(strokes, skipped, widgets.window, widgets.skin.scale)
-            for item in self._layout.items(elements, backdrop, order, stage):
+            items = self._layout.items(elements, backdrop, order, stage)
+            for item in with_user_art(items, elements, widgets, stage):
                 is_word = (
                     all(isinstance(each, Text) for each in item.strokes) and item.place not in order.covered
                 )
@@ -174,7 +177,7 @@ class HudComposer:
     def _layer(self, frame: Frame, name: str) -> Layer:
         """Pixels that are the very array of the last frame are not cut out again."""
         if isinstance(frame.stored, DrawnPasses):
-            return frame.drawing.layer(name)
+            return self._widgets.shapes.layer(name, frame.drawing.layer(name))
         pixels, last = frame.stored.get(name), self._cut_outs.get(name)
         if last is None or last[0] is not pixels or (pixels is not None and pixels.flags.writeable):
             last = self._cut_outs[name] = pixels, frame.drawing.layer(name)

@@ -19,7 +19,7 @@ from anygame_sdk.looks.hud.reading import Element
 from anygame_sdk.looks.hud.skins import Skin
 from anygame_sdk.looks.hud.user_art import user_icon
 from anygame_sdk.looks.hud.widgets import Placement
-from anygame_sdk.looks.painting.user_cels import Dye
+from anygame_sdk.looks.user_cels import Dye
 
 _FINE = 2  # mask pixels to one of the window's
 

@@ -24,7 +24,7 @@ from anygame_sdk.looks.hud.skins import Skin
 from anygame_sdk.looks.hud.user_art import user_icon, user_portrait
 from anygame_sdk.looks.hud.widgets import Placement
 from anygame_sdk.looks.look import Look, Subject
-from anygame_sdk.looks.painting.user_cels import Dye
+from anygame_sdk.looks.user_cels import Dye
 from anygame_sdk.names import split_words
 
 _ALIKE = 14  # levels by which the thumbnails of one picture at two sizes may differ

@@ -18,9 +18,10 @@ from anygame_sdk.looks.hud.canvas import Pieces
 from anygame_sdk.looks.hud.colors import greyness, lightness
 from anygame_sdk.looks.hud.skins.skin import Skin
 from anygame_sdk.looks.hud.typeface import Writing, rewritten
-from anygame_sdk.looks.painting.user_cels import Dye, portrait
+from anygame_sdk.looks.user_cels import Dye, portrait
 
-_NAMES = {"panel": ("panel",), "button": ("button", "panel")}  # the files for each sort of slab
+#: The files for each sort of slab.
+_NAMES = {"panel": ("panel",), "button": ("button", "panel"), "plate": ("plate",)}
 _LARGEST = 144  # pixels at a scale of 1, along a panel's picture's shorter side
 _NARROWEST = 0.72  # of their own width, to which letters are squeezed before they shrink
 
@@ -31,18 +32,26 @@ def user_portrait(skin: Skin, file: ArtFile, side: int, dye: Dye, flip: bool = F
 
 def user_icon(skin: Skin, name: str, side: int, dye: Dye) -> Pieces | None:
     """The user's picture in place of the library's drawing of that name, if there is one."""
-    file = _file(skin.art, "icon", name)
+    file = file_for(skin.art, "icon", name)
     return user_portrait(skin, file, side, dye) if file else None
 
 
 def panel_file(skin: Skin, sort: str) -> ArtFile | None:
-    return next(filter(None, (_file(skin.art, "hud", name) for name in _NAMES.get(sort, ()))), None)
+    return next(filter(None, (file_for(skin.art, "hud", name) for name in _NAMES.get(sort, ()))), None)
+
+
+def ground_of(art: UserArt) -> Rgb | None:
+    """The colour of the user's backdrop or floor, on the whole."""
+    index = index_of(art)
+    path = next(filter(None, (index.tile_for("ground"), *index.backdrops)), "")
+    return art.files[path].color if path else None
 
 
 def panel_fill(file: ArtFile, color: Rgb, is_button: bool) -> Rgb:
     """The colour of its middle. It leans to the game's, so that a hovered or a red button still shows."""
-    fill = mixed(_middle(file), color, (0.6 if is_button else 0.25) * (1 - greyness(color)))
-    change = (lightness(color) - 0.4) * 0.5 * is_button * greyness(color)
+    is_lit = min(max(color) / 150, 1) ** 2  # a deep colour only stood in for art
+    fill = mixed(middle_of(file), color, (0.65 if is_button else 0.45) * is_lit * (1 - greyness(color)))
+    change = (lightness(color) - 0.3) * 0.6 * is_button * greyness(color)
     return lighter(fill, change) if change > 0 else darker(fill, -change)
 
 
@@ -54,8 +63,8 @@ def panel(file: ArtFile, size: tuple[int, int], fill: Rgb, alpha: int, scale: fl
     )
     image = resized(file, (max(round(file.size[0] * zoom), 1), max(round(file.size[1] * zoom), 1)))
     pixels = np.array(image, np.float32)
-    likeness = (1 - np.abs(pixels[..., :3] - _middle(file)).max(axis=2, keepdims=True) / 128).clip(0, 1)
-    pixels[..., :3] += np.subtract(fill, _middle(file)) * likeness
+    likeness = (1 - np.abs(pixels[..., :3] - middle_of(file)).max(axis=2, keepdims=True) / 128).clip(0, 1)
+    pixels[..., :3] += np.subtract(fill, middle_of(file)) * likeness
     pixels[..., 3] *= alpha / 255
     image = Image.fromarray(pixels.clip(0, 255).astype(np.uint8))
     return ((Bitmap(bgra(sliced(image, size, (min(image.size) // 3,) * 2))), (0, 0)),)
@@ -101,12 +110,12 @@ def _line(words: str, font: Mapping[str, Glyph]) -> tuple[Image.Image | None, li
     ]
 
 
-def _file(art: UserArt, purpose: Purpose, name: str) -> ArtFile | None:
+def file_for(art: UserArt, purpose: Purpose, name: str) -> ArtFile | None:
     found = index_of(art).find(purpose, name) if art.files else None
     return art.files[min((path for path, _ in found), key=rank)] if found else None
 
 
 @lru_cache(maxsize=16)
-def _middle(file: ArtFile) -> Rgb:
+def middle_of(file: ArtFile) -> Rgb:
     red, green, blue, _ = np.asarray(resized(file, (5, 5)))[2, 2].tolist()
     return red, green, blue

@@ -38,7 +38,7 @@ from anygame_sdk.looks.painting.drawn_actors import (
     trim_for,
 )
 from anygame_sdk.looks.painting.masters import Master, Trim
-from anygame_sdk.looks.painting.user_cels import Dye, Placing, paint_cel, skeleton
+from anygame_sdk.looks.user_cels import Dye, Placing, paint_cel, skeleton
 
 WAYS = ("right", "down", "left", "up")  # by quarter turns
 _LOOPED = ("idle", "move")

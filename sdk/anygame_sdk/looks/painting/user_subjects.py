@@ -15,7 +15,7 @@ from anygame_sdk.looks.finishes.finish import finished
 from anygame_sdk.looks.finishes.masks import as_picture
 from anygame_sdk.looks.look import Look, Subject, Texture
 from anygame_sdk.looks.painting.user_actors import WAYS, points_up, reels_of, view_of
-from anygame_sdk.looks.painting.user_cels import Dye, Placing, paint_cel, squared
+from anygame_sdk.looks.user_cels import Dye, Placing, paint_cel, squared
 
 _SIDE, _FIGURE = 192, 116  # pixels of a cell, and along the longer side of the figure in it
 _MAX_PHASES = 8

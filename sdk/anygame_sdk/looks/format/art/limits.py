@@ -10,6 +10,7 @@ MAX_TEXT_BYTES = 4 << 20  # in an SVG or a JSON file
 MAX_PIXELS = 32 << 20  # in a file, counting every frame
 MAX_TOTAL_PIXELS = 96 << 20  # that are kept
 MAX_CELS = 256
+MAX_REPLACED = 200  # entries of `data-replaces` in a file
 MAX_SHAPES = 100  # an SVG with more has its own shading, and is not finished
 SPRITE_SIDE = 512  # a larger sprite is reduced to this
 SCENERY_SIDE = 2048

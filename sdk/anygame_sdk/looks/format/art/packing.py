@@ -22,6 +22,8 @@ _Text = Annotated[str, Field(max_length=4096)]
 _Side = Annotated[int, Field(ge=1, le=limits.SCENERY_SIDE)]
 _Place = Annotated[int, Field(ge=0, lt=limits.SCENERY_SIDE)]
 _Near = Annotated[int, Field(ge=-1024, le=1024)]
+_Far = Annotated[int, Field(gt=-100_000, lt=100_000)]
+_Level = Annotated[int, Field(ge=0, le=255)]
 _Pivot = Annotated[float, Field(ge=-1e4, le=1e4)]
 
 
@@ -57,6 +59,9 @@ class _FileEntry(_Entry):
     plan: _Text = ""
     role: _Text = ""
     limbs: list[_JointEntry] = Field([], max_length=limits.MAX_SHAPES)
+    replaces: list[tuple[tuple[_Level, _Level, _Level] | None, tuple[_Far, _Far, _Far, _Far]]] = Field(
+        [], max_length=limits.MAX_REPLACED
+    )
 
 
 class _GlyphEntry(_Entry):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import json
+import re
 import secrets
 import subprocess
 import sys
@@ -17,11 +18,11 @@ from xml.etree import ElementTree
 import numpy as np
 from PIL import Image, ImageFont
 
-from anygame_sdk.frame import Array
+from anygame_sdk.frame import Array, Box, Rgb
 from anygame_sdk.looks.art.index import Purpose
 from anygame_sdk.looks.art.values import ArtFile, Cel, Joint, Layer
 from anygame_sdk.looks.format.art.bitmaps import cropped
-from anygame_sdk.looks.format.art.limits import MAX_SHAPES, SCENERY_SIDE, ArtError
+from anygame_sdk.looks.format.art.limits import MAX_REPLACED, MAX_SHAPES, SCENERY_SIDE, ArtError
 from anygame_sdk.looks.format.art.svg_document import Document, Shape, parse
 from anygame_sdk.looks.library.paths import numbers
 from anygame_sdk.looks.library.plans import PLANS
@@ -40,6 +41,7 @@ _SIDES = {
     "backdrop": SCENERY_SIDE,
 }
 _BACKDROP_HEIGHT = 1080
+_REPLACES = re.compile(r"(?:#([0-9a-f]{6})|picture)" + r"[\s,]+(-?[0-9]{1,5})" * 4, re.IGNORECASE)
 _WORKER = Path(__file__).with_name("svg_worker.py")
 _FAMILIES = ("font", "serif", "sans_serif", "cursive", "fantasy", "monospace")
 
@@ -51,6 +53,7 @@ def read_svg(data: bytes, purpose: Purpose) -> ArtFile:
             f"refers to {printable(document.outside[:80])}, outside itself. Embed that, or remove it."
         )
     root, (width, height) = document.root, document.size
+    replaced = _replaced(root)
     unit = _SIDES[purpose] / max(width, height)
     unit = min(unit, _BACKDROP_HEIGHT / height) if purpose == "backdrop" else unit
     size = max(round(width * unit), 1), max(round(height * unit), 1)
@@ -76,7 +79,26 @@ def read_svg(data: bytes, purpose: Purpose) -> ArtFile:
     limbs = [_joint(document.limbs[i][0], i, layers, pictures[len(runs) + i]) for i in moving]
     layers = [each if each.limb is None else replace(each, limb=moving.index(each.limb)) for each in layers]
     style = "finished" if is_finished else "smooth"
-    return ArtFile(size, (Cel(tuple(layers)),), style, unit, plan, role, tuple(limbs))  # type: ignore[arg-type]
+    file = ArtFile(size, (Cel(tuple(layers)),), style, unit, plan, role, tuple(limbs))  # type: ignore[arg-type]
+    return replace(file, replaces=replaced)
+
+
+def _replaced(root: ElementTree.Element) -> tuple[tuple[Rgb | None, Box], ...]:
+    """An element may have several entries, between semicolons."""
+    entries = (entry.strip() for each in root.iter() for entry in each.get("data-replaces", "").split(";"))
+    found = []
+    for entry in filter(None, dict.fromkeys(entries)):
+        if not (match := _REPLACES.fullmatch(entry)):
+            raise ArtError(
+                f'has data-replaces="{printable(entry[:40])}". Write a colour or the word picture, and then '
+                'x, y, width and height, as in "#ffffff 398 0 4 600".'
+            )
+        x, y, width, height = map(int, match.groups()[1:])
+        red, green, blue = bytes.fromhex(match[1] or "000000")
+        found.append(((red, green, blue) if match[1] else None, (x, y, width, height)))
+    if len(found) > MAX_REPLACED:
+        raise ArtError(f"is over the limit of {MAX_REPLACED} entries of data-replaces. Use larger boxes.")
+    return tuple(found)
 
 
 def _choice(document: Document, name: str, options: Sequence[str]) -> str:

@@ -15,6 +15,7 @@ from anygame_sdk.frame.drawing import BakedBackdrop
 from anygame_sdk.looks.arrays import Box
 from anygame_sdk.looks.cast import Cast
 from anygame_sdk.looks.draw_list import Bitmap, Blit
+from anygame_sdk.looks.finishes import FINISHES
 from anygame_sdk.looks.finishes.colors import luma, mixed
 from anygame_sdk.looks.look import Look
 from anygame_sdk.looks.scenery.finished.backdrops import sky_colors
@@ -43,7 +44,7 @@ from anygame_sdk.looks.scenery.finished.strokes import Fill, Stroke, find_fill, 
 from anygame_sdk.looks.scenery.finished.swatches import MakeSwatches, Swatches
 from anygame_sdk.looks.scenery.finished.terrain import PassTerrain, TerrainBlocks, cells_in
 from anygame_sdk.looks.scenery.finished.titles import TitleFinder, menu_fill
-from anygame_sdk.looks.scenery.finished.user_art import UserScenery, cast_backdrop
+from anygame_sdk.looks.scenery.finished.user_art import UserScenery, cast_backdrop, title_cast
 from anygame_sdk.looks.scenery.finished.workshop import Workshop
 from anygame_sdk.looks.settings import SETTINGS
 from anygame_sdk.looks.settings.palette import floor_for, is_dark
@@ -71,7 +72,9 @@ class SettingPainter:
         """An opaque picture of the frame's size, and the rest of the scenery, to be blitted over it."""
         if type(frame.stored) not in self._sources:
             self._sources[type(frame.stored)] = frame.has_strokes("scenery")
-        cast = cast if self._look.art else self._titles.cast_for(frame, cast)
+        cast = (
+            title_cast(self._look.art, frame, cast) if self._look.art else self._titles.cast_for(frame, cast)
+        )
         key = cast.setting, cast.view, cast_backdrop(cast), frame.size, self._sources[type(frame.stored)]
         if self._stage is None or key != self._key:
             self._stage, self._key = _Stage(self._look, self._swatches, frame, cast, self._live), key
@@ -113,7 +116,9 @@ class _Stage:
 
     def __init__(self, look: Look, swatches: partial[Swatches], frame: Frame, cast: Cast, live: bool) -> None:
         self._setting, self._side_on, self._size = SETTINGS[cast.setting], cast.view == "side", frame.size
-        self._user = UserScenery(look.art, self._size, self._side_on, cast_backdrop(cast))
+        self._user = UserScenery(
+            look.art, FINISHES[look.finish or ""], self._size, self._side_on, cast_backdrop(cast)
+        )
         self._setting = self._user.setting(self._setting)
         self._has_strokes = frame.has_strokes("scenery")
         zoom = min(max(round(4 * (frame.size[0] * frame.size[1]) ** 0.5 / 720) / 4, 0.75), 1.75)
@@ -243,7 +248,7 @@ class _Stage:
         return [*strokes[: fill.end], *self._roadway.markings(self._size, bool(rest)), *rest]
 
     def _redrawn(self, strokes: Sequence[Stroke], size: tuple[int, int]) -> list[Stroke]:
-        return self._user.unhidden(self._redrawer.redrawn(strokes, size), size)
+        return self._user.unhidden(self._redrawer.redrawn(self._user.swapped(strokes, size), size), size)
 
     def _canvas(self, parts: list[BakedBackdrop], camera: tuple[int, int]) -> _Surface:
         box, (x, y, width, height) = parts[0].box, parts[0].view
@@ -270,7 +275,7 @@ class _Stage:
                 self._size,
                 star,
             )
-            self._coats = given, coats
+            self._coats = given, self._user.coats(coats, cast, frame.materials, self._fill)
         return self._coats[1]
 
     def _sheet(self, surface: _Surface, coats: Coats, is_fill: bool = False) -> Sheet:

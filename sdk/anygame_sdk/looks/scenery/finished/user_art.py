@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from random import Random
@@ -10,17 +11,22 @@ from random import Random
 import numpy as np
 from PIL import Image
 
-from anygame_sdk.frame import Array, Blit, Shape
+from anygame_sdk.frame import Array, Blit, Frame, Material, Shape, Text
 from anygame_sdk.looks import draw_list
 from anygame_sdk.looks.art.fitting import bgra, resized
 from anygame_sdk.looks.art.index import index_of
 from anygame_sdk.looks.art.values import ArtFile, UserArt
-from anygame_sdk.looks.cast import Cast
+from anygame_sdk.looks.cast import Cast, MaterialArt
 from anygame_sdk.looks.draw_list import Bitmap
+from anygame_sdk.looks.finishes import Finish
 from anygame_sdk.looks.finishes.finish import over
+from anygame_sdk.looks.scenery.finished.coats import Coats
 from anygame_sdk.looks.scenery.finished.figures import Coat
 from anygame_sdk.looks.scenery.finished.grid import BLOCK
+from anygame_sdk.looks.scenery.finished.strokes import Fill, Stroke, find_fill, is_thin
+from anygame_sdk.looks.scenery.finished.user_markings import InlaidCoats, dimmed_stars
 from anygame_sdk.looks.settings import Setting
+from anygame_sdk.looks.user_shapes import GONE, UserShapes
 
 EDGE = 16  # pixels: the depth of a tile's top edge
 _LARGEST_TILE, _LEAST_PIXEL_TILE = 256, 32  # pixels along its longer side
@@ -37,14 +43,34 @@ def cast_backdrop(cast: Cast) -> str:
     )
 
 
+def title_cast(art: UserArt, frame: Frame, cast: Cast) -> Cast:
+    """With the user's title backdrop first, on a screen that has words but no entities or terrain."""
+    if not (path := index_of(art).title) or frame.entities or not frame.has_strokes("scenery"):
+        return cast
+    parts = frame.drawing.layer("scenery")
+    strokes = [part for part in parts if isinstance(part, (Shape, Blit))]
+    fill = find_fill(strokes, frame.size)
+    is_bare = len(strokes) == len(parts) and all(map(is_thin, strokes[fill.end if fill else 0 :]))
+    if not is_bare or not any(isinstance(each, Text) for each in frame.drawing.layer("hud")):
+        return cast
+    title = MaterialArt(path, source="user", role="backdrop", color=art.files[path].color)
+    return replace(cast, materials={"": title, **cast.materials})
+
+
 class UserScenery:
     """For a window of `size`. `spare` is from `cast_backdrop`."""
 
-    def __init__(self, art: UserArt, size: tuple[int, int], side_on: bool, spare: str) -> None:
+    def __init__(
+        self, art: UserArt, finish: Finish, size: tuple[int, int], side_on: bool, spare: str
+    ) -> None:
         self._art, self._index, self._size, self._side_on = art, index_of(art), size, side_on
-        self._backdrops = [art.files[path] for path in self._index.backdrops or filter(None, [spare])]
-        self._floor = "" if side_on else self._index.tile_for("ground")
+        self._is_title = bool(spare) and spare == self._index.title
+        paths = [spare] if self._is_title else self._index.backdrops or filter(None, [spare])
+        self._backdrops = [art.files[path] for path in paths]
+        self._floor = "" if side_on or self._is_title else self._index.tile_for("ground")
+        self._shapes = UserShapes(art, finish, size)
         self._decoration = [art.files[path] for path in self._index.paths["decoration"] if not side_on]
+        self._decoration *= not self._is_title
         self._last: tuple[Array, tuple[int, int], Bitmap] | None = None
 
     def setting(self, setting: Setting) -> Setting:
@@ -58,6 +84,20 @@ class UserScenery:
         path = coat and self._index.tile_for(coat.role)
         return Coat(path, coat.role, self._art.files[path].color, from_look=True) if coat and path else coat
 
+    def coats(self, coats: Coats, cast: Cast, materials: Sequence[Material], fill: Fill) -> Coats:
+        """`coats`, with markings set against the user's ground, if that has taken the fill's place."""
+        arts = [cast.materials.get(material.name) for material in materials]
+        own = [art.art for i in fill.materials if (art := arts[i]) and art.source == "user"]
+        files = [self._art.files[path] for path in (*own, self._floor) if path and not self._is_title]
+        ground = next(iter(files + self._backdrops), None)
+        return InlaidCoats(coats, arts, fill, ground.color) if ground else coats
+
+    def swapped(self, strokes: Sequence[Stroke], size: tuple[int, int]) -> Sequence[Stroke]:
+        """With the user's pictures for shapes, and without what the backdrop shows in its own way."""
+        if size == self._size:
+            strokes = [stroke for stroke in self._shapes.swapped(strokes) if stroke is not GONE]
+        return dimmed_stars(strokes, size, self._backdrops[0].color) if self._backdrops else strokes
+
     def unhidden(self, strokes: list[Shape | Blit], size: tuple[int, int]) -> list[Shape | Blit]:
         """Without any picture of the game's that would cover the user's backdrop."""
         if not self._backdrops:
@@ -69,7 +109,7 @@ class UserScenery:
         self, floor: Coat | None, origin: tuple[int, int], floorless: bool
     ) -> tuple[Bitmap, list[draw_list.Blit]] | None:
         """What lies behind everything, if the user has given that. `floor` is what would lie there."""
-        own = floor if floor and floor.surface in self._art.files else None
+        own = floor if floor and floor.surface in self._art.files and not self._is_title else None
         if tile := own.surface if own else self._floor:
             is_far = self._side_on or (not own and floorless)
             return self._wrapped(
@@ -77,6 +117,7 @@ class UserScenery:
             ), []
         if not self._backdrops:
             return None
+        origin = (0, 0) if self._is_title else origin
         count, blits = len(self._backdrops), list[draw_list.Blit]()
         farthest = 0.5 * (1 / max(count, 2)) ** 1.6 if self._side_on or floorless else 1.0
         for index, file in enumerate(self._backdrops):
