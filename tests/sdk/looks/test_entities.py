@@ -18,6 +18,7 @@ from anygame_sdk.looks.draw_list import Bitmap, DrawList
 from anygame_sdk.looks.finishes import FINISHES, Finish
 from anygame_sdk.looks.format import open_look
 from anygame_sdk.looks.painting import ArrayPainter
+from anygame_sdk.looks.painting.chains import Cell, chains
 from anygame_sdk.looks.painting.entities import EntityComposer
 from anygame_sdk.sources.hints import HintValues
 from support.capture import BLUE, GOLD, GRASS, RED, SIZE, WHITE, block, rigged, window
@@ -159,6 +160,21 @@ def test_cells_that_are_a_snake_join_up_with_eyes_at_the_end_that_leads(finish, 
     assert count(picture[104:116, 99:101], RED) > 12  # no line parts two cells
     whites = [(picture[within(rect)].min(axis=2) > 205).sum() for rect in path]
     assert whites[0] > 2 * max(whites[1:]) + 8
+
+
+@pytest.mark.parametrize("order", [(0, 1, 2, 3, 4), (1, 2, 3, 4, 0), (4, 3, 0, 1, 2), (1, 2, 3, 4, 0, 0)])
+def test_a_snake_is_one_body_in_whatever_order_its_cells_are_drawn(order):
+    path = [60 + 20j, 40 + 20j, 20 + 20j, 20 + 0j, 0j]
+    cells = [Cell(at, 20, RED if index else GOLD, False) for index, at in enumerate(path)]
+    (snake,) = chains(cells[index] for index in order)
+    assert [cell.at for cell in snake] == path[::-1]
+
+
+def test_a_snake_that_has_yet_to_move_has_a_face(shoot):
+    cells = [pygame.Rect(60 + 20 * x, 60, 20, 20) for x in range(3)]
+    frame = shoot(*(body(rect=rect) for rect in cells), kind="snake")
+    picture = over(GREY, composer("storybook").compose(frame, Cast(kinds={"snake": OWN})))
+    assert [(picture[within(rect)].min(axis=2) > 205).sum() > 20 for rect in cells] == [False, False, True]
 
 
 def test_a_wireframe_stays_hollow(finish, shoot):

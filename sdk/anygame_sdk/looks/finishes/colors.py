@@ -57,5 +57,13 @@ def lifted(color: Rgb) -> Rgb:
     return lighter(color, min(2.2 * (0.32 - luma(color)), 0.34)) if is_deep else color
 
 
+def vivid(color: Rgb) -> Rgb:
+    """A hue at nearly its full light, since lines and shade will darken it. Darker ones stay darker."""
+    hue, saturation, value = hsv(color)
+    return lifted(
+        from_hsv(hue, saturation, 0.42 + 0.58 * value) if saturation > 0.4 and value > 0.2 else color
+    )
+
+
 def _toward(hue: float, goal: float, step: float) -> float:
     return hue + min(max((goal - hue + 0.5) % 1 - 0.5, -step), step)

@@ -13,7 +13,7 @@ from anygame_sdk.frame.drawing import DrawnPasses
 from anygame_sdk.looks.art.values import UserArt
 from anygame_sdk.looks.cache import BoundedCache
 from anygame_sdk.looks.cast import GAME, Cast, KindArt
-from anygame_sdk.looks.casting.words import stems, words_in
+from anygame_sdk.looks.casting.words import stem, stems, words_in
 from anygame_sdk.looks.draw_list import Blit
 from anygame_sdk.looks.finishes import Finish
 from anygame_sdk.looks.finishes.colors import BLACK, luma
@@ -21,13 +21,12 @@ from anygame_sdk.looks.look import Subject
 from anygame_sdk.looks.painting.accessories import is_inside
 from anygame_sdk.looks.painting.actors import Placed
 from anygame_sdk.looks.painting.aiming import aims_in
+from anygame_sdk.looks.painting.chains import Cell, links_of
 from anygame_sdk.looks.painting.covers import uncovered
 from anygame_sdk.looks.painting.drawn_actors import Stage
 from anygame_sdk.looks.painting.exits import Exits
 from anygame_sdk.looks.painting.outfits import UNCAST, Outfit, Outfitter
-from anygame_sdk.looks.painting.own_actors import as_cell, cells_of, is_cell
 from anygame_sdk.looks.painting.panes import cropped, pane_of
-from anygame_sdk.looks.painting.snakes import Cell
 from anygame_sdk.looks.painting.stamp_cache import StampCache
 from anygame_sdk.looks.prepared import NOTHING, Prepared
 
@@ -38,6 +37,7 @@ SLICE_SECONDS = 0.002
 _STROKE_SECONDS = 2.5e-5  # reckoned, for deciding what to do with one
 _CROWD = 300  # with more entities than this, they take half as many poses and headings
 _CHAINS, _LINKS = stems("kind_words", "chains"), stems("kind_words", "links")
+_INSECTS = {stem(word) for word in ("centipede", "millipede", "caterpillar")}
 _STANDING = ("hero", "enemy", "tower")
 _FLOORLESS = ("space", "sky", "underwater")
 _DARK = 0.26  # the ground's luma, midway between the game's and the look's
@@ -74,6 +74,9 @@ class EntityComposer:
         self._outfits: BoundedCache[Hashable, Outfit] = _no_outfits()
         self._snake_kinds: set[str] = set()
         self._snakes: tuple[list[Cell], list[Placed]] = [], []  # as last drawn
+        self._links: BoundedCache[Hashable, list[Cell]] = BoundedCache.of_values(
+            lambda links: 200 * len(links), 2 << 20
+        )
         self._sides: dict[int, int] = {}
         self._worn: dict[int, tuple[Outfit, float]] = {}  # the last new outfit of each entity, and its time
         self._seen: set[int] = set()
@@ -155,9 +158,7 @@ class EntityComposer:
             )
         if cast.kinds is not self._kinds and cast.kinds != self._kinds:
             self._outfits = _no_outfits()
-            own = (kind for kind, part in cast.kinds.items() if part.source == "game")
-            links = _CHAINS | (_LINKS if cast.setting == "garden" else frozenset())
-            self._snake_kinds = {kind for kind in own if links.intersection(words_in(kind))}
+            self._snake_kinds = {kind for kind, part in cast.kinds.items() if _is_snake(kind, part, cast)}
         self._kinds, self._deciding = cast.kinds, 0.0
         if len(self._sides) + len(self._worn) + len(self._seen) > _MAX_REMEMBERED:
             self._sides = {e.id: self._sides[e.id] for e in frame.entities if e.id in self._sides}
@@ -165,27 +166,26 @@ class EntityComposer:
             self._seen.clear()
 
     def _snake_cells(self, frame: Frame) -> dict[int, list[Placed]]:
-        """Entities that are each one cell of a snake. The first is given the actors of all."""
+        """Entities that are cells of snakes. The first is given the actors of all."""
         members, cells = list[Entity](), list[Cell]()
         for entity in frame.entities:
             if entity.kind in self._snake_kinds:
                 key = entity.kind, entity.appearance, entity.color, entity.state, entity.box[1] > 0
                 outfit = self._outfits.get(key) or self._outfit(frame, entity, key)
-                strokes, heading = outfit.strokes, entity.heading if entity.distance else None
-                if is_cell(strokes[0]) and max(entity.box[2:]) < 1.5 * strokes[0].box[2]:
-                    members.append(entity)
-                    cells.append(as_cell(strokes, entity.box, heading))
-                elif len(pair := cells_of(strokes) or ()) == 2:
-                    members.append(entity)
-                    x, y = (
-                        entity.box[0] - round(outfit.corner.real),
-                        entity.box[1] - round(outfit.corner.imag),
-                    )
-                    cells += [as_cell(c, (c[0].box[0] + x, c[0].box[1] + y, *c[0].box[2:])) for c in pair]
+                if not (links := self._links.get(key) if entity.appearance else None):
+                    links = [cell._replace(at=cell.at - outfit.corner) for cell in links_of(outfit.strokes)]
+                    self._links.put(key, links)
+                heading = round(entity.heading, 1) if entity.distance and len(links) < 3 else None
+                members += [entity] * bool(links)
+                cells += [
+                    Cell(c.at + complex(*entity.box[:2]), c.side, c.color, c.is_marked, heading)
+                    for c in links
+                ]
         if not members:
             return {}
         if cells != self._snakes[0]:
-            self._snakes = cells, self._outfitter.snakes(cells, self._kinds[members[0].kind])
+            is_insect = not _INSECTS.isdisjoint(words_in(members[0].kind))
+            self._snakes = cells, self._outfitter.snakes(cells, "insect" if is_insect else "snake")
         return {entity.id: [] for entity in members} | {members[0].id: self._snakes[1]}
 
     def _outfit(self, frame: Frame, entity: Entity, key: Hashable) -> Outfit:
@@ -232,6 +232,12 @@ class EntityComposer:
             if actor.plain
         ]
         return [(bitmap, (x + across + left, y + down + top)) for (bitmap, left, top), across, down in stamps]
+
+
+def _is_snake(kind: str, part: KindArt, cast: Cast) -> bool:
+    links = _CHAINS | _INSECTS | (_LINKS if cast.setting == "garden" else frozenset())
+    is_named = not links.isdisjoint(words_in(kind)) and part.role != "pickup"
+    return part.source == "game" and (is_named or part.carving == "snake")
 
 
 def _is_unseen(frame: Frame, drawing: EntityDrawing) -> bool:

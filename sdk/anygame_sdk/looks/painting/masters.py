@@ -82,6 +82,17 @@ def lit_master(finish: Finish, contours: list[Contour], line: float) -> Steps[Ma
     return Master(picture, corner, scale, line)
 
 
+def cut_out(master: Master, window: Contour | None) -> Master:
+    """Only what lies within `window`, if there is one."""
+    if window is None:
+        return master
+    (part,) = rasterised([window], master.corner, master.scale, finest=1)
+    mask, picture = Image.new("L", master.picture.size), Image.new("RGBa", master.picture.size)
+    mask.paste(as_image(part.mask), part.corner)
+    picture.paste(master.picture, mask=mask)
+    return master._replace(picture=picture)
+
+
 def stamped(
     master: Master, finish: Finish, transform: Transform, trim: Trim, washes: Iterable[Wash]
 ) -> Stamp:

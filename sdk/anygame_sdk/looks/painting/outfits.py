@@ -53,11 +53,12 @@ from anygame_sdk.looks.painting.carving import (
     STANDING,
     SWINGS,
 )
+from anygame_sdk.looks.painting.chains import Cell
 from anygame_sdk.looks.painting.drawn_actors import Build, Stage, drawing_actor, subject_actor
 from anygame_sdk.looks.painting.masters import Trim
 from anygame_sdk.looks.painting.own_actors import Manner, OwnActors
 from anygame_sdk.looks.painting.own_pictures import unboxed
-from anygame_sdk.looks.painting.snakes import Cell, snakes
+from anygame_sdk.looks.painting.snakes import Species
 from anygame_sdk.looks.painting.stamps import Stamper
 from anygame_sdk.looks.painting.streaks import streak_of
 from anygame_sdk.looks.painting.things import BUMPER, ROOF, WALL
@@ -134,10 +135,10 @@ class Outfitter:
             outfit.plain.extend(self._own.place(outfit.strokes, Manner("prop"), outfit.corner))
         return outfit.plain
 
-    def snakes(self, cells: list[Cell], part: KindArt) -> list[Placed]:
+    def snakes(self, cells: list[Cell], species: Species) -> list[Placed]:
         """For entities that are the cells of snakes. The anchors are in the window."""
-        bodies = (self._own.snake(body, self._manner(part).trim) for body in snakes(cells))
-        return [(actor, round(place.real), round(place.imag)) for body in bodies for actor, place in body]
+        found = self._own.snakes(cells, Trim(drop=3 * self._stage.has_floor), species)
+        return [(actor, math.floor(place.real), math.floor(place.imag)) for actor, place in found]
 
     def _bared(self, stroke: Stroke) -> Stroke:
         if type(stroke) is not Blit or self.ground is None:

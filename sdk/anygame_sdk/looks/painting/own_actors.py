@@ -20,12 +20,13 @@ from anygame_sdk.looks.finishes import Contour, Finish, contours_of, rasterised
 from anygame_sdk.looks.finishes.contours import bounds
 from anygame_sdk.looks.finishes.finish import Steps
 from anygame_sdk.looks.finishes.masks import as_image, as_picture, faded
-from anygame_sdk.looks.painting.accessories import Stroke, gap, is_inside, union
+from anygame_sdk.looks.painting.accessories import Stroke, gap, union
 from anygame_sdk.looks.painting.actors import Actor, Art, Placed
 from anygame_sdk.looks.painting.carving import MOSAIC, carved
-from anygame_sdk.looks.painting.masters import NO_TRIM, Master, Trim, lit_master
+from anygame_sdk.looks.painting.chains import Cell, cells_of, chains, is_chain, links_of
+from anygame_sdk.looks.painting.masters import NO_TRIM, Master, Trim, cut_out, lit_master
 from anygame_sdk.looks.painting.own_pictures import as_drawn, picture_master
-from anygame_sdk.looks.painting.snakes import Cell, are_joined, pieces
+from anygame_sdk.looks.painting.snakes import Piece, Species, pieces
 from anygame_sdk.looks.painting.stamps import OPAQUE, Stamp
 from anygame_sdk.looks.painting.streaks import Streak, streak_contours
 
@@ -77,12 +78,12 @@ class OwnActors:
                 for group in groups
                 for pair in self._group(group, manner if len(groups) < 4 else _rigid(manner))
             ]
-        elif manner.role == "prop" or not _is_chain(cells):
+        elif manner.role == "prop" or not is_chain(cells):
             found = [
                 pair for cell in cells for pair in self._group(cell, _rigid(manner)._replace(role="prop"))
             ]
         else:
-            found = self.snake([as_cell(cell, cell[0].box) for cell in cells], manner.trim)
+            found = self.snakes(links_of(strokes), manner.trim, "worm")
         return [(actor, round((at - corner).real), round((at - corner).imag)) for actor, at in found]
 
     def figure(
@@ -105,14 +106,27 @@ class OwnActors:
     def _art(self, key: Hashable, contours: Callable[[], list[Contour]], line: float) -> Art:
         return Art(key, _one_pose, lambda _: lit_master(self._finish, contours(), line))
 
-    def snake(self, cells: Sequence[Cell], trim: Trim) -> list[tuple[Actor, complex]]:
-        """Its pieces and their places. All are drawn lined and then bare, which leaves one outline."""
-        body = list(pieces(cells))
-        return [
-            (self.figure(key, contours, self._finish.line((1.5 * side, side)), layer), place)
-            for layer in (trim, Trim(edged=False))
-            for key, contours, place, side in body
-        ]
+    def snakes(self, cells: Sequence[Cell], trim: Trim, species: Species) -> list[tuple[Actor, complex]]:
+        """Their pieces and places. A snake's are drawn lined and then bare, which leaves one outline."""
+        found: list[tuple[Actor, complex]] = []
+        for chain in chains(cells):
+            body, side = list(pieces(chain, species)), chain[-1].side
+            line = self._finish.line((1.2 * side, 1.2 * side))
+            for layer in (trim,) if species == "insect" else (trim, Trim(edged=False)):
+                found += [(self._piece(piece, line, layer), place) for piece, place in body]
+        return found
+
+    def _piece(self, piece: Piece, line: float, trim: Trim) -> Actor:
+        def master(_: Hashable) -> Steps[Master]:
+            lit = yield from lit_master(self._finish, piece.contours(), line)
+            return cut_out(lit, piece.window())._replace(line=self._finish.bold(line))
+
+        key = type(piece).__name__, piece, line
+        if (actor := self._actors.get((key, trim))) is None:
+            plain = cache(lambda: flat_stamp(piece.contours()[:2]))
+            actor = Actor(Art(key, _one_pose, master), (key, trim), trim=trim, plain=plain)
+            self._actors.put((key, trim), actor)
+        return actor
 
     def _group(self, group: list[Stroke], manner: Manner) -> Iterator[tuple[Actor, complex]]:
         first = group[0]
@@ -329,44 +343,3 @@ def _is_mosaic(strokes: Sequence[Stroke]) -> bool:
     return bool(strokes) and all(
         isinstance(s, Shape) and s.form == "rect" and max(s.box[2:]) <= largest for s in strokes
     )
-
-
-def cells_of(strokes: Sequence[Stroke]) -> list[list[Stroke]] | None:
-    """A body of like cells, each with its own details, or None for any other."""
-    cells: list[list[Stroke]] = []
-    if len(strokes) < 2 or not all(isinstance(stroke, Shape) for stroke in strokes):
-        return None
-    for stroke in strokes:
-        for cell in (*cells[-1:], *cells[:1]):
-            if is_inside(stroke.box, cell[0].box):
-                cell.append(stroke)
-                break
-        else:
-            like = cells[-1][0] if cells else stroke
-            if not (is_cell(stroke) and 0.7 < stroke.box[2] / like.box[2] < 1.4):
-                return None
-            cells.append([stroke])
-    return cells
-
-
-def _is_chain(cells: list[list[Stroke]]) -> bool:
-    """A snake, which the window's edge may break once. Four like squares are a puzzle's piece."""
-    bodies = [body for body, *_ in cells if isinstance(body, Shape)]
-    is_piece = len(bodies) == 4 and {(body.form, body.color) for body in bodies} == {
-        ("rect", bodies[0].color)
-    }
-    return not is_piece and sum(not are_joined(a.box, b.box) for a, b in pairwise(bodies)) <= (
-        len(bodies) > 4
-    )
-
-
-def as_cell(strokes: Sequence[Stroke], box: Box, heading: float | None = None) -> Cell:
-    """A shape and its details, as a part of a snake that lies at `box`."""
-    body, *details = (stroke for stroke in strokes if isinstance(stroke, Shape))
-    return Cell(box, body.color, any(2 * max(detail.box[2:]) < box[2] for detail in details), heading)
-
-
-def is_cell(stroke: Stroke) -> bool:
-    """A square or a disc, and more than a speck."""
-    is_plain = isinstance(stroke, Shape) and stroke.form in ("rect", "circle", "ellipse")
-    return is_plain and abs(stroke.box[2] - stroke.box[3]) <= 2 and min(stroke.box[2:]) >= 5
