@@ -3,7 +3,6 @@
 import math
 import random
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 import pytest
@@ -18,7 +17,6 @@ from anygame_sdk.looks.casting.layout import layout_of
 from anygame_sdk.looks.casting.scenery import SceneryCasting
 from anygame_sdk.looks.draw_list import DrawList
 from anygame_sdk.looks.finishes import FINISHES
-from anygame_sdk.looks.format import open_look
 from anygame_sdk.looks.painting import ArrayPainter
 from anygame_sdk.looks.renderer import LookRenderer
 from anygame_sdk.looks.scenery.finished import terrain, workshop
@@ -33,39 +31,12 @@ from support.meadow import entity
 from support.playing import agr
 from support.scenes import Scene
 from support.sets import Thing, film
+from support.stages import Stage, apart, looks, mean
 
 BLACK, WHITE, GREY, DARK = (0, 0, 0), (255, 255, 255), (130, 130, 130), (60, 60, 60)
 GREEN, BROWN, BLUE, SKY = (50, 140, 60), (140, 100, 60), (40, 110, 220), (140, 200, 240)
 ORANGE, RED, YELLOW = (255, 80, 0), (220, 30, 30), (250, 220, 0)
 every_look = pytest.mark.parametrize("look", FINISHES)
-looks = cache(open_look)
-
-
-class Stage:
-    """Casts and paints one game's scenery."""
-
-    def __init__(self, look="storybook", setting="meadow", view="top", toml="", live=False):
-        self._casting, self._place = SceneryCasting(looks(look), parse_config(toml)), (setting, view)
-        self.painter = SettingPainter(looks(look), look, live)
-
-    def compose(self, frame):
-        self.cast = Cast(*self._place, {}, self._casting.watch(frame, *self._place))
-        return DrawList(*self.painter.paint(frame, self.cast))
-
-    def paint(self, frame):
-        return ArrayPainter().paint(self.compose(frame)).astype(float)
-
-    def art(self, color):
-        art = self.cast.materials[Scene().name(color)]
-        return art.art, art.role
-
-
-def mean(picture, x, y, width, height):
-    return picture[y : y + height, x : x + width].mean(axis=(0, 1))
-
-
-def apart(picture, one, other):
-    return math.dist(mean(picture, *one), mean(picture, *other))
 
 
 def level(ground=GREEN):
@@ -593,10 +564,10 @@ def test_a_play_area_that_is_only_lines_gets_a_rail_outside_it(look, is_ruled):
 def test_a_maze_has_a_plain_floor_where_an_open_game_has_a_view():
     scene = Scene()
     stage = Stage(setting="arcade")
-    assert stage.paint(scene.fill(BLACK).frame())[60:240, 60:420, 0].std() > 10
+    assert stage.paint(scene.fill(BLACK).frame())[60:240, 60:420, 2].std() > 10
     for box in ((0, 0, 480, 30), (0, 258, 480, 30), (0, 0, 30, 288), (450, 0, 30, 288)):
         scene.rect(BLUE, *box)
-    assert stage.paint(scene.frame(1.0))[60:240, 60:420, 0].std() < 3
+    assert stage.paint(scene.frame(1.0))[60:240, 60:420, 2].std() < 3
 
 
 def test_small_things_on_the_ground_keep_their_colours_from_the_side():
@@ -605,7 +576,7 @@ def test_small_things_on_the_ground_keep_their_colours_from_the_side():
     stage = Stage(view="side")
     picture = stage.paint(scene.rect(trap, 60, 240, 30, 20).rect(trap, 160, 240, 30, 20).frame())
     assert math.dist(mean(picture, 310, 232, 20, 20), pipe) < 80
-    assert stage.art(pipe) == stage.art(trap) == ("game", "wall")
+    assert stage.art(pipe) == stage.art(trap) == ("game", "prop")
 
 
 def test_a_maze_keeps_the_contrast_of_its_walls_and_floor():

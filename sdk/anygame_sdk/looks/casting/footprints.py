@@ -206,7 +206,7 @@ def _measured(
             ring=float(outline.mean()),
             level=float(mask.sum(axis=1) @ np.arange(height)) / area / height,
             heading=float(mask[0].mean()),
-            footing=float(mask[-1].mean()),
+            footing=float(mask[-2:].any(axis=0).mean()),
             crosses=bool(
                 (right - left == width and top > 0 and bottom < height)
                 or (bottom - top == height and left > 0 and right < width)

@@ -87,6 +87,8 @@ def floor_for(setting: Setting, color: Rgb) -> Paint:
 def _floor_like(setting: Setting, color: Rgb) -> Paint:
     surface, usual = setting.floor
     suggested = natural(color)
+    if setting.mown and not is_dark(color) and suggested != "grass":
+        return Paint(surface, at_luma(usual, min(luma(color) + 0.2, luma(usual))))
     if setting.name in _PAVED and is_neutral(color) and 0.12 < luma(color) < 0.56:
         return Paint("road", harmonised(color, SURFACES["road"].color))
     if setting.name == "pitch" and min(color) > 200:

@@ -46,7 +46,8 @@ class Setting:
     layers: tuple[Layer, ...] = ()  # of the backdrop, the farthest first
     lights: str = ""  # what shines in the backdrop
     behind: str = ""  # the surface of the backdrop, where that is a wall
-    frame: str = ""  # what runs round the window
+    bushes: bool = False  # they grow in the corners of a window that does not scroll
+    mown: bool = False  # the floor is calm and dry, and is chequered to show the game's cells
     shade: float = 0.26  # how much the window's corners are darkened
     floorless: bool = False  # from above too, what lies behind everything is the backdrop
     natural: bool = False  # green is grass here, blue is water and orange is lava

@@ -51,6 +51,11 @@ def from_above(it: Candidate) -> MaterialArt:
         is_ring and print_.walkers <= (print_.reach > 0.95 and print_.share < 0.2) and not print_.is_checkered
     ):
         return it.wall("it encloses the floor")
+    is_apart = (
+        print_.is_tiled and print_.parts > 4 and print_.length < 5.5 * print_.parts and print_.reach < 0.7
+    )
+    if setting.name == "arcade" and is_apart and not (print_.is_curved or is_dark(it.color)):
+        return it.own("prop", "blocks that stand apart")
     if (
         setting.name == "arcade"
         and print_.is_tiled

@@ -101,7 +101,7 @@ class Candidate:
         if self.setting.abstract and self.natural == "dirt":
             surface, usual = "wood", SURFACES["wood"].color
         elif self.setting.abstract and max(self.color) < 40:  # a hue could be some entity's
-            usual = SURFACES["stone"].color
+            surface, usual = "stone" if surface == "glass" else surface, SURFACES["stone"].color
         elif not self.setting.abstract and self.setting.name != SPACE:
             if self.natural == "grass":
                 surface, usual = "hedge", SURFACES["hedge"].color

@@ -58,18 +58,22 @@ def _by_name(it: Candidate) -> MaterialArt | None:
     if it.footprint.is_art:
         return MaterialArt(GAME, source="game", role="ground", reason="the game's own pictures")
     if it.footprint.is_fill and it.setting.abstract and it.setting.floorless and _has_maze(it):
-        return it.art(
-            Paint("plain", mixed(it.color, it.setting.night[0], 0.8 * is_dark(it.color))),
-            "ground",
-            "a maze's floor",
-        )
+        floor, usual = ("plain", it.setting.night[0]) if is_dark(it.color) else it.setting.floor
+        return it.art(Paint(floor, mixed(it.color, usual, 0.8)), "ground", "a maze's floor")
     if SKY in it.words or (it.footprint.is_fill and _is_air(it)):
         name = SPACE if it.setting.name == SPACE else SKY
         art = MaterialArt(name, source="library", role="backdrop", reason="the backdrop")
         return replace(art, hollow=it.footprint.is_grid and it.footprint.share > 0.95)
     is_strip = it.footprint.is_thin and it.footprint.side >= 30 and it.footprint.is_flat
-    if is_strip and it.side_on and it.natural == "grass" and it.setting.natural and it.footprint.level > 0.2:
-        return it.earth("grass along a ledge")
+    if (
+        is_strip
+        and it.side_on
+        and it.natural == "grass"
+        and it.setting.name != SPACE
+        and it.footprint.level > 0.2
+    ):
+        reason = "grass along a ledge"
+        return ledge(it, reason) if it.setting.behind else it.earth(reason)
     if it.footprint.is_thin:
         is_board = it.setting.abstract and luma(it.color) < 0.3  # whose dark lines are the game
         main = max(it.others, key=lambda other: other.footprint.share, default=None)

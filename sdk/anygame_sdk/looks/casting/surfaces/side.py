@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from anygame_sdk.looks.cast import MaterialArt
 from anygame_sdk.looks.casting.surfaces.candidate import SHADE, Candidate
-from anygame_sdk.looks.finishes.colors import luma, mixed
+from anygame_sdk.looks.finishes.colors import hsv, lighter, luma, mixed
 from anygame_sdk.looks.look import SKY, SPACE
 from anygame_sdk.looks.settings import SURFACES, Paint
 from anygame_sdk.looks.settings.palette import (
@@ -18,6 +18,8 @@ from anygame_sdk.looks.settings.palette import (
     softened,
 )
 
+_MOSS = (104, 172, 84)
+
 
 def from_the_side(it: Candidate) -> MaterialArt:
     print_ = it.footprint
@@ -25,8 +27,7 @@ def from_the_side(it: Candidate) -> MaterialArt:
         return it.own("hazard", "spikes")
     if it.is_called("light") and print_.is_curved and luma(it.color) > 0.6:
         return it.art(Paint("glow", mixed(it.color, SURFACES["glow"].color, 0.6)), "prop", "a sun or moon")
-    is_walked = it.setting.layers and not it.setting.floorless and it.setting.name != "cave"  # or flown into
-    if is_walked and print_.is_peaked and it.is_called("far") and print_.footing < 0.9:
+    if _is_far(it):
         return MaterialArt(SKY, source="library", role="backdrop", reason="the setting has its own hills")
     props = (other for other in it.others if other.art.role == "prop" and print_.share < 0.02)
     if any(math.dist(other.color, it.color) < SHADE for other in props):  # such as a pipe's lip
@@ -45,8 +46,21 @@ def from_the_side(it: Candidate) -> MaterialArt:
     ):
         return it.prop()
     if _stands_out(it):
-        return it.own("wall", "small things in a colour of their own")
+        return it.own("prop", "small things in a colour of their own")
     return ledge(it, "solid, from the side")
+
+
+def _is_far(it: Candidate) -> bool:
+    """Whether it is hills behind the ground. With no ground, or in a cave, they may be flown into."""
+    print_, setting = it.footprint, it.setting
+    if not print_.is_curved or setting.name in ("cave", "underwater", SPACE):
+        return False
+    has_ground = any(each.footing > 0.5 and not each.is_curved for _, each in it.drawn)
+    if print_.is_peaked and it.is_called("far"):
+        return has_ground or (not setting.floorless and print_.footing < 0.9)
+    is_hill = it.natural == "grass" and print_.side > 140 and print_.level > 0.55 and not print_.is_peaked
+    is_mountain = print_.is_peaked and print_.side > 140 and hsv(it.color)[1] < 0.45 and it.natural != "dirt"
+    return has_ground and (is_hill or (is_mountain and print_.thickness > 40 and not print_.heading))
 
 
 def _stands_out(it: Candidate) -> bool:
@@ -66,11 +80,17 @@ def ledge(it: Candidate, reason: str) -> MaterialArt:
     for other in it.others:
         if other.art.role == "ledge" and math.dist(other.color, it.color) < 0.5 * SHADE:
             return replace(other.art, is_chosen=False, reason="a shade of another ledge")
+    if setting.abstract and it.natural in ("grass", "dirt") and (it.natural == "dirt" or print_.footing):
+        return it.earth(reason)
     if setting.abstract or setting.name == SPACE or (it.is_vivid and it.natural is None):
         surface = surface if not setting.natural else "brick"
-        return it.art(Paint(surface, harmonised(it.color, usual)), "ledge", reason)
+        art = it.art(Paint(surface, harmonised(it.color, usual)), "ledge", reason)
+        trim = lighter(it.color, 0.5) if it.is_vivid else setting.trim
+        return replace(art, trim=trim) if setting.abstract else art
     if _is_odd_ledge(it):
         return it.art(Paint("metal", softened(it.color)), "ledge", "its colour may be a rule")
+    if it.natural == "grass" and setting.behind == "brick":
+        return replace(it.art(Paint(surface, at_luma(usual, 0.58)), "ledge", reason), trim=_MOSS)
     if it.natural == "grass" and not print_.is_upright:
         return it.earth(reason)
     if (print_.footing > 0.3 or print_.level > 0.93 or (print_.thickness > 44 and print_.level > 0.8)) and (

@@ -26,10 +26,11 @@ MARGIN = 16  # a figure alters the picture this far from itself
 _RANKS = {
     role: rank
     for rank, role in enumerate(
-        ("ground", "floor", "liquid", "path", "zone", "hazard", "prop", "ledge", "wall", "marking")
+        ("ground", "floor", "liquid", "path", "zone", "hazard", "prop", "ledge", "wall", "light", "marking")
     )
 }
 _FACE = 11  # pixels: the most of a wall's area that shows its front
+_CORNER = 6  # pixels of radius
 _MAX_COATS = 250
 _ICING = (140, 216, 184)
 
@@ -181,6 +182,10 @@ def _zone(job: _Job) -> Array:
 
 def _wall(job: _Job) -> Array:
     region, manner = job.region, job.swatches.manner
+    if job.coat.surface == "glass":
+        planes = job.paint(0.9 * step(region.inset, 5, -12) ** 2 - 0.4 + 0.3 * region.bevel(6))
+        tint(planes, lighter(job.swatches.color(job.coat), 0.55), region.rim(2.2))
+        return job.outlined(planes) if manner.glows else planes
     below, above = region.run(-1), region.run(1)
     front = np.minimum(_FACE, 0.75 * above + 1) - below
     face, lip = step(front, -0.5), step(np.abs(front + 1.5), 1, -1)
@@ -199,6 +204,10 @@ def _ledge(job: _Job) -> Array:
         tint(planes, (255, 70, 190), step(above, 5.5, -3))
         tint(planes, (255, 200, 240), step(above, 2.5, -1))
         return planes
+    if trim and job.coat.surface == "glass":
+        planes = job.outlined(job.paint(light + 0.6 * step(above, 7, -14) - 0.4))
+        tint(planes, manner.color(trim, "prop"), step(above, 4, -1.5))
+        return planes
     if trim is None:
         return job.outlined(
             job.paint(light + 0.42 * step(above, 5, -1) - 0.15 * step(np.abs(above - 6), 1, -1))
@@ -214,6 +223,11 @@ def _ledge(job: _Job) -> Array:
 def _prop(job: _Job) -> Array:
     if job.coat.surface == "glow":
         return job.paint()
+    if job.coat.surface == "cloud" and not job.swatches.manner.glows:  # as a backdrop's are
+        color = job.swatches.color(job.coat)
+        planes = job.paint()
+        tint(planes, mixed(color, (150, 170, 224), 0.22), step(job.region.run(-1), 6, -1.5))
+        return planes
     if job.coat.surface == "crate":
         region, color = job.region, job.swatches.color(job.coat)
         planes = job.paint(-0.15 - 0.5 * step(region.inset, 8, -4))
@@ -221,6 +235,10 @@ def _prop(job: _Job) -> Array:
         return job.outlined(planes)
     strength = 0.3 if luma(job.coat.color) > 0.8 else 0.8
     return job.outlined(job.paint(strength * 1.2 * job.region.bevel(9)), strength)
+
+
+def _light(job: _Job) -> Array:
+    return job.paint(step(job.region.inset, 1.8, 1.6) - 0.1)
 
 
 _EDGES: dict[str, Callable[[_Job], Array]] = {
@@ -232,6 +250,7 @@ _EDGES: dict[str, Callable[[_Job], Array]] = {
     "wall": _wall,
     "ledge": _ledge,
     "prop": _prop,
+    "light": _light,
 }
 
 
@@ -242,6 +261,10 @@ def _halo(job: _Job) -> tuple[Rgb, Array] | None:
         return (255, 110, 30), 0.6 * region.spread(4)
     if job.coat.surface == "glow":
         return job.swatches.color(job.coat), 0.9 * region.spread(4.5)
+    if job.coat.surface == "glass":
+        return job.swatches.color(job.coat), 0.6 * region.spread(3.5)
+    if role == "light":
+        return job.swatches.color(job.coat), np.minimum(1.1 * region.spread(4.5), 0.5)
     if manner.glows:
         return manner.edge(job.coat.color, role), (0.3 if role in ("prop", "path") else 0.55) * region.spread(
             3.5
@@ -266,6 +289,7 @@ def paint_block(swatches: Swatches, figures: Sequence[Placed], column: int, row:
     """`figures` are those within MARGIN of the block, back to front."""
     grain, side = swatches.manner.grain, BLOCK // swatches.manner.grain
     masks = _masks([placed for placed in figures if not is_overlay(placed[0])], column, row, grain)
+    _round([mask for coat, mask in masks.items() if _is_rounded(coat)], _CORNER // grain)
     pixels, spots, shadowed = None, list[Spot](), set[object]()
     planes = np.zeros((4, side, side), np.float32)
     for coat, mask in masks.items():
@@ -287,7 +311,11 @@ def paint_block(swatches: Swatches, figures: Sequence[Placed], column: int, row:
                 planes += np.array((*halo[0], 255), np.float32)[:, None, None] * (halo[1] * free)
         cover = job.region.crop(mask)
         if cover.any():
-            colors = _EDGES[coat.role](job) if has_edges else job.paint(_WITHIN.get(coat.role, 0.0))
+            colors = (
+                _EDGES[coat.role](job)
+                if has_edges
+                else job.paint(_WITHIN.get(coat.surface) or _WITHIN.get(coat.role, 0.0))
+            )
             colors = swatches.edged(colors, coat.role, job.region.inset) if has_edges else colors
             planes[:3] += colors * (cover * np.float32(1 / 255))
             planes[3] += cover
@@ -305,8 +333,8 @@ def paint_block(swatches: Swatches, figures: Sequence[Placed], column: int, row:
     return PaintedBlock(Bitmap(pixels) if pixels is not None and pixels.any() else None, tuple(spots))
 
 
-#: The light that each role's edges fade to.
-_WITHIN = {"path": 0.07, "wall": 0.16}
+#: The light that the edges of each role, or surface, fade to.
+_WITHIN = {"glass": -0.4, "path": 0.07, "wall": 0.16}
 
 
 def _joins(coat: Coat, other: Coat) -> bool:
@@ -322,6 +350,24 @@ def _joins(coat: Coat, other: Coat) -> bool:
     return (
         other == coat or other.role == "marking" or (coat.role == "liquid" and other.surface == coat.surface)
     )
+
+
+def _is_rounded(coat: Coat) -> bool:
+    return coat.role == "ledge" or coat[:2] == ("glass", "wall")
+
+
+def _round(masks: list[Array], radius: int) -> None:
+    """Cut off the outer corners of what `masks` cover together."""
+    if not masks or (whole := _union(masks)).min() == 255:
+        return
+    short = []
+    for plane in (whole, whole.T):
+        sums = np.pad(plane, ((radius + 1, radius), (0, 0)), "edge").cumsum(axis=0, dtype=np.float32)
+        gaps = 2 * radius + 1 - (sums[2 * radius + 1 :] - sums[: -2 * radius - 1]) / 255
+        short.append(np.minimum(gaps, radius))
+    kept = step(np.hypot(short[0], short[1].T), radius + 0.5, -1)
+    for mask in masks:
+        mask[:] = mask * kept
 
 
 def _union(masks: list[Array]) -> Array:
@@ -343,7 +389,7 @@ def _masks(figures: Sequence[Placed], column: int, row: int, grain: int) -> dict
     for coat in sorted(list(numbers)[1:_MAX_COATS], key=lambda coat: _RANKS[coat.role]):
         if (shown := plane == numbers[coat]).any():
             mask = np.negative(shown.view(np.uint8))
-            masks[coat] = mask if fine == 1 else np.asarray(as_image(mask).reduce(fine))
+            masks[coat] = mask if fine == 1 else np.array(as_image(mask).reduce(fine))
     return masks
 
 

@@ -1,4 +1,4 @@
-"""What is laid over a setting: shade in the window's corners, a frame round it, and ripples on liquids."""
+"""What is laid over a setting: shade and foliage in the window's corners, and ripples on liquids."""
 
 from __future__ import annotations
 
@@ -10,13 +10,13 @@ import numpy as np
 
 from anygame_sdk.frame import Array, Rgb
 from anygame_sdk.looks.draw_list import Bitmap, Blit
-from anygame_sdk.looks.finishes.colors import darker, from_hsv, hsv, lighter, luma, mixed
+from anygame_sdk.looks.finishes.colors import darker, lighter, luma, mixed
 from anygame_sdk.looks.finishes.finish import Steps
 from anygame_sdk.looks.scenery.finished.blocks import Spot
 from anygame_sdk.looks.scenery.finished.decoration import decoration
 from anygame_sdk.looks.scenery.finished.figures import Coat, SceneryFigure, bitmap_of
 from anygame_sdk.looks.scenery.finished.grid import BLOCK, step
-from anygame_sdk.looks.scenery.finished.manners import SceneryManner, shaded, tint
+from anygame_sdk.looks.scenery.finished.manners import SceneryManner, shaded
 from anygame_sdk.looks.settings.palette import at_luma
 
 PHASES, PHASE_RATE = 24, 10  # of a ripple's life, and how many of them pass in a second
@@ -64,61 +64,26 @@ def paint_shade(manner: SceneryManner, strength: float, size: tuple[int, int]) -
     return blits
 
 
-def paint_depth(manner: SceneryManner, size: tuple[int, int]) -> Steps[list[Blit]]:
-    """Darkness along the window's bottom, which shows through a gap in the ground and makes it a pit."""
-    grain = manner.grain
-    rows = max(size[1] // 7 // grain, 1)
-    alpha = 0.86 * np.linspace(0, 1, rows, dtype=np.float32)[:, None].repeat(BLOCK // grain, 1) ** 1.5
-    yield
-    strip = _laid(
-        darker(manner.finish.shade, 0.5), np.rint(alpha * 10) / 10 if manner.steps else alpha, grain
-    )
-    return [(strip, (x, size[1] - rows * grain)) for x in range(0, size[0], BLOCK)]
-
-
-def paint_frame(manner: SceneryManner, style: str, floor: Rgb, size: tuple[int, int]) -> Steps[list[Blit]]:
-    """An inlaid moulding, or a lit tube."""
-    blits, unit, hue = [], min(max(min(size) / 600, 0.6), 1.6), hsv(floor)[0]
-    for left, top, x, y in _border(size, round(44 * unit), manner.grain):
+def paint_mist(manner: SceneryManner, color: Rgb, depth: int) -> Steps[Bitmap]:
+    """It hides a backdrop's land where that would show through a gap in the ground, which is then a pit."""
+    y, x = np.mgrid[: depth : manner.grain, : 2 * BLOCK : manner.grain].astype(np.float32)
+    tone, alpha = np.zeros_like(y), np.zeros_like(y)
+    for bank, level in enumerate((14, 32, 54, 82)):
         yield
-        x, y = x / unit, y / unit
-        inset = np.minimum(x, y)
-        cut = np.minimum(inset, (x + y - 22) * 0.707)  # the same, with its corners cut off
-        if style == "inlay" and not manner.glows:
-            wood = manner.color(mixed(darker(floor, 0.5), (96, 56, 36), 0.6), "wall")
-            planes = shaded(wood, manner.stepped(0.5 * np.sin(np.minimum(inset, 10) * 0.55) - 0.1))
-            inlay = step(np.abs(cut - 17), 0.8, -1) + step(np.abs(x - 19) + np.abs(y - 19), 4, -1)
-            tint(planes, manner.finish.outline, step(inset, 10))
-            tint(
-                planes,
-                manner.finish.tone((236, 200, 120)) if luma(floor) < 0.55 else wood,
-                np.minimum(inlay, 1),
-            )
-            alpha = np.maximum(step(inset, 10, -1), 0.4 * step(inset, 13, -8) + 0.6 * np.minimum(inlay, 1))
-        else:
-            along = step((np.arange(x.size, dtype=np.float32)[None] * manner.grain + left) / size[0], 0.5)
-            planes = np.empty((3, *inset.shape), np.float32)
-            planes[:] = np.array(manner.finish.tone(from_hsv(hue - 0.07, 0.7, 1)))[:, None, None]
-            tint(planes, manner.finish.tone(from_hsv(hue + 0.07, 0.62, 1)), along)
-            off, heavy = np.abs(np.minimum(inset, (x + y - 5) * 0.707) - 2.5), step(np.maximum(x, y), 42, -1)
-            core = step(off - 0.6 * heavy, 1, -1)
-            tint(planes, manner.finish.light, 0.45 * core * heavy)
-            alpha = np.maximum(core * (0.65 + 0.35 * heavy), 0.3 * np.exp(-off / 6) * step(inset, 30, -20))
-        blits.append((_laid(planes, np.minimum(alpha, 1), manner.grain), (left, top)))
-    return blits
+        turn = x * np.float32(math.pi / BLOCK) + 1.1 * bank
+        below = y - level + 8 * np.abs(np.sin(2 * turn)) + 5 * np.abs(np.sin(1.5 * turn + bank))
+        inside = step(below, 0, 2)
+        tone += inside * (1 - 0.42 * bank - 0.5 * step(below, 12, 24) - tone)
+        alpha += inside * (1 - alpha) * 0.8
+    return _laid(shaded(color, manner.stepped(tone)), alpha, manner.grain)
 
 
-def paint_foliage(manner: SceneryManner, style: str, floor: Rgb, size: tuple[int, int]) -> Steps[list[Blit]]:
-    """Bushes in the window's corners, and for a `hedge` the leaves of one just outside its edges."""
+def paint_bushes(manner: SceneryManner, floor: Rgb, size: tuple[int, int]) -> Steps[list[Blit]]:
+    """In the window's corners."""
     unit, grain, luck = min(max(min(size) / 600, 0.6), 1.6), manner.grain, Random(3)
     (width, height), side = size, round(58 * unit) // grain
     green = manner.color(mixed(floor, at_luma((50, 140, 70), luma(floor)), 0.5), "wall")
-    edges = (
-        (0, 1, width),
-        (width, 1j, height),
-        (complex(width, height), -1, width),
-        (height * 1j, -1j, height),
-    )
+    corners = (0, 1), (width, 1j), (complex(width, height), -1), (height * 1j, -1j)
     blits = []
     for shade, spread in ((0.5, 1.0), (0.28, 0.72), (0.08, 0.4)):
         sprigs = []
@@ -128,18 +93,13 @@ def paint_foliage(manner: SceneryManner, style: str, floor: Rgb, size: tuple[int
             planes = decoration(name, variant, darker(green, shade), side, manner).copy()
             planes[3] *= 255
             sprigs.append(bitmap_of(planes, grain))
-        for turn, (corner, along, length) in enumerate(edges):
-            reach = (
-                (70, 96, 80, 104)[turn] * spread * (0.3 if style == "hedge" else 1)
-            )  # play goes to the edge
+        for (corner, along), farthest in zip(corners, (70, 96, 80, 104), strict=True):
+            reach = farthest * spread
             places = [
                 unit * complex(x, max(reach - x, 0) ** 2 / reach - 16)
                 for x in range(-8, round(reach) + 30, 17)
             ]
-            places += [complex(at.imag, at.real) for at in places]
-            if style == "hedge" and spread > 0.5:
-                places += [complex(x, unit * (20 * spread - 30)) for x in range(0, length, round(26 * unit))]
-            for place in places:
+            for place in (*places, *(complex(at.imag, at.real) for at in places)):
                 at = corner + along * (place + unit * complex(luck.uniform(-6, 6), luck.uniform(-5, 5)))
                 x, y = ((round(each) // grain - side // 2) * grain for each in (at.real, at.imag))
                 blits.append((luck.choice(sprigs), (x, y)))

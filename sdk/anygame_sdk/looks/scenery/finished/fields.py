@@ -2,15 +2,26 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
 
 from anygame_sdk.frame import Box, Rgb, Shape
-from anygame_sdk.looks.finishes.colors import darker, from_hsv, hsv, luma, mixed
+from anygame_sdk.looks.finishes.colors import WHITE, darker, from_hsv, hsv, luma, mixed
 from anygame_sdk.looks.scenery.finished.figures import Coat
-from anygame_sdk.looks.scenery.finished.strokes import THIN, Fill, Fitting, Stroke, fitting
-from anygame_sdk.looks.settings.palette import is_dark, is_neutral
+from anygame_sdk.looks.scenery.finished.lines import light
+from anygame_sdk.looks.scenery.finished.strokes import (
+    THIN,
+    Fill,
+    Fitting,
+    Stroke,
+    bounds,
+    fitting,
+    grown,
+    is_within,
+)
+from anygame_sdk.looks.settings.palette import at_luma, is_dark, is_neutral
 
 _RAIL = 9  # pixels
 _LEAST = 0.12  # of the window
@@ -34,10 +45,12 @@ class FieldFitter:
             return strokes
         index, box, is_outline = found
         own = getattr(strokes[index], "color", tone) if is_outline else (0, 0, 0)
-        field, rail = _fittings(box, tone, own, is_dark(fill.top))
-        before, after = strokes[fill.end : index], strokes[index + is_outline :]
-        rest = (_on_field(stroke, fill.top, field) for stroke in (*before, rail, *after))
-        return [*strokes[: fill.end], field, *rest]
+        rest = strokes[fill.end : index] + strokes[index + is_outline :]
+        return [
+            *strokes[: fill.end],
+            *_fittings(box, tone, own, is_dark(fill.top)),
+            *_emptied(rest, fill, box),
+        ]
 
     def decked(self, strokes: list[Stroke], fill: Fill) -> list[Stroke]:
         """In a place, the strip that a play area leaves bare for the HUD is boarded over."""
@@ -58,13 +71,17 @@ class FieldFitter:
         return self._found
 
 
-def _on_field(stroke: Stroke, under: Rgb, field: Fitting) -> Stroke:
-    """An empty cell in the window's colour would be a hole in the field."""
-    if type(stroke) is not Shape or stroke.color != under or stroke.width or stroke.form != "rect":
-        return stroke
-    (x, y, width, height), (left, top, across, down) = stroke.box, field.box
-    is_inside = left - 2 <= x <= left + across - width + 2 and top - 2 <= y <= top + down - height + 2
-    return fitting(stroke.box, field.coat) if is_inside and stroke.alpha == 255 else stroke
+def _emptied(strokes: list[Stroke], fill: Fill, field: Box) -> list[Stroke]:
+    """Without the game's own dark backing for `field`, nor its empty cells."""
+    boxes = [s for s in strokes if type(s) is Shape and s.form == "rect" and not s.width and s.alpha == 255]
+    areas = Counter[Rgb]()
+    for each in (boxes := [s for s in boxes if is_within(s.box, field, 2 * _RAIL)]):
+        areas[each.color] += each.box[2] * each.box[3]
+    main = [color for color, area in areas.items() if area > 0.3 * field[2] * field[3]]
+    if not all(is_dark(color) or color == fill.top for color in main):  # a board with colours of its own
+        return strokes
+    gone = {id(s) for s in boxes if s.color in main or s.color == fill.top}
+    return [s for s in strokes if id(s) not in gone]
 
 
 def _is_rule(stroke: Stroke) -> bool:
@@ -99,8 +116,7 @@ def _inside(outline: Shape) -> Box:
 
 def _grid(rules: list[Shape]) -> Box | None:
     """The box of lines that cross, or of cells that fill it."""
-    left, top = (min(s.box[i] for s in rules) for i in (0, 1))
-    width, height = (max(s.box[i] + s.box[i + 2] for s in rules) - at for i, at in enumerate((left, top)))
+    left, top, width, height = bounds(rules)
     lines = [s.box for s in rules if s.form == "line"]
     across, down = sum(b[2] > 0.9 * width for b in lines), sum(b[3] > 0.9 * height for b in lines)
     cells = [s.box[2] * s.box[3] for s in rules if s.form == "rect"]
@@ -109,11 +125,13 @@ def _grid(rules: list[Shape]) -> Box | None:
 
 
 @lru_cache(maxsize=16)
-def _fittings(box: Box, tone: Rgb, own: Rgb, is_night: bool) -> tuple[Fitting, Fitting]:
-    """The rail lies outside the area, and keeps any hue that the game's `own` outline had."""
-    x, y, width, height = box
-    field = darker(tone, 0.7) if is_night else mixed(tone, (255, 250, 238), 0.55 * (luma(tone) > 0.72))
+def _fittings(box: Box, tone: Rgb, own: Rgb, is_night: bool) -> tuple[Fitting, ...]:
+    """A field and its rail, which lies outside it and keeps any hue that the game's `own` outline had."""
+    field = darker(tone, 0.68) if is_night else mixed(tone, (255, 250, 238), 0.55 * (luma(tone) > 0.72))
+    floor = fitting(grown(box, 2), Coat("plain", "floor", field))
+    if is_night and tone[2] > tone[0]:  # not on wood
+        bezel = fitting(grown(box, _RAIL + 2), Coat("plain", "wall", at_luma(tone, 0.27)), _RAIL, _RAIL + 2)
+        return floor, bezel, fitting(grown(box, 3), light(WHITE if is_neutral(own) else own), 3, 4)
     metal = from_hsv(hsv(tone)[0], 0.42, 0.8) if luma(tone) < 0.4 else _WOOD
     rail = Coat("plain", "wall", metal if is_neutral(own) else mixed(own, metal, 0.25))
-    outer = x - _RAIL, y - _RAIL, width + 2 * _RAIL, height + 2 * _RAIL
-    return fitting(box, Coat("plain", "floor", field)), fitting(outer, rail, _RAIL)
+    return floor, fitting(grown(box, _RAIL), rail, _RAIL, _RAIL)

@@ -18,12 +18,13 @@ class Coat(NamedTuple):
     """What a figure is painted with."""
 
     surface: str
-    role: str  # a MaterialRole, or "hole" for where the ground or backdrop shows
+    role: str  # a MaterialRole, "light" for a lit line, or "hole" where the ground or backdrop shows
     color: Rgb
     trim: Rgb | None = None  # along the top of a ledge
     from_look: bool = False  # `surface` is one of the look's own tiles
     alpha: int = 255  # these two are for markings
     blend: str = "normal"
+    chequer: int = 0  # the pixels across a floor's light and dark squares, if it has them
 
 
 HOLE = Coat("plain", "hole", (0, 0, 0))

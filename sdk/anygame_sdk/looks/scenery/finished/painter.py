@@ -16,7 +16,7 @@ from anygame_sdk.looks.arrays import Box
 from anygame_sdk.looks.cast import Cast
 from anygame_sdk.looks.draw_list import Bitmap, Blit
 from anygame_sdk.looks.finishes import FINISHES
-from anygame_sdk.looks.finishes.colors import luma, mixed
+from anygame_sdk.looks.finishes.colors import darker, lighter, luma, mixed
 from anygame_sdk.looks.look import Look
 from anygame_sdk.looks.scenery.finished.backdrops import sky_colors
 from anygame_sdk.looks.scenery.finished.base import LAND, Base
@@ -24,21 +24,23 @@ from anygame_sdk.looks.scenery.finished.blocks import Spot, scattered
 from anygame_sdk.looks.scenery.finished.coats import Coats, coat_of
 from anygame_sdk.looks.scenery.finished.dressing import (
     PHASE_RATE,
-    paint_depth,
-    paint_foliage,
-    paint_frame,
+    paint_bushes,
+    paint_mist,
     paint_shade,
     ripples,
 )
 from anygame_sdk.looks.scenery.finished.fields import FieldFitter
 from anygame_sdk.looks.scenery.finished.figures import Coat, Placed
 from anygame_sdk.looks.scenery.finished.grid import BLOCK
+from anygame_sdk.looks.scenery.finished.lines import fenced, lit
 from anygame_sdk.looks.scenery.finished.manners import MANNERS
 from anygame_sdk.looks.scenery.finished.merging import Merger
 from anygame_sdk.looks.scenery.finished.pieces import PiecePainter
 from anygame_sdk.looks.scenery.finished.redrawing import Redrawer
 from anygame_sdk.looks.scenery.finished.roads import Roadway
-from anygame_sdk.looks.scenery.finished.sheet import Sheet
+from anygame_sdk.looks.scenery.finished.rulings import cell_of
+from anygame_sdk.looks.scenery.finished.sheet import DEEPEST, Sheet
+from anygame_sdk.looks.scenery.finished.skies import NIGHT
 from anygame_sdk.looks.scenery.finished.sorting import ScenerySorter
 from anygame_sdk.looks.scenery.finished.strokes import Fill, Stroke, find_fill, opened
 from anygame_sdk.looks.scenery.finished.swatches import MakeSwatches, Swatches
@@ -53,6 +55,8 @@ _SLICE = 0.002  # seconds of new painting in a live frame, and half as much agai
 _UNFILLED = Fill(0, (0, 0, 0), (0, 0, 0), ())
 _KEPT_CANVASES = 48
 _PAINT = 26  # pixels; what is thicker on a road is no marking
+_FEW, _CELL = 60, 40  # strokes that cannot be a grid, and the pixels across a square of lawn
+_MIST = 44  # pixels of it that show where there is no ground
 _SHAKE = 24  # pixels; a camera that has moved less only shakes
 
 
@@ -137,6 +141,7 @@ class _Stage:
         self._shown: list[tuple[Sheet, _Surface]] = []
         self._coats: tuple[object, Coats] | None = None
         self._fill, self._origin = _UNFILLED, (0, 0)
+        self._cell = 0  # pixels across the cells that entities keep to, once that is known
         self._roadway, self._has_scrolled = Roadway(), False
         self._seen: tuple[object, object] = None, None
         self._still: _Picture | None = None
@@ -150,8 +155,18 @@ class _Stage:
         self._has_scrolled |= max(map(abs, camera)) > _SHAKE
         if self._setting.driven and not self._side_on:
             self._roadway.watch(frame, cast)
+        if self._setting.mown and not self._cell:
+            self._cell = cell_of(frame)
         menu = menu_fill(frame) if isinstance(drawn, tuple) and not drawn else None
-        given = camera, cast.materials, frame.materials, self._roadway.axis, self._roadway.shift, menu
+        given = (
+            camera,
+            cast.materials,
+            frame.materials,
+            self._roadway.axis,
+            self._roadway.shift,
+            menu,
+            self._cell,
+        )
         last, last_given = self._seen
         is_new = given != last_given or not (drawn is last or _equal(drawn, last))
         self._seen = drawn, given
@@ -214,13 +229,8 @@ class _Stage:
                 run = self._redrawn(run, self._size)
                 number = sum(isinstance(each.key, int) for each in surfaces)
                 fill = find_fill(run, self._size)
-                if fill and self._setting.abstract and not self._side_on:
-                    run = self._fitter.fitted(run, fill, self._tone(fill))
-                elif fill:
-                    is_fixed = not (self._side_on or self._setting.floorless or any(camera))
-                    run = self._with_kerbs(
-                        self._fitter.decked(run, fill) if is_fixed else run, fill, frame, cast
-                    )
+                if fill:
+                    run = self._with_kerbs(self._fitted(run, fill, self._size, camera), fill, frame, cast)
                 surface = _Surface(number, run, fill, window, window, camera)
             if surface.fill and surface.view == window:
                 surfaces, self._fill, filled = [], surface.fill, surface
@@ -231,6 +241,24 @@ class _Stage:
         if filled:
             (x, y), (left, top, _, _) = self._shown[0][0].origin, filled.box
             self._origin = x - left, y - top
+
+    def _fitted(
+        self, strokes: list[Stroke], fill: Fill, size: tuple[int, int], camera: tuple[int, int]
+    ) -> list[Stroke]:
+        """`strokes`, with their play area set off."""
+        setting = self._setting
+        if self._side_on:
+            return strokes
+        if setting.abstract:
+            bare, strokes = strokes, self._fitter.fitted(strokes, fill, self._tone(fill))
+            if setting.floorless and is_dark(fill.top):
+                strokes = self._redrawer.softened(strokes, strokes is not bare)
+        if setting.floorless:
+            return lit(strokes, fill, size)
+        if setting.abstract or any(camera) or size != self._size:
+            return strokes
+        strokes = self._fitter.decked(strokes, fill)
+        return strokes if setting.name == "pitch" else fenced(strokes, fill, setting, size)
 
     def _tone(self, fill: Fill) -> Rgb:
         """The colour that is painted in place of a fill, on the whole."""
@@ -256,8 +284,7 @@ class _Stage:
         if key not in self._canvases:
             strokes = self._redrawn(opened(parts), box[2:])
             fill = find_fill(strokes, box[2:])
-            if fill and self._setting.abstract and not self._side_on:
-                strokes = FieldFitter(self._size).fitted(strokes, fill, self._tone(fill))
+            strokes = self._fitted(strokes, fill, box[2:], camera) if fill else strokes
             self._canvases[key] = strokes, fill, (box[0] + camera[0], box[1] + camera[1])
             _trim(self._canvases)
         strokes, fill, origin = self._canvases[key]
@@ -310,17 +337,26 @@ class _Stage:
         elif given := self._user.base(floor, ground, self._setting.floorless):
             base, behind = given
         elif floor:
-            base, behind = self._base.floor(floor, ground), self._dressing(floor, floor.color)
+            base, behind = self._base.floor(self._mown(floor), ground), self._dressing(floor)
             under = self._stirring(floor, self._size[1]) if floor.role == "liquid" else []
         else:
             colors = _coarse(self._fill.top), _coarse(self._fill.bottom)
             has_sun = any(art.art == "glow" for art in cast.materials.values())
             base, behind = self._base.backdrop(colors, self._origin, self._horizon(), has_sun)
-            has_pits = any(art.role == "ledge" for art in cast.materials.values())
-            behind += self._dressing(None, self._tone(self._fill), has_pits)
+            behind += self._dressing(None)
+            if any(art.role == "ledge" for art in cast.materials.values()):
+                behind += self._mist(sky_colors(self._manner, self._setting, *colors)[0])
             if self._setting.lights == "water":
                 spots += self._stirring(Coat("water", "liquid", self._setting.night[1]), 1)
         return _Picture(base, under, behind + self._user.scattered(ground) + blits, spots)
+
+    def _mown(self, floor: Coat) -> Coat:
+        """A lawn is chequered, unless the game has marked out its own cells."""
+        is_bare = (
+            sum(len(each.strokes) - (each.fill.end if each.fill else 0) for _, each in self._shown) < _FEW
+        )
+        is_mown = self._setting.mown and is_bare and not (self._has_scrolled or self._manner.glows)
+        return floor._replace(chequer=self._cell or _CELL) if is_mown else floor
 
     def _horizon(self) -> int | None:
         """The row at which a backdrop's land meets the game's, or None if it is seen from overhead."""
@@ -334,19 +370,27 @@ class _Stage:
             (y for _, y, across, _ in boxes if across >= 0.9 * width and y > 0.15 * height), default=None
         )
 
-    def _dressing(self, floor: Coat | None, tone: Rgb, has_pits: bool = False) -> list[Blit]:
+    def _dressing(self, floor: Coat | None) -> list[Blit]:
         setting, manner, size, jobs = self._setting, self._manner, self._size, []
         color = floor.color if floor else setting.dusk
         if setting.shade > 0.3 or (floor and not floor.from_look):
             jobs.append(partial(paint_shade, manner, setting.shade * (0.6 if luma(color) > 0.6 else 1), size))
-        if has_pits and setting.natural and not setting.floorless:
-            jobs.append(partial(paint_depth, manner, size))
-        if setting.frame in ("hedge", "bushes"):
-            if floor and not floor.from_look and not self._has_scrolled:
-                jobs.append(partial(paint_foliage, manner, setting.frame, tone, size))
-        elif setting.frame and not (floor and setting.floorless):
-            jobs.append(partial(paint_frame, manner, setting.frame, tone, size))
+        if setting.bushes and floor and not floor.from_look and not self._has_scrolled:
+            jobs.append(partial(paint_bushes, manner, floor.color, size))
         return [blit for job in jobs for blit in self.workshop.get(job.args, size[0] * size[1], job) or ()]
+
+    def _mist(self, sky: Rgb) -> list[Blit]:
+        if not self._setting.natural or self._setting.floorless:
+            return []
+        (width, height), grain = self._size, self._manner.grain
+        depth = (height - round(DEEPEST * height)) // grain * grain + grain
+        tops = [surface.box[1] + sheet.ground for sheet, surface in self._shown if sheet.ground]
+        top = max(min(tops, default=height - _MIST), height - depth)
+        color = darker(sky, 0.2) if luma(sky) < NIGHT else lighter(sky, 0.4)
+        strip = self.workshop.get(
+            ("mist", color), 8 * BLOCK * depth, partial(paint_mist, self._manner, color, depth)
+        )
+        return [(strip, (x, top)) for x in range(0, width, 2 * BLOCK)] if strip else []
 
     def _floor(self, frame: Frame, cast: Cast) -> Coat | None:
         """The coat of the floor, or None if what lies behind everything is the backdrop."""

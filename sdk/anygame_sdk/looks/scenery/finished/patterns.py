@@ -221,7 +221,7 @@ PATTERNS: dict[str, Callable[[Grid], Pattern]] = {
     "metal": _metal,
     "felt": lambda grid: Pattern(_mottle(grid, 0.5) + 0.05 * grid.noise(1.5, seed=4)),
     "wallpaper": _wallpaper,
-    "cloud": lambda grid: Pattern(_mottle(grid, 0.2), 3 * grid.noise(30, 22)),
+    "cloud": lambda grid: Pattern(_mottle(grid, 0.2)),
     "brick": lambda grid: _masonry(grid, grid.courses(27, 14, 2.5, 0.5), 2.2, 0.17, 0.35, 0.7),
     "boulders": lambda grid: _masonry(grid, grid.stones(32, 26, 2.5), 7, 0.16, 0.6, 0.6),
     "kelp": lambda grid: Pattern(0.2 * grid.noise(3, 30) + 0.15 * grid.noise(40, 9, 1)),
@@ -232,6 +232,7 @@ PATTERNS: dict[str, Callable[[Grid], Pattern]] = {
     "lava": _lava,
     "slime": _water,
     "stripes": _stripes,
+    "glass": _plain,
     "glow": _plain,
     "plain": _plain,
 }

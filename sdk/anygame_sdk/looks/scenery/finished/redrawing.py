@@ -14,6 +14,8 @@ from anygame_sdk.looks.scenery.finished.tracing import Tracer, widened
 from anygame_sdk.looks.settings import SURFACES, Setting
 from anygame_sdk.looks.settings.palette import floor_for, harmonised, is_dark, natural
 
+_DIM = 36  # the brightest channel of a line that can hardly be seen on black
+
 
 class Redrawer:
     """For one setting, view and window. Where lines are lit, as in neon, it `keeps_grids`."""
@@ -33,9 +35,14 @@ class Redrawer:
             has_ways = setting.natural and setting.path.surface in ("dirt", "cobbles", "ice")
             strokes = widened(strokes, size) if has_ways else strokes
             strokes = strokes if setting.name == "board" else walled(list(strokes), setting)
-        elif setting.name != "space" and (fill := find_fill(strokes, size)):
+        if self._side_on != (setting.name == "space") and (fill := find_fill(strokes, size)):
             strokes = grounded(list(strokes), fill, setting, size)
-        return list(strokes) if self._keeps_grids else self._softener.softened(list(strokes))
+        return list(strokes) if self._keeps_grids else self._softener.softened(list(strokes), False)
+
+    def softened(self, strokes: list[Stroke], has_field: bool) -> list[Stroke]:
+        """For a grid that was left until its play area had been found. With none, a dim one is only decor."""
+        is_bold = any(max(s.color) >= _DIM for s in strokes[:40] if type(s) is Shape and s.width)
+        return self._softener.softened(strokes, has_field or is_bold)
 
     def coat(self, shape: Shape, fill: Fill) -> Coat | None:
         """For a large shape on `fill` that has no art, as those from tracing have none."""

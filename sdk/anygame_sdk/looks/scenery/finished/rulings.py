@@ -8,15 +8,16 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from anygame_sdk.frame import Rgb, Shape
+from anygame_sdk.frame import Frame, Rgb, Shape
 from anygame_sdk.looks.scenery.finished.figures import Coat
 from anygame_sdk.looks.scenery.finished.strokes import Fitting, Stroke, fitting
 
 _LEAST = 4  # cells each way
 _PITCHES = range(10, 201)  # pixels
+_SQUARE = 20  # pixels; smaller cells are chequered in groups
 _MAX_CELLS = 6000
-_SHADE = Coat("plain", "marking", (14, 26, 34), alpha=22)
-_TRACE = Coat("plain", "marking", (255, 255, 255), alpha=16)
+_SHADE = Coat("plain", "marking", (14, 26, 34), alpha=32)
+_TRACE = Coat("plain", "marking", (170, 200, 255))
 
 
 class _Lattice(NamedTuple):
@@ -25,13 +26,13 @@ class _Lattice(NamedTuple):
 
 
 class GridSoftener:
-    """For one game. With no floor to `chequer`, the lines stay, but can hardly be seen."""
+    """For one game. With no floor to `chequer`, a grid is traced faintly, if it is to be kept at all."""
 
     def __init__(self, chequer: bool) -> None:
         self._chequer = chequer
         self._last: dict[Rgb, tuple[_Lattice, int]] = {}  # each grid, and the parity of its first cell
 
-    def softened(self, strokes: list[Stroke]) -> list[Stroke]:
+    def softened(self, strokes: list[Stroke], is_kept: bool) -> list[Stroke]:
         thin = [s for s in strokes if type(s) is Shape and 0 < s.width <= 2 and s.form in ("line", "rect")]
         if len(thin) < 2 * _LEAST:
             return strokes
@@ -39,7 +40,13 @@ class GridSoftener:
             rules = _rules([shape for shape in thin if shape.color == color])
             if lattice := _lattice(rules):
                 gone, end = set(map(id, rules)), max(i for i, s in enumerate(strokes) if s is rules[-1])
-                new = self._cells(color, lattice) if self._chequer else _traces(lattice)
+                new = (
+                    self._cells(color, lattice)
+                    if self._chequer
+                    else _traces(lattice, color)
+                    if is_kept
+                    else ()
+                )
                 strokes = [*(s for s in strokes[:end] if id(s) not in gone), *new, *strokes[end + 1 :]]
         return strokes
 
@@ -50,6 +57,16 @@ class GridSoftener:
             parity ^= round((edges[0] - was[0]) / (edges[2] - edges[1])) % 2
         self._last = {**dict(list(self._last.items())[-3:]), color: (lattice, parity)}
         return _chequer(lattice, parity)
+
+
+def cell_of(frame: Frame) -> int:
+    """The side of a chequer's square that fits the cells which the entities keep to, or 0 if they do not."""
+    for x, y, width, height in (entity.box for entity in frame.entities[:8]):
+        for pitch in range(max(width, 8), min(width + 9, 65)) if width == height else ():
+            is_centred = all(abs((at + width / 2) % pitch - pitch / 2) <= 1 for at in (x, y))
+            if is_centred and not all(side % pitch for side in frame.size):
+                return pitch * -(-_SQUARE // pitch)
+    return 0
 
 
 def _rules(alike: list[Shape]) -> list[Shape]:
@@ -92,7 +109,7 @@ def _chequer(lattice: _Lattice, parity: int) -> tuple[Fitting, ...]:
 
 
 @lru_cache(maxsize=4)
-def _traces(lattice: _Lattice) -> tuple[Fitting, ...]:
-    xs, ys = lattice
+def _traces(lattice: _Lattice, color: Rgb) -> tuple[Fitting, ...]:
+    (xs, ys), coat = lattice, _TRACE._replace(alpha=20 + max(color) // 11)
     boxes = [(x, ys[0], 1, ys[-1] - ys[0]) for x in xs] + [(xs[0], y, xs[-1] - xs[0], 1) for y in ys]
-    return tuple(fitting(box, _TRACE) for box in boxes)
+    return tuple(fitting(box, coat) for box in boxes)

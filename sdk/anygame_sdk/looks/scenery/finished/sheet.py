@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 
 from anygame_sdk.looks.arrays import Box
@@ -13,6 +14,7 @@ from anygame_sdk.looks.scenery.finished.sorting import ScenerySorter, SortedScen
 from anygame_sdk.looks.scenery.finished.strokes import Stroke
 from anygame_sdk.looks.scenery.finished.terrain import FigureTerrain, TerrainBlocks
 
+DEEPEST = 0.6  # of a surface's height: the highest that the top of its ground may be
 _FAR = 1 << 28  # where a rect that runs off the surface is taken to end
 _SLIP = 48  # pixels; the most that terrain is followed from one frame to the next
 
@@ -26,6 +28,7 @@ class Sheet:
         self.sorter, self.terrain, self._pieces, self._follows = sorter, terrain, pieces, follows
         self._sorted = SortedScenery([], [], [])
         self.is_tiled_over = False  # its tiles hide all that is behind them
+        self.ground = 0  # the row at which its ledges along the bottom begin, if it has any
         self._slip = self.origin = (0, 0)  # the world pixel at the surface's top left
 
     def update(self, strokes: Sequence[Stroke], size: tuple[int, int], origin: tuple[int, int]) -> None:
@@ -38,6 +41,7 @@ class Sheet:
             right, down = _slipped(figures, self.terrain.source, x, y)
             x, y, self._slip = x + right, y + down, (self._slip[0] + right, self._slip[1] + down)
         self.origin, self.is_tiled_over = (x, y), _tiles_cover(figures, size)
+        self.ground = _ground(figures, size)
         source = FigureTerrain([_in_world(item, size, x, y) for item in figures])
         if source.figures != getattr(self.terrain.source, "figures", None):
             self.terrain.update(source)
@@ -67,6 +71,18 @@ def _tiles_cover(figures: list[Placed], size: tuple[int, int]) -> bool:
     places = {(x, y) for f, x, y in figures if f[1:] == shape and f.coat is not HOLE and f.coat.alpha == 255}
     columns = range(-(-left % tile.width), across, tile.width)
     return places.issuperset((x, y) for y in range(-(-top % tile.height), down, tile.height) for x in columns)
+
+
+def _ground(figures: list[Placed], size: tuple[int, int]) -> int:
+    rows = Counter[tuple[int, int]]()
+    for figure, _, y in figures:
+        if y > DEEPEST * size[1] and figure.coat.role == "ledge":
+            rows[y, y + figure.height] += figure.width
+    top = 0
+    for (y, bottom), width in sorted(rows.items(), reverse=True):
+        if width > 0.2 * size[0] and bottom >= (top - 2 if top else 0.92 * size[1]):
+            top = y
+    return top
 
 
 def _in_world(item: Placed, size: tuple[int, int], right: int, down: int) -> Placed:

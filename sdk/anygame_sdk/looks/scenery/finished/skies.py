@@ -11,7 +11,7 @@ from PIL import Image
 
 from anygame_sdk.frame import Array, Rgb
 from anygame_sdk.looks.draw_list import Bitmap
-from anygame_sdk.looks.finishes.colors import from_hsv, hsv, lighter, luma, mixed
+from anygame_sdk.looks.finishes.colors import darker, lighter, luma, mixed
 from anygame_sdk.looks.finishes.finish import Steps
 from anygame_sdk.looks.finishes.masks import noise
 from anygame_sdk.looks.scenery.finished.figures import bitmap_of
@@ -19,7 +19,8 @@ from anygame_sdk.looks.scenery.finished.grid import step
 from anygame_sdk.looks.scenery.finished.manners import SceneryManner, tint
 
 NIGHT = 0.3  # the luma of the lightest sky that counts as one
-_HORIZON, _TALLEST = 0.76, 0.28  # of the window's height
+_HORIZON = 0.8  # of the window's height
+_DAWN = (255, 232, 214)
 _STRIP = 24_000  # pixels painted at a time
 _DITHER = (np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]], np.float32) + 0.5) / 16
 
@@ -108,60 +109,62 @@ def _nebula(strip: _Strip) -> None:
 
 
 def _vista(strip: _Strip) -> None:
-    """A low sun behind mountains, and a ruled plain before them: all dim, since the game is played on it."""
-    hue, is_night = hsv(strip.bottom)[0], strip.is_night
-    warm, cool = ((236, 84, 150), (56, 196, 232)) if is_night else ((255, 214, 200), (255, 255, 255))
-    land = from_hsv(hue - 0.04, 0.72, 0.2) if is_night else from_hsv(0.66, 0.42, 0.84)
-    if strip.y[0, 0] < _HORIZON:
-        _low_sun(strip, warm, cool)
-        if strip.y[-1, 0] > _HORIZON - _TALLEST:
-            _mountains(strip, land, warm)
-    if strip.y[-1, 0] > _HORIZON:
-        _ruled_plain(strip, land if is_night else mixed(land, strip.bottom, 0.4), warm, cool)
+    """Mountains round a still lake, under an aurora by night: all dim, since the game is played on it."""
+    depth = np.maximum(strip.y - _HORIZON, 0)
+    y = strip.y
+    if depth.any():  # the lake mirrors what is above it
+        swell = np.sin(180 * depth**0.7 + 2.5 * strip.clouds(0.16, 5))
+        y = y - depth * (2.5 + 0.07 * swell)
+    haze = mixed(strip.bottom, (128, 140, 236), 0.3) if strip.is_night else mixed(strip.bottom, _DAWN, 0.6)
+    strip.planes[:] = np.array(strip.top)[:, None, None]
+    tint(strip.planes, strip.bottom, step(y, 0.45, 0.8))
+    tint(strip.planes, haze, np.exp(7 * (y - _HORIZON)))
+    (_aurora if strip.is_night else _cirrus)(strip, y)
+    land = darker(strip.top, 0.1) if strip.is_night else mixed(strip.top, (112, 124, 204), 0.6)
+    for seed, (tallest, nearness) in enumerate(((0.27, 0.42), (0.17, 0.66), (0.075, 0.92))):
+        if y.max() > _HORIZON - 1.25 * tallest:
+            _range(strip, y, tallest, seed, mixed(haze, land, nearness), haze)
+    if depth.any():
+        water = land if strip.is_night else strip.top
+        tint(strip.planes, water, step(strip.y, _HORIZON, strip.pixel) * (0.25 + 2.2 * depth))
+        tint(strip.planes, haze, 0.5 * np.exp(-70 * depth) * (depth > 0))
 
 
-def _low_sun(strip: _Strip, warm: Rgb, cool: Rgb) -> None:
-    above, distance = np.maximum(_HORIZON - strip.y, 0), strip.distance(0.5, _HORIZON - 0.08)
+def _aurora(strip: _Strip, y: Array) -> None:
+    x = strip.x - strip.width / 2
+    for level, slant, phase, color, strength in (
+        (0.3, 0.13, 4.0, (130, 96, 255), 0.24),
+        (0.45, -0.15, 0.6, (40, 220, 200), 0.23),
+    ):
+        above = level + slant * x + 0.05 * np.sin(5.2 * x + phase) + 0.016 * np.sin(13 * x + 2 * phase) - y
+        along = x + 0.16 * above
+        rays = 1 + 0.16 * np.sin(47 * along + 3 * np.sin(17 * along)) + 0.07 * np.sin(131 * along + phase)
+        light = step(above, -0.005, 0.07) ** 2 * np.exp(-8 * np.abs(above) / rays) * rays
+        tint(strip.planes, color, strength * light * (0.85 + 0.4 * np.sin(3.4 * x + 3 * phase)))
+
+
+def _cirrus(strip: _Strip, y: Array) -> None:
     wisps = strip.clouds(0.26, 1) + 0.4 * strip.clouds(0.09, 2) + 0.16 * strip.clouds(0.03, 3)
-    veil = np.exp(-((strip.y - 0.36 + 0.16 * strip.x + 0.09 * wisps) ** 2) * 60) * step(wisps, 0, 2)
-    tint(strip.planes, cool, (0.15 if strip.is_night else 0.6) * veil)
-    glow = 0.3 * np.exp(-9 * above) + 0.2 * np.exp(-4.5 * distance)
-    tint(strip.planes, warm, glow * (1 if strip.is_night else 2))
-    sun = strip.disc(distance, 0.2) * step(np.sin(above**0.8 * 130) + 6.5 * above, 0.5, 0.3)
-    tint(
-        strip.planes,
-        (244, 132, 136) if strip.is_night else (255, 250, 224),
-        sun * (0.8 - 0.6 * strip.is_night),
-    )
+    veil = np.exp(-((y - 0.42 + 0.16 * strip.x + 0.09 * wisps) ** 2) * 50) * step(wisps, 0, 2)
+    tint(strip.planes, (255, 255, 255), 0.55 * veil)
 
 
-def _mountains(strip: _Strip, land: Rgb, warm: Rgb) -> None:
-    """They are lit on the side toward the middle, and part there."""
-    between, middle = Random(4).uniform, strip.width / 2
-    for tallest, haze, gap in ((_TALLEST, 0.24, 0.23), (0.16, 0.0, 0.17)):
-        color = mixed(land, warm, haze)
-        for place in sorted(np.arange(-middle, middle + gap, gap) + 0.03, key=lambda _: between(0, 1)):
-            tall, spread = tallest * between(0.7, 1) * min(0.1 + 1.6 * abs(place), 1), between(1, 1.3)
-            ends = (max(round((middle + place + side * spread * tall) / strip.pixel), 0) for side in (-1, 1))
-            columns = slice(*ends)
-            planes, x = strip.planes[:, :, columns], strip.x[:, columns] - np.float32(middle + place)
-            down = strip.y - np.float32(_HORIZON - tall)
-            inside = step(down - np.abs(x) / spread, 0, strip.pixel)
-            crest = x + 0.3 * down * (np.abs(down * 14 % 2 - 1) - 0.5)
-            lit = step(crest if place < 0 else -crest, 0, strip.pixel) * step(down, 0.6 * tall, -1.5 * tall)
-            tint(planes, color, inside)
-            tint(planes, warm, inside * lit * (0.2 if strip.is_night else 0.55))
+def _range(strip: _Strip, y: Array, tallest: float, seed: int, color: Rgb, haze: Rgb) -> None:
+    """A row of mountains, which is low in the middle. The slopes that face left are lit."""
 
+    def ridges(x: Array, octaves: int) -> Array:
+        turns = (x * (0.75 / tallest**0.8 * 2.3**i) + 0.37 * seed + 0.61 * i for i in range(octaves))
+        return np.add.reduce([np.abs(2 * (t - np.floor(t)) - 1) * 0.4**i for i, t in enumerate(turns)])
 
-def _ruled_plain(strip: _Strip, land: Rgb, warm: Rgb, cool: Rgb) -> None:
-    x, down = strip.x - strip.width / 2, np.maximum(strip.y - _HORIZON, 0) + 0.035
-    plain = step(strip.y, _HORIZON, strip.pixel)
-    tint(strip.planes, land, plain)
-    tint(strip.planes, warm, plain * np.exp(-9 * down) * (0.2 + 0.4 * np.exp(-22 * x * x)))
-    rays = np.abs((x / down * 1.5 + 0.5) % 1 - 0.5) * down / 1.5 / np.hypot(1, x / down)
-    off = np.minimum(rays, np.abs(np.log(down) * 3.4 % 1 - 0.5) * down / 3.4) / strip.pixel
-    lines = (step(off, 0.7, -1) + 0.3 * step(off, 2, -4)) * step(down, 0.12, 0.22)
-    tint(strip.planes, cool, plain * lines * (0.19 if strip.is_night else 0.45))
+    x = strip.x - np.float32(strip.width / 2)
+    tall = tallest * (0.35 + 0.52 * ridges(x, 4)) * (0.3 + 0.7 * step(np.abs(x / strip.width), 0.24, 0.5))
+    down = y - _HORIZON + tall
+    inside = step(down, 0, strip.pixel)
+    spur = x + 0.3 * down + 0.012 * np.sin(60 * y)
+    lit = step(ridges(spur + 0.002, 2) - ridges(spur - 0.002, 2), 0, 0.012) * step(down, 0.08, -0.2)
+    tint(strip.planes, color, inside)
+    tint(strip.planes, lighter(haze, 0.12), inside * lit * (0.36 - 0.1 * seed))
+    tint(strip.planes, haze, inside * (0.5 - 0.2 * seed) * step(y, _HORIZON - 0.25 * tallest, 0.5 * tallest))
 
 
 LIGHTS: dict[str, Callable[[_Strip], None]] = {
@@ -183,7 +186,7 @@ def paint_sky(
         treated = bitmap_of(surfaced(manner, strip.planes, 0, top), grain)
         pixels[top * grain : (top + rows) * grain] = treated.pixels
     if lights == "nebula" or (lights in ("sun", "moon", "vista") and luma(colors[0]) < NIGHT):
-        _scatter_stars(pixels, grain, {"nebula": 1.0, "vista": 0.35}.get(lights, 0.6))
+        _scatter_stars(pixels, grain, {"nebula": 1.0, "vista": 0.5}.get(lights, 0.6))
     return Bitmap(np.ascontiguousarray(pixels[: size[1], : size[0]]))
 
 

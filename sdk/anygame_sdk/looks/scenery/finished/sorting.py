@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from anygame_sdk.frame import Array, Shape
+from anygame_sdk.frame import Array, Rgb, Shape
+from anygame_sdk.looks.finishes.colors import hsv
 from anygame_sdk.looks.scenery.finished.coats import Coats
 from anygame_sdk.looks.scenery.finished.figures import HOLE, Placed, SceneryFigure
-from anygame_sdk.looks.scenery.finished.strokes import Stroke, placed
+from anygame_sdk.looks.scenery.finished.strokes import Stroke, is_within, placed
+from anygame_sdk.looks.settings.palette import is_dark, is_neutral, natural
 
 _CROWD = 1500  # strokes
 _SMALL = 128 * 128  # pixels; a larger marking that is mostly empty would be dear to blit
 _CLUSTER = 260  # pixels; parts join into one piece while it stays this small
+_LEDGES, _GRAIN = 12, 20  # that are searched for a mark, and the most pixels across a mark of texture
 _SOLID = ("wall", "ledge", "prop", "hazard")
 _BOXED = ("rect", "circle", "ellipse")
 _TERRAIN, _MARK, _BODY = range(3)
@@ -42,12 +46,18 @@ class ScenerySorter:
         after: list[int] = []  # for each piece, how much terrain came before it
         last: tuple[object, str, bool] = None, "", False  # the box and role of an area, and if it is terrain
         cluster: Sequence[int] | None = None  # the box of the last piece, while more may join it
+        ledges: list[Stroke] = []  # the last, and the last few that are wide
         for stroke in strokes:
             remember[id(stroke)] = entry = known.get(id(stroke)) or read(stroke, crowded)
             _, sort, item = entry
             if item is None:
                 continue
             figure, x, y = item
+            if figure.coat.role == "ledge":
+                if figure.form == "rect" and figure.coat.surface != "cloud":
+                    ledges = [stroke, *(each for each in ledges[:_LEDGES] if each.box[2] > _CLUSTER // 4)]
+            elif ledges and (sort == _MARK or figure.coat.role == "prop") and _is_texture(stroke, ledges):
+                continue
             if sort == _MARK and figure.line and stroke.box == last[0]:
                 if last[1] in _SOLID:
                     continue  # the finish draws its own outline
@@ -107,6 +117,23 @@ class ScenerySorter:
         is_sparse = bool(figure.line) and figure.width * figure.height > _SMALL
         is_fixed = is_sparse and coat.blend == "normal"
         return stroke, _TERRAIN if is_fixed else _MARK, item
+
+
+def _is_texture(mark: Stroke, ledges: list[Stroke]) -> bool:
+    """Whether it is mortar, grit or a tuft on one of `ledges`, whose surface has its own."""
+    if type(mark) is not Shape or (min(mark.box[2:]) > _GRAIN and not mark.width):
+        return False
+    is_tuft = natural(mark.color) == "grass" and mark.box[2] <= _GRAIN
+    for ledge in ledges:
+        if is_within(mark.box, ledge.box, 12 if is_tuft else 3):
+            return is_tuft or _is_shade(mark.color, getattr(ledge, "color", mark.color))
+    return False
+
+
+@lru_cache(maxsize=256)
+def _is_shade(color: Rgb, other: Rgb) -> bool:
+    apart = abs((hsv(color)[0] - hsv(other)[0] + 0.5) % 1 - 0.5)
+    return is_dark(color) or is_neutral(color) or (apart < 0.05 and hsv(color)[2] < hsv(other)[2] + 0.3)
 
 
 def _joined(cluster: Sequence[int], box: Sequence[int], sort: int, role: str) -> tuple[int, ...] | None:

@@ -37,16 +37,33 @@ class Fill(NamedTuple):
 
 @dataclass(slots=True, unsafe_hash=True)
 class Fitting(Shape):
-    """A rect that the game did not draw."""
+    """A shape that the game did not draw."""
 
     coat: Coat
 
 
 @lru_cache(maxsize=4096)
-def fitting(box: Box, coat: Coat, line: int = 0) -> Fitting:
+def fitting(box: Box, coat: Coat, line: int = 0, radius: int = 0, form: str = "rect") -> Fitting:
     corners = box[:2], (box[0] + box[2], box[1] + box[3])
     placing = "scenery", None, None, box, None, 255, "normal"
-    return Fitting(*placing, "rect", coat.color, corners, line, (line,) * 4, (), False, (1, 1), coat)
+    return Fitting(*placing, form, coat.color, corners, line, (radius,) * 4, (), False, (1, 1), coat)
+
+
+def grown(box: Box, by: int) -> Box:
+    return box[0] - by, box[1] - by, box[2] + 2 * by, box[3] + 2 * by
+
+
+def bounds(strokes: Sequence[Stroke]) -> Box:
+    left, top = (min(s.box[i] for s in strokes) for i in (0, 1))
+    right, bottom = (max(s.box[i] + s.box[i + 2] for s in strokes) for i in (0, 1))
+    return left, top, right - left, bottom - top
+
+
+def is_within(inner: Box, outer: Box, slack: int = 2) -> bool:
+    (x, y, width, height), (left, top, across, down) = inner, outer
+    return (
+        left - slack <= x <= left + across - width + slack and top - slack <= y <= top + down - height + slack
+    )
 
 
 def opened(parts: Sequence[BakedBackdrop]) -> list[Stroke]:
@@ -89,11 +106,13 @@ def _has_few_inks(picture: Picture) -> bool:
 
 def _ruled_color(pixels: Array) -> Rgb | None:
     """The colour of a box that has only thin lines ruled across it, as for bricks, or flecks all over it."""
-    words = words_of(pixels)
-    most = 4 if words.shape[1] >= 3 * len(words) else 3  # inks; a platform may have a rim too
+    is_platform = pixels.shape[1] >= 3 * len(pixels)
+    if is_platform and (whole := pixels[..., 3].min(axis=0) > 0).sum() >= len(pixels):
+        pixels = np.ascontiguousarray(pixels[:, whole])  # a clip lacks the pixels that never showed
+    words, most = words_of(pixels), 3 + is_platform  # inks; a platform may have a rim too
     if len(set(words.ravel()[:: words.size // 61 + 1].tolist())) > most:  # most art is told at once
         return None
-    is_hidden = pixels[..., 3] == 0  # a clip lacks the pixels that never showed
+    is_hidden = pixels[..., 3] == 0
     inks, counts = np.unique(words[~is_hidden], return_counts=True)
     if is_hidden.mean() > 0.05 or len(inks) > most or inks[0] < 255 << 24 or counts.max() < 0.55 * words.size:
         return None

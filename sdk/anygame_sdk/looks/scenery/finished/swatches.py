@@ -68,6 +68,9 @@ class Swatches:
         if is_floor:
             swell, patches = _patches(column % _WIDE_BLOCKS, row % _WIDE_BLOCKS, manner, self.zoom)
             light = light + swell
+        if coat.chequer:
+            x, y = ((at * BLOCK + np.arange(0, BLOCK, manner.grain)) // coat.chequer for at in (column, row))
+            light = light + np.where((x + y[:, None]) % 2, np.float32(-0.15), np.float32(0.1))
         if coat.surface == "depths":
             down = row * BLOCK + np.arange(0, BLOCK, manner.grain, dtype=np.float32)[:, None]
             light = light + np.clip(0.8 - down / (420 * self.zoom), -0.7, 0.35)
@@ -141,7 +144,9 @@ class Swatches:
         side = round(SIDE * min(self.zoom * 1.1, 1.6)) // grain
         u, v = (math.tau * at / _WIDE_BLOCKS for at in (column, row))
         drift = math.sin(3 * u + 2 * math.sin(2 * v)) * math.cos(4 * v + u)  # from -1 to 1
-        count = (1.1 if "tuft" in names else 0.6) * (1 + 1.3 * drift) + luck.random()
+        count = (0.3 if self.setting.mown else 1.1 if "tuft" in names else 0.6) * (
+            1 + 1.3 * drift
+        ) + luck.random()
         room = (planes.shape[1] - side) // 2
         for right, down in luck.sample(((0, 0), (0, 1), (1, 0), (1, 1)), int(count) if names else 0):
             stamp = decoration(luck.choice(names), luck.randrange(3), color, side, self.manner)

@@ -76,7 +76,9 @@ class UserScenery:
     def setting(self, setting: Setting) -> Setting:
         """Without what belongs to the floor or the sky that the user has replaced."""
         if self._backdrops or self._floor:
-            return replace(setting, decoration=(), patches=None, lamp=None, trim=None, abstract=False)
+            return replace(
+                setting, decoration=(), patches=None, lamp=None, trim=None, abstract=False, mown=False
+            )
         return replace(setting, decoration=()) if self._decoration else setting
 
     def coat(self, coat: Coat | None) -> Coat | None:
