@@ -19,6 +19,7 @@ import numpy as np
 from machine import describe
 
 SETTLING, LONGEST = 1.0, 6.0  # seconds of play
+COLUMNS = "Raw fps", "Styled fps", "Raw CPU ms", "Styled CPU ms", "Styled p99 ms", "Raw long", "Styled long"
 
 
 def play(game, styled, look):
@@ -31,13 +32,13 @@ def play(game, styled, look):
     marks, after_frame = [], PygameRun._after_frame
 
     def note(run):
-        marks.append((time.perf_counter(), time.process_time()))
+        marks.append((time.perf_counter(), time.process_time(), time.thread_time()))
         if len(marks) >= game["frames"] - 1 or marks[-1][0] > marks[0][0] + SETTLING + LONGEST:
             settled = [mark for mark in marks if mark[0] > marks[0][0] + SETTLING]
-            wall, cpu = np.diff(settled if len(settled) > 10 else marks, axis=0).T
-            print(
-                json.dumps([1 / wall.mean(), 1000 * cpu.mean(), 1000 * np.percentile(wall, 99)]), flush=True
-            )
+            wall, cpu, _ = np.diff(settled if len(settled) > 10 else marks, axis=0).T
+            long = int((np.diff(marks, axis=0)[:, 2] > 1 / 60).sum())
+            figures = 1 / wall.mean(), 1000 * cpu.mean(), 1000 * np.percentile(wall, 99), long
+            print(json.dumps(figures), flush=True)
             os._exit(0)
         after_frame(run)
 
@@ -52,7 +53,10 @@ def play(game, styled, look):
 
 
 def measure(game, styled, look):
-    """Frames a second, CPU ms a frame, and the 99th percentile of a frame's length in ms."""
+    """Frames a second, CPU ms a frame, the 99th percentile of a frame's length in ms, and the long frames.
+
+    Those take the game's thread over a sixtieth of a second, and are counted from the second frame on.
+    """
     with tempfile.TemporaryDirectory() as home:
         if game.get("input"):  # without its seed, which would put the game on the virtual clock
             keys, lines = Path(home, "input.txt"), Path(game["input"]).read_text().splitlines(keepends=True)
@@ -73,14 +77,15 @@ def main():
     parser.add_argument("--only", action="append")
     parser.add_argument("--look", default="storybook")
     options, kept = parser.parse_args(), []
-    print(f"{describe()}\n\n| Game | Raw fps | Styled fps | Raw CPU ms | Styled CPU ms | Styled p99 ms |")
+    print(f"{describe()}\n\n| Game | {' | '.join(COLUMNS)} |")
     for game in json.loads(options.games.read_text()):
         if options.only and game["name"] not in options.only:
             continue
         raw, styled = (measure(game, styled, options.look) for styled in (False, True))
         if raw and styled:
             kept.append(styled[0] >= 0.95 * min(raw[0], 60))
-            cells = [f"{value:.1f}" for value in (raw[0], styled[0], raw[1], *styled[1:])]
+            cells = [f"{value:.1f}" for value in (raw[0], styled[0], raw[1], *styled[1:3])]
+            cells += [str(raw[3]), str(styled[3])]
         print(f"| {game['name']} | {' | '.join(cells) if raw and styled else 'ended early'} |", flush=True)
     print(f"\n{sum(kept)} of {len(kept)} keep 95% of their own frame rate, or of 60 if that is lower.")
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import gc
 import importlib.machinery
 import importlib.util
 import inspect
@@ -64,10 +65,12 @@ class Game:
             *sys.builtin_module_names,
         }
         shadowed = {name: sys.modules.pop(name) for name in names & sys.modules.keys()}
+        gc.freeze()  # nothing is the game's yet, and walking our objects would cost a collection 20 ms
         try:
             with contextlib.chdir(self.folder):
                 yield
         finally:
+            gc.unfreeze()
             sys.argv, sys.path[:] = argv, path
             sys.modules.update(shadowed)
 

@@ -11,6 +11,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+# NumPy imports these at their first use, which would hold up a frame in play.
+import numpy.fft
+import numpy.ma
+import numpy.random  # noqa: F401
+
 from anygame_sdk.config import Config
 from anygame_sdk.errors import AnygameError, LookError
 from anygame_sdk.frame import Frame

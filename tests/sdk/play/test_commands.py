@@ -151,6 +151,23 @@ def test_a_script_runs_as_python_would_run_it(tmp_path):
     assert frames(tmp_path) == 2
 
 
+def test_a_games_collections_pass_over_our_objects_and_still_free_its_own(tmp_path):
+    body = """
+        import gc, sys, weakref, anygame_sdk
+        class Loop:
+            pass
+        loop = Loop()
+        loop.itself, alive = loop, weakref.ref(loop)
+        del loop
+        gc.collect()
+        walked = any(each is vars(anygame_sdk) for each in gc.get_objects())
+        print("walked", walked, "alive", alive(), "loaded", {"numpy.ma", "numpy.fft"} <= sys.modules.keys())
+        pygame.display.flip()
+    """
+    result = agr(tmp_path, "preview", write_game(tmp_path, body), "--headless")
+    assert "walked False alive None loaded True" in result.stdout
+
+
 def test_an_async_function_can_be_the_game(tmp_path):
     body = """
         import asyncio
