@@ -17,8 +17,8 @@ ArtSource = Literal["user", "look", "library", "game"]
 View = Literal["top", "side", "3d"]
 #: The `art` of whatever keeps the game's own shapes.
 GAME = "game"
-#: What a disc on a board, or a goal on a pitch, is carved as.
-HOLE, COUNTER, NET = "hole", "counter", "net"
+#: What a disc on a board, a goal on a pitch or a cell of a snake is carved as.
+HOLE, COUNTER, NET, SNAKE = "hole", "counter", "net", "snake"
 
 
 @dataclass(frozen=True, slots=True)

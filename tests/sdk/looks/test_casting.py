@@ -44,7 +44,7 @@ CAR = (22, 40)
 
 def test_the_lexicon_names_only_drawings_settings_and_looks_that_exist():
     for title, table in LEXICON.items():
-        if title.startswith("stock_") or title in ("means", "like"):
+        if title.startswith("stock_") or title in ("means", "like", "builds"):
             assert {name for names in table.values() for name in names} <= LIBRARY.keys(), title
         if title.startswith("stock_"):
             assert title.removeprefix("stock_") in LEXICON["parts"]
@@ -206,6 +206,11 @@ def detailed(screen, rect):
         pygame.draw.rect(screen, BLUE, (x, rect.bottom - 6, 4, 12))
 
 
+def large(screen, rect):
+    detailed(screen, rect)
+    pygame.draw.rect(screen, BLUE, (rect.left - 20, rect.centery, 90, 6))
+
+
 def faced_picture(screen, rect):
     picture = pygame.Surface(rect.size)
     picture.fill(RED)
@@ -254,7 +259,8 @@ def bent(screen, rect):
         (Thing("Zombie", draw=draw_sprite), "game"),
         (Thing("Zombie", draw=filled), "zombie"),
         (Thing("Enemy", draw=faced), "goblin"),
-        (Thing("Enemy", draw=detailed), "game"),
+        (Thing("Enemy", draw=detailed), "goblin"),
+        (Thing("Enemy", size=(50, 76), draw=large), "game"),
         (Thing("Enemy", size=(30, 20), draw=faced_picture), "goblin"),
         (Thing("Pillar", size=(20, 30)), "pillar"),
         (Thing("Pillar", size=(20, 90)), "game"),
@@ -264,7 +270,8 @@ def bent(screen, rect):
         (Thing("Player", draw=mouthed), "chomper"),
         (Thing("PowerUp", draw=starred), "game"),
         (Thing("Coin", draw=starred), "coin"),
-        (Thing("Obstacle", draw=faced), "game"),
+        (Thing("Obstacle", draw=faced), "boulder"),
+        (Thing("Obstacle", draw=detailed), "game"),
         (Thing("Puck", draw=disc), "puck"),
         (Thing("BearAnimal"), "bear"),
         (Thing("Car", size=(120, 16)), "game"),

@@ -68,8 +68,8 @@ def test_more_kinds_than_subjects_still_all_differ():
 
 def test_agr_toml_overrides_and_the_casting_is_reported_once():
     casting = cast(entity(1, "Enemy.fast", 9, 9), toml='[casting.kinds]\nenemy = "cannon tower"')
-    assert casting.take_notes() == ["kind Enemy.fast -> CannonTower (agr.toml)"]
-    assert casting.take_notes() == []
+    assert casting.notes.take() == ["kind Enemy.fast -> CannonTower (agr.toml)"]
+    assert casting.notes.take() == []
 
 
 def test_a_description_guides_the_casting():

@@ -88,7 +88,7 @@ def test_a_new_kind_takes_a_spare_in_the_looks_own_game(grey):
     casting = cast(grey[1], "Player", "FastEnemy", "Coin", "Enemy")
     assert [p.art.startswith(SPARE) for p in casting.parts.values()] == [False, True, True, False]
     assert [p.role for p in casting.parts.values()] == ["hero", "enemy", "pickup", "enemy"]
-    assert ["borrowed" in note for note in casting.take_notes()] == [False, True, True, False]
+    assert ["borrowed" in note for note in casting.notes.take()] == [False, True, True, False]
 
 
 def test_another_game_gets_painted_subjects_first(grey):

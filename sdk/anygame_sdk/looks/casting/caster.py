@@ -151,7 +151,7 @@ class _InSubjects:
         )
 
     def take_notes(self) -> list[str]:
-        return self._kinds.take_notes() + self._materials.take_notes()
+        return self._kinds.notes.take() + self._materials.notes.take()
 
 
 def _checked(config: Config) -> Config:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection
 from dataclasses import replace
 
 from anygame_sdk.config import Config
 from anygame_sdk.frame import Frame
-from anygame_sdk.looks.cast import COUNTER, GAME, HOLE, NET, KindArt
+from anygame_sdk.looks.cast import COUNTER, GAME, HOLE, NET, SNAKE, KindArt
 from anygame_sdk.looks.casting.choices import Choices, Part, Place
+from anygame_sdk.looks.casting.conduct import may_be_renamed
 from anygame_sdk.looks.casting.drawings import (
     SPRITE,
     Call,
@@ -22,21 +24,25 @@ from anygame_sdk.looks.casting.kind_names import read_name
 from anygame_sdk.looks.casting.names import role_named
 from anygame_sdk.looks.casting.places import PlaceFinder
 from anygame_sdk.looks.casting.prompts import Prompt
-from anygame_sdk.looks.casting.scoring import want
-from anygame_sdk.looks.casting.survey import ACTORS, PROMPT, Sighting, Survey
-from anygame_sdk.looks.casting.words import words_in
+from anygame_sdk.looks.casting.scoring import PROMPT, want
+from anygame_sdk.looks.casting.sightings import DOWN, LEFT, RIGHT, Sighting
+from anygame_sdk.looks.casting.survey import ACTORS, Survey
+from anygame_sdk.looks.casting.words import stems, words_in
 from anygame_sdk.looks.library import LIBRARY
 from anygame_sdk.looks.library.pictures import area
 from anygame_sdk.looks.library.svg import read_artwork
 from anygame_sdk.looks.look import Role
 from anygame_sdk.looks.perception import difference
 from anygame_sdk.names import with_class
+from anygame_sdk.sources.swatch import color_word
 
 ALIKE = 25.0  # colours that differ by less do not tell two kinds apart
 
+_GUNS = stems("game_words", "guns")
 _ABSTRACT = ("board", "arcade")  # settings in which what has no name is a shape
 _COUNTER, _HOLES = 28, 20  # the least pixels across a board's disc, and the fewest holes in a board
-_DOWN = 2  # in eighths of a turn. What only goes this way is falling
+_MASSED = 12  # entities that are there from the start stand in ranks
+_SMALL = 26  # pixels, below which only a round creature can be made out
 _HUGE = 0.18  # of the window's height; too large for a character, unless its name says so
 _VAST = 0.33  # a figure that is larger is seen from some angle of its own
 _MODELLED = 44  # pixels. A smaller subject is a blur beside the drawings, which have a line
@@ -149,6 +155,8 @@ class Director:
             return True
         if not (seen.shown and (self.settled or is_plain(seen.name.noun))):
             return False
+        if seen.watched and may_be_renamed(seen) and self.place.setting != "board":
+            return False
         if own_shape_rule(seen.name, seen.figure, seen.name.part):
             return seen.whole or seen.name.is_shape  # something tiny may yet grow
         return bool(seen.name.part) or self._is_named(kind) or not seen.watched or len(seen.directions) > 1
@@ -158,7 +166,7 @@ class Director:
         is_named, is_abstract = self._is_named(kind), self._is_abstract()
         if not (seen.name.part or is_named) and seen.traits.bulk > _HUGE:
             return ""
-        is_steered = bool(seen.directions - {_DOWN}) and not is_abstract
+        is_steered = bool(seen.directions - {DOWN}) and not is_abstract
         if kind == self.survey.hero and (seen.name.part or is_steered or is_named):
             return "hero"
         if seen.name.part or is_named or is_abstract or role_named(kind) not in (None, "hero", "enemy"):
@@ -176,6 +184,8 @@ class Director:
             "it fills much of the window" if seen.traits.bulk > _VAST and figure.detail != "bare" else ""
         )
         rule = rule or ("it is a piece of a larger figure" if self._is_piece(seen) else "")
+        is_amphibious = self.place.setting == "highway" and 0.25 < seen.afloat <= 0.7
+        rule = rule or ("it is both traffic and driftwood" if is_amphibious else "")
         rule = rule or ("it is a paddle" if name.part in ACTORS and self.survey.is_rally else "")
         if not rule and (mate := self._teammate(kind)):
             return Part(mate.art, figure, color, seen.description, mate.takes_subject)
@@ -184,9 +194,11 @@ class Director:
         barred = {other.art.art for other in drawn if _looks_alike(other, seen)}
         hero = self.parts.get(self.survey.hero or "")
         lead = LIBRARY[hero.art.art].plan if hero and hero.art.source == "library" else ""
-        call = Call(
-            name, figure, part, self.place, self.survey.words, taken, barred, lead, self._is_abstract()
-        )
+        cases, words = (lead, *self._cases(seen)), self.survey.words
+        course = self.place.ahead
+        if course is None and self.place.setting == "space" and "#steered" not in self.survey.layout:
+            course = -math.pi / 2
+        call = Call(name, figure, part, self.place, words, taken, barred, cases, course, self._is_abstract())
         drawing, reason = (GAME, rule) if rule else choose_drawing(call)
         role = _ROLES.get(part) or ("prop" if name.is_shape else seen.traits.role)
         is_thing = reason == "by name" and bool(name.noun)
@@ -197,21 +209,44 @@ class Director:
             role = usual if usual == "vehicle" or not (name.part or (part and seen.directions)) else role
             # A creature is known by its own colours, but a player knows the hero by the game's.
             is_creature = is_thing and usual in ("hero", "enemy") and part != "hero"
-            is_vivid = max(color) - min(color) > _VIVID or (
-                max(color) < _VIVID and part != "ball"
-            )  # black is as telling
-            keeps_color = ("." in kind and not (role == "prop" and name.words)) or usual == "pickup"
+            is_creature &= f"is:{name.noun}" in drawings() and name.part != "obstacle"
+            is_black = max(color) < _VIVID and (usual == "vehicle" or role == "enemy")  # which is as telling
+            is_vivid = max(color) - min(color) > _VIVID or is_black
+            is_label = "." in kind and not (role == "prop" and (name.words or max(color) < 2 * _VIVID))
+            keeps_color = is_label or usual == "pickup"
             keeps_color |= is_vivid and (not is_creature or self._is_color_taken(drawing, kind))
-            art = KindArt(drawing, role, None, "library", reason, keeps_color)
+            dye = seen.livery if part == "hero" else None
+            art = KindArt(drawing, role, dye, "library", reason, keeps_color)
         is_free = not rule and "." not in kind and figure.elongation < 1.7 and bool(name.noun)
         is_free &= figure.length >= _MODELLED or role == "burst"
         takes_subject = figure.detail != "sprite" if self.place.modelled else is_free
         return Part(art, figure, color, seen.description, takes_subject)
 
+    def _cases(self, seen: Sighting) -> list[str]:
+        """What sets a kind apart, in the words of the lexicon's stock, the most telling first."""
+        figure, ways = seen.figure, seen.directions
+        holds = {
+            "afloat": seen.afloat > 0.7 and self.place.setting == "highway",
+            "armed": not _GUNS.isdisjoint(self.survey.words),
+            "massed": seen.first and seen.traits.crowd >= _MASSED,
+            "crossing": bool(ways) and ways <= {LEFT, RIGHT} and self.place.view == "top",
+            "round": figure.is_disc and figure.boxed and figure.elongation < 1.2,
+            "pointed": figure.pointed,
+            "falling": ways == {DOWN},
+            "flat": figure.width > 2.4 * figure.height,
+            "wide": figure.width > 1.25 * figure.height,
+            "still": not ways and figure.elongation < 1.2,
+            "small": figure.length < _SMALL,
+            color_word(seen.traits.color): True,
+        }
+        return [case for case, is_so in holds.items() if is_so]
+
     def _carving(self, seen: Sighting) -> str:
         """A board that starts full of black or white discs is empty: those are its holes."""
         figure, color = seen.figure, seen.traits.color
-        if self.place.setting == "pitch" and "goal" in words_in(seen.traits.name) and figure.elongation > 2:
+        if seen.name.is_link and not read_name(seen.traits.name).is_link:
+            return SNAKE
+        if self.place.setting == "pitch" and "goal" in words_in(seen.traits.name) and not figure.is_disc:
             return NET
         is_empty = seen.first and max(color) - min(color) < _VIVID and figure.detail == "bare"
         if self.place.setting == "board" and is_empty and not figure.is_disc and figure.elongation < 1.05:
@@ -250,18 +285,22 @@ class Director:
     def _is_piece(self, seen: Sighting) -> bool:
         """Whether it is a bare scrap beside a figure of its own name, as a wheel that `draw_car` drew is."""
         kin = (other.figure for other in self.survey.kinds.values() if other.name.family == seen.name.family)
-        return seen.figure.detail == "bare" and any(
-            figure.detail != "bare" and figure.length > 3 * seen.figure.length for figure in kin
+        return seen.is_scrap or (
+            seen.figure.detail == "bare"
+            and any(figure.detail != "bare" and figure.length > 3 * seen.figure.length for figure in kin)
         )
 
     def _teammate(self, kind: str) -> Part | None:
         """The part of a kind that differs from this one only by its side."""
         seen = self.survey.kinds[kind]
         for other, part in self.parts.items():
-            name = read_name(other)
+            name = self.survey.kinds[other].name if other in self.survey.kinds else read_name(other)
             is_family = name.family == seen.name.family and part.description == seen.description
-            is_family &= self._is_named(kind) or {name.part, seen.name.part} != {"hero", "enemy"}
-            if is_family and (self._is_named(kind) or 0.8 < part.figure.length / seen.figure.length < 1.25):
+            is_family &= name.noun == seen.name.noun and (self._is_named(kind) or name.part == seen.name.part)
+            scales = part.figure.width / seen.figure.width, part.figure.height / seen.figure.height
+            is_alike = all(0.75 < scale < 1.33 for scale in scales) and "afloat" not in self._cases(seen)
+            is_alike &= part.art.art != "log"
+            if is_family and (self._is_named(kind) or is_alike):
                 return part
         return None
 

@@ -12,8 +12,7 @@ from anygame_sdk.looks.cast import GAME
 from anygame_sdk.looks.casting.choices import Place
 from anygame_sdk.looks.casting.figures import GRID, LINES, MOUTH, PAIR, VARIED, Figure
 from anygame_sdk.looks.casting.kind_names import KindName
-from anygame_sdk.looks.casting.scoring import Candidates, Tags, fading, want, weighted
-from anygame_sdk.looks.casting.survey import KIND, PROMPT, TITLE
+from anygame_sdk.looks.casting.scoring import KIND, PROMPT, TITLE, Candidates, Tags, fading, want, weighted
 from anygame_sdk.looks.casting.words import stem, stems
 from anygame_sdk.looks.library import LIBRARY, Entry
 from anygame_sdk.looks.settings import SETTINGS
@@ -33,7 +32,8 @@ _OWN_ACTOR = {"bare": 0.0, "simple": 1.0, "detailed": 7.0}
 _ACTORS = ("hero", "ally", "unit", "enemy", "boss", "tower")
 #: How much a drawing is wanted for offering one of the game's words, by that word's weight.
 _HEARD = {PROMPT: 9.0, TITLE: 4.0}
-_GUNS = stems("game_words", "guns")
+#: By drawing, the one that it is in other proportions.
+_BUILD_OF = {build: name for name, builds in LEXICON["builds"].items() for build in builds}
 _SHAPES, _ROWS = stems("kind_words", "shapes"), stems("kind_words", "rows")
 _CLASSES = stems("kind_words", "classes")
 _SYNONYM = 0.75  # a drawing that offers a word this strongly is that thing, and not only something like it
@@ -49,6 +49,8 @@ _TINY = (11, 8)  # pixels below which a drawing would be a smudge, and the same 
 _SMALL = 32  # pixels, below which being known matters more than proportions
 _DUELLIST = 48  # pixels. A fighter that is taller belongs to a fighting game, and not to an army
 _ROUND_HERO = "smiley"  # from the side, a disc that jumps is a ball and no walker
+_VIEWS = ("top:", "side:")
+_GRAND = 72  # pixels. A smaller figure of shapes is a sketch, however many it has
 _VEHICLES = ("wheeled", "craft")
 _GENERAL = stems("parts") | stems("game_words", "routine")
 
@@ -91,16 +93,19 @@ def _offer(entry: Entry) -> Tags:
     want(tags, words[-1:], 0.8)
     want(tags, [whole], 1.0)
     tags |= {tag: max(weight, tags.get(tag, 0.0)) for tag, weight in _listed().get(entry.name, {}).items()}
+    if base := _BUILD_OF.get(entry.name):
+        tags |= {tag: weight for tag, weight in _offer(LIBRARY[base]).items() if not tag.startswith(_VIEWS)}
     facts = [f"name:{entry.name}", f"is:{whole}", f"role:{entry.role}", f"plan:{entry.plan}"]
     facts += [f"suits:{stem(name)}" for name in entry.settings]
     facts += ["#shape"] * ("".join(words) in _SHAPES)
-    if "any" not in entry.settings:
+    if "any" not in entry.settings and not base:
         facts += [f"unsuited:{name}" for name in SETTINGS if name not in entry.settings]
     for view in ("top", "side"):
         shown = entry.view_for(view)
         step = round(math.log(entry.aspects[shown]) / _STEP)
-        turns = shown == "top" or entry.role == "shot"
-        facts.append(f"{view}:{'turning' if turns else 'upright'}:{min(max(step, _STEPS[0]), _STEPS[-1])}")
+        turns = entry.role == "shot" or (shown == "top" and entry.plan != "still")
+        pose = "flying" if shown == "top" and entry.plan == "craft" else "turning" if turns else "upright"
+        facts.append(f"{view}:{pose}:{min(max(step, _STEPS[0]), _STEPS[-1])}")
         if shown != view:
             facts.append(f"{view}:lacks:{'vehicle' if entry.plan in _VEHICLES else 'figure'}")
     return tags | dict.fromkeys(facts, 1.0)
@@ -117,7 +122,8 @@ class Call:
     words: Mapping[str, float]  # the game's
     taken: Collection[str]  # the drawings that other kinds have
     barred: Collection[str]  # those in which it could be mistaken for one of them
-    lead: str = ""  # the body plan of the hero's drawing, if it has one
+    cases: tuple[str, ...] = ()  # the body plan of the hero's drawing, and what sets this kind apart
+    course: float | None = None  # the heading along which craft fly, unless they turn
     is_abstract: bool = False  # the game is played by shapes
 
     @property
@@ -164,7 +170,11 @@ def choose_drawing(call: Call) -> tuple[str, str]:
     """A drawing's name or GAME, and why."""
     name, part, detail = call.name, call.part, call.figure.detail
     is_car = SETTINGS[call.place.setting].driven and call.figure.elongation > 1.3 and call.view == "top"
-    if detail == "detailed" and (call.figure.boxed or is_car) and part in _ACTORS:
+    if (
+        detail == "detailed"
+        and (call.figure.boxed or is_car or call.figure.length < _GRAND)
+        and part in _ACTORS
+    ):
         detail = "simple"
     said: Tags = {name.noun: _NOUN, f"is:{name.noun}": _EXACT} if name.noun else {}
     want(said, name.words, _QUALIFIER if call.is_named else 0.6 * _NOUN if name.noun else _STAND_IN)
@@ -192,10 +202,10 @@ def choose_drawing(call: Call) -> tuple[str, str]:
     misfits = _misfits(call)
     wanted = _suggested(call, misfits) | said
     want(wanted, [name.part_word], _QUALIFIER if part in ("tower", "shot", "ball") else 0.5)
-    wanted |= misfits | {f"name:{other}": -_NOUN for other in call.barred if LIBRARY[other].plan != "ball"}
+    wanted |= misfits | {_tag(other): -_NOUN for other in call.barred if LIBRARY[other].plan != "ball"}
     for other in call.taken:
         if name.words or not _comes_in_colors(other):
-            wanted[f"name:{other}"] = wanted.get(f"name:{other}", 0.0) - _TAKEN / (1 + call.is_named)
+            wanted[_tag(other)] = wanted.get(_tag(other), 0.0) - _TAKEN / (1 + call.is_named)
     if part != "tower" and name.noun in LIBRARY and LIBRARY[name.noun].role != "tower":
         wanted["role:tower"] = -_NOUN  # an `Arrow` is no arrow tower, however ill an arrow fits
     is_exact = f"is:{name.noun}" in drawings()
@@ -222,6 +232,11 @@ def choose_drawing(call: Call) -> tuple[str, str]:
     return best, f"the game says '{tag}'" if tag in call.words else f"the {part} of this setting"
 
 
+def _tag(drawing: str) -> str:
+    """The tag that a drawing shares with its other builds."""
+    return f"name:{_BUILD_OF.get(drawing, drawing)}"
+
+
 def _is_sure(call: Call, drawing: str, detail: str) -> bool:
     """A guess may replace a bare shape or a plain actor. What else the maker drew must be named."""
     offer, name = drawings().offers[drawing], call.name
@@ -235,6 +250,7 @@ def _is_sure(call: Call, drawing: str, detail: str) -> bool:
     return (
         detail == "bare"
         or call.part in (*_ACTORS, "food", "goal")
+        or (call.part == "obstacle" and detail == "simple" and call.figure.boxed)
         or f"{name.noun}@{call.place.setting}" in offer
     )
 
@@ -242,9 +258,9 @@ def _is_sure(call: Call, drawing: str, detail: str) -> bool:
 def _suggested(call: Call, misfits: Tags) -> Tags:
     """What the setting and the game's other words suggest for a part, whatever the kind's own name."""
     place, table = call.place, LEXICON.get(f"stock_{call.part}", {})
-    armed = "armed" if _GUNS.intersection(call.words) else ""
     keys = [f"any_{word}" for word, weight in call.words.items() if weight >= KIND]
-    keys += [*(f"{place.setting}_{case}" for case in (call.lead, armed, call.view)), place.setting, "any"]
+    for where in (place.setting, "any"):
+        keys += [*(f"{where}_{case}" for case in (*call.cases, call.view)), where]
     stock = next((table[key] for key in keys if key in table), ())
     is_ball = call.figure.is_disc and call.figure.boxed
     if call.part == "hero" and is_ball and call.view == "side" and stock and is_person(stock[0]):
@@ -266,11 +282,11 @@ def _suggested(call: Call, misfits: Tags) -> Tags:
 
 
 def _comes_in_colors(name: str) -> bool:
-    """Cars, tanks and discs need only their colours to be told apart."""
-    return LIBRARY[name].plan == "ball" or (
-        LIBRARY[name].role == "vehicle"
-        and LIBRARY[name].plan != "craft"
-        and "sea" not in LIBRARY[name].settings
+    """Cars, tanks, discs and hazards need only their colours to be told apart."""
+    entry = LIBRARY[name]
+    is_driven = entry.role == "vehicle" and entry.plan != "craft" and "sea" not in entry.settings
+    return (
+        is_driven or entry.plan == "ball" or (entry.plan in ("still", "spinner") and "hazard" in entry.tags)
     )
 
 
@@ -281,14 +297,17 @@ def _misfits(call: Call) -> Tags:
     tags[f"unsuited:{setting}"] = -_UNSUITED * (0.5 if call.is_named or PROMPT in call.words.values() else 1)
     tags[f"{view}:lacks:vehicle"] = -0.5 if setting == "space" else -3.0
     tags[f"{view}:lacks:figure"] = -4.0 if figure.pointed and view == "top" and not call.is_named else -0.3
-    tags["#shape"] = -_NOUN
-    if call.name.noun in _ROWS:
+    tags["#shape"] = -_NOUN * (call.name.noun not in _SHAPES)
+    if call.name.noun in _ROWS or (call.part == "obstacle" and "afloat" in call.cases):
         return tags
     wide, long = math.log(figure.width / figure.height), math.log(figure.elongation)
+    along = long if call.course is None else -wide if abs(math.sin(call.course)) > 0.7 else wide
     is_small_thing = call.name.noun in LIBRARY and figure.length < _SMALL and long < _ABSURD
     strictness = 2.0 if is_small_thing else 7.0
     for step in _STEPS:
-        for pose, gap in (("upright", abs(step * _STEP - wide)), ("turning", abs(abs(step) * _STEP - long))):
+        gaps = {"upright": wide - step * _STEP, "flying": along - step * _STEP}
+        for pose, signed in (gaps | {"turning": long - abs(step) * _STEP}).items():
+            gap = abs(signed)
             is_other = (
                 gap > _ABSURD and long > abs(step) * _STEP and call.part != "shot" and not is_small_thing
             )

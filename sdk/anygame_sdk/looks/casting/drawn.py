@@ -91,7 +91,7 @@ class DrawnCasting:
         """Only what has changed since the last call."""
         lines, director = {}, self.director
         if self._noted is self._arts:
-            return self._scenery.take_notes()
+            return self._scenery.notes.take()
         if director.settled and not director.place.modelled:
             lines["setting"] = (
                 f"{director.place.setting}, {director.place.view} view ({director.place.reason})"
@@ -101,7 +101,7 @@ class DrawnCasting:
                 lines[f"kind {kind}"] = f"{art.label} ({art.reason})"
         notes = [f"{what} -> {line}" for what, line in lines.items() if self._told.get(what) != line]
         self._told, self._noted = lines, self._arts
-        return notes + self._scenery.take_notes()
+        return notes + self._scenery.notes.take()
 
     def _mend(self, mends: Mends) -> bool:
         self.director.mends[self._look], self._is_stale = mends, True

@@ -11,7 +11,7 @@ from typing import Literal
 
 import numpy as np
 
-from anygame_sdk.frame import Array, Entity, Frame
+from anygame_sdk.frame import Array, Entity, Frame, Rgb
 from anygame_sdk.frame.cutouts import extent
 from anygame_sdk.frame.picture import words_of
 from anygame_sdk.frame.strokes import Blit, Shape, Text
@@ -31,6 +31,7 @@ PIECES = "it is in separate pieces"
 PAIR, HOLLOW = "it is two cells", "it is a hole"
 MOUTH = "its mouth shows its heading"
 
+_PLAIN = ("rect", "circle", "ellipse")
 _DETAILED = 12  # shapes. Fewer are only a body, a head, eyes and limbs
 _BOXED = 0.62  # the share of a figure that its body fills, if the rest is only a face and stubs
 _FEW_COLORS = 7
@@ -42,7 +43,7 @@ _UNLIKE = 1.6  # proportions that differ by this factor are those of walls or pi
 
 @dataclass(frozen=True, slots=True)
 class Figure:
-    width: float  # of its body in pixels, before rotation
+    width: float  # in pixels, before rotation
     height: float
     detail: Detail = "bare"
     pictured: bool = False  # it is a picture, and not only shapes
@@ -77,7 +78,7 @@ def figure_of(frame: Frame, entities: Sequence[Entity]) -> Figure | None:
     pictured = any(isinstance(stroke, Blit) and not isinstance(stroke, Text) for stroke in body)
     pointed = any(shape.form == "polygon" and len(shape.points) <= 4 for shape in shapes[:1])
     return Figure(
-        *size_of(entity),
+        *_full_size(entity, shapes, strokes),
         _detail(strokes, frame.has_strokes("entities")),
         pictured,
         _is_boxed(strokes),
@@ -107,9 +108,38 @@ def turn_of(frame: Frame, entity: Entity) -> float | None:
     return math.atan2(y, x) if body[0].form == "polygon" else None
 
 
+def boldest_color(frame: Frame, entity: Entity) -> Rgb | None:
+    """The pure colour that a figure wears most of. Its mean is mud, and its largest shape may be its face."""
+    areas = Counter[Rgb]()
+    for stroke in frame.drawing.of(entity).strokes if frame.has_strokes("entities") else ():
+        if isinstance(stroke, Shape):
+            areas[stroke.color] += math.prod(stroke.box[2:]) * (not stroke.width)
+        elif not isinstance(stroke, Text):
+            pixels = _sampled(stroke.picture.pixels)
+            areas.update(map(tuple, pixels[pixels[..., 3] > 200][:, :3].tolist()))
+    return next((color for color, _ in areas.most_common(4) if is_pure(color)), None)
+
+
+def is_pure(color: Rgb) -> bool:
+    return max(color) > 150 and min(color) < 0.45 * max(color)
+
+
 def size_of(entity: Entity) -> tuple[float, float]:
     width, height = entity.size[:2] if min(entity.size[:2]) > 0 else entity.box[2:]
     return max(width, 1), max(height, 1)
+
+
+def _full_size(entity: Entity, body: Sequence[Shape], strokes: Sequence[Shape | Blit]) -> tuple[float, float]:
+    """A body may be only the shirt of a figure that is stacked from boxes and ovals."""
+    width, height = size_of(entity)
+    solid = [
+        each
+        for each in strokes
+        if isinstance(each, Shape) and each.form in _PLAIN and each.alpha == 255 and not each.width
+    ]
+    if len(solid) < 3 or not body or body[0].form not in _PLAIN or _extent(solid, 1) < 1.5 * height:
+        return width, height
+    return max(min(_extent(solid, 0), 1.5 * width), width), _extent(solid, 1)
 
 
 def _detail(strokes: Sequence[Shape | Blit], exact: bool) -> Detail:
@@ -246,7 +276,7 @@ def _is_boxed(strokes: Sequence[Shape | Blit]) -> bool:
     largest = max(strokes, key=lambda stroke: math.prod(stroke.box[2:]), default=None)
     if isinstance(largest, Blit):
         return _is_one_color(largest.picture.pixels)
-    if largest is None or largest.form not in ("rect", "circle", "ellipse"):
+    if largest is None or largest.form not in _PLAIN:
         return False
     return math.prod(largest.box[2:]) >= _BOXED * _extent(strokes, 0) * _extent(strokes, 1)
 

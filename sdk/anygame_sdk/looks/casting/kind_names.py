@@ -53,7 +53,7 @@ def read_name(kind: str, description: str = "") -> KindName:
         parts = [word for word in parts if _PART_OF[word] in _ACTORS or word in rest] or parts
     sides = {_PART_OF[word] for word in everything if word in _PART_OF}
     part = _PART_OF[parts[0]] if parts else ""
-    if part in ("unit", "enemy", "hero"):
+    if part in ("unit", "enemy", "ally", "hero"):
         part = next((each for each in ("boss", "enemy", "ally", "hero") if each in sides), part)
     noun = "" if last in _PART_OF or described else last
     labels = [piece for piece in variants.split(".") if piece and not _is_side(piece)]

@@ -58,7 +58,8 @@ class KindCasting:
 
     def _art(self, kind: str) -> KindArt:
         part, seen = self.director.parts.get(kind), self.director.survey.kinds[kind]
-        own = part.art if part else KindArt(GAME, seen.traits.role, source="game", reason="not cast yet")
+        role = "prop" if seen.name.is_shape else seen.traits.role
+        own = part.art if part else KindArt(GAME, role, source="game", reason="not cast yet")
         if order := self._ordered.get(*with_class(kind)):
             return replace(
                 order,

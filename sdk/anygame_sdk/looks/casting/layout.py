@@ -64,6 +64,16 @@ def layout_of(frame: Frame, hero: Entity | None, actors: Sequence[Entity]) -> Ta
     return tags | {fact: 1.0 for fact, holds in facts.items() if holds}
 
 
+def afloat(frame: Frame, entities: Sequence[Entity]) -> float:
+    """The share of `entities` that lie over blue."""
+    plane, wet = frame.passes["material"], 0
+    for x, y, width, height in (entity.box for entity in entities):
+        row, column = np.clip((y + height // 2, x + width // 2), 0, np.subtract(plane.shape, 1))
+        red, green, blue = frame.materials[min(int(plane[row, column]), len(frame.materials) - 1)].color
+        wet += blue > 2 * red + 25 and blue > green
+    return wet / len(entities)
+
+
 def _start(hero: Entity, window: tuple[int, int]) -> list[str]:
     """Where the hero starts says which way the game is played."""
     left, top, width, height = hero.box

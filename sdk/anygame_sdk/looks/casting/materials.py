@@ -12,6 +12,7 @@ from anygame_sdk.frame import Array, Frame, Material
 from anygame_sdk.lexicon import LEXICON, word_set
 from anygame_sdk.looks.cast import MaterialArt
 from anygame_sdk.looks.casting.names import chosen, likeness, vocabulary
+from anygame_sdk.looks.casting.notes import Notes
 from anygame_sdk.looks.casting.regions import Region, find_regions
 from anygame_sdk.looks.casting.setting import SettingFinder, backdrop, suggested
 from anygame_sdk.looks.look import SKY, SPACE, Look
@@ -47,7 +48,7 @@ class MaterialCasting:
         self._markings: set[str] = set()
         self._reviewed = -math.inf
         self._measured: tuple[Array, dict[int, Region]] = np.zeros(0), {}  # a material pass and its regions
-        self._notes: dict[str, str] = {}
+        self.notes = Notes()
 
     @property
     def side_on(self) -> bool:
@@ -77,10 +78,6 @@ class MaterialCasting:
             ):
                 self._cast_one(frame.materials, i, regions)
         return [self.grounds.get(material.name, MaterialArt(self._main)) for material in frame.materials]
-
-    def take_notes(self) -> list[str]:
-        notes, self._notes = list(self._notes.values()), {}
-        return notes
 
     def _shows(self, frame: Frame, material: int) -> bool:
         labels = frame.passes["material"]
@@ -123,7 +120,7 @@ class MaterialCasting:
             ground, reason = self._distinct(name, material, solid), "by colour and shape"
         if self.grounds.get(material.name) != ground:
             self.grounds[material.name] = replace(ground, role=self._role(material, ground), reason=reason)
-            self._notes[material.name] = f"material {material.name} -> {ground.label} ({reason})"
+            self.notes[material.name] = f"material {material.name} -> {ground.label} ({reason})"
 
     def _role(self, material: Material, ground: MaterialArt) -> Literal["ground", "backdrop", "marking"]:
         if material.name in self._markings:

@@ -12,6 +12,7 @@ from anygame_sdk.config import LookOptions
 from anygame_sdk.lexicon import LEXICON
 from anygame_sdk.looks.casting.choices import Place
 from anygame_sdk.looks.casting.scoring import Candidates, Tags, fading, weighted
+from anygame_sdk.looks.casting.sightings import DOWN, UP
 from anygame_sdk.looks.casting.survey import ACTORS, News, Survey
 from anygame_sdk.looks.casting.words import stem
 from anygame_sdk.looks.library import LIBRARY
@@ -152,10 +153,15 @@ def _company(survey: Survey) -> Tags:
         is_abstract = any(name.is_shape for name in names) or bool(parts & {"ball", "piece"})
         sides = [min(seen.figure.width, seen.figure.height) for seen in survey.kinds.values()]
         return {"#abstract": float(is_abstract) if names else _NOBODY, "#tiles": min(sides, default=0) >= 60}
+    hero = survey.kinds.get(survey.hero or "")
+    ways, is_level = hero.directions if hero else set(), "#jump" in survey.layout
+    if hero and hero.figure.pointed and survey.layout.keys() >= {"#steered", "#dark", "#open"}:
+        return {"#actors": 1.0, "#pilot": 1.0}
     is_shooter = survey.layout.keys() >= {"#upwards", "#dark", "#open"}
     is_below = survey.layout.keys() >= {"#upwards", "#open"}
     return {
         "#actors": 1.0,
+        "#walker": float(is_level or (bool(ways & {UP, DOWN}) and not is_below)),
         "#catcher": float(is_below and "shot" not in parts and not is_shooter),
         "#shooter": is_shooter * (1.0 if "shot" in parts else 0.6),
         "#gunner": float(is_below and "shot" in parts),

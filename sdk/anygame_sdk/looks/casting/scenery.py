@@ -13,6 +13,7 @@ from anygame_sdk.frame.drawing import BakedBackdrop
 from anygame_sdk.looks.cast import GAME, MaterialArt
 from anygame_sdk.looks.casting.footprints import Footprint, measure_pass, measure_strokes
 from anygame_sdk.looks.casting.names import chosen
+from anygame_sdk.looks.casting.notes import Notes
 from anygame_sdk.looks.casting.surfaces import Candidate, Neighbour, choose, named
 from anygame_sdk.looks.casting.words import words_in
 from anygame_sdk.looks.finishes import FINISHES
@@ -56,7 +57,7 @@ class SceneryCasting:
         self._canvases: set[str] = set()
         self._reviewed = -math.inf
         self._boxes: _Boxes | None = None
-        self._notes: dict[str, str] = {}
+        self.notes = Notes()
 
     def see(self, frame: Frame) -> None:
         """Learn how the game draws its materials. Show it a whole clip first, and nothing changes later."""
@@ -82,7 +83,7 @@ class SceneryCasting:
             for name in self._prints:
                 if name not in grounds:
                     grounds[name] = art = self._cast(name, grounds, *place)
-                    self._notes[name] = f"material {name} -> {art.label} ({art.reason})"
+                    self.notes[name] = f"material {name} -> {art.label} ({art.reason})"
             self.grounds = grounds
         if late := [name for name in self._drifting if not self.grounds[name].drifts]:
             self.grounds = {
@@ -90,10 +91,6 @@ class SceneryCasting:
                 **{name: replace(self.grounds[name], drifts=True) for name in late},
             }
         return self.grounds
-
-    def take_notes(self) -> list[str]:
-        notes, self._notes = list(self._notes.values()), {}
-        return notes
 
     def _is_outdated(self, name: str, art: MaterialArt) -> bool:
         """Whether a fill was cast before a road or maze was drawn on it, which changes what it is."""

@@ -13,6 +13,9 @@ from typing import Generic, TypeVar
 Tags = dict[str, float]
 _Name = TypeVar("_Name")
 
+#: How much a word counts, by where it was found.
+PROMPT, TITLE, KIND, NAME, SCREEN = 12.0, 4.0, 2.5, 1.5, 1.0
+
 
 class Candidates(Generic[_Name]):
     """Things to choose among, each with the tags that it offers."""

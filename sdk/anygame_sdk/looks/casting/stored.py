@@ -37,6 +37,7 @@ def _part(stored: dict[str, Any]) -> Part:
     kind_art = KindArt(
         str(art["art"]),
         art["role"],
+        dye=art["dye"] and _color(art["dye"]),
         source="game" if art["art"] == GAME else "library",
         reason=str(art["reason"]),
         keeps_color=bool(art["keeps_color"]),

@@ -10,6 +10,7 @@ from anygame_sdk.errors import LookError
 from anygame_sdk.frame import Frame, Rgb
 from anygame_sdk.looks.cast import KindArt
 from anygame_sdk.looks.casting.names import aptness, chosen, likeness, role_named
+from anygame_sdk.looks.casting.notes import Notes
 from anygame_sdk.looks.casting.setting import SettingFinder
 from anygame_sdk.looks.casting.traits import Traits, by_kind
 from anygame_sdk.looks.look import Look, Role, Subject
@@ -64,7 +65,7 @@ class SubjectCasting:
         self._descriptions = NameTable(config.descriptions)
         self._watched: dict[str, Traits] = {}
         self._reasons: dict[str, str] = {}
-        self._notes: dict[str, str] = {}
+        self.notes = Notes()
         self.parts: dict[str, KindArt] = {}
 
     def watch(self, frame: Frame) -> None:
@@ -89,10 +90,6 @@ class SubjectCasting:
             self._cast(kind)
             if self._settled(kind, frame.time):
                 del self._watched[kind]
-
-    def take_notes(self) -> list[str]:
-        notes, self._notes = list(self._notes.values()), {}
-        return notes
 
     def _choices(self, choices: dict[str, str]) -> dict[str, str]:
         """`agr.toml`'s casting. It may date from before the look, so it yields to art fitted for a kind."""
@@ -188,7 +185,7 @@ class SubjectCasting:
         part = KindArt(subject.name, subject.role, color, reason=self._reasons[kind])
         if self.parts.get(kind) != part:
             self.parts[kind] = part
-            self._notes[kind] = f"kind {kind} -> {label} ({self._reasons[kind]})"
+            self.notes[kind] = f"kind {kind} -> {label} ({self._reasons[kind]})"
 
     def _reason(self, kind: str, subject: Subject) -> str:
         named = role_named(self._watched[kind].name) or subject is self._own_subject(kind)

@@ -4,33 +4,38 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import chain, islice
 from typing import NamedTuple
 
+import numpy as np
+
 from anygame_sdk.frame import Entity, Frame
 from anygame_sdk.frame.strokes import Text
-from anygame_sdk.looks.casting.figures import Figure, figure_of, size_of, turn_of
-from anygame_sdk.looks.casting.kind_names import KindName, read_name, things_in
-from anygame_sdk.looks.casting.layout import STARTS, layout_of
+from anygame_sdk.looks.casting.conduct import is_vague, renamed
+from anygame_sdk.looks.casting.drawings import drawings
+from anygame_sdk.looks.casting.figures import Figure, size_of, turn_of
+from anygame_sdk.looks.casting.kind_names import read_name, things_in
+from anygame_sdk.looks.casting.layout import STARTS, afloat, layout_of
 from anygame_sdk.looks.casting.names import role_named
-from anygame_sdk.looks.casting.scoring import Tags, want
-from anygame_sdk.looks.casting.traits import WATCHED, Traits, by_kind
+from anygame_sdk.looks.casting.scoring import KIND, NAME, SCREEN, TITLE, Tags, want
+from anygame_sdk.looks.casting.sightings import Sighting
+from anygame_sdk.looks.casting.traits import Traits, by_kind
 from anygame_sdk.looks.casting.words import all_words_in, stems, words_in
 from anygame_sdk.names import NameTable, with_class
 
-#: How much a word counts, by where it was found.
-PROMPT, TITLE, KIND, NAME, SCREEN = 12.0, 4.0, 2.5, 1.5, 1.0
 ACTORS = ("hero", "enemy", "boss", "ally", "unit")
 
 _ROUTINE = stems("game_words", "routine")  # any game may show these
+_GENRES = stems("game_words", "genres")
 _DEFAULT_TITLE = "pygame window"
 _MAX_WORDS = 2000
 _HERO_SEARCH = 400  # entities
 _MAX_TEXTS = 60  # that are read of one frame
+_MAX_SCRAPS = 16  # entities in one figure
+_HUB = 3  # a screen that names so many sorts of game is a menu of them
 _MAX_LAYOUTS = 8  # that are read of one game
 #: In game seconds:
-_SECOND_LOOK = 0.3  # until a figure is measured again, since it may have grown or come further in
 _WATCH = 3.0  # for which a kind's motion is followed
 _CLOSELY = 0.5  # in every frame, at first
 _GLANCES = 0.1  # and then this far apart
@@ -38,22 +43,6 @@ _PATIENCE = 30.0  # or while it may be a player who has yet to move
 _JUMPS = 120.0  # in which a jump is looked for
 _TURNS = 0.2  # between looks at whether the hero has turned
 _TURNED = 0.7  # radians; less is only banking
-
-
-@dataclass
-class Sighting:
-    """What has been seen of one kind."""
-
-    name: KindName
-    description: str
-    traits: Traits
-    figure: Figure
-    first: bool  # it was there when play began
-    appeared: float | None = None  # the game time at which some of it came into view
-    shown: bool = False  # enough of it has, and `figure` is of what the game draws
-    whole: bool = False  # its figure is final
-    watched: bool = True
-    directions: set[int] = field(default_factory=set)  # the eighths of a turn that it has moved in
 
 
 class News(NamedTuple):
@@ -142,12 +131,17 @@ class Survey:
         for kind in self._watched:
             seen = self.kinds[kind]
             if entities := groups.get(kind):
-                _look_at(seen, entities, frame)
-            may_be_hero = kind == self.hero and not (seen.name.part or seen.directions)
-            waited = 0.0 if seen.appeared is None or not seen.shown else frame.time - seen.appeared
-            seen.watched = 0 <= waited < (_PATIENCE if may_be_hero else _WATCH)
+                seen.look_at(entities, frame)
+            may_be_hero = kind == self.hero or (seen.first and seen.traits.crowd == 1 and is_vague(seen))
+            since = seen.stirred if may_be_hero and seen.stirred is not None else seen.appeared
+            waited = 0.0 if since is None or not seen.shown else frame.time - since
+            seen.watched = 0 <= waited < (_PATIENCE if may_be_hero and not seen.directions else _WATCH)
         self._watched = [kind for kind in self._watched if self.kinds[kind].watched]
-        if new or self.hero is None or self.kinds[self.hero].name.part != "hero":
+        names = renamed(self.kinds, self.words)
+        for kind, name in names.items():
+            self.kinds[kind].name = name
+            self._hear([name.noun], TITLE if name.is_link else KIND)
+        if new or names or self.hero is None or self.kinds[self.hero].name.part != "hero":
             self.hero = self._find_hero()
         is_close = any(frame.time - self.kinds[kind].traits.since < _CLOSELY for kind in self._watched)
         self._followed_at, self._follow_at = frame.time, frame.time + (0 if is_close else _GLANCES)
@@ -172,7 +166,11 @@ class Survey:
             labels = frame.drawing.of(entity).effects if frame.has_strokes("effects") else ()
             said = [*next(own, ()), *(each.words for each in labels if isinstance(each, Text))]
             name = replace(name, words=tuple(things_in(" ".join(said))))
-        self.kinds[kind] = Sighting(name, description, traits, Figure(*size_of(entity)), self.played < 0.5)
+        (x, y, width, height), first = entity.box, self.played < 0.5
+        start = (x + width / 2) / frame.size[0], (y + height / 2) / frame.size[1]
+        self.kinds[kind] = Sighting(
+            name, description, traits, Figure(*size_of(entity)), first, start, is_scrap=_is_scrap(kind, frame)
+        )
         self._watched.append(kind)
         self._hear([name.noun or name.part_word], KIND)
         self._hear(name.words, NAME if name.part in ("", *ACTORS) else SCREEN / 2)
@@ -192,6 +190,9 @@ class Survey:
         ):  # a menu that comes after play says nothing of its place
             moves = {tag: 1.0 for tag in ("#jump", "#steered") if tag in self.layout}
             self.layout, self._has_level = found | moves, self._shows_hero(frame)
+        for kind, entities in by_kind(frame).items() if "material" in frame.stored else ():
+            if self.kinds[kind].name.part in ("obstacle", "enemy"):
+                self.kinds[kind].afloat = afloat(frame, entities[:_MAX_SCRAPS])
         self._materials, self._layouts = len(frame.materials), self._layouts + 1
         named = (material.name for material in frame.materials if "-" not in material.name)
         self._hear((word for name in named for word in words_in(name)), NAME)
@@ -209,6 +210,8 @@ class Survey:
         texts = [stroke for stroke in strokes if isinstance(stroke, Text)][:_MAX_TEXTS]
         tallest = max((text.box[3] for text in texts), default=0)
         headings = [text for text in texts if text.box[3] == tallest]
+        if len(_GENRES.intersection(word for text in texts for word in words_in(text.words))) >= _HUB:
+            return
         for text in texts:
             is_title = not self.kinds and text in headings and len(headings) < min(3, len(texts))
             words = (word for word in words_in(text.words) if word not in _ROUTINE)
@@ -223,19 +226,19 @@ def title_words(frame: Frame) -> tuple[str, ...]:
     return all_words_in(frame.title) if frame.title != _DEFAULT_TITLE else ()
 
 
-def _look_at(seen: Sighting, entities: list[Entity], frame: Frame) -> None:
-    seen.traits.watch(entities, frame)
-    moves = (entity.velocity for entity in entities[:WATCHED] if any(entity.velocity))
-    seen.directions.update(round(4 * math.atan2(y, x) / math.pi) % 8 for x, y, _ in moves)
-    if seen.whole or not (visible := max(entity.visible for entity in entities)):
-        return
-    seen.appeared = frame.time if seen.appeared is None else seen.appeared
-    is_late = frame.time - seen.appeared >= _SECOND_LOOK
-    if not (is_late or (visible > 0.6 and not seen.shown)) or not (figure := figure_of(frame, entities)):
-        return
-    if not seen.shown:
-        seen.figure, seen.shown, seen.appeared = figure, True, frame.time
-        return
-    first, seen.whole = seen.figure, True  # a second look may see more of it, but may catch it in an odd pose
-    is_fuller = figure.length > 1.2 * first.length or (figure.outline and not first.outline)
-    seen.figure = figure if is_fuller or figure.detail == "sprite" else first
+def _is_scrap(kind: str, frame: Frame) -> bool:
+    """Whether all that goes by its name is one heap of unlike boxes, as a figure drawn limb by limb is."""
+    name = read_name(kind)
+    word = name.noun or name.part_word
+    if name.part not in ("", "hero") or name.is_shape or not word or name.noun in drawings():
+        return False
+    kin = {
+        other
+        for other in {entity.kind for entity in frame.entities}
+        if word in (read_name(other).noun, read_name(other).part_word)
+    }
+    boxes = [entity.box for entity in frame.entities if entity.kind in kin]
+    if not 3 <= len(boxes) <= _MAX_SCRAPS or len({box[2:] for box in boxes}) < 2:
+        return False
+    lows, sizes = np.hsplit(np.array(boxes), 2)
+    return bool(((lows + sizes).max(axis=0) - lows.min(axis=0)).prod() < 2 * sizes.prod(axis=1).sum())
