@@ -177,6 +177,53 @@ def test_a_snake_that_has_yet_to_move_has_a_face(shoot):
     assert [(picture[within(rect)].min(axis=2) > 205).sum() > 20 for rect in cells] == [False, False, True]
 
 
+def test_a_wide_ship_of_several_shapes_is_as_wide_and_in_its_place(shoot):
+    def ship(screen):
+        draw.rect(screen, RED, (118, 110, 14, 20))
+        for x, tip in ((120, 100), (130, 150)):
+            draw.polygon(screen, RED, [(x, 112), (x, 130), (tip, 130)])
+
+    art = box(paint("storybook", shoot(ship), drawn("spaceship", "hero", facing=-math.pi / 2), "top")[1])
+    assert art.w >= 46 and abs(art.centerx - 125) <= 2
+
+
+def test_figures_in_a_close_formation_do_not_touch(shoot):
+    frame = shoot(*(body(rect=(40 + 36 * x, 40 + 34 * y, 30, 28)) for x in range(3) for y in range(2)))
+    _, solid = paint("storybook", frame, drawn("slime"))
+    assert ndimage.label(solid)[1] == 6
+
+
+def test_a_coin_keeps_its_size_as_the_game_spins_it(shoot):
+    frames = (shoot(body(GOLD, (100 - wide // 2, 100, wide, 24)), id=1) for wide in (4, 24))
+    thin, round_ = (box(paint("storybook", frame, drawn("coin", "pickup"))[1]) for frame in frames)
+    assert thin.size == round_.size
+
+
+def test_a_car_that_is_wider_than_long_is_not_squashed(shoot):
+    art = drawn("car", "vehicle", facing=-math.pi / 2)
+    seen = box(paint("storybook", shoot(body(rect=(100, 100, 60, 30))), art, "top")[1])
+    assert seen.w >= 60 and seen.w > 1.5 * seen.h
+
+
+def test_a_bar_is_one_paddle_however_it_is_drawn_or_named(shoot):
+    bar = pygame.Rect(100, 60, 14, 90)
+
+    def shining(screen):
+        draw.rect(screen, RED, bar)
+        draw.line(screen, WHITE, (101, 62), (101, 146))
+
+    ways = {"Paddle": body(rect=bar), "Bat": shining, "shape": lambda s: s.blit(block(bar.size, RED), bar)}
+    cast = Cast(kinds=dict.fromkeys([*ways, "ball"], KindArt(GAME, "prop", source="game")))
+    first, *rest = (over(GREY, composer("storybook").compose(shoot(ways[k], kind=k), cast)) for k in ways)
+    assert all(np.array_equal(first, other) for other in rest)
+
+
+@pytest.mark.parametrize(("kind", "has_eyes"), [("Enemy", True), ("Block", False)])
+def test_a_plain_box_has_a_face_only_if_it_is_alive(shoot, kind, has_eyes):
+    sprites = composer("storybook").compose(shoot(body(), kind=kind), Cast(kinds={kind: OWN}))
+    assert ((over(GREY, sprites).min(axis=2) > 235).sum() > 25) == has_eyes
+
+
 def test_a_wireframe_stays_hollow(finish, shoot):
     frame = shoot(lambda screen: draw.polygon(screen, WHITE, [(60, 60), (140, 60), (140, 140), (60, 140)], 1))
     picture, solid = paint(finish, frame, OWN)

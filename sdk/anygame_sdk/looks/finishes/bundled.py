@@ -20,6 +20,10 @@ class Storybook(Finish):
 
     name = "storybook"
     outline, light, shade = (38, 24, 44), (255, 250, 232), (44, 30, 84)
+    _inner_line, _occlusion = 0.45, 0.3
+
+    def _line_color(self, color: Rgb) -> Rgb:
+        return mixed(darker(color, 0.6), self.outline, 0.3)
 
     def tone(self, color: Rgb) -> Rgb:
         hue, saturation, value = hsv(color)
@@ -29,11 +33,11 @@ class Storybook(Finish):
         diffuse, gloss, steepness, right, down = lighting
         bounce = ramp(steepness, 0.72, 1.0) * ramp(0.5 * right + 0.85 * down, 0.3, 0.9)
         shine = 0.72 * ramp(gloss, 0.978, 0.994)
-        return [ramp(diffuse, -0.15, 0.6), ramp(diffuse, 0.66, 1.0), 0.4 * bounce, shine]
+        return [ramp(diffuse, -0.25, 0.52), ramp(diffuse, 0.66, 1.0), 0.4 * bounce, shine]
 
     def _paints(self, color: Rgb) -> list[Rgb]:
         gloss = mixed(lighter(color, 0.6), self.light, 0.35 + 0.6 * hsv(color)[2])
-        return [darker(color, 0.4), color, lighter(color, 0.3), mixed(color, (170, 200, 255), 0.2), gloss]
+        return [darker(color, 0.38), color, lighter(color, 0.32), mixed(color, (170, 200, 255), 0.2), gloss]
 
 
 class Clay(Finish):

@@ -95,6 +95,28 @@ def is_highlight(shape: Shape, body: Box) -> bool:
     return shape.box != body and is_inside(body, shape.box) and is_inside(shape.box, widened(body, 6))
 
 
+def is_flame(stroke: Stroke) -> bool:
+    """Whether it is a small polygon in a colour of fire."""
+    if not (isinstance(stroke, Shape) and stroke.form == "polygon" and len(stroke.points) <= 6):
+        return False
+    hue, saturation, value = hsv(stroke.color)
+    return hue < 0.18 and min(saturation, value) > 0.6
+
+
+def is_glow(stroke: Stroke) -> bool:
+    """Whether it is a clear shape, or a picture with nothing solid in it."""
+    if isinstance(stroke, Shape | Text):
+        return isinstance(stroke, Shape) and stroke.alpha < 200
+    return stroke.blend == "add" or stroke.alpha * int(stroke.picture.pixels[..., 3].max()) < 200 * 255
+
+
+def is_light(stroke: Stroke, body: Box) -> bool:
+    """Whether it is a ring or a clear disc round a body, as a shield or a glow is."""
+    is_round = isinstance(stroke, Shape) and stroke.form in ("circle", "ellipse")
+    is_clear = stroke.alpha < 200 or (isinstance(stroke, Shape) and 0 < stroke.width <= 4)
+    return is_round and is_clear and _within(body, stroke.box) > 0.7
+
+
 def likeness(stroke: Stroke) -> Hashable:
     return (stroke.form, stroke.color, bool(stroke.width)) if isinstance(stroke, Shape) else stroke.picture
 

@@ -38,7 +38,9 @@ def aims_in(frame: Frame, cast: Cast) -> dict[int, float]:
 
 
 def _is_armed(art: KindArt) -> bool:
-    return art.role in ("hero", "tower") and art.source == "library" and LIBRARY[art.art].plan in _UPRIGHT
+    if art.source != "library":
+        return False
+    return "tank" in art.art or (art.role in ("hero", "tower") and LIBRARY[art.art].plan in _UPRIGHT)
 
 
 def _runners(frame: Frame, figures: Sequence[Entity]) -> dict[int, float]:

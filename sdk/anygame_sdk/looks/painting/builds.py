@@ -7,8 +7,10 @@ import math
 
 import numpy as np
 
-from anygame_sdk.frame import Blit, Entity, EntityDrawing, Rgb, Shape
+from anygame_sdk.frame import Blit, Entity, EntityDrawing, Frame, Rgb, Shape
 from anygame_sdk.looks.cast import KindArt
+from anygame_sdk.looks.casting.figures import mouth_of
+from anygame_sdk.looks.casting.kind_names import read_name
 from anygame_sdk.looks.finishes.colors import hsv, mixed
 from anygame_sdk.looks.library import LIBRARY
 from anygame_sdk.looks.painting.accessories import (
@@ -20,6 +22,7 @@ from anygame_sdk.looks.painting.own_pictures import main_color
 from anygame_sdk.looks.perception import difference
 
 _RECOLORED, _UNLIKE = 200, 40.0  # the strength of a tint that hides a colour, and how far it takes it
+_RANK, _MOST_RANKED = 3, 120  # entities
 LIE_STEP = math.tau / 32
 
 
@@ -36,6 +39,8 @@ def changed_color(entity: Entity) -> Rgb | None:
 def livery_of(drawing: EntityDrawing) -> Rgb | None:
     """An entity's colour is its picture's mean, which wheels and windows make muddy."""
     body = drawing.body[0] if drawing.strokes else None
+    if isinstance(body, Shape) and mouth_of(drawing.strokes) is not None:  # most of it may be mouth
+        return next(stroke.color for stroke in drawing.strokes if isinstance(stroke, Shape))
     return main_color(body.picture) if type(body) is Blit else None
 
 
@@ -53,6 +58,26 @@ def nose_of(body: Stroke, part: KindArt) -> float | None:
     return (
         None if min(ends) > 2 or abs(ends[0] - ends[1]) < 2 else math.copysign(math.pi / 2, ends[0] - ends[1])
     )
+
+
+def room_of(entity: Entity, frame: Frame) -> tuple[float, float] | None:
+    """The steps across and down between it and its like, if they stand in ranks or files."""
+    (width, height), family = entity.box[2:], read_name(entity.kind).family
+    boxes = [
+        each.box
+        for each in frame.entities
+        if each.box[2:] == (width, height) or read_name(each.kind).family == family
+    ]
+    if len(boxes) < _RANK:
+        return None
+    corners = np.array(boxes[:_MOST_RANKED])[:, :2]
+    apart = np.abs(corners[:, None] - corners)
+    steps = []
+    for axis, side in enumerate((width, height)):
+        beside = (apart[..., 1 - axis] <= 1) & (apart[..., axis] >= side)
+        nearest = np.where(beside, apart[..., axis], math.inf).min(axis=1)
+        steps.append(float(np.sort(nearest)[len(nearest) // 2]))
+    return (steps[0], steps[1]) if min(steps) < math.inf else None
 
 
 def faces_its_barrel(entity: Entity, anatomy: Anatomy | None) -> bool:

@@ -13,18 +13,35 @@ import numpy as np
 
 from anygame_sdk.frame import Array, Box, Rgb, Shape
 from anygame_sdk.looks.finishes import Contour, contours_of
-from anygame_sdk.looks.finishes.colors import WHITE, darker, hsv, lifted, lighter, luma, mixed
+from anygame_sdk.looks.finishes.colors import WHITE, darker, hsv, lifted, lighter, luma, mixed, vivid
 from anygame_sdk.looks.finishes.contours import bounds, ellipse, rectangle, signed_area
+from anygame_sdk.looks.finishes.tiles import block, inset
 from anygame_sdk.looks.painting.accessories import centre, gap, is_inside
-from anygame_sdk.looks.painting.things import CAPS, DISCS, LAMP, SLABS, STEEL, halo
+from anygame_sdk.looks.painting.things import (
+    CAPS,
+    DISCS,
+    FOE,
+    FRIEND,
+    INK,
+    LAMP,
+    PADDLE,
+    SLABS,
+    SMALLEST_FACE,
+    STEEL,
+    face,
+    flame,
+    halo,
+)
+from anygame_sdk.looks.painting.tidying import surrounds, tidied
 
 #: The roles of a box that is held out from a body, with the way that each points.
 SWINGS = {"swing right": 1 + 0j, "swing left": -1 + 0j, "swing down": 1j, "swing up": -1j}
 MOSAIC = "mosaic"  # the role of squares that are the pixels of a picture
 #: The roles of a pipe's shapes: with a lip at the top, at the bottom, or as the game drew it.
 STANDING, HANGING, PIPE = "standing pipe", "hanging pipe", "pipe"
-PADDLE, ARM = "paddle", "arm"  # the roles of a bat, and of a limb that strikes
-_SHADE_WIDTH, _SHADE_STEP = 3, 20  # the most pixels and levels from one ring of a gradient to the next
+ARM = "arm"  # the role of a limb that strikes
+BALL, FLAME, LIGHT = "ball", "flame", "light"  # and of what is hit, a craft's jet, and a ring or a glow
+_THINNEST_PADDLE, _SMALLEST_BALL = 10, 12  # pixels
 _DIM = 110  # the brightest channel of a colour that is lost on a painted backdrop
 _SPECK = 7  # pixels. A smaller detail is only painted on
 
@@ -35,15 +52,22 @@ def carved(shapes: Sequence[Shape], role: str, line: float) -> list[Contour]:
         return [replace(contour, flat=True) for contour in contours_of(shapes)]
     if role in (STANDING, HANGING, PIPE):
         return [contour for shape in shapes for contour in _pipe(shape, role, line)]
-    shapes = [_brightened(shape) for shape in _without_borders(_without_shading(shapes))]
+    if role == FLAME:
+        outline = contours_of(shapes)[0]
+        return flame(outline, complex(outline.paths[0][:-1].mean()))
+    if role == LIGHT:
+        return [each for contour in contours_of(shapes) for each in _light(contour)]
+    shapes = [_brightened(shape) for shape in tidied(shapes)]
     if role in DISCS and len(shapes) == 1 and shapes[0].form in ("circle", "ellipse") and not shapes[0].width:
         return DISCS[role](centre(shapes[0].box), min(shapes[0].box[2:]) / 2, shapes[0].color)
     if role == ARM and shapes and shapes[0].form == "line":
         return _arm(shapes[0])
+    if len(shapes) == 1 and max(shapes[0].color) < 40 and shapes[0].alpha == 255 and role not in SLABS:
+        shapes = [replace(shapes[0], color=INK)]
     if role in SLABS and shapes and _is_slab(shapes):
         solid = [shape for shape in shapes if not shape.width][-1]
-        return SLABS[role](*_inset(shapes[0].box, line / 2), solid.color)
-    if len(shapes) > 1 and shapes[0].form != "polygon" and _surrounds(shapes[1], shapes[0]):
+        return SLABS[role](*inset(shapes[0].box, line / 2), solid.color)
+    if len(shapes) > 1 and shapes[0].form != "polygon" and surrounds(shapes[1], shapes[0]):
         return _framed(shapes, role, line)
     contours: list[Contour] = []
     solids: list[Shape] = []
@@ -71,31 +95,9 @@ def carved(shapes: Sequence[Shape], role: str, line: float) -> list[Contour]:
     return contours
 
 
-def block(box: Box, color: Rgb, line: float, *, bare: bool = True, radius: float = 0.0) -> list[Contour]:
-    """A bevelled tile. A `bare` one has a face and a shine, which would crowd any other detail."""
-    low, high = _inset(box, line)
-    short = min((high - low).real, (high - low).imag)
-    radius, bevel = max(radius - line, min(0.17 * short, 6)), min(max(0.2 * short, 2), 9)
-    body = [Contour((rectangle(low, high, (radius,) * 4),), color, bevel=bevel)]
-    if short < 9 or not bare:
-        return body
-    low, high = low + bevel * (0.8 + 0.8j), high - bevel * (0.8 + 0.95j)
-    face, inner = high - low, (max(radius - 0.6 * bevel, 1),) * 4
-    sheen = rectangle(low, complex(high.real, low.imag + 0.46 * face.imag), (*inner[:2], 0, 0))
-    start = low + min(0.2 * face.imag, 0.2 * face.real, 4) * (1 + 1j)
-    shine = np.array([start, start + min(0.3 * face.real, 26)])
-    return [
-        *body,
-        Contour((rectangle(low + 0.9j, high + 0.9j, inner),), darker(color, 0.22), flat=True, opacity=0.7),
-        Contour((rectangle(low, high, inner),), color, flat=True),
-        Contour((sheen,), lighter(color, 0.3), flat=True, opacity=0.6),
-        Contour((shine,), mixed(color, WHITE, 0.8), min(max(0.09 * short, 1.2), 3), flat=True, opacity=0.85),
-    ]
-
-
 def _pipe(shape: Shape, role: str, line: float) -> Iterator[Contour]:
     """An upright cylinder that fills its box."""
-    (low, high), color = _inset(shape.box, line / 2), shape.color
+    (low, high), color = inset(shape.box, line / 2), shape.color
     width, height = (high - low).real, (high - low).imag
     lengths = [(low, high)]
     if role != PIPE:
@@ -139,21 +141,51 @@ def _lone(shape: Shape, contour: Contour, role: str, line: float, bare: bool) ->
         return _slash(box, color, SWINGS[role])
     if contour.opacity < 1:
         return [replace(contour, flat=True)]
+    is_round = long < 1.3 * short and shape.form != "polygon" and (bare or shape.form != "rect")
+    if is_round and (role == BALL or (role == "shot" and shape.form != "rect" and short >= _SMALLEST_BALL)):
+        return _ball(centre(box), max(long, _SMALLEST_BALL) / 2, color)
     if role in ("shot", "burst") and (bare or shape.form == "circle") and luma(color) > 0.25:
         core = replace(_limb(shape, contour, roundness=0.5), glow=True)
-        if shape.form != "rect" and short >= 10 and min(color) > 230:  # white alone would show no roundness
-            core = replace(core, color=mixed(color, CAPS, 0.3))
-            return [*halo(replace(core, color=CAPS)) * 2, core]
         return [*halo(core), core]
-    if shape.form == "rect" and long > 3.2 * short >= 20 and role in (PADDLE, "hero", "enemy", "vehicle"):
-        return _paddle(*_inset(box, 0), color)
+    is_bar = long > 3.2 * short and long >= 20 and role in ("hero", "enemy", "vehicle", FRIEND, FOE)
+    if shape.form == "rect" and (is_bar or (role == PADDLE and long > 2 * short)):
+        return _paddle(box, color)
+    if role in (FRIEND, FOE) and bare and shape.form != "polygon" and SMALLEST_FACE <= short > 0.45 * long:
+        eyes = centre(box) - 0.3j * (box[3] - short)
+        return [*_lone(shape, contour, "prop", line, bare=False), *face(eyes, short, role == FOE)]
     line *= min(max((short - 6) / 10, 0), 1)
-    low, high = _inset(box, line)
+    low, high = inset(box, line)
     if shape.form == "polygon":
         return list(_gem(contour)) if short >= 10 else [replace(contour, bevel=max(short / 5, 2))]
     if shape.form != "rect":
         return [replace(contour, paths=(ellipse(centre(box), (high - low).real / 2, (high - low).imag / 2),))]
     return block(box, color, line, bare=bare, radius=max(shape.radii))
+
+
+def _ball(middle: complex, radius: float, color: Rgb) -> list[Contour]:
+    """It is the brightest thing in its game, so it has only a little shade."""
+
+    def disc(toward: float, share: float) -> tuple[Array]:
+        return (ellipse(middle + toward * radius * LAMP, share * radius, share * radius),)
+
+    is_white, color = min(color) > 200, color if color == INK else vivid(color)
+    whole = Contour(disc(0, 1), mixed(color, CAPS, 0.25) if is_white else color)
+    return [
+        *halo(whole, CAPS if is_white or color == INK else color) * 2,
+        whole,
+        Contour(disc(0.12, 0.8), lighter(color, 0.15), flat=True, opacity=0.5 + 0.4 * is_white),
+        Contour(disc(0.25, 0.55), lighter(color, 0.4), flat=True, opacity=0.5),
+        Contour(disc(0.45, 0.22), WHITE, flat=True, opacity=0.9),
+    ]
+
+
+def _light(contour: Contour) -> list[Contour]:
+    """A ring or a clear shape beside art, which stays as faint as it was."""
+    strength = contour.opacity * min(max(contour.color) / 200, 1)
+    core = replace(contour, color=vivid(contour.color), flat=True, opacity=strength)
+    if not contour.width:
+        return [replace(contour, flat=True)]
+    return [*(replace(core, width=core.width + more, opacity=0.16 * strength) for more in (6, 3)), core]
 
 
 def _brightened(shape: Shape) -> Shape:
@@ -205,15 +237,23 @@ def _slash(box: Box, color: Rgb, ahead: complex) -> list[Contour]:
     ]
 
 
-def _paddle(low: complex, high: complex, color: Rgb) -> list[Contour]:
-    size = high - low
+def _paddle(box: Box, color: Rgb) -> list[Contour]:
+    size = complex(*(max(side, min(_THINNEST_PADDLE, side + 5)) for side in box[2:]))
+    low, high = centre(box) - size / 2, centre(box) + size / 2
+    color = (
+        color
+        if color == INK
+        else lighter(color, 0.25)
+        if 0.25 < hsv(color)[2] < 0.65 and hsv(color)[1] < 0.2
+        else vivid(color)
+    )
     short, along = min(size.real, size.imag), 1 if size.real > size.imag else 1j
-    cap, radii = min(1.05 * short, 0.16 * abs(size)), (0.42 * short,) * 4
+    cap, radii = min(0.9 * short, 0.13 * abs(size)), (0.42 * short,) * 4
     middle, half = (low + high) / 2, along * (max(size.real, size.imag) / 2 - cap - 0.6 * short)
-    steel = mixed(STEEL, color, 0.15) if hsv(color)[1] > 0.2 else CAPS
+    steel = mixed(STEEL, color, 0.15) if hsv(color)[1] > 0.2 and color != INK else CAPS
     whole = Contour((rectangle(low, high, radii),), steel)
     return [
-        *halo(replace(whole, color=color if hsv(color)[1] > 0.2 else CAPS)),
+        *halo(whole, color if hsv(color)[1] > 0.2 and color != INK else CAPS) * 2,
         whole,
         Contour(
             (rectangle(low + cap * along, high - cap * along, (0.15 * short,) * 4),), color, bevel=0.3 * short
@@ -253,9 +293,7 @@ def _limb(shape: Shape, contour: Contour, roundness: float = 0.22) -> Contour:
     short = min(shape.box[2:])
     if shape.form == "rect":
         radii = tuple(max(radius, min(roundness * short, 8)) for radius in shape.radii)
-        contour = replace(
-            contour, paths=(rectangle(*_inset(shape.box, 0), radii),), bevel=max(0.3 * short, 4)
-        )
+        contour = replace(contour, paths=(rectangle(*inset(shape.box, 0), radii),), bevel=max(0.3 * short, 4))
     return replace(contour, paths=tuple(map(_clockwise, contour.paths)), flat=contour.opacity < 1)
 
 
@@ -283,58 +321,6 @@ def _wire(shape: Shape, contour: Contour, alone: bool) -> list[Contour]:
         glass = mixed(shape.color, STEEL, 0.4)
         return [replace(contour, width=0.0, color=glass), replace(wire, color=lighter(glass, 0.5))]
     return [replace(contour, width=0.0, flat=True, opacity=0.16 * contour.opacity), wire]
-
-
-def _without_shading(shapes: Sequence[Shape]) -> list[Shape]:
-    """A gradient that the game built from ever smaller copies of a shape is left to the finish too."""
-    runs: list[list[Shape]] = []
-    for shape in shapes:
-        if runs and _is_next_shade(shape, runs[-1][-1]):
-            runs[-1].append(shape)
-        else:
-            runs.append([shape])
-    return [_blended(run) if len(run) > 1 else run[0] for run in runs]
-
-
-def _is_next_shade(inner: Shape, outer: Shape) -> bool:
-    return (
-        (inner.form, inner.width, inner.alpha) == (outer.form, outer.width, outer.alpha)
-        and inner.form in ("rect", "circle", "ellipse")
-        and is_inside(inner.box, outer.box)
-        and outer.box[2] - inner.box[2] <= 2 * (outer.width or _SHADE_WIDTH)
-        and math.dist(inner.color, outer.color) < _SHADE_STEP
-    )
-
-
-def _blended(run: list[Shape]) -> Shape:
-    """Outlines within each other make a thicker one, or a solid if they reach its middle."""
-    outer, inner = run[0], run[-1]
-    is_hollow = 0 < 2 * inner.width < min(inner.box[2:])
-    width = is_hollow * (inner.width + (outer.box[2] - inner.box[2]) / 2)
-    return replace(outer, width=width, color=run[len(run) // 4].color)
-
-
-def _without_borders(shapes: Sequence[Shape]) -> list[Shape]:
-    """A thin dark line round a solid shape is left to the finish."""
-    return [
-        shape
-        for i, shape in enumerate(shapes)
-        if shape.points and not (i and 0 < shape.width <= 3 and _borders(shape, shapes[i - 1]))
-    ]
-
-
-def _surrounds(line: Shape, solid: Shape) -> bool:
-    same = line.form == solid.form and all(abs(a - b) <= 3 for a, b in zip(line.box, solid.box, strict=True))
-    return same and bool(line.width) and not solid.width and line.form != "line"
-
-
-def _borders(line: Shape, solid: Shape) -> bool:
-    is_plain = luma(line.color) < 0.3 or (line.width <= 1 and max(line.color) - min(line.color) < 30)
-    return _surrounds(line, solid) and is_plain and luma(solid.color) > 0.08
-
-
-def _inset(box: Box, by: float) -> tuple[complex, complex]:
-    return complex(box[0] + by, box[1] + by), complex(box[0] + box[2] - by, box[1] + box[3] - by)
 
 
 def _clockwise(path: Array) -> Array:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from anygame_sdk.frame import Box, Rgb, Shape
 from anygame_sdk.looks.painting.accessories import Stroke, centre, is_inside
-from anygame_sdk.looks.painting.own_pictures import main_color
+from anygame_sdk.looks.painting.own_pictures import as_shape
 
 _WRAP = 8  # a straight jump of this many cells is through the window's edge
 _MOST_RUNS = 48  # that are searched for ends that meet
@@ -53,12 +53,7 @@ def cells_of(strokes: Sequence[Stroke]) -> list[list[Stroke]] | None:
 
 def links_of(strokes: Sequence[Stroke]) -> list[Cell]:
     """The cells among the strokes of what is known to be a snake. A tongue, a glow or a shadow is none."""
-    if len(strokes) == 1 and not isinstance(tile := strokes[0], Shape):
-        pixels = tile.picture.pixels
-        is_tile = tile.box[2] == tile.box[3] and (pixels[::3, ::3] == pixels[0, 0]).all()
-        color = main_color(tile.picture) if is_tile else None
-        return [Cell(centre(tile.box), tile.box[2], color, False)] if color else []
-    solids = [s for s in strokes if isinstance(s, Shape) and s.alpha > 200]
+    solids = [s for s in map(as_shape, strokes) if isinstance(s, Shape) and s.alpha > 200]
     bodies = [s for s in solids if is_cell(s, 0.3)]
     side = max((min(s.box[2:]) for s in bodies), default=0)
     if any(min(s.box[2:]) > 0.6 * side and not is_cell(s, 0.3) for s in solids):

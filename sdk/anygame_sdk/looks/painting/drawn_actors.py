@@ -14,7 +14,7 @@ from PIL import ImageFilter
 from anygame_sdk.frame import Array, Rgb
 from anygame_sdk.looks.cast import KindArt
 from anygame_sdk.looks.finishes import Finish
-from anygame_sdk.looks.finishes.colors import hsv, lifted, lighter, luma, mixed
+from anygame_sdk.looks.finishes.colors import hsv, lighter, mixed, vivid
 from anygame_sdk.looks.finishes.contours import bounds
 from anygame_sdk.looks.finishes.finish import Steps
 from anygame_sdk.looks.finishes.masks import as_picture
@@ -39,6 +39,9 @@ PLAN_GAITS = {
 }
 GROUNDED = ("biped", "quadruped", "crawler", "blob", "wheeled", "turret", "still")
 _UP = -math.pi / 2
+_BROADSIDE = 1.35  # a body this much wider than it is long does not point up or down
+_FLAME = 1.2  # a craft with its flame, in lengths of its hull
+_CLEARANCE = 6  # pixels between figures in a formation, for their lines
 _STONE = (128, 126, 136)
 _MOONLIGHT = (150, 160, 200)
 _LIVING = ("hero", "enemy")
@@ -46,9 +49,11 @@ _ENTERING = ("hero", "enemy", "tower", "pickup")
 _LEAST = {"shot": 16.0, "pickup": 21.0}  # pixels along its longer side; smaller art could not be told apart
 _LEAST_OTHERWISE = 23.0
 #: How much larger than its body art is, at 20 pixels and from 64. A drawing is sparser than a box.
-_OVERHANG = {"hero": (1.34, 1.1), "enemy": (1.3, 1.08), "tower": (1.5, 1.2), "pickup": (1.25, 1.08)}
+_OVERHANG = {"hero": (1.34, 1.1), "enemy": (1.28, 1.04), "tower": (1.5, 1.2), "pickup": (1.22, 1.04)}
 _OVERHANG_OTHERWISE = (1.3, 1.08)
 _OVERHANG_SOLID = {"ball": (1.04, 1.04), "blob": (1.22, 1.06)}
+_STRETCH = {**dict.fromkeys(("biped", "ball", "spinner", "turret"), 1.22), "craft": 1.6, "wheeled": 1.5}
+_MOST_TOKEN = 34  # pixels. A long pickup is no larger than this, unless it is as thick
 #: From above these are hard to make out, which is worth it only where the game shows a direction.
 _BEST_IN_PROFILE = ("biped", "quadruped", "swimmer", "turret")
 #: A drawing with a smaller share in the game's colour is outlined in it. The second is for a side's colour.
@@ -75,6 +80,7 @@ class Build(NamedTuple):
     is_lying: bool  # in a side view, it is dead or far wider than it is tall
     ring: Rgb | None = None  # the colour that the game drew round its body, as for a side or a selection
     lie: float | None = None  # the angle of its length, if the game turns its picture across its heading
+    room: tuple[float, float] | None = None  # the steps across and down to its neighbours in a formation
 
 
 def drawing_actor(finish: Finish, part: KindArt, stage: Stage, build: Build) -> Actor:
@@ -88,6 +94,12 @@ def drawing_actor(finish: Finish, part: KindArt, stage: Stage, build: Build) -> 
     (width, height), aspect, axis = build.size, entry.aspects[view], None
     points = facing in ("turned", "tilted")
     heading = fixed_heading(part, build, entry.plan == "craft" and view == "top") if points else None
+    if (
+        heading is not None
+        and entry.plan == "wheeled"
+        and width > _BROADSIDE * height * abs(math.sin(heading)) > 0
+    ):
+        heading = None  # it would be squashed, so it lies along its body
     if fallen and width > height:
         width, height = min(0.9 * width * aspect, max(1.5 * height, 0.5 * width)), 0.92 * width
     elif points and heading is not None:
@@ -101,8 +113,11 @@ def drawing_actor(finish: Finish, part: KindArt, stage: Stage, build: Build) -> 
         if (aspect > 1) != (width > height):
             width, height = height, width
     size = fitted_size(width, height, aspect, part.role, entry.plan, stage.largest)
+    if build.room and (heading is not None or not points):
+        is_across = heading is not None and abs(math.sin(heading)) > 0.7
+        size = _within(size, *build.room[:: -1 if is_across else 1])
     tint = part.keeps_color or build.has_team or part.dye is not None
-    color = lifted(part.dye or build.color)
+    color = vivid(part.dye or build.color)
     if part.role == "tower" and hsv(color)[1] < 0.15 and not build.has_team:  # grey on stone is a smudge
         color, tint = TEAM_BLUE, False
     is_stone = entry.role == "prop" and "stone" in (entry.name, *entry.tags) and hsv(color)[1] > 0.5
@@ -134,7 +149,9 @@ def drawing_actor(finish: Finish, part: KindArt, stage: Stage, build: Build) -> 
         (part.art, color, fallen, round(2 * math.log2(abs(size)))),
         size,
         gait,
-        trim_for(stage, part, size, upright, stands)._replace(outline=outline, aura=aura, base=base),
+        trim_for(stage, part, size, upright, stands)._replace(
+            outline=outline, aura=aura, base=base, shines=part.role == "hero"
+        ),
         facing,
         2 if facing == "mirrored" else 32 if abs(size) < 70 else 64,
         heading=heading,
@@ -289,7 +306,11 @@ def _faces_the_viewer(name: str) -> bool:
 
 def fitted_size(width: float, height: float, aspect: float, role: str, plan: str, largest: int) -> complex:
     """The size of art that fills a body. It stretches only so far, and is larger, being sparser."""
-    most = 1.22 if plan in ("biped", "ball", "spinner", "turret") else 1.35 if role in _LIVING else 1.7
+    if role == "pickup":  # it is a token, and keeps one size while the game spins it
+        side = max(min(width, height), min(max(width, height), _MOST_TOKEN))
+        width, height = side * min(aspect, 1), side / max(aspect, 1)
+        width, height = (each * min(max(aspect, 1 / aspect) ** 0.5, 1.2) for each in (width, height))
+    most = _STRETCH.get(plan, 1.35 if role in _LIVING else 1.7)
     most = min(most, 1.25) if role == "shot" or 0.85 < width / height < 1.18 else most
     shape = aspect * min(max(width / height / aspect, 1 / most), most)
     span = math.sqrt(width * height)
@@ -305,12 +326,34 @@ def fitted_size(width: float, height: float, aspect: float, role: str, plan: str
     )
     overhang = _OVERHANG_SOLID.get(plan) or ((1.25, 1.04) if exact else overhang)
     zoom *= float(np.interp(span, (20, 64), overhang))
-    least = min(_LEAST.get("shot" if exact else role, _LEAST_OTHERWISE), 2 * max(width, height))
+    if role == "hero" or plan in (
+        "craft",
+        "biped",
+    ):  # it must not look narrower or shorter than what can be hit
+        spare = _FLAME if role == "hero" and plan == "craft" else 1.0
+        spans = max(spare * width / across, height / down), min(width / across, height / down)
+        zoom = max(zoom, min(1.06 * spans[0], (1.75 if role == "hero" else 1.45) * spans[1]))
+    least = _LEAST.get("shot" if exact else role, _LEAST_OTHERWISE)
+    least = min(least, (1.7 if role == "pickup" else 2) * max(width, height))
     longer = max(across, down)
     zoom = min(max(zoom, least / longer), largest / longer)
     if role == "shot":  # a thin one may trail behind a small body
         zoom = max(zoom, min(7 * math.sqrt(shape) + 7, 2.6 * max(width, height)) / longer)
     return complex(max(round(across * zoom), 2), max(round(down * zoom), 2))
+
+
+def _within(size: complex, across: float, down: float) -> complex:
+    """Shrunk, and squashed a little, until it is clear of neighbours that are those steps away."""
+    zooms = [
+        min(max((step - _CLEARANCE) / side, 0.7), 1)
+        for step, side in ((across, size.real), (down, size.imag))
+    ]
+    wide, tall = (min(zoom, 1.18 * min(zooms)) for zoom in zooms)
+    return complex(round(wide * size.real), round(tall * size.imag))
+
+
+def light_of(color: Rgb) -> Rgb:
+    return lighter(vivid(color), 0.2) if max(color) > 70 else _MOONLIGHT
 
 
 def trim_for(stage: Stage, part: KindArt, size: complex, upright: bool, stands: bool) -> Trim:
@@ -328,10 +371,9 @@ def lights_for(
 ) -> tuple[Rgb | None, Rgb | None]:
     """Its aura and its base. Art is less bright and less of one colour than the shape was."""
     is_actor = part.role in (*_LIVING, "vehicle")
-    light = lighter(color, 0.2) if luma(color) > 0.2 else _MOONLIGHT
     has_side = part.role == "hero" or (is_actor and build.has_team)
     glows = stage.is_dark and (is_actor or part.role == "pickup")
-    return light if glows else None, lighter(color, 0.1) if has_side and stands else None
+    return light_of(color) if glows else None, lighter(color, 0.1) if has_side and stands else None
 
 
 @cache

@@ -21,13 +21,16 @@ from anygame_sdk.looks.look import Subject
 from anygame_sdk.looks.painting.accessories import is_inside
 from anygame_sdk.looks.painting.actors import Placed
 from anygame_sdk.looks.painting.aiming import aims_in
+from anygame_sdk.looks.painting.builds import room_of
 from anygame_sdk.looks.painting.chains import Cell, links_of
 from anygame_sdk.looks.painting.covers import uncovered
+from anygame_sdk.looks.painting.crafts import is_paddle
 from anygame_sdk.looks.painting.drawn_actors import Stage
 from anygame_sdk.looks.painting.exits import Exits
 from anygame_sdk.looks.painting.outfits import UNCAST, Outfit, Outfitter
 from anygame_sdk.looks.painting.panes import cropped, pane_of
 from anygame_sdk.looks.painting.stamp_cache import StampCache
+from anygame_sdk.looks.painting.things import PADDLE
 from anygame_sdk.looks.prepared import NOTHING, Prepared
 
 #: Starts work on another thread, and says whether it could.
@@ -38,6 +41,7 @@ _STROKE_SECONDS = 2.5e-5  # reckoned, for deciding what to do with one
 _CROWD = 300  # with more entities than this, they take half as many poses and headings
 _CHAINS, _LINKS = stems("kind_words", "chains"), stems("kind_words", "links")
 _INSECTS = {stem(word) for word in ("centipede", "millipede", "caterpillar")}
+_PITS = {stem(word) for word in ("pit", "hole", "gap", "chasm")}
 _STANDING = ("hero", "enemy", "tower")
 _FLOORLESS = ("space", "sky", "underwater")
 _DARK = 0.26  # the ground's luma, midway between the game's and the look's
@@ -77,6 +81,7 @@ class EntityComposer:
         self._links: BoundedCache[Hashable, list[Cell]] = BoundedCache.of_values(
             lambda links: 200 * len(links), 2 << 20
         )
+        self._paddles: dict[str, bool] = {}  # whether each kind was one when it was first seen
         self._sides: dict[int, int] = {}
         self._worn: dict[int, tuple[Outfit, float]] = {}  # the last new outfit of each entity, and its time
         self._seen: set[int] = set()
@@ -158,6 +163,7 @@ class EntityComposer:
             )
         if cast.kinds is not self._kinds and cast.kinds != self._kinds:
             self._outfits = _no_outfits()
+            self._paddles = {kind: True for kind, is_one in self._paddles.items() if is_one}
             self._snake_kinds = {kind for kind, part in cast.kinds.items() if _is_snake(kind, part, cast)}
         self._kinds, self._deciding = cast.kinds, 0.0
         if len(self._sides) + len(self._worn) + len(self._seen) > _MAX_REMEMBERED:
@@ -201,8 +207,18 @@ class EntityComposer:
         left, top = frame.camera.offset
         middle = complex(entity.position[0] - left, entity.position[1] - top)
         self._outfitter.ground = frame.materials[0].color if frame.materials else None
+        if part.source == "library" and entity.kind not in self._outfitter.rooms:
+            self._outfitter.rooms[entity.kind] = room_of(entity, frame)
+        if part.source == "game" and not part.carving and not self._stage.side_on:
+            if entity.kind not in self._paddles:
+                self._paddles[entity.kind] = is_paddle(entity, frame, self._kinds)
+            part = replace(part, carving=PADDLE) if self._paddles[entity.kind] else part
         outfit = self._outfitter.outfit(entity, part, drawing, middle)
-        if part.source == "game" and not part.carving and _is_unseen(frame, drawing):
+        if (
+            part.source == "game"
+            and not part.carving
+            and (_is_unseen(frame, drawing) or (self._stage.side_on and _is_gap(entity, frame)))
+        ):
             outfit = outfit._replace(actors=[])
         if is_early:
             return outfit
@@ -247,6 +263,18 @@ def _is_unseen(frame: Frame, drawing: EntityDrawing) -> bool:
         return False
     under = [s for s in frame.drawing.layer("scenery") if isinstance(s, Shape) and is_inside(box.box, s.box)]
     return bool(under) and under[-1].color == BLACK
+
+
+def _is_gap(entity: Entity, frame: Frame) -> bool:
+    """Whether it is a dark pit with only the sky behind it, so that the ground shows where it is."""
+    if _PITS.isdisjoint(words_in(entity.kind)) or max(entity.color) > 60 or not frame.has_strokes("scenery"):
+        return False
+    x, y, width, height = entity.box
+    across = (max(x, 0) + min(x + width, frame.size[0])) // 2
+    middle = across, min(y + height // 2, frame.size[1] - 2), 1, 1
+    under = [part for part in frame.drawing.layer("scenery") if is_inside(middle, part.box)]
+    is_low = y + height >= frame.size[1] - 2
+    return is_low and bool(under) and isinstance(under[-1], Shape) and under[-1].box[3] > 0.8 * frame.size[1]
 
 
 def _is_dark(frame: Frame, cast: Cast) -> bool:

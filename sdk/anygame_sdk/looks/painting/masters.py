@@ -65,6 +65,7 @@ class Trim(NamedTuple):
     edged: bool = True
     aura: Rgb | None = None  # a soft light round it, which parts it from dark ground
     base: Rgb | None = None  # the colour of a ring round its pool
+    shines: bool = False  # its aura is brighter, as the player's is
 
 
 NO_TRIM = Trim()
@@ -114,7 +115,7 @@ def stamped(
     if trim.outline:
         pixels = laid_under(pixels, grown((pixels[..., 3] > 150) * np.uint8(235), 1.5), trim.outline)
     if trim.aura:
-        pixels = laid_under(pixels, _aura(pixels, finish.grain), trim.aura)
+        pixels = laid_under(pixels, _aura(pixels, finish.grain, trim.shines), trim.aura)
     if trim.pool and trim.base:
         pixels = laid_under(
             pixels, _placed(_base(trim.pool[0], finish.grain), pixels, trim, left, top), trim.base
@@ -159,11 +160,17 @@ def _shadow(pixels: Array, finish: Finish, trim: Trim, left: int, top: int) -> A
     return faded(np.asarray(mask if finish.grain > 1 else blurred(mask, 0.45 * trim.drop)), finish.shadow)
 
 
-def _aura(pixels: Array, grain: int) -> Array:
+def _aura(pixels: Array, grain: int, shines: bool) -> Array:
     solid = (pixels[..., 3] > 150) * np.uint8(255)
     if grain > 1:
-        return faded(grown(solid, grain), 0.4)
-    return faded(np.asarray(blurred(as_image(grown(solid, 1.5)), _AURA)), 0.62)
+        return faded(grown(solid, grain), 0.8 if shines else 0.4)
+    wide = grown(solid, 1.5)
+    soft = np.asarray(blurred(as_image(wide), _AURA))
+    return (
+        np.maximum(soft, faded(np.asarray(blurred(as_image(wide), 0.9)), 0.9))
+        if shines
+        else faded(soft, 0.62)
+    )
 
 
 def _placed(oval: Image.Image, pixels: Array, trim: Trim, left: int, top: int) -> Array:

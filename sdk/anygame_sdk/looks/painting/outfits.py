@@ -6,20 +6,18 @@ import cmath
 import math
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from anygame_sdk.frame import Blit, Box, Entity, EntityDrawing, Rgb, Shape
+from anygame_sdk.frame import Blit, Box, Entity, EntityDrawing, Rgb, Shape, Text
 from anygame_sdk.frame.picture import Picture
 from anygame_sdk.looks.art.values import UserArt
 from anygame_sdk.looks.cache import BoundedCache
 from anygame_sdk.looks.cast import GAME, HOLE, KindArt
 from anygame_sdk.looks.casting.drawings import MOUTHED
 from anygame_sdk.looks.casting.figures import mouth_of
-from anygame_sdk.looks.casting.kind_names import read_name
-from anygame_sdk.looks.casting.words import stems
 from anygame_sdk.looks.finishes import Contour, Finish
 from anygame_sdk.looks.finishes.colors import WHITE
 from anygame_sdk.looks.library import LIBRARY
@@ -29,10 +27,11 @@ from anygame_sdk.looks.painting.accessories import (
     Stroke,
     centre,
     gap,
+    is_flame,
+    is_light,
     likeness,
     ring_of,
     sort_strokes,
-    union,
 )
 from anygame_sdk.looks.painting.actors import Actor, Placed
 from anygame_sdk.looks.painting.builds import (
@@ -46,38 +45,31 @@ from anygame_sdk.looks.painting.builds import (
 )
 from anygame_sdk.looks.painting.carving import (
     ARM,
-    HANGING,
+    BALL,
+    FLAME,
+    LIGHT,
     MOSAIC,
-    PADDLE,
-    PIPE,
-    STANDING,
     SWINGS,
 )
 from anygame_sdk.looks.painting.chains import Cell
-from anygame_sdk.looks.painting.drawn_actors import Build, Stage, drawing_actor, subject_actor
+from anygame_sdk.looks.painting.crafts import as_one, craft_of, pipe_of
+from anygame_sdk.looks.painting.drawn_actors import Build, Stage, drawing_actor, light_of, subject_actor
 from anygame_sdk.looks.painting.masters import Trim
 from anygame_sdk.looks.painting.own_actors import Manner, OwnActors
-from anygame_sdk.looks.painting.own_pictures import unboxed
+from anygame_sdk.looks.painting.own_pictures import as_shape, unboxed
 from anygame_sdk.looks.painting.snakes import Species
 from anygame_sdk.looks.painting.stamps import Stamper
 from anygame_sdk.looks.painting.streaks import streak_of
-from anygame_sdk.looks.painting.things import BUMPER, ROOF, WALL
+from anygame_sdk.looks.painting.things import PADDLE
 from anygame_sdk.looks.painting.user_actors import box_actors, boxed, user_actor
 
 UNCAST = KindArt(GAME, "prop", source="game")
 _GOLD = (255, 208, 56)
 _ROW = {"prop": 2.2, "pickup": 2.6}  # a body this many times longer than its art is a row of them
-_CRAFTS = {
-    PADDLE: stems("kind_words", "paddles"),
-    WALL: stems("kind_words", "walls"),
-    ROOF: stems("kind_words", "roofs"),
-    BUMPER: stems("kind_words", "bumpers"),
-    MOSAIC: stems("kind_words", "flats"),
-}
 _FLUSH = Trim(edged=False)
 _PENNANT = 1.25  # a polygon on a pole is as sparse as a drawing, and all colour
 _MAX_ROW = 200
-_EDGE_ON = 14  # pixels across
+_EDGE_ON, _ROW_LENGTH = 14, 48  # pixels. A thinner pickup is a spinning coin, and a shorter one is no row
 _SIZE_STEP = 0.07  # sizes this close share their art
 
 
@@ -99,6 +91,7 @@ class Outfitter:
             lambda key: unboxed(*key), lambda picture: 8 * math.prod(picture.size), 16 << 20
         )
         self.ground: Rgb | None = None  # the game's first colour behind its entities
+        self.rooms: dict[str, tuple[float, float] | None] = {}  # of each kind, as for a `Build`
         self._aims: dict[str, bool] = {}  # whether each kind had a barrel when it was first seen
         self._figures: BoundedCache[Hashable, Box] = BoundedCache.of_values(lambda _: 0, 1 << 20)
 
@@ -110,19 +103,7 @@ class Outfitter:
         elif part.source != "game":
             actors = self._drawn(entity, part, drawing, middle, corner)
         else:
-            strokes, manner = drawing.strokes or (_stand_in(entity),), self._manner(part)
-            craft = part.carving or _craft(entity.kind)
-            if craft and not (craft == ROOF and self._stage.side_on):
-                strokes = _as_one(strokes) if craft == PADDLE else strokes
-                manner = manner._replace(role=craft, trim=_FLUSH if craft in (MOSAIC, HOLE) else manner.trim)
-            if self._stage.side_on and (pipe := _pipe(entity, strokes)):
-                actors = self._own.place(pipe[0], Manner(pipe[1], Trim(part.outline)), corner)
-            elif part.role == "shot" and not craft and (streak := streak_of(entity, strokes)):
-                spot = centre(strokes[0].box) - corner
-                actors = [(self._own.streak(streak), round(spot.real), round(spot.imag))]
-                actors += self._own.place(strokes, manner, corner) if streak.is_ball else ()
-            else:
-                actors = self._own.place([self._bared(each) for each in strokes], manner, corner)
+            actors = self._finished(entity, part, drawing, corner)
         if part.marked and not _has_marker(drawing):
             top = min([0, *(down - round(actor.size.imag / 2) for actor, _, down in actors)])
             marker = self._own.figure("marker", partial(_arrow, math.pi / 2, 7, _GOLD), 1.2)
@@ -140,17 +121,36 @@ class Outfitter:
         found = self._own.snakes(cells, Trim(drop=3 * self._stage.has_floor), species)
         return [(actor, math.floor(place.real), math.floor(place.imag)) for actor, place in found]
 
+    def _finished(
+        self, entity: Entity, part: KindArt, drawing: EntityDrawing, corner: complex
+    ) -> list[Placed]:
+        """Actors for the game's own shapes."""
+        strokes = tuple(as_shape(self._bared(each)) for each in drawing.strokes or (_stand_in(entity),))
+        manner = self._manner(entity, part)
+        is_labelled = any(isinstance(each, Text) for each in (*strokes, *drawing.effects))
+        if self._stage.side_on and (pipe := pipe_of(entity, strokes)):
+            return self._own.place(pipe[0], Manner(pipe[1], Trim(part.outline)), corner)
+        if craft := craft_of(entity.kind, part, self._stage.side_on, is_labelled):
+            strokes = as_one(strokes) if craft in (PADDLE, BALL) else strokes
+            manner = manner._replace(role=craft, trim=_FLUSH if craft in (MOSAIC, HOLE) else manner.trim)
+        is_shot = part.role == "shot" and craft in ("", BALL)
+        if not (is_shot and (streak := streak_of(entity, strokes, self._stage.is_dark))):
+            return self._own.place(strokes, manner, corner)
+        spot = centre(strokes[0].box) - corner
+        tail = self._own.streak(streak), round(spot.real), round(spot.imag)
+        return [tail, *(self._own.place(strokes, manner, corner) if streak.is_ball else ())]
+
     def _bared(self, stroke: Stroke) -> Stroke:
         if type(stroke) is not Blit or self.ground is None:
             return stroke
         return replace(stroke, picture=self._unboxed[stroke.picture, self.ground])
 
-    def _manner(self, part: KindArt) -> Manner:
-        casts_shadow = (
-            self._stage.has_floor and not self._stage.side_on and part.role not in ("shot", "burst")
-        )
+    def _manner(self, entity: Entity, part: KindArt) -> Manner:
+        stage, is_bar = self._stage, max(entity.size) > 3 * min(entity.size[:2])
+        casts_shadow = stage.has_floor and not stage.side_on and part.role not in ("shot", "burst")
         gait = "twitches" if part.role in ("hero", "enemy") else "keeps still"
-        return Manner(part.role, Trim(part.outline, drop=3 * casts_shadow), gait, part.role == "pickup")
+        aura = light_of(entity.color) if stage.is_dark and part.role == "hero" and not is_bar else None
+        return Manner(part.role, Trim(part.outline, 3 * casts_shadow, aura=aura), gait, part.role == "pickup")
 
     def _drawn(
         self, entity: Entity, part: KindArt, drawing: EntityDrawing, middle: complex, corner: complex
@@ -162,6 +162,7 @@ class Outfitter:
         if part.art == MOUTHED and (mouth := mouth_of(drawing.strokes)) is not None:
             part = replace(part, facing=round(mouth / LIE_STEP) * LIE_STEP)
         turning = turning_of(drawing.body[0]) if drawing.strokes else ""
+        is_square_on = turning == "polygon" and (part.facing is not None or _has_box(drawing))
         if (
             turning == "polygon"
             and part.facing is None
@@ -171,7 +172,7 @@ class Outfitter:
         is_planted = turning == "polygon" and part.source == "library" and _is_planted(part)
         turning = "" if is_planted else turning
         body = anatomy.body if anatomy else entity.box
-        if anatomy and anatomy.figure != body and not turning:
+        if anatomy and anatomy.figure != body and (is_square_on or not turning):
             x, y, width, height = self._steady(entity.kind, anatomy)
             middle = centre((body[0] + x, body[1] + y, width, height))
             zoom = _PENNANT if is_planted and height < 1.3 * body[3] else 1
@@ -189,6 +190,7 @@ class Outfitter:
             is_lying,
             ring_of(drawing, entity.team or entity.color),
             crosswise_lie(entity, drawing.body[0], part) if turning == "picture" else None,
+            self.rooms.get(entity.kind),
         )
         actor = self._actors[part, build]
         if actor.feet and part.source != "look":  # it stands on the bottom of its body
@@ -214,10 +216,19 @@ class Outfitter:
             elif part.role == "hero":
                 actors.append(self._pointer(aim, abs(actor.size) * 0.48, middle - corner))
         behind, before = (
-            self._own.place(strokes, Manner(_accessory_role(strokes, body)), corner)
+            self._accessories([s for s in strokes if not _is_initial(s, part)], body, part, corner)
             for strokes in (anatomy.behind, anatomy.before)
         )
         return behind + actors + before
+
+    def _accessories(self, strokes: list[Stroke], body: Box, part: KindArt, corner: complex) -> list[Placed]:
+        has_jet = part.source == "library" and LIBRARY[part.art].plan == "craft"
+        lights = [(s, FLAME if has_jet and is_flame(s) else LIGHT * is_light(s, body)) for s in strokes]
+        placed = [
+            each for s, role in lights if role for each in self._own.place([s], Manner(role, _FLUSH), corner)
+        ]
+        rest = [stroke for stroke, role in lights if not role]
+        return placed + self._own.place(rest, Manner(_accessory_role(rest, body)), corner)
 
     def _anatomy(self, entity: Entity, part: KindArt, drawing: EntityDrawing) -> Anatomy | None:
         if not drawing.strokes:
@@ -226,7 +237,7 @@ class Outfitter:
         if entity.state in ("idle", "move") and (usual is None or len(seen) < len(usual)):
             self._usual[entity.kind] = seen
         repeats = part.source != "library" or LIBRARY[part.art].plan not in ("flyer", "wheeled", "craft")
-        is_more = usual is not None and len(seen) > len(usual)
+        is_more = usual is not None and len(seen) > len(usual) and part.role != "shot"
         return (
             sort_strokes(
                 drawing, usual if is_more else None, attacking=entity.state == "attack", repeats=repeats
@@ -240,6 +251,8 @@ class Outfitter:
         (x, y, *size), (left, top, width, height) = anatomy.body, anatomy.figure
         wider = min(max(x - left, left + width - x - size[0]), size[0] // 2)  # it may face either way
         now = -wider, top - y, size[0] + 2 * wider, height
+        if not x < left + width / 2 < x + size[0] and anatomy.arm is None:
+            return left - x, top - y, width, height  # its largest part is a wing, and not its middle
         known = self._figures.get((kind, *size)) or self._figures.put((kind, *size), now)
         return (
             known if all(abs(a - b) <= 0.2 * max(now[2:]) for a, b in zip(known, now, strict=True)) else now
@@ -250,8 +263,8 @@ class Outfitter:
         if part.source == "user" or (part.source == "look" and self._subjects[part.art].stretched):
             return 1, 0j
         length = width / height / (LIBRARY[part.art].aspect if part.source == "library" else 1)
-        is_edge_on = part.role == "pickup" and width < _EDGE_ON  # as a spinning coin is
-        if is_edge_on or max(length, 1 / length) < _ROW.get(part.role, math.inf):
+        is_one = part.role == "pickup" and (min(width, height) < _EDGE_ON or max(width, height) < _ROW_LENGTH)
+        if is_one or max(length, 1 / length) < _ROW.get(part.role, math.inf):
             return 1, 0j
         count = max(min(round(max(length, 1 / length)), int(max(width, height) / 8), _MAX_ROW), 1)
         return count, complex(width / count) if length > 1 else 1j * height / count
@@ -275,51 +288,25 @@ class Outfitter:
         return subject_actor(self._finish, self._stamper, self._subjects[part.art], part, self._stage, build)
 
 
-@lru_cache(maxsize=1024)
-def _craft(kind: str) -> str:
-    """The role in which a kind's own boxes are carved, if its name gives one."""
-    name = read_name(kind)
-    return next((role for role, words in _CRAFTS.items() if (name.noun or name.part_word) in words), "")
-
-
-def _as_one(strokes: tuple[Stroke, ...]) -> tuple[Stroke, ...]:
-    """A rounded bar that the game pieced together from boxes and discs of one colour, as one box."""
-    solids = [stroke for stroke in strokes if isinstance(stroke, Shape) and stroke.alpha == 255]
-    if len(solids) < 3 or solids[0].form != "rect" or len({solid.color for solid in solids}) > 1:
-        return strokes
-    x, y, width, height = box = union([solid.box for solid in solids])
-    if math.prod(max((solid.box[2:] for solid in solids), key=math.prod)) < 0.4 * width * height:
-        return strokes
-    return (replace(solids[0], box=box, points=((x, y), (x + width, y + height))),)
-
-
 def _is_planted(part: KindArt) -> bool:
     """Whether it stands as it is, like a flag, so that a polygon is only a piece of it."""
     entry = LIBRARY[part.art]
     return entry.plan == "still" and part.role != "shot" and entry.view_for("top") == "side"
 
 
-def _pipe(entity: Entity, strokes: tuple[Stroke, ...]) -> tuple[list[Stroke], str] | None:
-    """The lengths of a pipe that is drawn as plain boxes, and their role."""
-    if not read_name(entity.kind).is_pipe:
-        return None
-    if len(strokes) == 1 and isinstance(blit := strokes[0], Blit):
-        pixels = blit.picture.pixels[::4, ::4]
-        strokes = (_stand_in(replace(entity, box=blit.box)),) if (pixels == pixels[0, 0]).all() else strokes
-    if not all(isinstance(stroke, Shape) and stroke.form in ("rect", "line") for stroke in strokes):
-        return None
-    solids = [
-        stroke
-        for stroke in strokes
-        if isinstance(stroke, Shape) and stroke.form == "rect" and not stroke.width
-    ]
-    widest = max((solid.box[2] for solid in solids), default=0)
-    lengths: list[Stroke] = [
-        solid for solid in solids if solid.box[2] > max(0.6 * widest, 8) and solid.box[3] > 6
-    ]
-    if not lengths or widest > 200:
-        return None
-    return lengths, PIPE if len(lengths) > 1 else HANGING if entity.box[1] <= 0 else STANDING
+def _has_box(drawing: EntityDrawing) -> bool:
+    """A game cannot turn a box, and so does not turn the figure that it is part of."""
+    return any(isinstance(stroke, Shape) and stroke.form == "rect" for stroke in drawing.strokes)
+
+
+def _is_initial(stroke: Stroke, part: KindArt) -> bool:
+    """Whether it is a letter that told towers apart, as their art now does."""
+    return (
+        part.role == "tower"
+        and isinstance(stroke, Text)
+        and len(stroke.words) == 1
+        and stroke.words.isalpha()
+    )
 
 
 def _has_marker(drawing: EntityDrawing) -> bool:

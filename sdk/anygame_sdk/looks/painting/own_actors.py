@@ -98,8 +98,9 @@ class OwnActors:
         )
 
     def streak(self, streak: Streak) -> Actor:
-        """An actor that points along its entity's heading."""
-        actor = self.figure(streak, partial(streak_contours, streak), 1.0, Trim(edged=False))
+        """An actor that points along its entity's heading, or its own."""
+        actor = self.figure(streak, partial(streak_contours, streak), 1.0, Trim(edged=streak.is_edged))
+        actor.heading = streak.heading
         actor.facing, actor.directions, actor.washed, actor.plain = "turned", 32, True, None
         return actor
 
@@ -218,11 +219,11 @@ class OwnActors:
         whole = key, manner, blit.alpha >> 3, blit.blend
         if (actor := self._actors.get(whole)) is not None:
             return actor
-        corner = -(blit.box[2] // 2), -(blit.box[3] // 2)
+        corner, role = (-(blit.box[2] // 2), -(blit.box[3] // 2)), manner.role
         if isinstance(blit, Text) or blit.blend not in ("normal", "premultiplied"):
             art, manner = Art(("as drawn", key), _one_pose, partial(_as_master, blit)), Manner(manner.role)
         else:
-            art = Art(key, _one_pose, lambda _: picture_master(blit, self._finish))
+            art = Art((key, role), _one_pose, lambda _: picture_master(blit, self._finish, role))
         family = (
             (manner, blit.box[2] // 3, blit.box[3] // 3, round(4 * (blit.rotation or 0)))
             if blit.rotation

@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+import cmath
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 from PIL import Image
 
-from anygame_sdk.frame import Array, Blit, Rgb
+from anygame_sdk.frame import Array, Blit, Box, Rgb, Shape
 from anygame_sdk.frame.picture import Picture, words_of
-from anygame_sdk.looks.finishes import Finish, Part, rasterised
+from anygame_sdk.looks.finishes import Contour, Finish, Part, rasterised
 from anygame_sdk.looks.finishes.finish import Steps
 from anygame_sdk.looks.finishes.masks import as_image, blurred, grown, padded, thickness
+from anygame_sdk.looks.finishes.tiles import block
 from anygame_sdk.looks.library.pictures import scale_for
-from anygame_sdk.looks.painting.carving import block
 from anygame_sdk.looks.painting.masters import Master
+from anygame_sdk.looks.painting.things import FOE, FRIEND, SMALLEST_FACE, face
 
 _MAX_COLORS = 7
 _MAX_CROSSINGS = 3.2  # changes of colour along an average line through it. Real art has more
@@ -54,6 +58,43 @@ def unboxed(picture: Picture, ground: Rgb) -> Picture:
     return picture if outside.mean() > 0.92 else Picture.of(pixels * ~outside[..., None])
 
 
+def as_shape(stroke: Shape | Blit) -> Shape | Blit:
+    """A surface that the game filled, or drew one disc on, is that shape."""
+    if type(stroke) is not Blit or stroke.blend != "normal" or not (plain := _plain_form(stroke.picture)):
+        return stroke
+    form, color, (left, top, right, bottom) = plain
+    x, y, width, height = stroke.box
+    across, down = width / stroke.picture.size[0], height / stroke.picture.size[1]
+    low, high = (
+        (round(x + left * across), round(y + top * down)),
+        (round(x + right * across), round(y + bottom * down)),
+    )
+    box = *low, high[0] - low[0], high[1] - low[1]
+    placed = stroke.layer, stroke.entity, None, box, stroke.clip, stroke.alpha, stroke.blend
+    radii = (0,) * 4 * (form == "rect")
+    return Shape(*placed, form, color, (low, high), 0, radii, (), False, (1, 1), body=stroke.body)
+
+
+@lru_cache(maxsize=512)
+def _plain_form(picture: Picture) -> tuple[str, Rgb, Box] | None:
+    """Its form, its colour, and its left, top, right and bottom in the picture."""
+    words = words_of(picture.pixels)
+    color = int(words[len(words) // 2, words.shape[1] // 2])
+    if color >> 24 < 255 or words.size > 4 * _MAX_FLAT_AREA:
+        return None
+    solid = words == color
+    if np.count_nonzero(solid) < np.count_nonzero(picture.pixels[..., 3]):
+        return None
+    left, top, right, bottom = bounds = as_image(solid.view(np.uint8)).getbbox() or (0, 0, 1, 1)
+    solid, (height, width) = solid[top:bottom, left:right], (bottom - top, right - left)
+    rows, columns = np.ogrid[:height, :width]
+    disc = np.hypot((2 * rows + 1) / height - 1, (2 * columns + 1) / width - 1) < 1
+    is_disc = np.count_nonzero(solid != disc) < 0.4 * (width + height) + 0.02 * solid.size
+    form = "rect" if solid.all() else "ellipse" if is_disc else ""
+    red, green, blue = picture.pixels[len(words) // 2, words.shape[1] // 2, :3].tolist()
+    return (form, (red, green, blue), bounds) if form else None
+
+
 @lru_cache(maxsize=256)
 def main_color(picture: Picture) -> Rgb | None:
     """The colour of most of a picture, if there is one and it is no grey."""
@@ -63,8 +104,8 @@ def main_color(picture: Picture) -> Rgb | None:
     return color if color and max(color) - min(color) > 50 else None
 
 
-def picture_master(blit: Blit, finish: Finish) -> Steps[Master]:
-    """Its anchor is the middle of its box, rounded down."""
+def picture_master(blit: Blit, finish: Finish, role: str) -> Steps[Master]:
+    """Its anchor is the middle of its box, rounded down. A blank body gets the face of its `role`."""
     image = as_drawn(blit)
     corner, size = -complex(image.width // 2, image.height // 2), image.size
     pixels = np.asarray(image)
@@ -74,8 +115,21 @@ def picture_master(blit: Blit, finish: Finish) -> Steps[Master]:
         return Master(image, corner, 1, 1.0)
     line, whole = finish.line(size), (size[0] + 2 * _ROOM, size[1] + 2 * _ROOM)
     scale = scale_for(whole)
-    picture = yield from finish.lit(_parts(pixels, colors, scale, line), whole, scale, line)
+    parts = _parts(pixels, colors, scale, line)
+    if role in (FRIEND, FOE) and len(colors) == 1:
+        parts = chain(parts, rasterised(_face(pixels, blit.rotation or 0.0, role), -_ROOM * (1 + 1j), scale))
+    picture = yield from finish.lit(parts, whole, scale, line)
     return Master(picture, corner - _ROOM * (1 + 1j), scale, line)
+
+
+def _face(pixels: Array, angle: float, role: str) -> list[Contour]:
+    """Nothing, unless the body is a stout one in the middle of its picture."""
+    solid, middle = pixels[..., 3] > 127, complex(*pixels.shape[1::-1]) / 2
+    size = math.sqrt(np.count_nonzero(solid))
+    if size < SMALLEST_FACE or thickness(pixels[..., 3]) < 0.4 * size or not solid[len(solid) // 2].any():
+        return []
+    turn = cmath.rect(1, angle)
+    return [each.moved(lambda points: middle + turn * points) for each in face(0j, size, role == FOE)]
 
 
 def _flat_colors(pixels: Array) -> list[int] | None:

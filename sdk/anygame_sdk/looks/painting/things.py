@@ -15,7 +15,10 @@ from anygame_sdk.looks.finishes import Contour
 from anygame_sdk.looks.finishes.colors import WHITE, darker, lighter, luma, mixed
 from anygame_sdk.looks.finishes.contours import ellipse, rectangle
 
-BUMPER, ROOF, WALL = "bumper", "roof", "wall"
+PADDLE, BUMPER, ROOF, WALL = "paddle", "bumper", "roof", "wall"
+FRIEND, FOE = "friend", "foe"  # the roles of a plain body that is given a face
+SMALLEST_FACE = 14  # pixels
+INK = (50, 54, 100)  # what black is painted in, since black would show no form
 _DEPTHS, STEEL = (22, 20, 52), (214, 220, 234)
 _COURSE = 17  # pixels, the height of a wall's stones
 _MAX_STONES = 400
@@ -24,8 +27,36 @@ CAPS = (70, 190, 255)  # of a paddle that has no colour of its own
 LAMP = cmath.rect(1, -2.15)  # the way to the light
 
 
-def halo(core: Contour) -> list[Contour]:
-    return [replace(core, width=wide, glow=False, flat=True, opacity=0.3 / wide) for wide in _HALO]
+def halo(core: Contour, color: Rgb | None = None) -> list[Contour]:
+    veil = replace(core, color=color or core.color, glow=False, flat=True)
+    return [replace(veil, width=wide, opacity=0.3 / wide) for wide in _HALO]
+
+
+def face(middle: complex, size: float, is_foe: bool) -> list[Contour]:
+    """A smile or a scowl, for a body of `size`."""
+
+    def ovals(x: float, y: float, across: float, down: float, by: complex = 0j) -> tuple[Array, ...]:
+        spots = (middle + size * (complex(side * x, y) + by) for side in (-1, 1))
+        return tuple(ellipse(spot, across * size, down * size) for spot in spots)
+
+    pen = max(0.06 * size, 1.3)
+    brows = tuple(middle + size * np.array([side * 0.34 - 0.27j, side * 0.06 - 0.15j]) for side in (-1, 1))
+    lips = ellipse(0j, 0.15 * size, 0.09 * size, 0.3, math.pi - 0.3)
+    mouth = middle + (0.3j * size - lips if is_foe else 0.17j * size + lips)
+    return [
+        Contour(ovals(0.19, -0.07, 0.165, 0.185), _DEPTHS, flat=True, opacity=0.8),
+        Contour(ovals(0.19, -0.07, 0.135, 0.155), WHITE, flat=True),
+        Contour(ovals(0.17, -0.05, 0.075, 0.095), _DEPTHS, flat=True),
+        Contour(ovals(0.17, -0.05, 0.03, 0.03, -0.025 - 0.035j), WHITE, flat=True),
+        Contour((mouth, *brows * is_foe), _DEPTHS, pen, flat=True),
+    ]
+
+
+def flame(outline: Contour, root: complex) -> list[Contour]:
+    """A jet that fills an `outline`, and is hottest at its `root`."""
+    layers = (1.0, (255, 110, 36)), (0.74, (255, 196, 60)), (0.44, (255, 250, 214))
+    jets = [Contour((root + share * (outline.paths[0] - root),), color, flat=True) for share, color in layers]
+    return [*halo(jets[0]), *jets]
 
 
 def _hole(middle: complex, radius: float, color: Rgb) -> list[Contour]:
@@ -63,7 +94,7 @@ def _bumper(middle: complex, radius: float, color: Rgb) -> list[Contour]:
     cap = Contour((ellipse(middle, 0.76 * radius, 0.76 * radius),), color, bevel=0.3 * radius)
     paint = WHITE if luma(color) < 0.7 else darker(color, 0.45)
     return [
-        *halo(replace(skirt, color=color)),
+        *halo(skirt, color),
         skirt,
         cap,
         Contour((middle + radius * corners,), paint, flat=True),
@@ -136,5 +167,5 @@ def _socket(low: complex, high: complex, color: Rgb) -> list[Contour]:
     ]
 
 
-DISCS = {HOLE: _hole, COUNTER: _counter, BUMPER: _bumper}
+DISCS = {HOLE: _hole, COUNTER: _counter, BUMPER: _bumper, PADDLE: _counter}
 SLABS = {HOLE: _socket, WALL: _masonry, ROOF: _roof, NET: _net}
